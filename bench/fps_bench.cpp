@@ -1,0 +1,88 @@
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "io/output_file.hpp"
+#include "model/settings.hpp"
+#include "models/fps.hpp"
+#include "play.hpp"
+#include "race.hpp"
+#include "run/columns.hpp"
+#include "trace/trace_writer.hpp"
+
+namespace ticktape::bench {
+
+ModelType libm_fps();
+
+namespace {
+
+constexpr std::size_t ticks = 36'000;
+
+std::unique_ptr<Simulation> start(const ModelType& model) {
+    std::unique_ptr<Simulation> simulation = model.create(model.presets.front().params, {});
+    simulation->start();
+    return simulation;
+}
+
+void fps_against_libm(benchmark::State& state) {
+    const std::vector<Input> play = busy_play(ticks);
+    const auto playing = [&](const ModelType& model) {
+        return [&play, model] {
+            const std::unique_ptr<Simulation> simulation = start(model);
+            for (const Input& input : play) {
+                simulation->step(input, 1);
+            }
+        };
+    };
+    race(state, ticks, playing(find_model(builtin_models(), "fps")), playing(libm_fps()));
+}
+BENCHMARK(fps_against_libm);
+
+/// Both sides simulate, and write the default columns to /dev/null.
+void fps_trace_against_fprintf(benchmark::State& state) {
+    const std::vector<Input> play = busy_play(ticks);
+    const ModelType model = find_model(builtin_models(), "fps");
+    const auto ours = [&] {
+        const std::unique_ptr<Simulation> simulation = start(model);
+        const Digest chain{};
+        std::vector<Column> columns = all_columns(model, *simulation, {}, chain);
+        std::erase_if(columns, [](const Column& column) { return column.hidden; });
+        const std::unique_ptr<Sink> sink = open_output("/dev/null");
+        TraceWriter writer(names_of(columns));
+        std::vector<Value> values(columns.size());
+        for (std::size_t tick = 0; tick < play.size(); ++tick) {
+            simulation->step(play[tick], 1);
+            std::transform(columns.begin(), columns.end(), values.begin(),
+                           [](const Column& column) { return column.read(); });
+            writer.add_row(tick, values);
+            if (writer.text().size() >= 1U << 16) {
+                sink->write(writer.text());
+                writer.clear();
+            }
+        }
+        sink->write(writer.text());
+        sink->finish();
+    };
+    const auto peer = [&] {
+        const Fps fps({}, {});
+        Fps::State s;
+        fps.start(s);
+        const FileHandle file = open_file("/dev/null", "wb");
+        for (std::size_t tick = 0; tick < play.size(); ++tick) {
+            fps.step(s, play[tick]);
+            benchmark::DoNotOptimize(
+                std::fprintf(file.get(),
+                             "%zu,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%d,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%."
+                             "9g,%.9g,%.9g,%.9g,%.9g,%.9g\n",
+                             tick, s.position.x(), s.position.y(), s.position.z(), s.velocity.x(),
+                             s.velocity.y(), s.velocity.z(), s.grounded ? 1 : 0, s.yaw, s.pitch,
+                             s.camera_position.x(), s.camera_position.y(), s.camera_position.z(),
+                             s.camera_target.x(), s.camera_target.y(), s.camera_target.z(),
+                             s.camera_up.x(), s.camera_up.y(), s.camera_up.z(), s.fov));
+        }
+    };
+    race(state, ticks, ours, peer);
+}
+BENCHMARK(fps_trace_against_fprintf);
+
+}  // namespace
+}  // namespace ticktape::bench

@@ -1,0 +1,49 @@
+#include <hwy/targets.h>
+
+#include <ticktape/wireworld/engine.hpp>
+
+#include "base/huge_pages.hpp"
+#include "race.hpp"
+#include "stream_loop.hpp"
+#include "wireworld/kernels.hpp"
+#include "wireworld/random_grid.hpp"
+
+namespace ticktape::bench {
+namespace {
+
+constexpr std::uint64_t generations = 256;
+
+/// Items are thousands of cell updates, so `ours_ns` is picoseconds for each cell.
+double kilocells(std::int64_t side) {
+    return static_cast<double>(side * side) * generations / 1000;
+}
+
+/// The arguments are the side of the grid, and whether to keep to AVX2.
+void dense_against_streaming(benchmark::State& state) {
+    const std::int64_t side = state.range(0);
+    hwy::DisableTargets(state.range(1) != 0 ? HWY_AVX2 - 1 : 0);
+    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+    state.SetLabel(std::string(vector_target()));
+
+    Grid grid = random_grid(side, side);
+    const std::unique_ptr<Engine> engine = make_engine({"dense", 1});
+    // The gap keeps the three planes out of each other's cache sets.
+    const auto words = static_cast<std::size_t>(side * side / 64);
+    const std::size_t stride = words + 168;
+    LargeVector<std::uint64_t> planes(3 * stride, 1);
+    const auto plane = [&](std::size_t i) { return std::span(planes).subspan(i * stride, words); };
+
+    race(
+        state, kilocells(side), [&] { engine->advance(grid, generations); },
+        [&] {
+            for (std::size_t i = 0; i < generations; ++i) {
+                stream_planes(plane(2).data(), plane(i % 2).data(), plane(1 - i % 2));
+            }
+        });
+    hwy::DisableTargets(0);
+    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+}
+BENCHMARK(dense_against_streaming)->ArgNames({"side", "avx2"})->ArgsProduct({{1024, 4096}, {0, 1}});
+
+}  // namespace
+}  // namespace ticktape::bench

@@ -1,0 +1,26 @@
+# Flags that change results. Every user of the library gets them.
+set(TICKTAPE_DETERMINISM_FLAGS
+    # A fused multiply-add rounds once where the models round twice.
+    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>
+    # gcc 12's straight-line vectoriser fuses despite that flag, and drops the rounding in a pair of
+    # double-to-float-to-double conversions.
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+
+set(TICKTAPE_HIGHWAY_DEFINITIONS
+    # Older Highway releases leave out the AVX-512 level with population count and wide shifts.
+    HWY_WANT_AVX3_DL
+    # The kernels keep vectors in structs, which those of unknown length cannot be in. Processors
+    # that have them use NEON.
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+# Settings for the project's own targets only.
+function(ticktape_own_target target)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
+            $<$<BOOL:${TICKTAPE_WARNINGS_AS_ERRORS}>:-Werror>
+            # Lets a square root be one instruction. No result changes.
+            -fno-math-errno)
+    endif()
+endfunction()

@@ -1,0 +1,170 @@
+// The interface between a model and everything that runs it.
+//
+// A model is a class with
+//
+//     static constexpr ModelInfo info;
+//     struct Params;                              // constant; has fields()
+//     struct State;                               // all that carries over; has fields()
+//     Model(const Params&, const Context&);       // throws Error on impossible parameters
+//     void step(State&, const Input&);
+//
+// and, if it likes,
+//
+//     static std::vector<Preset<Params>> presets();    // the first is the default
+//     void start(State&);                              // from State{} to tick 0
+//     void advance(State&, std::uint64_t ticks);       // that many steps without input, but faster
+//     std::vector<Column> columns(const State&);       // values worked out on demand
+//
+// The model object may hold caches, but nothing that changes a result. A step must touch no clock,
+// file, global or platform maths function.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <ticktape/input/input.hpp>
+#include <ticktape/math/environment.hpp>
+#include <ticktape/model/fields.hpp>
+#include <ticktape/wireworld/engine_options.hpp>
+
+namespace ticktape {
+
+struct Control {
+    std::string_view inputs;  ///< Key names, `mouse`, `wheel` or `axis.NAME`, separated by spaces.
+    std::string_view effect;
+};
+
+struct ModelInfo {
+    std::string_view name;
+    std::string_view summary;
+    std::span<const Control> controls;
+    bool shows_hash = false;  ///< Whether `hash` is among the default columns.
+};
+
+template <class Params>
+struct Preset {
+    std::string_view name;
+    std::string_view meaning;
+    Params params;
+};
+
+/// What a run gives a model besides its parameters.
+struct Context {
+    float dt = 1.0F / 60;  ///< Seconds per tick.
+    EngineOptions engine;
+};
+
+struct Column {
+    std::string name;
+    std::string_view meaning;
+    std::function<Value()> read;
+    bool hidden = true;  ///< Whether it has to be asked for by name.
+};
+
+/// One parameter and its value.
+struct Setting : LeafInfo {
+    Value value;
+};
+
+using Settings = std::vector<Setting>;
+
+/// A model and a state of it, with their types erased.
+class Simulation {
+public:
+    virtual ~Simulation() = default;
+
+    /// Takes the state to tick 0. A starting grid goes into the state before this.
+    virtual void start() = 0;
+
+    /// Runs `ticks` ticks, all with the same input.
+    virtual void step(const Input& input, std::uint64_t ticks) = 0;
+
+    [[nodiscard]] virtual std::vector<Leaf> state() = 0;
+
+    /// The leaves of a `State{}`, which hashes are relative to.
+    [[nodiscard]] virtual std::vector<Leaf> blank_state() = 0;
+
+    [[nodiscard]] virtual std::vector<Column> computed_columns() = 0;
+};
+
+/// A kind of model, with its types erased. `describe` makes one.
+struct ModelType : ModelInfo {
+    std::vector<Preset<Settings>> presets;  ///< Never empty.
+
+    /// `settings` must be those of a preset, with any values changed. Throws Error.
+    std::unique_ptr<Simulation> (*create)(const Settings& settings, const Context& context);
+};
+
+namespace detail {
+
+Settings read_settings(std::span<const Leaf> params);
+void write_settings(const Settings& settings, std::span<const Leaf> params);
+
+template <class Model>
+class SimulationOf final : public Simulation {
+public:
+    SimulationOf(const typename Model::Params& params, const Context& context)
+        : model_(params, context) {}
+
+    void start() override {
+        if constexpr (requires { model_.start(state_); }) {
+            model_.start(state_);
+        }
+    }
+
+    void step(const Input& input, std::uint64_t ticks) override {
+        if constexpr (requires { model_.advance(state_, ticks); }) {
+            if (input.idle()) {
+                model_.advance(state_, ticks);
+                return;
+            }
+        }
+        for (; ticks > 0; --ticks) {
+            model_.step(state_, input);
+        }
+    }
+
+    std::vector<Leaf> state() override { return leaves_of(state_); }
+    std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
+
+    std::vector<Column> computed_columns() override {
+        if constexpr (requires { model_.columns(state_); }) {
+            return model_.columns(state_);
+        } else {
+            return {};
+        }
+    }
+
+private:
+    Model model_;
+    typename Model::State state_{};
+    typename Model::State blank_{};
+};
+
+}  // namespace detail
+
+template <class Model>
+ModelType describe() {
+    using Params = typename Model::Params;
+    std::vector<Preset<Params>> presets{{"default", "", {}}};
+    if constexpr (requires { Model::presets(); }) {
+        presets = Model::presets();
+    }
+    ModelType type{Model::info, {}, nullptr};
+    for (Preset<Params>& preset : presets) {
+        type.presets.push_back(
+            {preset.name, preset.meaning, detail::read_settings(leaves_of(preset.params))});
+    }
+    type.create = [](const Settings& settings,
+                     const Context& context) -> std::unique_ptr<Simulation> {
+        Params params{};
+        detail::write_settings(settings, leaves_of(params));
+        return std::make_unique<detail::SimulationOf<Model>>(params, context);
+    };
+    return type;
+}
+
+/// The models that come with ticktape.
+std::vector<ModelType> builtin_models();
+
+}  // namespace ticktape

@@ -1,0 +1,88 @@
+# shellcheck shell=sh
+# Shared by the scripts here and in .ci. Everything it prints goes to stderr.
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+
+# Debian's and Ubuntu's names for each set of packages.
+packages_of() {
+    case $1 in
+    build) echo g++ cmake make ninja-build libcli11-dev libeigen3-dev libfmt-dev libhwy-dev \
+        libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev ;;
+    test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly unzip ;;
+    bench) echo libbenchmark-dev golly python3 time ;;
+    lint) echo clang-16 clang-format-16 clang-tidy-16 flake8 mypy shellcheck git ;;
+    esac
+}
+
+# The first of two names for one package that this system knows.
+first_available() {
+    if apt-cache show "$1" >/dev/null 2>&1; then echo "$1"; else echo "$2"; fi
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+missing_packages() {
+    for group in "$@"; do
+        for package in $(packages_of "$group"); do
+            dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+                printf '%s ' "$package"
+        done
+    done
+}
+
+# Installs what is missing from the named sets. TICKTAPE_NO_INSTALL=1 leaves that to the user.
+install_packages() {
+    if [ -n "${TICKTAPE_NO_INSTALL:-}" ] || ! command -v apt-get >/dev/null; then
+        return
+    fi
+    missing=$(missing_packages "$@")
+    if [ -z "$missing" ]; then
+        return
+    fi
+    echo "Installing with apt-get: $missing" >&2
+    # Fresh package lists may know other names, so the list is made again.
+    # shellcheck disable=SC2046
+    if ! { as_root apt-get update -qq && as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $(missing_packages "$@"); } >&2 </dev/null; then
+        echo "That failed. Install those packages as root, then run this again." >&2
+        exit 2
+    fi
+}
+
+name_requirements() {
+    cat >&2 <<'END'
+ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
+CLI11, Eigen, fmt, Highway, nlohmann JSON, toml++, xxHash and zlib.
+The tests and benchmarks also need Catch2, Google Benchmark, MPFR and Golly (for bgolly).
+END
+}
+
+# build PRESET FOLDER [CMAKE ARGUMENTS]: configures if need be, and builds in build/FOLDER.
+# It is silent if there is nothing to do, and exits with 2 on failure.
+build() {
+    preset=$1
+    folder=$root/build/$2
+    shift 2
+    mkdir -p "$folder"
+    if [ ! -e "$folder/CMakeCache.txt" ] && command -v ninja >/dev/null; then
+        set -- -G Ninja "$@"
+    fi
+    if [ $# -gt 0 ] || { [ ! -e "$folder/build.ninja" ] && [ ! -e "$folder/Makefile" ]; }; then
+        echo "Building in $folder; the first time takes a few minutes." >&2
+        if ! cmake -S "$root" --preset "$preset" -B "$folder" "$@" >"$folder/log" 2>&1 </dev/null; then
+            cat "$folder/log" >&2
+            name_requirements
+            exit 2
+        fi
+    fi
+    if ! cmake --build "$folder" -j "$(cores)" >"$folder/log" 2>&1 </dev/null; then
+        cat "$folder/log" >&2
+        exit 2
+    fi
+}
+
+cores() {
+    nproc 2>/dev/null || getconf _NPROCESSORS_ONLN
+}

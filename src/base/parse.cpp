@@ -1,0 +1,112 @@
+#include "base/parse.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <ticktape/error.hpp>
+
+#include "base/decimal.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+    std::int64_t value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error == std::errc{} && stop == end && value != std::numeric_limits<std::int64_t>::min()) {
+        return value;
+    }
+    std::string plain(text);
+    std::erase(plain, '_');
+    const std::optional<Decimal> number = parse_decimal(plain);
+    return number ? to_integer(*number) : std::nullopt;
+}
+
+template <class Real>
+std::optional<Real> parse_finite(std::string_view text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    Real value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error == std::errc{} && stop == end && std::isfinite(value)) {
+        return value;
+    }
+    // from_chars has one error code for overflow and underflow, but the latter is just a zero.
+    const std::optional<Decimal> number = parse_decimal(text);
+    if (number && number->exponent + static_cast<std::int64_t>(number->digits.size()) < 0) {
+        return number->negative ? -Real{0} : Real{0};
+    }
+    return std::nullopt;
+}
+
+std::int64_t read_integer(std::string_view text, std::string_view what) {
+    if (const auto value = parse_integer(text)) {
+        return *value;
+    }
+    throw Error(fmt::format("{} is {}", what, quote(text)), "write a whole number below 2^63");
+}
+
+std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least) {
+    const auto value = parse_integer(text);
+    if (value && *value >= 0 && static_cast<std::uint64_t>(*value) >= least) {
+        return static_cast<std::uint64_t>(*value);
+    }
+    throw Error(fmt::format("{} is {}", what, quote(text)),
+                fmt::format("write a whole number from {} to 2^63 - 1", least));
+}
+
+template <class Real>
+Real read_finite(std::string_view text, std::string_view what) {
+    if (const auto value = parse_finite<Real>(text)) {
+        return *value;
+    }
+    throw Error(fmt::format("{} is {}", what, quote(text)), "write a finite number, such as -1.5");
+}
+
+bool read_flag(std::string_view text, std::string_view what) {
+    const std::string word = to_lower(text);
+    if (word == "true" || word == "yes" || word == "on" || word == "1") {
+        return true;
+    }
+    if (word == "false" || word == "no" || word == "off" || word == "0") {
+        return false;
+    }
+    throw Error(fmt::format("{} is {}", what, quote(text)), "write true or false");
+}
+
+std::uint64_t read_size(std::string_view text, std::string_view what) {
+    const std::string lower = to_lower(text);
+    std::string_view number = lower;
+    number.remove_suffix(number.ends_with("ib") ? 2 : number.ends_with('b') ? 1 : 0);
+    const std::size_t power = number.empty() ? 0 : std::string_view("kmgt").find(number.back()) + 1;
+    number.remove_suffix(power == 0 ? 0 : 1);
+
+    const auto unit = static_cast<double>(std::uint64_t{1} << (10 * power));
+    const double bytes = parse_finite<double>(trim(number)).value_or(0) * unit;
+    if (bytes < 1 || bytes >= 0x1p63) {
+        throw Error(fmt::format("{} is {}", what, quote(text)), "write a size such as 32M or 4G");
+    }
+    return static_cast<std::uint64_t>(bytes);
+}
+
+std::pair<std::string_view, std::string_view> read_pair(std::string_view text, char separator,
+                                                        std::string_view form) {
+    std::string_view rest = text;
+    const std::string_view first = trim(take_until(rest, separator));
+    if (first.empty() || trim(rest).empty()) {
+        throw Error(fmt::format("cannot read {}", quote(text)), fmt::format("write {}", form));
+    }
+    return {first, trim(rest)};
+}
+
+template std::optional<float> parse_finite(std::string_view);
+template std::optional<double> parse_finite(std::string_view);
+template float read_finite(std::string_view, std::string_view);
+template double read_finite(std::string_view, std::string_view);
+
+}  // namespace ticktape

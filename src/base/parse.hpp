@@ -1,0 +1,36 @@
+// Text to values. The `read_` functions throw an Error that names `what` was being read.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace ticktape {
+
+/// A whole number of magnitude below 2^63, also when spelled `1e6`, `1_000_000` or `12.0`.
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// The nearest `Real` (float or double), if `text` is a number that does not overflow it.
+template <class Real>
+std::optional<Real> parse_finite(std::string_view text);
+
+std::int64_t read_integer(std::string_view text, std::string_view what);
+
+/// A whole number that is at least `least`.
+std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least = 0);
+
+template <class Real>
+Real read_finite(std::string_view text, std::string_view what);
+
+/// `true`, `yes`, `on` or `1`, and their opposites.
+bool read_flag(std::string_view text, std::string_view what);
+
+/// A size in bytes, such as `32M` or `4G`. The units are powers of 1024.
+std::uint64_t read_size(std::string_view text, std::string_view what);
+
+/// The two trimmed, non-empty halves around the first `separator`. `form` is the remedy's example.
+std::pair<std::string_view, std::string_view> read_pair(std::string_view text, char separator,
+                                                        std::string_view form);
+
+}  // namespace ticktape

@@ -1,0 +1,89 @@
+#include "base/team.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+namespace ticktape {
+namespace {
+
+/// Returns the value of `word` once it is not `old`. Waking a sleeping thread takes longer than a
+/// round does, so this stays awake for a while first. Yielding lets a team outnumber the cores.
+std::uint32_t await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(300);
+    for (std::uint32_t looks = 1; word.load(std::memory_order_acquire) == old; ++looks) {
+        if (looks % 1024 == 0) {
+            std::this_thread::yield();
+            if (Clock::now() > bedtime) {
+                word.wait(old);
+            }
+        }
+    }
+    return word.load();
+}
+
+}  // namespace
+
+std::uint32_t available_cores() {
+#ifdef __linux__
+    // A container or a batch system may allow fewer cores than the machine has.
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<std::uint32_t>(CPU_COUNT(&allowed));
+    }
+#endif
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+Team::Team(std::uint32_t size) {
+    try {
+        for (std::uint32_t member = 1; member < size; ++member) {
+            helpers_.emplace_back([this, member] { serve(member); });
+        }
+    } catch (...) {
+        dismiss();
+        throw;
+    }
+}
+
+Team::~Team() {
+    dismiss();
+}
+
+void Team::run(const std::function<void(std::uint32_t)>& job) {
+    if (helpers_.empty()) {
+        job(0);
+        return;
+    }
+    job_ = &job;
+    helpers_busy_ = size() - 1;
+    ++rounds_started_;
+    rounds_started_.notify_all();
+    job(0);
+    for (std::uint32_t busy = helpers_busy_; busy != 0;) {
+        busy = await_change(helpers_busy_, busy);
+    }
+}
+
+void Team::serve(std::uint32_t member) {
+    for (std::uint32_t round = await_change(rounds_started_, 0); job_ != nullptr;
+         round = await_change(rounds_started_, round)) {
+        (*job_)(member);
+        --helpers_busy_;
+        helpers_busy_.notify_one();
+    }
+}
+
+void Team::dismiss() {
+    job_ = nullptr;
+    ++rounds_started_;
+    rounds_started_.notify_all();
+    for (std::thread& helper : helpers_) {
+        helper.join();
+    }
+}
+
+}  // namespace ticktape

@@ -1,0 +1,134 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace ticktape {
+namespace {
+
+/// Insertions, deletions, replacements and swaps of neighbours needed to turn `a` into `b`.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1);
+    std::vector<std::size_t> old(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older.swap(old);
+        old.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replace = old[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+            row[j] = std::min({old[j] + 1, row[j - 1] + 1, replace});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                row[j] = std::min(row[j], older[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string to_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        c = to_lower(c);
+    }
+    return lower;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
+
+bool starts_with_ignoring_case(std::string_view text, std::string_view prefix) {
+    return equal_ignoring_case(text.substr(0, prefix.size()), prefix);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (auto left = std::count(text.begin(), text.end(), separator); left >= 0; --left) {
+        pieces.push_back(trim(take_until(text, separator)));
+    }
+    return pieces;
+}
+
+std::vector<std::string_view> words(std::string_view text) {
+    std::vector<std::string_view> found;
+    for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
+        found.push_back(word);
+    }
+    return found;
+}
+
+bool matches_glob(std::string_view pattern, std::string_view name) {
+    // On a mismatch, the latest star swallows one more character. Earlier stars never need to.
+    std::size_t after_star = std::string_view::npos;
+    std::size_t star_end = 0;
+    std::size_t p = 0;
+    for (std::size_t n = 0; n < name.size();) {
+        if (p < pattern.size() && pattern[p] == '*') {
+            after_star = ++p;
+            star_end = n;
+        } else if (p < pattern.size() &&
+                   (pattern[p] == '?' || to_lower(pattern[p]) == to_lower(name[n]))) {
+            ++p;
+            ++n;
+        } else if (after_star != std::string_view::npos) {
+            p = after_star;
+            n = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+std::string printable(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    std::string result;
+    for (const char c : text.substr(0, longest)) {
+        const auto byte = static_cast<std::uint8_t>(c);
+        result += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    }
+    return result + (text.size() > longest ? "..." : "");
+}
+
+std::string quote(std::string_view text) {
+    return fmt::format("'{}'", printable(text));
+}
+
+std::string count_of(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string_view nearest(std::string_view name, std::span<const std::string_view> known) {
+    const std::string lower = to_lower(name.substr(0, 100));
+    std::string_view best;
+    std::size_t best_distance = (lower.size() + 1) / 3 + 1;
+    for (const std::string_view candidate : known) {
+        const std::size_t distance = edit_distance(lower, to_lower(candidate));
+        if (distance < best_distance) {
+            best = candidate;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+std::string suggest(std::string_view name, std::span<const std::string_view> known,
+                    std::string_view otherwise) {
+    if (const std::string_view near = nearest(name, known); !near.empty()) {
+        return fmt::format("did you mean '{}'?", near);
+    }
+    if (!otherwise.empty()) {
+        return std::string(otherwise);
+    }
+    return known.empty() ? "there are none" : fmt::format("use one of: {}", fmt::join(known, ", "));
+}
+
+}  // namespace ticktape

@@ -1,0 +1,104 @@
+// Small string helpers. All are ASCII-only, so that no locale can change a result.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ticktape {
+
+constexpr bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+constexpr char to_lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+constexpr std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+/// Removes the first blank-separated word from `text` and returns it; empty if there is none.
+constexpr std::string_view take_word(std::string_view& text) {
+    text = trim(text);
+    std::size_t length = 0;
+    while (length < text.size() && !is_space(text[length])) {
+        ++length;
+    }
+    const std::string_view word = text.substr(0, length);
+    text.remove_prefix(length);
+    return word;
+}
+
+/// Removes everything up to and including the first `separator`, and returns what came before it.
+constexpr std::string_view take_until(std::string_view& text, char separator) {
+    const std::string_view piece = text.substr(0, text.find(separator));
+    text.remove_prefix(piece.size() == text.size() ? piece.size() : piece.size() + 1);
+    return piece;
+}
+
+std::string to_lower(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+bool starts_with_ignoring_case(std::string_view text, std::string_view prefix);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The blank-separated words of `text`.
+std::vector<std::string_view> words(std::string_view text);
+
+/// Whether `name` matches `pattern`, in which `*` is any run and `?` any character. Ignores case.
+bool matches_glob(std::string_view pattern, std::string_view name);
+
+/// A user's text for a message: cut short, and with control characters spelled out.
+std::string printable(std::string_view text);
+
+/// The same, in quotes.
+std::string quote(std::string_view text);
+
+/// "1 row", "2 rows".
+std::string count_of(std::uint64_t count, std::string_view noun);
+
+/// The entry of `known` that `name` could be a slip of the keyboard for, or an empty view.
+std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
+
+/// The remedy for an unknown name: the nearest known one, else all of them, else `otherwise`.
+std::string suggest(std::string_view name, std::span<const std::string_view> known,
+                    std::string_view otherwise = {});
+
+/// The `name` of each element of `items`.
+template <class Items>
+std::vector<std::string_view> names_of(const Items& items) {
+    std::vector<std::string_view> names;
+    names.reserve(items.size());
+    for (const auto& item : items) {
+        names.emplace_back(item.name);
+    }
+    return names;
+}
+
+/// The element of `items` whose `name` is `name` in any letter case, or null.
+template <class Items>
+auto* find_named(Items& items, std::string_view name) {
+    for (auto& item : items) {
+        if (equal_ignoring_case(item.name, name)) {
+            return &item;
+        }
+    }
+    return static_cast<decltype(&*items.begin())>(nullptr);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <ticktape/cli.hpp>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+
+namespace ticktape {
+namespace {
+
+void declare(CLI::App& parser, const Argument& argument) {
+    if (argument.arity == Arity::none) {
+        parser.add_flag(argument.name)->description(argument.help);
+        return;
+    }
+    CLI::Option* const option = parser.add_option(argument.name)->description(argument.help);
+    option->type_name(argument.value_name);
+    option->required(argument.arity == Arity::required || argument.arity == Arity::at_least_one);
+    if (argument.name.starts_with('-')) {
+        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    } else if (argument.arity == Arity::at_least_one) {
+        option->expected(1, -1)->allow_extra_args();
+    }
+}
+
+Invocation collect(const CLI::App& parser, const Command& command,
+                   std::span<const ModelType> models) {
+    Invocation invocation{models, {}};
+    for (const Argument& argument : command.arguments) {
+        const CLI::Option* const option =
+            parser.get_option(std::string(split(argument.name, ',').back()));
+        if (option->count() > 0) {
+            invocation.given.emplace(argument.name, option->results());
+        }
+    }
+    return invocation;
+}
+
+ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
+    const std::vector<Command> commands = {run_command(), diff_command(), check_command(),
+                                           models_command()};
+    CLI::App app("Deterministic, headless simulation: recorded input in, a CSV trace out.",
+                 "ticktape");
+    app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer(
+        "Exit codes: 0 success or same, 1 differs or failed, 2 bad input or I/O trouble.\n\n"
+        "Example:\n  ticktape run walk.tape --model fps -o walk.csv");
+    for (const Command& command : commands) {
+        CLI::App* const parser = app.add_subcommand(command.name, command.summary);
+        parser->footer("Examples:\n" + command.examples);
+        for (const Argument& argument : command.arguments) {
+            declare(*parser, argument);
+        }
+    }
+
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    if (!first.starts_with('-') && find_named(commands, first) == nullptr) {
+        throw Error(first.empty() ? "no command given" : "unknown command " + quote(first),
+                    suggest(first, names_of(commands)));
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        app.exit(request, text);
+        print(text.str());
+        return ExitCode::success;
+    } catch (const CLI::ParseError& error) {
+        throw Error(error.what(),
+                    fmt::format("see `ticktape {}--help`",
+                                first.starts_with('-') ? "" : fmt::format("{} ", first)));
+    }
+    for (const Command& command : commands) {
+        if (app.got_subcommand(command.name)) {
+            return command.run(collect(*app.get_subcommand(command.name), command, models));
+        }
+    }
+    throw Error("no command given", "see `ticktape --help`");
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, std::span<const ModelType> models) {
+#ifdef SIGXFSZ
+    // A file that outgrows `ulimit -f` is then an error like a full disk, and gets cleaned up.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
+    try {
+        return static_cast<int>(dispatch(argc, argv, models));
+    } catch (const std::bad_alloc&) {
+        complain("out of memory; lower --memory, or give the process more");
+    } catch (const std::exception& error) {
+        complain(error.what());
+    }
+    return static_cast<int>(ExitCode::trouble);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,56 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+
+#include "io/output_file.hpp"
+
+namespace ticktape {
+
+std::span<const std::string> Invocation::values(std::string_view name) const {
+    const auto found = given.find(name);
+    return found == given.end() ? std::span<const std::string>() : found->second;
+}
+
+std::string Invocation::value(std::string_view name, std::string_view otherwise) const {
+    return values(name).empty() ? std::string(otherwise) : values(name).back();
+}
+
+std::vector<Override> Invocation::overrides() const {
+    std::vector<Override> found;
+    for (const ScenarioOption& option : scenario_options()) {
+        for (const std::string& text : values(fmt::format("--{}", option.flag))) {
+            found.push_back({&option, text});
+        }
+    }
+    return found;
+}
+
+std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments) {
+    for (const ScenarioOption& option : scenario_options()) {
+        if (!option.flag.empty()) {
+            arguments.push_back({fmt::format("--{}", option.flag),
+                                 option.is_table() ? Arity::any : Arity::optional,
+                                 std::string(option.value_name), std::string(option.help)});
+        }
+    }
+    return arguments;
+}
+
+Argument json_flag() {
+    return {"--json", Arity::none, "", "Report as JSON"};
+}
+
+void print(std::string_view text) {
+    write_file("-", text);
+}
+
+void complain(std::string_view message) {
+    // If stderr is broken too, there is nobody left to tell.
+    static_cast<void>(std::fputs(fmt::format("ticktape: {}\n", message).c_str(), stderr));
+}
+
+void print_warning(const Location& where, std::string_view message) {
+    complain("warning: " + located_message(where, message));
+}
+
+}  // namespace ticktape

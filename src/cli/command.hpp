@@ -1,0 +1,63 @@
+// Commands, described as data. Only cli.cpp knows the library that parses them.
+#pragma once
+
+#include <map>
+#include <ticktape/model/model.hpp>
+
+#include "run/scenario.hpp"
+
+namespace ticktape {
+
+enum class ExitCode : std::uint8_t { success = 0, differs = 1, trouble = 2 };
+
+enum class Arity : std::uint8_t { none, optional, required, any, at_least_one };
+
+/// A flag if its name starts with a dash, such as `-o,--output`, and otherwise an operand.
+struct Argument {
+    std::string name;
+    Arity arity = Arity::none;
+    std::string value_name;
+    std::string help;
+};
+
+/// One use of a command.
+struct Invocation {
+    std::span<const ModelType> models;
+    std::map<std::string, std::vector<std::string>, std::less<>> given;  ///< By Argument::name.
+
+    [[nodiscard]] bool has(std::string_view name) const { return given.contains(name); }
+    [[nodiscard]] std::span<const std::string> values(std::string_view name) const;
+    [[nodiscard]] std::string value(std::string_view name, std::string_view otherwise = {}) const;
+
+    /// What `with_scenario_flags` collected.
+    [[nodiscard]] std::vector<Override> overrides() const;
+};
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string examples;
+    std::vector<Argument> arguments;
+    ExitCode (*run)(const Invocation& invocation);
+};
+
+/// Adds the flags that every simulating command takes.
+std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments);
+
+Argument json_flag();
+
+/// Writes to stdout. Throws Error.
+void print(std::string_view text);
+
+/// Writes a line to stderr, after the program's name.
+void complain(std::string_view message);
+
+/// A `Warn` that does the same.
+void print_warning(const Location& where, std::string_view message);
+
+Command run_command();
+Command diff_command();
+Command check_command();
+Command models_command();
+
+}  // namespace ticktape

@@ -1,0 +1,112 @@
+#include "cli/json_reports.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/spell.hpp"
+#include "base/text.hpp"
+#include "run/columns.hpp"
+
+namespace ticktape {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// File names and cells need not be valid UTF-8, but JSON must be.
+std::string text_of(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const Difference& difference) {
+    Json json;
+    json["equal"] = difference.equal();
+    json["rows"] = difference.shared_rows;
+    json["differing_rows"] = difference.differing_rows;
+    if (difference.differing_rows > 0) {
+        Json& first = json["first"];
+        first["tick"] = difference.first_tick;
+        for (const CellDifference& cell : difference.first_cells) {
+            first["columns"].push_back(cell.column);
+            first["a"].push_back(cell.values[0]);
+            first["b"].push_back(cell.values[1]);
+        }
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Surplus& surplus = difference.only_in[side];
+        Json& only = json[side == 0 ? "only_in_a" : "only_in_b"];
+        only["columns"] = surplus.columns;
+        only["rows"] = surplus.rows;
+        if (surplus.rows > 0) {
+            only["first_tick"] = surplus.first_tick;
+        }
+    }
+    return json;
+}
+
+Json json_of(const ModelType& model) {
+    Json json;
+    json["name"] = model.name;
+    json["summary"] = model.summary;
+    json["presets"] = json["parameters"] = json["controls"] = Json::array();
+    for (const Preset<Settings>& preset : model.presets) {
+        Json values = Json::object();
+        for (const Setting& setting : preset.params) {
+            // Going through text keeps a float's short spelling.
+            const std::string value = spelled(setting.value);
+            values[setting.name] =
+                setting.kind == LeafKind::flag ? Json(value == "1") : Json::parse(value);
+        }
+        json["presets"].push_back(
+            {{"name", preset.name}, {"meaning", preset.meaning}, {"values", values}});
+    }
+    for (const Setting& setting : model.presets.front().params) {
+        json["parameters"].push_back({{"name", setting.name}, {"meaning", setting.notes.meaning}});
+    }
+    for (const Control& control : model.controls) {
+        json["controls"].push_back({{"inputs", words(control.inputs)}, {"effect", control.effect}});
+    }
+    for (const Column& column : list_columns(model)) {
+        json["columns"].push_back(
+            {{"name", column.name}, {"meaning", column.meaning}, {"default", !column.hidden}});
+    }
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(const Difference& difference) {
+    return text_of(json_of(difference));
+}
+
+std::string to_json(std::span<const CheckResult> results) {
+    constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
+    Json json;
+    json["ok"] = true;
+    for (const CheckResult& result : results) {
+        Json entry;
+        entry["replay"] = result.replay.generic_string();
+        entry["verdict"] = verdicts.at(static_cast<std::size_t>(result.verdict));
+        entry["detail"] = result.detail;
+        if (result.difference) {
+            entry["diff"] = json_of(*result.difference);
+        }
+        json["replays"].push_back(entry);
+        if (result.verdict == Verdict::failed || result.verdict == Verdict::broken) {
+            json["ok"] = false;
+        }
+    }
+    return text_of(json);
+}
+
+std::string to_json(const ModelType& model) {
+    return text_of(json_of(model));
+}
+
+std::string to_json(std::span<const ModelType> models) {
+    Json json;
+    for (const ModelType& model : models) {
+        json["models"].push_back(json_of(model));
+    }
+    return text_of(json);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,30 @@
+// The words that recordings, replays and flags share. Each reader throws Error on bad text.
+#pragma once
+
+#include <optional>
+#include <ticktape/input/key.hpp>
+#include <ticktape/wireworld/cell.hpp>
+
+namespace ticktape {
+
+/// `w`, `mouse_left`, `pad_a`.
+Key read_key(std::string_view name);
+
+/// `left`, or `mouse_left`.
+Key read_button(std::string_view name);
+
+/// `head`, `tail`, `conductor`, `empty`, or a state's number.
+Cell read_cell(std::string_view name);
+
+Point read_point(std::string_view x, std::string_view y);
+
+/// `X,Y`.
+Point read_point(std::string_view text);
+
+/// Ticks per second: `60`, `59.94` or `60000/1001`.
+double read_rate(std::string_view text);
+
+/// The rate in a `# rate=20` line, if `line` is one.
+std::optional<double> read_rate_comment(std::string_view line);
+
+}  // namespace ticktape

@@ -1,0 +1,118 @@
+#include "io/gzip.hpp"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+#include <ticktape/error.hpp>
+
+namespace ticktape {
+namespace {
+
+constexpr std::size_t block_size = std::size_t{1} << 16;
+constexpr int window_bits = MAX_WBITS + 16;  // Adding 16 selects the gzip wrapper.
+
+class GunzipSource final : public Source {
+public:
+    explicit GunzipSource(std::unique_ptr<Source> packed) : packed_(std::move(packed)) {
+        if (inflateInit2(&stream_, window_bits) != Z_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    GunzipSource(const GunzipSource&) = delete;
+    GunzipSource& operator=(const GunzipSource&) = delete;
+    ~GunzipSource() override { inflateEnd(&stream_); }
+
+    std::size_t read(std::span<char> buffer) override {
+        const auto room = static_cast<uInt>(std::min(buffer.size(), block_size));
+        stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
+        stream_.avail_out = room;
+        while (stream_.avail_out == room && refill()) {
+            const int status = inflate(&stream_, Z_NO_FLUSH);
+            if (status == Z_MEM_ERROR) {
+                throw std::bad_alloc();
+            }
+            if (status != Z_OK && status != Z_STREAM_END) {
+                throw Error("the gzip data is damaged", "copy or compress the file again");
+            }
+            // Concatenated gzip files are one valid gzip file.
+            inside_member_ = status != Z_STREAM_END;
+            if (!inside_member_) {
+                inflateReset(&stream_);
+            }
+        }
+        return room - stream_.avail_out;
+    }
+
+private:
+    bool refill() {
+        if (stream_.avail_in == 0) {
+            stream_.avail_in = static_cast<uInt>(packed_->read(block_));
+            stream_.next_in = reinterpret_cast<const Bytef*>(block_.data());
+        }
+        if (stream_.avail_in == 0 && inside_member_) {
+            throw Error("the gzip data is cut short", "copy or compress the file again");
+        }
+        return stream_.avail_in != 0;
+    }
+
+    std::unique_ptr<Source> packed_;
+    z_stream stream_{};
+    std::array<char, block_size> block_{};
+    bool inside_member_ = true;
+};
+
+class GzipSink final : public Sink {
+public:
+    explicit GzipSink(std::unique_ptr<Sink> packed) : packed_(std::move(packed)) {
+        constexpr int memory_level = 8;
+        if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, window_bits, memory_level,
+                         Z_DEFAULT_STRATEGY) != Z_OK) {
+            throw std::bad_alloc();
+        }
+    }
+    GzipSink(const GzipSink&) = delete;
+    GzipSink& operator=(const GzipSink&) = delete;
+    ~GzipSink() override { deflateEnd(&stream_); }
+
+    void write(std::string_view bytes) override {
+        for (std::size_t done = 0; done < bytes.size(); done += block_size) {
+            compress(bytes.substr(done, block_size), Z_NO_FLUSH);
+        }
+    }
+
+    void finish() override {
+        compress({}, Z_FINISH);
+        packed_->finish();
+    }
+
+private:
+    void compress(std::string_view bytes, int flush) {
+        stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+        stream_.avail_in = static_cast<uInt>(bytes.size());
+        do {
+            stream_.next_out = reinterpret_cast<Bytef*>(block_.data());
+            stream_.avail_out = block_size;
+            deflate(&stream_, flush);
+            packed_->write({block_.data(), block_size - stream_.avail_out});
+        } while (stream_.avail_out == 0);
+    }
+
+    std::unique_ptr<Sink> packed_;
+    z_stream stream_{};
+    std::array<char, block_size> block_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed) {
+    return std::make_unique<GunzipSource>(std::move(packed));
+}
+
+std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed) {
+    return std::make_unique<GzipSink>(std::move(packed));
+}
+
+}  // namespace ticktape

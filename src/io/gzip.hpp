@@ -1,0 +1,14 @@
+// gzip on top of a stream.
+#pragma once
+
+#include "io/stream.hpp"
+
+namespace ticktape {
+
+/// What `packed` decompresses to. Reading throws Error if the data is damaged or cut short.
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
+
+/// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
+std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);
+
+}  // namespace ticktape

@@ -1,0 +1,137 @@
+#include "io/output_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <ticktape/error.hpp>
+
+#include "base/text.hpp"
+#include "io/gzip.hpp"
+
+namespace ticktape {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_gzip_name(const fs::path& path) {
+    return equal_ignoring_case(path.extension().string(), ".gz");
+}
+
+/// Whether a rename onto `path` would do harm or fail. /dev/stdout and /dev/fd/3 count even when
+/// they lead to a regular file, because the shell has that file open.
+bool is_stream(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
+           path.parent_path() == "/dev/fd" || (fs::exists(status) && !fs::is_regular_file(status));
+}
+
+class FileSink final : public Sink {
+public:
+    explicit FileSink(const fs::path& path) : name_(path == "-" ? "stdout" : path.string()) {
+        if (is_stream(path)) {
+            file_ = open_file(path, "ab");
+        } else {
+            open_beside(path);
+        }
+        if (!file_) {
+            fail(last_system_error());
+        }
+    }
+    FileSink(const FileSink&) = delete;
+    FileSink& operator=(const FileSink&) = delete;
+
+    ~FileSink() override {
+        file_.reset();
+        if (!temporary_.empty()) {
+            std::error_code ignored;
+            fs::remove(temporary_, ignored);
+        }
+    }
+
+    void write(std::string_view bytes) override {
+        if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) {
+            fail(last_system_error());
+        }
+    }
+
+    void finish() override {
+        if (std::fflush(file_.get()) != 0) {
+            fail(last_system_error());
+        }
+        if (temporary_.empty()) {
+            return;
+        }
+        // Network file systems may report a full disk only now.
+        if (std::fclose(file_.release()) != 0) {
+            fail(last_system_error());
+        }
+        std::error_code error;
+        if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
+            fs::permissions(temporary_, old.permissions(), error);
+        }
+        fs::rename(temporary_, target_, error);
+        if (error) {
+            fail(error.message());
+        }
+        temporary_.clear();
+    }
+
+private:
+    void open_beside(const fs::path& path) {
+        // A symbolic link stays a link; the file behind it is replaced.
+        std::error_code error;
+        target_ = fs::weakly_canonical(path, error);
+        if (error) {
+            fail(error.message());
+        }
+        for (std::uint32_t attempt = 0; !file_; ++attempt) {
+            const fs::path candidate =
+                target_.parent_path() / fmt::format(".ticktape-{}.tmp", attempt);
+            file_ = open_file(candidate, "wbx");
+            if (file_) {
+                temporary_ = candidate;
+            } else if (errno != EEXIST) {
+                fail(last_system_error());
+            }
+        }
+    }
+
+    [[noreturn]] void fail(const std::string& reason) const {
+        throw Error({name_}, "cannot write: " + reason,
+                    "check the path, its permissions and the free space");
+    }
+
+    std::string name_;
+    fs::path target_;
+    fs::path temporary_;
+    FileHandle file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> open_output(const fs::path& path) {
+    std::unique_ptr<Sink> file = std::make_unique<FileSink>(path);
+    return is_gzip_name(path) ? gzip(std::move(file)) : std::move(file);
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    const std::unique_ptr<Sink> output = open_output(path);
+    output->write(bytes);
+    output->finish();
+}
+
+std::string format_extension(const fs::path& path) {
+    return to_lower((is_gzip_name(path) ? path.stem() : path).extension().string());
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+    if (a.empty() || b.empty() || is_stream(a) || is_stream(b)) {
+        return false;
+    }
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored) || fs::weakly_canonical(fs::absolute(a), ignored) ==
+                                                fs::weakly_canonical(fs::absolute(b), ignored);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,24 @@
+// The one way out for every file that ticktape writes.
+#pragma once
+
+#include "io/stream.hpp"
+
+namespace ticktape {
+
+/// Opens `path` for writing; `-` is stdout, and a name that ends in `.gz` is compressed.
+///
+/// A regular file appears whole, at `finish()`, or not at all: until then the bytes go to a file
+/// beside it, which the sink removes if it is destroyed first. A device or pipe is written
+/// directly. Throws Error.
+std::unique_ptr<Sink> open_output(const std::filesystem::path& path);
+
+/// Writes a whole file in that way.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The extension of `path` in lower case, with its dot, looking past a final `.gz`.
+std::string format_extension(const std::filesystem::path& path);
+
+/// Whether the two paths lead to one regular file, which need not exist yet.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace ticktape

@@ -1,0 +1,54 @@
+// The two ends of a stream of bytes, and files as such ends.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ticktape {
+
+class Source {
+public:
+    virtual ~Source() = default;
+
+    /// Fills the start of `buffer` and returns how much; 0 means the end. Throws Error.
+    virtual std::size_t read(std::span<char> buffer) = 0;
+};
+
+class Sink {
+public:
+    virtual ~Sink() = default;
+
+    /// Throws Error, for instance when the disk is full.
+    virtual void write(std::string_view bytes) = 0;
+
+    /// Declares the output complete. Throws Error.
+    virtual void finish() = 0;
+};
+
+/// Closes a C stream, unless it is one of the standard three.
+struct FileCloser {
+    void operator()(std::FILE* file) const;
+};
+
+using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
+
+/// Opens `path` in a binary fopen `mode`; `-` is stdin or stdout. Null, with errno set, on failure.
+FileHandle open_file(const std::filesystem::path& path, const char* mode);
+
+/// What errno says, in words.
+std::string last_system_error();
+
+/// The bytes of `text`.
+std::unique_ptr<Source> text_source(std::string text);
+
+/// The bytes of a file; `-` is stdin. Throws Error.
+std::unique_ptr<Source> file_source(const std::filesystem::path& path);
+
+/// The bytes of `first`, then those of `rest`. This puts back what was read to identify a stream.
+std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest);
+
+}  // namespace ticktape

@@ -1,0 +1,15 @@
+// Choosing a model, a preset and parameter values by name. All of these throw Error.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+namespace ticktape {
+
+const ModelType& find_model(std::span<const ModelType> models, std::string_view name);
+
+const Preset<Settings>& find_preset(const ModelType& model, std::string_view name);
+
+/// Sets one parameter, or with `start.pos` and `1,2,3` all the parts of one.
+void assign(Settings& settings, std::string_view name, std::string_view text);
+
+}  // namespace ticktape

@@ -1,0 +1,40 @@
+// Wireworld pattern files, whatever the format.
+#pragma once
+
+#include <ticktape/wireworld/grid.hpp>
+
+#include "io/input_file.hpp"
+
+namespace ticktape {
+
+struct PatternOptions {
+    std::uint64_t memory_limit = EngineOptions::default_memory;
+    Warn warn;
+};
+
+/// All of the functions throw Error.
+struct PatternFormat {
+    std::string_view extension;
+
+    /// Whether a file that begins with these trimmed lines is in this format.
+    bool (*recognises)(std::span<const std::string_view> lines);
+
+    Grid (*read)(InputFile& file, const PatternOptions& options);
+
+    /// Does not finish `sink`.
+    void (*write)(const Grid& grid, Sink& sink);
+};
+
+extern const PatternFormat macrocell_format;
+extern const PatternFormat rle_format;
+
+/// Whether the content of `file`, or failing that its name, is a pattern's.
+bool is_pattern(InputFile& file);
+
+/// Throws Error.
+Grid read_pattern(InputFile file, const PatternOptions& options);
+
+/// The format that the extension of `path` names. Throws Error if there is none.
+const PatternFormat& pattern_format_for(const std::filesystem::path& path);
+
+}  // namespace ticktape

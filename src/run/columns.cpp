@@ -1,0 +1,102 @@
+#include "run/columns.hpp"
+
+#include <algorithm>
+#include <set>
+#include <ticktape/wireworld/grid.hpp>
+
+#include "base/text.hpp"
+#include "model/state_hash.hpp"
+
+namespace ticktape {
+namespace {
+
+void add_leaf_columns(const Leaf& leaf, std::vector<Column>& columns) {
+    if (leaf.kind != LeafKind::grid) {
+        columns.push_back(
+            {leaf.name, leaf.notes.meaning, [leaf] { return leaf.read(); }, leaf.notes.hidden});
+        return;
+    }
+    const auto add_count = [&](const char* name, Cell kind) {
+        const auto* const grid = static_cast<const Grid*>(leaf.address);
+        columns.push_back({name, "cells in that state", [grid, kind] { return grid->count(kind); },
+                           leaf.notes.hidden});
+    };
+    add_count("heads", Cell::head);
+    add_count("tails", Cell::tail);
+    add_count("conductors", Cell::conductor);
+}
+
+}  // namespace
+
+Grid* find_grid(Simulation& simulation) {
+    for (const Leaf& leaf : simulation.state()) {
+        if (leaf.kind == LeafKind::grid) {
+            return static_cast<Grid*>(leaf.address);
+        }
+    }
+    return nullptr;
+}
+
+std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation,
+                                std::span<const Probe> probes, const Digest& chain) {
+    std::vector<Column> columns;
+    for (const Leaf& leaf : simulation.state()) {
+        add_leaf_columns(leaf, columns);
+    }
+    for (Column& column : simulation.computed_columns()) {
+        columns.push_back(std::move(column));
+    }
+    columns.push_back({"hash", "digest of the whole state at this tick",
+                       [hasher = StateHasher(simulation)]() mutable { return hasher.hash(); },
+                       !model.shows_hash});
+    columns.push_back({"chain", "digest of every tick so far", [&chain] { return chain; }});
+    for (const Probe& probe : probes) {
+        const auto read = [grid = find_grid(simulation), position = probe.position] {
+            return static_cast<std::uint64_t>(grid->at(position));
+        };
+        columns.push_back({"probe." + probe.name, "the state of a cell", read, false});
+    }
+
+    std::set<std::string> names{"tick"};
+    for (const Column& column : columns) {
+        if (!names.insert(to_lower(column.name)).second) {
+            throw Error("the model has two columns named " + quote(column.name),
+                        "rename its field");
+        }
+    }
+    return columns;
+}
+
+std::vector<Column> list_columns(const ModelType& model) {
+    const std::unique_ptr<Simulation> simulation = model.create(model.presets.front().params, {});
+    const Digest chain{};
+    std::vector<Column> columns = all_columns(model, *simulation, {}, chain);
+    for (Column& column : columns) {
+        column.read = nullptr;
+    }
+    return columns;
+}
+
+std::vector<Column> select_columns(std::span<const Column> columns, std::string_view list) {
+    std::vector<Column> selected;
+    for (const std::string_view pattern : split(list, ',')) {
+        bool matched = matches_glob(pattern, "tick");
+        for (const Column& column : columns) {
+            // `body.pos` also stands for all that is under it.
+            if (matches_glob(pattern, column.name) ||
+                matches_glob(std::string(pattern) + ".*", column.name)) {
+                matched = true;
+                if (find_named(selected, column.name) == nullptr) {
+                    selected.push_back(column);
+                }
+            }
+        }
+        if (!matched) {
+            throw Error("no column matches " + quote(pattern),
+                        suggest(pattern, names_of(columns), "`ticktape models NAME` lists them"));
+        }
+    }
+    return selected;
+}
+
+}  // namespace ticktape

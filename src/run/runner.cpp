@@ -1,0 +1,163 @@
+#include "run/runner.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/parse.hpp"
+#include "base/text.hpp"
+#include "model/settings.hpp"
+#include "model/state_hash.hpp"
+#include "patterns/pattern.hpp"
+#include "run/columns.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::uint64_t forever = std::numeric_limits<std::uint64_t>::max();
+
+/// If the scenario does not say: the only model there is, or the first one that takes its grid.
+const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models) {
+    if (scenario.model) {
+        return *blame(scenario.model->where,
+                      [&] { return &find_model(models, scenario.model->text); });
+    }
+    for (const ModelType& model : models) {
+        if (models.size() == 1 ||
+            (scenario.grid &&
+             find_grid(*model.create(model.presets.front().params, {})) != nullptr)) {
+            return model;
+        }
+    }
+    throw Error(scenario.file, "no model is named",
+                fmt::format("pass --model with one of: {}", fmt::join(names_of(models), ", ")));
+}
+
+Settings choose_settings(const Scenario& scenario, const ModelType& model) {
+    Settings settings = model.presets.front().params;
+    if (const std::optional<Mention>& preset = scenario.preset) {
+        settings = blame(preset->where, [&] { return find_preset(model, preset->text).params; });
+    }
+    for (const Mention& assignment : scenario.assignments) {
+        blame(assignment.where, [&] {
+            const auto [name, text] = read_pair(assignment.text, '=', "KEY=VALUE");
+            assign(settings, name, text);
+        });
+    }
+    return settings;
+}
+
+Error no_grid(const Location& where, std::string_view user) {
+    return {where, fmt::format("{} needs a grid, and this model has none", user),
+            "leave it out, or choose a model with a grid"};
+}
+
+}  // namespace
+
+Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn)
+    : last_tick_(scenario.ticks), every_(scenario.every), next_row_tick_(scenario.from) {
+    check_float_environment();
+    const ModelType& model = choose_model(scenario, models);
+    if (scenario.recording) {
+        InputFile file = scenario.recording.open();
+        recording_name_ = file.whole();
+        recording_ =
+            open_recording(std::move(file), {scenario.pointer, scenario.first_frame, warn});
+    } else if (!scenario.ticks) {
+        throw Error(scenario.file, "there is no recording to give the length of the run",
+                    "pass --ticks N");
+    }
+    create_simulation(scenario, model, warn);
+    choose_columns(scenario, model);
+}
+
+void Runner::create_simulation(const Scenario& scenario, const ModelType& model, const Warn& warn) {
+    const double rate = scenario.rate.value_or(recording_ ? recording_->rate().value_or(60) : 60);
+    const Context context{1 / static_cast<float>(rate), scenario.engine};
+    const Settings settings = choose_settings(scenario, model);
+    simulation_ = blame(scenario.file, [&] { return model.create(settings, context); });
+
+    grid_ = find_grid(*simulation_);
+    if (grid_ != nullptr) {
+        *grid_ = scenario.grid ? read_pattern(scenario.grid.open(), {scenario.engine.memory, warn})
+                               : Grid({}, scenario.engine.memory);
+    } else if (scenario.grid) {
+        throw no_grid(scenario.grid.where, "a pattern");
+    } else if (!scenario.probes.empty()) {
+        throw no_grid(scenario.probes.front().where, "a probe");
+    }
+    blame(scenario.file, [&] { simulation_->start(); });
+}
+
+void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
+    const std::vector<Column> all = all_columns(model, *simulation_, scenario.probes, chain_);
+    if (const std::optional<Mention>& list = scenario.columns) {
+        columns_ = blame(list->where, [&] { return select_columns(all, list->text); });
+    } else {
+        std::copy_if(all.begin(), all.end(), std::back_inserter(columns_),
+                     [](const Column& column) { return !column.hidden; });
+    }
+    values_.resize(columns_.size());
+    if (find_named(columns_, "chain") != nullptr) {
+        hash_ = find_named(all, "hash")->read;
+        chain_ = extend_chain(chain_, std::get<Digest>(hash_()));
+    }
+}
+
+bool Runner::next_row() {
+    run_until(next_row_tick_);
+    if (last_row_tick_ == tick_) {
+        return false;
+    }
+    last_row_tick_ = tick_;
+    next_row_tick_ = tick_ + every_;
+    return true;
+}
+
+std::span<const Value> Runner::values() {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+        values_[i] = columns_[i].read();
+    }
+    return values_;
+}
+
+void Runner::run_until(std::uint64_t target) {
+    target = std::min(target, last_tick_.value_or(forever));
+    while (tick_ < target && (input_ticks_ > 0 || fetch_input())) {
+        // The model gets as many ticks at once as possible, so that a grid can leap.
+        const bool singly = hash_ || !input_.edits.empty();
+        const std::uint64_t ticks = singly ? 1 : std::min(input_ticks_, target - tick_);
+        apply_edits();
+        simulation_->step(input_, ticks);
+        tick_ += ticks;
+        input_ticks_ -= ticks;
+        if (hash_) {
+            chain_ = extend_chain(chain_, std::get<Digest>(hash_()));
+        }
+    }
+}
+
+/// False if the run ends with the recording, and that has ended.
+bool Runner::fetch_input() {
+    input_ticks_ = recording_ ? recording_->next(input_) : 0;
+    if (input_ticks_ > 0) {
+        return true;
+    }
+    recording_.reset();
+    input_.clear();
+    input_ticks_ = forever;
+    last_tick_ = last_tick_.value_or(tick_);
+    return tick_ < *last_tick_;
+}
+
+void Runner::apply_edits() {
+    for (const CellEdit& edit : input_.edits) {
+        if (grid_ == nullptr) {
+            throw no_grid(recording_name_, fmt::format("the edit in tick {}", tick_ + 1));
+        }
+        blame(recording_name_, [&] { grid_->set(edit.position, edit.cell); });
+    }
+}
+
+}  // namespace ticktape

@@ -1,0 +1,58 @@
+// The fixed-timestep loop.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "input/recording.hpp"
+#include "run/scenario.hpp"
+
+namespace ticktape {
+
+/// Runs a scenario from one row of its trace to the next. Memory does not grow with its length.
+class Runner {
+public:
+    /// Opens the inputs and takes the model to tick 0. Throws Error.
+    Runner(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn);
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+    ~Runner() = default;
+
+    /// Simulates up to the next tick that gets a row; false when there is none. Throws Error.
+    bool next_row();
+
+    [[nodiscard]] std::uint64_t tick() const { return tick_; }
+    [[nodiscard]] std::span<const Column> columns() const { return columns_; }
+
+    /// The value of each column at the present tick.
+    [[nodiscard]] std::span<const Value> values();
+
+    /// The model's grid, or null.
+    [[nodiscard]] const Grid* grid() const { return grid_; }
+
+private:
+    void create_simulation(const Scenario& scenario, const ModelType& model, const Warn& warn);
+    void choose_columns(const Scenario& scenario, const ModelType& model);
+    void run_until(std::uint64_t target);
+    bool fetch_input();
+    void apply_edits();
+
+    std::unique_ptr<Recording> recording_;  ///< Null once it is over.
+    Location recording_name_;
+    std::unique_ptr<Simulation> simulation_;
+    Grid* grid_ = nullptr;
+    std::vector<Column> columns_;
+    std::vector<Value> values_;
+
+    std::optional<std::uint64_t> last_tick_;  ///< Unknown until the recording ends, if not given.
+    std::uint64_t every_;
+    std::uint64_t next_row_tick_;
+    std::optional<std::uint64_t> last_row_tick_;
+
+    std::uint64_t tick_ = 0;
+    Input input_;
+    std::uint64_t input_ticks_ = 0;  ///< For how many more ticks `input_` holds.
+    std::function<Value()> hash_;    ///< Set only if the chain is wanted.
+    Digest chain_{};
+};
+
+}  // namespace ticktape

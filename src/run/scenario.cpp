@@ -1,0 +1,48 @@
+#include "run/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "input/recording.hpp"
+#include "patterns/pattern.hpp"
+#include "run/replay_file.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Hands out `file` itself the first time, because a pipe cannot be opened twice.
+InputRef already_open(const std::filesystem::path& path, InputFile file) {
+    const Location where = file.whole();
+    const auto unused = std::make_shared<std::optional<InputFile>>(std::move(file));
+    return {path, where, [path, unused] {
+                std::optional<InputFile> first = std::exchange(*unused, std::nullopt);
+                return first ? std::move(*first) : InputFile(path);
+            }};
+}
+
+}  // namespace
+
+Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
+    InputFile file(path);
+    Scenario scenario;
+    scenario.file = file.whole();
+    if (is_replay(file)) {
+        read_replay(file, path.parent_path(), scenario);
+    } else if (find_recording_format(file) != nullptr) {
+        scenario.recording = already_open(path, std::move(file));
+    } else if (is_pattern(file)) {
+        scenario.grid = already_open(path, std::move(file));
+    } else {
+        throw Error(
+            file.whole(), file.peek(1).empty() ? "the file is empty" : "the format is unknown",
+            "give a replay, a recording (per-tick CSV, tape or .rae) or a Wireworld pattern");
+    }
+    for (const Override& given : overrides) {
+        const Origin origin{{fmt::format("--{}", given.option->flag)}, {}};
+        blame(origin.where, [&] { given.option->apply(scenario, given.text, origin); });
+    }
+    return scenario;
+}
+
+}  // namespace ticktape

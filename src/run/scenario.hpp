@@ -1,0 +1,85 @@
+// Everything that defines a run, gathered from a file and from flags.
+#pragma once
+
+#include <functional>
+#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/wireworld/engine_options.hpp>
+
+#include "io/input_file.hpp"
+
+namespace ticktape {
+
+/// Text that can only be checked once the model is known, with its place for the message.
+struct Mention {
+    std::string text;
+    Location where;
+};
+
+/// An input that is opened when the run starts: a file, or text quoted in a replay.
+struct InputRef {
+    std::filesystem::path path;  ///< Empty for quoted text.
+    Location where;
+    std::function<InputFile()> open;
+
+    explicit operator bool() const { return open != nullptr; }
+};
+
+struct Probe {
+    std::string name;
+    Point position;
+    Location where;
+};
+
+struct Scenario {
+    Location file;
+    std::optional<Mention> model;
+    std::optional<Mention> preset;
+    std::vector<Mention> assignments;  ///< `KEY=VALUE`; later ones win.
+    std::optional<double> rate;
+    std::optional<std::uint64_t> ticks;
+
+    InputRef recording;
+    Point pointer;
+    std::optional<std::uint64_t> first_frame;
+
+    InputRef grid;
+    std::vector<Probe> probes;
+    EngineOptions engine;
+
+    std::uint64_t every = 1;
+    std::uint64_t from = 0;
+    std::optional<Mention> columns;
+};
+
+/// Where the text of an option was written.
+struct Origin {
+    Location where;
+    std::filesystem::path folder;  ///< That relative paths start from.
+};
+
+/// One thing that a flag, a replay's key, or both can say about a scenario.
+struct ScenarioOption {
+    std::string_view flag;        ///< Without its dashes; empty if there is none.
+    std::string_view replay_key;  ///< Empty if the option cannot change what comes out.
+    std::string_view value_name;
+    std::string_view help;
+
+    /// Throws Error on bad text.
+    void (*apply)(Scenario& scenario, std::string_view text, const Origin& origin);
+
+    /// Whether the value is `NAME=...` and may be given many times. A replay has a table for it.
+    [[nodiscard]] bool is_table() const { return value_name.find('=') != std::string_view::npos; }
+};
+
+std::span<const ScenarioOption> scenario_options();
+
+/// An option as given on the command line.
+struct Override {
+    const ScenarioOption* option;
+    std::string text;
+};
+
+/// Reads a replay, or wraps a bare recording or pattern, and applies `overrides`. Throws Error.
+Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
+
+}  // namespace ticktape

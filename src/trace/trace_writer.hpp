@@ -1,0 +1,29 @@
+// The text of a trace: CSV with a header and LF line ends.
+#pragma once
+
+#include <span>
+#include <string>
+#include <ticktape/value.hpp>
+#include <vector>
+
+namespace ticktape {
+
+/// Spells rows into a buffer, which its owner empties.
+class TraceWriter {
+public:
+    /// Starts with the header. `tick` comes first and is not among `columns`.
+    explicit TraceWriter(std::span<const std::string_view> columns);
+
+    /// `values` has one entry for each column.
+    void add_row(std::uint64_t tick, std::span<const Value> values);
+
+    /// What has been spelled since the last `clear`.
+    [[nodiscard]] std::string_view text() const { return {buffer_.data(), size_}; }
+    void clear() { size_ = 0; }
+
+private:
+    std::string buffer_;
+    std::size_t size_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,31 @@
+// The vector code. Each call goes to the best instruction set that the processor has.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "wireworld/tile.hpp"
+
+namespace ticktape {
+
+/// The arrays of a TileStore, indexed by TileId.
+struct TileView {
+    Tile* tiles;
+    const Neighbours* neighbours;
+};
+
+/// Takes the tiles `ids` on by one generation: reads the heads in plane `head_plane` of them and
+/// their neighbours, and writes the next heads over the tails in the other plane.
+void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane);
+
+/// The number of bits set in one plane of the tiles `ids`.
+std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::uint32_t plane);
+
+/// The digest of one plane of the tiles `ids`. `keys` has each tile's `tile_key`.
+std::uint64_t digest_cells(const Tile* tiles, const std::uint64_t* keys,
+                           std::span<const TileId> ids, std::uint32_t plane);
+
+/// The instruction set in use, by Highway's name for it, such as AVX2 or NEON.
+std::string_view vector_target();
+
+}  // namespace ticktape

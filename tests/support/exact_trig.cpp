@@ -1,0 +1,68 @@
+#include "support/exact_trig.hpp"
+
+#include <mpfr.h>
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <ticktape/math/trig.hpp>
+
+namespace ticktape::testing {
+namespace {
+
+/// An MPFR number with the precision and the range of a float.
+class Binary32 {
+public:
+    explicit Binary32(float value) {
+        mpfr_set_emin(-148);
+        mpfr_set_emax(128);
+        mpfr_init2(&number_, 24);
+        mpfr_set_flt(&number_, value, MPFR_RNDN);
+    }
+    Binary32(const Binary32&) = delete;
+    Binary32& operator=(const Binary32&) = delete;
+    ~Binary32() { mpfr_clear(&number_); }
+
+    mpfr_ptr get() { return &number_; }
+
+    /// `direction` is what the operation returned. It keeps subnormals from being rounded twice.
+    float result(int direction) {
+        mpfr_subnormalize(&number_, direction, MPFR_RNDN);
+        return mpfr_get_flt(&number_, MPFR_RNDN);
+    }
+
+private:
+    std::remove_pointer_t<mpfr_ptr> number_{};
+};
+
+template <int (*Function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)>
+float exact(float argument) {
+    Binary32 x(argument);
+    return x.result(Function(x.get(), x.get(), MPFR_RNDN));
+}
+
+}  // namespace
+
+std::span<const UnaryFunction> unary_functions() {
+    static constexpr auto functions = std::to_array<UnaryFunction>({
+        {"sin", math::sin, exact<mpfr_sin>, [](double x) { return std::sin(x); }},
+        {"cos", math::cos, exact<mpfr_cos>, [](double x) { return std::cos(x); }},
+        {"tan", math::tan, exact<mpfr_tan>, [](double x) { return std::tan(x); }},
+        {"acos", math::acos, exact<mpfr_acos>, [](double x) { return std::acos(x); }},
+    });
+    return functions;
+}
+
+float exact_atan2(float y, float x) {
+    Binary32 rise(y);
+    Binary32 run(x);
+    return rise.result(mpfr_atan2(rise.get(), rise.get(), run.get(), MPFR_RNDN));
+}
+
+bool same_bits(float a, float b) {
+    return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b) ||
+           (std::isnan(a) && std::isnan(b));
+}
+
+}  // namespace ticktape::testing

@@ -1,0 +1,25 @@
+// Grids for tests.
+#pragma once
+
+#include <string>
+#include <ticktape/wireworld/grid.hpp>
+#include <vector>
+
+#include "base/random.hpp"
+
+namespace ticktape::testing {
+
+/// Fills `area` with about 50% empty cells, 40% conductors, 5% heads and 5% tails.
+void scatter(Grid& grid, const Rect& area, Random& random);
+
+/// The non-empty cells in reading order.
+std::vector<CellEdit> cells_of(const Grid& grid);
+
+/// The same, moved so that their bounding box starts at (0, 0).
+std::vector<CellEdit> shape_of(const Grid& grid);
+
+/// Reads a pattern that must give no warning.
+Grid pattern(std::string_view text);
+Grid pattern_file(const std::string& path);
+
+}  // namespace ticktape::testing
