@@ -15,14 +15,14 @@ using math::Vec3;
 constexpr float right_angle = math::pi / 2;
 
 /// raylib multiplies by the reciprocal of the length, which rounds differently from dividing.
-Vec3 unit(const Vec3& v) {
+inline Vec3 unit(const Vec3& v) {
     const float length = math::length(v);
     return length == 0 ? v : Vec3(v * (1 / length));
 }
 
-/// The Euler-Rodrigues formula. Normalising an axis that already is a unit vector can change bits.
-Vec3 rotate(const Vec3& v, const Vec3& axis, float angle) {
-    const math::SinCos half = math::sin_cos(angle / 2);
+/// Turns `v` by twice the angle `half`, with the Euler-Rodrigues formula. Normalising an axis that
+/// already is a unit vector can change bits.
+inline Vec3 rotate(const Vec3& v, const Vec3& axis, math::SinCos half) {
     const Vec3 w = unit(axis) * half.sin;
     const Vec3 once = cross(w, v);
     const Vec3 twice = cross(w, once);
@@ -130,15 +130,19 @@ void Fps::animate_head(State& state, const Command& command) const {
 }
 
 void Fps::place_camera(State& state) const {
-    const Vec3 up{0, 1, 0};
-    const Vec3 heading = rotate({0, 0, -1}, up, state.yaw);
-    const Vec3 right = unit(cross(heading, up));
     const float limit = right_angle - params_.view_margin;
-    const Vec3 sight =
-        rotate(heading, right, math::clamp(-state.pitch - state.lean_forward, -limit, limit));
-
+    const float elevation = math::clamp(-state.pitch - state.lean_forward, -limit, limit);
     const math::SinCos stride = math::sin_cos(state.stride * math::pi);
-    state.camera_up = rotate(up, sight, stride.sin * params_.bob_roll + state.lean_side);
+    const math::SinCos half_yaw = math::sin_cos(state.yaw / 2);
+    const math::SinCos half_elevation = math::sin_cos(elevation / 2);
+    const math::SinCos half_roll =
+        math::sin_cos((stride.sin * params_.bob_roll + state.lean_side) / 2);
+
+    const Vec3 up{0, 1, 0};
+    const Vec3 heading = rotate({0, 0, -1}, up, half_yaw);
+    const Vec3 right = unit(cross(heading, up));
+    const Vec3 sight = rotate(heading, right, half_elevation);
+    state.camera_up = rotate(up, sight, half_roll);
 
     const float sway = stride.sin * params_.bob_side;
     const Vec3 bob{right.x() * sway, std::abs(stride.cos * params_.bob_up), right.z() * sway};
