@@ -10,7 +10,7 @@ packages_of() {
         libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly unzip ;;
     bench) echo libbenchmark-dev golly python3 time ;;
-    lint) echo clang-16 clang-format-16 clang-tidy-16 flake8 mypy shellcheck git ;;
+    lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac
 }
 

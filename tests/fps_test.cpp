@@ -59,7 +59,7 @@ TEST_CASE("A jump pressed in tick 1 is lost only in the C preset") {
     CHECK(height("zig") == 12 * (1.0F / 60));
 }
 
-TEST_CASE("Every fps parameter changes the trace") {
+TEST_CASE("Every constant of the original fps is a parameter that changes the trace") {
     const Workspace here;
     here.write(
         "a.tape",
@@ -67,6 +67,9 @@ TEST_CASE("Every fps parameter changes the trace") {
     const std::string usual = here.run("ticktape run a.tape --model fps");
     const ModelType model = describe<Fps>();
     for (const Setting& setting : model.presets.front().params) {
+        if (setting.name.starts_with("body.")) {
+            continue;  // These shape the body that a scene collides with.
+        }
         CAPTURE(setting.name);
         const auto* real = std::get_if<float>(&setting.value);
         const std::string value =

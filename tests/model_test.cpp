@@ -64,7 +64,7 @@ struct Echo {
     using Params = Fields;
     using State = Fields;
 
-    Echo(const Params& given, const Context& /*context*/) : params(given) {}
+    Echo(Params given, const Context& /*context*/) : params(std::move(given)) {}
     void start(State& state) const { state = params; }
     static void step(State& /*state*/, const Input& /*input*/) {}
 

@@ -49,6 +49,29 @@ TEST_CASE("A macrocell root is centred on the corner of cell (0, 1)") {
     CHECK(grid.generation == 7);
 }
 
+TEST_CASE("Text is read in five dialects") {
+    const Cells wanted = {{{0, 1}, Cell::tail}, {{1, 1}, Cell::head}, {{3, 1}, Cell::conductor}};
+    for (const char* text : {"....\ntH.#\n", "\ntH .\n", "4 2\n\n~@ #\n", "4 2 by Hand\n~@x#\n",
+                             "4 2\n~@ #\n", "....\r\nQE.#"}) {
+        CAPTURE(text);
+        CHECK(cells_of(pattern(text)) == wanted);
+    }
+    CHECK_THROWS_WITH(pattern("tH..\n"), has("--dialect rosetta"));
+    CHECK(read_pattern(text_file("tH..\n"), {.dialect = "rosetta", .warn = {}})
+              .count(Cell::conductor) == 2);
+    CHECK(read_pattern(text_file("tH..\n"), {.dialect = "ticktape", .warn = {}})
+              .count(Cell::conductor) == 0);
+    CHECK_THROWS_WITH(pattern("4 9\n~@ #\n"), has("--dialect rezmason"));
+    CHECK_THROWS_WITH(pattern("tH#\n#E#\n"),
+                      has("file:1: 't' is not a cell of the quicky dialect"));
+}
+
+TEST_CASE("Text keeps its empty margins") {
+    const Workspace here;
+    save(pattern(".....\n.tH#.\n.....\n"), here.path("a.txt"));
+    CHECK(here.read("a.txt") == ".....\n.tH#.\n.....\n");
+}
+
 TEST_CASE("Bad patterns are refused with the line or the cause") {
     CHECK_THROWS_WITH(pattern("x = 3, y = 1, rule = B3/S23\n3o!"),
                       has("file:1: the rule is 'B3/S23'"));

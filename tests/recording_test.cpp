@@ -66,6 +66,7 @@ TEST_CASE("Bad per-tick CSV is refused with its line") {
     CHECK_THROWS_WITH(ticks_of("tick,buttons\n1,w\n"), has("unknown mouse button"));
     CHECK_THROWS_WITH(ticks_of("tick\n1\n3\n"), has("file:3: tick 3 follows tick 1"));
     CHECK_THROWS_WITH(ticks_of("tick\n1\n1\n"), has("tick 1 follows tick 1"));
+    CHECK_THROWS_WITH(ticks_of("tick\n"), has("no rows"));
     CHECK_THROWS_WITH(ticks_of("tick\n0\n"), has("--first-frame 0"));
     CHECK_THROWS_WITH(ticks_of("tick,wheel\n1,nan\n"), has("file:2: wheel is 'nan'"));
     CHECK_THROWS_WITH(ticks_of("tick,wheel\n1,"), has("cut in mid-row"));

@@ -24,8 +24,10 @@ ExitCode run(const Invocation& invocation) {
     const fs::path trace_path = invocation.value("-o,--output", "-");
     const fs::path save_path = invocation.value("--save");
     const Scenario scenario = load_scenario(file, invocation.overrides());
-    refuse_overwriting(trace_path, {file, scenario.recording.path, scenario.grid.path, save_path});
-    refuse_overwriting(save_path, {file, scenario.recording.path, scenario.grid.path});
+    refuse_overwriting(trace_path, {file, scenario.recording.path, scenario.grid.path,
+                                    scenario.scene.path, save_path});
+    refuse_overwriting(save_path,
+                       {file, scenario.recording.path, scenario.grid.path, scenario.scene.path});
 
     // All that can fail early does so before the run, which may be long.
     Runner runner(scenario, invocation.models, print_warning);
@@ -57,7 +59,7 @@ Command run_command() {
                 {"FILE", Arity::required, "",
                  "A replay, a recording or a Wireworld pattern; - is stdin"},
                 {"-o,--output", Arity::optional, "FILE", "Write the trace here and not to stdout"},
-                {"--save", Arity::optional, "FILE", "Write the last grid, as .rle or .mc"},
+                {"--save", Arity::optional, "FILE", "Write the last grid, as .rle, .mc or .txt"},
             }),
             run};
 }

@@ -52,6 +52,10 @@ public:
 
     std::uint64_t next(Input& input) override {
         if (!csv_.next_row()) {
+            if (rows_ == 0) {
+                throw Error(csv_.file().whole(), "the recording has no rows",
+                            "write one for each tick");
+            }
             return 0;
         }
         input.clear();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <ticktape/error.hpp>
 
@@ -66,7 +67,7 @@ double read_rate(std::string_view text) {
     const double dividend = parse_finite<double>(trim(take_until(divisor, '/'))).value_or(0);
     const bool fraction = text.find('/') != std::string_view::npos;
     const double rate = dividend / (fraction ? parse_finite<double>(trim(divisor)).value_or(0) : 1);
-    if (!(rate >= 1e-3 && rate <= 1e9)) {
+    if (std::isnan(rate) || rate < 1e-3 || rate > 1e9) {
         throw Error("the rate is " + quote(text),
                     "write ticks per second, from 0.001 to 1e9, such as 60 or 60000/1001");
     }

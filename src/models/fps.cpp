@@ -5,6 +5,8 @@
 
 #include <ticktape/math/trig.hpp>
 
+#include "models/require.hpp"
+
 namespace ticktape {
 namespace {
 
@@ -41,14 +43,28 @@ std::vector<Preset<Fps::Params>> Fps::presets() {
     return {{"zig", "the Zig port", {}}, {"c", "raylib's C example", c}};
 }
 
-Fps::Fps(const Params& params, const Context& context) : params_(params), dt_(context.dt) {}
+Fps::Fps(const Params& params, const Context& context) : params_(params), dt_(context.dt) {
+    require_ordered("crouch_height", params.crouch_height, "stand_height", params.stand_height);
+    if (context.scene) {
+        walker_.emplace(*context.scene, params.max_slope);
+    }
+}
 
 void Fps::start(State& state) const {
-    state.grounded = params_.start_grounded;
+    state.position = params_.start_position;
+    state.yaw = params_.start_yaw;
+    state.pitch = params_.start_pitch;
     state.eye_height = params_.stand_height;
     state.fov = params_.fov;
-    state.camera_position.y() = params_.base_height + params_.stand_height;
-    state.camera_target.y() = state.camera_position.y();
+    bool on_floor = state.position.y() <= 0;
+    if (walker_) {
+        Body body = body_of(state);
+        walker_->place(body);
+        state.position = body.position;
+        on_floor = body.grounded;
+    }
+    state.grounded = params_.start_grounded && on_floor;
+    place_camera(state);
 }
 
 void Fps::step(State& state, const Input& input) const {
@@ -103,6 +119,14 @@ void Fps::accelerate(State& state, const Command& command) const {
 }
 
 void Fps::move(State& state) const {
+    if (walker_) {
+        Body body = body_of(state);
+        walker_->move(body, dt_);
+        state.position = body.position;
+        state.velocity = body.velocity;
+        state.grounded = body.grounded;
+        return;
+    }
     state.position += state.velocity * dt_;
     if (state.position.y() <= 0) {
         state.position.y() = 0;
@@ -113,7 +137,10 @@ void Fps::move(State& state) const {
 
 void Fps::animate_head(State& state, const Command& command) const {
     const float height = command.crouch ? params_.crouch_height : params_.stand_height;
-    state.eye_height = mix(state.eye_height, height, params_.crouch_rate * dt_);
+    const float eased = mix(state.eye_height, height, params_.crouch_rate * dt_);
+    const float rise = eased - state.eye_height;
+    const float room = walker_ && rise > 0 ? walker_->headroom(body_of(state), rise) : rise;
+    state.eye_height = room < rise ? state.eye_height + room : eased;
 
     const bool walking = state.grounded && (command.side != 0 || command.forward != 0);
     if (walking) {
@@ -150,6 +177,11 @@ void Fps::place_camera(State& state) const {
     eye.y() += params_.base_height + state.eye_height;
     state.camera_position = eye + bob * state.bob_weight;
     state.camera_target = state.camera_position + sight;
+}
+
+Body Fps::body_of(const State& state) const {
+    const float height = (params_.base_height + state.eye_height) + params_.forehead;
+    return {state.position, state.velocity, state.grounded, params_.body_radius, height};
 }
 
 }  // namespace ticktape

@@ -2,8 +2,8 @@
 // y points up. At yaw 0 the player faces -z, and +x is to the right.
 #pragma once
 
-#include <ticktape/math/vector.hpp>
 #include <ticktape/model/model.hpp>
+#include <ticktape/scene/walker.hpp>
 
 namespace ticktape {
 
@@ -17,8 +17,11 @@ public:
         {"left_control", "crouch"},
         {"mouse", "look"},
     });
-    static constexpr ModelInfo info{"fps", "first-person player and camera, after raylib's example",
-                                    controls};
+    static constexpr ModelInfo info{
+        .name = "fps",
+        .summary = "first-person player and camera, after raylib's example",
+        .controls = controls,
+        .takes_scene = true};
 
     /// The defaults are those of the Zig port.
     struct Params {
@@ -50,6 +53,12 @@ public:
         float fov = 60;
         float walk_fov = 55;
         float fov_rate = 5;
+        float body_radius = 0.4F;
+        float forehead = 0.3F;
+        float max_slope = 45;
+        Vec3 start_position{0, 0, 0};
+        float start_yaw = 0;
+        float start_pitch = 0;
         bool start_grounded = true;
 
         static constexpr auto fields() {
@@ -94,6 +103,14 @@ public:
                 field("walk_fov", &P::walk_fov, "degrees of vertical view when walking")
                     .within(0, 180),
                 field("fov_rate", &P::fov_rate, "1/s at which the view changes").at_least(0),
+                field("body.radius", &P::body_radius, "units, in a scene").at_least(0.01),
+                field("body.forehead", &P::forehead, "units of body above the eye, in a scene")
+                    .at_least(0),
+                field("body.max_slope", &P::max_slope, "degrees that it can stand on, in a scene")
+                    .within(0, 89),
+                field("start.pos", &P::start_position, "units, at the feet"),
+                field("start.yaw", &P::start_yaw, "radians to the left"),
+                field("start.pitch", &P::start_pitch, "radians downward").within(-1.57, 1.57),
                 field("start.grounded", &P::start_grounded, "whether a jump works in tick 1"),
             };
         }
@@ -161,9 +178,12 @@ private:
     void move(State& state) const;
     void animate_head(State& state, const Command& command) const;
     void place_camera(State& state) const;
+    [[nodiscard]] Body body_of(const State& state) const;
 
     Params params_;
     float dt_;
+    std::optional<Walker>
+        walker_;  ///< Without a scene there is only the original's floor at y = 0.
 };
 
 }  // namespace ticktape

@@ -6,7 +6,7 @@
 namespace ticktape {
 namespace {
 
-constexpr std::array formats = {&macrocell_format, &rle_format};
+constexpr std::array formats = {&macrocell_format, &rle_format, &text_format};
 
 const PatternFormat* format_by_name(const std::filesystem::path& path) {
     for (const PatternFormat* format : formats) {
@@ -38,7 +38,7 @@ Grid read_pattern(InputFile file, const PatternOptions& options) {
     const PatternFormat* const format = find_format(file);
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a Wireworld pattern",
-                    "give an RLE or macrocell file");
+                    "give an RLE, macrocell or text file");
     }
     return blame(file.whole(), [&] { return format->read(file, options); });
 }
@@ -48,6 +48,7 @@ const PatternFormat& pattern_format_for(const std::filesystem::path& path) {
         return *format;
     }
     std::vector<std::string_view> extensions;
+    extensions.reserve(formats.size());
     for (const PatternFormat* format : formats) {
         extensions.push_back(format->extension);
     }

@@ -9,6 +9,7 @@ namespace ticktape {
 
 struct PatternOptions {
     std::uint64_t memory_limit = EngineOptions::default_memory;
+    std::string dialect{};  ///< Of a text file; empty means that its characters must tell.
     Warn warn;
 };
 
@@ -27,6 +28,7 @@ struct PatternFormat {
 
 extern const PatternFormat macrocell_format;
 extern const PatternFormat rle_format;
+extern const PatternFormat text_format;
 
 /// Whether the content of `file`, or failing that its name, is a pattern's.
 bool is_pattern(InputFile& file);

@@ -143,6 +143,9 @@ Grid read_rle(InputFile& file, const PatternOptions& options) {
                                                        (header.size.y / tile_size + 2)));
     }
 
+    if (const Point corner = header.top_left(); grid.topology().contains(corner)) {
+        grid.frame = {corner.x, corner.y, 1, 1};
+    }
     RleDecoder decoder(grid, header.top_left());
     const bool complete = read_body(file, decoder);
     blame(file.ahead(), [&] { decoder.finish(); });

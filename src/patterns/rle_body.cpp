@@ -82,8 +82,8 @@ void RleDecoder::add_long_run(Cell cell, std::int64_t count) {
     while (count > 0) {
         const std::uint32_t column = within_tile(cursor_.x);
         const std::int64_t part = std::min<std::int64_t>(count, tile_size - column);
-        pending_ =
-            pending_ | CellRow::of(cell, (~std::uint64_t{0} >> (tile_size - part)) << column);
+        const std::uint64_t run = (std::uint64_t{2} << (part - 1)) - 1;
+        pending_ = pending_ | CellRow::of(cell, run << column);
         move_to({cursor_.x + part, cursor_.y});
         count -= part;
     }

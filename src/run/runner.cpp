@@ -11,6 +11,7 @@
 #include "model/state_hash.hpp"
 #include "patterns/pattern.hpp"
 #include "run/columns.hpp"
+#include "scene/scene_file.hpp"
 
 namespace ticktape {
 namespace {
@@ -74,13 +75,19 @@ Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, cons
 
 void Runner::create_simulation(const Scenario& scenario, const ModelType& model, const Warn& warn) {
     const double rate = scenario.rate.value_or(recording_ ? recording_->rate().value_or(60) : 60);
-    const Context context{1 / static_cast<float>(rate), scenario.engine};
+    if (scenario.scene && !model.takes_scene) {
+        throw Error(scenario.scene.where,
+                    fmt::format("the model {} has no use for a scene", model.name), "leave it out");
+    }
+    const Context context{1 / static_cast<float>(rate), scenario.engine,
+                          scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
     const Settings settings = choose_settings(scenario, model);
     simulation_ = blame(scenario.file, [&] { return model.create(settings, context); });
 
     grid_ = find_grid(*simulation_);
     if (grid_ != nullptr) {
-        *grid_ = scenario.grid ? read_pattern(scenario.grid.open(), {scenario.engine.memory, warn})
+        *grid_ = scenario.grid ? read_pattern(scenario.grid.open(),
+                                              {scenario.engine.memory, scenario.dialect, warn})
                                : Grid({}, scenario.engine.memory);
     } else if (scenario.grid) {
         throw no_grid(scenario.grid.where, "a pattern");

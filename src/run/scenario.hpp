@@ -42,7 +42,9 @@ struct Scenario {
     Point pointer;
     std::optional<std::uint64_t> first_frame;
 
+    InputRef scene;
     InputRef grid;
+    std::string dialect;
     std::vector<Probe> probes;
     EngineOptions engine;
 

@@ -42,6 +42,7 @@ Grid::Grid(Topology topology, std::uint64_t memory_limit)
 
 Grid::Grid(const Grid& other)
     : generation(other.generation),
+      frame(other.frame),
       topology_(other.topology_),
       tiles_(std::make_unique<TileStore>(*other.tiles_)) {}
 
@@ -109,6 +110,22 @@ Rect Grid::bounding_box() const {
     }
     return least.x > most.x ? Rect{}
                             : Rect{least.x, least.y, most.x - least.x + 1, most.y - least.y + 1};
+}
+
+Rect Grid::extent() const {
+    const Rect box = bounding_box();
+    if (box.width == 0 || frame.width == 0) {
+        return box.width == 0 ? frame : box;
+    }
+    const std::int64_t left = std::min(box.left, frame.left);
+    const std::int64_t top = std::min(box.top, frame.top);
+    return {left, top, std::max(box.left + box.width, frame.left + frame.width) - left,
+            std::max(box.top + box.height, frame.top + frame.height) - top};
+}
+
+void Grid::remove_bounds() {
+    topology_ = {};
+    tiles_->forget_stamps();
 }
 
 void Grid::for_each_cell(const std::function<void(Point, Cell)>& visit) const {

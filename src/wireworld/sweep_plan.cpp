@@ -23,6 +23,7 @@ struct Layout {
         band_start.push_back(static_cast<std::uint32_t>(order.size()));
 
         std::vector<std::int64_t> xs;
+        xs.reserve(order.size());
         for (const TileId id : order) {
             xs.push_back(tiles.position(id).x);
         }

@@ -66,6 +66,9 @@ public:
     /// Changes when a tile is added, or a cell becomes empty or stops being so.
     [[nodiscard]] Stamp wiring_stamp() const;
 
+    /// Makes every cache stale.
+    void forget_stamps() { wiring_stamp_ = Stamp::none; }
+
     // For engines, which write the planes directly and then say how often they did.
 
     [[nodiscard]] TileView view() { return {tiles_.data(), neighbours_.data()}; }

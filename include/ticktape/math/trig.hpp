@@ -12,6 +12,9 @@ namespace ticktape::math {
 /// The float nearest to pi.
 inline constexpr float pi = 3.14159274F;
 
+/// The float nearest to one degree, in radians.
+inline constexpr float degree = 0.017453292519943295F;
+
 struct SinCos {
     float sin;
     float cos;

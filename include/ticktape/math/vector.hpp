@@ -13,6 +13,7 @@ namespace ticktape::math {
 
 using Vec2 = Eigen::Vector2f;
 using Vec3 = Eigen::Vector3f;
+using Vec3d = Eigen::Vector3d;
 
 /// (x + y) + z of the element-wise product.
 template <class Real>

@@ -29,6 +29,8 @@
 
 namespace ticktape {
 
+class Scene;
+
 struct Control {
     std::string_view inputs;  ///< Key names, `mouse`, `wheel` or `axis.NAME`, separated by spaces.
     std::string_view effect;
@@ -39,6 +41,7 @@ struct ModelInfo {
     std::string_view summary;
     std::span<const Control> controls;
     bool shows_hash = false;  ///< Whether `hash` is among the default columns.
+    bool takes_scene = false;
 };
 
 template <class Params>
@@ -52,6 +55,7 @@ struct Preset {
 struct Context {
     float dt = 1.0F / 60;  ///< Seconds per tick.
     EngineOptions engine;
+    std::shared_ptr<const Scene> scene;  ///< Null if none was given.
 };
 
 struct Column {

@@ -61,10 +61,16 @@ public:
     /// The smallest rectangle with every non-empty cell; all 0 if there is none.
     [[nodiscard]] Rect bounding_box() const;
 
+    /// The smallest rectangle with those cells and the `frame`.
+    [[nodiscard]] Rect extent() const;
+
     /// Visits the non-empty cells, row by row from the top left.
     void for_each_cell(const std::function<void(Point, Cell)>& visit) const;
 
     [[nodiscard]] const Topology& topology() const { return topology_; }
+
+    /// Makes the universe an unbounded plane.
+    void remove_bounds();
 
     /// The storage, for ticktape's own engines and readers.
     [[nodiscard]] TileStore& tiles() { return *tiles_; }
@@ -72,6 +78,9 @@ public:
 
     /// Engines add to this. It is saved with the pattern, but not hashed.
     std::uint64_t generation = 0;
+
+    /// What a drawing of the grid should include, even where it is empty. Not hashed either.
+    Rect frame;
 
 private:
     Topology topology_;

@@ -1,0 +1,101 @@
+// Solids for bodies and cameras to run into.
+//
+// y points up. Scenes hold binary32 values, and queries compute in binary64 with nothing but the
+// exactly rounded operations. No result depends on the order in which the shapes were given.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <ticktape/math/vector.hpp>
+#include <vector>
+
+namespace ticktape {
+
+struct Box {
+    math::Vec3 min;
+    math::Vec3 max;
+};
+
+struct Sphere {
+    math::Vec3 centre;
+    float radius = 0;
+};
+
+/// Ground with a height at each point of a square lattice. Each square is two triangles, split from
+/// its least x and z to its greatest. Beyond the lattice, the heights at its edge carry on.
+struct HeightField {
+    float x = 0;  ///< Of the first point.
+    float z = 0;
+    float spacing = 1;
+    std::uint32_t columns = 0;   ///< Points along x.
+    std::vector<float> heights;  ///< Row after row, z rising.
+};
+
+struct Shapes {
+    std::vector<float> planes;  ///< Heights of level ground.
+    std::optional<HeightField> height_field;
+    std::vector<Box> boxes;
+    std::vector<Sphere> spheres;
+};
+
+/// Planes and the height field are ground. Boxes and spheres are obstacles.
+enum class Solids : std::uint8_t { ground, obstacles, all };
+
+/// An upright capsule: all within `radius` of the line from `base` up to `height` above it. With no
+/// height it is a sphere, and with no radius either, a point.
+struct Capsule {
+    math::Vec3d base;
+    double radius = 0;
+    double height = 0;
+};
+
+struct Contact {
+    double distance = 0;  ///< From the capsule's surface to the solid's; negative if they overlap.
+    math::Vec3d normal;   ///< The unit vector that leads away from the solid.
+};
+
+struct Hit {
+    double fraction = 0;  ///< Of the motion, from 0 to 1.
+    math::Vec3d base;     ///< Of the capsule, as it touches.
+    math::Vec3d normal;   ///< The unit vector that leads away from the solid.
+};
+
+/// Immutable, so copies are cheap and threads may share one.
+class Scene {
+public:
+    /// No solids.
+    Scene();
+
+    /// Every number must be finite, no box inverted, no radius negative, and a height field must
+    /// have a positive spacing and whole rows.
+    explicit Scene(Shapes shapes);
+
+    /// The nearest solid, if it is no further than `reach`.
+    [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
+                                                 Solids solids = Solids::all) const;
+
+    /// Whether the capsule touches or overlaps a solid.
+    [[nodiscard]] bool overlaps(const Capsule& capsule, Solids solids = Solids::all) const {
+        return nearest(capsule, 0, solids).has_value();
+    }
+
+    /// The first solid that would stop the capsule on its way along `motion`, however long that is.
+    /// A solid that it touches at the start only stops motion into it.
+    [[nodiscard]] std::optional<Hit> sweep(const Capsule& capsule, const math::Vec3d& motion,
+                                           Solids solids = Solids::all) const;
+
+    /// The same for a point, except that a ray does not hit a solid that it starts in or on.
+    [[nodiscard]] std::optional<Hit> ray(const math::Vec3d& origin, const math::Vec3d& motion,
+                                         Solids solids = Solids::all) const;
+
+    /// The height of the highest ground at (x, z), if the scene has ground.
+    [[nodiscard]] std::optional<double> ground_height(double x, double z) const;
+
+private:
+    class Index;
+
+    std::shared_ptr<const Index> index_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,44 @@
+// A body that walks through a scene: it slides along walls, lands on things and falls off them.
+#pragma once
+
+#include <ticktape/scene/scene.hpp>
+
+namespace ticktape {
+
+/// An upright capsule. Gravity is left to the model, which applies it while not `grounded`.
+struct Body {
+    math::Vec3 position;
+    math::Vec3 velocity;  ///< Units per second.
+    bool grounded = false;
+    float radius = 0;         ///< More than 0.
+    float height = 0;         ///< From the feet to the top. It counts as at least twice the radius.
+    float anchor_height = 0;  ///< Of `position` above the feet.
+};
+
+/// Holds no state between calls.
+class Walker {
+public:
+    /// A body stands on ground up to `max_slope` degrees steep, and slides down what is steeper.
+    Walker(Scene scene, float max_slope);
+
+    /// Pushes a body out of the solids that it starts in, and finds whether it stands on one.
+    /// Throws Error if it is wedged.
+    void place(Body& body) const;
+
+    /// Moves a body for `dt` seconds. It never passes through a solid, at any speed.
+    void move(Body& body, float dt) const;
+
+    /// How much of `growth` the body has room for above its top.
+    [[nodiscard]] float headroom(const Body& body, float growth) const;
+
+private:
+    bool push_out(Capsule& capsule) const;
+    void slide(Body& body, Capsule& capsule, math::Vec3d goal) const;
+    void keep_footing(Body& body, Capsule& capsule, double travelled) const;
+
+    Scene scene_;
+    double least_floor_normal_;  ///< The y of the steepest floor's normal.
+    double steepest_gradient_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,72 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on every source in a build folder, several files at a time.
+
+Most of clang-tidy's time goes to the standard library's headers, so the files of one folder are
+included into one batch that pays for those once. A batch that does not compile as one, because two
+of its files use the same private name, is split in two.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Batch:
+    files: list[Path]
+    flags: tuple[str, ...]
+
+
+def read_batches(build: Path) -> list[Batch]:
+    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        file = Path(entry["file"])
+        words = shlex.split(entry["command"])
+        flags = tuple(word for before, word in zip(words, words[1:])
+                      if word.startswith(("-D", "-I", "-std=", "-isystem")) or before == "-isystem")
+        # A file that defines macros may change the meaning of the files after it.
+        group = file if "#define" in file.read_text() else file.parent
+        groups[group, flags].append(file)
+    batches = [Batch(sorted(files), flags) for (_, flags), files in groups.items()]
+    return sorted(batches, key=lambda batch: -len(batch.files))
+
+
+def lint(batch: Batch) -> str:
+    """Returns the findings; empty if there are none."""
+    folders = batch.files[0].parents
+    config = next(path for folder in folders if (path := folder / ".clang-tidy").exists())
+    # Inside the folder of the configuration, so that clang-tidy finds it. The static analyser only
+    # looks into included sources if the name of the including file has "UnifiedSource" in it.
+    with tempfile.NamedTemporaryFile("w", dir=config.parent, prefix=".UnifiedSource",
+                                     suffix=".cpp") as unified:
+        unified.writelines(f'#include "{file}"  // NOLINT\n' for file in batch.files)
+        unified.flush()
+        source = unified.name if len(batch.files) > 1 else str(batch.files[0])
+        compiles = len(batch.files) == 1 or subprocess.run(
+            ["clang++-16", "-fsyntax-only", *batch.flags, source],
+            capture_output=True).returncode == 0
+        if compiles:
+            result = subprocess.run(["clang-tidy-16", "--quiet", source, "--", *batch.flags],
+                                    capture_output=True, text=True)
+            return result.stdout + result.stderr if result.returncode != 0 else ""
+    middle = len(batch.files) // 2
+    return "".join(lint(Batch(half, batch.flags))
+                   for half in (batch.files[:middle], batch.files[middle:]))
+
+
+def main() -> None:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        findings = "".join(pool.map(lint, read_batches(Path(sys.argv[1]))))
+    if findings:
+        sys.exit(findings)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+// Distances to convex shapes, and the one sweep that serves them all.
+#pragma once
+
+#include <ticktape/scene/scene.hpp>
+
+namespace ticktape {
+
+using math::Vec3d;
+
+/// The point of a solid's surface that is nearest to a capsule's axis.
+struct Nearest {
+    /// From the axis, and negative inside. Where the two touch, `normal` may be zero.
+    double distance;
+    Vec3d normal;
+
+    /// Moved down by however far up the axis it is, so the base is at point + distance * normal.
+    Vec3d point;
+};
+
+/// For a point outside the solid.
+Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point);
+
+Nearest nearest_on_plane(double height, const Vec3d& base);
+Nearest nearest_on_box(const Box& box, const Vec3d& base, double height);
+Nearest nearest_on_sphere(const Sphere& sphere, const Vec3d& base, double height);
+
+/// For ground, which only the base of a capsule can touch.
+Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& base);
+
+/// A gap this small counts as touching. It is well above the rounding errors of a sweep.
+inline double touching_gap(const Vec3d& base, const Vec3d& motion) {
+    return 1e-9 + 1e-14 * (base.cwiseAbs().maxCoeff() + motion.cwiseAbs().maxCoeff());
+}
+
+/// Sweeps a capsule against one convex solid, given `measure(base)`, which returns a Nearest.
+///
+/// The distance to a convex solid is a convex function along any line. So Newton's method, started
+/// from the left, never steps past the first contact, and a tangent that stays above zero proves a
+/// miss. A flat face takes one step. Nothing here depends on the length of the motion, which is why
+/// nothing can tunnel.
+template <class Measure>
+std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Measure measure) {
+    constexpr std::int32_t most_steps = 64;
+    const double touching = touching_gap(capsule.base, motion);
+    Hit hit{0, capsule.base, {0, 0, 0}};
+    for (std::int32_t step = 0; step < most_steps; ++step) {
+        const Nearest near = measure(hit.base);
+        const double gap = near.distance - capsule.radius;
+        if (step > 0 && gap <= touching) {
+            // A point that has arrived has no direction to the surface, so it keeps the last one.
+            hit.normal = near.distance > touching ? near.normal : hit.normal;
+            hit.base = near.point + hit.normal * capsule.radius;
+            return hit;
+        }
+        hit.normal = near.normal;
+        const double slope = math::dot(near.normal, motion);
+        const bool enters = gap + slope * (1 - hit.fraction) < std::min(gap, 0.0) - touching;
+        if (!enters) {
+            return std::nullopt;
+        }
+        if (gap <= touching) {
+            return hit;
+        }
+        hit.fraction -= gap / slope;
+        hit.base = capsule.base + motion * hit.fraction;
+    }
+    return hit;
+}
+
+}  // namespace ticktape

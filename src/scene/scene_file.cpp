@@ -1,0 +1,166 @@
+#include "scene/scene_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ticktape/scene/scene.hpp>
+
+#include "base/parse.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Shapes and points of a height field together.
+constexpr std::uint64_t most_items = 2'000'000;
+
+using Numbers = std::span<const float>;
+
+class SceneReader {
+public:
+    explicit SceneReader(InputFile file) : file_(std::move(file)) {}
+
+    Shapes read() {
+        while (next_line()) {
+            const Location start = file_.location();  // A height field reads on.
+            blame(start, [this] { read_shape(); });
+        }
+        if (items_ == 0) {
+            throw Error(file_.whole(), "the scene has no shapes",
+                        "write at least a line like 'plane 0'");
+        }
+        return std::move(shapes_);
+    }
+
+private:
+    struct Kind {
+        std::string_view name;
+        std::string_view arguments;
+        void (SceneReader::*add)(Numbers);
+    };
+
+    /// Splits the next line that has more than a comment into `words_`.
+    bool next_line() {
+        while (const std::optional<std::string_view> line = file_.next_line()) {
+            line_ = line->substr(0, line->find('#'));
+            // Between semicolons, a comma is a decimal point. A comma alone would be ambiguous.
+            const bool has_semicolons = line_.find(';') != std::string::npos;
+            const bool commas_only = trim(line_).find_first_of(" \t") == std::string_view::npos;
+            for (std::size_t i = 0; i < line_.size(); ++i) {
+                if (line_[i] == ',' && has_semicolons) {
+                    line_[i] = '.';
+                } else if (line_[i] == ';' ||
+                           (line_[i] == ',' && (commas_only || !is_digit(line_[i + 1])))) {
+                    line_[i] = ' ';
+                }
+            }
+            words_ = words(line_);
+            if (!words_.empty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void read_shape() {
+        static constexpr auto kinds = std::to_array<Kind>({
+            {"plane", "HEIGHT", &SceneReader::add_plane},
+            {"box", "X0 Y0 Z0 X1 Y1 Z1", &SceneReader::add_box},
+            {"sphere", "X Y Z RADIUS", &SceneReader::add_sphere},
+            {"heightfield", "X Z SPACING COLUMNS ROWS", &SceneReader::add_height_field},
+        });
+        const Kind* const kind = find_named(kinds, words_.front());
+        if (kind == nullptr) {
+            throw Error("unknown shape " + quote(words_.front()),
+                        suggest(words_.front(), names_of(kinds)));
+        }
+        const std::vector<std::string_view> names = words(kind->arguments);
+        std::vector<float> numbers;
+        for (std::size_t i = 0; i < names.size() && i + 1 < words_.size(); ++i) {
+            numbers.push_back(read_finite<float>(words_[i + 1], names[i]));
+        }
+        if (words_.size() != names.size() + 1) {
+            throw Error(
+                fmt::format("the {} has {}", kind->name, count_of(words_.size() - 1, "number")),
+                fmt::format("write '{} {}'", kind->name, kind->arguments));
+        }
+        count_items(1);
+        (this->*kind->add)(numbers);
+    }
+
+    void count_items(double more) {
+        if (static_cast<double>(items_) + more > most_items) {
+            throw Error(fmt::format("the scene has more than {} shapes and heights", most_items),
+                        "use a smaller or coarser scene");
+        }
+        items_ += static_cast<std::uint64_t>(more);
+    }
+
+    void add_plane(Numbers n) { shapes_.planes.push_back(n[0]); }
+
+    void add_box(Numbers n) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (n[axis] > n[axis + 3]) {
+                throw Error(fmt::format("the box is inverted: {} runs from {} to {}",
+                                        std::string_view("xyz")[axis], n[axis], n[axis + 3]),
+                            "write the minimum corner first");
+            }
+        }
+        shapes_.boxes.push_back({{n[0], n[1], n[2]}, {n[3], n[4], n[5]}});
+    }
+
+    void add_sphere(Numbers n) {
+        if (n[3] < 0) {
+            throw Error(fmt::format("the sphere has the negative radius {}", n[3]),
+                        "make it positive");
+        }
+        shapes_.spheres.push_back({{n[0], n[1], n[2]}, n[3]});
+    }
+
+    void add_height_field(Numbers n) {
+        if (shapes_.height_field) {
+            throw Error("the scene has a second height field", "remove one");
+        }
+        if (n[2] <= 0) {
+            throw Error(fmt::format("the spacing is {}", n[2]), "make it positive");
+        }
+        const std::uint64_t columns = read_count(words_[4], "COLUMNS", 1);
+        const std::uint64_t rows = read_count(words_[5], "ROWS", 1);
+        count_items(static_cast<double>(columns) * static_cast<double>(rows));
+
+        HeightField field{n[0], n[1], n[2], static_cast<std::uint32_t>(columns), {}};
+        for (std::uint64_t row = 0; row < rows; ++row) {
+            if (!next_line()) {
+                throw Error(
+                    fmt::format("the file ends after {} of this height field's {} rows", row, rows),
+                    "add the missing rows");
+            }
+            blame(file_.location(), [&] { read_heights(field); });
+        }
+        shapes_.height_field = std::move(field);
+    }
+
+    void read_heights(HeightField& field) const {
+        for (const std::string_view word : words_) {
+            field.heights.push_back(read_finite<float>(word, "a height"));
+        }
+        if (words_.size() != field.columns) {
+            throw Error(fmt::format("the row has {}", count_of(words_.size(), "height")),
+                        fmt::format("give each row {}", field.columns));
+        }
+    }
+
+    InputFile file_;
+    std::string line_;
+    std::vector<std::string_view> words_;
+    Shapes shapes_;
+    std::uint64_t items_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<const Scene> read_scene(InputFile file) {
+    return std::make_shared<Scene>(SceneReader(std::move(file)).read());
+}
+
+}  // namespace ticktape

@@ -1,0 +1,92 @@
+#include "scene/terrain.hpp"
+
+#include <algorithm>
+
+namespace ticktape {
+
+Terrain::Terrain(HeightField field)
+    : field_(std::move(field)),
+      columns_(static_cast<std::int32_t>(field_.columns)),
+      rows_(static_cast<std::int32_t>(field_.heights.size() / field_.columns)) {
+    for (std::int32_t row = -1; row < rows_; ++row) {
+        for (std::int32_t column = -1; column < columns_; ++column) {
+            pieces_.push_back({column, row, false});
+            if (!in_ring(pieces_.back())) {
+                pieces_.push_back({column, row, true});
+            }
+        }
+    }
+}
+
+double Terrain::height(double x, double z) const {
+    // The square, and the way across it. Written so that NaN ends up in range too.
+    const auto locate = [this](double offset, std::int32_t points) {
+        const double position = std::max(0.0, std::min(offset / field_.spacing, points - 1.0));
+        const auto square = static_cast<std::int32_t>(position);
+        return std::pair{square, position - square};
+    };
+    const auto [column, u] = locate(x - field_.x, columns_);
+    const auto [row, v] = locate(z - field_.z, rows_);
+    const double first = height_at(column, row);
+    const double middle = v > u ? height_at(column, row + 1) : height_at(column + 1, row);
+    const double last = height_at(column + 1, row + 1);
+    return (first + (middle - first) * std::max(u, v)) + (last - middle) * std::min(u, v);
+}
+
+std::vector<Bounds> Terrain::bounds() const {
+    constexpr double beyond_any_float = 1e39;
+    std::vector<Bounds> all;
+    all.reserve(pieces_.size());
+    for (const Piece& piece : pieces_) {
+        const auto corner = [&](std::int32_t across, std::int32_t along) {
+            return point(piece.column + across, piece.row + along, {0, 0, 0}, beyond_any_float);
+        };
+        const Vec3d middle = piece.upper ? corner(0, 1) : corner(1, 0);
+        all.push_back({corner(0, 0).cwiseMin(corner(1, 1)).cwiseMin(middle),
+                       corner(0, 0).cwiseMax(corner(1, 1)).cwiseMax(middle)});
+    }
+    return all;
+}
+
+Nearest Terrain::nearest(std::uint32_t piece, const Vec3d& base) const {
+    const Piece& square = pieces_[piece];
+    // Cutting an endless piece off just past `base` does not change its nearest point.
+    const auto corner = [&](std::int32_t across, std::int32_t along) {
+        return point(square.column + across, square.row + along, base, field_.spacing);
+    };
+    const auto triangle = [&](bool upper) {
+        return upper ? nearest_on_triangle(corner(0, 0), corner(0, 1), corner(1, 1), base)
+                     : nearest_on_triangle(corner(0, 0), corner(1, 1), corner(1, 0), base);
+    };
+    const Nearest own = triangle(square.upper);
+    if (!in_ring(square)) {
+        return own;
+    }
+    const Nearest other = triangle(true);
+    return other.distance < own.distance ? other : own;
+}
+
+Vec3d Terrain::point(std::int32_t column, std::int32_t row, const Vec3d& from, double reach) const {
+    const auto coordinate = [&](std::int32_t index, std::int32_t points, double first, double own) {
+        const double on_lattice = first + std::clamp(index, 0, points - 1) * double{field_.spacing};
+        if (index < 0) {
+            return std::min(on_lattice, own) - reach;
+        }
+        return index < points ? on_lattice : std::max(on_lattice, own) + reach;
+    };
+    return {coordinate(column, columns_, field_.x, from.x()), height_at(column, row),
+            coordinate(row, rows_, field_.z, from.z())};
+}
+
+double Terrain::height_at(std::int32_t column, std::int32_t row) const {
+    const std::int32_t index =
+        std::clamp(row, 0, rows_ - 1) * columns_ + std::clamp(column, 0, columns_ - 1);
+    return field_.heights[static_cast<std::size_t>(index)];
+}
+
+bool Terrain::in_ring(const Piece& piece) const {
+    return piece.column < 0 || piece.row < 0 || piece.column == columns_ - 1 ||
+           piece.row == rows_ - 1;
+}
+
+}  // namespace ticktape
