@@ -178,7 +178,7 @@ void Act::probe_for_camera(State& state, const Vec3& direction) const {
         state.safe_distance -=
             (state.distance - params_.min_distance) / static_cast<float>(params_.tries);
     }
-    const float before = math::length<float>(state.camera_position - state.position);
+    const float before = math::length(Vec3(state.camera_position - state.position));
     const float arm = state.safe_distance == state.distance
                           ? state.distance
                           : lerp(before, state.safe_distance, params_.smoothing_rate * dt_);
@@ -192,7 +192,7 @@ void Act::sweep_for_camera(State& state, const Vec3& direction, float smoothing)
     const Capsule probe{state.position.cast<double>(), radius};
     const std::optional<Hit> hit = scene_.sweep(probe, (direction * state.distance).cast<double>());
     state.safe_distance = hit ? state.distance * static_cast<float>(hit->fraction) : state.distance;
-    const float before = math::length<float>(state.camera_position - state.position);
+    const float before = math::length(Vec3(state.camera_position - state.position));
     float arm = std::min(state.safe_distance, lerp(before, state.safe_distance, smoothing));
 
     // The head's view of the camera is another line, which something may cross.

@@ -86,7 +86,7 @@ std::vector<Preset<Rpg::Params>> Rpg::presets() {
 Rpg::Rpg(const Params& params, const Context& context) : params_(params), scene_(context.scene) {
     require_ordered("min_distance", params.min_distance, "max_distance", params.max_distance);
     if (params.limited) {
-        const float distance = math::length<float>(params.start_eye - params.start_target);
+        const float distance = math::length(Vec3(params.start_eye - params.start_target));
         require_ordered("min_distance", params.min_distance, "the distance of start.eye", distance);
         require_ordered("the distance of start.eye", distance, "max_distance", params.max_distance);
         require_ordered("the tilt of start.eye",
@@ -146,7 +146,7 @@ void Rpg::tilt(State& state, float degrees) const {
 
 void Rpg::scale(State& state, float factor) const {
     if (params_.limited) {
-        const float distance = math::length<float>(state.eye - state.target);
+        const float distance = math::length(Vec3(state.eye - state.target));
         factor =
             math::clamp(factor, params_.min_distance / distance, params_.max_distance / distance);
     }
@@ -155,7 +155,7 @@ void Rpg::scale(State& state, float factor) const {
 
 /// Tilt and scale stop at the limits themselves. This undoes the drift that rounding adds.
 void Rpg::keep_within_limits(State& state) const {
-    const float distance = math::length<float>(state.eye - state.target);
+    const float distance = math::length(Vec3(state.eye - state.target));
     if (distance < params_.min_distance * 0.999F || distance > params_.max_distance * 1.001F) {
         scale(state, 1);
     }

@@ -6,7 +6,7 @@
 namespace ticktape {
 namespace {
 
-constexpr std::array formats = {&macrocell_format, &rle_format, &text_format};
+constexpr std::array formats = {&macrocell_format, &mcell_format, &rle_format, &text_format};
 
 const PatternFormat* format_by_name(const std::filesystem::path& path) {
     for (const PatternFormat* format : formats) {
@@ -38,21 +38,25 @@ Grid read_pattern(InputFile file, const PatternOptions& options) {
     const PatternFormat* const format = find_format(file);
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a Wireworld pattern",
-                    "give an RLE, macrocell or text file");
+                    "give an RLE, macrocell, MCell or text file");
     }
     return blame(file.whole(), [&] { return format->read(file, options); });
 }
 
 const PatternFormat& pattern_format_for(const std::filesystem::path& path) {
-    if (const PatternFormat* format = format_by_name(path)) {
+    if (const PatternFormat* format = format_by_name(path);
+        format != nullptr && format->write != nullptr) {
         return *format;
     }
     std::vector<std::string_view> extensions;
     extensions.reserve(formats.size());
     for (const PatternFormat* format : formats) {
-        extensions.push_back(format->extension);
+        if (format->write != nullptr) {
+            extensions.push_back(format->extension);
+        }
     }
-    throw Error({path.string()}, "the extension names no pattern format", suggest("", extensions));
+    throw Error({path.string()}, "the extension names no pattern format that can be written",
+                suggest("", extensions));
 }
 
 }  // namespace ticktape

@@ -22,11 +22,12 @@ struct PatternFormat {
 
     Grid (*read)(InputFile& file, const PatternOptions& options);
 
-    /// Does not finish `sink`.
+    /// Does not finish `sink`. Null for a format that is only read.
     void (*write)(const Grid& grid, Sink& sink);
 };
 
 extern const PatternFormat macrocell_format;
+extern const PatternFormat mcell_format;
 extern const PatternFormat rle_format;
 extern const PatternFormat text_format;
 

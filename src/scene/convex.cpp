@@ -72,7 +72,7 @@ Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, cons
     }
     return std::min({nearest_on_segment(a, b, base), nearest_on_segment(b, c, base),
                      nearest_on_segment(c, a, base)},
-                    [](const Nearest& x, const Nearest& y) { return x.distance < y.distance; });
+                    is_nearer);
 }
 
 }  // namespace ticktape

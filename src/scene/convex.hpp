@@ -17,6 +17,10 @@ struct Nearest {
     Vec3d point;
 };
 
+inline bool is_nearer(const Nearest& a, const Nearest& b) {
+    return a.distance < b.distance;
+}
+
 /// For a point outside the solid.
 Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point);
 

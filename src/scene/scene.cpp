@@ -12,7 +12,8 @@
 namespace ticktape {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Beyond any distance, fraction or height.
+constexpr double beyond = std::numeric_limits<double>::max();
 
 /// Adding zero turns -0 into 0, so that equal shapes have equal bits.
 void put_in_order(Shapes& shapes) {
@@ -74,7 +75,7 @@ auto entry_score(const Capsule& capsule, const Vec3d& motion) {
         const Vec3d a = (bounds.min - high).cwiseProduct(rate);
         const Vec3d b = (bounds.max - low).cwiseProduct(rate);
         const double entry = std::max(0.0, a.cwiseMin(b).maxCoeff());
-        return entry <= a.cwiseMax(b).minCoeff() ? entry : infinity;
+        return entry <= a.cwiseMax(b).minCoeff() ? entry : beyond;
     };
 }
 
@@ -88,6 +89,7 @@ public:
         boxes_ = std::move(shapes.boxes);
         spheres_ = std::move(shapes.spheres);
         std::vector<Bounds> bounds;
+        bounds.reserve(boxes_.size() + spheres_.size());
         for (const Box& box : boxes_) {
             bounds.push_back({box.min.cast<double>(), box.max.cast<double>()});
         }
@@ -104,8 +106,7 @@ public:
     [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
                                                  Solids solids) const {
         // Triangles have no inside. From below, the way out of the height field is straight up.
-        const double depth =
-            solids != Solids::obstacles ? depth_in_terrain(capsule.base) : -infinity;
+        const double depth = solids != Solids::obstacles ? depth_in_terrain(capsule.base) : -beyond;
         Best<Contact> best{reach};
         if (depth >= 0) {
             best.offer(-depth - capsule.radius, 0, {-depth - capsule.radius, {0, 1, 0}});
@@ -144,7 +145,7 @@ public:
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
         const std::optional<double> plane =
             planes_.empty() ? std::nullopt : std::optional<double>(planes_.back());
-        return terrain_ ? std::max(plane.value_or(-infinity), terrain_->height(x, z)) : plane;
+        return terrain_ ? std::max(plane.value_or(-beyond), terrain_->height(x, z)) : plane;
     }
 
 private:
@@ -155,7 +156,7 @@ private:
     };
 
     [[nodiscard]] double depth_in_terrain(const Vec3d& point) const {
-        return terrain_ ? terrain_->height(point.x(), point.z()) - point.y() : -infinity;
+        return terrain_ ? terrain_->height(point.x(), point.z()) - point.y() : -beyond;
     }
 
     /// Calls `visit(piece, measure)` for each selected piece that `score` does not rule out.

@@ -58,12 +58,8 @@ Nearest Terrain::nearest(std::uint32_t piece, const Vec3d& base) const {
         return upper ? nearest_on_triangle(corner(0, 0), corner(0, 1), corner(1, 1), base)
                      : nearest_on_triangle(corner(0, 0), corner(1, 1), corner(1, 0), base);
     };
-    const Nearest own = triangle(square.upper);
-    if (!in_ring(square)) {
-        return own;
-    }
-    const Nearest other = triangle(true);
-    return other.distance < own.distance ? other : own;
+    return in_ring(square) ? std::min(triangle(false), triangle(true), is_nearer)
+                           : triangle(square.upper);
 }
 
 Vec3d Terrain::point(std::int32_t column, std::int32_t row, const Vec3d& from, double reach) const {

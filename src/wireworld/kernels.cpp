@@ -94,6 +94,51 @@ void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_p
     }
 }
 
+/// All rows of a plane, or-ed together down to one vector.
+HWY_INLINE Bits any_row(const Plane& plane) {
+    Bits any = hn::Zero(words);
+    HWY_UNROLL(8)
+    for (std::size_t slot = 0; slot < tile_size; slot += lanes) {
+        any |= hn::Load(words, plane.words.data() + slot);
+    }
+    return any;
+}
+
+HWY_INLINE bool any_bit(Bits bits, std::uint64_t mask) {
+    return !hn::AllTrue(words, (bits & hn::Set(words, mask)) == hn::Zero(words));
+}
+
+std::size_t find_woken(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                       TileId* woken) {
+    std::size_t count = 0;
+    // Whether a head is at an edge cannot be predicted, so this does without a branch.
+    const auto add = [&](TileId id, bool wanted) {
+        woken[count] = id;
+        count += wanted ? 1 : 0;
+    };
+    for (const TileId id : ids) {
+        const Plane& heads = view.tiles[id].planes[head_plane];
+        const Bits columns = any_row(heads);
+        if (!any_bit(columns, ~std::uint64_t{0})) {
+            add(id, any_bit(any_row(view.tiles[id].planes[head_plane ^ 1]), ~std::uint64_t{0}));
+            continue;
+        }
+        const Neighbours& around = view.neighbours[id];
+        const std::uint64_t top = heads.row(0);
+        const std::uint64_t bottom = heads.row(tile_size - 1);
+        add(id, true);
+        add(around.west, any_bit(columns, 1));
+        add(around.east, any_bit(columns, std::uint64_t{1} << 63));
+        add(around.north, top != 0);
+        add(around.south, bottom != 0);
+        add(around.north_west, (top & 1) != 0);
+        add(around.north_east, (top >> 63) != 0);
+        add(around.south_west, (bottom & 1) != 0);
+        add(around.south_east, (bottom >> 63) != 0);
+    }
+    return count;
+}
+
 std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::uint32_t plane) {
     Bits total = hn::Zero(words);
     for (const TileId id : ids) {
@@ -156,12 +201,18 @@ HWY_AFTER_NAMESPACE();
 namespace ticktape {
 
 HWY_EXPORT(step_tiles);
+HWY_EXPORT(find_woken);
 HWY_EXPORT(count_cells);
 HWY_EXPORT(digest_cells);
 HWY_EXPORT(vector_target);
 
 void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane) {
     HWY_DYNAMIC_DISPATCH(step_tiles)(view, ids, head_plane);
+}
+
+std::size_t find_woken(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                       TileId* woken) {
+    return HWY_DYNAMIC_DISPATCH(find_woken)(view, ids, head_plane, woken);
 }
 
 std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::uint32_t plane) {

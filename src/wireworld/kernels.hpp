@@ -18,6 +18,14 @@ struct TileView {
 /// their neighbours, and writes the next heads over the tails in the other plane.
 void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane);
 
+/// The most tiles that one tile can wake: itself and its neighbours.
+inline constexpr std::size_t most_woken = 9;
+
+/// Lists at `woken`, with repeats and with tile 0, the tiles that the next generation can change:
+/// those of `ids` that have a head or a tail, and their neighbours beside a head. Returns how many.
+std::size_t find_woken(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                       TileId* woken);
+
 /// The number of bits set in one plane of the tiles `ids`.
 std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::uint32_t plane);
 

@@ -8,6 +8,7 @@
 namespace ticktape {
 
 inline constexpr std::uint32_t tile_size = 64;
+inline constexpr std::uint64_t tile_cells = std::uint64_t{tile_size} * tile_size;
 
 /// The position of the tile that holds a cell.
 constexpr Point tile_of(Point cell) {

@@ -13,15 +13,24 @@
 namespace ticktape {
 namespace {
 
-Stamp fresh_stamp() {
+/// A change only clears a stamp. It gets a new value when someone asks.
+Stamp ensure(Stamp& stamp) {
     static std::atomic<std::uint64_t> issued{0};
-    return Stamp{++issued};
+    if (stamp == Stamp::none) {
+        stamp = Stamp{++issued};
+    }
+    return stamp;
 }
 
 }  // namespace
 
 TileStore::TileStore(std::uint64_t memory_limit)
-    : memory_limit_(memory_limit), tiles_(1), neighbours_(1), positions_(1), digest_keys_(1) {}
+    : memory_limit_(memory_limit),
+      tiles_(1),
+      neighbours_(1),
+      positions_(1),
+      digest_keys_(1),
+      is_awake_(1, 1) {}
 
 TileId TileStore::find(Point position) const {
     if (last_found_ == 0 || positions_[last_found_] != position) {
@@ -45,6 +54,7 @@ TileId TileStore::obtain(Point position) {
     positions_.push_back(position);
     digest_keys_.push_back(tile_key(position));
     all_.push_back(id);
+    is_awake_.push_back(0);
     index_.emplace(position, id);
     link(id);
     wiring_stamp_ = Stamp::none;
@@ -91,6 +101,50 @@ void TileStore::set_row(TileId id, std::uint32_t y, const CellRow& row) {
     planes[head_plane_].row(y) = row.heads;
     planes[head_plane_ ^ 1].row(y) = row.tails;
     summaries_[0] = summaries_[1] = {};
+    content_stamp_ = Stamp::none;
+    if ((row.heads | row.tails) != 0) {
+        wake(id);
+    }
+}
+
+void TileStore::clear_signals() {
+    for (const TileId id : awake()) {
+        tiles_[id].planes[0] = tiles_[id].planes[1] = {};
+    }
+    let_all_sleep();
+    summaries_[0] = summaries_[1] = {};
+    content_stamp_ = Stamp::none;
+}
+
+void TileStore::review_awake() {
+    waking_.resize(std::max(waking_.size(), most_woken * awake().size()));
+    const std::size_t count = find_woken(view(), awake(), head_plane_, waking_.data());
+    let_all_sleep();
+    for (const TileId id : std::span(waking_).first(count)) {
+        wake(id);
+    }
+}
+
+void TileStore::step_awake() {
+    review_awake();
+    step_tiles(view(), awake(), head_plane_);
+    did_step(1);
+}
+
+/// Tile 0 counts as awake from the start, so it is never added.
+void TileStore::wake(TileId id) {
+    if (is_awake_[id] == 0) {
+        is_awake_[id] = 1;
+        awake_.push_back(id);
+    }
+}
+
+void TileStore::let_all_sleep() {
+    for (const TileId id : awake_) {
+        is_awake_[id] = 0;
+    }
+    awake_.clear();
+    all_awake_ = false;
 }
 
 void TileStore::add_cells(Point start, const CellRow& row) {
@@ -115,7 +169,8 @@ std::uint32_t TileStore::plane_of(Layer layer) const {
 std::uint64_t TileStore::count(Layer layer) const {
     std::optional<std::uint64_t>& cached = summaries_[plane_of(layer)].count;
     if (!cached) {
-        cached = count_cells(tiles_.data(), all_, plane_of(layer));
+        cached =
+            count_cells(tiles_.data(), layer == Layer::wires ? all() : awake(), plane_of(layer));
     }
     return *cached;
 }
@@ -123,7 +178,8 @@ std::uint64_t TileStore::count(Layer layer) const {
 std::uint64_t TileStore::digest(Layer layer) const {
     std::optional<std::uint64_t>& cached = summaries_[plane_of(layer)].digest;
     if (!cached) {
-        cached = digest_cells(tiles_.data(), digest_keys_.data(), all_, plane_of(layer));
+        cached = digest_cells(tiles_.data(), digest_keys_.data(),
+                              layer == Layer::wires ? all() : awake(), plane_of(layer));
     }
     return *cached;
 }
@@ -145,14 +201,16 @@ std::vector<std::vector<TileId>> TileStore::bands() const {
 }
 
 Stamp TileStore::wiring_stamp() const {
-    if (wiring_stamp_ == Stamp::none) {
-        wiring_stamp_ = fresh_stamp();
-    }
-    return wiring_stamp_;
+    return ensure(wiring_stamp_);
+}
+
+Stamp TileStore::content_stamp() const {
+    return ensure(content_stamp_);
 }
 
 void TileStore::did_step(std::uint64_t generations) {
     head_plane_ ^= static_cast<std::uint32_t>(generations % 2);
+    content_stamp_ = Stamp::none;
     // After a single generation the tails are the old heads, whose summary still holds.
     summaries_[head_plane_] = {};
     if (generations > 1) {

@@ -62,12 +62,29 @@ public:
     [[nodiscard]] std::vector<std::vector<TileId>> bands() const;
 
     [[nodiscard]] std::uint64_t memory_limit() const { return memory_limit_; }
+    [[nodiscard]] std::uint64_t memory_used() const { return tiles_.size() * bytes_per_tile; }
 
     /// Changes when a tile is added, or a cell becomes empty or stops being so.
     [[nodiscard]] Stamp wiring_stamp() const;
 
+    /// Changes with any cell.
+    [[nodiscard]] Stamp content_stamp() const;
+
     /// Makes every cache stale.
-    void forget_stamps() { wiring_stamp_ = Stamp::none; }
+    void forget_stamps() { wiring_stamp_ = content_stamp_ = Stamp::none; }
+
+    /// Turns every head and tail into a conductor.
+    void clear_signals();
+
+    /// Every tile that has a head or a tail, and perhaps others.
+    [[nodiscard]] std::span<const TileId> awake() const { return all_awake_ ? all_ : awake_; }
+    void wake_all() { all_awake_ = true; }
+
+    /// Makes `awake()` just the tiles that the next generation can change.
+    void review_awake();
+
+    /// Reviews which tiles are awake, and takes those on by one generation.
+    void step_awake();
 
     // For engines, which write the planes directly and then say how often they did.
 
@@ -83,6 +100,8 @@ private:
 
     [[nodiscard]] std::uint32_t plane_of(Layer layer) const;
     void link(TileId id);
+    void wake(TileId id);
+    void let_all_sleep();
 
     std::uint64_t memory_limit_;
     LargeVector<Tile> tiles_;
@@ -91,10 +110,15 @@ private:
     std::vector<std::uint64_t> digest_keys_;
     std::vector<TileId> all_;
     std::unordered_map<Point, TileId, PointHash> index_;
+    std::vector<TileId> awake_;
+    std::vector<std::uint8_t> is_awake_;  ///< For each tile, whether it is in `awake_`.
+    bool all_awake_ = false;
+    std::vector<TileId> waking_;  ///< Scratch space.
     std::uint32_t head_plane_ = 0;
     mutable TileId last_found_ = 0;
     mutable std::array<Summary, 3> summaries_;  ///< For each plane.
     mutable Stamp wiring_stamp_ = Stamp::none;
+    mutable Stamp content_stamp_ = Stamp::none;
 };
 
 }  // namespace ticktape

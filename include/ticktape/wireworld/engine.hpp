@@ -17,15 +17,17 @@ class Engine {
 public:
     virtual ~Engine() = default;
 
-    void advance(Grid& grid, std::uint64_t generations) {
-        if (generations > 0) {
-            compute(grid, generations);
-            grid.generation += generations;
-        }
-    }
+    /// Takes the grid on by exactly that many generations.
+    void advance(Grid& grid, std::uint64_t generations);
+
+    /// What an engine implements: takes the cells on by at least one of the `generations`, which
+    /// are not 0. It leaves `grid.generation` alone.
+    virtual Stretch compute(Grid& grid, std::uint64_t generations) = 0;
 
 private:
-    virtual void compute(Grid& grid, std::uint64_t generations) = 0;
+    friend std::unique_ptr<Engine> make_engine(const EngineOptions& options);
+
+    std::function<void(const Stretch&)> on_progress_;
 };
 
 /// Throws Error if there is no engine of that name.

@@ -2,9 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 
 namespace ticktape {
+
+/// Some generations that one engine has computed, in a few hundredths of a second if it could.
+struct Stretch {
+    std::string_view engine;
+    std::uint64_t generations = 0;
+    std::uint64_t cell_updates = 0;  ///< Cells that the rule was applied to. A leap counts none.
+    std::uint32_t threads = 1;
+    bool leap = false;  ///< Whether the generations in between were passed over.
+};
 
 struct EngineOptions {
     static constexpr std::uint64_t default_memory = std::uint64_t{1} << 30;
@@ -12,6 +23,9 @@ struct EngineOptions {
     std::string name = "auto";
     std::uint32_t threads = 0;              ///< 0 means as many as help.
     std::uint64_t memory = default_memory;  ///< Bytes for the grid and the engine's caches.
+
+    /// Called after each stretch, with the grid in order. It may throw to stop the run.
+    std::function<void(const Stretch&)> on_progress{};
 };
 
 }  // namespace ticktape

@@ -1,7 +1,7 @@
 // The `plain` engine: the rule as it is stated, one cell at a time. It is the yardstick that the
 // other engines are tested against, so it uses nothing but Grid's public functions.
 
-#include "wireworld/engines.hpp"
+#include "engines/engines.hpp"
 
 namespace ticktape {
 namespace {
@@ -18,23 +18,23 @@ std::int32_t heads_around(const Grid& grid, Point centre) {
 }
 
 class PlainEngine final : public Engine {
-    void compute(Grid& grid, std::uint64_t generations) override {
-        for (; generations > 0; --generations) {
-            std::vector<CellEdit> changes;
-            grid.for_each_cell([&](Point position, Cell cell) {
-                if (cell == Cell::head) {
-                    changes.push_back({position, Cell::tail});
-                } else if (cell == Cell::tail) {
-                    changes.push_back({position, Cell::conductor});
-                } else if (const auto heads = heads_around(grid, position);
-                           heads == 1 || heads == 2) {
-                    changes.push_back({position, Cell::head});
-                }
-            });
-            for (const CellEdit& change : changes) {
-                grid.set(change.position, change.cell);
+    Stretch compute(Grid& grid, std::uint64_t /*generations*/) override {
+        std::vector<CellEdit> changes;
+        std::uint64_t cells = 0;
+        grid.for_each_cell([&](Point position, Cell cell) {
+            ++cells;
+            if (cell == Cell::head) {
+                changes.push_back({position, Cell::tail});
+            } else if (cell == Cell::tail) {
+                changes.push_back({position, Cell::conductor});
+            } else if (const auto heads = heads_around(grid, position); heads == 1 || heads == 2) {
+                changes.push_back({position, Cell::head});
             }
+        });
+        for (const CellEdit& change : changes) {
+            grid.set(change.position, change.cell);
         }
+        return {"plain", 1, cells};
     }
 };
 

@@ -1,4 +1,4 @@
-#include "wireworld/tile_engine.hpp"
+#include "engines/seams.hpp"
 
 #include <unordered_set>
 
@@ -15,33 +15,31 @@ void set_ghost(TileStore& tiles, Point position, bool head) {
 
 }  // namespace
 
-void TileEngine::compute(Grid& grid, std::uint64_t generations) {
-    TileStore& tiles = grid.tiles();
-    if (ghosts_stamp_ != tiles.wiring_stamp()) {
+bool Seams::are_crossed(Grid& grid) {
+    if (stamp_ != grid.tiles().wiring_stamp()) {
         find_ghosts(grid);
-        ghosts_stamp_ = tiles.wiring_stamp();
+        stamp_ = grid.tiles().wiring_stamp();
     }
-    if (ghosts_.empty()) {
-        step_plane(tiles, generations);
-        return;
-    }
-    std::vector<Point> placed;
-    for (; generations > 0; --generations) {
-        placed.clear();
-        for (const Ghost& ghost : ghosts_) {
-            if (grid.at(ghost.original) == Cell::head) {
-                set_ghost(tiles, ghost.copy, true);
-                placed.push_back(ghost.copy);
-            }
-        }
-        step_plane(tiles, 1);
-        for (const Point copy : placed) {
-            set_ghost(tiles, copy, false);
+    return !ghosts_.empty();
+}
+
+void Seams::place_ghosts(Grid& grid) {
+    placed_.clear();
+    for (const Ghost& ghost : ghosts_) {
+        if (grid.at(ghost.original) == Cell::head) {
+            set_ghost(grid.tiles(), ghost.copy, true);
+            placed_.push_back(ghost.copy);
         }
     }
 }
 
-void TileEngine::find_ghosts(Grid& grid) {
+void Seams::remove_ghosts(Grid& grid) {
+    for (const Point copy : placed_) {
+        set_ghost(grid.tiles(), copy, false);
+    }
+}
+
+void Seams::find_ghosts(Grid& grid) {
     ghosts_.clear();
     const Topology& topology = grid.topology();
     if (!topology.wraps) {

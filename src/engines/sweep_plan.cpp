@@ -1,4 +1,4 @@
-#include "wireworld/sweep_plan.hpp"
+#include "engines/sweep_plan.hpp"
 
 #include <algorithm>
 #include <map>

@@ -9,9 +9,9 @@
 #include <algorithm>
 
 #include "base/team.hpp"
-#include "wireworld/engines.hpp"
-#include "wireworld/sweep_plan.hpp"
-#include "wireworld/tile_engine.hpp"
+#include "engines/engines.hpp"
+#include "engines/seams.hpp"
+#include "engines/sweep_plan.hpp"
 
 namespace ticktape {
 namespace {
@@ -21,16 +21,28 @@ constexpr std::uint32_t deep_sweep = 16;
 /// With fewer tiles than this, a thread spends longer on meeting the others than on its work.
 constexpr std::size_t tiles_worth_a_thread = 256;
 
-class DenseEngine final : public TileEngine {
+/// Tile steps in a stretch.
+constexpr std::uint64_t stretch_work = std::uint64_t{1} << 21;
+
+class DenseEngine final : public Engine {
 public:
-    explicit DenseEngine(std::uint32_t threads) : threads_(threads) {}
+    explicit DenseEngine(EngineOptions options) : options_(std::move(options)) {}
+
+    Stretch compute(Grid& grid, std::uint64_t generations) override {
+        TileStore& tiles = grid.tiles();
+        const std::uint64_t sweeps = stretch_work / deep_sweep / (tiles.all().size() + 1) + 1;
+        generations = std::min(generations, sweeps * deep_sweep);
+        seams_.step(grid, generations, [&](std::uint64_t count) { step_plane(tiles, count); });
+        return {"dense", generations, generations * tiles.all().size() * tile_cells, team_->size()};
+    }
 
 private:
-    void step_plane(TileStore& tiles, std::uint64_t generations) override {
+    void step_plane(TileStore& tiles, std::uint64_t generations) {
         const SweepPlan& plan = plan_for(tiles, generations == 1 ? 1 : deep_sweep);
         if (!team_ || team_->size() != plan.threads) {
             team_ = std::make_unique<Team>(plan.threads);
         }
+        tiles.wake_all();
         while (generations > 0) {
             const auto steps =
                 static_cast<std::uint32_t>(std::min<std::uint64_t>(generations, plan.depth));
@@ -59,10 +71,7 @@ private:
     const SweepPlan& plan_for(const TileStore& tiles, std::uint32_t depth) {
         CachedPlan& cached = depth == 1 ? shallow_ : deep_;
         if (cached.stamp != tiles.wiring_stamp()) {
-            const auto useful =
-                static_cast<std::uint32_t>(tiles.all().size() / tiles_worth_a_thread);
-            const std::uint32_t threads =
-                threads_ != 0 ? threads_ : std::min(useful, available_cores());
+            const std::uint32_t threads = dense_threads(options_, tiles.all().size());
             cached = {plan_sweep(tiles, threads, depth), tiles.wiring_stamp()};
         }
         return cached.plan;
@@ -73,7 +82,8 @@ private:
         Stamp stamp = Stamp::none;
     };
 
-    std::uint32_t threads_;
+    EngineOptions options_;
+    Seams seams_;
     CachedPlan shallow_;
     CachedPlan deep_;
     std::unique_ptr<Team> team_;
@@ -82,7 +92,13 @@ private:
 }  // namespace
 
 std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options) {
-    return std::make_unique<DenseEngine>(options.threads);
+    return std::make_unique<DenseEngine>(options);
+}
+
+std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles) {
+    static const std::uint32_t cores = available_cores();
+    const auto useful = static_cast<std::uint32_t>(tiles / tiles_worth_a_thread);
+    return options.threads != 0 ? options.threads : std::clamp(useful, 1U, cores);
 }
 
 }  // namespace ticktape

@@ -1,0 +1,18 @@
+// Wall time. It may steer how something is computed, and never what comes out.
+#pragma once
+
+#include <chrono>
+
+namespace ticktape {
+
+class Stopwatch {
+public:
+    [[nodiscard]] double seconds() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace ticktape

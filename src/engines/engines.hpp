@@ -1,0 +1,23 @@
+// Every engine. `make_engine` finds them by name.
+#pragma once
+
+#include <ticktape/wireworld/engine.hpp>
+
+namespace ticktape {
+
+std::unique_ptr<Engine> make_plain_engine(const EngineOptions& options);
+std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options);
+std::unique_ptr<Engine> make_sparse_engine(const EngineOptions& options);
+std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options);
+std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options);
+
+/// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.
+std::unique_ptr<Engine> make_stepping_engine(const EngineOptions& options);
+
+/// How many threads `dense` uses for that many tiles.
+std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles);
+
+/// Calls `engine.compute` until all the generations are done. The result sums up its stretches.
+Stretch compute_all(Engine& engine, Grid& grid, std::uint64_t generations);
+
+}  // namespace ticktape
