@@ -27,8 +27,11 @@ constexpr double loan_share = 0.08;
 /// A run that stepping could never finish still gets only so much at a time, since it may repeat.
 constexpr double longest_foresight = 10;
 
-/// About what it costs to start leaping, in generations of stepping.
-constexpr double start_up_generations = 300;
+/// About what it costs to start leaping, in steps of every tile.
+constexpr double start_up_steps = 300;
+
+/// What a generation costs besides its tiles, in tiles.
+constexpr std::uint64_t overhead_tiles = 1;
 
 class AutoEngine final : public Engine {
 public:
@@ -59,10 +62,14 @@ private:
             leaping_ = false;
             return compute_all(*stepping_, grid, generations);
         }
-        const double stepping_seconds = static_cast<double>(generations) * step_price_;
+        const double stepping_seconds = static_cast<double>(generations) * step_price(grid);
         const double loan = loan_share * std::min(stepping_seconds, longest_foresight) + savings_;
-        leaping_ = step_price_ > 0 &&
-                   loan > (leaping_ ? 0 : restart_cost_ + start_up_generations * step_price_);
+        leaping_ =
+            tile_price_ > 0 &&
+            loan > (leaping_ ? 0
+                             : restart_cost_ + start_up_steps *
+                                                   static_cast<double>(grid.tiles().all().size()) *
+                                                   tile_price_);
         return leaping_ ? leap(grid, generations) : step_a_lap(grid);
     }
 
@@ -72,7 +79,7 @@ private:
         const double seconds = stopwatch.seconds();
         // Past gains must not pay for long losses after the circuit has changed its ways.
         savings_ = std::min(
-            savings_ + static_cast<double>(stretch.generations) * step_price_ - seconds, 1.0);
+            savings_ + static_cast<double>(stretch.generations) * step_price(grid) - seconds, 1.0);
         restart_cost_ = seconds;
         if (!stretch.leap) {
             savings_ -= seconds;
@@ -85,17 +92,23 @@ private:
         const Stopwatch stopwatch;
         const Stretch stretch = compute_all(*stepping_, grid, lap);
         const double seconds = stopwatch.seconds();
-        step_price_ = step_price_ > 0 ? std::min(seconds / lap, 1.5 * step_price_) : seconds / lap;
+        const std::uint64_t tile_steps = stretch.cell_updates / tile_cells + lap * overhead_tiles;
+        tile_price_ = seconds / static_cast<double>(tile_steps);
         savings_ += loan_share * seconds;
         time_ += lap;
         period_ = period_ ? period_ : cycle_finder_.observe(grid.digest(), time_);
         return stretch;
     }
 
+    /// Seconds to step the grid, as it is now, by one generation.
+    [[nodiscard]] double step_price(const Grid& grid) const {
+        return tile_price_ * static_cast<double>(grid.tiles().awake().size() + overhead_tiles);
+    }
+
     std::unique_ptr<Engine> stepping_;
     std::unique_ptr<Engine> leap_;
     bool leaping_ = false;
-    double step_price_ = 0;    ///< Seconds for a generation.
+    double tile_price_ = 0;    ///< Seconds to step one tile once.
     double savings_ = 0;       ///< Seconds that leaping may lose, on top of its loan.
     double restart_cost_ = 0;  ///< Seconds that the last leap took.
 

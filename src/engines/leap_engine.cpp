@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "base/stopwatch.hpp"
+#include "base/team.hpp"
 #include "engines/engines.hpp"
 #include "engines/seams.hpp"
 #include "leap/leaf_side.hpp"
@@ -29,13 +30,19 @@ namespace {
 /// What a mosaic of leaves needs while it is made, for each tile.
 constexpr std::uint64_t mosaic_bytes_per_tile = 2048;
 
+constexpr std::uint32_t usual_leaf_side = 16;
+
+/// After this much work, a better leaf side is no reason to start again.
+constexpr double seconds_worth_keeping = 1;
+
 /// All that is known about squares. It stays true when the grid is edited.
 struct Knowledge {
-    Knowledge(std::uint64_t bytes, std::uint32_t leaf_side)
-        : budget(bytes), pool(leaf_side, budget), futures(pool, budget) {}
+    Knowledge(std::uint64_t bytes, std::uint32_t leaf_side, bool spare_thread)
+        : budget(bytes), pool(leaf_side, budget), memo(budget, spare_thread), futures(pool, memo) {}
 
     Budget budget;
     SquarePool pool;
+    Memo memo;
     Futures futures;
     std::size_t tiles_paid_for = 0;
 };
@@ -43,7 +50,9 @@ struct Knowledge {
 class LeapEngine final : public Engine {
 public:
     explicit LeapEngine(const EngineOptions& options)
-        : memory_(options.memory), stepping_(make_stepping_engine(options)) {}
+        : memory_(options.memory),
+          threads_(options.threads != 0 ? options.threads : available_cores()),
+          stepping_(make_stepping_engine(options)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         if (seams_.are_crossed(grid)) {
@@ -66,13 +75,18 @@ private:
         if (left_at_ != tiles.content_stamp()) {
             leaper_.reset();
         }
+        if (!leaf_side_ && 2 * tiles.memory_used() <= memory_ && seconds_ < seconds_worth_keeping) {
+            // A circuit may take a while to start up and show its rhythm.
+            leaf_side_ = choose_leaf_side(tiles);
+            if (knowledge_ && leaf_side_.value_or(usual_leaf_side) != usual_leaf_side) {
+                forget();
+            }
+        }
         if (!knowledge_) {
             Budget room(memory_);
             room.claim(tiles.memory_used());
-            Budget(room).claim(2 *
-                               tiles.memory_used());  // Choosing a side takes a copy for a moment.
-            leaf_side_ = leaf_side_ != 0 ? leaf_side_ : choose_leaf_side(tiles);
-            knowledge_ = std::make_unique<Knowledge>(room.left(), leaf_side_);
+            knowledge_ = std::make_unique<Knowledge>(
+                room.left(), leaf_side_.value_or(usual_leaf_side), threads_ > 1);
         }
         if (!leaper_) {
             const std::size_t paid = std::exchange(knowledge_->tiles_paid_for, tiles.all().size());
@@ -114,16 +128,21 @@ private:
         if (gained > 0) {
             leaper_->store(grid.tiles());
         }
-        leaper_.reset();
-        knowledge_.reset();
+        forget();
         return gained > 0 ? Stretch{.engine = "leap", .generations = gained, .leap = true}
                           : stepping_->compute(grid, generations);
     }
 
+    void forget() {
+        leaper_.reset();
+        knowledge_.reset();
+    }
+
     std::uint64_t memory_;
+    std::uint32_t threads_;
     std::unique_ptr<Engine> stepping_;
     Seams seams_;
-    std::uint32_t leaf_side_ = 0;
+    std::optional<std::uint32_t> leaf_side_;
     std::unique_ptr<Knowledge> knowledge_;
     std::optional<Leaper> leaper_;
     std::uint64_t grid_time_ = 0;  ///< On the leaper's clock.

@@ -13,7 +13,7 @@ class Futures {
 public:
     static constexpr std::uint32_t top_level = 32;
 
-    Futures(SquarePool& pool, Budget& budget) : pool_(pool), memo_(budget) {}
+    Futures(SquarePool& pool, Memo& memo) : pool_(pool), memo_(memo) {}
 
     /// The future of each quad. Level 0 means that they are quads of leaves.
     void find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures);
@@ -31,7 +31,7 @@ private:
     Square run_leaves(const Quad& quad);
 
     SquarePool& pool_;
-    Memo memo_;
+    Memo& memo_;
     std::array<std::uint64_t, top_level + 1> misses_{};
     std::array<Tile, 2> scratch_{};  ///< The empty tile, and one to run leaves in.
 };

@@ -4,7 +4,10 @@
 
 namespace ticktape {
 
-std::uint32_t choose_leaf_side(TileStore tiles) {
+std::optional<std::uint32_t> choose_leaf_side(TileStore tiles) {
+    if (tiles.count(Layer::heads) < 64) {
+        return std::nullopt;
+    }
     const auto heads_of = [&](TileId id) -> const Plane& {
         return tiles.view().tiles[id].planes[tiles.head_plane()];
     };

@@ -5,7 +5,10 @@
 namespace ticktape {
 
 // Half the budget is left for the squares, which cannot be forgotten one by one.
-Memo::Memo(Budget& budget) : budget_(budget), most_bytes_(budget.left() / 2) {
+Memo::Memo(Budget& budget, bool spare_thread)
+    : budget_(budget),
+      most_bytes_(budget.left() / 2),
+      launch_(spare_thread ? std::launch::async : std::launch::deferred) {
     budget.claim((recent_size + 1) * sizeof(Entry) + bucket_count_ * sizeof(Bucket));
     recent_.resize(recent_size + 1);
     segments_.emplace_back(bucket_count_);
@@ -13,22 +16,29 @@ Memo::Memo(Budget& budget) : budget_(budget), most_bytes_(budget.left() / 2) {
 
 void Memo::remember(const Quad& quad, Square future) {
     if (++entries_ == 2 * bucket_count_) {
-        enlarge();
+        order_segment();
+    } else if (entries_ == bucket_count_ * 9 / 4 && ordered_.valid()) {
+        add_segment();
     }
     bucket_of(quad).push({quad, future});
     recent_[recent_index(quad)] = {quad, future};
 }
 
-/// Where the budget does not allow it, the table stays as it is for good, and forgets more.
-void Memo::enlarge() {
-    const std::size_t old_count = bucket_count_;
-    const std::uint64_t bytes = old_count * sizeof(Bucket);
-    if (2 * bytes > most_bytes_ || bytes > budget_.left() || old_count > UINT32_MAX / 2) {
-        return;
+/// The system takes as long to clear fresh pages as a tenth of the work that fills them. Where the
+/// budget has no room, the table stays as it is for good, and forgets more.
+void Memo::order_segment() {
+    const std::size_t count = bucket_count_;
+    const std::uint64_t bytes = count * sizeof(Bucket);
+    if (2 * bytes <= most_bytes_ && bytes <= budget_.left() && count <= UINT32_MAX / 2) {
+        budget_.claim(bytes);
+        ordered_ = std::async(launch_ | std::launch::deferred,
+                              [count] { return LargeVector<Bucket>(count); });
     }
-    budget_.claim(bytes);
-    segments_.emplace_back(old_count);
-    bucket_count_ *= 2;
+}
+
+void Memo::add_segment() {
+    segments_.push_back(ordered_.get());
+    const std::size_t old_count = std::exchange(bucket_count_, 2 * bucket_count_);
     for (std::size_t index = 0; index < old_count; ++index) {
         const Bucket old = std::exchange(bucket(index), {});
         for (auto entry = old.entries.rbegin(); entry != old.entries.rend(); ++entry) {

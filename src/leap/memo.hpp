@@ -3,6 +3,7 @@
 
 #include <hwy/cache_control.h>
 
+#include <future>
 #include <vector>
 
 #include "leap/squares.hpp"
@@ -14,8 +15,8 @@ namespace ticktape {
 /// neither has a branch.
 class Memo {
 public:
-    /// Throws OverBudget.
-    explicit Memo(Budget& budget);
+    /// With a spare thread, new memory is made ready on it. Throws OverBudget.
+    Memo(Budget& budget, bool spare_thread);
 
     /// Sets `future` and returns true, or sets it to anything and returns false.
     bool recall_recent(const Quad& quad, Square& future) const {
@@ -70,7 +71,8 @@ private:
     Bucket& bucket_of(const Quad& quad) {
         return bucket((hash_of(quad) >> 32) & (bucket_count_ - 1));
     }
-    void enlarge();
+    void order_segment();
+    void add_segment();
 
     Budget& budget_;
     std::uint64_t most_bytes_;
@@ -78,6 +80,8 @@ private:
     std::vector<LargeVector<Bucket>> segments_;
     std::size_t bucket_count_ = std::size_t{1} << first_segment_bits;
     std::size_t entries_ = 0;
+    std::launch launch_;
+    std::future<LargeVector<Bucket>> ordered_;
 };
 
 }  // namespace ticktape

@@ -10,32 +10,40 @@ std::int64_t floor_divide(std::int64_t a, std::int64_t b) {
     return a / b - (a % b < 0 ? 1 : 0);
 }
 
-Point quadrant_offset(std::size_t quadrant) {
-    return {static_cast<std::int64_t>(quadrant % 2), static_cast<std::int64_t>(quadrant / 2)};
-}
-
-bool reads_before(Point a, Point b) {
+constexpr auto reads_before = [](Point a, Point b) {
     return std::tie(a.y, a.x) < std::tie(b.y, b.x);
-}
+};
 
 void sort_uniquely(std::vector<Point>& places) {
     std::sort(places.begin(), places.end(), reads_before);
     places.erase(std::unique(places.begin(), places.end()), places.end());
 }
 
-/// The index of `place` in sorted `places`, or their number if it is not there.
-std::uint32_t index_in(const std::vector<Point>& places, Point place) {
-    const auto found = std::lower_bound(places.begin(), places.end(), place, reads_before);
-    return static_cast<std::uint32_t>(
-        (found != places.end() && *found == place ? found : places.end()) - places.begin());
-}
+/// Finds quads in a sorted list of places. Their corners must be asked for in sorted order too.
+class QuadFinder {
+public:
+    explicit QuadFinder(std::span<const Point> places) : places_(places) {}
 
-/// The indices of the four places from `corner`.
-std::array<std::uint32_t, 4> quad_at(const std::vector<Point>& places, Point corner) {
-    return {index_in(places, corner), index_in(places, {corner.x + 1, corner.y}),
-            index_in(places, {corner.x, corner.y + 1}),
-            index_in(places, {corner.x + 1, corner.y + 1})};
-}
+    /// The indices of the four places from `corner`. One that is absent gets the length of the
+    /// list.
+    std::array<std::uint32_t, 4> at(Point corner) {
+        std::array<std::uint32_t, 4> indices{};
+        for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
+            const Point place = quadrant_corner(corner, quadrant);
+            std::size_t& cursor = cursors_[quadrant];
+            while (cursor < places_.size() && reads_before(places_[cursor], place)) {
+                ++cursor;
+            }
+            const bool found = cursor < places_.size() && places_[cursor] == place;
+            indices[quadrant] = static_cast<std::uint32_t>(found ? cursor : places_.size());
+        }
+        return indices;
+    }
+
+private:
+    std::span<const Point> places_;
+    std::array<std::size_t, 4> cursors_{};
+};
 
 Square load_leaf(const TileStore& tiles, Point corner, SquarePool& pool) {
     const std::uint32_t side = pool.leaf_side();
@@ -109,17 +117,18 @@ void Mosaic::plan_strides() {
     for (std::size_t i = 0; i < places_.size(); ++i) {
         for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
             if (level_ == 0 || pool_->quarters(squares_[i])[quadrant] != Square::empty) {
-                const Point offset = quadrant_offset(quadrant);
-                between.push_back({places_[i].x + offset.x, places_[i].y + offset.y});
+                between.push_back(quadrant_corner(places_[i], quadrant));
             }
         }
     }
     sort_uniquely(between);
+    QuadFinder before(places_);
+    QuadFinder halfway(between);
     for (const Point place : between) {
-        halves_[0].push_back(quad_at(places_, {place.x - 1, place.y - 1}));
+        halves_[0].push_back(before.at({place.x - 1, place.y - 1}));
     }
     for (const Point place : places_) {
-        halves_[1].push_back(quad_at(between, place));
+        halves_[1].push_back(halfway.at(place));
     }
 }
 
@@ -131,8 +140,9 @@ void Mosaic::coarsen() {
     sort_uniquely(places);
     std::vector<Square> squares;
     squares.reserve(places.size() + 1);
+    QuadFinder finder(places_);
     for (const Point place : places) {
-        const auto at = quad_at(places_, {2 * place.x, 2 * place.y});
+        const auto at = finder.at({2 * place.x, 2 * place.y});
         squares.push_back(
             pool_->join({squares_[at[0]], squares_[at[1]], squares_[at[2]], squares_[at[3]]}));
     }
@@ -148,8 +158,7 @@ void Mosaic::refine() {
     for (std::size_t i = 0; i < places_.size(); ++i) {
         for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
             if (const Square part = pool_->quarters(squares_[i])[quadrant]; part != Square::empty) {
-                const Point offset = quadrant_offset(quadrant);
-                parts.emplace_back(Point{2 * places_[i].x + offset.x, 2 * places_[i].y + offset.y},
+                parts.emplace_back(quadrant_corner({2 * places_[i].x, 2 * places_[i].y}, quadrant),
                                    part);
             }
         }
@@ -190,9 +199,8 @@ void Mosaic::store_square(TileStore& tiles, Square square, std::uint32_t level,
     }
     const std::int64_t half = std::int64_t{pool_->leaf_side()} << (level - 1);
     for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
-        const Point offset = quadrant_offset(quadrant);
         store_square(tiles, pool_->quarters(square)[quadrant], level - 1,
-                     {corner.x + offset.x * half, corner.y + offset.y * half});
+                     quadrant_corner(corner, quadrant, half));
     }
 }
 

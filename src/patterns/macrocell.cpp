@@ -26,8 +26,7 @@ constexpr std::uint32_t top_level = 61;
 using Children = std::array<std::uint32_t, 4>;  ///< North-west, north-east, south-west, south-east.
 
 Point child_corner(Point corner, std::uint32_t level, std::size_t quadrant) {
-    const std::int64_t half = std::int64_t{1} << (level - 1);
-    return {corner.x + (quadrant % 2 != 0 ? half : 0), corner.y + (quadrant >= 2 ? half : 0)};
+    return quadrant_corner(corner, quadrant, std::int64_t{1} << (level - 1));
 }
 
 class Tree {

@@ -39,7 +39,7 @@ std::string text_of(const toml::node& node) {
     if (const auto* array = node.as_array()) {
         std::string text;
         for (const toml::node& element : *array) {
-            text += (text.empty() ? "" : ",") + text_of(element);
+            text.append(text.empty() ? 0 : 1, ',').append(text_of(element));
         }
         return text;
     }

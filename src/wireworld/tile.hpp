@@ -24,6 +24,12 @@ constexpr std::uint32_t within_tile(std::int64_t coordinate) {
     return static_cast<std::uint32_t>(coordinate) % tile_size;
 }
 
+/// The top left of one of four squares of side `size` that start at `corner`. They are numbered
+/// north-west, north-east, south-west, south-east.
+constexpr Point quadrant_corner(Point corner, std::size_t quadrant, std::int64_t size = 1) {
+    return {corner.x + (quadrant % 2 != 0 ? size : 0), corner.y + (quadrant >= 2 ? size : 0)};
+}
+
 /// 64 cells side by side. Bit x of each word belongs to column x.
 struct CellRow {
     std::uint64_t wires = 0;  ///< Every cell that is not empty.
