@@ -45,5 +45,31 @@ void dense_against_streaming(benchmark::State& state) {
 }
 BENCHMARK(dense_against_streaming)->ArgNames({"side", "avx2"})->ArgsProduct({{1024, 4096}, {0, 1}});
 
+/// A large grid against 1024 by 1024, for the same number of cell updates.
+void dense_large_against_small(benchmark::State& state) {
+    const std::int64_t side = state.range(0);
+    Grid large = random_grid(side, side);
+    Grid small = random_grid(1024, 1024);
+    const std::unique_ptr<Engine> large_engine = make_engine({"dense", 1});
+    const std::unique_ptr<Engine> small_engine = make_engine({"dense", 1});
+    large_engine->advance(large, 2);  // Makes the plan.
+    const auto times = static_cast<std::uint64_t>(side * side) >> 20;
+    race(
+        state, kilocells(side), [&] { large_engine->advance(large, generations); },
+        [&] { small_engine->advance(small, generations * times); });
+}
+BENCHMARK(dense_large_against_small)->ArgName("side")->Arg(16384);
+
+void dense_two_threads_against_one(benchmark::State& state) {
+    constexpr std::int64_t side = 4096;
+    Grid grid = random_grid(side, side);
+    const std::unique_ptr<Engine> two = make_engine({"dense", 2});
+    const std::unique_ptr<Engine> one = make_engine({"dense", 1});
+    race(
+        state, 4 * kilocells(side), [&] { two->advance(grid, 4 * generations); },
+        [&] { one->advance(grid, 4 * generations); });
+}
+BENCHMARK(dense_two_threads_against_one);
+
 }  // namespace
 }  // namespace ticktape::bench

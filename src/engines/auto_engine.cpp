@@ -22,13 +22,16 @@ namespace {
 /// it.
 constexpr std::uint64_t lap = 240;
 
-constexpr double loan_share = 0.08;
+constexpr double loan_share = 0.1;
 
 /// A run that stepping could never finish still gets only so much at a time, since it may repeat.
 constexpr double longest_foresight = 10;
 
 /// About what it costs to start leaping, in steps of every tile.
-constexpr double start_up_steps = 300;
+constexpr double start_up_steps = 600;
+
+/// Seconds.
+constexpr double first_tile_price = 30e-9;
 
 /// What a generation costs besides its tiles, in tiles.
 constexpr std::uint64_t overhead_tiles = 1;
@@ -93,7 +96,10 @@ private:
         const Stretch stretch = compute_all(*stepping_, grid, lap);
         const double seconds = stopwatch.seconds();
         const std::uint64_t tile_steps = stretch.cell_updates / tile_cells + lap * overhead_tiles;
-        tile_price_ = seconds / static_cast<double>(tile_steps);
+        // The first lap has costs that do not recur, and any lap may be held up, so the price rises
+        // slowly.
+        tile_price_ = std::min(seconds / static_cast<double>(tile_steps),
+                               tile_price_ > 0 ? 1.5 * tile_price_ : first_tile_price);
         savings_ += loan_share * seconds;
         time_ += lap;
         period_ = period_ ? period_ : cycle_finder_.observe(grid.digest(), time_);

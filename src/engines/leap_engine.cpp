@@ -30,11 +30,6 @@ namespace {
 /// What a mosaic of leaves needs while it is made, for each tile.
 constexpr std::uint64_t mosaic_bytes_per_tile = 2048;
 
-constexpr std::uint32_t usual_leaf_side = 16;
-
-/// After this much work, a better leaf side is no reason to start again.
-constexpr double seconds_worth_keeping = 1;
-
 /// All that is known about squares. It stays true when the grid is edited.
 struct Knowledge {
     Knowledge(std::uint64_t bytes, std::uint32_t leaf_side, bool spare_thread)
@@ -75,18 +70,14 @@ private:
         if (left_at_ != tiles.content_stamp()) {
             leaper_.reset();
         }
-        if (!leaf_side_ && 2 * tiles.memory_used() <= memory_ && seconds_ < seconds_worth_keeping) {
-            // A circuit may take a while to start up and show its rhythm.
-            leaf_side_ = choose_leaf_side(tiles);
-            if (knowledge_ && leaf_side_.value_or(usual_leaf_side) != usual_leaf_side) {
-                forget();
-            }
+        if (!leaf_side_) {
+            const bool copy_fits = 2 * tiles.memory_used() <= memory_;
+            leaf_side_ = copy_fits ? choose_leaf_side(tiles) : usual_leaf_side;
         }
         if (!knowledge_) {
             Budget room(memory_);
             room.claim(tiles.memory_used());
-            knowledge_ = std::make_unique<Knowledge>(
-                room.left(), leaf_side_.value_or(usual_leaf_side), threads_ > 1);
+            knowledge_ = std::make_unique<Knowledge>(room.left(), *leaf_side_, threads_ > 1);
         }
         if (!leaper_) {
             const std::size_t paid = std::exchange(knowledge_->tiles_paid_for, tiles.all().size());
@@ -128,14 +119,10 @@ private:
         if (gained > 0) {
             leaper_->store(grid.tiles());
         }
-        forget();
-        return gained > 0 ? Stretch{.engine = "leap", .generations = gained, .leap = true}
-                          : stepping_->compute(grid, generations);
-    }
-
-    void forget() {
         leaper_.reset();
         knowledge_.reset();
+        return gained > 0 ? Stretch{.engine = "leap", .generations = gained, .leap = true}
+                          : stepping_->compute(grid, generations);
     }
 
     std::uint64_t memory_;

@@ -12,6 +12,25 @@ bool any_signals(const Quad& quad) {
            has_signals(quad[3]);
 }
 
+/// Puts into `kept` those of `item(0)` to `item(count - 1)` that fail `test`, and returns how many.
+/// The outcomes are gathered as bits first. A branch on each would often be mispredicted, and a
+/// store to an address that depends on it would hold up the loads of the next test.
+template <class Item, class Test>
+std::size_t keep_unless(std::size_t count, std::span<std::uint32_t> kept, Item item, Test test) {
+    std::size_t size = 0;
+    for (std::size_t first = 0; first < count; first += 64) {
+        std::uint64_t failed = 0;
+        for (std::size_t i = 0; i < std::min<std::size_t>(64, count - first); ++i) {
+            failed |= std::uint64_t{!test(item(first + i))} << i;
+        }
+        for (; failed != 0; failed &= failed - 1) {
+            kept[size++] = static_cast<std::uint32_t>(
+                item(first + static_cast<std::size_t>(std::countr_zero(failed))));
+        }
+    }
+    return size;
+}
+
 }  // namespace
 
 // Nearly all the time goes to waiting for memory. So misses are not chased one by one, depth first,
@@ -19,23 +38,19 @@ bool any_signals(const Quad& quad) {
 void Futures::find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures) {
     constexpr std::size_t chunk = 9 * batch;
     for (std::size_t first = 0; first < quads.size(); first += chunk) {
-        // Each pass leaves in `askers` the quads whose future is still unknown.
         std::array<std::uint32_t, chunk> askers;
-        std::size_t count = 0;
-        for (std::size_t i = first; i < std::min(first + chunk, quads.size()); ++i) {
-            askers[count] = static_cast<std::uint32_t>(i);
-            count += memo_.recall_recent(quads[i], futures[i]) ? 0U : 1U;
-        }
+        const std::size_t size = std::min(chunk, quads.size() - first);
+        const std::size_t count = keep_unless(
+            size, askers, [&](std::size_t i) { return first + i; },
+            [&](std::size_t asker) { return memo_.recall_recent(quads[asker], futures[asker]); });
         for (const std::uint32_t asker : std::span(askers).first(count)) {
             memo_.prefetch(quads[asker]);
             // Fetching what a miss would need, in case it is one, saves a second wait.
             pool_.prefetch(quads[asker], level);
         }
-        std::size_t open = 0;
-        for (const std::uint32_t asker : std::span(askers).first(count)) {
-            askers[open] = asker;
-            open += memo_.recall(quads[asker], futures[asker]) ? 0U : 1U;
-        }
+        const std::size_t open = keep_unless(
+            count, askers, [&](std::size_t i) { return askers[i]; },
+            [&](std::size_t asker) { return memo_.recall(quads[asker], futures[asker]); });
         for (std::size_t i = 0; i < open; i += batch) {
             answer(quads, std::span(askers).subspan(i, std::min(batch, open - i)), level, futures);
         }

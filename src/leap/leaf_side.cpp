@@ -4,10 +4,17 @@
 
 namespace ticktape {
 
-std::optional<std::uint32_t> choose_leaf_side(TileStore tiles) {
-    if (tiles.count(Layer::heads) < 64) {
-        return std::nullopt;
+std::uint32_t choose_leaf_side(TileStore tiles) {
+    // A circuit may take a while to start up and show its rhythm.
+    constexpr std::uint64_t enough_heads = 64;
+    for (std::size_t work = 0; tiles.count(Layer::heads) < enough_heads;
+         work += tiles.awake().size() + 1) {
+        if (work > 100 * tiles.all().size()) {
+            return usual_leaf_side;
+        }
+        tiles.step_awake();
     }
+
     const auto heads_of = [&](TileId id) -> const Plane& {
         return tiles.view().tiles[id].planes[tiles.head_plane()];
     };
@@ -17,7 +24,7 @@ std::optional<std::uint32_t> choose_leaf_side(TileStore tiles) {
     }
 
     // The odd factors 1, 5, 3 and 7. A later one has to be clearly better.
-    std::uint32_t best_side = 16;
+    std::uint32_t best_side = usual_leaf_side;
     std::uint64_t fewest_lost = UINT64_MAX;
     std::uint32_t generation = 0;
     for (const auto& [side, multiple] :

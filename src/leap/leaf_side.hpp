@@ -9,6 +9,9 @@ namespace ticktape {
 /// met in one phase and not in several, so far fewer squares have to be remembered. This runs a
 /// copy of the circuit briefly, and picks the side whose multiple brings back the most heads. With
 /// too few heads to tell, it picks none.
-std::optional<std::uint32_t> choose_leaf_side(TileStore tiles);
+std::uint32_t choose_leaf_side(TileStore tiles);
+
+/// The side to use where nothing speaks for another.
+inline constexpr std::uint32_t usual_leaf_side = 16;
 
 }  // namespace ticktape

@@ -9,8 +9,8 @@ Memo::Memo(Budget& budget, bool spare_thread)
     : budget_(budget),
       most_bytes_(budget.left() / 2),
       launch_(spare_thread ? std::launch::async : std::launch::deferred) {
-    budget.claim((recent_size + 1) * sizeof(Entry) + bucket_count_ * sizeof(Bucket));
-    recent_.resize(recent_size + 1);
+    budget.claim(recent_size * sizeof(Entry) + bucket_count_ * sizeof(Bucket));
+    recent_.resize(recent_size);
     segments_.emplace_back(bucket_count_);
 }
 

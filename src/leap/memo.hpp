@@ -36,7 +36,11 @@ public:
             number |= (0 - match) & static_cast<std::uint32_t>(entry.future);
         }
         future = static_cast<Square>(number);
-        recent_[found != 0 ? recent_index(quad) : recent_size] = {quad, future};
+        // A miss leaves an unused entry, in the place that its answer will soon take.
+        const auto words = std::bit_cast<QuadWords>(quad);
+        const std::uint64_t keep = 0 - std::uint64_t{found};
+        recent_[recent_index(quad)] = {
+            std::bit_cast<Quad>(QuadWords{words[0] & keep, words[1] & keep}), future};
         return found != 0;
     }
 
@@ -76,7 +80,7 @@ private:
 
     Budget& budget_;
     std::uint64_t most_bytes_;
-    LargeVector<Entry> recent_;  ///< The extra last entry takes the writes that are not wanted.
+    LargeVector<Entry> recent_;
     std::vector<LargeVector<Bucket>> segments_;
     std::size_t bucket_count_ = std::size_t{1} << first_segment_bits;
     std::size_t entries_ = 0;

@@ -15,7 +15,8 @@ constexpr auto reads_before = [](Point a, Point b) {
 };
 
 void sort_uniquely(std::vector<Point>& places) {
-    std::sort(places.begin(), places.end(), reads_before);
+    // The lists come in long sorted runs, which a merge sort is quick on.
+    std::stable_sort(places.begin(), places.end(), reads_before);
     places.erase(std::unique(places.begin(), places.end()), places.end());
 }
 
@@ -45,6 +46,29 @@ private:
     std::array<std::size_t, 4> cursors_{};
 };
 
+/// The places of the leaves that overlap a tile, sorted.
+std::vector<Point> leaf_places(const TileStore& tiles, std::int64_t side) {
+    std::vector<Point> places;
+    for (const std::vector<TileId>& band : tiles.bands()) {
+        const std::ptrdiff_t earlier = std::ssize(places);
+        const std::int64_t top = corner_of(tiles.position(band.front())).y;
+        for (std::int64_t y = floor_divide(top, side); y * side < top + tile_size; ++y) {
+            for (const TileId id : band) {
+                const std::int64_t left = corner_of(tiles.position(id)).x;
+                for (std::int64_t x = floor_divide(left, side); x * side < left + tile_size; ++x) {
+                    places.push_back({x, y});
+                }
+            }
+        }
+        // Only a row of leaves that reaches up into the band above can be out of order.
+        const auto middle = places.begin() + earlier;
+        std::inplace_merge(std::upper_bound(places.begin(), middle, *middle, reads_before), middle,
+                           places.end(), reads_before);
+    }
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    return places;
+}
+
 Square load_leaf(const TileStore& tiles, Point corner, SquarePool& pool) {
     const std::uint32_t side = pool.leaf_side();
     const std::uint32_t shift = within_tile(corner.x);
@@ -70,18 +94,7 @@ Square load_leaf(const TileStore& tiles, Point corner, SquarePool& pool) {
 
 Mosaic::Mosaic(const TileStore& tiles, SquarePool& pool) : pool_(&pool) {
     const std::int64_t side = pool.leaf_side();
-    std::vector<Point> candidates;
-    for (const TileId id : tiles.all()) {
-        const Point corner = corner_of(tiles.position(id));
-        for (std::int64_t y = floor_divide(corner.y, side); y * side < corner.y + tile_size; ++y) {
-            for (std::int64_t x = floor_divide(corner.x, side); x * side < corner.x + tile_size;
-                 ++x) {
-                candidates.push_back({x, y});
-            }
-        }
-    }
-    sort_uniquely(candidates);
-    for (const Point place : candidates) {
+    for (const Point place : leaf_places(tiles, side)) {
         if (const Square leaf = load_leaf(tiles, {place.x * side, place.y * side}, pool);
             leaf != Square::empty) {
             places_.push_back(place);

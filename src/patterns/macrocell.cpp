@@ -115,18 +115,32 @@ private:
     }
 
     void paint(TileStore& tiles, const Node& node, Point corner) const {
-        if (node.squares == 0) {
-            return;
-        }
-        if (node.level <= bitmap_level) {
-            for (std::uint32_t y = 0; y < 8; ++y) {
-                tiles.add_cells({corner.x, corner.y + y}, (node.bitmap >> (8 * y)).masked(0xff));
+        if (node.level <= tile_level) {
+            std::array<CellRow, tile_size> rows{};
+            draw(rows, node, {});
+            for (std::uint32_t y = 0; y < tile_size; ++y) {
+                tiles.add_cells({corner.x, corner.y + y}, rows[y]);
             }
             return;
         }
         for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
-            paint(tiles, nodes_[node.children[quadrant]],
-                  child_corner(corner, node.level, quadrant));
+            if (const Node& child = nodes_[node.children[quadrant]]; child.squares != 0) {
+                paint(tiles, child, child_corner(corner, node.level, quadrant));
+            }
+        }
+    }
+
+    void draw(std::span<CellRow, tile_size> rows, const Node& node, Point corner) const {
+        if (node.level <= bitmap_level) {
+            for (std::uint32_t y = 0; y < 8 && node.squares != 0; ++y) {
+                CellRow& row = rows[static_cast<std::size_t>(corner.y) + y];
+                row = row | (node.bitmap >> (8 * y)).masked(0xff)
+                                << static_cast<std::uint32_t>(corner.x);
+            }
+            return;
+        }
+        for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
+            draw(rows, nodes_[node.children[quadrant]], child_corner(corner, node.level, quadrant));
         }
     }
 
