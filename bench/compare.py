@@ -5,12 +5,15 @@ Prints a Markdown table. Before timing a row it checks that both programs end wi
 """
 
 import argparse
+import random
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,20 +37,25 @@ class Cost:
 
 
 def run(command: list[str]) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def measure(command: list[str], repeats: int, scratch: Path) -> Cost:
-    """The median wall time and the largest resident size."""
-    seconds = []
-    kibibytes = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        subprocess.run(["time", "-f", "%M", "-o", str(scratch / "size"), *command],
-                       check=True, stdout=subprocess.DEVNULL)
-        seconds.append(time.perf_counter() - start)
-        kibibytes.append(int((scratch / "size").read_text()))
-    return Cost(statistics.median(seconds), max(kibibytes) / 1024)
+def measure(commands: list[list[str]], repeats: int, scratch: Path) -> list[Cost]:
+    """The median wall time and the largest resident size of each command.
+
+    They take turns, so that all suffer the same noise. Quick ones get more repeats.
+    """
+    runs: list[list[Cost]] = [[] for _ in commands]
+    begin = time.perf_counter()
+    while len(runs[0]) < repeats or time.perf_counter() - begin < 5:
+        for command, costs in zip(commands, runs):
+            start = time.perf_counter()
+            subprocess.run(["time", "-f", "%M", "-o", str(scratch / "size"), *command],
+                           check=True, stdout=subprocess.DEVNULL)
+            seconds = time.perf_counter() - start
+            costs.append(Cost(seconds, int((scratch / "size").read_text()) / 1024))
+    return [Cost(statistics.median(cost.seconds for cost in costs),
+                 max(cost.mebibytes for cost in costs)) for costs in runs]
 
 
 @dataclass(frozen=True)
@@ -68,19 +76,61 @@ class Programs:
         ours = self.scratch / "ours.mc"
         theirs = self.scratch / "theirs.mc"
         run([*self.ticktape_command(work), "--save", str(ours)])
-        run(self.bgolly_command(work, "-o", str(theirs)))
+        run(self.bgolly_command(work, "-r", "WireWorld", "-o", str(theirs)))
         rows = [run([str(self.ticktape), "run", str(grid), "--ticks", "0"])
                 for grid in (ours, theirs)]
         if rows[0] != rows[1]:
             sys.exit(f"{work.title}: the grids differ\n{rows[0]}{rows[1]}")
 
 
+def write_random_rle(path: Path, side: int) -> Path:
+    """50% empty, 40% conductor, 5% head and 5% tail."""
+    generator = random.Random(1)
+    rows = ("".join(generator.choices(".CAB", weights=(50, 40, 5, 5), k=side)) for _ in range(side))
+    runs = (re.sub(r"(.)\1+", lambda run: f"{len(run[0])}{run[1]}", row) for row in rows)
+    path.write_text(f"x = {side}, y = {side}, rule = WireWorld\n" + "$\n".join(runs) + "!\n")
+    return path
+
+
 def all_work(programs: Programs) -> list[Work]:
-    primes = programs.golly / "Patterns/WireWorld/primes.mc"
+    folder = programs.golly / "Patterns/WireWorld"
+    primes = folder / "primes.mc"
+    with zipfile.ZipFile(folder / "Langtons-ant.zip") as archive:
+        ant = Path(archive.extract("Langtons-ant.mc", programs.scratch))
+    noise = write_random_rle(programs.scratch / "random.rle", 1024)
+    heads = ["--columns", "heads"]
+    leap = [*heads, "--every", "1e18"]
     return [
-        Work("`primes.mc`, 10^5 generations, `dense`, one thread", primes, 10**5,
+        Work("`primes.mc`, 10^5 generations, `dense` on one thread", primes, 10**5,
              ["--every", "1e5", "--engine", "dense", "--threads", "1"], ["-i", "1"]),
+        Work("`primes.mc`, 10^5 generations, a row for each", primes, 10**5, heads, ["-i", "1"]),
+        Work("`primes.mc`, leap to 10^7", primes, 10**7, leap, []),
+        Work("`primes.mc`, leap to 10^8", primes, 10**8, leap, []),
+        Work("Random 1024², 256 generations", noise, 256, leap, []),
+        Work("`Langtons-ant.mc`, leap to 10^6", ant, 10**6, leap, []),
+        Work("`unary-multiplier.mcl`, leap to 10^6", folder / "unary-multiplier.mcl", 10**6, leap,
+             ["-r", "WireWorld"]),
     ]
+
+
+def compare(programs: Programs, work: Work, repeats: int) -> str:
+    """One row of the table."""
+    ours = programs.ticktape_command(work)
+    theirs, auto = measure([programs.bgolly_command(work, *work.bgolly_flags), ours], repeats,
+                           programs.scratch)
+    row = f"| {work.title} | {theirs} | {auto} | {theirs.seconds / auto.seconds:.1f} |"
+    if "--engine" in ours:
+        return row + " |"
+    # An engine that is far behind `auto` is not waited for.
+    limit = ["timeout", f"{3 * auto.seconds + 0.1:.2f}"]
+    engines = [engine for engine in ("dense", "sparse", "leap") if subprocess.run(
+        [*limit, *ours, "--engine", engine], stdout=subprocess.DEVNULL).returncode == 0]
+    if not engines:
+        return row + " |"
+    again, *fixed = measure([ours, *([*ours, "--engine", engine] for engine in engines)], repeats,
+                            programs.scratch)
+    best, engine = min(zip((cost.seconds for cost in fixed), engines))
+    return row + f" {again.seconds / best:.2f} (`{engine}`) |"
 
 
 def main() -> None:
@@ -94,18 +144,14 @@ def main() -> None:
         if shutil.which(program) is None:
             sys.exit(f"{program} is missing; scripts/bench installs and builds what is needed")
 
-    print("| Work | bgolly | ticktape | Times faster |\n|---|---|---|---|")
+    print("| Work | bgolly | ticktape | Times faster | `auto` over the best engine |")
+    print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         programs = Programs(arguments.ticktape, arguments.golly, Path(folder))
         for work in all_work(programs):
-            if arguments.only not in work.title:
-                continue
-            programs.check_agreement(work)
-            theirs, ours = (measure(command, arguments.repeats, programs.scratch) for command in
-                            (programs.bgolly_command(work, *work.bgolly_flags),
-                             programs.ticktape_command(work)))
-            print(f"| {work.title} | {theirs} | {ours} | {theirs.seconds / ours.seconds:.1f} |",
-                  flush=True)
+            if arguments.only in work.title:
+                programs.check_agreement(work)
+                print(compare(programs, work, arguments.repeats), flush=True)
 
 
 if __name__ == "__main__":

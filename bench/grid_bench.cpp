@@ -7,6 +7,7 @@
 #include "stream_loop.hpp"
 #include "wireworld/kernels.hpp"
 #include "wireworld/random_grid.hpp"
+#include "wireworld/tile_store.hpp"
 
 namespace ticktape::bench {
 namespace {
@@ -58,7 +59,12 @@ void dense_large_against_small(benchmark::State& state) {
         state, kilocells(side), [&] { large_engine->advance(large, generations); },
         [&] { small_engine->advance(small, generations * times); });
 }
-BENCHMARK(dense_large_against_small)->ArgName("side")->Arg(16384);
+BENCHMARK(dense_large_against_small)
+    ->ArgName("side")
+    ->Arg(16384)
+    ->Arg(17408)
+    ->Arg(16704)
+    ->Arg(2048);
 
 void dense_two_threads_against_one(benchmark::State& state) {
     constexpr std::int64_t side = 4096;
@@ -70,6 +76,38 @@ void dense_two_threads_against_one(benchmark::State& state) {
         [&] { one->advance(grid, 4 * generations); });
 }
 BENCHMARK(dense_two_threads_against_one);
+
+/// Steps a generation at a time, and works out what a row of the trace needs.
+auto writing_rows(Grid& grid, bool default_columns) {
+    return [&grid, default_columns, engine = std::shared_ptr(make_engine({"auto", 1}))] {
+        for (std::uint64_t row = 0; row < generations; ++row) {
+            engine->advance(grid, 1);
+            benchmark::DoNotOptimize(grid.count(Cell::head));
+            if (default_columns) {
+                benchmark::DoNotOptimize(grid.count(Cell::conductor));
+                benchmark::DoNotOptimize(grid.digest());
+            }
+        }
+    };
+}
+
+void default_columns_against_heads(benchmark::State& state) {
+    Grid grid = random_grid(1024, 1024);
+    race(state, generations, writing_rows(grid, true), writing_rows(grid, false));
+}
+BENCHMARK(default_columns_against_heads);
+
+/// The same busy patch, alone and beside 4096 times its area of wires without signals.
+void mostly_asleep_against_awake_part(benchmark::State& state) {
+    Grid alone = random_grid(128, 128);
+    Grid beside = random_grid(8192, 8192);
+    beside.tiles().clear_signals();
+    alone.for_each_cell([&](Point position, Cell cell) {
+        beside.set({position.x - 256, position.y}, cell);
+    });
+    race(state, generations, writing_rows(beside, true), writing_rows(alone, true));
+}
+BENCHMARK(mostly_asleep_against_awake_part);
 
 }  // namespace
 }  // namespace ticktape::bench

@@ -8,8 +8,8 @@ packages_of() {
     case $1 in
     build) echo g++ cmake make ninja-build libcli11-dev libeigen3-dev libfmt-dev libhwy-dev \
         libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev ;;
-    test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly unzip ;;
-    bench) echo libbenchmark-dev golly python3 time ;;
+    test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly unzip bsdutils ;;
+    bench) echo libbenchmark-dev golly python3 time gnuplot-nox ;;
     lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac
 }

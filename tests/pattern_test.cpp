@@ -49,6 +49,18 @@ TEST_CASE("A macrocell root is centred on the corner of cell (0, 1)") {
     CHECK(grid.generation == 7);
 }
 
+TEST_CASE("MCell is read with either kind of rule, and placed as Golly places it") {
+    const Grid named = pattern("#MCell 4.20\r\n#GOLLY WireWorld\r\n#D note\r\n#L .AB1\r\n#L 0C$C");
+    CHECK(named.bounding_box() == Rect{0, 0, 13, 2});
+    const Grid table = pattern(
+        "#MCell\n#RULE 1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n"
+        "#RULE 0,3,1,1,3,3,3,3,3,3\n#BOARD 20x10\n#WRAP 1\n#L ABC\n");
+    CHECK(table.topology() == Topology{20, 10, true});
+    CHECK(table.bounding_box() == Rect{-1, 0, 3, 1});
+    CHECK_THROWS_WITH(pattern("#MCell\n#RULE 23/3\n#L 3A\n"), has("file:2: the rule is '23/3'"));
+    CHECK_THROWS_WITH(pattern("#MCell\n#L 3C\n#L D\n"), has("file:3: 'D'"));
+}
+
 TEST_CASE("Text is read in five dialects") {
     const Cells wanted = {{{0, 1}, Cell::tail}, {{1, 1}, Cell::head}, {{3, 1}, Cell::conductor}};
     for (const char* text : {"....\ntH.#\n", "\ntH .\n", "4 2\n\n~@ #\n", "4 2 by Hand\n~@x#\n",

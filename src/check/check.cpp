@@ -40,7 +40,7 @@ public:
           models_(models) {}
 
     void verify(CheckResult& result, const Warn& warn) const {
-        Runner runner(scenario_, models_, warn);
+        Runner runner(scenario_, models_, {warn});
         if (!fs::exists(golden_)) {
             result.verdict = Verdict::failed;
             result.detail = fmt::format(
@@ -65,7 +65,7 @@ public:
             }
         }
         if (result.verdict != Verdict::passed) {
-            Runner runner(scenario_, models_, warn);
+            Runner runner(scenario_, models_, {warn});
             const std::unique_ptr<Sink> output = open_output(golden_);
             write_trace(runner, *output);
             output->finish();

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <ticktape/cli.hpp>
 
+#include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 
@@ -40,7 +40,7 @@ Invocation collect(const CLI::App& parser, const Command& command,
 
 ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
     const std::vector<Command> commands = {run_command(), diff_command(), check_command(),
-                                           models_command()};
+                                           bench_command(), models_command()};
     CLI::App app("Deterministic, headless simulation: recorded input in, a CSV trace out.",
                  "ticktape");
     app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);
@@ -84,12 +84,11 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv, std::span<const ModelType> models) {
-#ifdef SIGXFSZ
-    // A file that outgrows `ulimit -f` is then an error like a full disk, and gets cleaned up.
-    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-#endif
+    catch_interrupts();
     try {
         return static_cast<int>(dispatch(argc, argv, models));
+    } catch (const Interrupted& interrupt) {
+        return end_by(interrupt);
     } catch (const std::bad_alloc&) {
         complain("out of memory; lower --memory, or give the process more");
     } catch (const std::exception& error) {

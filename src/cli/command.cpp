@@ -49,6 +49,18 @@ void complain(std::string_view message) {
     static_cast<void>(std::fputs(fmt::format("ticktape: {}\n", message).c_str(), stderr));
 }
 
+void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,
+                        std::initializer_list<std::filesystem::path> used) {
+    std::vector<std::filesystem::path> all = used;
+    all.insert(all.end(), {scenario.recording.path, scenario.grid.path, scenario.scene.path});
+    for (const std::filesystem::path& other : all) {
+        if (same_file(output, other)) {
+            throw Error({output.string()}, "this run already uses that file",
+                        "write to another name");
+        }
+    }
+}
+
 void print_warning(const Location& where, std::string_view message) {
     complain("warning: " + located_message(where, message));
 }

@@ -52,12 +52,18 @@ void print(std::string_view text);
 /// Writes a line to stderr, after the program's name.
 void complain(std::string_view message);
 
+/// Throws Error if writing `output` would destroy one of the files `used`, or an input of
+/// `scenario`.
+void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,
+                        std::initializer_list<std::filesystem::path> used);
+
 /// A `Warn` that does the same.
 void print_warning(const Location& where, std::string_view message);
 
 Command run_command();
 Command diff_command();
 Command check_command();
+Command bench_command();
 Command models_command();
 
 }  // namespace ticktape

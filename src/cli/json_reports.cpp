@@ -97,6 +97,38 @@ std::string to_json(std::span<const CheckResult> results) {
     return text_of(json);
 }
 
+std::string to_json(std::span<const Measurement> measurements) {
+    Json json;
+    for (const Measurement& measurement : measurements) {
+        Json entry;
+        for (const auto& [name, text, is_number] : record_of(measurement)) {
+            entry[name] = text.empty() ? Json() : is_number ? Json::parse(text) : Json(text);
+        }
+        json["results"].push_back(entry);
+    }
+    return text_of(json);
+}
+
+std::vector<BaselineEntry> baseline_from_json(InputFile file) {
+    try {
+        const Json json = Json::parse(file.peek(InputFile::longest_line));
+        std::vector<BaselineEntry> entries;
+        for (const Json& result : json.at("results")) {
+            entries.push_back(blame(file.whole(), [&] {
+                return read_baseline_entry([&](const char* name) {
+                    const Json& value = result.at(name);
+                    return value.is_string() ? value.get<std::string>()
+                           : value.is_null() ? ""
+                                             : value.dump();
+                });
+            }));
+        }
+        return entries;
+    } catch (const Json::exception& error) {
+        throw Error(file.whole(), error.what(), "give a file that `ticktape bench` wrote");
+    }
+}
+
 std::string to_json(const ModelType& model) {
     return text_of(json_of(model));
 }

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "cli/command.hpp"
+#include "cli/progress_bar.hpp"
 #include "io/output_file.hpp"
 #include "patterns/pattern.hpp"
 #include "run/trace_source.hpp"
@@ -10,33 +9,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void refuse_overwriting(const fs::path& output, std::initializer_list<fs::path> others) {
-    for (const fs::path& other : others) {
-        if (same_file(output, other)) {
-            throw Error({output.string()}, "this run already uses that file",
-                        "write to another name");
-        }
-    }
-}
-
 ExitCode run(const Invocation& invocation) {
     const fs::path file = invocation.value("FILE");
     const fs::path trace_path = invocation.value("-o,--output", "-");
     const fs::path save_path = invocation.value("--save");
     const Scenario scenario = load_scenario(file, invocation.overrides());
-    refuse_overwriting(trace_path, {file, scenario.recording.path, scenario.grid.path,
-                                    scenario.scene.path, save_path});
-    refuse_overwriting(save_path,
-                       {file, scenario.recording.path, scenario.grid.path, scenario.scene.path});
+    refuse_overwriting(trace_path, scenario, {file, save_path});
+    refuse_overwriting(save_path, scenario, {file});
 
     // All that can fail early does so before the run, which may be long.
-    Runner runner(scenario, invocation.models, print_warning);
+    ProgressBar bar(scenario.ticks);
+    Runner runner(scenario, invocation.models, bar.hooks(print_warning));
     const PatternFormat* const format =
         invocation.has("--save") ? &pattern_format_for(save_path) : nullptr;
     if (format != nullptr && runner.grid() == nullptr) {
         throw Error({"--save"}, "this model has no grid", "use -o to save the trace");
     }
-    const std::unique_ptr<Sink> trace = open_output(trace_path);
+    const std::unique_ptr<Sink> trace =
+        trace_path == "-" ? bar.sharing_the_terminal(open_output("-")) : open_output(trace_path);
     const std::unique_ptr<Sink> saved = format != nullptr ? open_output(save_path) : nullptr;
 
     write_trace(runner, *trace);

@@ -16,7 +16,7 @@
 namespace ticktape {
 namespace {
 
-constexpr std::uint32_t deep_sweep = 16;
+constexpr std::uint32_t deep_sweep = 32;
 
 /// With fewer tiles than this, a thread spends longer on meeting the others than on its work.
 constexpr std::size_t tiles_worth_a_thread = 256;
@@ -63,7 +63,9 @@ private:
             if (run.step < steps) {
                 step_tiles(tiles.view(),
                            std::span(plan.order).subspan(run.begin, run.end - run.begin),
-                           tiles.head_plane() ^ (run.step % 2));
+                           tiles.head_plane() ^ (run.step % 2),
+                           std::span(plan.fetches)
+                               .subspan(run.fetch_begin, run.fetch_end - run.fetch_begin));
             }
         }
     }

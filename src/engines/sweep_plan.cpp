@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace ticktape {
 namespace {
@@ -56,6 +57,34 @@ std::vector<std::uint32_t> deal_stripes(const Layout& layout, std::uint32_t stri
     return edges;
 }
 
+/// A plane that has to be in the cache by a time, counted in tile steps.
+struct Need {
+    PlaneId plane;
+    std::int64_t time;
+};
+
+/// Has each plane fetched as late as is safe, and at most one with each tile step.
+void schedule_fetches(std::span<Need> needs, std::span<SweepPlan::Run> runs,
+                      std::vector<PlaneId>& fetches) {
+    // A step reads the border of its block, which is what enters the block in the next step.
+    constexpr std::int64_t lead = std::int64_t{block_side} * (block_side + 3);
+    std::int64_t latest = INT64_MAX;
+    for (auto need = needs.rbegin(); need != needs.rend(); ++need) {
+        latest = need->time = std::min(need->time - lead, latest - 1);
+    }
+    auto next =
+        std::find_if(needs.begin(), needs.end(), [](const Need& need) { return need.time >= 0; });
+    std::int64_t clock = 0;
+    for (SweepPlan::Run& run : runs) {
+        clock += run.end - run.begin;
+        run.fetch_begin = static_cast<std::uint32_t>(fetches.size());
+        for (; next != needs.end() && next->time < clock; ++next) {
+            fetches.push_back(next->plane);
+        }
+        run.fetch_end = static_cast<std::uint32_t>(fetches.size());
+    }
+}
+
 /// Collects one thread's work for one phase, and sorts it into blocks.
 class RunList {
 public:
@@ -77,11 +106,26 @@ public:
         }
     }
 
-    [[nodiscard]] std::vector<SweepPlan::Run> runs() const {
+    [[nodiscard]] std::vector<SweepPlan::Run> runs(std::vector<PlaneId>& fetches) const {
         std::vector<SweepPlan::Run> all;
+        std::vector<Need> needs;
+        // For each tile, the last block that had it. A single block has no need to fetch.
+        std::vector<const void*> last_block(blocks_.size() > 1 ? layout_.order.size() : 0);
+        std::int64_t clock = 0;
         for (const auto& [position, runs] : blocks_) {
-            all.insert(all.end(), runs.begin(), runs.end());
+            for (const SweepPlan::Run& run : runs) {
+                all.push_back(run);
+                for (std::uint32_t i = run.begin; i < run.end && !last_block.empty();
+                     ++i, ++clock) {
+                    if (std::exchange(last_block[i], &runs) != &runs) {
+                        for (std::uint32_t plane = 0; plane < 3; ++plane) {
+                            needs.push_back({4 * layout_.order[i] + plane, clock});
+                        }
+                    }
+                }
+            }
         }
+        schedule_fetches(needs, all, fetches);
         return all;
     }
 
@@ -111,7 +155,7 @@ SweepPlan plan_sweep(const TileStore& tiles, std::uint32_t threads, std::uint32_
     const bool fits_cache = layout.order.size() <= std::size_t{threads} * block_side * block_side;
     const std::uint32_t side = fits_cache || depth == 1 ? UINT32_MAX : block_side;
 
-    SweepPlan plan{layout.order, std::vector<SweepPlan::Phase>(2), threads, depth};
+    SweepPlan plan{layout.order, {}, std::vector<SweepPlan::Phase>(2), threads, depth};
     for (std::uint32_t stripe = 0; stripe < threads; ++stripe) {
         const std::uint32_t top = edges[stripe];
         // The two half wedges at the outer edges make one thread's share.
@@ -124,8 +168,8 @@ SweepPlan plan_sweep(const TileStore& tiles, std::uint32_t threads, std::uint32_
             wedge.add_bands(bottom_above - inset, bottom_above, step);
             wedge.add_bands(top, top + inset, step);
         }
-        plan.phases[0].push_back(inside.runs());
-        plan.phases[1].push_back(wedge.runs());
+        plan.phases[0].push_back(inside.runs(plan.fetches));
+        plan.phases[1].push_back(wedge.runs(plan.fetches));
     }
     if (threads == 1 || depth == 1) {
         plan.phases.pop_back();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "io/gzip.hpp"
 #include "io/utf16.hpp"
@@ -100,6 +101,7 @@ std::optional<InputFile> InputFile::reopen() const {
 
 /// Reads more bytes behind the unread ones. False at the end of the stream.
 bool InputFile::fill() {
+    stop_if_interrupted();
     if (begin_ > 0) {
         std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
         end_ -= begin_;

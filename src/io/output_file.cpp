@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <ticktape/error.hpp>
 
+#include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "io/gzip.hpp"
 
@@ -49,16 +50,16 @@ public:
         }
     }
 
+    /// Callers write in large blocks, and whoever reads a pipe should not wait for the next one.
     void write(std::string_view bytes) override {
-        if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1) {
+        if (!bytes.empty() && (std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) != 1 ||
+                               std::fflush(file_.get()) != 0)) {
             fail(last_system_error());
         }
     }
 
     void finish() override {
-        if (std::fflush(file_.get()) != 0) {
-            fail(last_system_error());
-        }
+        stop_if_interrupted();
         if (temporary_.empty()) {
             return;
         }

@@ -4,6 +4,8 @@
 #include <system_error>
 #include <ticktape/error.hpp>
 
+#include "base/interrupt.hpp"
+
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
@@ -68,6 +70,7 @@ FileHandle open_file(const std::filesystem::path& path, const char* mode) {
 }
 
 std::string last_system_error() {
+    stop_if_interrupted();
     return std::generic_category().message(errno);
 }
 

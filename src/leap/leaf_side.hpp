@@ -7,8 +7,7 @@ namespace ticktape {
 
 /// Strides are a power of two times the leaf's side. A circuit whose clocks divide the stride is
 /// met in one phase and not in several, so far fewer squares have to be remembered. This runs a
-/// copy of the circuit briefly, and picks the side whose multiple brings back the most heads. With
-/// too few heads to tell, it picks none.
+/// copy of the circuit briefly, and picks the side whose multiple brings back the most heads.
 std::uint32_t choose_leaf_side(TileStore tiles);
 
 /// The side to use where nothing speaks for another.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/interrupt.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "model/settings.hpp"
@@ -12,6 +13,7 @@
 #include "patterns/pattern.hpp"
 #include "run/columns.hpp"
 #include "scene/scene_file.hpp"
+#include "wireworld/random_grid.hpp"
 
 namespace ticktape {
 namespace {
@@ -26,7 +28,7 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
     }
     for (const ModelType& model : models) {
         if (models.size() == 1 ||
-            (scenario.grid &&
+            (scenario.has_grid() &&
              find_grid(*model.create(model.presets.front().params, {})) != nullptr)) {
             return model;
         }
@@ -49,6 +51,15 @@ Settings choose_settings(const Scenario& scenario, const ModelType& model) {
     return settings;
 }
 
+Grid starting_grid(const Scenario& scenario, const Warn& warn) {
+    if (scenario.grid) {
+        return read_pattern(scenario.grid.open(), {scenario.engine.memory, scenario.dialect, warn});
+    }
+    const Point size = scenario.random_grid.value_or(Point{});
+    return blame(scenario.file,
+                 [&] { return random_grid(size.x, size.y, scenario.engine.memory); });
+}
+
 Error no_grid(const Location& where, std::string_view user) {
     return {where, fmt::format("{} needs a grid, and this model has none", user),
             "leave it out, or choose a model with a grid"};
@@ -56,40 +67,42 @@ Error no_grid(const Location& where, std::string_view user) {
 
 }  // namespace
 
-Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn)
-    : last_tick_(scenario.ticks), every_(scenario.every), next_row_tick_(scenario.from) {
+Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks)
+    : hooks_(std::move(hooks)),
+      last_tick_(scenario.ticks),
+      every_(scenario.every),
+      next_row_tick_(scenario.from) {
     check_float_environment();
     const ModelType& model = choose_model(scenario, models);
     if (scenario.recording) {
         InputFile file = scenario.recording.open();
         recording_name_ = file.whole();
         recording_ =
-            open_recording(std::move(file), {scenario.pointer, scenario.first_frame, warn});
+            open_recording(std::move(file), {scenario.pointer, scenario.first_frame, hooks_.warn});
     } else if (!scenario.ticks) {
         throw Error(scenario.file, "there is no recording to give the length of the run",
                     "pass --ticks N");
     }
-    create_simulation(scenario, model, warn);
+    create_simulation(scenario, model);
     choose_columns(scenario, model);
 }
 
-void Runner::create_simulation(const Scenario& scenario, const ModelType& model, const Warn& warn) {
+void Runner::create_simulation(const Scenario& scenario, const ModelType& model) {
     const double rate = scenario.rate.value_or(recording_ ? recording_->rate().value_or(60) : 60);
     if (scenario.scene && !model.takes_scene) {
         throw Error(scenario.scene.where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
     }
-    const Context context{1 / static_cast<float>(rate), scenario.engine,
-                          scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
+    Context context{1 / static_cast<float>(rate), scenario.engine,
+                    scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
+    context.engine.on_progress = [this](const Stretch& stretch) { report(stretch); };
     const Settings settings = choose_settings(scenario, model);
     simulation_ = blame(scenario.file, [&] { return model.create(settings, context); });
 
     grid_ = find_grid(*simulation_);
     if (grid_ != nullptr) {
-        *grid_ = scenario.grid ? read_pattern(scenario.grid.open(),
-                                              {scenario.engine.memory, scenario.dialect, warn})
-                               : Grid({}, scenario.engine.memory);
-    } else if (scenario.grid) {
+        *grid_ = starting_grid(scenario, hooks_.warn);
+    } else if (scenario.has_grid()) {
         throw no_grid(scenario.grid.where, "a pattern");
     } else if (!scenario.probes.empty()) {
         throw no_grid(scenario.probes.front().where, "a probe");
@@ -106,9 +119,10 @@ void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
                      [](const Column& column) { return !column.hidden; });
     }
     values_.resize(columns_.size());
-    if (find_named(columns_, "chain") != nullptr) {
-        hash_ = find_named(all, "hash")->read;
-        chain_ = extend_chain(chain_, std::get<Digest>(hash_()));
+    hash_ = find_named(all, "hash")->read;
+    chained_ = find_named(columns_, "chain") != nullptr;
+    if (chained_) {
+        chain_ = extend_chain(chain_, hash());
     }
 }
 
@@ -132,16 +146,36 @@ std::span<const Value> Runner::values() {
 void Runner::run_until(std::uint64_t target) {
     target = std::min(target, last_tick_.value_or(forever));
     while (tick_ < target && (input_ticks_ > 0 || fetch_input())) {
-        // The model gets as many ticks at once as possible, so that a grid can leap.
-        const bool singly = hash_ || !input_.edits.empty();
-        const std::uint64_t ticks = singly ? 1 : std::min(input_ticks_, target - tick_);
+        // A grid gets as many ticks at once as possible, so that it can leap.
+        const bool can_leap = simulation_->can_leap() && input_.idle();
+        const std::uint64_t most = chained_ || !input_.edits.empty() ? 1
+                                   : can_leap                        ? forever
+                                                                     : 1024;
+        const std::uint64_t ticks = std::min({most, input_ticks_, target - tick_});
         apply_edits();
         simulation_->step(input_, ticks);
         tick_ += ticks;
         input_ticks_ -= ticks;
-        if (hash_) {
-            chain_ = extend_chain(chain_, std::get<Digest>(hash_()));
+        if (chained_) {
+            chain_ = extend_chain(chain_, hash());
         }
+        leapt_ = 0;
+        report_progress();
+    }
+}
+
+void Runner::report(const Stretch& stretch) {
+    if (hooks_.on_stretch) {
+        hooks_.on_stretch(stretch);
+    }
+    leapt_ += stretch.generations;
+    report_progress();
+}
+
+void Runner::report_progress() const {
+    stop_if_interrupted();
+    if (hooks_.on_progress) {
+        hooks_.on_progress(tick_ + leapt_);
     }
 }
 

@@ -8,34 +8,49 @@
 
 namespace ticktape {
 
+/// How a run speaks to whoever watches it.
+struct RunHooks {
+    Warn warn;
+    std::function<void(std::uint64_t tick)>
+        on_progress{};                                 ///< Optional; also called during a leap.
+    std::function<void(const Stretch&)> on_stretch{};  ///< Optional.
+};
+
 /// Runs a scenario from one row of its trace to the next. Memory does not grow with its length.
 class Runner {
 public:
     /// Opens the inputs and takes the model to tick 0. Throws Error.
-    Runner(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn);
+    Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner() = default;
 
-    /// Simulates up to the next tick that gets a row; false when there is none. Throws Error.
+    /// Simulates up to the next tick that gets a row; false when there is none. Throws Error,
+    /// or Interrupted.
     bool next_row();
 
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
+    [[nodiscard]] std::uint64_t next_row_tick() const { return next_row_tick_; }
     [[nodiscard]] std::span<const Column> columns() const { return columns_; }
 
     /// The value of each column at the present tick.
     [[nodiscard]] std::span<const Value> values();
 
+    [[nodiscard]] Digest hash() const { return std::get<Digest>(hash_()); }
+
     /// The model's grid, or null.
     [[nodiscard]] const Grid* grid() const { return grid_; }
 
 private:
-    void create_simulation(const Scenario& scenario, const ModelType& model, const Warn& warn);
+    void create_simulation(const Scenario& scenario, const ModelType& model);
+    void report(const Stretch& stretch);
+    void report_progress() const;
     void choose_columns(const Scenario& scenario, const ModelType& model);
     void run_until(std::uint64_t target);
     bool fetch_input();
     void apply_edits();
 
+    RunHooks hooks_;
     std::unique_ptr<Recording> recording_;  ///< Null once it is over.
     Location recording_name_;
     std::unique_ptr<Simulation> simulation_;
@@ -51,7 +66,9 @@ private:
     std::uint64_t tick_ = 0;
     Input input_;
     std::uint64_t input_ticks_ = 0;  ///< For how many more ticks `input_` holds.
-    std::function<Value()> hash_;    ///< Set only if the chain is wanted.
+    std::uint64_t leapt_ = 0;        ///< Ticks that the step under way has done so far.
+    std::function<Value()> hash_;
+    bool chained_ = false;
     Digest chain_{};
 };
 

@@ -23,6 +23,13 @@ InputRef already_open(const std::filesystem::path& path, InputFile file) {
 
 }  // namespace
 
+void apply_overrides(Scenario& scenario, std::span<const Override> overrides) {
+    for (const Override& given : overrides) {
+        const Origin origin{{fmt::format("--{}", given.option->flag)}, {}};
+        blame(origin.where, [&] { given.option->apply(scenario, given.text, origin); });
+    }
+}
+
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
     InputFile file(path);
     Scenario scenario;
@@ -38,10 +45,7 @@ Scenario load_scenario(const std::filesystem::path& path, std::span<const Overri
             file.whole(), file.peek(1).empty() ? "the file is empty" : "the format is unknown",
             "give a replay, a recording (per-tick CSV, tape or .rae) or a Wireworld pattern");
     }
-    for (const Override& given : overrides) {
-        const Origin origin{{fmt::format("--{}", given.option->flag)}, {}};
-        blame(origin.where, [&] { given.option->apply(scenario, given.text, origin); });
-    }
+    apply_overrides(scenario, overrides);
     return scenario;
 }
 

@@ -44,6 +44,7 @@ struct Scenario {
 
     InputRef scene;
     InputRef grid;
+    std::optional<Point> random_grid;  ///< A width and a height, in place of `grid`.
     std::string dialect;
     std::vector<Probe> probes;
     EngineOptions engine;
@@ -51,6 +52,8 @@ struct Scenario {
     std::uint64_t every = 1;
     std::uint64_t from = 0;
     std::optional<Mention> columns;
+
+    [[nodiscard]] bool has_grid() const { return grid || random_grid; }
 };
 
 /// Where the text of an option was written.
@@ -80,6 +83,9 @@ struct Override {
     const ScenarioOption* option;
     std::string text;
 };
+
+/// Throws Error.
+void apply_overrides(Scenario& scenario, std::span<const Override> overrides);
 
 /// Reads a replay, or wraps a bare recording or pattern, and applies `overrides`. Throws Error.
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);

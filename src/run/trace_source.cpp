@@ -6,6 +6,8 @@
 namespace ticktape {
 namespace {
 
+constexpr std::size_t block_size = std::size_t{1} << 16;
+
 class TraceSource final : public Source {
 public:
     explicit TraceSource(Runner& runner) : runner_(runner), writer_(names_of(runner.columns())) {}
@@ -16,8 +18,14 @@ public:
             writer_.clear();
         }
         started_ = true;
-        while (writer_.text().size() < std::size_t{1} << 16 && runner_.next_row()) {
+        // A block also ends before a long way to the next row, so that rows appear as they are
+        // made.
+        const std::uint64_t first_tick = runner_.tick();
+        while (writer_.text().size() < block_size && runner_.next_row()) {
             writer_.add_row(runner_.tick(), runner_.values());
+            if (runner_.next_row_tick() - first_tick > block_size) {
+                break;
+            }
         }
         return writer_.text();
     }

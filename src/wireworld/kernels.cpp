@@ -6,6 +6,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wireworld/kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -88,9 +89,18 @@ HWY_INLINE void step_tile(TileView view, TileId id, std::uint32_t head_plane) {
     }
 }
 
-void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane) {
-    for (const TileId id : ids) {
-        step_tile(view, id, head_plane);
+void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                std::span<const PlaneId> upcoming) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        if (i < upcoming.size()) {
+            const TileId id = upcoming[i] / 4;
+            hwy::Prefetch(&view.neighbours[id]);
+            HWY_UNROLL(8)
+            for (std::size_t slot = 0; slot < tile_size; slot += line) {
+                __builtin_prefetch(&view.tiles[id].planes[upcoming[i] % 4].words[slot], 0, 2);
+            }
+        }
+        step_tile(view, ids[i], head_plane);
     }
 }
 
@@ -206,8 +216,9 @@ HWY_EXPORT(count_cells);
 HWY_EXPORT(digest_cells);
 HWY_EXPORT(vector_target);
 
-void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane) {
-    HWY_DYNAMIC_DISPATCH(step_tiles)(view, ids, head_plane);
+void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                std::span<const PlaneId> upcoming) {
+    HWY_DYNAMIC_DISPATCH(step_tiles)(view, ids, head_plane, upcoming);
 }
 
 std::size_t find_woken(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,

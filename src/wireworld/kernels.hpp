@@ -14,9 +14,14 @@ struct TileView {
     const Neighbours* neighbours;
 };
 
+/// Four times a TileId, plus the number of one of its planes.
+using PlaneId = std::uint32_t;
+
 /// Takes the tiles `ids` on by one generation: reads the heads in plane `head_plane` of them and
 /// their neighbours, and writes the next heads over the tails in the other plane.
-void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane);
+/// With each tile it fetches one of the planes `upcoming` into the cache.
+void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
+                std::span<const PlaneId> upcoming = {});
 
 /// The most tiles that one tile can wake: itself and its neighbours.
 inline constexpr std::size_t most_woken = 9;

@@ -62,7 +62,7 @@ TileId TileStore::obtain(Point position) {
 }
 
 void TileStore::require_room(std::uint64_t count) const {
-    if (count > std::min<std::uint64_t>(memory_limit_ / bytes_per_tile, INT32_MAX)) {
+    if (count > std::min<std::uint64_t>(memory_limit_ / bytes_per_tile, UINT32_MAX / 4)) {
         throw Error(
             fmt::format("the pattern is too large to hold in the memory limit of {:.4g} MiB",
                         static_cast<double>(memory_limit_) / (1 << 20)),

@@ -26,7 +26,7 @@ enum class Stamp : std::uint64_t { none };
 class TileStore {
 public:
     /// What a tile costs, with its share of the indexes and of an engine's schedule.
-    static constexpr std::uint64_t bytes_per_tile = sizeof(Tile) + 256;
+    static constexpr std::uint64_t bytes_per_tile = sizeof(Tile) + 512;
 
     explicit TileStore(std::uint64_t memory_limit);
 

@@ -83,6 +83,9 @@ public:
     /// Runs `ticks` ticks, all with the same input.
     virtual void step(const Input& input, std::uint64_t ticks) = 0;
 
+    /// Whether the model has an `advance`.
+    [[nodiscard]] virtual bool can_leap() const = 0;
+
     [[nodiscard]] virtual std::vector<Leaf> state() = 0;
 
     /// The leaves of a `State{}`, which hashes are relative to.
@@ -117,7 +120,7 @@ public:
     }
 
     void step(const Input& input, std::uint64_t ticks) override {
-        if constexpr (requires { model_.advance(state_, ticks); }) {
+        if constexpr (has_advance) {
             if (input.idle()) {
                 model_.advance(state_, ticks);
                 return;
@@ -127,6 +130,8 @@ public:
             model_.step(state_, input);
         }
     }
+
+    [[nodiscard]] bool can_leap() const override { return has_advance; }
 
     std::vector<Leaf> state() override { return leaves_of(state_); }
     std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
@@ -140,6 +145,10 @@ public:
     }
 
 private:
+    static constexpr bool has_advance = requires(Model model, typename Model::State state) {
+        model.advance(state, std::uint64_t{});
+    };
+
     Model model_;
     typename Model::State state_{};
     typename Model::State blank_{};
