@@ -61,10 +61,7 @@ void dense_large_against_small(benchmark::State& state) {
 }
 BENCHMARK(dense_large_against_small)
     ->ArgName("side")
-    ->Arg(16384)
-    ->Arg(17408)
-    ->Arg(16704)
-    ->Arg(2048);
+    ->Arg(16384);
 
 void dense_two_threads_against_one(benchmark::State& state) {
     constexpr std::int64_t side = 4096;

@@ -7,28 +7,19 @@
 namespace ticktape {
 namespace {
 
-bool any_signals(const Quad& quad) {
-    return has_signals(quad[0]) || has_signals(quad[1]) || has_signals(quad[2]) ||
-           has_signals(quad[3]);
-}
-
-/// Puts into `kept` those of `item(0)` to `item(count - 1)` that fail `test`, and returns how many.
-/// The outcomes are gathered as bits first. A branch on each would often be mispredicted, and a
-/// store to an address that depends on it would hold up the loads of the next test.
-template <class Item, class Test>
-std::size_t keep_unless(std::size_t count, std::span<std::uint32_t> kept, Item item, Test test) {
-    std::size_t size = 0;
+/// Calls `on_failure(i)` for each i below `count` that fails `test`. The outcomes are gathered as bits
+/// first, because a branch on each would often be mispredicted.
+template <class Test, class OnFailure>
+void sift(std::size_t count, Test test, OnFailure on_failure) {
     for (std::size_t first = 0; first < count; first += 64) {
         std::uint64_t failed = 0;
-        for (std::size_t i = 0; i < std::min<std::size_t>(64, count - first); ++i) {
-            failed |= std::uint64_t{!test(item(first + i))} << i;
+        for (std::size_t i = std::min(first + 64, count); i-- > first;) {
+            failed = 2 * failed + (test(i) ? 0 : 1);
         }
         for (; failed != 0; failed &= failed - 1) {
-            kept[size++] = static_cast<std::uint32_t>(
-                item(first + static_cast<std::size_t>(std::countr_zero(failed))));
+            on_failure(first + static_cast<std::size_t>(std::countr_zero(failed)));
         }
     }
-    return size;
 }
 
 }  // namespace
@@ -38,19 +29,25 @@ std::size_t keep_unless(std::size_t count, std::span<std::uint32_t> kept, Item i
 void Futures::find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures) {
     constexpr std::size_t chunk = 9 * batch;
     for (std::size_t first = 0; first < quads.size(); first += chunk) {
+        // Each pass leaves in `askers` the quads whose future is still unknown.
         std::array<std::uint32_t, chunk> askers;
-        const std::size_t size = std::min(chunk, quads.size() - first);
-        const std::size_t count = keep_unless(
-            size, askers, [&](std::size_t i) { return first + i; },
-            [&](std::size_t asker) { return memo_.recall_recent(quads[asker], futures[asker]); });
+        std::array<const Memo::Bucket*, chunk> buckets;
+        std::size_t count = 0;
+        sift(
+            std::min(chunk, quads.size() - first),
+            [&](std::size_t i) { return memo_.recall_recent(quads[first + i], futures[first + i]); },
+            [&](std::size_t i) {
+                buckets[count] = memo_.locate(quads[first + i]);
+                askers[count++] = static_cast<std::uint32_t>(first + i);
+            });
+        // Fetching what a miss would need, in case it is one, saves a second wait.
         for (const std::uint32_t asker : std::span(askers).first(count)) {
-            memo_.prefetch(quads[asker]);
-            // Fetching what a miss would need, in case it is one, saves a second wait.
             pool_.prefetch(quads[asker], level);
         }
-        const std::size_t open = keep_unless(
-            count, askers, [&](std::size_t i) { return askers[i]; },
-            [&](std::size_t asker) { return memo_.recall(quads[asker], futures[asker]); });
+        std::size_t open = 0;
+        sift(
+            count, [&](std::size_t i) { return memo_.recall(*buckets[i], quads[askers[i]], futures[askers[i]]); },
+            [&](std::size_t i) { askers[open++] = askers[i]; });
         for (std::size_t i = 0; i < open; i += batch) {
             answer(quads, std::span(askers).subspan(i, std::min(batch, open - i)), level, futures);
         }
@@ -67,8 +64,8 @@ void Futures::answer(std::span<const Quad> quads, std::span<const std::uint32_t>
     std::uint8_t distinct = 0;
     for (std::size_t i = 0; i < askers.size(); ++i) {
         const Quad& quad = quads[askers[i]];
-        std::uint8_t& earlier = seen[hash_of(quad) >> 56];
-        if (earlier >= distinct || !same(missed[earlier], quad)) {
+        std::uint8_t& earlier = seen[quad.hash() >> 56];
+        if (earlier >= distinct || missed[earlier] != quad) {
             earlier = distinct;
             missed[distinct++] = quad;
         }
@@ -101,16 +98,16 @@ void Futures::recurse(std::span<const Quad> quads, std::uint32_t level, std::spa
         const Quad& ne = pool_.quarters(quads[i][1]);
         const Quad& sw = pool_.quarters(quads[i][2]);
         const Quad& se = pool_.quarters(quads[i][3]);
-        const Quad& centre = results[i] = {nw[3], ne[2], sw[1], se[0]};
+        const Quad north = Quad::across(nw, ne);
+        const Quad south = Quad::across(sw, se);
+        const Quad centre = Quad::down(north, south);
+        results[i] = centre;
         // Where there are no wires there will be none, and without signals nothing changes.
-        if (!same(centre, {}) && any_signals(quads[i])) {
-            // clang-format off
-            const std::array<Quad, 9> nine = {
-                nw,                           {nw[1], ne[0], nw[3], ne[2]}, ne,
-                {nw[2], nw[3], sw[0], sw[1]}, centre,                       {ne[2], ne[3], se[0], se[1]},
-                sw,                           {sw[1], se[0], sw[3], se[2]}, se};
-            // clang-format on
-            std::copy(nine.begin(), nine.end(), &parts[9 * busy]);
+        if (centre != Quad() && quads[i].has_signals()) {
+            std::size_t next = 9 * busy;
+            for (const Quad& part : {nw, north, ne, Quad::down(nw, sw), centre, Quad::down(ne, se), sw, south, se}) {
+                parts[next++] = part;
+            }
             busy_results[busy++] = &results[i];
         }
     }
@@ -123,7 +120,7 @@ void Futures::recurse(std::span<const Quad> quads, std::uint32_t level, std::spa
     }
     find(std::span(parts).first(4 * busy), level - 1, found);
     for (std::size_t i = 0; i < busy; ++i) {
-        std::copy_n(&found[4 * i], 4, busy_results[i]->begin());
+        *busy_results[i] = {found[4 * i], found[4 * i + 1], found[4 * i + 2], found[4 * i + 3]};
     }
     pool_.join_all(std::span(results).first(quads.size()), futures);
 }
@@ -146,7 +143,7 @@ Square Futures::run_leaves(const Quad& quad) {
 
     static constexpr std::array<Neighbours, 2> alone{};
     static constexpr std::array<TileId, 1> the_tile{1};
-    const std::uint32_t generations = any_signals(quad) ? side / 2 : 0;
+    const std::uint32_t generations = quad.has_signals() ? side / 2 : 0;
     for (std::uint32_t generation = 0; generation < generations; ++generation) {
         step_tiles({scratch_.data(), alone.data()}, the_tile, generation % 2);
     }

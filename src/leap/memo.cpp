@@ -4,10 +4,10 @@
 
 namespace ticktape {
 
-// Half the budget is left for the squares, which cannot be forgotten one by one.
+// Part of the budget is left for the squares, which cannot be forgotten one by one.
 Memo::Memo(Budget& budget, bool spare_thread)
     : budget_(budget),
-      most_bytes_(budget.left() / 2),
+      most_bytes_(budget.left() / 5 * 3),
       launch_(spare_thread ? std::launch::async : std::launch::deferred) {
     budget.claim(recent_size * sizeof(Entry) + bucket_count_ * sizeof(Bucket));
     recent_.resize(recent_size);
@@ -20,7 +20,7 @@ void Memo::remember(const Quad& quad, Square future) {
     } else if (entries_ == bucket_count_ * 9 / 4 && ordered_.valid()) {
         add_segment();
     }
-    bucket_of(quad).push({quad, future});
+    bucket_of(quad).push(quad, future);
     recent_[recent_index(quad)] = {quad, future};
 }
 
@@ -41,9 +41,9 @@ void Memo::add_segment() {
     const std::size_t old_count = std::exchange(bucket_count_, 2 * bucket_count_);
     for (std::size_t index = 0; index < old_count; ++index) {
         const Bucket old = std::exchange(bucket(index), {});
-        for (auto entry = old.entries.rbegin(); entry != old.entries.rend(); ++entry) {
-            if (!same(entry->quad, {})) {
-                bucket_of(entry->quad).push(*entry);
+        for (std::size_t i = old.quads.size(); i-- > 0;) {
+            if (old.quads[i] != Quad()) {
+                bucket_of(old.quads[i]).push(old.quads[i], old.futures[i]);
             }
         }
     }

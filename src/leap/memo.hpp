@@ -22,50 +22,51 @@ public:
     bool recall_recent(const Quad& quad, Square& future) const {
         const Entry& entry = recent_[recent_index(quad)];
         future = entry.future;
-        return same(entry.quad, quad);
+        return entry.quad == quad;
     }
 
-    /// The same from the large table. Call `prefetch` well ahead.
-    bool recall(const Quad& quad, Square& future) {
-        const Bucket& bucket = bucket_of(quad);
-        std::uint32_t found = same(quad, {}) ? 1 : 0;
-        std::uint32_t number = 0;
-        for (const Entry& entry : bucket.entries) {
-            const std::uint32_t match = same(entry.quad, quad) ? 1 : 0;
-            found |= match;
-            number |= (0 - match) & static_cast<std::uint32_t>(entry.future);
+    /// One cache line of the large table. The newest entry is first, and the oldest drops out. An
+    /// unused entry says, rightly, that the future of nothing is nothing.
+    struct alignas(64) Bucket {
+        std::array<Quad, 3> quads{};
+        std::array<Square, 3> futures{};
+
+        void push(const Quad& quad, Square future) {
+            quads = {quad, quads[0], quads[1]};
+            futures = {future, futures[0], futures[1]};
         }
-        future = static_cast<Square>(number);
-        // A miss leaves an unused entry, in the place that its answer will soon take.
-        const auto words = std::bit_cast<QuadWords>(quad);
-        const std::uint64_t keep = 0 - std::uint64_t{found};
-        recent_[recent_index(quad)] = {
-            std::bit_cast<Quad>(QuadWords{words[0] & keep, words[1] & keep}), future};
-        return found != 0;
+    };
+
+    /// Where the large table would have `quad`, until the next `remember`. It is fetched meanwhile.
+    const Bucket* locate(const Quad& quad) {
+        const Bucket* const place = &bucket_of(quad);
+        hwy::Prefetch(place);
+        return place;
     }
 
-    void prefetch(const Quad& quad) { hwy::Prefetch(&bucket_of(quad)); }
+    /// Like `recall_recent`, from the bucket that `locate` gave.
+    bool recall(const Bucket& bucket, const Quad& quad, Square& future) {
+        const auto match = [&](std::size_t i) { return 0 - std::uint32_t{bucket.quads[i] == quad}; };
+        const auto number = [&](std::size_t i) { return match(i) & static_cast<std::uint32_t>(bucket.futures[i]); };
+        const bool found = (match(0) | match(1) | match(2) | std::uint32_t{quad == Quad()}) != 0;
+        future = static_cast<Square>(number(0) | number(1) | number(2));
+        // A miss leaves an unused entry, in the place that its answer will soon take.
+        recent_[recent_index(quad)] = {quad.only_if(found), future};
+        return found;
+    }
 
     void remember(const Quad& quad, Square future);
 
 private:
-    /// An unused entry says, rightly, that the future of nothing is nothing.
     struct Entry {
         Quad quad{};
         Square future{};
     };
 
-    /// The newest entry is first, and the oldest drops out.
-    struct alignas(64) Bucket {
-        std::array<Entry, 3> entries;
-
-        void push(const Entry& entry) { entries = {entry, entries[0], entries[1]}; }
-    };
-
     static constexpr std::size_t recent_size = std::size_t{1} << 14;
     static constexpr std::uint32_t first_segment_bits = 10;
 
-    static std::size_t recent_index(const Quad& quad) { return hash_of(quad) >> 50; }
+    static std::size_t recent_index(const Quad& quad) { return quad.hash() >> 50; }
 
     /// The table doubles by gaining a segment as large as all the others, so it is never copied.
     Bucket& bucket(std::size_t index) {
@@ -73,7 +74,7 @@ private:
         return segments_[segment][index & (segments_[segment].size() - 1)];
     }
     Bucket& bucket_of(const Quad& quad) {
-        return bucket((hash_of(quad) >> 32) & (bucket_count_ - 1));
+        return bucket((quad.hash() >> 32) & (bucket_count_ - 1));
     }
     void order_segment();
     void add_segment();

@@ -79,16 +79,16 @@ Square SquarePool::add_leaf(std::span<const LeafRow> rows) {
 }
 
 Square SquarePool::join(const Quad& quad) {
-    if (same(quad, {})) {
+    if (quad == Quad()) {
         return Square::empty;
     }
-    const auto equals = [&](Square square) { return same(quarters(square), quad); };
-    return intern(quad_index_, hash_of(quad), equals, [&] {
+    const auto equals = [&](Square square) { return quarters(square) == quad; };
+    return intern(quad_index_, quad.hash(), equals, [&] {
         if (quads_.size() == quads_.capacity()) {
             budget_.reserve(quads_, 2 * quads_.size());
         }
         const Square square =
-            number(quads_.size(), false, std::any_of(quad.begin(), quad.end(), has_signals));
+            number(quads_.size(), false, quad.has_signals());
         quads_.push_back(quad);
         return square;
     });
@@ -96,7 +96,7 @@ Square SquarePool::join(const Quad& quad) {
 
 void SquarePool::join_all(std::span<const Quad> quads, std::span<Square> squares) {
     for (const Quad& quad : quads) {
-        hwy::Prefetch(&quad_index_.slots[home_slot(hash_of(quad), quad_index_.slots.size())]);
+        hwy::Prefetch(&quad_index_.slots[home_slot(quad.hash(), quad_index_.slots.size())]);
     }
     std::transform(quads.begin(), quads.end(), squares.begin(),
                    [this](const Quad& quad) { return join(quad); });

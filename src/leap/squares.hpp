@@ -14,8 +14,52 @@ namespace ticktape {
 /// A leaf, or four squares of half the side. The level is known from the context.
 enum class Square : std::uint32_t { empty = 0 };
 
-/// North-west, north-east, south-west, south-east.
-using Quad = std::array<Square, 4>;
+/// Four squares, numbered north-west, north-east, south-west, south-east. They are kept as two words
+/// because that is how they are compared and hashed, and reading a word that was just written in
+/// halves stalls the processor.
+class Quad {
+public:
+    Quad() = default;
+    Quad(Square nw, Square ne, Square sw, Square se) : north_(pair(nw, ne)), south_(pair(sw, se)) {}
+
+    Square operator[](std::size_t quadrant) const {
+        return static_cast<Square>((quadrant < 2 ? north_ : south_) >> (quadrant % 2 * 32));
+    }
+
+    /// The quad that straddles two which lie side by side.
+    static Quad across(const Quad& west, const Quad& east) {
+        return {west.north_ >> 32 | east.north_ << 32, west.south_ >> 32 | east.south_ << 32};
+    }
+
+    /// The quad that straddles two of which one lies above the other.
+    static Quad down(const Quad& north, const Quad& south) { return {north.south_, south.north_}; }
+
+    /// Whether any of the squares has a head or a tail.
+    [[nodiscard]] bool has_signals() const { return ((north_ | south_) & pair(Square{1}, Square{1})) != 0; }
+
+    /// Only the top half is well mixed.
+    [[nodiscard]] std::uint64_t hash() const {
+        return (std::rotl(north_ * 0x9e3779b97f4a7c15, 29) + south_) * 0xbf58476d1ce4e5b9;
+    }
+
+    /// This quad, or an empty one. Like the comparison, it has no branch.
+    [[nodiscard]] Quad only_if(bool condition) const {
+        return {north_ * std::uint64_t{condition}, south_ * std::uint64_t{condition}};
+    }
+
+    bool operator==(const Quad& other) const { return ((north_ ^ other.north_) | (south_ ^ other.south_)) == 0; }
+
+private:
+    Quad(std::uint64_t north, std::uint64_t south) : north_(north), south_(south) {}
+
+    static std::uint64_t pair(Square west, Square east) {
+        return static_cast<std::uint64_t>(west) | static_cast<std::uint64_t>(east) << 32;
+    }
+
+    // Left uninitialised in scratch arrays; `Quad()` is empty.
+    std::uint64_t north_;
+    std::uint64_t south_;
+};
 
 /// One row of a leaf: the low bit of each cell's state, and 32 bits up the high bit.
 using LeafRow = std::uint64_t;
@@ -25,21 +69,6 @@ inline constexpr std::uint32_t largest_leaf_side = 32;
 /// Whether the square has a head or a tail. The number says so, which spares a look at the square.
 constexpr bool has_signals(Square square) {
     return (static_cast<std::uint32_t>(square) & 1) != 0;
-}
-
-using QuadWords = std::array<std::uint64_t, 2>;
-
-/// Unlike ==, this has no branch.
-inline bool same(const Quad& a, const Quad& b) {
-    const auto x = std::bit_cast<QuadWords>(a);
-    const auto y = std::bit_cast<QuadWords>(b);
-    return ((x[0] ^ y[0]) | (x[1] ^ y[1])) == 0;
-}
-
-/// Only the top half is well mixed. The result of a look-up never depends on it.
-inline std::uint64_t hash_of(const Quad& quad) {
-    const auto words = std::bit_cast<QuadWords>(quad);
-    return (std::rotl(words[0] * 0x9e3779b97f4a7c15, 29) + words[1]) * 0xbf58476d1ce4e5b9;
 }
 
 /// The adding functions throw OverBudget.
@@ -56,7 +85,8 @@ public:
     void join_all(std::span<const Quad> quads, std::span<Square> squares);
 
     void prefetch(const Quad& quad, std::uint32_t level) const {
-        for (const Square square : quad) {
+        for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
+ const Square square = quad[quadrant];
             level == 0 ? hwy::Prefetch(rows(square).data()) : hwy::Prefetch(&quarters(square));
         }
     }
