@@ -59,9 +59,7 @@ void dense_large_against_small(benchmark::State& state) {
         state, kilocells(side), [&] { large_engine->advance(large, generations); },
         [&] { small_engine->advance(small, generations * times); });
 }
-BENCHMARK(dense_large_against_small)
-    ->ArgName("side")
-    ->Arg(16384);
+BENCHMARK(dense_large_against_small)->ArgName("side")->Arg(16384);
 
 void dense_two_threads_against_one(benchmark::State& state) {
     constexpr std::int64_t side = 4096;

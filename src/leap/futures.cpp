@@ -7,8 +7,8 @@
 namespace ticktape {
 namespace {
 
-/// Calls `on_failure(i)` for each i below `count` that fails `test`. The outcomes are gathered as bits
-/// first, because a branch on each would often be mispredicted.
+/// Calls `on_failure(i)` for each i below `count` that fails `test`. The outcomes are gathered as
+/// bits first, because a branch on each would often be mispredicted.
 template <class Test, class OnFailure>
 void sift(std::size_t count, Test test, OnFailure on_failure) {
     for (std::size_t first = 0; first < count; first += 64) {
@@ -35,7 +35,9 @@ void Futures::find(std::span<const Quad> quads, std::uint32_t level, std::span<S
         std::size_t count = 0;
         sift(
             std::min(chunk, quads.size() - first),
-            [&](std::size_t i) { return memo_.recall_recent(quads[first + i], futures[first + i]); },
+            [&](std::size_t i) {
+                return memo_.recall_recent(quads[first + i], futures[first + i]);
+            },
             [&](std::size_t i) {
                 buckets[count] = memo_.locate(quads[first + i]);
                 askers[count++] = static_cast<std::uint32_t>(first + i);
@@ -46,7 +48,10 @@ void Futures::find(std::span<const Quad> quads, std::uint32_t level, std::span<S
         }
         std::size_t open = 0;
         sift(
-            count, [&](std::size_t i) { return memo_.recall(*buckets[i], quads[askers[i]], futures[askers[i]]); },
+            count,
+            [&](std::size_t i) {
+                return memo_.recall(*buckets[i], quads[askers[i]], futures[askers[i]]);
+            },
             [&](std::size_t i) { askers[open++] = askers[i]; });
         for (std::size_t i = 0; i < open; i += batch) {
             answer(quads, std::span(askers).subspan(i, std::min(batch, open - i)), level, futures);
@@ -60,11 +65,11 @@ void Futures::answer(std::span<const Quad> quads, std::span<const std::uint32_t>
     // every level.
     std::array<Quad, batch> missed;
     std::array<std::uint8_t, batch> answer_of;
-    std::array<std::uint8_t, 256> seen{};
+    std::array<std::uint8_t, 64> seen{};
     std::uint8_t distinct = 0;
     for (std::size_t i = 0; i < askers.size(); ++i) {
         const Quad& quad = quads[askers[i]];
-        std::uint8_t& earlier = seen[quad.hash() >> 56];
+        std::uint8_t& earlier = seen[quad.hash() >> 58];
         if (earlier >= distinct || missed[earlier] != quad) {
             earlier = distinct;
             missed[distinct++] = quad;
@@ -105,7 +110,8 @@ void Futures::recurse(std::span<const Quad> quads, std::uint32_t level, std::spa
         // Where there are no wires there will be none, and without signals nothing changes.
         if (centre != Quad() && quads[i].has_signals()) {
             std::size_t next = 9 * busy;
-            for (const Quad& part : {nw, north, ne, Quad::down(nw, sw), centre, Quad::down(ne, se), sw, south, se}) {
+            for (const Quad& part :
+                 {nw, north, ne, Quad::down(nw, sw), centre, Quad::down(ne, se), sw, south, se}) {
                 parts[next++] = part;
             }
             busy_results[busy++] = &results[i];

@@ -15,21 +15,24 @@ Memo::Memo(Budget& budget, bool spare_thread)
 }
 
 void Memo::remember(const Quad& quad, Square future) {
-    if (++entries_ == 2 * bucket_count_) {
-        order_segment();
-    } else if (entries_ == bucket_count_ * 9 / 4 && ordered_.valid()) {
-        add_segment();
+    if (++entries_ % 256 == 0 && entries_ >= 2 * bucket_count_) {
+        grow();
     }
     bucket_of(quad).push(quad, future);
     recent_[recent_index(quad)] = {quad, future};
 }
 
-/// The system takes as long to clear fresh pages as a tenth of the work that fills them. Where the
-/// budget has no room, the table stays as it is for good, and forgets more.
-void Memo::order_segment() {
+/// The system is slow to clear fresh pages, so a segment is ordered, and only waited for once the
+/// table is full. Where the budget has no room, the table stays as it is and forgets more.
+void Memo::grow() {
     const std::size_t count = bucket_count_;
     const std::uint64_t bytes = count * sizeof(Bucket);
-    if (2 * bytes <= most_bytes_ && bytes <= budget_.left() && count <= UINT32_MAX / 2) {
+    if (ordered_.valid()) {
+        if (entries_ >= 3 * count ||
+            ordered_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout) {
+            add_segment();
+        }
+    } else if (2 * bytes <= most_bytes_ && bytes <= budget_.left() && count <= UINT32_MAX / 2) {
         budget_.claim(bytes);
         ordered_ = std::async(launch_ | std::launch::deferred,
                               [count] { return LargeVector<Bucket>(count); });

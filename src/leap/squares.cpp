@@ -87,8 +87,7 @@ Square SquarePool::join(const Quad& quad) {
         if (quads_.size() == quads_.capacity()) {
             budget_.reserve(quads_, 2 * quads_.size());
         }
-        const Square square =
-            number(quads_.size(), false, quad.has_signals());
+        const Square square = number(quads_.size(), false, quad.has_signals());
         quads_.push_back(quad);
         return square;
     });

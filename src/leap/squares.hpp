@@ -14,9 +14,9 @@ namespace ticktape {
 /// A leaf, or four squares of half the side. The level is known from the context.
 enum class Square : std::uint32_t { empty = 0 };
 
-/// Four squares, numbered north-west, north-east, south-west, south-east. They are kept as two words
-/// because that is how they are compared and hashed, and reading a word that was just written in
-/// halves stalls the processor.
+/// Four squares, numbered north-west, north-east, south-west, south-east. They are kept as two
+/// words because that is how they are compared and hashed, and reading a word that was just written
+/// in halves stalls the processor.
 class Quad {
 public:
     Quad() = default;
@@ -35,7 +35,9 @@ public:
     static Quad down(const Quad& north, const Quad& south) { return {north.south_, south.north_}; }
 
     /// Whether any of the squares has a head or a tail.
-    [[nodiscard]] bool has_signals() const { return ((north_ | south_) & pair(Square{1}, Square{1})) != 0; }
+    [[nodiscard]] bool has_signals() const {
+        return ((north_ | south_) & pair(Square{1}, Square{1})) != 0;
+    }
 
     /// Only the top half is well mixed.
     [[nodiscard]] std::uint64_t hash() const {
@@ -47,7 +49,9 @@ public:
         return {north_ * std::uint64_t{condition}, south_ * std::uint64_t{condition}};
     }
 
-    bool operator==(const Quad& other) const { return ((north_ ^ other.north_) | (south_ ^ other.south_)) == 0; }
+    bool operator==(const Quad& other) const {
+        return ((north_ ^ other.north_) | (south_ ^ other.south_)) == 0;
+    }
 
 private:
     Quad(std::uint64_t north, std::uint64_t south) : north_(north), south_(south) {}
@@ -86,7 +90,7 @@ public:
 
     void prefetch(const Quad& quad, std::uint32_t level) const {
         for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
- const Square square = quad[quadrant];
+            const Square square = quad[quadrant];
             level == 0 ? hwy::Prefetch(rows(square).data()) : hwy::Prefetch(&quarters(square));
         }
     }
