@@ -21,7 +21,7 @@ set yrange [0:]
 set grid ytics
 set xlabel "Side of a random grid, in cells"
 set ylabel "Picoseconds for a cell update"
-set key bottom left
+set key top right
 plot "-" with linespoints lw 2 pt 7 title "One thread", "-" with linespoints lw 2 pt 5 title "Two threads"
 END
     measure "$1" 1

@@ -72,6 +72,11 @@ TEST_CASE("Missing rows and columns differ") {
     CHECK(describe(diff("tick,x\n0,1\n", "tick,x,y\n0,1,2\n")) == "Only in b: 1 column, 'y'.\n");
 }
 
+TEST_CASE("A row whose first cell starts with # is not taken for a comment") {
+    CHECK_FALSE(diff("colour,tick\nred,0\n#ff0000,1\n", "colour,tick\nred,0\n#00ff00,1\n").equal());
+    CHECK(diff("tick,x\n# one, two, three\n# padded,\n0,1\n", "tick,x\n0,1\n").equal());
+}
+
 TEST_CASE("diff refuses what it cannot compare") {
     CHECK_THROWS_WITH(diff("tick\n0\n0\n", "tick\n0\n0\n"), has("a:3: tick 0 is repeated"));
     CHECK_THROWS_WITH(diff("tick\n0\n1\n", "tick\n1\n0\n"), has("b:3: tick 0 follows tick 1"));

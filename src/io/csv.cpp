@@ -108,7 +108,7 @@ bool CsvReader::is_header(std::string_view line, const HeaderTest& is_known) {
 
 bool CsvReader::next_row() {
     while (const std::optional<std::string_view> line = file_.next_line()) {
-        if (trim(*line).starts_with('#')) {
+        if (is_comment(*line)) {
             continue;
         }
         split_row(*line);
@@ -128,6 +128,16 @@ std::string_view CsvReader::with_decimal_point(std::string_view cell, std::strin
     scratch = cell;
     scratch[comma] = '.';
     return scratch;
+}
+
+/// A line that starts with # may also be a row whose first cell does, which must not get lost.
+bool CsvReader::is_comment(std::string_view line) {
+    if (!trim(line).starts_with('#')) {
+        return false;
+    }
+    split_quoted(line, separator_, cells_, unquoted_);
+    return cells_.size() < header_.size() || !all_empty(cells().subspan(header_.size())) ||
+           all_empty(cells().subspan(1));
 }
 
 void CsvReader::split_row(std::string_view line) {

@@ -42,6 +42,7 @@ public:
     [[nodiscard]] const InputFile& file() const { return file_; }
 
 private:
+    bool is_comment(std::string_view line);
     void split_row(std::string_view line);
     void check_width();
 
