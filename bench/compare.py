@@ -83,11 +83,15 @@ class Programs:
             sys.exit(f"{work.title}: the grids differ\n{rows[0]}{rows[1]}")
 
 
+def counted(repeats: re.Match[str]) -> str:
+    return f"{len(repeats[0])}{repeats[1]}"
+
+
 def write_random_rle(path: Path, side: int) -> Path:
     """50% empty, 40% conductor, 5% head and 5% tail."""
     generator = random.Random(1)
     rows = ("".join(generator.choices(".CAB", weights=(50, 40, 5, 5), k=side)) for _ in range(side))
-    runs = (re.sub(r"(.)\1+", lambda run: f"{len(run[0])}{run[1]}", row) for row in rows)
+    runs = (re.sub(r"(.)\1+", counted, row) for row in rows)
     path.write_text(f"x = {side}, y = {side}, rule = WireWorld\n" + "$\n".join(runs) + "!\n")
     return path
 

@@ -90,7 +90,7 @@ TEST_CASE("Long leaps agree with dense, however they are cut up") {
 }
 
 TEST_CASE("A circuit that repeats reaches any 63-bit generation, with its parts far apart") {
-    constexpr std::uint64_t period = 2 * 3 * 5 * 7 * 11;
+    constexpr std::uint64_t period = 2310;  // The clocks take 6, 10, 14 and 22 generations.
     for (const Topology topology : {Topology{}, Topology{40, 0, true}}) {
         Grid start(topology);
         for (const std::int64_t width : {2, 4, 6, 10}) {

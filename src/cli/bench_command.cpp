@@ -118,7 +118,7 @@ bool hold_to_baseline(std::span<const Measurement> measurements,
     return within;
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode do_bench(const Invocation& invocation) {
     Scenario scenario = scenario_of(invocation);
     const auto repeats = static_cast<std::uint32_t>(std::min<std::uint64_t>(
         read_count(invocation.value("--repeats", "5"), "--repeats", 1), 10'000));
@@ -180,7 +180,7 @@ Command bench_command() {
                 {"--csv", Arity::none, "", "Report as CSV"},
                 json_flag(),
             }),
-            run};
+            do_bench};
 }
 
 }  // namespace ticktape

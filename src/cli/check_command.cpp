@@ -21,7 +21,7 @@ void report(const CheckResult& result) {
     print(text);
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode do_check(const Invocation& invocation) {
     const CheckOptions options{invocation.has("--update"), invocation.overrides()};
     for (const Override& given : options.overrides) {
         if (options.update && !given.option->replay_key.empty()) {
@@ -72,7 +72,7 @@ Command check_command() {
             {"--update", Arity::none, "", "Write the goldens that are missing or differ"},
             json_flag(),
         }),
-        run};
+        do_check};
 }
 
 }  // namespace ticktape

@@ -4,7 +4,7 @@
 namespace ticktape {
 namespace {
 
-ExitCode run(const Invocation& invocation) {
+ExitCode do_diff(const Invocation& invocation) {
     if (invocation.value("A") == "-" && invocation.value("B") == "-") {
         throw Error("both traces are stdin", "name a file for one of them");
     }
@@ -27,7 +27,7 @@ Command diff_command() {
                 {"B", Arity::required, "", "The other trace"},
                 json_flag(),
             },
-            run};
+            do_diff};
 }
 
 }  // namespace ticktape

@@ -77,7 +77,7 @@ std::string details(const ModelType& model) {
         column_table(columns, true));
 }
 
-ExitCode run(const Invocation& invocation) {
+ExitCode do_models(const Invocation& invocation) {
     const bool json = invocation.has("--json");
     if (invocation.has("NAME")) {
         const ModelType& model = find_model(invocation.models, invocation.value("NAME"));
@@ -95,7 +95,7 @@ Command models_command() {
             "List the models, or one model's presets, parameters, controls and columns",
             "  ticktape models\n  ticktape models fps",
             {{"NAME", Arity::optional, "", "A model"}, json_flag()},
-            run};
+            do_models};
 }
 
 }  // namespace ticktape

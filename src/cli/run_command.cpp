@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ExitCode run(const Invocation& invocation) {
+ExitCode do_run(const Invocation& invocation) {
     const fs::path file = invocation.value("FILE");
     const fs::path trace_path = invocation.value("-o,--output", "-");
     const fs::path save_path = invocation.value("--save");
@@ -51,7 +51,7 @@ Command run_command() {
                 {"-o,--output", Arity::optional, "FILE", "Write the trace here and not to stdout"},
                 {"--save", Arity::optional, "FILE", "Write the last grid, as .rle, .mc or .txt"},
             }),
-            run};
+            do_run};
 }
 
 }  // namespace ticktape

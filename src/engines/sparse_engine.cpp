@@ -13,7 +13,7 @@ namespace ticktape {
 namespace {
 
 /// Tile steps in a stretch.
-constexpr std::uint64_t stretch_work = std::uint64_t{1} << 16;
+constexpr std::uint64_t sparse_stretch_work = std::uint64_t{1} << 16;
 
 class SparseEngine final : public Engine {
 public:
@@ -21,7 +21,7 @@ public:
         TileStore& tiles = grid.tiles();
         std::uint64_t done = 0;
         std::uint64_t work = 0;
-        for (; done < generations && work + done < stretch_work; ++done) {
+        for (; done < generations && work + done < sparse_stretch_work; ++done) {
             seams_.step(grid, 1, [&](std::uint64_t) { tiles.step_awake(); });
             work += tiles.awake().size();
         }

@@ -69,8 +69,8 @@ void schedule_fetches(std::span<Need> needs, std::span<SweepPlan::Run> runs,
     // A step reads the border of its block, which is what enters the block in the next step.
     constexpr std::int64_t lead = std::int64_t{block_side} * (block_side + 3);
     std::int64_t latest = INT64_MAX;
-    for (auto need = needs.rbegin(); need != needs.rend(); ++need) {
-        latest = need->time = std::min(need->time - lead, latest - 1);
+    for (std::size_t i = needs.size(); i-- > 0;) {
+        latest = needs[i].time = std::min(needs[i].time - lead, latest - 1);
     }
     auto next =
         std::find_if(needs.begin(), needs.end(), [](const Need& need) { return need.time >= 0; });

@@ -11,7 +11,7 @@
 namespace ticktape {
 namespace {
 
-constexpr std::size_t block_size = std::size_t{1} << 16;
+constexpr std::size_t gzip_block = std::size_t{1} << 16;
 constexpr int window_bits = MAX_WBITS + 16;  // Adding 16 selects the gzip wrapper.
 
 class GunzipSource final : public Source {
@@ -26,7 +26,7 @@ public:
     ~GunzipSource() override { inflateEnd(&stream_); }
 
     std::size_t read(std::span<char> buffer) override {
-        const auto room = static_cast<uInt>(std::min(buffer.size(), block_size));
+        const auto room = static_cast<uInt>(std::min(buffer.size(), gzip_block));
         stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
         stream_.avail_out = room;
         while (stream_.avail_out == room && refill()) {
@@ -60,7 +60,7 @@ private:
 
     std::unique_ptr<Source> packed_;
     z_stream stream_{};
-    std::array<char, block_size> block_{};
+    std::array<char, gzip_block> block_{};
     bool inside_member_ = true;
 };
 
@@ -78,8 +78,8 @@ public:
     ~GzipSink() override { deflateEnd(&stream_); }
 
     void write(std::string_view bytes) override {
-        for (std::size_t done = 0; done < bytes.size(); done += block_size) {
-            compress(bytes.substr(done, block_size), Z_NO_FLUSH);
+        for (std::size_t done = 0; done < bytes.size(); done += gzip_block) {
+            compress(bytes.substr(done, gzip_block), Z_NO_FLUSH);
         }
     }
 
@@ -94,15 +94,15 @@ private:
         stream_.avail_in = static_cast<uInt>(bytes.size());
         do {
             stream_.next_out = reinterpret_cast<Bytef*>(block_.data());
-            stream_.avail_out = block_size;
+            stream_.avail_out = gzip_block;
             deflate(&stream_, flush);
-            packed_->write({block_.data(), block_size - stream_.avail_out});
+            packed_->write({block_.data(), gzip_block - stream_.avail_out});
         } while (stream_.avail_out == 0);
     }
 
     std::unique_ptr<Sink> packed_;
     z_stream stream_{};
-    std::array<char, block_size> block_{};
+    std::array<char, gzip_block> block_{};
 };
 
 }  // namespace

@@ -136,8 +136,8 @@ Square Futures::run_leaves(const Quad& quad) {
     const std::uint32_t side = pool_.leaf_side();
     auto& planes = scratch_[1].planes;
     for (std::uint32_t half = 0; half < 2; ++half) {
-        const std::span<const LeafRow> west = pool_.rows(quad[2 * half]);
-        const std::span<const LeafRow> east = pool_.rows(quad[2 * half + 1]);
+        const std::span<const LeafRow> west = pool_.rows(quad[half == 0 ? 0 : 2]);
+        const std::span<const LeafRow> east = pool_.rows(quad[half == 0 ? 1 : 3]);
         for (std::uint32_t y = 0; y < side; ++y) {
             const std::uint64_t low = (west[y] & UINT32_MAX) | (east[y] & UINT32_MAX) << side;
             const std::uint64_t high = west[y] >> 32 | (east[y] >> 32) << side;

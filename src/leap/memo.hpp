@@ -47,12 +47,13 @@ public:
     /// Like `recall_recent`, from the bucket that `locate` gave.
     bool recall(const Bucket& bucket, const Quad& quad, Square& future) {
         const auto match = [&](std::size_t i) {
-            return 0 - std::uint32_t{bucket.quads[i] == quad};
+            return 0 - static_cast<std::uint32_t>(bucket.quads[i] == quad);
         };
         const auto number = [&](std::size_t i) {
             return match(i) & static_cast<std::uint32_t>(bucket.futures[i]);
         };
-        const bool found = (match(0) | match(1) | match(2) | std::uint32_t{quad == Quad()}) != 0;
+        const bool found =
+            (match(0) | match(1) | match(2) | static_cast<std::uint32_t>(quad == Quad())) != 0;
         future = static_cast<Square>(number(0) | number(1) | number(2));
         // A miss leaves an unused entry, in the place that its answer will soon take.
         recent_[recent_index(quad)] = {quad.only_if(found), future};

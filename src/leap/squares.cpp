@@ -16,8 +16,8 @@ Square number(std::size_t index, bool is_leaf, bool signals) {
     return static_cast<Square>(index << 2 | (is_leaf ? 2U : 0U) | (signals ? 1U : 0U));
 }
 
-std::size_t home_slot(std::uint64_t hash, std::size_t slots) {
-    return (hash >> 32) * slots >> 32;
+std::size_t home_slot(std::uint64_t hash, std::size_t size) {
+    return (hash >> 32) * size >> 32;
 }
 
 }  // namespace

@@ -46,7 +46,8 @@ public:
 
     /// This quad, or an empty one. Like the comparison, it has no branch.
     [[nodiscard]] Quad only_if(bool condition) const {
-        return {north_ * std::uint64_t{condition}, south_ * std::uint64_t{condition}};
+        const auto keep = static_cast<std::uint64_t>(condition);
+        return {north_ * keep, south_ * keep};
     }
 
     bool operator==(const Quad& other) const {

@@ -25,21 +25,21 @@ float lerp(float a, float b, float t) {
     return math::mix(a, b, math::clamp(t, 0, 1));
 }
 
-float dot(const Quaternion& a, const Quaternion& b) {
+float dot4(const Quaternion& a, const Quaternion& b) {
     return ((a.x() * b.x() + a.y() * b.y()) + a.z() * b.z()) + a.w() * b.w();
 }
 
 /// Goes the short way round.
 Quaternion slerp(const Quaternion& from, const Quaternion& goal, float t) {
     t = math::clamp(t, 0, 1);
-    const float cosine = std::abs(dot(from, goal));
-    const Quaternion to = dot(from, goal) < 0 ? Quaternion(-goal) : goal;
+    const float cosine = std::abs(dot4(from, goal));
+    const Quaternion to = dot4(from, goal) < 0 ? Quaternion(-goal) : goal;
     Quaternion blend = math::mix(from, to, t);
     if (cosine <= 0.9995F) {
         const float angle = math::acos(cosine);
         blend = (from * math::sin((1 - t) * angle) + to * math::sin(t * angle)) / math::sin(angle);
     }
-    return blend / std::sqrt(dot(blend, blend));
+    return blend / std::sqrt(dot4(blend, blend));
 }
 
 Quaternion turn_about_y(float radians) {

@@ -12,13 +12,12 @@ namespace ticktape {
 namespace {
 
 using math::Vec2;
-using State = Canvas::State;
 
 /// The keys that act when pressed. Their order gives the bits of `held`, which hashes cover.
 constexpr std::array<Key, 12> triggers = {"mouse_left", "space", "n",    "c",    "1",    "2",
                                           "3",          "4",     "kp_1", "kp_2", "kp_3", "kp_4"};
 
-KeySet take_presses(State& state, const Input& input) {
+KeySet take_presses(Canvas::State& state, const Input& input) {
     KeySet pressed;
     std::uint32_t held = 0;
     for (std::size_t bit = 0; bit < triggers.size(); ++bit) {
@@ -32,24 +31,24 @@ KeySet take_presses(State& state, const Input& input) {
 }
 
 /// The original's integer product, converted afterwards. A double holds it, and cannot overflow.
-float pixels(const State& state, std::int64_t cells) {
+float pixels(const Canvas::State& state, std::int64_t cells) {
     return static_cast<float>(static_cast<double>(cells) * state.cell_size);
 }
 
-void extend_left(State& state, std::int64_t cells) {
+void extend_left(Canvas::State& state, std::int64_t cells) {
     state.left -= cells;
     state.columns += cells;
     state.origin.x() -= pixels(state, cells);
 }
 
-void extend_up(State& state, std::int64_t cells) {
+void extend_up(Canvas::State& state, std::int64_t cells) {
     state.top -= cells;
     state.rows += cells;
     state.origin.y() -= pixels(state, cells);
 }
 
 /// Grows the grid to hold a cell that a tape has set.
-void cover(State& state, Point cell) {
+void cover(Canvas::State& state, Point cell) {
     extend_left(state, std::max<std::int64_t>(0, state.left - cell.x));
     extend_up(state, std::max<std::int64_t>(0, state.top - cell.y));
     state.columns = std::max(state.columns, cell.x - state.left + 1);
@@ -57,11 +56,11 @@ void cover(State& state, Point cell) {
 }
 
 /// The position of a pixel of the window, in cells from the grid's top left.
-Vec2 cell_position(const State& state, const Vec2& pixel) {
+Vec2 cell_position(const Canvas::State& state, const Vec2& pixel) {
     return ((pixel + state.view) - state.origin) / static_cast<float>(state.cell_size);
 }
 
-void paint(State& state) {
+void paint(Canvas::State& state) {
     // Truncating takes in up to a cell to the left of the grid and above it.
     const Vec2 cell = cell_position(state, state.pointer);
     if (cell.x() > -1 && cell.y() > -1 && double{cell.x()} < static_cast<double>(state.columns) &&
@@ -72,7 +71,7 @@ void paint(State& state) {
     }
 }
 
-void set_frame(State& state) {
+void set_frame(Canvas::State& state) {
     state.cells.frame = {state.left, state.top, state.columns, state.rows};
 }
 

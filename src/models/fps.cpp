@@ -17,7 +17,7 @@ using math::Vec3;
 constexpr float right_angle = math::pi / 2;
 
 /// raylib multiplies by the reciprocal of the length, which rounds differently from dividing.
-inline Vec3 unit(const Vec3& v) {
+inline Vec3 raylib_unit(const Vec3& v) {
     const float length = math::length(v);
     return length == 0 ? v : Vec3(v * (1 / length));
 }
@@ -25,7 +25,7 @@ inline Vec3 unit(const Vec3& v) {
 /// Turns `v` by twice the angle `half`, with the Euler-Rodrigues formula. Normalising an axis that
 /// already is a unit vector can change bits.
 inline Vec3 rotate(const Vec3& v, const Vec3& axis, math::SinCos half) {
-    const Vec3 w = unit(axis) * half.sin;
+    const Vec3 w = raylib_unit(axis) * half.sin;
     const Vec3 once = cross(w, v);
     const Vec3 twice = cross(w, once);
     return (v + once * (half.cos * 2)) + twice * 2;
@@ -167,7 +167,7 @@ void Fps::place_camera(State& state) const {
 
     const Vec3 up{0, 1, 0};
     const Vec3 heading = rotate({0, 0, -1}, up, half_yaw);
-    const Vec3 right = unit(cross(heading, up));
+    const Vec3 right = raylib_unit(cross(heading, up));
     const Vec3 sight = rotate(heading, right, half_elevation);
     state.camera_up = rotate(up, sight, half_roll);
 

@@ -17,7 +17,7 @@ using math::Vec3;
 using State = Rpg::State;
 
 /// D3DX divides each component, and maps zero to zero.
-Vec3 unit(const Vec3& v) {
+Vec3 d3dx_unit(const Vec3& v) {
     const float length = math::length(v);
     return length == 0 ? Vec3(0, 0, 0) : Vec3(v / length);
 }
@@ -63,11 +63,11 @@ float elevation(const Vec3& eye, const Vec3& target) {
 }
 
 Mat4 look_at(const Vec3& eye, const Vec3& target) {
-    const Vec3 ahead = unit(target - eye);
+    const Vec3 ahead = d3dx_unit(target - eye);
     const Vec3 across = cross(Vec3(0, 1, 0), ahead);
     Mat4 view = Mat4::Identity();
     Eigen::Index column = 0;
-    for (const Vec3& axis : {unit(across), unit(cross(ahead, across)), ahead}) {
+    for (const Vec3& axis : {d3dx_unit(across), d3dx_unit(cross(ahead, across)), ahead}) {
         view.col(column).head<3>() = axis;
         view(3, column++) = -dot(axis, eye);
     }
@@ -113,7 +113,7 @@ void Rpg::step(State& state, const Input& input) const {
         scale(state, 1 - input.wheel * params_.zoom);
     }
     if (const std::int32_t ahead = input.direction("w", "s"); ahead != 0) {
-        shift(state, unit(level(state.target - state.eye)),
+        shift(state, d3dx_unit(level(state.target - state.eye)),
               static_cast<float>(ahead) * params_.step);
     }
     if (const std::int32_t left = input.direction("a", "d"); left != 0) {
@@ -132,7 +132,7 @@ void Rpg::tilt(State& state, float degrees) const {
         degrees = now - math::clamp(now - degrees, -params_.max_tilt, params_.max_tilt);
     }
     // Normalising again can change the last bit.
-    const Vec3 axis = unit(side(state));
+    const Vec3 axis = d3dx_unit(side(state));
     const float x = axis.x();
     const float y = axis.y();
     const float z = axis.z();
@@ -167,7 +167,7 @@ void Rpg::keep_within_limits(State& state) const {
 /// The article finds "down" from the target's height, which fails at y = 0 and flips below it.
 Vec3 Rpg::side(const State& state) const {
     const Vec3 down = params_.limited ? Vec3(0, -1, 0) : Vec3(level(state.target) - state.target);
-    return unit(cross<float>(state.eye - state.target, down));
+    return d3dx_unit(cross<float>(state.eye - state.target, down));
 }
 
 void Rpg::place_camera(State& state) const {
