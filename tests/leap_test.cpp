@@ -159,7 +159,7 @@ TEST_CASE("The memory cap holds") {
             .at(0, "peak_bytes");
     };
     const float idle = peak("--ticks 1");
-    CHECK(peak("--ticks 2e6") - idle > 30e6F);
+    CHECK(peak("--ticks 2e6 --engine leap") - idle > 30e6F);
     CHECK(peak("--ticks 2e6 --memory 16M") - idle < 16.8e6F);
     CHECK_THAT(here.refusal("ticktape run \"$GOLLY/primes.mc\" --ticks 1 --memory 64K"),
                has("too large to hold"));
