@@ -12,8 +12,11 @@ include(TicktapeFlags)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(GIF 5 REQUIRED)
 find_package(hwy REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(xxHash REQUIRED)
@@ -31,8 +34,9 @@ set_source_files_properties(src/cli/cli.cpp PROPERTIES
                             COMPILE_DEFINITIONS TICKTAPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ticktape
     PUBLIC Eigen3::Eigen
-    PRIVATE CLI11::CLI11 fmt::fmt hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
-            tomlplusplus::tomlplusplus xxHash::headers ZLIB::ZLIB)
+    PRIVATE CLI11::CLI11 fmt::fmt GIF::GIF hwy::hwy LibArchive::LibArchive
+            nlohmann_json::nlohmann_json PNG::PNG Threads::Threads tomlplusplus::tomlplusplus
+            xxHash::headers ZLIB::ZLIB)
 ticktape_own_target(ticktape)
 
 add_executable(ticktape_program src/main.cpp)

@@ -1,13 +1,12 @@
 #include <cstdio>
 
-#include "base/text.hpp"
+#include "input/clip.hpp"
 #include "io/output_file.hpp"
 #include "model/settings.hpp"
 #include "models/fps.hpp"
 #include "play.hpp"
 #include "race.hpp"
-#include "run/columns.hpp"
-#include "trace/trace_writer.hpp"
+#include "run/trace_source.hpp"
 
 namespace ticktape::bench {
 
@@ -41,25 +40,16 @@ BENCHMARK(fps_against_libm);
 void fps_trace_against_fprintf(benchmark::State& state) {
     const std::vector<Input> play = busy_play(ticks);
     const ModelType model = find_model(builtin_models(), "fps");
+    Scenario scenario;
+    const auto clip = std::make_shared<Clip>();
+    for (const Input& input : play) {
+        clip->append(input, 1);
+    }
+    scenario.clip = clip;
     const auto ours = [&] {
-        const std::unique_ptr<Simulation> simulation = start(model);
-        const Digest chain{};
-        std::vector<Column> columns = all_columns(model, *simulation, {}, chain);
-        std::erase_if(columns, [](const Column& column) { return column.hidden; });
+        Runner runner(scenario, {&model, 1}, {ignore_warning});
         const std::unique_ptr<Sink> sink = open_output("/dev/null");
-        TraceWriter writer(names_of(columns));
-        std::vector<Value> values(columns.size());
-        for (std::size_t tick = 0; tick < play.size(); ++tick) {
-            simulation->step(play[tick], 1);
-            std::transform(columns.begin(), columns.end(), values.begin(),
-                           [](const Column& column) { return column.read(); });
-            writer.add_row(tick, values);
-            if (writer.text().size() >= 1U << 16) {
-                sink->write(writer.text());
-                writer.clear();
-            }
-        }
-        sink->write(writer.text());
+        write_trace(runner, *sink);
         sink->finish();
     };
     const auto peer = [&] {

@@ -6,9 +6,11 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 # Debian's and Ubuntu's names for each set of packages.
 packages_of() {
     case $1 in
-    build) echo g++ cmake make ninja-build libcli11-dev libeigen3-dev libfmt-dev libhwy-dev \
-        libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev ;;
-    test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly unzip bsdutils ;;
+    build) echo g++ cmake make ninja-build libarchive-dev libcli11-dev libeigen3-dev libfmt-dev \
+        libgif-dev libhwy-dev libpng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev \
+        zlib1g-dev ;;
+    test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
+        gifsicle gtkwave netpbm unzip bsdutils ;;
     bench) echo libbenchmark-dev golly python3 time gnuplot-nox ;;
     lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac
@@ -54,8 +56,9 @@ install_packages() {
 name_requirements() {
     cat >&2 <<'END'
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
-CLI11, Eigen, fmt, Highway, nlohmann JSON, toml++, xxHash and zlib.
-The tests and benchmarks also need Catch2, Google Benchmark, MPFR and Golly (for bgolly).
+CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, toml++, xxHash and zlib.
+The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave, Netpbm
+and Gifsicle.
 END
 }
 

@@ -15,7 +15,7 @@ using Cells = std::vector<CellEdit>;
 
 void save(const Grid& grid, const std::filesystem::path& path) {
     const std::unique_ptr<Sink> sink = open_output(path);
-    pattern_format_for(path).write(grid, *sink);
+    pattern_format_for(path).write(grid, {.warn = fail_on_warning}, *sink);
     sink->finish();
 }
 
@@ -136,6 +136,33 @@ TEST_CASE("Saving and reading keeps cells, position, generation and bounds") {
             REQUIRE(back.topology() == grid.topology());
         }
     }
+}
+
+TEST_CASE("Every Wireworld file that comes with Golly agrees with bgolly after 1000 generations") {
+    const Workspace here;
+    std::int32_t files = 0;
+    for (const auto& entry : std::filesystem::directory_iterator(golly_pattern(""))) {
+        const std::string path = entry.path().string();
+        CAPTURE(path);
+        // bgolly does not open zips.
+        here.run(fmt::format(
+            path.ends_with(".zip")
+                ? fmt::runtime("unzip -p '{0}' '*.mc' >in.mc && bgolly -m 1000 -o golly.mc in.mc")
+                : fmt::runtime("bgolly -m 1000 -o golly.mc '{0}'"),
+            path));
+        const Grid wanted = pattern_file(here.path("golly.mc"));
+        for (const char* engine : {"auto", "dense", "sparse", "leap"}) {
+            CAPTURE(engine);
+            here.run(fmt::format(
+                "ticktape run '{}' --ticks 1000 --every 1000 --engine {} --save ours.mc", path,
+                engine));
+            const Grid ours = pattern_file(here.path("ours.mc"));
+            CHECK((cells_of(ours) == cells_of(wanted)));
+            CHECK(ours.topology() == wanted.topology());
+        }
+        ++files;
+    }
+    CHECK(files >= 13);
 }
 
 TEST_CASE("bgolly loads what ticktape saves, in the same place") {

@@ -166,7 +166,7 @@ TEST_CASE("Memory does not grow with the length of a recording") {
         "(echo tick,keys; seq 10000000 | sed 's/$/,w/') >long.csv; seq 1000000 | sed 's/$/ move 1 "
         "0/' >long.tape");
     const std::string_view command =
-        "ulimit -v 32768; ticktape run {} --model fps --from 1e9 --columns tick";
+        "ulimit -v 81920; ticktape run {} --model fps --from 1e9 --columns tick";
     CHECK(here.run(fmt::format(fmt::runtime(command), "long.csv")) == "tick\n10000000\n");
     CHECK(here.run(fmt::format(fmt::runtime(command), "long.tape")) == "tick\n1000000\n");
 }

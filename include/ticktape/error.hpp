@@ -33,6 +33,9 @@ private:
 /// Receives messages about input that is usable but suspect.
 using Warn = std::function<void(const Location& where, std::string_view message)>;
 
+/// A `Warn` for input whose warnings are given elsewhere.
+inline void ignore_warning(const Location& /*where*/, std::string_view /*message*/) {}
+
 /// "source:line: message", without the parts of `where` that are unknown.
 [[nodiscard]] std::string located_message(const Location& where, std::string_view message);
 

@@ -9,7 +9,26 @@ namespace ticktape {
 /// A 64-bit hash, written as 16 hexadecimal digits.
 enum class Digest : std::uint64_t {};
 
+/// Written as 0s and 1s, from bit 0 of `word` on.
+struct BitString {
+    static constexpr std::uint8_t most = 64;
+
+    std::uint64_t word = 0;
+    std::uint8_t length = 0;
+
+    bool operator==(const BitString&) const = default;
+};
+
 /// Flags and enums are integers.
-using Value = std::variant<std::int64_t, std::uint64_t, float, double, Digest>;
+using Value = std::variant<std::int64_t, std::uint64_t, float, double, Digest, BitString>;
+
+/// False for a digest and for a bit string.
+bool is_number(const Value& value);
+
+/// The nearest double; NaN for what is no number.
+double to_double(const Value& value);
+
+/// The same on every processor: all NaNs are one, and a signed integer is in two's complement.
+std::uint64_t canonical_bits(const Value& value);
 
 }  // namespace ticktape

@@ -25,6 +25,18 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
     return number ? to_integer(*number) : std::nullopt;
 }
 
+std::optional<std::uint64_t> parse_word(std::string_view text) {
+    if (const std::optional<std::int64_t> value = parse_integer(text)) {
+        return *value >= 0 ? std::optional(static_cast<std::uint64_t>(*value)) : std::nullopt;
+    }
+    const std::int32_t base = text.starts_with("0x") ? 16 : text.starts_with("0b") ? 2 : 10;
+    text.remove_prefix(base == 10 ? 0 : 2);
+    std::uint64_t value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value, base);
+    return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+
 template <class Real>
 std::optional<Real> parse_finite(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) {
@@ -49,6 +61,14 @@ std::int64_t read_integer(std::string_view text, std::string_view what) {
         return *value;
     }
     throw Error(fmt::format("{} is {}", what, quote(text)), "write a whole number below 2^63");
+}
+
+std::uint64_t read_word(std::string_view text, std::string_view what) {
+    if (const auto value = parse_word(text)) {
+        return *value;
+    }
+    throw Error(fmt::format("{} is {}", what, quote(text)),
+                "write a whole number from 0 to 2^64 - 1");
 }
 
 std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least) {

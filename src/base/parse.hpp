@@ -11,11 +11,16 @@ namespace ticktape {
 /// A whole number of magnitude below 2^63, also when spelled `1e6`, `1_000_000` or `12.0`.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+/// A whole number from 0 to 2^64 - 1, also when spelled `0x1f` or `0b101`.
+std::optional<std::uint64_t> parse_word(std::string_view text);
+
 /// The nearest `Real` (float or double), if `text` is a number that does not overflow it.
 template <class Real>
 std::optional<Real> parse_finite(std::string_view text);
 
 std::int64_t read_integer(std::string_view text, std::string_view what);
+
+std::uint64_t read_word(std::string_view text, std::string_view what);
 
 /// A whole number that is at least `least`.
 std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least = 0);

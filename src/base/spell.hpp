@@ -8,7 +8,7 @@
 namespace ticktape {
 
 /// The room that `spell` needs. It may scribble on all of it.
-inline constexpr std::size_t spelling_room = 32;
+inline constexpr std::size_t spelling_room = BitString::most;
 
 /// Writes `value` at `out` and returns the end. Reals get the shortest text that reads back to the
 /// same bits, exactly as the C++ standard defines it for std::to_chars, but every NaN is `nan`.

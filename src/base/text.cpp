@@ -88,6 +88,10 @@ bool matches_glob(std::string_view pattern, std::string_view name) {
     return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
+bool selects(std::string_view pattern, std::string_view name) {
+    return matches_glob(pattern, name) || matches_glob(std::string(pattern) + ".*", name);
+}
+
 std::string printable(std::string_view text) {
     constexpr std::size_t longest = 60;
     std::string result;

@@ -63,6 +63,9 @@ std::vector<std::string_view> words(std::string_view text);
 /// Whether `name` matches `pattern`, in which `*` is any run and `?` any character. Ignores case.
 bool matches_glob(std::string_view pattern, std::string_view name);
 
+/// The same, but `body.pos` also stands for all that is under it.
+bool selects(std::string_view pattern, std::string_view name);
+
 /// A user's text for a message: cut short, and with control characters spelled out.
 std::string printable(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "expect/verifier.hpp"
 #include "io/output_file.hpp"
 #include "run/trace_source.hpp"
 
@@ -41,24 +42,32 @@ public:
 
     void verify(CheckResult& result, const Warn& warn) const {
         Runner runner(scenario_, models_, {warn});
-        if (!fs::exists(golden_)) {
-            result.verdict = Verdict::failed;
+        Verifier verifier(scenario_.expectations,
+                          [&](std::string_view list) { return runner.select(list); });
+        runner.watch(verifier);
+        if (fs::exists(golden_)) {
+            result.difference =
+                diff_traces(InputFile(golden_), InputFile({"this run"}, trace_source(runner)));
+            result.difference->names[0] = "golden";
+            result.detail = result.difference->equal() ? "" : describe(*result.difference);
+        } else if (scenario_.expectations.empty()) {
             result.detail = fmt::format(
                 "There is no golden {}; `ticktape check --update` writes it.\n", golden_.string());
-            return;
+        } else {
+            while (runner.next_row()) {
+            }
         }
-        Difference difference =
-            diff_traces(InputFile(golden_), InputFile({"this run"}, trace_source(runner)));
-        difference.names[0] = "golden";
-        result.verdict = difference.equal() ? Verdict::passed : Verdict::failed;
-        result.detail = difference.equal() ? "" : describe(difference);
-        result.difference = std::move(difference);
+        verifier.finish(runner.tick());
+        for (const Violation& violation : verifier.violations()) {
+            result.detail += describe(violation) + '\n';
+        }
+        result.verdict = result.detail.empty() ? Verdict::passed : Verdict::failed;
     }
 
     void update(CheckResult& result, const Warn& warn) const {
         if (fs::exists(golden_)) {
             try {
-                verify(result, [](const Location&, std::string_view) {});
+                verify(result, ignore_warning);
             } catch (const Error& error) {
                 // A damaged golden is replaced. If the fault is the run's, it comes up again below.
                 result.detail = fmt::format("{}\n", error.what());

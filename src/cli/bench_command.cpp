@@ -45,11 +45,11 @@ Scenario scenario_of(const Invocation& invocation) {
     std::erase_if(overrides, [](const Override& given) { return given.option->flag == "engine"; });
     Scenario scenario = file.empty() ? generated_scenario(invocation.value("--size"), overrides)
                                      : load_scenario(file, overrides);
-    if (!scenario.recording && !scenario.ticks) {
+    if (!scenario.has_input() && !scenario.ticks) {
         scenario.ticks = default_ticks;
     }
     if (!invocation.has("--every")) {
-        scenario.from = INT64_MAX;
+        scenario.trace.from = INT64_MAX;
     }
     return scenario;
 }

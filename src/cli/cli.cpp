@@ -39,8 +39,9 @@ Invocation collect(const CLI::App& parser, const Command& command,
 }
 
 ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
-    const std::vector<Command> commands = {run_command(), diff_command(), check_command(),
-                                           bench_command(), models_command()};
+    const std::vector<Command> commands = {run_command(),   diff_command(),    check_command(),
+                                           bench_command(), convert_command(), plot_command(),
+                                           models_command()};
     CLI::App app("Deterministic, headless simulation: recorded input in, a CSV trace out.",
                  "ticktape");
     app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);

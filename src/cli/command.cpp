@@ -26,8 +26,19 @@ std::vector<Override> Invocation::overrides() const {
 }
 
 std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments) {
+    std::vector<std::string_view> flags;
     for (const ScenarioOption& option : scenario_options()) {
         if (!option.flag.empty()) {
+            flags.push_back(option.flag);
+        }
+    }
+    return with_scenario_flags(std::move(arguments), flags);
+}
+
+std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments,
+                                          std::span<const std::string_view> flags) {
+    for (const ScenarioOption& option : scenario_options()) {
+        if (std::find(flags.begin(), flags.end(), option.flag) != flags.end()) {
             arguments.push_back({fmt::format("--{}", option.flag),
                                  option.is_table() ? Arity::any : Arity::optional,
                                  std::string(option.value_name), std::string(option.help)});

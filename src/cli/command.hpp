@@ -29,6 +29,13 @@ struct Invocation {
     [[nodiscard]] std::span<const std::string> values(std::string_view name) const;
     [[nodiscard]] std::string value(std::string_view name, std::string_view otherwise = {}) const;
 
+    /// The flag's value as `reader` makes it out, if it was given. An Error names the flag.
+    template <class Reader>
+    [[nodiscard]] auto read(std::string_view name, Reader reader) const {
+        return blame({std::string(name)},
+                     [&] { return has(name) ? std::optional(reader(value(name))) : std::nullopt; });
+    }
+
     /// What `with_scenario_flags` collected.
     [[nodiscard]] std::vector<Override> overrides() const;
 };
@@ -43,6 +50,10 @@ struct Command {
 
 /// Adds the flags that every simulating command takes.
 std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments);
+
+/// Adds just some of them, named without their dashes.
+std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments,
+                                          std::span<const std::string_view> flags);
 
 Argument json_flag();
 
@@ -64,6 +75,8 @@ Command run_command();
 Command diff_command();
 Command check_command();
 Command bench_command();
+Command convert_command();
+Command plot_command();
 Command models_command();
 
 }  // namespace ticktape

@@ -111,7 +111,7 @@ std::string to_json(std::span<const Measurement> measurements) {
 
 std::vector<BaselineEntry> baseline_from_json(InputFile file) {
     try {
-        const Json json = Json::parse(file.peek(InputFile::longest_line));
+        const Json json = Json::parse(file.peek_all());
         std::vector<BaselineEntry> entries;
         for (const Json& result : json.at("results")) {
             entries.push_back(blame(file.whole(), [&] {

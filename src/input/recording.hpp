@@ -47,4 +47,7 @@ const RecordingFormat* find_recording_format(InputFile& file);
 /// Throws Error if `file` is no recording.
 std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions& options);
 
+/// `recording`, ending with its last tick that has any input.
+std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording);
+
 }  // namespace ticktape

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -151,8 +152,7 @@ void CsvReader::split_row(std::string_view line) {
     while (line.find('"') == std::string_view::npos ||
            !split_quoted(row, separator_, cells_, unquoted_)) {
         const std::optional<std::string_view> more = file_.next_line();
-        if (!more || file_.location().line - start.line > 100 ||
-            row.size() > InputFile::longest_line) {
+        if (!more || file_.location().line - start.line > 100 || row.size() > limits::line_bytes) {
             throw Error(start, "a quote is never closed", "close it, or double it if it is text");
         }
         line = *more;

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/interrupt.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "io/gzip.hpp"
 #include "io/utf16.hpp"
@@ -46,8 +47,10 @@ std::optional<std::string_view> InputFile::next_line() {
     std::size_t length = unread().find(line_end_);
     while (length == std::string_view::npos) {
         const std::size_t searched = unread().size();
-        if (searched > longest_line) {
-            throw Error(ahead(), fmt::format("the line is longer than {} MiB", longest_line >> 20),
+        if (searched > limits::line_bytes) {
+            throw Error(ahead(),
+                        fmt::format("the line is longer than {} MiB",
+                                    limits::line_bytes / limits::mebibyte),
                         "check that this is the right file");
         }
         if (!fill()) {
@@ -70,6 +73,16 @@ std::optional<std::string_view> InputFile::next_line() {
 
 std::string_view InputFile::peek(std::size_t count) {
     while (unread().size() < count && fill()) {
+    }
+    return unread();
+}
+
+std::string_view InputFile::peek_all() {
+    if (peek(limits::whole_file_bytes).size() >= limits::whole_file_bytes) {
+        throw Error(whole(),
+                    fmt::format("the content is past the limit of {} MiB for this format",
+                                limits::whole_file_bytes / limits::mebibyte),
+                    "check that this is the right file");
     }
     return unread();
 }

@@ -14,8 +14,6 @@ namespace ticktape {
 /// they return last until the next such call.
 class InputFile {
 public:
-    static constexpr std::size_t longest_line = std::size_t{16} << 20;
-
     /// `-` is stdin.
     explicit InputFile(const std::filesystem::path& path);
 
@@ -27,6 +25,9 @@ public:
 
     /// At least the next `count` bytes, or all that are left. They stay unread.
     std::string_view peek(std::size_t count);
+
+    /// All the bytes that are left, for a format that cannot be streamed. They stay unread.
+    std::string_view peek_all();
 
     /// The first lines that are still unread, trimmed, for telling formats apart.
     std::vector<std::string_view> peek_lines();

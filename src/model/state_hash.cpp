@@ -4,23 +4,10 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <ticktape/wireworld/grid.hpp>
 
 namespace ticktape {
 namespace {
-
-/// Processors disagree on the sign and payload of a NaN, so all NaNs count as one.
-std::uint64_t canonical_bits(const Value& value) {
-    if (const auto* real = std::get_if<float>(&value)) {
-        return std::isnan(*real) ? 0x7fc00000 : std::bit_cast<std::uint32_t>(*real);
-    }
-    if (const auto* real = std::get_if<double>(&value)) {
-        return std::isnan(*real) ? 0x7ff8000000000000 : std::bit_cast<std::uint64_t>(*real);
-    }
-    return std::visit([](auto integer) { return static_cast<std::uint64_t>(integer); }, value);
-}
 
 char* put_little_endian(char* out, std::uint64_t word) {
     for (std::uint32_t shift = 0; shift < 64; shift += 8) {

@@ -159,6 +159,30 @@ std::vector<Column> Canvas::columns(const State& state) const {
     };
 }
 
+Window Canvas::window(const State& state) const {
+    std::vector<Button> buttons = {
+        {area_of(Widget::play), state.playing ? ButtonFace::pause : ButtonFace::play}};
+    if (!state.playing) {
+        buttons.push_back({area_of(Widget::single_step), ButtonFace::step});
+    }
+    for (const auto& [widget, brush] : {std::pair{Widget::empty, Cell::empty},
+                                        {Widget::conductor, Cell::conductor},
+                                        {Widget::head, Cell::head},
+                                        {Widget::tail, Cell::tail}}) {
+        buttons.push_back({area_of(widget), ButtonFace::brush, brush, brush == state.brush});
+    }
+    const Vec2 corner = state.origin - state.view;
+    return {.width = params_.width,
+            .height = params_.height,
+            .cells = state.cells.frame,
+            .left = corner.x(),
+            .top = corner.y(),
+            .cell_size = state.cell_size,
+            .pointer_x = state.pointer.x(),
+            .pointer_y = state.pointer.y(),
+            .buttons = std::move(buttons)};
+}
+
 void Canvas::run_generation(State& state) {
     // The counts of a grid that has not changed are cached, so a quiet one costs nothing.
     if (state.cells.count(Cell::head) > 0 || state.cells.count(Cell::tail) > 0) {
@@ -212,20 +236,27 @@ void Canvas::grow(State& state) const {
     set_frame(state);
 }
 
+Rect Canvas::area_of(Widget widget) const {
+    const std::int64_t margin = params_.control_margin;
+    const std::int64_t size = params_.control_size;
+    const std::int64_t from_right =
+        static_cast<std::int64_t>(Widget::tail) + 1 - static_cast<std::int64_t>(widget);
+    const std::int64_t left = widget == Widget::play ? margin
+                              : widget == Widget::single_step
+                                  ? 2 * margin + size
+                                  : params_.width - margin - from_right * size;
+    return {left, margin, size, size};
+}
+
 Canvas::Widget Canvas::widget_at(const Vec2& pointer) const {
-    const std::int32_t margin = params_.control_margin;
-    const std::int32_t size = params_.control_size;
-    const std::int32_t brushes = params_.width - margin - 4 * size;
-    const auto spans = [size](float position, std::int32_t from) {
-        return position >= static_cast<float>(from) && position < static_cast<float>(from + size);
+    const auto spans = [](float position, std::int64_t from, std::int64_t to) {
+        return position >= static_cast<float>(from) && position < static_cast<float>(to);
     };
-    for (const auto& [widget, left] : {std::pair{Widget::play, margin},
-                                       {Widget::single_step, 2 * margin + size},
-                                       {Widget::empty, brushes},
-                                       {Widget::conductor, brushes + size},
-                                       {Widget::head, brushes + 2 * size},
-                                       {Widget::tail, brushes + 3 * size}}) {
-        if (spans(pointer.x(), left) && spans(pointer.y(), margin)) {
+    for (const Widget widget : {Widget::play, Widget::single_step, Widget::empty, Widget::conductor,
+                                Widget::head, Widget::tail}) {
+        const Rect area = area_of(widget);
+        if (spans(pointer.x(), area.left, area.right()) &&
+            spans(pointer.y(), area.top, area.bottom())) {
             return widget;
         }
     }

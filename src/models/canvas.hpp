@@ -107,6 +107,7 @@ public:
     void start(State& state) const;
     void step(State& state, const Input& input);
     [[nodiscard]] std::vector<Column> columns(const State& state) const;
+    [[nodiscard]] Window window(const State& state) const;
 
 private:
     enum class Widget : std::uint8_t { none, play, single_step, empty, conductor, head, tail };
@@ -115,6 +116,7 @@ private:
     void activate(State& state, Widget widget);
     void zoom(State& state, float wheel) const;
     void grow(State& state) const;
+    [[nodiscard]] Rect area_of(Widget widget) const;
     [[nodiscard]] Widget widget_at(const Vec2& pointer) const;
     [[nodiscard]] Rect visible_cells(const State& state) const;
 

@@ -271,7 +271,7 @@ private:
     std::uint32_t written_ = 0;
 };
 
-void write_macrocell(const Grid& grid, Sink& sink) {
+void write_macrocell(const Grid& grid, const PatternOptions& /*options*/, Sink& sink) {
     TextWriter out(sink);
     out.write(fmt::format("[M2] (ticktape)\n#R {}\n#G {}\n", rule_string(grid.topology()),
                           grid.generation));
@@ -281,6 +281,6 @@ void write_macrocell(const Grid& grid, Sink& sink) {
 
 }  // namespace
 
-const PatternFormat macrocell_format = {".mc", is_macrocell, read_macrocell, write_macrocell};
+const PatternFormat macrocell_format = {".mc", is_macrocell, read_macrocell, write_macrocell, true};
 
 }  // namespace ticktape

@@ -194,7 +194,7 @@ private:
     std::size_t column_ = 0;
 };
 
-void write_rle(const Grid& grid, Sink& sink) {
+void write_rle(const Grid& grid, const PatternOptions& /*options*/, Sink& sink) {
     const Rect box = grid.bounding_box();
     TextWriter out(sink);
     out.write(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.left, box.top,
@@ -215,6 +215,6 @@ void write_rle(const Grid& grid, Sink& sink) {
 
 }  // namespace
 
-const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle};
+const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle, true};
 
 }  // namespace ticktape

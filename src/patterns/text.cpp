@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "io/text_writer.hpp"
@@ -12,8 +13,6 @@
 
 namespace ticktape {
 namespace {
-
-constexpr std::uint64_t most_characters = std::uint64_t{1} << 30;
 
 struct Dialect {
     std::string_view name;
@@ -130,7 +129,7 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
     std::uint64_t characters = 0;
     while (const std::optional<std::string_view> line = file.next_line()) {
         characters += sizeof(std::string) + lines.emplace_back(*line).size();
-        if (characters > most_characters) {
+        if (characters > limits::text_pattern_bytes) {
             throw Error("the text is larger than 1 GiB", "save the pattern as RLE");
         }
     }
@@ -161,10 +160,10 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
     return grid;
 }
 
-void write_text(const Grid& grid, Sink& sink) {
+void write_text(const Grid& grid, const PatternOptions& /*options*/, Sink& sink) {
     const Rect extent = grid.extent();
     if (static_cast<double>(extent.width + 1) * static_cast<double>(extent.height) >
-        most_characters) {
+        limits::text_pattern_bytes) {
         throw Error(fmt::format("{} by {} cells would be more than 1 GiB of text", extent.width,
                                 extent.height),
                     "save the grid as .rle or .mc");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/text.hpp"
@@ -37,8 +38,8 @@ Grid* find_grid(Simulation& simulation) {
     return nullptr;
 }
 
-std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation,
-                                std::span<const Probe> probes, const Digest& chain) {
+std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation, const Digest& chain,
+                                std::span<const Column> more) {
     std::vector<Column> columns;
     for (const Leaf& leaf : simulation.state()) {
         add_leaf_columns(leaf, columns);
@@ -50,12 +51,7 @@ std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation,
                        [hasher = StateHasher(simulation)]() mutable { return hasher.hash(); },
                        !model.shows_hash});
     columns.push_back({"chain", "digest of every tick so far", [&chain] { return chain; }});
-    for (const Probe& probe : probes) {
-        const auto read = [grid = find_grid(simulation), position = probe.position] {
-            return static_cast<std::uint64_t>(grid->at(position));
-        };
-        columns.push_back({"probe." + probe.name, "the state of a cell", read, false});
-    }
+    columns.insert(columns.end(), more.begin(), more.end());
 
     std::set<std::string> names{"tick"};
     for (const Column& column : columns) {
@@ -70,7 +66,7 @@ std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation,
 std::vector<Column> list_columns(const ModelType& model) {
     const std::unique_ptr<Simulation> simulation = model.create(model.presets.front().params, {});
     const Digest chain{};
-    std::vector<Column> columns = all_columns(model, *simulation, {}, chain);
+    std::vector<Column> columns = all_columns(model, *simulation, chain, {});
     for (Column& column : columns) {
         column.read = nullptr;
     }
@@ -82,9 +78,7 @@ std::vector<Column> select_columns(std::span<const Column> columns, std::string_
     for (const std::string_view pattern : split(list, ',')) {
         bool matched = matches_glob(pattern, "tick");
         for (const Column& column : columns) {
-            // `body.pos` also stands for all that is under it.
-            if (matches_glob(pattern, column.name) ||
-                matches_glob(std::string(pattern) + ".*", column.name)) {
+            if (selects(pattern, column.name)) {
                 matched = true;
                 if (find_named(selected, column.name) == nullptr) {
                     selected.push_back(column);

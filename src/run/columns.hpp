@@ -3,19 +3,17 @@
 
 #include <ticktape/model/model.hpp>
 
-#include "run/scenario.hpp"
-
 namespace ticktape {
 
 /// The grid in the state of `simulation`, or null.
 Grid* find_grid(Simulation& simulation);
 
 /// Every column but `tick`. They read from `simulation` and from `chain`, which the caller keeps up
-/// to date. Probes need a grid. Throws Error if two columns have one name.
-std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation,
-                                std::span<const Probe> probes, const Digest& chain);
+/// to date. `more` come last. Throws Error if two columns have one name.
+std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation, const Digest& chain,
+                                std::span<const Column> more);
 
-/// The same columns without probes, to be listed. They cannot be read.
+/// The model's own columns, to be listed. They cannot be read.
 std::vector<Column> list_columns(const ModelType& model);
 
 /// The columns that `list` names, in its order. Throws Error if an entry matches none.

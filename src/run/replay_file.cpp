@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -14,7 +15,6 @@ namespace ticktape {
 namespace {
 
 constexpr std::uint64_t newest_format = 1;
-constexpr std::size_t largest_replay = std::size_t{64} << 20;
 
 /// The keys that may stand in the table `prefix`, which is empty or ends in a dot.
 std::vector<std::string_view> keys_under(std::string_view prefix) {
@@ -68,10 +68,14 @@ public:
         if (const toml::node* format = root.get("format")) {
             blame(place_of(*format), [&] { check_format(text_of(*format)); });
         }
-        if (root.contains("input") && root.contains("tape")) {
-            throw Error(place_of(*root.get("input")), "the replay has both 'input' and 'tape'",
-                        "remove one");
+        for (const auto& [file, text] : {std::pair{"input", "tape"}, {"grid", "pattern"}}) {
+            if (root.contains(file) && root.contains(text)) {
+                throw Error(place_of(*root.get(file)),
+                            fmt::format("the replay has both '{}' and '{}'", file, text),
+                            "remove one");
+            }
         }
+        scenario_.trace.from_replay = root.contains("trace");
         read_table(root, "");
     }
 
@@ -110,6 +114,8 @@ private:
         }
         if (option != options.end() && !option->is_table()) {
             apply(*option, "", node);
+        } else if (path == "expect") {
+            read_numbered_tables(*option, node);
         } else if (!node.is_table()) {
             throw Error(place_of(node), fmt::format("'{}' is not a table", key),
                         fmt::format("write [{}] with its entries on the lines below", key));
@@ -120,8 +126,23 @@ private:
         }
     }
 
+    void read_numbered_tables(const ScenarioOption& option, const toml::node& node) {
+        if (!node.is_array_of_tables()) {
+            throw Error(place_of(node),
+                        fmt::format("'{}' is not a list of tables", option.replay_key),
+                        fmt::format("write [[{}]] above each", option.replay_key));
+        }
+        std::size_t number = 0;
+        for (const toml::node& table : *node.as_array()) {
+            read_named_values(option, *table.as_table(), fmt::format("{}.", ++number));
+        }
+    }
+
     void read_named_values(const ScenarioOption& option, const toml::table& table,
                            const std::string& prefix) {
+        if (table.empty() && !prefix.empty()) {
+            throw Error(place_of(table), "the table is empty", "fill it in, or remove it");
+        }
         // In the file's order, which is the order of the probes' columns.
         std::vector<std::pair<std::string, const toml::node*>> entries;
         for (const auto& [key, node] : table) {
@@ -163,7 +184,8 @@ bool is_replay(InputFile& file) {
     const std::vector<std::string_view> keys = keys_under("");
     for (std::string_view line : file.peek_lines()) {
         if (!line.empty() && !line.starts_with('#')) {
-            const std::string key = to_lower(trim(take_until(line, '=')));
+            std::string_view path = take_until(line, '=');
+            const std::string key = to_lower(trim(take_until(path, '.')));
             if (!line.empty() && std::find(keys.begin(), keys.end(), key) != keys.end()) {
                 return true;
             }
@@ -178,9 +200,10 @@ void read_replay(InputFile& file, const std::filesystem::path& folder, Scenario&
     std::string text;
     while (const std::optional<std::string_view> line = file.next_line()) {
         text.append(*line) += '\n';
-        if (text.size() > largest_replay) {
+        if (text.size() > limits::replay_bytes) {
             throw Error(file.whole(),
-                        fmt::format("the replay is larger than {} MiB", largest_replay >> 20),
+                        fmt::format("the replay is larger than {} MiB",
+                                    limits::replay_bytes / limits::mebibyte),
                         "move its tape into a file of its own");
         }
     }

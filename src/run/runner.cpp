@@ -10,15 +10,12 @@
 #include "base/text.hpp"
 #include "model/settings.hpp"
 #include "model/state_hash.hpp"
-#include "patterns/pattern.hpp"
 #include "run/columns.hpp"
 #include "scene/scene_file.hpp"
 #include "wireworld/random_grid.hpp"
 
 namespace ticktape {
 namespace {
-
-constexpr std::uint64_t forever = std::numeric_limits<std::uint64_t>::max();
 
 /// If the scenario does not say: the only model there is, or the first one that takes its grid.
 const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models) {
@@ -53,7 +50,7 @@ Settings choose_settings(const Scenario& scenario, const ModelType& model) {
 
 Grid starting_grid(const Scenario& scenario, const Warn& warn) {
     if (scenario.grid) {
-        return read_pattern(scenario.grid.open(), {scenario.engine.memory, scenario.dialect, warn});
+        return read_pattern(scenario.grid.open(), scenario.pattern_options(warn));
     }
     const Point size = scenario.random_grid.value_or(Point{});
     return blame(scenario.file,
@@ -69,21 +66,19 @@ Error no_grid(const Location& where, std::string_view user) {
 
 Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks)
     : hooks_(std::move(hooks)),
+      recording_name_(scenario.recording ? scenario.recording.name() : scenario.file),
       last_tick_(scenario.ticks),
-      every_(scenario.every),
-      next_row_tick_(scenario.from) {
+      every_(scenario.trace.every),
+      next_row_tick_(scenario.trace.from) {
     check_float_environment();
     const ModelType& model = choose_model(scenario, models);
-    if (scenario.recording) {
-        InputFile file = scenario.recording.open();
-        recording_name_ = file.whole();
-        recording_ =
-            open_recording(std::move(file), {scenario.pointer, scenario.first_frame, hooks_.warn});
-    } else if (!scenario.ticks) {
+    recording_ = scenario.open_input(hooks_.warn);
+    create_simulation(scenario, model);
+    attach_harness(scenario);
+    if (!recording_ && !last_tick_) {
         throw Error(scenario.file, "there is no recording to give the length of the run",
                     "pass --ticks N");
     }
-    create_simulation(scenario, model);
     choose_columns(scenario, model);
 }
 
@@ -93,9 +88,8 @@ void Runner::create_simulation(const Scenario& scenario, const ModelType& model)
         throw Error(scenario.scene.where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
     }
-    Context context{1 / static_cast<float>(rate), scenario.engine,
-                    scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
-    context.engine.on_progress = [this](const Stretch& stretch) { report(stretch); };
+    const Context context{1 / static_cast<float>(rate), reporting(scenario.engine),
+                          scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
     const Settings settings = choose_settings(scenario, model);
     simulation_ = blame(scenario.file, [&] { return model.create(settings, context); });
 
@@ -104,31 +98,73 @@ void Runner::create_simulation(const Scenario& scenario, const ModelType& model)
         *grid_ = starting_grid(scenario, hooks_.warn);
     } else if (scenario.has_grid()) {
         throw no_grid(scenario.grid.where, "a pattern");
-    } else if (!scenario.probes.empty()) {
-        throw no_grid(scenario.probes.front().where, "a probe");
     }
     blame(scenario.file, [&] { simulation_->start(); });
 }
 
+void Runner::attach_harness(const Scenario& scenario) {
+    const Harness& harness = scenario.harness;
+    const auto require_grid = [this](const Location& where, std::string_view user) {
+        if (grid_ == nullptr) {
+            throw no_grid(where, user);
+        }
+    };
+    if (!harness.probes.empty() || !harness.ports.empty() || !harness.readouts.empty()) {
+        require_grid(harness.probes.empty() ? scenario.file : harness.probes.front().where,
+                     harness.probes.empty() ? "a port or read-out" : "a probe");
+        watch(bench_.emplace(harness, *grid_, recording_ != nullptr, hooks_.warn));
+        recording_ = bench_->drive(std::move(recording_));
+    }
+    if (const std::optional<Mention>& until = scenario.until) {
+        require_grid(until->where, "'until'");
+        goal_ = blame(until->where, [&] {
+            return make_goal(until->text, harness.probes, *grid_, simulation_->can_leap(),
+                             reporting(scenario.engine));
+        });
+        watch(*goal_);
+        last_tick_ = last_tick_.value_or(forever);
+        if (recording_ && simulation_->can_leap()) {
+            recording_ = without_idle_end(std::move(recording_));
+        }
+    }
+}
+
 void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
-    const std::vector<Column> all = all_columns(model, *simulation_, scenario.probes, chain_);
-    if (const std::optional<Mention>& list = scenario.columns) {
-        columns_ = blame(list->where, [&] { return select_columns(all, list->text); });
+    std::vector<Column> more = bench_ ? bench_->columns() : std::vector<Column>();
+    for (Column& column : goal_ ? goal_->columns() : std::vector<Column>()) {
+        more.push_back(std::move(column));
+    }
+    all_columns_ = all_columns(model, *simulation_, chain_, more);
+    hash_ = find_named(all_columns_, "hash")->read;
+    if (const std::optional<Mention>& list = scenario.trace.columns) {
+        columns_ = blame(list->where, [&] { return select(list->text); });
     } else {
-        std::copy_if(all.begin(), all.end(), std::back_inserter(columns_),
+        std::copy_if(all_columns_.begin(), all_columns_.end(), std::back_inserter(columns_),
                      [](const Column& column) { return !column.hidden; });
     }
     values_.resize(columns_.size());
-    hash_ = find_named(all, "hash")->read;
-    chained_ = find_named(columns_, "chain") != nullptr;
-    if (chained_) {
+}
+
+std::vector<Column> Runner::select(std::string_view list) {
+    std::vector<Column> selected = select_columns(all_columns_, list);
+    if (!chained_ && find_named(selected, "chain") != nullptr) {
+        chained_ = true;
         chain_ = extend_chain(chain_, hash());
     }
+    return selected;
+}
+
+void Runner::watch(Watcher& watcher) {
+    watchers_.push_back(&watcher);
+    watcher.see(tick_);
 }
 
 bool Runner::next_row() {
     run_until(next_row_tick_);
     if (last_row_tick_ == tick_) {
+        if (bench_) {
+            bench_->finish();
+        }
         return false;
     }
     last_row_tick_ = tick_;
@@ -143,33 +179,50 @@ std::span<const Value> Runner::values() {
     return values_;
 }
 
+std::uint64_t Runner::last_tick() const {
+    return std::min(last_tick_.value_or(forever), goal_ ? goal_->last_tick() : forever);
+}
+
 void Runner::run_until(std::uint64_t target) {
-    target = std::min(target, last_tick_.value_or(forever));
-    while (tick_ < target && (input_ticks_ > 0 || fetch_input())) {
+    while (tick_ < std::min(target, last_tick())) {
+        if (input_ticks_ == 0) {
+            fetch_input();
+            continue;
+        }
         // A grid gets as many ticks at once as possible, so that it can leap.
         const bool can_leap = simulation_->can_leap() && input_.idle();
         const std::uint64_t most = chained_ || !input_.edits.empty() ? 1
                                    : can_leap                        ? forever
                                                                      : 1024;
-        const std::uint64_t ticks = std::min({most, input_ticks_, target - tick_});
+        std::uint64_t ticks = std::min({most, input_ticks_, std::min(target, last_tick()) - tick_});
+        for (const Watcher* watcher : watchers_) {
+            ticks = std::min(ticks, watcher->next_tick(tick_) - tick_);
+        }
         apply_edits();
+        leapt_ = 0;
         simulation_->step(input_, ticks);
         tick_ += ticks;
         input_ticks_ -= ticks;
         if (chained_) {
             chain_ = extend_chain(chain_, hash());
         }
+        for (Watcher* watcher : watchers_) {
+            watcher->see(tick_);
+        }
         leapt_ = 0;
         report_progress();
     }
 }
 
-void Runner::report(const Stretch& stretch) {
-    if (hooks_.on_stretch) {
-        hooks_.on_stretch(stretch);
-    }
-    leapt_ += stretch.generations;
-    report_progress();
+EngineOptions Runner::reporting(EngineOptions options) {
+    options.on_progress = [this](const Stretch& stretch) {
+        if (hooks_.on_stretch) {
+            hooks_.on_stretch(stretch);
+        }
+        leapt_ += stretch.generations;
+        report_progress();
+    };
+    return options;
 }
 
 void Runner::report_progress() const {
@@ -179,17 +232,18 @@ void Runner::report_progress() const {
     }
 }
 
-/// False if the run ends with the recording, and that has ended.
-bool Runner::fetch_input() {
+void Runner::fetch_input() {
     input_ticks_ = recording_ ? recording_->next(input_) : 0;
     if (input_ticks_ > 0) {
-        return true;
+        return;
     }
     recording_.reset();
     input_.clear();
     input_ticks_ = forever;
     last_tick_ = last_tick_.value_or(tick_);
-    return tick_ < *last_tick_;
+    if (goal_) {
+        goal_->input_ended(tick_, *last_tick_);
+    }
 }
 
 void Runner::apply_edits() {

@@ -3,7 +3,8 @@
 
 #include <ticktape/model/model.hpp>
 
-#include "input/recording.hpp"
+#include "circuit/goal.hpp"
+#include "circuit/test_bench.hpp"
 #include "run/scenario.hpp"
 
 namespace ticktape {
@@ -11,9 +12,8 @@ namespace ticktape {
 /// How a run speaks to whoever watches it.
 struct RunHooks {
     Warn warn;
-    std::function<void(std::uint64_t tick)>
-        on_progress{};                                 ///< Optional; also called during a leap.
-    std::function<void(const Stretch&)> on_stretch{};  ///< Optional.
+    std::function<void(std::uint64_t tick)> on_progress{};  ///< Optional; also during a leap.
+    std::function<void(const Stretch&)> on_stretch{};       ///< Optional.
 };
 
 /// Runs a scenario from one row of its trace to the next. Memory does not grow with its length.
@@ -31,23 +31,37 @@ public:
 
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
     [[nodiscard]] std::uint64_t next_row_tick() const { return next_row_tick_; }
+
+    /// Those of the trace.
     [[nodiscard]] std::span<const Column> columns() const { return columns_; }
 
     /// The value of each column at the present tick.
     [[nodiscard]] std::span<const Value> values();
 
+    /// Any of the run's columns, by names or globs. Call it before the first row. Throws Error.
+    std::vector<Column> select(std::string_view list);
+
+    /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
+    void watch(Watcher& watcher);
+
     [[nodiscard]] Digest hash() const { return std::get<Digest>(hash_()); }
+    [[nodiscard]] Simulation& simulation() { return *simulation_; }
 
     /// The model's grid, or null.
     [[nodiscard]] const Grid* grid() const { return grid_; }
 
+    /// What the run goes on until, or null.
+    [[nodiscard]] const Goal* goal() const { return goal_.get(); }
+
 private:
     void create_simulation(const Scenario& scenario, const ModelType& model);
-    void report(const Stretch& stretch);
-    void report_progress() const;
+    void attach_harness(const Scenario& scenario);
     void choose_columns(const Scenario& scenario, const ModelType& model);
+    [[nodiscard]] EngineOptions reporting(EngineOptions options);
+    void report_progress() const;
+    [[nodiscard]] std::uint64_t last_tick() const;
     void run_until(std::uint64_t target);
-    bool fetch_input();
+    void fetch_input();
     void apply_edits();
 
     RunHooks hooks_;
@@ -55,6 +69,11 @@ private:
     Location recording_name_;
     std::unique_ptr<Simulation> simulation_;
     Grid* grid_ = nullptr;
+    std::optional<TestBench> bench_;
+    std::unique_ptr<Goal> goal_;
+    std::vector<Watcher*> watchers_;
+
+    std::vector<Column> all_columns_;
     std::vector<Column> columns_;
     std::vector<Value> values_;
 

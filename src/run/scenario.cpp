@@ -4,8 +4,6 @@
 
 #include <utility>
 
-#include "input/recording.hpp"
-#include "patterns/pattern.hpp"
 #include "run/replay_file.hpp"
 
 namespace ticktape {
@@ -22,6 +20,20 @@ InputRef already_open(const std::filesystem::path& path, InputFile file) {
 }
 
 }  // namespace
+
+bool Scenario::has_input() const {
+    const auto feeds = [](const Port& port) { return port.number || !port.bits.empty(); };
+    const auto waits = [](const Readout& readout) { return readout.clocked(); };
+    return clip || recording || std::any_of(harness.ports.begin(), harness.ports.end(), feeds) ||
+           std::any_of(harness.readouts.begin(), harness.readouts.end(), waits);
+}
+
+std::unique_ptr<Recording> Scenario::open_input(const Warn& warn) const {
+    if (clip) {
+        return play(clip);
+    }
+    return recording ? open_recording(recording.open(), {pointer, first_frame, warn}) : nullptr;
+}
 
 void apply_overrides(Scenario& scenario, std::span<const Override> overrides) {
     for (const Override& given : overrides) {
@@ -45,6 +57,14 @@ Scenario load_scenario(const std::filesystem::path& path, std::span<const Overri
             file.whole(), file.peek(1).empty() ? "the file is empty" : "the format is unknown",
             "give a replay, a recording (per-tick CSV, tape or .rae) or a Wireworld pattern");
     }
+    apply_overrides(scenario, overrides);
+    return scenario;
+}
+
+Scenario load_scenario_unthinned(const std::filesystem::path& path,
+                                 std::span<const Override> overrides) {
+    Scenario scenario = load_scenario(path, {});
+    scenario.trace = {};
     apply_overrides(scenario, overrides);
     return scenario;
 }

@@ -5,7 +5,10 @@
 #include <ticktape/wireworld/cell.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 
-#include "io/input_file.hpp"
+#include "circuit/harness.hpp"
+#include "expect/expectation.hpp"
+#include "input/clip.hpp"
+#include "patterns/pattern.hpp"
 
 namespace ticktape {
 
@@ -22,12 +25,17 @@ struct InputRef {
     std::function<InputFile()> open;
 
     explicit operator bool() const { return open != nullptr; }
+
+    /// The input itself, for messages.
+    [[nodiscard]] Location name() const { return path.empty() ? where : Location{path.string()}; }
 };
 
-struct Probe {
-    std::string name;
-    Point position;
-    Location where;
+/// Which rows and columns a trace has.
+struct TraceShape {
+    std::uint64_t every = 1;
+    std::uint64_t from = 0;
+    std::optional<Mention> columns;
+    bool from_replay = false;  ///< Whether the replay has a `[trace]`.
 };
 
 struct Scenario {
@@ -39,6 +47,7 @@ struct Scenario {
     std::optional<std::uint64_t> ticks;
 
     InputRef recording;
+    std::shared_ptr<const Clip> clip;  ///< Input in memory, in place of `recording`.
     Point pointer;
     std::optional<std::uint64_t> first_frame;
 
@@ -46,14 +55,25 @@ struct Scenario {
     InputRef grid;
     std::optional<Point> random_grid;  ///< A width and a height, in place of `grid`.
     std::string dialect;
-    std::vector<Probe> probes;
+    std::string palette;
+    Harness harness;
+    std::optional<Mention> until;
     EngineOptions engine;
 
-    std::uint64_t every = 1;
-    std::uint64_t from = 0;
-    std::optional<Mention> columns;
+    TraceShape trace;
+    std::vector<Expectation> expectations;
 
     [[nodiscard]] bool has_grid() const { return grid || random_grid; }
+
+    /// Whether a recording, a port or a read-out gives the run a length.
+    [[nodiscard]] bool has_input() const;
+
+    /// The clip or the recording; null if there is neither. Throws Error.
+    [[nodiscard]] std::unique_ptr<Recording> open_input(const Warn& warn) const;
+
+    [[nodiscard]] PatternOptions pattern_options(const Warn& warn) const {
+        return {engine.memory, dialect, palette, warn};
+    }
 };
 
 /// Where the text of an option was written.
@@ -89,5 +109,9 @@ void apply_overrides(Scenario& scenario, std::span<const Override> overrides);
 
 /// Reads a replay, or wraps a bare recording or pattern, and applies `overrides`. Throws Error.
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
+
+/// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
+Scenario load_scenario_unthinned(const std::filesystem::path& path,
+                                 std::span<const Override> overrides);
 
 }  // namespace ticktape

@@ -8,6 +8,7 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "input/terms.hpp"
+#include "patterns/palette.hpp"
 #include "run/scenario.hpp"
 
 namespace ticktape {
@@ -39,18 +40,8 @@ InputRef quoted_text(Text text, const Origin& origin) {
             }};
 }
 
-void add_probe(Scenario& scenario, Text text, const Origin& origin) {
-    const auto [name, position] = read_pair(text, '=', "NAME=X,Y");
-    if (name.find_first_of(",*?") != Text::npos) {
-        throw Error(fmt::format("no column list could select the probe {}", quote(name)),
-                    "leave commas, stars and question marks out of its name");
-    }
-    const Probe probe{std::string(name), read_point(position), origin.where};
-    Probe* const earlier = find_named(scenario.probes, name);
-    if (earlier != nullptr && earlier->where.source == origin.where.source) {
-        throw Error("there are two probes named " + quote(name), "rename one");
-    }
-    (earlier != nullptr ? *earlier : scenario.probes.emplace_back()) = probe;
+void set_palette(Scenario& scenario, Text text, const Origin& /*origin*/) {
+    scenario.palette = palette_named(text).name;
 }
 
 void set_engine(Scenario& scenario, Text text, const Origin& /*origin*/) {
@@ -78,11 +69,15 @@ constexpr auto options = std::to_array<ScenarioOption>({
     {"ticks", "ticks", "N", "Ticks to run (default: the recording's length)",
      [](Scenario& s, Text text, const Origin&) { s.ticks = read_count(text, "the tick count"); }},
     {"every", "trace.every", "N", "Write a row every N ticks, and one for the last tick",
-     [](Scenario& s, Text text, const Origin&) { s.every = read_count(text, "the interval", 1); }},
+     [](Scenario& s, Text text, const Origin&) {
+         s.trace.every = read_count(text, "the interval", 1);
+     }},
     {"from", "trace.from", "N", "The tick of the first row (default 0)",
-     [](Scenario& s, Text text, const Origin&) { s.from = read_count(text, "the first tick"); }},
+     [](Scenario& s, Text text, const Origin&) {
+         s.trace.from = read_count(text, "the first tick");
+     }},
     {"columns", "trace.columns", "LIST", "Column names or globs, separated by commas",
-     [](Scenario& s, Text text, const Origin& origin) { s.columns = mention(text, origin); }},
+     [](Scenario& s, Text text, const Origin& origin) { s.trace.columns = mention(text, origin); }},
     {"", "input", "FILE", "",
      [](Scenario& s, Text text, const Origin& origin) { s.recording = file_named(text, origin); }},
     {"", "tape", "TEXT", "",
@@ -95,10 +90,32 @@ constexpr auto options = std::to_array<ScenarioOption>({
      [](Scenario& s, Text text, const Origin& origin) { s.scene = file_named(text, origin); }},
     {"grid", "grid", "FILE", "The pattern that a recording drives",
      [](Scenario& s, Text text, const Origin& origin) { s.grid = file_named(text, origin); }},
+    {"", "pattern", "TEXT", "",
+     [](Scenario& s, Text text, const Origin& origin) { s.grid = quoted_text(text, origin); }},
     {"dialect", "dialect", "NAME",
      "Of a text pattern: ticktape, rosetta, quinapalus, rezmason or quicky",
      [](Scenario& s, Text text, const Origin&) { s.dialect = text; }},
-    {"probe", "probes", "NAME=X,Y", "Add column probe.NAME, the state of that cell", add_probe},
+    {"palette", "palette", "NAME", "Of an image: golly, quinapalus, hexaflex or textbook",
+     set_palette},
+    {"probe", "probes", "NAME=X,Y", "Add column probe.NAME, the state of that cell",
+     [](Scenario& s, Text text, const Origin& origin) { s.harness.set_probe(text, origin.where); }},
+    {"port", "ports", "NAME.KEY=VALUE",
+     "Feed a cell. Keys: at, bits, number, width, start, period, order",
+     [](Scenario& s, Text text, const Origin& origin) { s.harness.set_port(text, origin.where); }},
+    {"readout", "readouts", "NAME.KEY=VALUE",
+     "Read probes as bits. Keys: probes, width, start, period, window, order",
+     [](Scenario& s, Text text, const Origin& origin) {
+         s.harness.set_readout(text, origin.where);
+     }},
+    {"clock", "clock", "N", "Ticks a bit, for ports and read-outs",
+     [](Scenario& s, Text text, const Origin&) {
+         s.harness.clock = read_count(text, "the clock", 1);
+     }},
+    {"until", "until", "PROBE|cycle", "Stop when that probe fires, or when the circuit repeats",
+     [](Scenario& s, Text text, const Origin& origin) { s.until = mention(text, origin); }},
+    {"", "expect", "NUMBER.KEY=VALUE", "",
+     [](Scenario& s, Text text,
+        const Origin& origin) { set_expectation(s.expectations, text, origin.where); }},
     {"engine", "", "NAME", "How to compute a grid: auto (default), plain, dense, sparse or leap",
      set_engine},
     {"threads", "", "N", "Threads for a grid (default: as many as help)", set_threads},

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "trace/trace_writer.hpp"
+#include "trace/vcd_writer.hpp"
 
 namespace ticktape {
 namespace {
@@ -57,6 +58,14 @@ void write_trace(Runner& runner, Sink& sink) {
     for (auto block = source.next_block(); !block.empty(); block = source.next_block()) {
         sink.write(block);
     }
+}
+
+void write_waveform(Runner& runner, Sink& sink) {
+    VcdWriter writer(runner.columns(), sink);
+    while (runner.next_row()) {
+        writer.add_row(runner.tick(), runner.values());
+    }
+    writer.finish();
 }
 
 }  // namespace ticktape

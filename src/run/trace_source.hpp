@@ -11,4 +11,7 @@ std::unique_ptr<Source> trace_source(Runner& runner);
 /// Writes the whole trace. Does not finish `sink`. Throws Error.
 void write_trace(Runner& runner, Sink& sink);
 
+/// The same as a VCD waveform.
+void write_waveform(Runner& runner, Sink& sink);
+
 }  // namespace ticktape

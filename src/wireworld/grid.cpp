@@ -113,14 +113,7 @@ Rect Grid::bounding_box() const {
 }
 
 Rect Grid::extent() const {
-    const Rect box = bounding_box();
-    if (box.width == 0 || frame.width == 0) {
-        return box.width == 0 ? frame : box;
-    }
-    const std::int64_t left = std::min(box.left, frame.left);
-    const std::int64_t top = std::min(box.top, frame.top);
-    return {left, top, std::max(box.left + box.width, frame.left + frame.width) - left,
-            std::max(box.top + box.height, frame.top + frame.height) - top};
+    return hull(bounding_box(), frame);
 }
 
 void Grid::remove_bounds() {

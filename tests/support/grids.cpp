@@ -23,15 +23,6 @@ std::vector<CellEdit> cells_of(const Grid& grid) {
     return cells;
 }
 
-std::vector<CellEdit> shape_of(const Grid& grid) {
-    const Rect box = grid.bounding_box();
-    std::vector<CellEdit> cells = cells_of(grid);
-    for (CellEdit& cell : cells) {
-        cell.position = {cell.position.x - box.left, cell.position.y - box.top};
-    }
-    return cells;
-}
-
 Grid pattern(std::string_view text) {
     return read_pattern(text_file(text), {.warn = fail_on_warning});
 }

@@ -15,9 +15,6 @@ void scatter(Grid& grid, const Rect& area, Random& random);
 /// The non-empty cells in reading order.
 std::vector<CellEdit> cells_of(const Grid& grid);
 
-/// The same, moved so that their bounding box starts at (0, 0).
-std::vector<CellEdit> shape_of(const Grid& grid);
-
 /// Reads a pattern that must give no warning.
 Grid pattern(std::string_view text);
 Grid pattern_file(const std::string& path);

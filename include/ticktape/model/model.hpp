@@ -14,6 +14,7 @@
 //     void start(State&);                              // from State{} to tick 0
 //     void advance(State&, std::uint64_t ticks);       // that many steps without input, but faster
 //     std::vector<Column> columns(const State&);       // values worked out on demand
+//     Window window(const State&);                     // what `plot` draws in place of the grid
 //
 // The model object may hold caches, but nothing that changes a result. A step must touch no clock,
 // file, global or platform maths function.
@@ -21,11 +22,13 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>
 #include <ticktape/model/fields.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
+#include <ticktape/wireworld/window.hpp>
 
 namespace ticktape {
 
@@ -63,6 +66,9 @@ struct Column {
     std::string_view meaning;
     std::function<Value()> read;
     bool hidden = true;  ///< Whether it has to be asked for by name.
+
+    /// For a result that builds up: the tick from which it is whole. Expectations wait for that.
+    std::uint64_t settled = 0;
 };
 
 /// One parameter and its value.
@@ -92,6 +98,7 @@ public:
     [[nodiscard]] virtual std::vector<Leaf> blank_state() = 0;
 
     [[nodiscard]] virtual std::vector<Column> computed_columns() = 0;
+    [[nodiscard]] virtual std::optional<Window> window() = 0;
 };
 
 /// A kind of model, with its types erased. `describe` makes one.
@@ -141,6 +148,14 @@ public:
             return model_.columns(state_);
         } else {
             return {};
+        }
+    }
+
+    std::optional<Window> window() override {
+        if constexpr (requires { model_.window(state_); }) {
+            return model_.window(state_);
+        } else {
+            return std::nullopt;
         }
     }
 

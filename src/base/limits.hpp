@@ -1,0 +1,23 @@
+// Bounds on input, set well above real use. They make a damaged file fail soon and by name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ticktape::limits {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+inline constexpr std::size_t line_bytes = 16 * mebibyte;
+inline constexpr std::size_t replay_bytes = 64 * mebibyte;
+inline constexpr std::size_t text_pattern_bytes = 1024 * mebibyte;
+
+/// Of a file that has to be in memory at once: an image, or an archive and each of its members.
+inline constexpr std::size_t whole_file_bytes = 256 * mebibyte;
+
+/// The first is all that a GIF can hold.
+inline constexpr std::int64_t image_side = 65535;
+inline constexpr std::int64_t image_pixels = std::int64_t{1} << 28;
+inline constexpr std::uint64_t animation_frames = 100'000;
+
+}  // namespace ticktape::limits

@@ -1,0 +1,40 @@
+// Reading bits out of a circuit.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "circuit/harness.hpp"
+#include "model/watcher.hpp"
+
+namespace ticktape {
+
+/// Carries out one read-out. Its bits come period by period, and within a period probe by probe.
+class BitReader final : public Watcher {
+public:
+    /// `grid` must outlive the reader. Throws Error if the read-out's keys do not fit together.
+    BitReader(const Readout& readout, const Harness& harness, const Grid& grid);
+
+    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
+    void see(std::uint64_t tick) override;
+
+    /// The tick after which no bit changes; 0 for a read-out of the moment.
+    [[nodiscard]] std::uint64_t end() const;
+
+    /// `bits.NAME` and `number.NAME`. They read from this object.
+    [[nodiscard]] std::vector<Column> columns() const;
+
+private:
+    [[nodiscard]] std::uint64_t firing_probes() const;
+    [[nodiscard]] BitString bits() const;
+    [[nodiscard]] std::uint64_t number() const;
+
+    const Grid& grid_;
+    std::string name_;
+    BitOrder order_;
+    std::vector<Point> probes_;
+    std::optional<Beats> beats_;
+    std::uint64_t window_ = 1;
+    BitString gathered_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,33 @@
+// Ending a run when its circuit has done something.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "circuit/harness.hpp"
+#include "model/watcher.hpp"
+
+namespace ticktape {
+
+class Goal : public Watcher {
+public:
+    /// Called when no more input will come after `tick`. The run ends at `limit` if not before.
+    virtual void input_ended(std::uint64_t tick, std::uint64_t limit) = 0;
+
+    /// The tick at which to stop, or `forever` while that is unknown.
+    [[nodiscard]] virtual std::uint64_t last_tick() const = 0;
+
+    [[nodiscard]] virtual bool reached() const = 0;
+
+    /// For people, once the run has ended at `tick`.
+    [[nodiscard]] virtual std::string outcome(std::uint64_t tick) const = 0;
+
+    /// They read from this object.
+    [[nodiscard]] virtual std::vector<Column> columns() const { return {}; }
+};
+
+/// `name` is `cycle` or a probe's. `grid` must outlive the goal. `autonomous` says that the grid
+/// steps once a tick and that only edits disturb it. Throws Error.
+std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> probes,
+                                const Grid& grid, bool autonomous, const EngineOptions& options);
+
+}  // namespace ticktape

@@ -1,0 +1,72 @@
+// What a replay attaches to a circuit: ports that feed it, probes, and read-outs of the probes.
+#pragma once
+
+#include <optional>
+#include <ticktape/error.hpp>
+#include <ticktape/wireworld/cell.hpp>
+#include <vector>
+
+namespace ticktape {
+
+struct Probe {
+    std::string name;
+    Point position;
+    Location where;
+};
+
+/// Which end of a number comes first in time.
+enum class BitOrder : std::uint8_t { lsb, msb };
+
+/// How bits are laid out in time.
+struct Framing {
+    std::optional<std::uint64_t> start;   ///< The tick of the first bit; 1 if not given.
+    std::optional<std::uint64_t> period;  ///< Ticks a bit; the harness's clock if not given.
+    std::optional<std::uint64_t> width;   ///< Bits.
+    BitOrder order = BitOrder::lsb;
+};
+
+/// A cell that is made a head for each 1 that it is fed.
+struct Port : Framing {
+    std::string name;
+    Location where;
+    std::optional<Point> position;
+    std::string bits;  ///< In the order of time.
+    std::optional<std::uint64_t> number;
+};
+
+/// Probes read as bits: over time if it is `clocked`, and otherwise at each moment.
+struct Readout : Framing {
+    std::string name;
+    Location where;
+    std::string probes;                   ///< Names or globs; the read-out's own name if empty.
+    std::optional<std::uint64_t> window;  ///< Ticks of each period in which a head counts.
+
+    [[nodiscard]] bool clocked() const { return start || width || period || window; }
+};
+
+struct Harness {
+    std::vector<Probe> probes;
+    std::vector<Port> ports;
+    std::vector<Readout> readouts;
+    std::optional<std::uint64_t> clock;  ///< Ticks a bit.
+
+    // These take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.
+    void set_probe(std::string_view assignment, const Location& where);
+    void set_port(std::string_view assignment, const Location& where);
+    void set_readout(std::string_view assignment, const Location& where);
+};
+
+/// The ticks `start`, `start + period` and so on, `count` of them.
+struct Beats {
+    std::uint64_t start = 1;
+    std::uint64_t period = 1;
+    std::uint64_t count = 0;
+
+    /// The last tick of the last period.
+    [[nodiscard]] std::uint64_t end() const { return start + count * period - 1; }
+};
+
+/// Throws Error if `count` beats need a period and there is none, or if they end too late.
+Beats beats_of(const Framing& framing, std::optional<std::uint64_t> clock, std::uint64_t count);
+
+}  // namespace ticktape

@@ -1,0 +1,28 @@
+// Input that is held in memory.
+#pragma once
+
+#include "input/recording.hpp"
+
+namespace ticktape {
+
+/// One input, for some ticks in a row.
+struct Take {
+    Input input;
+    std::uint64_t ticks = 1;
+
+    bool operator==(const Take&) const = default;
+};
+
+struct Clip {
+    std::vector<Take> takes;  ///< None is empty, and neighbours differ.
+    std::optional<double> rate;
+
+    void append(const Input& input, std::uint64_t ticks);
+    [[nodiscard]] std::uint64_t length() const;
+
+    bool operator==(const Clip&) const = default;
+};
+
+std::unique_ptr<Recording> play(std::shared_ptr<const Clip> clip);
+
+}  // namespace ticktape
