@@ -10,8 +10,9 @@ packages_of() {
         libgif-dev libhwy-dev libpng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev \
         zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
-        gifsicle gtkwave netpbm unzip bsdutils ;;
-    bench) echo libbenchmark-dev golly python3 time gnuplot-nox ;;
+        gifsicle gtkwave libxml2-utils netpbm python3 unzip bsdutils ;;
+    bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
+    browser) echo chromium ;;
     lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -78,6 +79,11 @@ std::uint64_t read_count(std::string_view text, std::string_view what, std::uint
     }
     throw Error(fmt::format("{} is {}", what, quote(text)),
                 fmt::format("write a whole number from {} to 2^63 - 1", least));
+}
+
+std::uint32_t read_thread_count(std::string_view text) {
+    constexpr std::uint64_t most = 1024;
+    return static_cast<std::uint32_t>(std::min(read_count(text, "the thread count", 1), most));
 }
 
 template <class Real>

@@ -92,14 +92,18 @@ bool selects(std::string_view pattern, std::string_view name) {
     return matches_glob(pattern, name) || matches_glob(std::string(pattern) + ".*", name);
 }
 
-std::string printable(std::string_view text) {
-    constexpr std::size_t longest = 60;
+std::string without_controls(std::string_view text) {
     std::string result;
-    for (const char c : text.substr(0, longest)) {
+    for (const char c : text) {
         const auto byte = static_cast<std::uint8_t>(c);
         result += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
     }
-    return result + (text.size() > longest ? "..." : "");
+    return result;
+}
+
+std::string printable(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    return without_controls(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
 std::string quote(std::string_view text) {

@@ -66,7 +66,10 @@ bool matches_glob(std::string_view pattern, std::string_view name);
 /// The same, but `body.pos` also stands for all that is under it.
 bool selects(std::string_view pattern, std::string_view name);
 
-/// A user's text for a message: cut short, and with control characters spelled out.
+/// A user's text with its control characters spelled out.
+std::string without_controls(std::string_view text);
+
+/// The same for a message, and cut short.
 std::string printable(std::string_view text);
 
 /// The same, in quotes.

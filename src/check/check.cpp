@@ -2,132 +2,158 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <ticktape/scene/scene.hpp>
 
-#include "base/text.hpp"
-#include "expect/verifier.hpp"
+#include "base/stopwatch.hpp"
+#include "chart/diff_picture.hpp"
+#include "input/excerpt.hpp"
 #include "io/output_file.hpp"
-#include "run/trace_source.hpp"
+#include "scene/scene_file.hpp"
 
 namespace ticktape {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// NAME for `NAME.replay.toml`, which may be gzipped; otherwise nothing.
-std::optional<std::string> replay_name(const fs::path& path) {
-    const std::string name = path.filename().string();
-    for (const std::string_view suffix : {".replay.toml", ".replay.toml.gz"}) {
-        if (to_lower(name).ends_with(suffix)) {
-            return name.substr(0, name.size() - suffix.size());
-        }
-    }
-    return std::nullopt;
-}
-
-/// The gzipped golden if only that exists, and otherwise the plain one.
-fs::path golden_of(const fs::path& replay) {
-    const std::string name = replay_name(replay).value_or(replay.stem().string());
-    const fs::path plain = replay.parent_path() / (name + ".trace.csv");
-    const fs::path packed = replay.parent_path() / (name + ".trace.csv.gz");
-    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
-}
-
 class Check {
 public:
-    Check(const fs::path& replay, const CheckOptions& options, std::span<const ModelType> models)
-        : scenario_(load_scenario(replay, options.overrides)),
-          golden_(golden_of(replay)),
-          models_(models) {}
+    Check(const fs::path& replay, const CheckOptions& options)
+        : options_(options),
+          scenario_(load_scenario(replay, options.overrides)),
+          golden_(golden_of(replay)) {}
 
-    void verify(CheckResult& result, const Warn& warn) const {
-        Runner runner(scenario_, models_, {warn});
-        Verifier verifier(scenario_.expectations,
-                          [&](std::string_view list) { return runner.select(list); });
-        runner.watch(verifier);
-        if (fs::exists(golden_)) {
-            result.difference =
-                diff_traces(InputFile(golden_), InputFile({"this run"}, trace_source(runner)));
-            result.difference->names[0] = "golden";
-            result.detail = result.difference->equal() ? "" : describe(*result.difference);
-        } else if (scenario_.expectations.empty()) {
-            result.detail = fmt::format(
-                "There is no golden {}; `ticktape check --update` writes it.\n", golden_.string());
-        } else {
-            while (runner.next_row()) {
-            }
+    void verify(CheckResult& result) const {
+        const bool has_golden = fs::exists(golden_);
+        run(result, has_golden);
+        if (!has_golden && scenario_.expectations.empty()) {
+            note(result, fmt::format("There is no golden {}; `ticktape check --update` writes it.",
+                                     golden_.string()));
         }
-        verifier.finish(runner.tick());
-        for (const Violation& violation : verifier.violations()) {
-            result.detail += describe(violation) + '\n';
+        if (result.difference) {
+            result.summary = summarise(*result.difference);
+            result.detail = describe(*result.difference) +
+                            describe_input_at(*result.difference, scenario_) + result.detail;
         }
-        result.verdict = result.detail.empty() ? Verdict::passed : Verdict::failed;
+        result.verdict = result.summary.empty() ? Verdict::passed : Verdict::failed;
     }
 
-    void update(CheckResult& result, const Warn& warn) const {
-        if (fs::exists(golden_)) {
-            try {
-                verify(result, ignore_warning);
-            } catch (const Error& error) {
-                // A damaged golden is replaced. If the fault is the run's, it comes up again below.
-                result.detail = fmt::format("{}\n", error.what());
-            }
+    /// A replay that has only expectations gets no golden unless the user shows that one is wanted.
+    void update(CheckResult& result, bool named) const {
+        const bool has_golden = fs::exists(golden_);
+        std::string change = "a new golden";
+        try {
+            run(result, has_golden);
+            change = result.difference ? summarise(*result.difference) : has_golden ? "" : change;
+        } catch (const Error& error) {
+            // A damaged golden is replaced. If the fault is the run's, it comes up again.
+            change = fmt::format("in place of one that could not be compared ({})", error.what());
+            result.warnings.clear();
+            run(result, false);
         }
-        if (result.verdict != Verdict::passed) {
-            Runner runner(scenario_, models_, {warn});
-            const std::unique_ptr<Sink> output = open_output(golden_);
-            write_trace(runner, *output);
-            output->finish();
-            result.verdict = Verdict::updated;
+        const bool wanted =
+            has_golden || named || scenario_.expectations.empty() || scenario_.trace.from_replay;
+        if (!result.summary.empty() || change.empty() || !wanted) {
+            result.verdict = result.summary.empty() ? Verdict::passed : Verdict::failed;
+            return;
         }
+        const std::unique_ptr<Trial> trial =
+            start_trial(scenario_, options_.models, ignore_warning);
+        const std::unique_ptr<Sink> output = open_output(golden_);
+        copy_stream(*trial->trace(), *output);
+        trial->finish();
+        output->finish();
+        note(result, change);
+        result.verdict = Verdict::updated;
+    }
+
+    [[nodiscard]] std::string picture() const {
+        DiffPicture picture;
+        const Difference difference =
+            compare(*start_trial(scenario_, options_.models, ignore_warning), &picture);
+        const std::shared_ptr<const Scene> scene =
+            scenario_.scene ? read_scene(scenario_.scene.open()) : nullptr;
+        return picture.svg(difference, scene ? &scene->shapes() : nullptr);
     }
 
 private:
+    static void note(CheckResult& result, const std::string& line) {
+        result.summary = result.summary.empty() ? line : result.summary;
+        result.detail += line + '\n';
+    }
+
+    void run(CheckResult& result, bool against_golden) const {
+        const std::unique_ptr<Trial> trial = start_trial(
+            scenario_, options_.models, [&](const Location& where, std::string_view message) {
+                result.warnings.push_back(located_message(where, message));
+            });
+        if (against_golden) {
+            if (Difference difference = compare(*trial, nullptr); !difference.equal()) {
+                result.difference = std::move(difference);
+            }
+        }
+        result.violations = trial->finish();
+        for (const Violation& violation : result.violations) {
+            note(result, describe(violation));
+        }
+    }
+
+    Difference compare(Trial& trial, DiffObserver* observer) const {
+        DiffOptions comparison = options_.comparison;
+        comparison.column_tolerances.insert(comparison.column_tolerances.begin(),
+                                            scenario_.tolerances.begin(),
+                                            scenario_.tolerances.end());
+        InputFile golden(golden_);
+        return diff_traces(std::move(golden), InputFile({"this run"}, trial.trace()), comparison,
+                           {"golden", "this run"}, observer);
+    }
+
+    const CheckOptions& options_;
     Scenario scenario_;
     fs::path golden_;
-    std::span<const ModelType> models_;
 };
 
 }  // namespace
 
-std::vector<fs::path> find_replays(std::span<const std::string> paths) {
-    std::vector<fs::path> replays;
-    for (const std::string& path : paths) {
-        const std::size_t before = replays.size();
-        if (!fs::exists(path)) {
-            throw Error({path}, "there is no such file or folder", "check the path");
-        }
-        if (fs::is_directory(path)) {
-            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-                if (replay_name(entry.path()) && !entry.is_directory()) {
-                    replays.push_back(entry.path().lexically_normal());
-                }
-            }
-        } else if (format_extension(path) == ".toml") {
-            replays.push_back(fs::path(path).lexically_normal());
-        }
-        if (replays.size() == before) {
-            throw Error({path}, "no replay found",
-                        "give NAME.replay.toml files, or folders with them");
-        }
-    }
-    std::sort(replays.begin(), replays.end());
-    replays.erase(std::unique(replays.begin(), replays.end()), replays.end());
-    return replays;
-}
-
-CheckResult check_replay(const fs::path& replay, const CheckOptions& options,
-                         std::span<const ModelType> models, const Warn& warn) {
+CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
+    const Stopwatch stopwatch;
     CheckResult result;
-    result.replay = replay;
+    result.replay = entry.replay;
     try {
-        const Check check(replay, options, models);
-        options.update ? check.update(result, warn) : check.verify(result, warn);
+        const Check check(entry.replay, options);
+        options.update ? check.update(result, entry.named) : check.verify(result);
     } catch (const Error& error) {
         result.verdict = Verdict::broken;
-        result.detail = fmt::format("{}\n", error.what());
+        result.summary = error.at({entry.replay.string()}).what();
+        result.detail = result.summary + '\n';
     }
+    result.seconds = stopwatch.seconds();
     return result;
+}
+
+std::string picture_of_check(const fs::path& replay, const CheckOptions& options) {
+    return Check(replay, options).picture();
+}
+
+std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
+    if (difference.columns.empty() || !scenario.recording) {
+        return "";
+    }
+    std::vector<std::optional<std::int64_t>> ticks = {difference.columns.front().first.tick};
+    for (const Cause& cause : difference.causes) {
+        if (cause.at && cause.at->tick != ticks.back() && ticks.size() < 2) {
+            ticks.push_back(cause.at->tick);
+        }
+    }
+    std::string text;
+    // A pipe can be read only once, and the later tick says more.
+    for (std::size_t i = scenario.recording.is_pipe() ? ticks.size() - 1 : 0; i < ticks.size();
+         ++i) {
+        if (ticks[i] > 0) {
+            text += describe_input_around(*scenario.open_input(ignore_warning),
+                                          static_cast<std::uint64_t>(*ticks[i]));
+        }
+    }
+    return text;
 }
 
 }  // namespace ticktape

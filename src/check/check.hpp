@@ -1,37 +1,48 @@
-// Running replays against their golden traces.
+// Running one replay against its golden trace and its expectations.
 #pragma once
 
-#include <ticktape/model/model.hpp>
-
+#include "check/suite.hpp"
 #include "diff/diff.hpp"
-#include "run/scenario.hpp"
+#include "run/trial.hpp"
 
 namespace ticktape {
 
 enum class Verdict : std::uint8_t {
     passed,
     updated,  ///< The golden was written.
-    failed,   ///< The trace differs, or there is no golden.
-    broken,   ///< Bad input kept the check from running.
+    failed,  ///< The trace differs, an expectation is broken, or there is nothing to check against.
+    broken,  ///< Bad input kept the check from running.
 };
 
 struct CheckResult {
     std::filesystem::path replay;
     Verdict verdict = Verdict::broken;
-    std::string detail;  ///< For people, in lines that end with LF; empty for a pass.
-    std::optional<Difference> difference;
+    std::string summary;  ///< One line, without its end; empty for a pass.
+    std::string detail;   ///< Lines that end with LF; likewise.
+    std::vector<std::string> warnings;
+    std::optional<Difference> difference;  ///< Only if there is one.
+    std::vector<Violation> violations;
+    double seconds = 0;
+
+    [[nodiscard]] bool ok() const {
+        return verdict == Verdict::passed || verdict == Verdict::updated;
+    }
 };
 
 struct CheckOptions {
-    bool update = false;
+    std::span<const ModelType> models;
     std::vector<Override> overrides;
+    DiffOptions comparison;  ///< Its tolerances come after a replay's own.
+    bool update = false;
 };
 
-/// The replays that `paths` name or hold, sorted. Throws Error if one of the paths has none.
-std::vector<std::filesystem::path> find_replays(std::span<const std::string> paths);
+/// Does not throw Error: bad input is a verdict too. Many may run at once.
+CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
 
-/// Does not throw Error: bad input is a verdict too.
-CheckResult check_replay(const std::filesystem::path& replay, const CheckOptions& options,
-                         std::span<const ModelType> models, const Warn& warn);
+/// Runs the replay again, and draws it against its golden as SVG. Throws Error.
+std::string picture_of_check(const std::filesystem::path& replay, const CheckOptions& options);
+
+/// What a recording holds where the traces first differ, and where a cause sets in. Throws Error.
+std::string describe_input_at(const Difference& difference, const Scenario& scenario);
 
 }  // namespace ticktape

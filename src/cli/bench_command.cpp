@@ -41,7 +41,7 @@ Scenario scenario_of(const Invocation& invocation) {
                     "save it first");
     }
     // Here --engine is a list.
-    std::vector<Override> overrides = invocation.overrides();
+    std::vector<Override> overrides = invocation.overrides;
     std::erase_if(overrides, [](const Override& given) { return given.option->flag == "engine"; });
     Scenario scenario = file.empty() ? generated_scenario(invocation.value("--size"), overrides)
                                      : load_scenario(file, overrides);

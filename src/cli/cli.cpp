@@ -27,12 +27,17 @@ void declare(CLI::App& parser, const Argument& argument) {
 
 Invocation collect(const CLI::App& parser, const Command& command,
                    std::span<const ModelType> models) {
-    Invocation invocation{models, {}};
+    Invocation invocation{models, {}, {}};
     for (const Argument& argument : command.arguments) {
         const CLI::Option* const option =
             parser.get_option(std::string(split(argument.name, ',').back()));
         if (option->count() > 0) {
             invocation.given.emplace(argument.name, option->results());
+        }
+        for (const std::string& text : invocation.values(argument.name)) {
+            if (argument.option != nullptr) {
+                invocation.overrides.push_back({argument.option, text});
+            }
         }
     }
     return invocation;

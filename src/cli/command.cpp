@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/parse.hpp"
+#include "base/team.hpp"
+#include "base/text.hpp"
 #include "io/output_file.hpp"
 
 namespace ticktape {
@@ -15,14 +18,17 @@ std::string Invocation::value(std::string_view name, std::string_view otherwise)
     return values(name).empty() ? std::string(otherwise) : values(name).back();
 }
 
-std::vector<Override> Invocation::overrides() const {
-    std::vector<Override> found;
-    for (const ScenarioOption& option : scenario_options()) {
-        for (const std::string& text : values(fmt::format("--{}", option.flag))) {
-            found.push_back({&option, text});
-        }
+std::vector<std::string> Invocation::list(std::string_view name) const {
+    std::vector<std::string> all;
+    for (const std::string& text : values(name)) {
+        const std::vector<std::string_view> parts = split(text, ',');
+        all.insert(all.end(), parts.begin(), parts.end());
     }
-    return found;
+    return all;
+}
+
+std::uint32_t Invocation::jobs() const {
+    return read("-j,--jobs", read_thread_count).value_or(available_cores());
 }
 
 std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments) {
@@ -39,9 +45,9 @@ std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments,
                                           std::span<const std::string_view> flags) {
     for (const ScenarioOption& option : scenario_options()) {
         if (std::find(flags.begin(), flags.end(), option.flag) != flags.end()) {
-            arguments.push_back({fmt::format("--{}", option.flag),
-                                 option.is_table() ? Arity::any : Arity::optional,
-                                 std::string(option.value_name), std::string(option.help)});
+            arguments.push_back(
+                {fmt::format("--{}", option.flag), option.is_table() ? Arity::any : Arity::optional,
+                 std::string(option.value_name), std::string(option.help), &option});
         }
     }
     return arguments;
@@ -51,13 +57,22 @@ Argument json_flag() {
     return {"--json", Arity::none, "", "Report as JSON"};
 }
 
+Argument jobs_flag() {
+    return {"-j,--jobs", Arity::optional, "N",
+            "How many to run at once (default: one for each core)"};
+}
+
 void print(std::string_view text) {
     write_file("-", text);
 }
 
-void complain(std::string_view message) {
+void print_to_stderr(const std::string& text) {
     // If stderr is broken too, there is nobody left to tell.
-    static_cast<void>(std::fputs(fmt::format("ticktape: {}\n", message).c_str(), stderr));
+    static_cast<void>(std::fputs(text.c_str(), stderr));
+}
+
+void complain(std::string_view message) {
+    print_to_stderr(fmt::format("ticktape: {}\n", message));
 }
 
 void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,

@@ -18,12 +18,14 @@ struct Argument {
     Arity arity = Arity::none;
     std::string value_name;
     std::string help;
+    const ScenarioOption* option = nullptr;  ///< If the flag is one of those.
 };
 
 /// One use of a command.
 struct Invocation {
     std::span<const ModelType> models;
     std::map<std::string, std::vector<std::string>, std::less<>> given;  ///< By Argument::name.
+    std::vector<Override> overrides;  ///< What `with_scenario_flags` collected.
 
     [[nodiscard]] bool has(std::string_view name) const { return given.contains(name); }
     [[nodiscard]] std::span<const std::string> values(std::string_view name) const;
@@ -36,8 +38,11 @@ struct Invocation {
                      [&] { return has(name) ? std::optional(reader(value(name))) : std::nullopt; });
     }
 
-    /// What `with_scenario_flags` collected.
-    [[nodiscard]] std::vector<Override> overrides() const;
+    /// The parts between commas, of all of a flag's values.
+    [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
+
+    /// What `jobs_flag` collected. Throws Error.
+    [[nodiscard]] std::uint32_t jobs() const;
 };
 
 struct Command {
@@ -56,9 +61,12 @@ std::vector<Argument> with_scenario_flags(std::vector<Argument> arguments,
                                           std::span<const std::string_view> flags);
 
 Argument json_flag();
+Argument jobs_flag();
 
 /// Writes to stdout. Throws Error.
 void print(std::string_view text);
+
+void print_to_stderr(const std::string& text);
 
 /// Writes a line to stderr, after the program's name.
 void complain(std::string_view message);
@@ -68,7 +76,7 @@ void complain(std::string_view message);
 void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,
                         std::initializer_list<std::filesystem::path> used);
 
-/// A `Warn` that does the same.
+/// A `Warn` that complains.
 void print_warning(const Location& where, std::string_view message);
 
 Command run_command();

@@ -13,7 +13,7 @@ ExitCode do_convert(const Invocation& invocation) {
     const std::filesystem::path format_name =
         invocation.has("--to") ? "out." + invocation.value("--to") : out.string();
     const Location output{out == "-" ? "stdout" : out.string()};
-    const Scenario scenario = load_scenario(in, invocation.overrides());
+    const Scenario scenario = load_scenario(in, invocation.overrides);
     refuse_overwriting(out, scenario, {in});
 
     const PatternFormat& format = *blame(output, [&] { return &pattern_format_for(format_name); });

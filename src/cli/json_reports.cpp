@@ -16,28 +16,89 @@ std::string text_of(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+Json json_of(const RowKey& key) {
+    if (key.tick && key.rest.empty()) {
+        return *key.tick;
+    }
+    return !key.tick && key.rest.size() == 1 && key.position() ? Json(*key.position())
+                                                               : Json(key.text());
+}
+
+/// JSON has no infinity, so the library writes a distance that is no number as null.
+Json json_of(const ColumnDifference& column) {
+    return {{"name", column.name},
+            {"first_tick", json_of(column.first)},
+            {"rows", column.rows},
+            {"largest_error", column.largest_distance},
+            {"largest_error_tick", json_of(column.largest_at)},
+            {"largest_error_ulps", column.largest_ulps ? Json(*column.largest_ulps) : Json()},
+            {"binary64", column.binary64}};
+}
+
+Json json_of(const Cause& cause) {
+    constexpr std::array kinds = {
+        "rounding_noise", "divergence",      "tick_shift",     "zero_signs",     "nan",
+        "truncated",      "swapped_columns", "negated_column", "too_few_digits", "hidden_state"};
+    Json json = {{"kind", kinds.at(static_cast<std::size_t>(cause.kind))}, {"text", cause.text}};
+    if (cause.at) {
+        json["tick"] = json_of(*cause.at);
+    }
+    return json;
+}
+
+template <class Items>
+Json json_list(const Items& items) {
+    Json list = Json::array();
+    for (const auto& item : items) {
+        list.push_back(json_of(item));
+    }
+    return list;
+}
+
 Json json_of(const Difference& difference) {
     Json json;
     json["equal"] = difference.equal();
     json["rows"] = difference.shared_rows;
     json["differing_rows"] = difference.differing_rows;
-    if (difference.differing_rows > 0) {
+    json["tolerated_cells"] = difference.tolerated_cells;
+    for (const ColumnDifference& column : difference.first_columns()) {
         Json& first = json["first"];
-        first["tick"] = difference.first_tick;
-        for (const CellDifference& cell : difference.first_cells) {
-            first["columns"].push_back(cell.column);
-            first["a"].push_back(cell.values[0]);
-            first["b"].push_back(cell.values[1]);
-        }
+        first["tick"] = json_of(column.first);
+        first["columns"].push_back(column.name);
+        first["a"].push_back(column.first_values[0]);
+        first["b"].push_back(column.first_values[1]);
+        first["distance"].push_back(column.first_distance);
+        first["ulps"].push_back(column.first_ulps ? Json(*column.first_ulps) : Json());
     }
+    json["columns"] = json_list(difference.columns);
+    json["causes"] = json_list(difference.causes);
     for (std::size_t side = 0; side < 2; ++side) {
         const Surplus& surplus = difference.only_in[side];
         Json& only = json[side == 0 ? "only_in_a" : "only_in_b"];
         only["columns"] = surplus.columns;
         only["rows"] = surplus.rows;
         if (surplus.rows > 0) {
-            only["first_tick"] = surplus.first_tick;
+            only["first_tick"] = json_of(surplus.first);
         }
+    }
+    return json;
+}
+
+Json json_of(const CheckResult& result) {
+    constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
+    Json json = {{"replay", result.replay.generic_string()},
+                 {"verdict", verdicts.at(static_cast<std::size_t>(result.verdict))},
+                 {"detail", result.detail},
+                 {"warnings", result.warnings}};
+    if (result.difference) {
+        json["diff"] = json_of(*result.difference);
+    }
+    for (const Violation& violation : result.violations) {
+        json["violations"].push_back({{"line", violation.where.line},
+                                      {"tick", violation.tick},
+                                      {"column", violation.column},
+                                      {"wanted", violation.wanted},
+                                      {"actual", violation.actual}});
     }
     return json;
 }
@@ -77,22 +138,16 @@ std::string to_json(const Difference& difference) {
     return text_of(json_of(difference));
 }
 
-std::string to_json(std::span<const CheckResult> results) {
-    constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
+std::string to_json(std::span<const CheckResult> results,
+                    std::span<const std::filesystem::path> orphans) {
     Json json;
-    json["ok"] = true;
+    json["ok"] = std::all_of(results.begin(), results.end(), std::mem_fn(&CheckResult::ok));
+    json["replays"] = json["orphans"] = Json::array();
     for (const CheckResult& result : results) {
-        Json entry;
-        entry["replay"] = result.replay.generic_string();
-        entry["verdict"] = verdicts.at(static_cast<std::size_t>(result.verdict));
-        entry["detail"] = result.detail;
-        if (result.difference) {
-            entry["diff"] = json_of(*result.difference);
-        }
-        json["replays"].push_back(entry);
-        if (result.verdict == Verdict::failed || result.verdict == Verdict::broken) {
-            json["ok"] = false;
-        }
+        json["replays"].push_back(json_of(result));
+    }
+    for (const std::filesystem::path& orphan : orphans) {
+        json["orphans"].push_back(orphan.generic_string());
     }
     return text_of(json);
 }

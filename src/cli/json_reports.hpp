@@ -8,7 +8,8 @@
 namespace ticktape {
 
 std::string to_json(const Difference& difference);
-std::string to_json(std::span<const CheckResult> results);
+std::string to_json(std::span<const CheckResult> results,
+                    std::span<const std::filesystem::path> orphans);
 std::string to_json(std::span<const Measurement> measurements);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);

@@ -26,7 +26,7 @@ ExitCode do_run(const Invocation& invocation) {
     const fs::path save_path = invocation.value("--save");
     const bool waveform = format_extension(trace_path) == ".vcd";
     const Scenario scenario =
-        (waveform ? waveform_scenario : load_scenario)(file, invocation.overrides());
+        (waveform ? waveform_scenario : load_scenario)(file, invocation.overrides);
     refuse_overwriting(trace_path, scenario, {file, save_path});
     refuse_overwriting(save_path, scenario, {file});
 

@@ -1,42 +1,29 @@
 // Comparing two CSV traces, from any program.
 #pragma once
 
-#include <array>
-
-#include "io/input_file.hpp"
+#include "diff/difference.hpp"
+#include "diff/row_pair.hpp"
 
 namespace ticktape {
 
-struct CellDifference {
-    std::string column;
-    std::array<std::string, 2> values;
+/// Sees every row, which makes a comparison as slow as parsing both traces.
+class DiffObserver {
+public:
+    virtual ~DiffObserver() = default;
+
+    /// Called again if the comparison has to start over.
+    virtual void start(std::span<const ColumnPair> pairs) = 0;
+
+    /// `present` says which traces have the row.
+    virtual void see(const RowPair& row, const RowKey& key, Both<bool> present) = 0;
 };
 
-/// What one trace has and the other lacks.
-struct Surplus {
-    std::vector<std::string> columns;
-    std::uint64_t rows = 0;
-    std::int64_t first_tick = 0;  ///< Of those rows.
-};
-
-struct Difference {
-    std::array<std::string, 2> names;
-    std::array<Surplus, 2> only_in;
-
-    std::uint64_t shared_rows = 0;
-    std::uint64_t shared_columns = 0;  ///< Not counting `tick`.
-    std::uint64_t differing_rows = 0;
-    std::int64_t first_tick = 0;              ///< Of the differing rows.
-    std::vector<CellDifference> first_cells;  ///< All that differ in that tick.
-
-    [[nodiscard]] bool equal() const;
-};
-
-/// Matches columns by name and rows by tick, and compares the cells with `same_value`. Throws Error
-/// on a ragged row, on ticks that do not rise, and if there is nothing to compare.
-Difference diff_traces(InputFile a, InputFile b);
-
-/// The difference for people to read, in lines that end with LF.
-std::string describe(const Difference& difference);
+/// Matches columns by name and rows by key, and `judge`s the cells. Memory does not grow with the
+/// traces, unless their rows have to be sorted. `names` stand for them in the result, if given.
+///
+/// Throws Error on a ragged row, a repeated key, an option that matches no column, and if there is
+/// nothing to compare.
+Difference diff_traces(InputFile a, InputFile b, const DiffOptions& options = {},
+                       const Both<std::string>& names = {}, DiffObserver* observer = nullptr);
 
 }  // namespace ticktape

@@ -1,5 +1,7 @@
 // Per-tick CSV: one row for each tick, with columns found by name.
 
+#include "input/input_csv.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -29,10 +31,6 @@ Role role_of(std::string_view column) {
     const auto* const found = std::find(role_names.begin(), role_names.end(), name);
     return found == role_names.end() ? Role::ignored
                                      : static_cast<Role>(found - role_names.begin());
-}
-
-bool is_input_column(std::string_view name) {
-    return role_of(name) != Role::ignored;
 }
 
 class InputCsv final : public Recording {
@@ -169,6 +167,10 @@ private:
 };
 
 }  // namespace
+
+bool is_input_column(std::string_view name) {
+    return role_of(name) != Role::ignored;
+}
 
 const RecordingFormat input_csv_format = {
     ".csv", [](std::string_view line) { return CsvReader::is_header(line, is_input_column); },

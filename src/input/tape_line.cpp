@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/terms.hpp"
 
@@ -60,6 +62,29 @@ void read_ticks(std::string_view text, TapeLine& line) {
     }
 }
 
+/// An axis may have any name, but a word on a tape has no blank and no `#`.
+std::string encode_name(std::string_view name) {
+    std::string word;
+    for (const char c : name) {
+        const auto byte = static_cast<std::uint8_t>(c);
+        word +=
+            byte <= ' ' || c == '#' || c == '%' ? fmt::format("%{:02X}", byte) : std::string(1, c);
+    }
+    return word;
+}
+
+std::string decode_name(std::string_view word) {
+    std::string name;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+        const auto code = word[i] == '%' && i + 2 < word.size()
+                              ? parse_word(fmt::format("0x{}", word.substr(i + 1, 2)))
+                              : std::nullopt;
+        name += code ? static_cast<char>(*code) : word[i];
+        i += code ? 2U : 0U;
+    }
+    return name;
+}
+
 Input read_effect(TapeVerb verb, std::span<const std::string_view> arguments) {
     Input effect;
     switch (verb) {
@@ -75,7 +100,7 @@ Input read_effect(TapeVerb verb, std::span<const std::string_view> arguments) {
         case TapeVerb::wheel: effect.wheel = read_finite<float>(arguments[0], "the wheel"); break;
         case TapeVerb::axis:
             effect.axes = {
-                {std::string(arguments[0]), read_finite<float>(arguments[1], "the axis")}};
+                {decode_name(arguments[0]), read_finite<float>(arguments[1], "the axis")}};
             break;
         case TapeVerb::set:
             effect.edits = {{read_point(arguments[0], arguments[1]), read_cell(arguments[2])}};
@@ -89,13 +114,40 @@ Input read_effect(TapeVerb verb, std::span<const std::string_view> arguments) {
 
 void TapeLine::apply(Input& input) const {
     input.keys |= effect.keys;
-    input.mouse_dx += effect.mouse_dx;
-    input.mouse_dy += effect.mouse_dy;
-    input.wheel += effect.wheel;
+    // Adding to 0 would lose the sign of -0.
+    const auto add = [](float& total, float part) { total = total == 0 ? part : total + part; };
+    if (verb == TapeVerb::move) {
+        add(input.mouse_dx, effect.mouse_dx);
+        add(input.mouse_dy, effect.mouse_dy);
+    } else if (verb == TapeVerb::wheel) {
+        add(input.wheel, effect.wheel);
+    }
     for (const Axis& axis : effect.axes) {
         input.set_axis(axis.name, axis.value);
     }
     input.edits.insert(input.edits.end(), effect.edits.begin(), effect.edits.end());
+}
+
+std::vector<std::string> tape_actions(const Input& input) {
+    const auto is_set = [](float value) { return value != 0 || std::signbit(value); };
+    std::vector<std::string> actions;
+    if (!input.keys.empty()) {
+        actions.push_back("hold " + key_names(input.keys));
+    }
+    if (is_set(input.mouse_dx) || is_set(input.mouse_dy)) {
+        actions.push_back(
+            fmt::format("move {} {}", spelled(input.mouse_dx), spelled(input.mouse_dy)));
+    }
+    if (is_set(input.wheel)) {
+        actions.push_back("wheel " + spelled(input.wheel));
+    }
+    for (const Axis& axis : input.axes) {
+        actions.push_back(fmt::format("axis {} {}", encode_name(axis.name), spelled(axis.value)));
+    }
+    for (const CellEdit& edit : input.edits) {
+        actions.push_back("set " + edit_text(edit));
+    }
+    return actions;
 }
 
 bool looks_like_tape_line(std::string_view text) {

@@ -21,6 +21,9 @@ struct TapeLine {
     void apply(Input& input) const;
 };
 
+/// What follows the ticks, in each of the lines that together give `input`. Its keys are the first.
+std::vector<std::string> tape_actions(const Input& input);
+
 /// Whether `text` starts with ticks and a verb.
 bool looks_like_tape_line(std::string_view text);
 

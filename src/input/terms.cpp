@@ -11,6 +11,11 @@
 #include "base/text.hpp"
 
 namespace ticktape {
+namespace {
+
+constexpr std::array<std::string_view, 4> cell_names = {"empty", "head", "tail", "conductor"};
+
+}  // namespace
 
 Key read_key(std::string_view name) {
     if (const std::optional<Key> key = Key::find(name)) {
@@ -39,13 +44,27 @@ Key read_button(std::string_view name) {
 }
 
 Cell read_cell(std::string_view name) {
-    constexpr std::array<std::string_view, 4> names = {"empty", "head", "tail", "conductor"};
-    for (std::size_t state = 0; state < names.size(); ++state) {
-        if (equal_ignoring_case(name, names[state]) || name == std::to_string(state)) {
+    for (std::size_t state = 0; state < cell_names.size(); ++state) {
+        if (equal_ignoring_case(name, cell_names[state]) || name == std::to_string(state)) {
             return static_cast<Cell>(state);
         }
     }
-    throw Error("unknown cell state " + quote(name), suggest(name, names));
+    throw Error("unknown cell state " + quote(name), suggest(name, cell_names));
+}
+
+std::string key_names(const KeySet& keys) {
+    std::string names;
+    for (std::size_t i = 0; i < Key::names.size(); ++i) {
+        if (keys.contains(Key::at(i))) {
+            names.append(names.empty() ? 0 : 1, ' ').append(Key::names[i]);
+        }
+    }
+    return names;
+}
+
+std::string edit_text(const CellEdit& edit) {
+    return fmt::format("{} {} {}", edit.position.x, edit.position.y,
+                       cell_names[static_cast<std::size_t>(edit.cell)]);
 }
 
 Point read_point(std::string_view x, std::string_view y) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <ticktape/input/key.hpp>
 #include <ticktape/wireworld/cell.hpp>
 
@@ -15,6 +16,12 @@ Key read_button(std::string_view name);
 
 /// `head`, `tail`, `conductor`, `empty`, or a state's number.
 Cell read_cell(std::string_view name);
+
+/// The names, with blanks between them.
+std::string key_names(const KeySet& keys);
+
+/// `X Y STATE`.
+std::string edit_text(const CellEdit& edit);
 
 Point read_point(std::string_view x, std::string_view y);
 

@@ -15,12 +15,9 @@ constexpr std::size_t most_preamble_lines = 1000;
 
 void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells) {
     cells.clear();
-    std::size_t start = 0;
-    for (std::size_t i = 0; i <= line.size(); ++i) {
-        if (i == line.size() || line[i] == separator) {
-            cells.push_back(trim({line.data() + start, i - start}));
-            start = i + 1;
-        }
+    for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+        end = line.find(separator);
+        cells.push_back(trim(line.substr(0, end)));
     }
 }
 
@@ -71,7 +68,8 @@ bool all_empty(std::span<const std::string_view> cells) {
 
 }  // namespace
 
-CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example)
+CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example,
+                     std::string_view remedy)
     : file_(std::move(file)) {
     while (header_.empty()) {
         const std::optional<std::string_view> line = file_.next_line();
@@ -79,7 +77,7 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
             throw Error(file_.whole(),
                         preamble_.empty() ? "the file is empty"
                                           : fmt::format("no header names {}", quote(example)),
-                        "start it with a line of column names");
+                        preamble_.empty() ? "check the program that wrote it" : remedy);
         }
         if (const std::optional<char> separator = header_separator(*line, is_known)) {
             separator_ = *separator;

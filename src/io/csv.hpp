@@ -16,7 +16,8 @@ class CsvReader {
 public:
     /// Reads up to the header: the first line with a cell that passes `is_known`. `example` names
     /// such a cell, for the Error that is thrown if there is no header.
-    CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example);
+    CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example,
+              std::string_view remedy = "start it with a line of column names");
 
     /// Whether `line` would be taken for the header.
     static bool is_header(std::string_view line, const HeaderTest& is_known);
@@ -39,7 +40,11 @@ public:
     /// The result may refer to `scratch`.
     std::string_view with_decimal_point(std::string_view cell, std::string& scratch) const;
 
+    [[nodiscard]] char separator() const { return separator_; }
     [[nodiscard]] const InputFile& file() const { return file_; }
+
+    /// Whole lines may be taken from it between rows.
+    [[nodiscard]] InputFile& file() { return file_; }
 
 private:
     bool is_comment(std::string_view line);

@@ -99,17 +99,23 @@ std::vector<std::string_view> InputFile::peek_lines() {
 
 void InputFile::skip(std::size_t count) {
     const std::string_view skipped = unread().substr(0, count);
-    location_.line +=
-        static_cast<std::uint64_t>(std::count(skipped.begin(), skipped.end(), line_end_));
-    begin_ += skipped.size();
+    skip(skipped.size(),
+         static_cast<std::uint64_t>(std::count(skipped.begin(), skipped.end(), line_end_)));
+}
+
+void InputFile::skip(std::size_t count, std::uint64_t lines) {
+    begin_ += count;
+    location_.line += lines;
+}
+
+std::optional<std::filesystem::path> InputFile::regular_path() const {
+    std::error_code ignored;
+    return path_ != "-" && std::filesystem::is_regular_file(path_, ignored) ? std::optional(path_)
+                                                                            : std::nullopt;
 }
 
 std::optional<InputFile> InputFile::reopen() const {
-    std::error_code ignored;
-    if (path_ == "-" || !std::filesystem::is_regular_file(path_, ignored)) {
-        return std::nullopt;
-    }
-    return InputFile(path_);
+    return regular_path() ? std::optional(InputFile(path_)) : std::nullopt;
 }
 
 /// Reads more bytes behind the unread ones. False at the end of the stream.

@@ -35,6 +35,9 @@ public:
     /// Passes over bytes that `peek` has shown.
     void skip(std::size_t count);
 
+    /// The same for whole lines, whose number the caller knows.
+    void skip(std::size_t count, std::uint64_t lines);
+
     /// The file, and the line that `next_line` returned last.
     [[nodiscard]] const Location& location() const { return location_; }
 
@@ -46,6 +49,9 @@ public:
 
     /// Whether the file stopped without a line end after the line that was returned last.
     [[nodiscard]] bool line_is_unfinished() const { return line_is_unfinished_; }
+
+    /// Nothing for a pipe or the like.
+    [[nodiscard]] std::optional<std::filesystem::path> regular_path() const;
 
     /// A second reader from the start of the same file, unless it is a pipe or the like.
     [[nodiscard]] std::optional<InputFile> reopen() const;

@@ -74,6 +74,13 @@ std::string last_system_error() {
     return std::generic_category().message(errno);
 }
 
+void copy_stream(Source& source, Sink& sink) {
+    std::string block(std::size_t{1} << 16, '\0');
+    while (const std::size_t count = source.read(block)) {
+        sink.write({block.data(), count});
+    }
+}
+
 std::unique_ptr<Source> text_source(std::string text) {
     return prepend(std::move(text), nullptr);
 }

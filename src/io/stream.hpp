@@ -42,6 +42,9 @@ FileHandle open_file(const std::filesystem::path& path, const char* mode);
 /// What errno says, in words. If a signal is why the call failed, this throws Interrupted instead.
 std::string last_system_error();
 
+/// Does not finish `sink`. Throws Error.
+void copy_stream(Source& source, Sink& sink);
+
 /// The bytes of `text`.
 std::unique_ptr<Source> text_source(std::string text);
 

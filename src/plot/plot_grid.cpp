@@ -24,9 +24,8 @@ Scale fitting_scale(const Rect& crop) {
 /// Where the recording will draw, so that an animation has room for it from its first frame.
 Rect area_of_edits(const Scenario& scenario) {
     Rect area;
-    const std::filesystem::path& path = scenario.recording.path;
-    if (!scenario.recording || (!path.empty() && !std::filesystem::is_regular_file(path))) {
-        return area;  // A pipe can be read only once.
+    if (!scenario.recording || scenario.recording.is_pipe()) {
+        return area;
     }
     const std::unique_ptr<Recording> recording = scenario.open_input(ignore_warning);
     Input input;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/interrupt.hpp"
 #include "base/parse.hpp"
@@ -162,7 +163,7 @@ void Runner::watch(Watcher& watcher) {
 bool Runner::next_row() {
     run_until(next_row_tick_);
     if (last_row_tick_ == tick_) {
-        if (bench_) {
+        if (!std::exchange(ended_, true) && bench_) {
             bench_->finish();
         }
         return false;

@@ -81,6 +81,7 @@ private:
     std::uint64_t every_;
     std::uint64_t next_row_tick_;
     std::optional<std::uint64_t> last_row_tick_;
+    bool ended_ = false;
 
     std::uint64_t tick_ = 0;
     Input input_;

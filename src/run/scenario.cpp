@@ -42,8 +42,7 @@ void apply_overrides(Scenario& scenario, std::span<const Override> overrides) {
     }
 }
 
-Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
-    InputFile file(path);
+Scenario read_scenario(const std::filesystem::path& path, InputFile file) {
     Scenario scenario;
     scenario.file = file.whole();
     if (is_replay(file)) {
@@ -57,6 +56,11 @@ Scenario load_scenario(const std::filesystem::path& path, std::span<const Overri
             file.whole(), file.peek(1).empty() ? "the file is empty" : "the format is unknown",
             "give a replay, a recording (per-tick CSV, tape or .rae) or a Wireworld pattern");
     }
+    return scenario;
+}
+
+Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
+    Scenario scenario = read_scenario(path, InputFile(path));
     apply_overrides(scenario, overrides);
     return scenario;
 }

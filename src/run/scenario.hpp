@@ -6,6 +6,7 @@
 #include <ticktape/wireworld/engine_options.hpp>
 
 #include "circuit/harness.hpp"
+#include "diff/tolerance.hpp"
 #include "expect/expectation.hpp"
 #include "input/clip.hpp"
 #include "patterns/pattern.hpp"
@@ -25,6 +26,11 @@ struct InputRef {
     std::function<InputFile()> open;
 
     explicit operator bool() const { return open != nullptr; }
+
+    /// Whether it can be opened only once.
+    [[nodiscard]] bool is_pipe() const {
+        return !path.empty() && (path == "-" || std::filesystem::is_other(path));
+    }
 
     /// The input itself, for messages.
     [[nodiscard]] Location name() const { return path.empty() ? where : Location{path.string()}; }
@@ -62,6 +68,7 @@ struct Scenario {
 
     TraceShape trace;
     std::vector<Expectation> expectations;
+    std::vector<ColumnTolerance> tolerances;
 
     [[nodiscard]] bool has_grid() const { return grid || random_grid; }
 
@@ -104,10 +111,16 @@ struct Override {
     std::string text;
 };
 
+/// `flag` must be that of an option.
+Override make_override(std::string_view flag, std::string text);
+
 /// Throws Error.
 void apply_overrides(Scenario& scenario, std::span<const Override> overrides);
 
-/// Reads a replay, or wraps a bare recording or pattern, and applies `overrides`. Throws Error.
+/// Reads a replay, or wraps a bare recording or pattern. `file` is `path`, opened. Throws Error.
+Scenario read_scenario(const std::filesystem::path& path, InputFile file);
+
+/// The same, with `overrides` applied.
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
 
 /// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.

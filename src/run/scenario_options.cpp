@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/parse.hpp"
@@ -47,12 +48,6 @@ void set_palette(Scenario& scenario, Text text, const Origin& /*origin*/) {
 void set_engine(Scenario& scenario, Text text, const Origin& /*origin*/) {
     scenario.engine.name = text;
     make_engine(scenario.engine);  // Refuses an unknown name, also for a model without a grid.
-}
-
-void set_threads(Scenario& scenario, Text text, const Origin& /*origin*/) {
-    constexpr std::uint64_t most = 1024;
-    scenario.engine.threads =
-        static_cast<std::uint32_t>(std::min(read_count(text, "the thread count", 1), most));
 }
 
 constexpr auto options = std::to_array<ScenarioOption>({
@@ -116,9 +111,14 @@ constexpr auto options = std::to_array<ScenarioOption>({
     {"", "expect", "NUMBER.KEY=VALUE", "",
      [](Scenario& s, Text text,
         const Origin& origin) { set_expectation(s.expectations, text, origin.where); }},
+    {"", "tolerance", "GLOB=LIMIT", "",
+     [](Scenario& s, Text text,
+        const Origin&
+            origin) { s.tolerances.push_back(read_column_tolerance(text, origin.where)); }},
     {"engine", "", "NAME", "How to compute a grid: auto (default), plain, dense, sparse or leap",
      set_engine},
-    {"threads", "", "N", "Threads for a grid (default: as many as help)", set_threads},
+    {"threads", "", "N", "Threads for a grid (default: as many as help)",
+     [](Scenario& s, Text text, const Origin&) { s.engine.threads = read_thread_count(text); }},
     {"memory", "", "SIZE", "Most memory for a grid and its engine (default 1G)",
      [](Scenario& s, Text text, const Origin&) { s.engine.memory = read_size(text, "the size"); }},
 });
@@ -127,6 +127,14 @@ constexpr auto options = std::to_array<ScenarioOption>({
 
 std::span<const ScenarioOption> scenario_options() {
     return options;
+}
+
+Override make_override(std::string_view flag, std::string text) {
+    const auto* const option =
+        std::find_if(options.begin(), options.end(),
+                     [&](const ScenarioOption& known) { return known.flag == flag; });
+    assert(option != options.end());
+    return {option, std::move(text)};
 }
 
 }  // namespace ticktape

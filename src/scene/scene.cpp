@@ -83,25 +83,24 @@ auto entry_score(const Capsule& capsule, const Vec3d& motion) {
 
 class Scene::Index {
 public:
-    explicit Index(Shapes shapes) {
-        put_in_order(shapes);
-        planes_ = std::move(shapes.planes);
-        boxes_ = std::move(shapes.boxes);
-        spheres_ = std::move(shapes.spheres);
+    explicit Index(Shapes shapes) : shapes_(std::move(shapes)) {
+        put_in_order(shapes_);
         std::vector<Bounds> bounds;
-        bounds.reserve(boxes_.size() + spheres_.size());
-        for (const Box& box : boxes_) {
+        bounds.reserve(shapes_.boxes.size() + shapes_.spheres.size());
+        for (const Box& box : shapes_.boxes) {
             bounds.push_back({box.min.cast<double>(), box.max.cast<double>()});
         }
-        for (const Sphere& sphere : spheres_) {
+        for (const Sphere& sphere : shapes_.spheres) {
             const Eigen::Array3d centre = sphere.centre.cast<double>();
             bounds.push_back({centre - double{sphere.radius}, centre + double{sphere.radius}});
         }
         obstacle_tree_ = BoxTree(bounds);
-        if (shapes.height_field) {
-            terrain_tree_ = BoxTree(terrain_.emplace(std::move(*shapes.height_field)).bounds());
+        if (shapes_.height_field) {
+            terrain_tree_ = BoxTree(terrain_.emplace(*shapes_.height_field).bounds());
         }
     }
+
+    [[nodiscard]] const Shapes& shapes() const { return shapes_; }
 
     [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
                                                  Solids solids) const {
@@ -111,7 +110,7 @@ public:
         if (depth >= 0) {
             best.offer(-depth - capsule.radius, 0, {-depth - capsule.radius, {0, 1, 0}});
         }
-        const Selection selection{solids, planes_.size(), depth < 0};
+        const Selection selection{solids, shapes_.planes.size(), depth < 0};
         search(selection, capsule.height, best.value, distance_score(capsule),
                [&](std::uint64_t piece, auto measure) {
                    const Nearest near = measure(capsule.base);
@@ -123,10 +122,11 @@ public:
 
     [[nodiscard]] std::optional<Hit> sweep(const Capsule& capsule, const Vec3d& motion,
                                            Solids solids, bool is_ray) const {
-        Selection selection{solids, planes_.size(), true};
+        Selection selection{solids, shapes_.planes.size(), true};
         if (is_ray) {
-            const auto above = std::lower_bound(planes_.begin(), planes_.end(), capsule.base.y());
-            selection.planes = static_cast<std::size_t>(above - planes_.begin());
+            const auto above =
+                std::lower_bound(shapes_.planes.begin(), shapes_.planes.end(), capsule.base.y());
+            selection.planes = static_cast<std::size_t>(above - shapes_.planes.begin());
             selection.terrain = depth_in_terrain(capsule.base) < 0;
         }
         Best<Hit> best{1};
@@ -144,7 +144,7 @@ public:
 
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
         const std::optional<double> plane =
-            planes_.empty() ? std::nullopt : std::optional<double>(planes_.back());
+            shapes_.planes.empty() ? std::nullopt : std::optional<double>(shapes_.planes.back());
         return terrain_ ? std::max(plane.value_or(-beyond), terrain_->height(x, z)) : plane;
     }
 
@@ -165,7 +165,7 @@ private:
                 Visit visit) const {
         if (selection.solids != Solids::obstacles && selection.planes > 0) {
             visit(0, [&](const Vec3d& base) {
-                return nearest_on_plane(planes_[selection.planes - 1], base);
+                return nearest_on_plane(shapes_.planes[selection.planes - 1], base);
             });
         }
         if (selection.solids != Solids::obstacles && selection.terrain && terrain_) {
@@ -177,17 +177,16 @@ private:
         if (selection.solids != Solids::ground) {
             obstacle_tree_.search(limit, score, [&](std::uint32_t item) {
                 visit((std::uint64_t{1} << 32) + item, [&](const Vec3d& base) {
-                    return item < boxes_.size()
-                               ? nearest_on_box(boxes_[item], base, height)
-                               : nearest_on_sphere(spheres_[item - boxes_.size()], base, height);
+                    return item < shapes_.boxes.size()
+                               ? nearest_on_box(shapes_.boxes[item], base, height)
+                               : nearest_on_sphere(shapes_.spheres[item - shapes_.boxes.size()],
+                                                   base, height);
                 });
             });
         }
     }
 
-    std::vector<float> planes_;
-    std::vector<Box> boxes_;
-    std::vector<Sphere> spheres_;
+    Shapes shapes_;
     std::optional<Terrain> terrain_;
     BoxTree obstacle_tree_;
     BoxTree terrain_tree_;
@@ -207,6 +206,10 @@ std::optional<Hit> Scene::sweep(const Capsule& capsule, const Vec3d& motion, Sol
 
 std::optional<Hit> Scene::ray(const Vec3d& origin, const Vec3d& motion, Solids solids) const {
     return index_->sweep({origin}, motion, solids, true);
+}
+
+const Shapes& Scene::shapes() const {
+    return index_->shapes();
 }
 
 std::optional<double> Scene::ground_height(double x, double z) const {

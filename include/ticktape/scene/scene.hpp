@@ -92,6 +92,9 @@ public:
     /// The height of the highest ground at (x, z), if the scene has ground.
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const;
 
+    /// In an order of the scene's own.
+    [[nodiscard]] const Shapes& shapes() const;
+
 private:
     class Index;
 

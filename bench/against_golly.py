@@ -8,14 +8,14 @@ import argparse
 import random
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from timing import measure, run
 
 
 @dataclass(frozen=True)
@@ -25,37 +25,6 @@ class Work:
     generations: int
     ticktape_flags: list[str]
     bgolly_flags: list[str]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.3g} s, {self.mebibytes:.0f} MiB"
-
-
-def run(command: list[str]) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def measure(commands: list[list[str]], repeats: int, scratch: Path) -> list[Cost]:
-    """The median wall time and the largest resident size of each command.
-
-    They take turns, so that all suffer the same noise. Quick ones get more repeats.
-    """
-    runs: list[list[Cost]] = [[] for _ in commands]
-    begin = time.perf_counter()
-    while len(runs[0]) < repeats or time.perf_counter() - begin < 5:
-        for command, costs in zip(commands, runs):
-            start = time.perf_counter()
-            subprocess.run(["time", "-f", "%M", "-o", str(scratch / "size"), *command],
-                           check=True, stdout=subprocess.DEVNULL)
-            seconds = time.perf_counter() - start
-            costs.append(Cost(seconds, int((scratch / "size").read_text()) / 1024))
-    return [Cost(statistics.median(cost.seconds for cost in costs),
-                 max(cost.mebibytes for cost in costs)) for costs in runs]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Times `diff` and `check` against the tools that people use in their place.
+
+Prints a Markdown table. The traces are those of a first-person player who never rests.
+"""
+
+import argparse
+import random
+import shlex
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from timing import Cost, measure, run
+
+TRACE_BYTES = 200_000_000
+PARTING_TICK = 700_000
+
+
+def busy_tape(ticks: int, seed: int) -> str:
+    generator = random.Random(seed)
+    lines = []
+    for first in range(1, ticks + 1, 20):
+        span = f"{first}-{min(first + 19, ticks)}"
+        keys = generator.choice(["w", "w d", "w a", "s", "w space", "w left_control", "d space"])
+        lines.append(f"{span} hold {keys}")
+        lines.append(f"{span} move {generator.randint(-9, 9)} {generator.randint(-2, 2)}")
+    return "\n".join(lines) + "\n"
+
+
+def row(title: str, peer_name: str, peer: Cost, ours: Cost) -> str:
+    return f"| {title} | {peer_name}: {peer} | {ours} | {peer.seconds / ours.seconds:.3g} |"
+
+
+def write_trace(ticktape: str, path: Path, extra_line: str = "") -> str:
+    tape = path.with_suffix(".tape")
+    tape.write_text(busy_tape(TRACE_BYTES // 190, seed=1) + extra_line)
+    run([ticktape, "run", str(tape), "--model", "fps", "-o", str(path)])
+    return str(path)
+
+
+def diff_equal(ticktape: str, scratch: Path) -> str:
+    a, b = (write_trace(ticktape, scratch / name) for name in ("a.csv", "b.csv"))
+    peer, ours = measure([["cmp", a, b], [ticktape, "diff", a, b]], 5, scratch)
+    return row(f"`diff`, equal traces of {Path(a).stat().st_size / 1e6:.0f} MB", "`cmp`", peer, ours)
+
+
+def diff_parting(ticktape: str, scratch: Path) -> str:
+    a = write_trace(ticktape, scratch / "a.csv")
+    b = write_trace(ticktape, scratch / "b.csv", f"{PARTING_TICK} move 0.001 0\n")
+    peer, ours = measure([["numdiff", "-s", ",\\n", a, b], [ticktape, "diff", a, b]], 1, scratch,
+                         exit_code=1)
+    return row(f"`diff`, the same traces parting at tick {PARTING_TICK:,}", "`numdiff`", peer, ours)
+
+
+def check_many(ticktape: str, scratch: Path) -> str:
+    suite = scratch / "suite"
+    suite.mkdir()
+    for number in range(10_000):
+        (suite / f"{number}.replay.toml").write_text(
+            f'model = "fps"\ntape = """\n{busy_tape(120, number)}"""\n'
+            '[trace]\nevery = 10\ncolumns = ["body.pos", "chain"]\n')
+    run([ticktape, "check", "--update", str(suite)])
+    one = 'for r; do "$0" run "$r" | cmp - "${r%.replay.toml}.trace.csv" || exit 255; done'
+    script = (f"find {shlex.quote(str(suite))} -name '*.toml' -print0 | "
+              f"xargs -0 -n 100 -P $(nproc) sh -c {shlex.quote(one)} {shlex.quote(ticktape)}")
+    peer, ours = measure([["sh", "-c", script], [ticktape, "check", str(suite)]], 1, scratch)
+    return row("`check`, 10,000 replays of 120 ticks", "`run` and `cmp` under `xargs -P`", peer, ours)
+
+
+BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_parting, check_many]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
+    parser.add_argument("--only", default="", help="run the benchmarks whose name has this text")
+    arguments = parser.parse_args()
+    print("| Work | Peer | ticktape | Times faster |\n|---|---|---|---|")
+    for benchmark in BENCHMARKS:
+        if arguments.only in benchmark.__name__:
+            with tempfile.TemporaryDirectory() as folder:
+                print(benchmark(str(arguments.ticktape.resolve()), Path(folder)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

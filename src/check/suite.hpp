@@ -1,0 +1,44 @@
+// Finding the replays to check.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace ticktape {
+
+struct SuiteEntry {
+    std::filesystem::path replay;
+    bool named = false;  ///< Whether the user gave this file, and not its folder.
+};
+
+/// Both lists are sorted.
+struct Suite {
+    std::vector<SuiteEntry> entries;
+    std::vector<std::filesystem::path> orphans;  ///< Goldens that no replay uses.
+};
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+    std::uint64_t index = 1;
+    std::uint64_t count = 1;
+};
+
+/// The replays that `paths` name or hold. Throws Error if one of the paths has none.
+Suite find_suite(std::span<const std::string> paths);
+
+/// Keeps the replays with a part of their path that one of the globs matches. Throws Error if a
+/// glob matches none.
+void filter_suite(Suite& suite, std::span<const std::string> globs);
+
+/// `I/N`. Throws Error.
+Shard read_shard(std::string_view text);
+
+/// Deals the replays out in turn, and keeps one hand. The first has the orphans.
+void take_shard(Suite& suite, Shard shard);
+
+/// The gzipped golden if only that exists, and otherwise the plain one.
+std::filesystem::path golden_of(const std::filesystem::path& replay);
+
+}  // namespace ticktape

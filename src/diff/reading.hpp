@@ -1,0 +1,38 @@
+// What the text of one cell says.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace ticktape {
+
+enum class CellKind : std::uint8_t { text, nan, infinity, integer, real };
+
+struct Reading {
+    std::string_view text;
+    CellKind kind = CellKind::text;  ///< A number too large for a binary64 is text.
+    double value = 0;                ///< The nearest binary64.
+    std::int32_t digits = 0;      ///< From the first that is not 0. Trailing zeros claim precision.
+    std::int32_t last_place = 0;  ///< The power of ten of the last digit.
+
+    [[nodiscard]] bool finite() const { return kind >= CellKind::integer; }
+};
+
+/// The reading refers to `text`, which must be trimmed and have a decimal point, not a comma.
+Reading read_cell_text(std::string_view text);
+
+/// The nearest binary32 to a finite reading; infinite if there is none.
+float nearest_binary32(const Reading& number);
+
+/// Whether a finite reading is a faithful spelling of a `Real`: it has the digits that printing the
+/// nearest one gives, at some precision or at the shortest.
+template <class Real>
+bool is_faithful(const Reading& number);
+
+/// Whether the two are hexadecimal digests, which can look like numbers with an exponent.
+bool are_hashes(std::string_view a, std::string_view b);
+
+/// 10^`exponent`; exact from 0 to 22, and otherwise close.
+double power_of_ten(std::int32_t exponent);
+
+}  // namespace ticktape

@@ -1,0 +1,53 @@
+#include "input/excerpt.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/table.hpp"
+#include "base/text.hpp"
+#include "input/tape_line.hpp"
+
+namespace ticktape {
+namespace {
+
+std::string describe_presses(const KeySet& before, const KeySet& after) {
+    std::vector<std::string> changes;
+    for (std::size_t i = 0; i < Key::names.size(); ++i) {
+        if (const Key key = Key::at(i); before.contains(key) != after.contains(key)) {
+            changes.push_back(
+                fmt::format("{} {}", key.name(), after.contains(key) ? "pressed" : "released"));
+        }
+    }
+    return changes.empty() ? "" : fmt::format("# {}", fmt::join(changes, ", "));
+}
+
+}  // namespace
+
+std::string describe_input_around(Recording& recording, std::uint64_t tick) {
+    const std::uint64_t first = std::max<std::uint64_t>(tick, 3) - 2;
+    const std::uint64_t last = tick + 1;
+    Table table;
+    Input input;
+    KeySet held_before;
+    std::uint64_t now = 1;
+    for (std::uint64_t ticks = 0; now <= last && (ticks = recording.next(input)) > 0;
+         now += ticks) {
+        for (std::uint64_t row = std::max(now, first); row <= std::min(now + ticks - 1, last);
+             ++row) {
+            std::vector<std::string> actions = tape_actions(input);
+            actions.resize(std::min<std::size_t>(actions.size(), 6));
+            table.add({fmt::format("{} {}", row == tick ? '>' : ' ', row),
+                       actions.empty()
+                           ? "nothing"
+                           : without_controls(fmt::format("{}", fmt::join(actions, "; "))),
+                       row == now ? describe_presses(held_before, input.keys) : ""});
+        }
+        held_before = input.keys;
+    }
+    if (now <= tick) {
+        return fmt::format("The input ends at tick {}, before tick {}.\n", now - 1, tick);
+    }
+    return fmt::format("Input around tick {}:\n{}", tick, table.text());
+}
+
+}  // namespace ticktape

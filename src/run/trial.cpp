@@ -1,0 +1,45 @@
+#include "run/trial.hpp"
+
+#include "run/trace_source.hpp"
+
+namespace ticktape {
+namespace {
+
+class ModelTrial final : public Trial {
+public:
+    ModelTrial(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn)
+        : runner_(scenario, models, {warn}),
+          verifier_(scenario.expectations,
+                    [this](std::string_view list) { return runner_.select(list); }),
+          until_(scenario.until) {
+        runner_.watch(verifier_);
+    }
+
+    std::unique_ptr<Source> trace() override { return trace_source(runner_); }
+
+    std::vector<Violation> finish() override {
+        while (runner_.next_row()) {
+        }
+        verifier_.finish(runner_.tick());
+        std::vector<Violation> violations = verifier_.violations();
+        if (runner_.goal() != nullptr && !runner_.goal()->reached()) {
+            violations.push_back({until_->where, SIZE_MAX, "until", runner_.tick(),
+                                  "the run to stop on " + until_->text, ""});
+        }
+        return violations;
+    }
+
+private:
+    Runner runner_;
+    Verifier verifier_;
+    std::optional<Mention> until_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trial> start_trial(const Scenario& scenario, std::span<const ModelType> models,
+                                   const Warn& warn) {
+    return std::make_unique<ModelTrial>(scenario, models, warn);
+}
+
+}  // namespace ticktape
