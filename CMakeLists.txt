@@ -4,29 +4,45 @@ project(ticktape VERSION 0.1.0 DESCRIPTION "Deterministic, headless simulator an
 
 option(TICKTAPE_TESTS "Build the tests" OFF)
 option(TICKTAPE_BENCHMARKS "Build the benchmarks" OFF)
+option(TICKTAPE_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
+option(TICKTAPE_CODECS "Read and write PNG, GIF, zip and libTAS movies" ON)
+option(TICKTAPE_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TicktapeFlags)
-
-find_package(CLI11 REQUIRED)
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(GIF 5 REQUIRED)
-find_package(hwy REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
-find_package(xxHash REQUIRED)
-find_package(ZLIB REQUIRED)
+include(TicktapeReplays)
+set(installed_headers include)
+if(TICKTAPE_INSTALL)
+    include(GNUInstallDirs)
+    set(installed_headers ${CMAKE_INSTALL_INCLUDEDIR})
+endif()
 
 # Every file in a subject's folder belongs to the library.
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
+set(ticktape_linked_packages fmt hwy Threads tomlplusplus ZLIB)
+set(linked_targets fmt::fmt hwy::hwy Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
+if(TICKTAPE_CODECS)
+    list(APPEND ticktape_linked_packages GIF LibArchive PNG)
+    list(APPEND linked_targets GIF::GIF LibArchive::LibArchive PNG::PNG)
+    list(FILTER sources EXCLUDE REGEX "/without_[a-z]*\\.cpp$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/(png|gif_reader|gif_writer|archive)\\.cpp$")
+endif()
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json xxHash)
+    find_package(${package} REQUIRED)
+endforeach()
+
 add_library(ticktape STATIC ${sources})
 add_library(ticktape::ticktape ALIAS ticktape)
-target_include_directories(ticktape PUBLIC include PRIVATE src)
+# So that a game can link it into a shared library.
+set_target_properties(ticktape PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                          VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(ticktape
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${installed_headers}>
+    PRIVATE src)
 target_compile_features(ticktape PUBLIC cxx_std_20)
 target_compile_options(ticktape PUBLIC ${TICKTAPE_DETERMINISM_FLAGS})
 target_compile_definitions(ticktape PRIVATE ${TICKTAPE_HIGHWAY_DEFINITIONS})
@@ -34,13 +50,13 @@ set_source_files_properties(src/cli/cli.cpp PROPERTIES
                             COMPILE_DEFINITIONS TICKTAPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ticktape
     PUBLIC Eigen3::Eigen
-    PRIVATE CLI11::CLI11 fmt::fmt GIF::GIF hwy::hwy LibArchive::LibArchive
-            nlohmann_json::nlohmann_json PNG::PNG Threads::Threads tomlplusplus::tomlplusplus
-            xxHash::headers ZLIB::ZLIB)
+    PRIVATE ${linked_targets} $<BUILD_INTERFACE:CLI11::CLI11>
+            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:xxHash::headers>)
 ticktape_own_target(ticktape)
 
 add_executable(ticktape_program src/main.cpp)
-set_target_properties(ticktape_program PROPERTIES OUTPUT_NAME ticktape)
+add_executable(ticktape::program ALIAS ticktape_program)
+set_target_properties(ticktape_program PROPERTIES OUTPUT_NAME ticktape EXPORT_NAME program)
 target_link_libraries(ticktape_program PRIVATE ticktape::ticktape)
 ticktape_own_target(ticktape_program)
 
@@ -56,4 +72,10 @@ if(TICKTAPE_TESTS)
 endif()
 if(TICKTAPE_BENCHMARKS)
     add_subdirectory(bench)
+endif()
+if(TICKTAPE_FUZZERS)
+    add_subdirectory(tests/fuzzers)
+endif()
+if(TICKTAPE_INSTALL)
+    include(TicktapeInstall)
 endif()

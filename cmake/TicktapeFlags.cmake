@@ -1,10 +1,10 @@
 # Flags that change results. Every user of the library gets them.
 set(TICKTAPE_DETERMINISM_FLAGS
     # A fused multiply-add rounds once where the models round twice.
-    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-ffp-contract=off>
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
     # gcc 12's straight-line vectoriser fuses despite that flag, and drops the rounding in a pair of
     # double-to-float-to-double conversions.
-    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
 
 set(TICKTAPE_HIGHWAY_DEFINITIONS
     # Older Highway releases leave out the AVX-512 level with population count and wide shifts.
@@ -20,6 +20,8 @@ function(ticktape_own_target target)
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
             $<$<BOOL:${TICKTAPE_WARNINGS_AS_ERRORS}>:-Werror>
+            # gcc 12 sees overlapping copies in std::string that are not there (its bug 105329).
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
             # Lets a square root be one instruction. No result changes.
             -fno-math-errno)
     endif()

@@ -12,6 +12,7 @@ packages_of() {
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
         gifsicle gtkwave libxml2-utils netpbm python3 unzip bsdutils ;;
     bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
+    package) echo dpkg-dev file git groff-base zsh ;;
     browser) echo chromium ;;
     lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac

@@ -1,3 +1,7 @@
+add_subdirectory(../examples/platformer platformer)
+ticktape_own_target(platformer)
+ticktape_own_target(platformer_game)
+
 find_package(Catch2 REQUIRED)
 find_package(MPFR REQUIRED)
 
@@ -11,8 +15,9 @@ target_include_directories(ticktape_tests PRIVATE .)
 target_link_libraries(ticktape_tests PRIVATE ticktape_internals Catch2::Catch2 MPFR::MPFR)
 target_compile_definitions(ticktape_tests PRIVATE
     TICKTAPE_PROGRAM="$<TARGET_FILE:ticktape_program>" TICKTAPE_SOURCE="${PROJECT_SOURCE_DIR}"
+    TICKTAPE_EXAMPLE="$<TARGET_FILE_DIR:platformer>"
     TICKTAPE_BGOLLY="${BGOLLY}" TICKTAPE_GOLLY_DATA="${GOLLY_DATA}")
-add_dependencies(ticktape_tests ticktape_program)
+add_dependencies(ticktape_tests ticktape_program platformer platformer_game)
 ticktape_own_target(ticktape_tests)
 
 include(Catch)
@@ -26,6 +31,14 @@ ticktape_own_target(ticktape_prove_math)
 add_test(NAME "The replays match their goldens and the reference traces"
          COMMAND ticktape_program check replays tests/reference
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# Each public header compiles alone, with nothing but what the library's users get.
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+add_test(NAME "Each public header compiles alone"
+         COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+                 "-I$<JOIN:$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+                 -x c++-header ${public_headers}
+         COMMAND_EXPAND_LISTS)
 
 # The second test shows that the first can fail.
 set(check_symbols ${CMAKE_CURRENT_SOURCE_DIR}/tools/check-symbols ${CMAKE_NM})

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "input/raylib_codes.hpp"
+#include "input/key_codes.hpp"
 #include "support/catch.hpp"
 #include "support/text_input.hpp"
 #include "support/workspace.hpp"
@@ -12,7 +12,7 @@ namespace ticktape::testing {
 namespace {
 
 std::vector<Input> ticks_of(InputFile file,
-                            const RecordingOptions& options = {{}, {}, fail_on_warning}) {
+                            const RecordingOptions& options = {.warn = fail_on_warning}) {
     const std::unique_ptr<Recording> recording = open_recording(std::move(file), options);
     std::vector<Input> ticks;
     Input input;
@@ -28,7 +28,7 @@ std::vector<Input> ticks_of(std::string_view text) {
 
 std::string warnings_of(std::string_view text) {
     std::string warnings;
-    ticks_of(text_file(text), {{}, {}, warn_into(warnings)});
+    ticks_of(text_file(text), {.warn = warn_into(warnings)});
     return warnings;
 }
 
@@ -132,8 +132,9 @@ TEST_CASE("A .rae file gives back what the recorded program saw") {
         CAPTURE(name);
         const bool centred = name.starts_with("raylib");
         const auto wanted = ticks_of(InputFile(reference("rae/" + name + ".input.csv.gz")));
-        auto ticks = ticks_of(InputFile(reference("rae/" + name + ".rae.gz")),
-                              {centred ? Point{400, 225} : Point{}, {}, fail_on_warning});
+        auto ticks =
+            ticks_of(InputFile(reference("rae/" + name + ".rae.gz")),
+                     {.pointer = centred ? Point{400, 225} : Point{}, .warn = fail_on_warning});
         // The format has no end mark, so those files lose their idle last frames.
         ticks.resize(centred ? std::max(ticks.size(), wanted.size()) : ticks.size());
         CHECK(ticks == wanted);
@@ -144,7 +145,7 @@ TEST_CASE("In a .rae file the wheel and the keys persist, and the pointer is abs
     const std::string_view text =
         "e 2 2 87 0 0 0\ne 2 7 5 6 0 0\ne 3 8 -3 2 0 0\ne 5 7 4 6 0 0\ne 5 8 0 0 0 0\n";
     CHECK(ticks_of(text) == ticks_of("3-6 hold w\n3 move 5 6\n4-5 wheel -3\n6 move -1 0\n"));
-    CHECK(ticks_of(text_file(text), {{}, 4, fail_on_warning}) ==
+    CHECK(ticks_of(text_file(text), {.first_frame = 4, .warn = fail_on_warning}) ==
           ticks_of("1-2 hold w\n1 wheel -3\n2 move -1 0\n"));
 }
 

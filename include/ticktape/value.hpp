@@ -19,10 +19,15 @@ struct BitString {
     bool operator==(const BitString&) const = default;
 };
 
-/// Flags and enums are integers.
-using Value = std::variant<std::int64_t, std::uint64_t, float, double, Digest, BitString>;
+/// An empty cell: an element that its vector does not have at this tick.
+struct Absent {
+    bool operator==(const Absent&) const = default;
+};
 
-/// False for a digest and for a bit string.
+/// Flags and enums are integers.
+using Value = std::variant<std::int64_t, std::uint64_t, float, double, Digest, BitString, Absent>;
+
+/// False for a digest, a bit string and an empty cell.
 bool is_number(const Value& value);
 
 /// The nearest double; NaN for what is no number.

@@ -20,6 +20,9 @@ inline constexpr std::int64_t image_side = 65535;
 inline constexpr std::int64_t image_pixels = std::int64_t{1} << 28;
 inline constexpr std::uint64_t animation_frames = 100'000;
 
+/// Of input that has to be in memory at once: what is fuzzed or shrunk, or converted from a pipe.
+inline constexpr std::size_t changes_in_memory = 4'000'000;
+
 inline constexpr std::size_t charted_columns = 64;
 
 }  // namespace ticktape::limits

@@ -81,6 +81,16 @@ std::uint64_t read_count(std::string_view text, std::string_view what, std::uint
                 fmt::format("write a whole number from {} to 2^63 - 1", least));
 }
 
+double read_seconds(std::string_view text) {
+    const double seconds =
+        parse_finite<double>(trim(text.substr(0, text.size() - (text.ends_with('s') ? 1 : 0))))
+            .value_or(0);
+    if (seconds <= 0) {
+        throw Error("the time is " + quote(text), "write seconds, such as 30 or 0.5");
+    }
+    return seconds;
+}
+
 std::uint32_t read_thread_count(std::string_view text) {
     constexpr std::uint64_t most = 1024;
     return static_cast<std::uint32_t>(std::min(read_count(text, "the thread count", 1), most));

@@ -25,6 +25,9 @@ std::uint64_t read_word(std::string_view text, std::string_view what);
 /// A whole number that is at least `least`.
 std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least = 0);
 
+/// More than 0.
+double read_seconds(std::string_view text);
+
 /// At least 1. More than any machine has is cut down.
 std::uint32_t read_thread_count(std::string_view text);
 

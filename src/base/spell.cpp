@@ -16,6 +16,10 @@ char* spell_one(char* out, std::integral auto value) {
     return std::to_chars(out, out + spelling_room, value).ptr;
 }
 
+char* spell_one(char* out, Absent /*value*/) {
+    return out;
+}
+
 char* spell_one(char* out, BitString bits) {
     for (std::uint32_t i = 0; i < bits.length; ++i) {
         *out++ = ((bits.word >> i) & 1) != 0 ? '1' : '0';

@@ -21,7 +21,7 @@ double to_double(const Value& value) {
 }
 
 std::uint64_t canonical_bits(const Value& value) {
-    const auto bits = []<class T>(T alternative) -> std::uint64_t {
+    const auto bits = []<class T>([[maybe_unused]] T alternative) -> std::uint64_t {
         if constexpr (std::is_same_v<T, float>) {
             return std::isnan(alternative) ? 0x7fc00000 : std::bit_cast<std::uint32_t>(alternative);
         } else if constexpr (std::is_same_v<T, double>) {
@@ -29,6 +29,8 @@ std::uint64_t canonical_bits(const Value& value) {
                                            : std::bit_cast<std::uint64_t>(alternative);
         } else if constexpr (std::is_same_v<T, BitString>) {
             return alternative.word;
+        } else if constexpr (std::is_same_v<T, Absent>) {
+            return 0;
         } else {
             return static_cast<std::uint64_t>(alternative);
         }

@@ -60,7 +60,7 @@ public:
             start_trial(scenario_, options_.models, ignore_warning);
         const std::unique_ptr<Sink> output = open_output(golden_);
         copy_stream(*trial->trace(), *output);
-        trial->finish();
+        trial->finish(Extent::whole_run);
         output->finish();
         note(result, change);
         result.verdict = Verdict::updated;
@@ -91,20 +91,17 @@ private:
                 result.difference = std::move(difference);
             }
         }
-        result.violations = trial->finish();
+        result.violations = trial->finish(Extent::whole_run);
         for (const Violation& violation : result.violations) {
             note(result, describe(violation));
         }
     }
 
     Difference compare(Trial& trial, DiffObserver* observer) const {
-        DiffOptions comparison = options_.comparison;
-        comparison.column_tolerances.insert(comparison.column_tolerances.begin(),
-                                            scenario_.tolerances.begin(),
-                                            scenario_.tolerances.end());
         InputFile golden(golden_);
-        return diff_traces(std::move(golden), InputFile({"this run"}, trial.trace()), comparison,
-                           {"golden", "this run"}, observer);
+        return diff_traces(std::move(golden), InputFile({"this run"}, trial.trace()),
+                           scenario_.comparison(options_.comparison), {"golden", "this run"},
+                           observer);
     }
 
     const CheckOptions& options_;
@@ -121,6 +118,10 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
     try {
         const Check check(entry.replay, options);
         options.update ? check.update(result, entry.named) : check.verify(result);
+    } catch (const ProgramFailure& failure) {
+        result.verdict = Verdict::failed;
+        result.detail = fmt::format("{}\n", failure.what());
+        result.summary = result.detail.substr(0, result.detail.find('\n'));
     } catch (const Error& error) {
         result.verdict = Verdict::broken;
         result.summary = error.at({entry.replay.string()}).what();
@@ -131,7 +132,11 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
 }
 
 std::string picture_of_check(const fs::path& replay, const CheckOptions& options) {
-    return Check(replay, options).picture();
+    try {
+        return Check(replay, options).picture();
+    } catch (const ProgramFailure&) {
+        return "";  // A program that fails only now and then must not cost the whole report.
+    }
 }
 
 std::string describe_input_at(const Difference& difference, const Scenario& scenario) {

@@ -50,6 +50,8 @@ struct Harness {
     std::vector<Readout> readouts;
     std::optional<std::uint64_t> clock;  ///< Ticks a bit.
 
+    [[nodiscard]] bool empty() const { return probes.empty() && ports.empty() && readouts.empty(); }
+
     // These take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.
     void set_probe(std::string_view assignment, const Location& where);
     void set_port(std::string_view assignment, const Location& where);

@@ -6,6 +6,7 @@
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "outside/child_process.hpp"
 
 namespace ticktape {
 namespace {
@@ -25,9 +26,15 @@ void declare(CLI::App& parser, const Argument& argument) {
     }
 }
 
-Invocation collect(const CLI::App& parser, const Command& command,
-                   std::span<const ModelType> models) {
-    Invocation invocation{models, {}, {}};
+std::string program_name(const std::filesystem::path& path) {
+    std::string name = path.stem().string();
+    std::erase_if(name, [](char c) {
+        return !is_digit(c) && c != '_' && c != '-' && (to_lower(c) < 'a' || to_lower(c) > 'z');
+    });
+    return name.empty() ? "ticktape" : name;
+}
+
+Invocation collect(const CLI::App& parser, const Command& command, Invocation invocation) {
     for (const Argument& argument : command.arguments) {
         const CLI::Option* const option =
             parser.get_option(std::string(split(argument.name, ',').back()));
@@ -44,11 +51,9 @@ Invocation collect(const CLI::App& parser, const Command& command,
 }
 
 ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
-    const std::vector<Command> commands = {run_command(),   diff_command(),    check_command(),
-                                           bench_command(), convert_command(), plot_command(),
-                                           models_command()};
-    CLI::App app("Deterministic, headless simulation: recorded input in, a CSV trace out.",
-                 "ticktape");
+    const std::vector<Command> commands = all_commands();
+    const std::string program = program_name(argc > 0 ? argv[0] : "");
+    CLI::App app(std::string(program_summary), program);
     app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
@@ -81,7 +86,8 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
     }
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
-            return command.run(collect(*app.get_subcommand(command.name), command, models));
+            return command.run(
+                collect(*app.get_subcommand(command.name), command, {program, models, {}, {}}));
         }
     }
     throw Error("no command given", "see `ticktape --help`");
@@ -89,12 +95,19 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
 
 }  // namespace
 
+std::string_view version() {
+    return TICKTAPE_VERSION;
+}
+
 int run_command_line(int argc, const char* const* argv, std::span<const ModelType> models) {
     catch_interrupts();
     try {
         return static_cast<int>(dispatch(argc, argv, models));
     } catch (const Interrupted& interrupt) {
         return end_by(interrupt);
+    } catch (const ProgramFailure& failure) {
+        complain(failure.what());
+        return static_cast<int>(ExitCode::differs);
     } catch (const std::bad_alloc&) {
         complain("out of memory; lower --memory, or give the process more");
     } catch (const std::exception& error) {

@@ -78,13 +78,19 @@ void complain(std::string_view message) {
 void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,
                         std::initializer_list<std::filesystem::path> used) {
     std::vector<std::filesystem::path> all = used;
-    all.insert(all.end(), {scenario.recording.path, scenario.grid.path, scenario.scene.path});
+    all.insert(all.end(), {scenario.recording.path, scenario.second_recording.path,
+                           scenario.grid.path, scenario.scene.path});
     for (const std::filesystem::path& other : all) {
         if (same_file(output, other)) {
             throw Error({output.string()}, "this run already uses that file",
                         "write to another name");
         }
     }
+}
+
+std::vector<Command> all_commands() {
+    return {run_command(),     diff_command(), check_command(),  bench_command(),
+            convert_command(), plot_command(), models_command(), generate_command()};
 }
 
 void print_warning(const Location& where, std::string_view message) {

@@ -23,6 +23,7 @@ struct Argument {
 
 /// One use of a command.
 struct Invocation {
+    std::string program;  ///< The name that it was started by, made safe for a shell.
     std::span<const ModelType> models;
     std::map<std::string, std::vector<std::string>, std::less<>> given;  ///< By Argument::name.
     std::vector<Override> overrides;  ///< What `with_scenario_flags` collected.
@@ -86,5 +87,11 @@ Command bench_command();
 Command convert_command();
 Command plot_command();
 Command models_command();
+Command generate_command();
+
+std::vector<Command> all_commands();
+
+inline constexpr std::string_view program_summary =
+    "Deterministic, headless simulation: recorded input in, a CSV trace out.";
 
 }  // namespace ticktape

@@ -57,7 +57,9 @@ ExitCode do_diff(const Invocation& invocation) {
     DiffPicture picture;
     const Difference difference =
         diff_traces(std::move(a), std::move(b), options, {}, report ? &picture : nullptr);
-    const std::string text = describe(difference, invocation.has("--all") ? SIZE_MAX : screenful_of_columns) + describe_input_at(difference, background);
+    const std::string text =
+        describe(difference, invocation.has("--all") ? SIZE_MAX : screenful_of_columns) +
+        describe_input_at(difference, background);
     if (report) {
         const std::shared_ptr<const Scene> scene =
             background.scene ? read_scene(background.scene.open()) : nullptr;

@@ -1,4 +1,3 @@
-#include <deque>
 #include <ticktape/scene/scene.hpp>
 
 #include "base/parse.hpp"
@@ -11,7 +10,7 @@
 #include "io/output_file.hpp"
 #include "plot/plot_grid.hpp"
 #include "run/replay_file.hpp"
-#include "run/trace_source.hpp"
+#include "run/trial.hpp"
 #include "scene/scene_file.hpp"
 
 namespace ticktape {
@@ -73,7 +72,7 @@ void plot_charts(const Invocation& invocation, const fs::path& out) {
                              invocation.list("--path")};
     Scenario scenery;
     apply_overrides(scenery, invocation.overrides);
-    std::deque<Runner> runners;
+    std::vector<std::unique_ptr<Trial>> trials;
     std::vector<InputFile> traces;
     for (const std::string& path : invocation.values("FILE")) {
         InputFile file(path);
@@ -87,8 +86,9 @@ void plot_charts(const Invocation& invocation, const fs::path& out) {
         apply_overrides(scenario, invocation.overrides);
         refuse_overwriting(out, scenario, {path});
         scenery.scene = scenery.scene ? scenery.scene : scenario.scene;
-        Runner& runner = runners.emplace_back(scenario, invocation.models, RunHooks{print_warning});
-        traces.emplace_back(Location{path}, trace_source(runner));
+        scenario.expectations.clear();
+        trials.push_back(start_trial(scenario, invocation.models, print_warning));
+        traces.emplace_back(Location{path}, trials.back()->trace());
     }
     const std::shared_ptr<const Scene> scene =
         scenery.scene ? read_scene(scenery.scene.open()) : nullptr;

@@ -2,6 +2,7 @@
 #include "cli/progress_bar.hpp"
 #include "io/output_file.hpp"
 #include "run/trace_source.hpp"
+#include "run/trial.hpp"
 
 namespace ticktape {
 namespace {
@@ -20,6 +21,14 @@ Scenario waveform_scenario(const fs::path& file, std::span<const Override> overr
     return scenario;
 }
 
+ExitCode run_outside(Scenario scenario, const Invocation& invocation, const fs::path& trace_path) {
+    scenario.expectations.clear();
+    const std::unique_ptr<Sink> trace = open_output(trace_path);
+    copy_stream(*start_trial(scenario, invocation.models, print_warning)->trace(), *trace);
+    trace->finish();
+    return ExitCode::success;
+}
+
 ExitCode do_run(const Invocation& invocation) {
     const fs::path file = invocation.value("FILE");
     const fs::path trace_path = invocation.value("-o,--output", "-");
@@ -29,6 +38,10 @@ ExitCode do_run(const Invocation& invocation) {
         (waveform ? waveform_scenario : load_scenario)(file, invocation.overrides);
     refuse_overwriting(trace_path, scenario, {file, save_path});
     refuse_overwriting(save_path, scenario, {file});
+
+    if (scenario.exec && !waveform && !invocation.has("--save")) {
+        return run_outside(scenario, invocation, trace_path);
+    }
 
     // All that can fail early does so before the run, which may be long.
     ProgressBar bar(scenario.ticks);

@@ -42,7 +42,8 @@ std::string describe_first_row(const Difference& difference, std::size_t most_li
                    shown_ulps(column.first_ulps, column.binary64)});
     }
     return fmt::format("First difference at {} {}:\n{}{}", difference.key_name,
-                       columns.front().first.text(), table.text(), more_columns(columns.size(), most_listed));
+                       columns.front().first.text(), table.text(),
+                       more_columns(columns.size(), most_listed));
 }
 
 std::string describe_context(const Difference& difference) {
@@ -76,9 +77,9 @@ std::string describe_columns(const Difference& difference, std::size_t most_list
         const auto size = [](const ColumnDifference& column) {
             return std::isfinite(column.largest_distance) ? column.largest_distance : 0;
         };
-        listed[most_listed - 1] =
-            *std::max_element(listed.begin() + static_cast<std::ptrdiff_t>(most_listed - 1), listed.end(),
-                              [&](const auto& a, const auto& b) { return size(a) < size(b); });
+        listed[most_listed - 1] = *std::max_element(
+            listed.begin() + static_cast<std::ptrdiff_t>(most_listed - 1), listed.end(),
+            [&](const auto& a, const auto& b) { return size(a) < size(b); });
         listed.resize(most_listed);
     }
     Table table;
@@ -94,7 +95,8 @@ std::string describe_columns(const Difference& difference, std::size_t most_list
                        more_columns(difference.columns.size(), most_listed));
 }
 
-std::string describe_surplus(const Difference& difference, std::size_t side, std::size_t most_listed) {
+std::string describe_surplus(const Difference& difference, std::size_t side,
+                             std::size_t most_listed) {
     const Surplus& surplus = difference.only_in[side];
     std::string text;
     if (!surplus.columns.empty()) {
@@ -136,7 +138,8 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
         text += describe_first_row(difference, most_listed) + describe_context(difference) +
                 describe_columns(difference, most_listed);
     }
-    text += describe_surplus(difference, 0, most_listed) + describe_surplus(difference, 1, most_listed);
+    text +=
+        describe_surplus(difference, 0, most_listed) + describe_surplus(difference, 1, most_listed);
     for (const Cause& cause : difference.causes) {
         text += fmt::format("Likely cause: {}\n", cause.text);
     }

@@ -72,6 +72,7 @@ public:
           columns_(pairing_.pairs.size(), {options.precision}),
           detective_(pairing_.pairs),
           observer_(observer),
+          stop_at_first_(options.stop_at_first),
           layout_(observer == nullptr ? shared_layout() : std::nullopt) {
         if (traces_[0].done() && traces_[1].done()) {
             throw Error(file(0).whole(), "neither trace has a row",
@@ -83,7 +84,8 @@ public:
         if (observer_ != nullptr) {
             observer_->start(pairing_.pairs);
         }
-        while (!traces_[0].done() || !traces_[1].done()) {
+        while ((!traces_[0].done() || !traces_[1].done()) &&
+               !(stop_at_first_ && found_.differing_rows > 0)) {
             const std::weak_ordering order = traces_[0].done() || traces_[1].done()
                                                  ? traces_[0].done() <=> traces_[1].done()
                                                  : traces_[0].key() <=> traces_[1].key();
@@ -271,6 +273,7 @@ private:
     Detective detective_;
     ContextKeeper context_;
     DiffObserver* observer_;
+    bool stop_at_first_;
     std::optional<RowLayout> layout_;
     std::uint64_t equal_streak_ = 0;  ///< Rows in a row that were equal in bytes.
     std::optional<std::int64_t> last_skipped_;

@@ -15,8 +15,10 @@ struct Rename {
 struct DiffOptions {
     std::vector<std::string> key{"tick"};
     std::vector<Rename> renames{};
-    std::vector<std::string> columns{};  ///< Names or globs; with none, all are compared.
-    std::vector<std::string> ignored{};  ///< Likewise.
+    std::vector<std::string> columns{};   ///< Names or globs; with none, all are compared.
+    std::vector<std::string> ignored{};   ///< Likewise.
+    std::vector<std::string> optional{};  ///< Likewise, for columns that one trace may lack.
+    bool stop_at_first = false;           ///< Whether to end at the first row that differs.
     Precision precision = Precision::inferred;
     Tolerance tolerance{};
     std::vector<ColumnTolerance>

@@ -123,7 +123,8 @@ void apply_filters(std::vector<Match>& matches, std::span<const Match> keys,
             });
         };
         return (!options.columns.empty() && !any_selects(options.columns)) ||
-               any_selects(options.ignored);
+               any_selects(options.ignored) ||
+               (match.names.size() == 1 && any_selects(options.optional));
     });
     if (matches.empty() && removed > 0) {
         throw Error("the filters leave no column to compare",

@@ -26,23 +26,36 @@ std::partial_ordering compare_numbers(const Value& a, const Value& b) {
     return std::visit(compare, a, b);
 }
 
-/// A binary32 column gets a binary32 bound, so that 2.4 is not above `max = 2.4`.
-Value read_bound(std::string_view text, const Column& column) {
-    const std::string word = to_lower(text);
-    if (word == "true" || word == "false") {
-        return std::int64_t{word == "true" ? 1 : 0};
+class Bound {
+public:
+    Bound(std::string_view text, const Column& column) {
+        const std::string word = to_lower(text);
+        if (word == "true" || word == "false") {
+            exact_ = std::int64_t{word == "true" ? 1 : 0};
+        } else if (column.name.starts_with("probe.")) {
+            exact_ = static_cast<std::int64_t>(read_cell(text));
+        } else if (const std::optional<std::uint64_t> large = parse_word(text)) {
+            exact_ = *large;
+        } else {
+            const std::optional<std::int64_t> whole = parse_integer(text);
+            exact_ = whole ? Value(*whole) : Value(read_finite<double>(text, "the value"));
+        }
+        narrow_ = parse_finite<float>(text);
     }
-    if (column.name.starts_with("probe.")) {
-        return static_cast<std::int64_t>(read_cell(text));
+
+    /// A binary32 gets a binary32 bound, so that 2.4 is not above `max = 2.4`.
+    [[nodiscard]] Value against(const Value& value) const {
+        return narrow_ && std::holds_alternative<float>(value) ? Value(*narrow_) : exact_;
     }
-    if (std::holds_alternative<float>(column.read())) {
-        return read_finite<float>(text, "the value");
-    }
-    if (const std::optional<std::uint64_t> large = parse_word(text)) {
-        return *large;
-    }
-    const std::optional<std::int64_t> whole = parse_integer(text);
-    return whole ? Value(*whole) : Value(read_finite<double>(text, "the value"));
+
+private:
+    Value exact_;
+    std::optional<float> narrow_;
+};
+
+bool could_be_number(const Column& column) {
+    const Value value = column.read();
+    return is_number(value) || std::holds_alternative<Absent>(value);
 }
 
 }  // namespace
@@ -56,9 +69,9 @@ public:
         // Without ticks of its own, an expectation waits for the column's value to be final.
         first_ = e.tick.value_or(e.from.value_or(e.to ? 0 : column_.settled));
         last_ = e.tick ? e.tick : e.to;
-        if (is_number(column_.read())) {
+        if (could_be_number(column_)) {
             const auto bound = [this](const std::optional<std::string>& text) {
-                return text ? std::optional(read_bound(*text, column_)) : std::nullopt;
+                return text ? std::optional(Bound(*text, column_)) : std::nullopt;
             };
             equals_ = bound(e.equals);
             min_ = bound(e.min);
@@ -100,6 +113,13 @@ public:
 private:
     std::optional<Violation> judge(std::uint64_t tick) {
         const Value value = column_.read();
+        // An element that is not there is within any bounds, but equals nothing.
+        if (std::holds_alternative<Absent>(value)) {
+            previous_.reset();
+            return equals_
+                       ? std::optional(violation(tick, printable(*expectation_.equals), "(empty)"))
+                       : std::nullopt;
+        }
         std::string wanted = unmet_wish(value);
         previous_ = value;
         if (wanted.empty()) {
@@ -120,15 +140,16 @@ private:
         if (e.finite && !std::isfinite(to_double(value))) {
             return "a finite number";
         }
-        if (equals_ && !std::is_eq(compare_numbers(value, *equals_)) &&
-            !(e.within && near(*equals_, *e.within))) {
-            return spelled(*equals_) + (e.within ? " within " + spelled(*e.within) : "");
+        if (equals_ && !std::is_eq(compare_numbers(value, equals_->against(value))) &&
+            !(e.within && near(equals_->against(value), *e.within))) {
+            return spelled(equals_->against(value)) +
+                   (e.within ? " within " + spelled(*e.within) : "");
         }
-        if (min_ && !std::is_gteq(compare_numbers(value, *min_))) {
-            return "at least " + spelled(*min_);
+        if (min_ && !std::is_gteq(compare_numbers(value, min_->against(value)))) {
+            return "at least " + spelled(min_->against(value));
         }
-        if (max_ && !std::is_lteq(compare_numbers(value, *max_))) {
-            return "at most " + spelled(*max_);
+        if (max_ && !std::is_lteq(compare_numbers(value, max_->against(value)))) {
+            return "at most " + spelled(max_->against(value));
         }
         if (e.max_change && previous_ && !near(*previous_, *e.max_change)) {
             return fmt::format("a change of at most {} from {}", spelled(*e.max_change),
@@ -149,9 +170,9 @@ private:
     std::uint64_t first_;  ///< `forever` stands for the last tick.
     std::optional<std::uint64_t> last_;
     std::optional<std::string> text_;
-    std::optional<Value> equals_;
-    std::optional<Value> min_;
-    std::optional<Value> max_;
+    std::optional<Bound> equals_;
+    std::optional<Bound> min_;
+    std::optional<Bound> max_;
     std::optional<Value> previous_;
 };
 
@@ -173,9 +194,9 @@ Verifier::Verifier(std::span<const Expectation> expectations, const ColumnLookup
         blame(expectation.where, [&] {
             std::vector<Column> columns = lookup(expectation.columns);
             // A glob such as `*` means the numbers that it matches.
-            const auto numeric = [](const Column& column) { return is_number(column.read()); };
-            if (!expectation.equals && std::any_of(columns.begin(), columns.end(), numeric)) {
-                std::erase_if(columns, std::not_fn(numeric));
+            if (!expectation.equals &&
+                std::any_of(columns.begin(), columns.end(), could_be_number)) {
+                std::erase_if(columns, std::not_fn(could_be_number));
             }
             if (columns.empty()) {
                 throw Error("the tick is no column to expect anything of",

@@ -15,10 +15,20 @@
 namespace ticktape {
 namespace {
 
-enum class Role : std::uint8_t { tick, keys, buttons, mouse_dx, mouse_dy, wheel, axis, ignored };
+enum class Role : std::uint8_t {
+    tick,
+    keys,
+    buttons,
+    mouse_dx,
+    mouse_dy,
+    wheel,
+    edits,
+    axis,
+    ignored
+};
 
-constexpr std::array<std::string_view, 6> role_names = {"tick",     "keys",     "buttons",
-                                                        "mouse_dx", "mouse_dy", "wheel"};
+constexpr std::array<std::string_view, 7> role_names = {"tick",     "keys",  "buttons", "mouse_dx",
+                                                        "mouse_dy", "wheel", "edits"};
 constexpr std::string_view axis_prefix = "axis.";
 
 Role role_of(std::string_view column) {
@@ -128,6 +138,13 @@ private:
             case Role::mouse_dx: input.mouse_dx = number(); break;
             case Role::mouse_dy: input.mouse_dy = number(); break;
             case Role::wheel: input.wheel = number(); break;
+            case Role::edits:
+                for (; !cell.empty(); cell = trim(cell)) {
+                    const std::string_view x = take_word(cell);
+                    const Point position = read_point(x, take_word(cell));
+                    input.edits.push_back({position, ticktape::read_cell(take_word(cell))});
+                }
+                break;
             case Role::axis: input.set_axis(name.substr(axis_prefix.size()), number()); break;
             case Role::ignored: break;
         }
@@ -150,7 +167,8 @@ private:
         if (!csv_.file().line_is_unfinished()) {
             return;
         }
-        if (csv_.cells().back().empty() && roles_.back() >= Role::mouse_dx) {
+        if (csv_.cells().back().empty() && roles_.back() >= Role::mouse_dx &&
+            roles_.back() != Role::edits) {
             throw Error("the file is cut in mid-row: the last cell and the line end are missing",
                         "write the file again, or complete this row");
         }
@@ -176,6 +194,7 @@ const RecordingFormat input_csv_format = {
     ".csv", [](std::string_view line) { return CsvReader::is_header(line, is_input_column); },
     [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
         return std::make_unique<InputCsv>(std::move(file), options);
-    }};
+    },
+    start_input_csv};
 
 }  // namespace ticktape

@@ -1,40 +1,28 @@
 // raylib's automation events. Keys, buttons, pointer position and wheel all persist from frame to
 // frame, which gives back what the recorded program saw. raylib's own playback does not.
 
+#include "input/rae.hpp"
+
 #include <fmt/format.h>
 
 #include <cstdlib>
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "input/raylib_codes.hpp"
+#include "input/key_codes.hpp"
+#include "input/losses.hpp"
 #include "input/recording.hpp"
+#include "input/terms.hpp"
 
 namespace ticktape {
 namespace {
 
-/// raylib stops recording at this many events, without a word.
-constexpr std::uint64_t event_capacity = 16384;
-
 /// raylib's automation example starts counting frames here.
 constexpr std::uint64_t example_first_frame = 180;
 
-enum class EventType : std::uint8_t {
-    key_up = 1,
-    key_down = 2,
-    button_up = 5,
-    button_down = 6,
-    pointer = 7,
-    wheel = 8,
-    pad_button_up = 11,
-    pad_button_down = 12,
-    pad_axis = 13,
-    last = 23,
-};
-
 struct Event {
     std::uint64_t frame = 0;
-    EventType type{};
+    RaeEventType type{};
     std::array<std::int32_t, 4> parameters{};
 };
 
@@ -59,10 +47,11 @@ Event read_event(std::string_view fields) {
     };
     Event event;
     event.frame = static_cast<std::uint64_t>(field("frame", 0, UINT32_MAX));
-    event.type = static_cast<EventType>(field("event type", 0, std::int64_t(EventType::last)));
-    if (event.type == EventType::key_up || event.type == EventType::key_down) {
+    event.type =
+        static_cast<RaeEventType>(field("event type", 0, std::int64_t(RaeEventType::last)));
+    if (event.type == RaeEventType::key_up || event.type == RaeEventType::key_down) {
         event.parameters[0] = static_cast<std::int32_t>(field("key code", 0, raylib_key_count - 1));
-    } else if (event.type == EventType::button_up || event.type == EventType::button_down) {
+    } else if (event.type == RaeEventType::button_up || event.type == RaeEventType::button_down) {
         event.parameters[0] =
             static_cast<std::int32_t>(field("button", 0, raylib_button_count - 1));
     } else {
@@ -80,7 +69,7 @@ public:
         : file_(std::move(file)),
           warn_(options.warn),
           frame_(options.first_frame.value_or(0)),
-          pointer_(options.pointer) {
+          pointer_(options.pointer.value_or(Point{})) {
         read_ahead();
         if (!ahead_) {
             throw Error(file_.whole(), "the file has no events", "record it again");
@@ -104,16 +93,20 @@ public:
         const Point before = pointer_;
         const std::uint64_t frames = ahead_->frame == frame_ ? 1 : ahead_->frame - frame_;
         frame_ += frames;
+        pad_.axes.clear();  // An axis has an event in each frame in which it is off its rest.
         apply_events_before(frame_);
 
         input.clear();
         input.keys = held_;
+        input.axes = pad_.axes;
         input.mouse_dx = static_cast<float>(pointer_.x - before.x);
         input.mouse_dy = static_cast<float>(pointer_.y - before.y);
         input.wheel =
             static_cast<float>(std::abs(wheel_.x) > std::abs(wheel_.y) ? wheel_.x : wheel_.y);
         return frames;
     }
+
+    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
 
 private:
     void apply_events_before(std::uint64_t frame) {
@@ -126,24 +119,41 @@ private:
     void apply(const Event& event) {
         const Point pair{event.parameters[0], event.parameters[1]};
         switch (event.type) {
-            case EventType::key_up:
-            case EventType::key_down:
+            case RaeEventType::key_up:
+            case RaeEventType::key_down:
                 if (const std::optional<Key> key = raylib_key(pair.x)) {
-                    held_.set(*key, event.type == EventType::key_down);
+                    held_.set(*key, event.type == RaeEventType::key_down);
                 } else {
-                    ++unnamed_key_events_;
+                    losses_.count("event", "of keys that raylib has no name for");
                 }
                 break;
-            case EventType::button_up:
-            case EventType::button_down:
-                held_.set(raylib_button(pair.x), event.type == EventType::button_down);
+            case RaeEventType::button_up:
+            case RaeEventType::button_down:
+                held_.set(*raylib_button(pair.x), event.type == RaeEventType::button_down);
                 break;
-            case EventType::pointer: pointer_ = pair; break;
-            case EventType::wheel: wheel_ = pair; break;
-            case EventType::pad_button_up:
-            case EventType::pad_button_down:
-            case EventType::pad_axis: ++gamepad_events_; break;
+            case RaeEventType::pointer: pointer_ = pair; break;
+            case RaeEventType::wheel: wheel_ = pair; break;
+            case RaeEventType::pad_button_up:
+            case RaeEventType::pad_button_down:
+            case RaeEventType::pad_axis: apply_to_pad(event); break;
             default: break;  // Touches and gestures repeat what the mouse did.
+        }
+    }
+
+    void apply_to_pad(const Event& event) {
+        const auto [pad, which, value, unused] = event.parameters;
+        const auto axis = static_cast<std::size_t>(which);
+        const std::optional<Key> button = raylib_pad_button(which);
+        if (pad != 0) {
+            losses_.count("event", "of gamepads after the first");
+        } else if (event.type == RaeEventType::pad_axis && axis < pad_axes.size()) {
+            const float position = static_cast<float>(value) / rae_axis_scale;
+            pad_.set_axis(pad_axes[axis],
+                          axis < first_trigger_axis ? position : (position + 1) / 2);
+        } else if (event.type != RaeEventType::pad_axis && button) {
+            held_.set(*button, event.type == RaeEventType::pad_button_down);
+        } else {
+            losses_.count("event", "of gamepad buttons and axes that raylib has no name for");
         }
     }
 
@@ -161,6 +171,8 @@ private:
     }
 
     void read_line(std::string_view line, std::uint64_t last_frame) {
+        const std::optional<double> rate = read_rate_comment(line);
+        rate_ = rate ? rate : rate_;
         const std::string tag = to_lower(take_word(line));
         if (tag == "c") {
             announced_events_ = read_count(take_word(line), "the event count");
@@ -178,24 +190,18 @@ private:
         }
     }
 
-    void report_totals() const {
+    void report_totals() {
         if (announced_events_ && *announced_events_ != events_) {
             warn_(file_.whole(), fmt::format("the file announces {} but has {}",
                                              count_of(*announced_events_, "event"), events_));
         }
-        if (events_ == event_capacity) {
+        if (events_ == rae_capacity && !rate_) {
             warn_(
                 file_.whole(),
                 "the file has hit raylib's cap of 16384 events, so later input is missing and the "
                 "last frame may be incomplete; record with a larger MAX_AUTOMATION_EVENTS");
         }
-        if (unnamed_key_events_ > 0) {
-            warn_(file_.whole(), fmt::format("dropped {} of keys that raylib has no name for",
-                                             count_of(unnamed_key_events_, "event")));
-        }
-        if (gamepad_events_ > 0) {
-            warn_(file_.whole(), "dropped " + count_of(gamepad_events_, "gamepad event"));
-        }
+        losses_.report(file_.whole(), warn_);
     }
 
     InputFile file_;
@@ -207,8 +213,9 @@ private:
     Point wheel_;
     std::optional<std::uint64_t> announced_events_;
     std::uint64_t events_ = 0;
-    std::uint64_t unnamed_key_events_ = 0;
-    std::uint64_t gamepad_events_ = 0;
+    std::optional<double> rate_;
+    Input pad_;  ///< Only its axes are used.
+    Losses losses_;
 };
 
 }  // namespace
@@ -217,6 +224,7 @@ const RecordingFormat rae_format = {
     ".rae", is_rae_line,
     [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
         return std::make_unique<Rae>(std::move(file), options);
-    }};
+    },
+    start_rae};
 
 }  // namespace ticktape

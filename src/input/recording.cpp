@@ -1,70 +1,86 @@
 #include "input/recording.hpp"
 
-#include <utility>
+#include <set>
 
+#include "base/interrupt.hpp"
+#include "io/archive.hpp"
 #include "io/output_file.hpp"
 
 namespace ticktape {
 namespace {
 
-constexpr std::array formats = {&input_csv_format, &rae_format, &tape_format};
+constexpr std::array formats = {&input_csv_format, &rae_format, &tape_format, &evemu_format,
+                                &ltm_format};
 
-class TrimmedRecording final : public Recording {
-public:
-    explicit TrimmedRecording(std::unique_ptr<Recording> recording)
-        : recording_(std::move(recording)) {}
-
-    std::uint64_t next(Input& input) override {
-        std::uint64_t idle_ticks = 0;
-        while (ticks_ahead_ == 0) {
-            ticks_ahead_ = recording_->next(ahead_);
-            if (ticks_ahead_ == 0) {
-                return 0;
-            }
-            idle_ticks += ahead_.idle() ? std::exchange(ticks_ahead_, 0) : 0;
-        }
-        input = idle_ticks > 0 ? Input{} : ahead_;
-        return idle_ticks > 0 ? idle_ticks : std::exchange(ticks_ahead_, 0);
-    }
-
-    [[nodiscard]] std::optional<double> rate() const override { return recording_->rate(); }
-
-private:
-    std::unique_ptr<Recording> recording_;
-    Input ahead_;
-    std::uint64_t ticks_ahead_ = 0;
-};
-
-}  // namespace
-
-const RecordingFormat* find_recording_format(InputFile& file) {
-    for (const std::string_view line : file.peek_lines()) {
-        for (const RecordingFormat* format : formats) {
-            if (!line.starts_with('#') && format->recognises(line)) {
-                return format;
-            }
-        }
-    }
-    // The name only decides which reader gets to say what is wrong with the file.
+const RecordingFormat* recording_format_named(const std::filesystem::path& path) {
     for (const RecordingFormat* format : formats) {
-        if (format_extension(file.location().source) == format->extension) {
+        if (format_extension(path) == format->extension) {
             return format;
         }
     }
     return nullptr;
 }
 
+}  // namespace
+
+const RecordingFormat* find_recording_format(InputFile& file) {
+    if (is_tar(file)) {
+        return &ltm_format;
+    }
+    for (const std::string_view line : file.peek_lines()) {
+        for (const RecordingFormat* format : formats) {
+            if (!line.starts_with('#') && format->recognises != nullptr &&
+                format->recognises(line)) {
+                return format;
+            }
+        }
+    }
+    // The name only decides which reader gets to say what is wrong with the file.
+    return recording_format_named(file.location().source);
+}
+
 std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions& options) {
     const RecordingFormat* const format = find_recording_format(file);
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a recording",
-                    "give a per-tick CSV, a tape or a raylib .rae file");
+                    "give a per-tick CSV, a tape, a raylib .rae, a libTAS movie or an evemu file");
+    }
+    if (options.open_second ? format != &evemu_format : options.second_offset.has_value()) {
+        throw Error(file.whole(),
+                    options.open_second ? "only evemu files can be merged"
+                                        : "there is an offset, but no second file",
+                    "give one evemu file, and another with --merge");
     }
     return format->open(std::move(file), options);
 }
 
-std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording) {
-    return std::make_unique<TrimmedRecording>(std::move(recording));
+const RecordingFormat* writable_recording_format(const std::filesystem::path& path) {
+    const RecordingFormat* const format = recording_format_named(path);
+    return format != nullptr && format->start_writer != nullptr ? format : nullptr;
+}
+
+RecordingOutline outline_of(Recording& recording) {
+    RecordingOutline outline{recording.rate(), {}};
+    std::set<std::string> axes;
+    Input input;
+    while (const std::uint64_t ticks = recording.next(input)) {
+        stop_if_interrupted();
+        outline.ticks += ticks;
+        outline.has_edits = outline.has_edits || !input.edits.empty();
+        for (const Axis& axis : input.axes) {
+            axes.insert(axis.name);
+        }
+    }
+    outline.axes.assign(axes.begin(), axes.end());
+    return outline;
+}
+
+void copy_recording(Recording& recording, RecordingWriter& writer) {
+    Input input;
+    while (const std::uint64_t ticks = recording.next(input)) {
+        writer.add(input, ticks);
+    }
+    writer.finish();
 }
 
 }  // namespace ticktape

@@ -23,21 +23,60 @@ public:
 
 /// What some formats leave unsaid.
 struct RecordingOptions {
-    Point pointer;                             ///< Where the pointer is before tick 1, in pixels.
-    std::optional<std::uint64_t> first_frame;  ///< The file's number for tick 1.
+    std::optional<Point> pointer{};              ///< Where the pointer is before tick 1, in pixels.
+    std::optional<std::uint64_t> first_frame{};  ///< The file's number for tick 1.
+    std::optional<double> rate{};                ///< To sample at, for a format that has times.
+    std::function<InputFile()> open_second{};    ///< Another device's file, to be merged in.
+    std::optional<std::int64_t> second_offset{};  ///< Microseconds by which that starts later.
     Warn warn;
 };
+
+/// What a writer may have to know before the first tick.
+struct RecordingOutline {
+    std::optional<double> rate;
+    std::vector<std::string> axes;  ///< Sorted.
+    bool has_edits = false;
+    std::uint64_t ticks = 0;
+};
+
+/// All of the functions throw Error.
+class RecordingWriter {
+public:
+    virtual ~RecordingWriter() = default;
+
+    /// `input` must fit the outline.
+    virtual void add(const Input& input, std::uint64_t ticks) = 0;
+
+    /// Hands the sink all that can be written yet.
+    virtual void flush() = 0;
+
+    /// Does not finish the sink.
+    virtual void finish() = 0;
+};
+
+/// `sink` must outlive the writer, which warns at `name` of what the format cannot hold.
+using StartWriter = std::unique_ptr<RecordingWriter>(const RecordingOutline& outline, Sink& sink,
+                                                     const Location& name, const Warn& warn);
+
+StartWriter start_input_csv;
+StartWriter start_rae;
+StartWriter start_tape;
 
 struct RecordingFormat {
     std::string_view extension;
 
-    /// Whether `line`, which is trimmed and no comment, could only come from this format.
+    /// Whether `line`, which is trimmed and no comment, could only come from this format. Null for
+    /// one that is no text.
     bool (*recognises)(std::string_view line);
 
     std::unique_ptr<Recording> (*open)(InputFile file, const RecordingOptions& options);
+
+    StartWriter* start_writer;  ///< Null for a format that is only read.
 };
 
+extern const RecordingFormat evemu_format;
 extern const RecordingFormat input_csv_format;
+extern const RecordingFormat ltm_format;
 extern const RecordingFormat rae_format;
 extern const RecordingFormat tape_format;
 
@@ -47,7 +86,13 @@ const RecordingFormat* find_recording_format(InputFile& file);
 /// Throws Error if `file` is no recording.
 std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions& options);
 
-/// `recording`, ending with its last tick that has any input.
-std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording);
+/// The format that the extension of `path` names, if it can be written; otherwise null.
+const RecordingFormat* writable_recording_format(const std::filesystem::path& path);
+
+/// Reads `recording` to its end. Throws Error.
+RecordingOutline outline_of(Recording& recording);
+
+/// Writes all of `recording`, and finishes `writer`. Throws Error.
+void copy_recording(Recording& recording, RecordingWriter& writer);
 
 }  // namespace ticktape

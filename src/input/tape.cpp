@@ -133,6 +133,7 @@ const RecordingFormat tape_format = {
     ".tape", looks_like_tape_line,
     [](InputFile file, const RecordingOptions&) -> std::unique_ptr<Recording> {
         return std::make_unique<Tape>(std::move(file));
-    }};
+    },
+    start_tape};
 
 }  // namespace ticktape

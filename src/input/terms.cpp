@@ -8,6 +8,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -91,6 +92,10 @@ double read_rate(std::string_view text) {
                     "write ticks per second, from 0.001 to 1e9, such as 60 or 60000/1001");
     }
     return rate;
+}
+
+std::string rate_comment(std::optional<double> rate) {
+    return rate ? fmt::format("# rate={}\n", spelled(*rate)) : "";
 }
 
 std::optional<double> read_rate_comment(std::string_view line) {

@@ -31,6 +31,9 @@ Point read_point(std::string_view text);
 /// Ticks per second: `60`, `59.94` or `60000/1001`.
 double read_rate(std::string_view text);
 
+/// The line `# rate=20`; empty without a rate.
+std::string rate_comment(std::optional<double> rate);
+
 /// The rate in a `# rate=20` line, if `line` is one.
 std::optional<double> read_rate_comment(std::string_view line);
 

@@ -38,17 +38,6 @@ std::string read_member(archive* reader, std::size_t& room) {
 
 }  // namespace
 
-bool is_tar(InputFile& file) {
-    constexpr std::size_t magic_at = 257;
-    const std::string_view head = file.peek(512);
-    return head.size() >= 512 && head.substr(magic_at).starts_with("ustar") &&
-           head[magic_at - 1] == '\0';
-}
-
-bool is_zip(InputFile& file) {
-    return file.peek(4).starts_with("PK\3\4");
-}
-
 std::vector<ArchiveMember> read_archive(InputFile& file, const MemberTest& is_wanted) {
     return blame(file.whole(), [&] {
         const std::string_view bytes = file.peek_all();

@@ -8,6 +8,8 @@
 #include <new>
 #include <ticktape/error.hpp>
 
+#include "io/archive.hpp"
+
 namespace ticktape {
 namespace {
 
@@ -29,7 +31,8 @@ public:
         const auto room = static_cast<uInt>(std::min(buffer.size(), gzip_block));
         stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
         stream_.avail_out = room;
-        while (stream_.avail_out == room && refill()) {
+        while (stream_.avail_out == room && (inside_member_ || !is_tar_header(start_)) &&
+               refill()) {
             const int status = inflate(&stream_, Z_NO_FLUSH);
             if (status == Z_MEM_ERROR) {
                 throw std::bad_alloc();
@@ -43,7 +46,9 @@ public:
                 inflateReset(&stream_);
             }
         }
-        return room - stream_.avail_out;
+        const std::size_t count = room - stream_.avail_out;
+        start_.append(buffer.data(), std::min(count, tar_block - start_.size()));
+        return count;
     }
 
 private:
@@ -62,6 +67,9 @@ private:
     z_stream stream_{};
     std::array<char, gzip_block> block_{};
     bool inside_member_ = true;
+
+    /// The first bytes. A tar marks its own end, and old libTAS movies have junk after their gzip.
+    std::string start_;
 };
 
 class GzipSink final : public Sink {

@@ -3,11 +3,18 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <optional>
 #include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "io/gzip.hpp"
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
 
 namespace ticktape {
 namespace {
@@ -27,11 +34,29 @@ bool is_stream(const fs::path& path) {
            path.parent_path() == "/dev/fd" || (fs::exists(status) && !fs::is_regular_file(status));
 }
 
+bool sync_to_disk(std::FILE* file) {
+#ifdef _WIN32
+    return _commit(_fileno(file)) == 0;
+#else
+    return fsync(fileno(file)) == 0;
+#endif
+}
+
 class FileSink final : public Sink {
 public:
-    explicit FileSink(const fs::path& path) : name_(path == "-" ? "stdout" : path.string()) {
+    /// With `kept`, a regular file is cut to that many bytes and written in place.
+    FileSink(const fs::path& path, Durability durability, std::optional<std::uint64_t> kept)
+        : name_(path == "-" ? "stdout" : path.string()),
+          synced_(durability == Durability::synced && !is_stream(path)) {
         if (is_stream(path)) {
             file_ = open_file(path, "ab");
+        } else if (kept) {
+            std::error_code error;
+            fs::resize_file(path, *kept, error);
+            if (error && *kept > 0) {
+                fail(error.message());
+            }
+            file_ = open_file(path, *kept > 0 ? "ab" : "wb");
         } else {
             open_beside(path);
         }
@@ -60,6 +85,9 @@ public:
 
     void finish() override {
         stop_if_interrupted();
+        if (synced_ && !sync_to_disk(file_.get())) {
+            fail(last_system_error());
+        }
         if (temporary_.empty()) {
             return;
         }
@@ -104,6 +132,7 @@ private:
     }
 
     std::string name_;
+    bool synced_;
     fs::path target_;
     fs::path temporary_;
     FileHandle file_;
@@ -111,9 +140,13 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Sink> open_output(const fs::path& path) {
-    std::unique_ptr<Sink> file = std::make_unique<FileSink>(path);
+std::unique_ptr<Sink> open_output(const fs::path& path, Durability durability) {
+    std::unique_ptr<Sink> file = std::make_unique<FileSink>(path, durability, std::nullopt);
     return is_gzip_name(path) ? gzip(std::move(file)) : std::move(file);
+}
+
+std::unique_ptr<Sink> open_log(const fs::path& path, std::uint64_t kept, Durability durability) {
+    return std::make_unique<FileSink>(path, durability, kept);
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

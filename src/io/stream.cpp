@@ -30,6 +30,16 @@ private:
     FileHandle file_;
 };
 
+class BorrowedSource final : public Source {
+public:
+    explicit BorrowedSource(Source& source) : source_(source) {}
+
+    std::size_t read(std::span<char> buffer) override { return source_.read(buffer); }
+
+private:
+    Source& source_;
+};
+
 class PrefixedSource final : public Source {
 public:
     PrefixedSource(std::string first, std::unique_ptr<Source> rest)
@@ -79,6 +89,10 @@ void copy_stream(Source& source, Sink& sink) {
     while (const std::size_t count = source.read(block)) {
         sink.write({block.data(), count});
     }
+}
+
+std::unique_ptr<Source> borrow(Source& source) {
+    return std::make_unique<BorrowedSource>(source);
 }
 
 std::unique_ptr<Source> text_source(std::string text) {

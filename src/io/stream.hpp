@@ -45,6 +45,17 @@ std::string last_system_error();
 /// Does not finish `sink`. Throws Error.
 void copy_stream(Source& source, Sink& sink);
 
+/// The bytes of `source`, which must outlive the result.
+std::unique_ptr<Source> borrow(Source& source);
+
+/// Keeps all that it is given.
+struct StringSink final : Sink {
+    void write(std::string_view bytes) override { text += bytes; }
+    void finish() override {}
+
+    std::string text;
+};
+
 /// The bytes of `text`.
 std::unique_ptr<Source> text_source(std::string text);
 

@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <cstring>
+#include <ticktape/error.hpp>
 #include <ticktape/model/fields.hpp>
 
 namespace ticktape {
@@ -11,7 +12,7 @@ namespace {
 /// read as.
 template <class Action>
 auto with_types(const LeafInfo& leaf, Action action) {
-    assert(leaf.kind != LeafKind::grid);
+    assert(leaf.is_number());
     if (leaf.kind == LeafKind::real) {
         return leaf.size == sizeof(float) ? action(0.0F, 0.0F) : action(0.0, 0.0);
     }
@@ -31,18 +32,33 @@ auto with_types(const LeafInfo& leaf, Action action) {
 }  // namespace
 
 // Copying bytes is the lawful way to reach an enum or a bool as an integer.
-Value Leaf::read() const {
-    return with_types(*this, [this]<class Wide>(auto stored, Wide) {
+Value LeafInfo::read_at(const void* address) const {
+    return with_types(*this, [address]<class Wide>(auto stored, Wide) {
         std::memcpy(&stored, address, sizeof stored);
         return Value(static_cast<Wide>(stored));
     });
 }
 
-void Leaf::write(const Value& value) const {
+void LeafInfo::write_at(void* address, const Value& value) const {
     with_types(*this, [&]<class Stored, class Wide>(Stored, Wide) {
         const auto stored = static_cast<Stored>(std::get<Wide>(value));
         std::memcpy(address, &stored, sizeof stored);
     });
+}
+
+void detail::require_same_numbers(const std::vector<Leaf>& a, const std::vector<Leaf>& b) {
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        if (a[i].is_number() && std::memcmp(a[i].address, b[i].address, a[i].size) != 0) {
+            throw Error(fmt::format("the model's field '{}' has no initial value", a[i].name),
+                        "give its member one, as in `Vec3 position{0, 0, 0};`");
+        }
+    }
+}
+
+void detail::soil(void* memory, std::size_t size, std::uint8_t byte) {
+    for (std::size_t i = 0; i < size; ++i) {
+        static_cast<volatile std::uint8_t*>(memory)[i] = byte;
+    }
 }
 
 std::string detail::join_path(std::string_view path, std::string_view name) {

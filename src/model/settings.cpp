@@ -89,6 +89,10 @@ void assign(Settings& settings, std::string_view name, std::string_view text) {
 Settings detail::read_settings(std::span<const Leaf> params) {
     Settings settings;
     for (const Leaf& leaf : params) {
+        if (!leaf.is_number()) {
+            throw Error(fmt::format("the parameter '{}' has no fixed size", leaf.name),
+                        "make it a std::array");
+        }
         settings.push_back({static_cast<const LeafInfo&>(leaf), leaf.read()});
     }
     return settings;

@@ -26,38 +26,69 @@ char* put_record(char* out, const std::string& name, std::span<const std::uint64
 
 }  // namespace
 
-StateHasher::StateHasher(Simulation& simulation) {
-    const std::vector<Leaf> state = simulation.state();
-    const std::vector<Leaf> blank = simulation.blank_state();
+StateHasher::StateHasher(std::span<const Leaf> state, std::span<const Leaf> blank) {
     std::size_t most_bytes = 1;
     for (std::size_t i = 0; i < state.size(); ++i) {
-        const bool is_grid = state[i].kind == LeafKind::grid;
-        entries_.push_back({state[i], is_grid ? 0 : canonical_bits(blank[i].read())});
-        most_bytes += state[i].name.size() + 1 + sizeof(GridDigest);
+        Entry& entry = entries_.emplace_back();
+        entry.leaf = state[i];
+        if (const ListType* list = entry.leaf.list) {
+            entry.elements.push_back({list->element_leaves, list->element_leaves});
+        }
+        entry.blank = words_of(entry, blank[i].address);
+        most_bytes += state[i].name.size() + 1 + sizeof(Words);
     }
     std::sort(entries_.begin(), entries_.end(),
               [](const Entry& a, const Entry& b) { return a.leaf.name < b.leaf.name; });
     bytes_.resize(most_bytes);
 }
 
-Digest StateHasher::hash() {
+template <class Locate>
+Digest StateHasher::hash_at(Locate locate) {
     char* end = bytes_.data();
-    for (const auto& [leaf, blank_bits] : entries_) {
-        if (leaf.kind == LeafKind::grid) {
-            const GridDigest digest = static_cast<const Grid*>(leaf.address)->digest();
-            end = digest == GridDigest{} ? end : put_record(end, leaf.name, digest);
-        } else if (const std::uint64_t bits = canonical_bits(leaf.read()); bits != blank_bits) {
-            end = put_record(end, leaf.name, {&bits, 1});
+    for (Entry& entry : entries_) {
+        const Leaf& leaf = entry.leaf;
+        if (leaf.is_number()) {
+            const std::uint64_t bits = canonical_bits(leaf.read_at(locate(leaf)));
+            end = bits == entry.blank[0] ? end : put_record(end, leaf.name, {&bits, 1});
+        } else if (const Words words = words_of(entry, locate(leaf)); words != entry.blank) {
+            end = put_record(end, leaf.name,
+                             std::span(words).first(leaf.kind == LeafKind::grid ? 3 : 2));
         }
     }
-    return Digest{XXH3_64bits(bytes_.data(), static_cast<std::size_t>(end - bytes_.data()))};
+    return digest_of({bytes_.data(), end});
+}
+
+Digest StateHasher::hash() {
+    return hash_at([](const Leaf& leaf) { return leaf.address; });
+}
+
+StateHasher::Words StateHasher::words_of(Entry& entry, void* address) {
+    if (entry.leaf.is_number()) {
+        return {canonical_bits(entry.leaf.read_at(address))};
+    }
+    if (entry.leaf.kind == LeafKind::grid) {
+        return static_cast<const Grid*>(address)->digest();
+    }
+    const ListType& list = *entry.leaf.list;
+    Digest chain{};
+    for (std::size_t i = 0; i < list.size(address); ++i) {
+        chain = extend_chain(chain, entry.elements.front().hash_at([&](const Leaf& leaf) {
+            return list.locate(address, i, leaf);
+        }));
+    }
+    return {list.size(address), static_cast<std::uint64_t>(chain)};
 }
 
 Digest extend_chain(Digest chain, Digest hash) {
     std::array<char, 16> bytes{};
     put_little_endian(bytes.data(), static_cast<std::uint64_t>(chain));
     put_little_endian(bytes.data() + 8, static_cast<std::uint64_t>(hash));
-    return Digest{XXH3_64bits(bytes.data(), bytes.size())};
+    return digest_of({bytes.data(), bytes.size()});
+}
+
+Digest digest_of(std::string_view bytes, Digest seed) {
+    return Digest{
+        XXH3_64bits_withSeed(bytes.data(), bytes.size(), static_cast<std::uint64_t>(seed))};
 }
 
 }  // namespace ticktape

@@ -10,15 +10,28 @@ namespace ticktape {
 /// the order of a field list changes a hash. docs/traces.md gives the bytes.
 class StateHasher {
 public:
-    explicit StateHasher(Simulation& simulation);
+    explicit StateHasher(Simulation& simulation)
+        : StateHasher(simulation.state(), simulation.blank_state()) {}
 
     [[nodiscard]] Digest hash();
 
 private:
+    /// The words of a record.
+    using Words = std::array<std::uint64_t, 3>;
+
     struct Entry {
         Leaf leaf;
-        std::uint64_t blank_bits;
+        Words blank{};
+        std::vector<StateHasher> elements;  ///< One for a vector, and otherwise none.
     };
+
+    StateHasher(std::span<const Leaf> state, std::span<const Leaf> blank);
+
+    /// `locate` gives the address of each leaf.
+    template <class Locate>
+    Digest hash_at(Locate locate);
+
+    static Words words_of(Entry& entry, void* address);
 
     std::vector<Entry> entries_;
     std::vector<char> bytes_;
@@ -26,5 +39,8 @@ private:
 
 /// The chain after a tick, from the chain before it (0 before tick 0) and that tick's hash.
 Digest extend_chain(Digest chain, Digest hash);
+
+/// XXH3, with 64 bits.
+Digest digest_of(std::string_view bytes, Digest seed = {});
 
 }  // namespace ticktape

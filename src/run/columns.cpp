@@ -9,25 +9,6 @@
 #include "model/state_hash.hpp"
 
 namespace ticktape {
-namespace {
-
-void add_leaf_columns(const Leaf& leaf, std::vector<Column>& columns) {
-    if (leaf.kind != LeafKind::grid) {
-        columns.push_back(
-            {leaf.name, leaf.notes.meaning, [leaf] { return leaf.read(); }, leaf.notes.hidden});
-        return;
-    }
-    const auto add_count = [&](const char* name, Cell kind) {
-        const auto* const grid = static_cast<const Grid*>(leaf.address);
-        columns.push_back({name, "cells in that state", [grid, kind] { return grid->count(kind); },
-                           leaf.notes.hidden});
-    };
-    add_count("heads", Cell::head);
-    add_count("tails", Cell::tail);
-    add_count("conductors", Cell::conductor);
-}
-
-}  // namespace
 
 Grid* find_grid(Simulation& simulation) {
     for (const Leaf& leaf : simulation.state()) {
@@ -40,10 +21,7 @@ Grid* find_grid(Simulation& simulation) {
 
 std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation, const Digest& chain,
                                 std::span<const Column> more) {
-    std::vector<Column> columns;
-    for (const Leaf& leaf : simulation.state()) {
-        add_leaf_columns(leaf, columns);
-    }
+    std::vector<Column> columns = columns_of(simulation.state());
     for (Column& column : simulation.computed_columns()) {
         columns.push_back(std::move(column));
     }
@@ -73,6 +51,10 @@ std::vector<Column> list_columns(const ModelType& model) {
     return columns;
 }
 
+bool is_digest_column(std::string_view name) {
+    return equal_ignoring_case(name, "hash") || equal_ignoring_case(name, "chain");
+}
+
 std::vector<Column> select_columns(std::span<const Column> columns, std::string_view list) {
     std::vector<Column> selected;
     for (const std::string_view pattern : split(list, ',')) {
@@ -86,8 +68,9 @@ std::vector<Column> select_columns(std::span<const Column> columns, std::string_
             }
         }
         if (!matched) {
-            throw Error("no column matches " + quote(pattern),
-                        suggest(pattern, names_of(columns), "`ticktape models NAME` lists them"));
+            throw Error(
+                "no column matches " + quote(pattern),
+                suggest(pattern, names_of(columns), "`ticktape models NAME` lists a model's"));
         }
     }
     return selected;

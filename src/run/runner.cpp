@@ -1,53 +1,20 @@
 #include "run/runner.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/interrupt.hpp"
-#include "base/parse.hpp"
 #include "base/text.hpp"
-#include "model/settings.hpp"
 #include "model/state_hash.hpp"
+#include "run/choices.hpp"
 #include "run/columns.hpp"
 #include "scene/scene_file.hpp"
 #include "wireworld/random_grid.hpp"
 
 namespace ticktape {
 namespace {
-
-/// If the scenario does not say: the only model there is, or the first one that takes its grid.
-const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models) {
-    if (scenario.model) {
-        return *blame(scenario.model->where,
-                      [&] { return &find_model(models, scenario.model->text); });
-    }
-    for (const ModelType& model : models) {
-        if (models.size() == 1 ||
-            (scenario.has_grid() &&
-             find_grid(*model.create(model.presets.front().params, {})) != nullptr)) {
-            return model;
-        }
-    }
-    throw Error(scenario.file, "no model is named",
-                fmt::format("pass --model with one of: {}", fmt::join(names_of(models), ", ")));
-}
-
-Settings choose_settings(const Scenario& scenario, const ModelType& model) {
-    Settings settings = model.presets.front().params;
-    if (const std::optional<Mention>& preset = scenario.preset) {
-        settings = blame(preset->where, [&] { return find_preset(model, preset->text).params; });
-    }
-    for (const Mention& assignment : scenario.assignments) {
-        blame(assignment.where, [&] {
-            const auto [name, text] = read_pair(assignment.text, '=', "KEY=VALUE");
-            assign(settings, name, text);
-        });
-    }
-    return settings;
-}
 
 Grid starting_grid(const Scenario& scenario, const Warn& warn) {
     if (scenario.grid) {
@@ -72,8 +39,14 @@ Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunH
       every_(scenario.trace.every),
       next_row_tick_(scenario.trace.from) {
     check_float_environment();
+    if (scenario.exec) {
+        throw Error({"--exec"},
+                    "this needs the state of a model, which an outside program does not show",
+                    "leave it out");
+    }
     const ModelType& model = choose_model(scenario, models);
     recording_ = scenario.open_input(hooks_.warn);
+    usage_.emplace(model);
     create_simulation(scenario, model);
     attach_harness(scenario);
     if (!recording_ && !last_tick_) {
@@ -84,7 +57,7 @@ Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunH
 }
 
 void Runner::create_simulation(const Scenario& scenario, const ModelType& model) {
-    const double rate = scenario.rate.value_or(recording_ ? recording_->rate().value_or(60) : 60);
+    const double rate = choose_rate(scenario, recording_.get());
     if (scenario.scene && !model.takes_scene) {
         throw Error(scenario.scene.where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
@@ -110,7 +83,7 @@ void Runner::attach_harness(const Scenario& scenario) {
             throw no_grid(where, user);
         }
     };
-    if (!harness.probes.empty() || !harness.ports.empty() || !harness.readouts.empty()) {
+    if (!harness.empty()) {
         require_grid(harness.probes.empty() ? scenario.file : harness.probes.front().where,
                      harness.probes.empty() ? "a port or read-out" : "a probe");
         watch(bench_.emplace(harness, *grid_, recording_ != nullptr, hooks_.warn));
@@ -140,8 +113,7 @@ void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
     if (const std::optional<Mention>& list = scenario.trace.columns) {
         columns_ = blame(list->where, [&] { return select(list->text); });
     } else {
-        std::copy_if(all_columns_.begin(), all_columns_.end(), std::back_inserter(columns_),
-                     [](const Column& column) { return !column.hidden; });
+        columns_ = default_columns(all_columns_);
     }
     values_.resize(columns_.size());
 }
@@ -163,14 +135,23 @@ void Runner::watch(Watcher& watcher) {
 bool Runner::next_row() {
     run_until(next_row_tick_);
     if (last_row_tick_ == tick_) {
-        if (!std::exchange(ended_, true) && bench_) {
-            bench_->finish();
+        if (!std::exchange(ended_, true)) {
+            give_last_warnings();
         }
         return false;
     }
     last_row_tick_ = tick_;
     next_row_tick_ = tick_ + every_;
     return true;
+}
+
+void Runner::give_last_warnings() {
+    if (bench_) {
+        bench_->finish();
+    }
+    if (const std::string warning = usage_->warning(); !warning.empty()) {
+        hooks_.warn(recording_name_, warning);
+    }
 }
 
 std::span<const Value> Runner::values() {
@@ -236,6 +217,7 @@ void Runner::report_progress() const {
 void Runner::fetch_input() {
     input_ticks_ = recording_ ? recording_->next(input_) : 0;
     if (input_ticks_ > 0) {
+        usage_->see(input_);
         return;
     }
     recording_.reset();

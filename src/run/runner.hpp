@@ -5,6 +5,7 @@
 
 #include "circuit/goal.hpp"
 #include "circuit/test_bench.hpp"
+#include "run/input_usage.hpp"
 #include "run/scenario.hpp"
 
 namespace ticktape {
@@ -61,12 +62,14 @@ private:
     void report_progress() const;
     [[nodiscard]] std::uint64_t last_tick() const;
     void run_until(std::uint64_t target);
+    void give_last_warnings();
     void fetch_input();
     void apply_edits();
 
     RunHooks hooks_;
     std::unique_ptr<Recording> recording_;  ///< Null once it is over.
     Location recording_name_;
+    std::optional<InputUsage> usage_;
     std::unique_ptr<Simulation> simulation_;
     Grid* grid_ = nullptr;
     std::optional<TestBench> bench_;

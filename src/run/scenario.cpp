@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "io/archive.hpp"
 #include "run/replay_file.hpp"
 
 namespace ticktape {
@@ -32,7 +33,21 @@ std::unique_ptr<Recording> Scenario::open_input(const Warn& warn) const {
     if (clip) {
         return play(clip);
     }
-    return recording ? open_recording(recording.open(), {pointer, first_frame, warn}) : nullptr;
+    if (!recording) {
+        return nullptr;
+    }
+    return remapped(open_recording(recording.open(), {pointer, first_frame, rate,
+                                                      second_recording.open, second_offset, warn}),
+                    remap);
+}
+
+DiffOptions Scenario::comparison(DiffOptions flags) const {
+    flags.column_tolerances.insert(flags.column_tolerances.begin(), tolerances.begin(),
+                                   tolerances.end());
+    if (exec) {
+        flags.optional.insert(flags.optional.end(), {"hash", "chain"});
+    }
+    return flags;
 }
 
 void apply_overrides(Scenario& scenario, std::span<const Override> overrides) {
@@ -45,16 +60,17 @@ void apply_overrides(Scenario& scenario, std::span<const Override> overrides) {
 Scenario read_scenario(const std::filesystem::path& path, InputFile file) {
     Scenario scenario;
     scenario.file = file.whole();
-    if (is_replay(file)) {
+    if (!is_tar(file) && is_replay(file)) {
         read_replay(file, path.parent_path(), scenario);
     } else if (find_recording_format(file) != nullptr) {
         scenario.recording = already_open(path, std::move(file));
     } else if (is_pattern(file)) {
         scenario.grid = already_open(path, std::move(file));
     } else {
-        throw Error(
-            file.whole(), file.peek(1).empty() ? "the file is empty" : "the format is unknown",
-            "give a replay, a recording (per-tick CSV, tape or .rae) or a Wireworld pattern");
+        throw Error(file.whole(),
+                    file.peek(1).empty() ? "the file is empty" : "the format is unknown",
+                    "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu) or a "
+                    "Wireworld pattern");
     }
     return scenario;
 }

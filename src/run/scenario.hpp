@@ -6,8 +6,9 @@
 #include <ticktape/wireworld/engine_options.hpp>
 
 #include "circuit/harness.hpp"
-#include "diff/tolerance.hpp"
+#include "diff/options.hpp"
 #include "expect/expectation.hpp"
+#include "input/adaptors.hpp"
 #include "input/clip.hpp"
 #include "patterns/pattern.hpp"
 
@@ -49,12 +50,17 @@ struct Scenario {
     std::optional<Mention> model;
     std::optional<Mention> preset;
     std::vector<Mention> assignments;  ///< `KEY=VALUE`; later ones win.
+    std::optional<std::string> exec;   ///< A shell command, in place of the model.
+    double timeout = 60;               ///< Seconds, for that.
     std::optional<double> rate;
     std::optional<std::uint64_t> ticks;
 
     InputRef recording;
-    std::shared_ptr<const Clip> clip;  ///< Input in memory, in place of `recording`.
-    Point pointer;
+    std::shared_ptr<const Clip> clip;           ///< Input in memory, in place of `recording`.
+    InputRef second_recording;                  ///< Another device's, to be merged in.
+    std::optional<std::int64_t> second_offset;  ///< Microseconds.
+    Remap remap;
+    std::optional<Point> pointer;
     std::optional<std::uint64_t> first_frame;
 
     InputRef scene;
@@ -77,6 +83,9 @@ struct Scenario {
 
     /// The clip or the recording; null if there is neither. Throws Error.
     [[nodiscard]] std::unique_ptr<Recording> open_input(const Warn& warn) const;
+
+    /// `flags` with the replay's tolerances. An outside program need not print digests.
+    [[nodiscard]] DiffOptions comparison(DiffOptions flags) const;
 
     [[nodiscard]] PatternOptions pattern_options(const Warn& warn) const {
         return {engine.memory, dialect, palette, warn};

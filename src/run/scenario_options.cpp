@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/parse.hpp"
@@ -45,6 +46,14 @@ void set_palette(Scenario& scenario, Text text, const Origin& /*origin*/) {
     scenario.palette = palette_named(text).name;
 }
 
+void set_offset(Scenario& scenario, Text text, const Origin& /*origin*/) {
+    const auto seconds = read_finite<double>(text, "the offset");
+    if (std::abs(seconds) > 1e9) {
+        throw Error("the offset is " + quote(text), "write seconds, such as 0.25");
+    }
+    scenario.second_offset = std::llround(seconds * 1e6);
+}
+
 void set_engine(Scenario& scenario, Text text, const Origin& /*origin*/) {
     scenario.engine.name = text;
     make_engine(scenario.engine);  // Refuses an unknown name, also for a model without a grid.
@@ -59,6 +68,11 @@ constexpr auto options = std::to_array<ScenarioOption>({
      [](Scenario& s, Text text, const Origin& origin) {
          s.assignments.push_back(mention(text, origin));
      }},
+    {"exec", "", "COMMAND",
+     "An outside program in place of the model; it reads input and prints a trace",
+     [](Scenario& s, Text text, const Origin&) { s.exec = text; }},
+    {"timeout", "", "SECONDS", "How long that may take for one run (default 60)",
+     [](Scenario& s, Text text, const Origin&) { s.timeout = read_seconds(text); }},
     {"rate", "rate", "HZ", "Ticks per second (default: the recording's, or 60)",
      [](Scenario& s, Text text, const Origin&) { s.rate = read_rate(text); }},
     {"ticks", "ticks", "N", "Ticks to run (default: the recording's length)",
@@ -77,10 +91,17 @@ constexpr auto options = std::to_array<ScenarioOption>({
      [](Scenario& s, Text text, const Origin& origin) { s.recording = file_named(text, origin); }},
     {"", "tape", "TEXT", "",
      [](Scenario& s, Text text, const Origin& origin) { s.recording = quoted_text(text, origin); }},
-    {"pointer", "pointer", "X,Y", "Where the pointer starts, for a .rae file (default 0,0)",
+    {"pointer", "pointer", "X,Y", "Where the pointer starts, for a .rae file or a movie",
      [](Scenario& s, Text text, const Origin&) { s.pointer = read_point(text); }},
     {"first-frame", "first_frame", "N", "The recording's number for tick 1",
      [](Scenario& s, Text text, const Origin&) { s.first_frame = read_count(text, "the frame"); }},
+    {"merge", "merge", "FILE", "A second evemu file, such as the mouse's",
+     [](Scenario& s, Text text, const Origin& origin) {
+         s.second_recording = file_named(text, origin);
+     }},
+    {"offset", "offset", "SECONDS", "By how much that one's first event is later", set_offset},
+    {"remap", "remap", "FROM=TO", "Rename a recorded key, as in up=w or arrows=wasd",
+     [](Scenario& s, Text text, const Origin&) { s.remap.add(text); }},
     {"scene", "scene", "FILE", "Solids for bodies and cameras",
      [](Scenario& s, Text text, const Origin& origin) { s.scene = file_named(text, origin); }},
     {"grid", "grid", "FILE", "The pattern that a recording drives",

@@ -7,7 +7,7 @@
 namespace ticktape {
 namespace {
 
-constexpr std::size_t block_size = std::size_t{1} << 16;
+constexpr std::uint64_t most_ticks_in_block = 1 << 16;
 
 class TraceSource final : public Source {
 public:
@@ -22,9 +22,9 @@ public:
         // A block also ends before a long way to the next row, so that rows appear as they are
         // made.
         const std::uint64_t first_tick = runner_.tick();
-        while (writer_.text().size() < block_size && runner_.next_row()) {
+        while (!writer_.is_full() && runner_.next_row()) {
             writer_.add_row(runner_.tick(), runner_.values());
-            if (runner_.next_row_tick() - first_tick > block_size) {
+            if (runner_.next_row_tick() - first_tick > most_ticks_in_block) {
                 break;
             }
         }

@@ -17,8 +17,11 @@ public:
 
     std::unique_ptr<Source> trace() override { return trace_source(runner_); }
 
-    std::vector<Violation> finish() override {
+    std::vector<Violation> finish(Extent extent) override {
         while (runner_.next_row()) {
+            if (extent == Extent::first_violation && !verifier_.violations().empty()) {
+                return verifier_.violations();
+            }
         }
         verifier_.finish(runner_.tick());
         std::vector<Violation> violations = verifier_.violations();
@@ -39,6 +42,9 @@ private:
 
 std::unique_ptr<Trial> start_trial(const Scenario& scenario, std::span<const ModelType> models,
                                    const Warn& warn) {
+    if (scenario.exec) {
+        return start_outside_trial(scenario, models, warn);
+    }
     return std::make_unique<ModelTrial>(scenario, models, warn);
 }
 

@@ -2,10 +2,14 @@
 #pragma once
 
 #include "expect/verifier.hpp"
+#include "outside/child_process.hpp"
 #include "run/runner.hpp"
 
 namespace ticktape {
 
+enum class Extent : std::uint8_t { whole_run, first_violation };
+
+/// Everything here throws Error, and ProgramFailure if an outside program does wrong.
 class Trial {
 public:
     virtual ~Trial() = default;
@@ -13,12 +17,15 @@ public:
     /// The trace, which is made as it is read. Call it at most once; the trial must outlive it.
     virtual std::unique_ptr<Source> trace() = 0;
 
-    /// Runs whatever is left of the run, and returns what it broke. Throws Error.
-    virtual std::vector<Violation> finish() = 0;
+    /// Runs on, and returns what the run broke.
+    virtual std::vector<Violation> finish(Extent extent) = 0;
 };
 
-/// Throws Error.
+/// Of the scenario's outside program if it has one, and otherwise of its model.
 std::unique_ptr<Trial> start_trial(const Scenario& scenario, std::span<const ModelType> models,
                                    const Warn& warn);
+
+std::unique_ptr<Trial> start_outside_trial(const Scenario& scenario,
+                                           std::span<const ModelType> models, const Warn& warn);
 
 }  // namespace ticktape

@@ -6,6 +6,8 @@
 #include <ticktape/value.hpp>
 #include <vector>
 
+#include "io/stream.hpp"
+
 namespace ticktape {
 
 /// Spells rows into a buffer, which its owner empties.
@@ -20,6 +22,15 @@ public:
     /// What has been spelled since the last `clear`.
     [[nodiscard]] std::string_view text() const { return {buffer_.data(), size_}; }
     void clear() { size_ = 0; }
+
+    /// Whether there is enough text for an efficient write.
+    [[nodiscard]] bool is_full() const { return size_ >= std::size_t{1} << 16; }
+
+    /// Writes the text, and clears it. Throws Error.
+    void drain(Sink& sink) {
+        sink.write(text());
+        clear();
+    }
 
 private:
     std::string buffer_;

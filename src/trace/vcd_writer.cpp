@@ -31,8 +31,10 @@ VcdWriter::VcdWriter(std::span<const Column> columns, Sink& sink) : out_(sink) {
     out_.write("$version ticktape $end\n$timescale 1ns $end\n$scope module trace $end\n");
     for (const Column& column : columns) {
         const Value value = column.read();
-        const bool real =
-            std::holds_alternative<float>(value) || std::holds_alternative<double>(value);
+        // What is absent at first could be any number.
+        const bool real = std::holds_alternative<Absent>(value) ||
+                          std::holds_alternative<float>(value) ||
+                          std::holds_alternative<double>(value);
         const Kind kind = column.name.starts_with("probe.")  ? Kind::probe
                           : column.name.starts_with("port.") ? Kind::bit
                           : real                             ? Kind::real
@@ -68,6 +70,9 @@ void VcdWriter::finish() {
 }
 
 std::string VcdWriter::change(const Signal& signal, const Value& value) {
+    if (std::holds_alternative<Absent>(value)) {
+        return fmt::format("{} {}\n", signal.kind == Kind::real ? "rnan" : "bx", signal.code);
+    }
     if (signal.kind == Kind::real) {
         return fmt::format("r{} {}\n", spelled(value), signal.code);
     }

@@ -71,13 +71,13 @@ std::vector<std::string> Workspace::files() const {
 }
 
 Outcome Workspace::shell(std::string_view script) const {
-    write(
-        "../script",
-        fmt::format("cd {}\nPATH={}:$PATH\nSOURCE={}\nGOLLY={}\n"
-                    "bgolly() {{ command {} -a RuleLoader -s {} -q -q \"$@\" >/dev/null; }}\n{}\n",
-                    for_shell(root_), for_shell(fs::path(TICKTAPE_PROGRAM).parent_path()),
-                    for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")),
-                    for_shell(TICKTAPE_BGOLLY), for_shell(TICKTAPE_GOLLY_DATA "/Rules/"), script));
+    write("../script",
+          fmt::format(
+              "cd {}\nPATH={}:$PATH\nSOURCE={}\nGOLLY={}\nEXAMPLE={}\n"
+              "bgolly() {{ command {} -a RuleLoader -s {} -q -q \"$@\" >/dev/null; }}\n{}\n",
+              for_shell(root_), for_shell(fs::path(TICKTAPE_PROGRAM).parent_path()),
+              for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")), for_shell(TICKTAPE_EXAMPLE),
+              for_shell(TICKTAPE_BGOLLY), for_shell(TICKTAPE_GOLLY_DATA "/Rules/"), script));
     const std::string command =
         fmt::format("cd {} && sh -e script </dev/null >out 2>err", for_shell(root_.parent_path()));
     const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)

@@ -10,13 +10,16 @@
 //         }
 //     };
 //
-// Columns, parameters, hashes and the `models` listing all come from one walk over that list. A
-// member may be a bool, a sized integer, an enum, a float, a double, a fixed-size Eigen vector or
-// matrix, a std::array, a Grid, or a struct with a list of its own.
+// Columns, parameters, hashes, snapshots and the `models` listing all come from one walk over that
+// list. A member may be a bool, a sized integer, an enum, a float, a double, a fixed-size Eigen
+// vector, matrix or quaternion, a struct with a list of its own, or an array of any of these. A
+// state may also hold a std::vector of them, and a Grid. Give every member an initial value.
 #pragma once
 
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <new>
 #include <string>
 #include <string_view>
 #include <ticktape/value.hpp>
@@ -32,6 +35,7 @@ class Grid;
 struct FieldNotes {
     std::string_view meaning;
     bool hidden = false;
+    std::uint32_t shown = 4;  ///< Elements of a vector that are among the default columns.
     double least = -std::numeric_limits<double>::infinity();
     double most = std::numeric_limits<double>::infinity();
 };
@@ -46,6 +50,13 @@ struct Field {
     [[nodiscard]] constexpr Field hidden() const {
         Field copy = *this;
         copy.notes.hidden = true;
+        return copy;
+    }
+
+    /// A vector whose first `count` elements are among the default columns.
+    [[nodiscard]] constexpr Field showing(std::uint32_t count) const {
+        Field copy = *this;
+        copy.notes.shown = count;
         return copy;
     }
 
@@ -67,25 +78,49 @@ constexpr Field<Owner, Member> field(std::string_view name, Member Owner::*membe
     return {name, member, {meaning}};
 }
 
-enum class LeafKind : std::uint8_t { flag, signed_integer, unsigned_integer, real, grid };
+enum class LeafKind : std::uint8_t { flag, signed_integer, unsigned_integer, real, grid, list };
 
-/// A field that has no parts.
+struct ListType;
+
+/// A field that has no parts, or no fixed number of them.
 struct LeafInfo {
     std::string name;  ///< The path to it, joined by dots: `body.pos.x`.
     FieldNotes notes;
     LeafKind kind = LeafKind::flag;
-    std::uint8_t size = 0;  ///< In bytes; 0 for a grid.
+    std::uint8_t size = 0;           ///< In bytes; 0 for a grid or a vector.
+    const ListType* list = nullptr;  ///< For a vector.
+
+    [[nodiscard]] bool is_number() const { return size > 0; }
+
+    /// The number of this kind at `address`.
+    [[nodiscard]] Value read_at(const void* address) const;
+
+    /// `value` must be of the alternative that `read_at` returns, and within the leaf's range.
+    void write_at(void* address, const Value& value) const;
 };
 
 /// A leaf of one particular object, which must outlive it.
 struct Leaf : LeafInfo {
     void* address = nullptr;
 
-    /// Not for a grid.
-    [[nodiscard]] Value read() const;
+    // These are for numbers.
+    [[nodiscard]] Value read() const { return read_at(address); }
+    void write(const Value& value) const { write_at(address, value); }
+};
 
-    /// `value` must be of the alternative that `read` returns, and within the leaf's range.
-    void write(const Value& value) const;
+/// A std::vector, with the type of its elements erased.
+struct ListType {
+    std::size_t (*size)(const void* vector);
+    void (*reset)(void* vector, std::size_t size);  ///< To that many blank elements.
+    void* (*element)(void* vector, std::size_t index);
+    const void* blank;                 ///< An element with its initial values.
+    std::vector<Leaf> element_leaves;  ///< Of `blank`.
+
+    /// The address of one of those leaves in an element of `vector`.
+    [[nodiscard]] void* locate(void* vector, std::size_t index, const Leaf& leaf) const {
+        return static_cast<char*>(element(vector, index)) +
+               (static_cast<const char*>(leaf.address) - static_cast<const char*>(blank));
+    }
 };
 
 namespace detail {
@@ -103,6 +138,21 @@ consteval std::size_t member_count() {
     } else {
         return sizeof...(Initialisers);
     }
+}
+
+/// The initialisers that a member takes there: one for each element of a plain array.
+template <class Owner, class Member>
+consteval std::size_t initialiser_count(Field<Owner, Member> /*field*/) {
+    return std::is_array_v<Member> ? sizeof(Member) / sizeof(std::remove_all_extents_t<Member>) : 1;
+}
+
+template <class T>
+consteval bool lists_every_member() {
+    return member_count<T>() == std::apply(
+                                    []<class... All>(All...) {
+                                        return (std::size_t{0} + ... + initialiser_count(All{}));
+                                    },
+                                    T::fields());
 }
 
 /// Whether no two entries of a list share a name or a member.
@@ -145,11 +195,84 @@ std::string element_name(std::size_t row, std::size_t column, bool is_short_vect
 template <class T>
 void walk(T& object, const std::string& path, const FieldNotes& notes, std::vector<Leaf>& leaves);
 
+/// Throws Error if the two differ, which shows a member that kept the bytes it was made in.
+void require_same_numbers(const std::vector<Leaf>& a, const std::vector<Leaf>& b);
+
+/// Fills memory where the compiler cannot see it, so that the stores are not dropped as dead.
+void soil(void* memory, std::size_t size, std::uint8_t byte);
+
+/// Eigen's types start with whatever was in memory, which would make hashes differ between runs.
+template <class T>
+bool require_initial_values() {
+    struct Sample {
+        explicit Sample(std::uint8_t byte) {
+            soil(&storage, sizeof storage, byte);
+            object = new (&storage) T{};
+        }
+        Sample(const Sample&) = delete;
+        Sample& operator=(const Sample&) = delete;
+        ~Sample() { object->~T(); }
+
+        struct alignas(T) {
+            char bytes[sizeof(T)];  // NOLINT(modernize-avoid-c-arrays): raw storage.
+        } storage;
+        T* object;
+    };
+    std::vector<Leaf> a;
+    std::vector<Leaf> b;
+    const auto first = std::make_unique<Sample>(0x11);
+    const auto second = std::make_unique<Sample>(0x22);
+    walk(*first->object, "", {}, a);
+    walk(*second->object, "", {}, b);
+    require_same_numbers(a, b);
+    return true;
+}
+
+template <class T>
+T blank_element() {
+    if constexpr (requires { T::Zero(); }) {
+        return T::Zero();
+    } else if constexpr (requires { T::Identity(); }) {
+        return T::Identity();
+    } else {
+        [[maybe_unused]] static const bool checked = require_initial_values<T>();
+        return T{};
+    }
+}
+
+template <class Element>
+const ListType* list_type() {
+    static_assert(!std::is_same_v<Element, bool>,
+                  "std::vector<bool> holds no bools; use std::uint8_t");
+    using Vector = std::vector<Element>;
+    static Element blank = blank_element<Element>();
+    static const ListType type = [] {
+        ListType made{[](const void* vector) { return static_cast<const Vector*>(vector)->size(); },
+                      [](void* vector, std::size_t size) {
+                          static_cast<Vector*>(vector)->assign(size, blank);
+                      },
+                      [](void* vector, std::size_t index) -> void* {
+                          return static_cast<Vector*>(vector)->data() + index;
+                      },
+                      &blank,
+                      {}};
+        walk(blank, "", {}, made.element_leaves);
+        return made;
+    }();
+    return &type;
+}
+
+template <class T>
+inline constexpr bool is_vector = false;
+
+template <class Element>
+inline constexpr bool is_vector<std::vector<Element>> = true;
+
 template <class T>
 void walk_fields(T& object, const std::string& path, const FieldNotes& outer,
                  std::vector<Leaf>& leaves) {
     static_assert(std::is_aggregate_v<T>, "a struct with fields() must have no constructors");
-    static_assert(member_count<T>() == std::tuple_size_v<decltype(T::fields())>,
+    static_assert(lists_every_member<T>(),
                   "a member is missing from fields(); list every member of the struct there");
     static_assert(std::apply([](auto... all) { return all_distinct(all...); }, T::fields()),
                   "fields() lists a member or a name twice");
@@ -178,8 +301,14 @@ void walk(T& object, const std::string& path, const FieldNotes& notes, std::vect
                 element_name(i / columns, i % columns, columns == 1 && rows <= 4);
             walk(object(i / columns, i % columns), join_path(path, name), notes, leaves);
         }
-    } else if constexpr (requires { object.data() + std::tuple_size<T>::value; }) {
-        for (std::size_t i = 0; i < object.size(); ++i) {
+    } else if constexpr (requires { object.coeffs(); }) {
+        walk(object.coeffs(), path, notes, leaves);
+    } else if constexpr (is_vector<T>) {
+        leaves.push_back(
+            {{path, notes, LeafKind::list, 0, list_type<typename T::value_type>()}, &object});
+    } else if constexpr (std::is_array_v<T> ||
+                         requires { object.data() + std::tuple_size<T>::value; }) {
+        for (std::size_t i = 0; i < std::size(object); ++i) {
             walk(object[i], join_path(path, std::to_string(i)), notes, leaves);
         }
     } else {

@@ -5,7 +5,7 @@
 //     static constexpr ModelInfo info;
 //     struct Params;                              // constant; has fields()
 //     struct State;                               // all that carries over; has fields()
-//     Model(const Params&, const Context&);       // throws Error on impossible parameters
+//     Model(const Params&, const Context&);       // or just those two members, in that order
 //     void step(State&, const Input&);
 //
 // and, if it likes,
@@ -14,19 +14,22 @@
 //     void start(State&);                              // from State{} to tick 0
 //     void advance(State&, std::uint64_t ticks);       // that many steps without input, but faster
 //     std::vector<Column> columns(const State&);       // values worked out on demand
+//     std::vector<Invariant> invariants(const State&); // for expectations and `fuzz`
 //     Window window(const State&);                     // what `plot` draws in place of the grid
 //
-// The model object may hold caches, but nothing that changes a result. A step must touch no clock,
-// file, global or platform maths function.
+// The constructor throws Error on impossible parameters. A snapshot is resumed in a new model
+// object without `start`. That object may hold caches, but nothing that changes a result. A step
+// must touch no clock, file, global or platform maths function.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
+#include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>
-#include <ticktape/model/fields.hpp>
+#include <ticktape/model/column.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 #include <ticktape/wireworld/window.hpp>
 
@@ -42,8 +45,8 @@ struct Control {
 struct ModelInfo {
     std::string_view name;
     std::string_view summary;
-    std::span<const Control> controls;
-    bool shows_hash = false;  ///< Whether `hash` is among the default columns.
+    std::span<const Control> controls{};  ///< What `fuzz` plays with.
+    bool shows_hash = false;              ///< Whether `hash` is among the default columns.
     bool takes_scene = false;
 };
 
@@ -61,14 +64,12 @@ struct Context {
     std::shared_ptr<const Scene> scene;  ///< Null if none was given.
 };
 
-struct Column {
-    std::string name;
+/// Something that should hold in every state. It becomes the column `invariant.NAME`, which is 1 or
+/// 0.
+struct Invariant {
+    std::string_view name;
     std::string_view meaning;
-    std::function<Value()> read;
-    bool hidden = true;  ///< Whether it has to be asked for by name.
-
-    /// For a result that builds up: the tick from which it is whole. Expectations wait for that.
-    std::uint64_t settled = 0;
+    std::function<bool()> holds;
 };
 
 /// One parameter and its value.
@@ -111,6 +112,7 @@ struct ModelType : ModelInfo {
 
 namespace detail {
 
+Column column_of(const Invariant& invariant);
 Settings read_settings(std::span<const Leaf> params);
 void write_settings(const Settings& settings, std::span<const Leaf> params);
 
@@ -144,11 +146,16 @@ public:
     std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
 
     std::vector<Column> computed_columns() override {
+        std::vector<Column> columns;
         if constexpr (requires { model_.columns(state_); }) {
-            return model_.columns(state_);
-        } else {
-            return {};
+            columns = model_.columns(state_);
         }
+        if constexpr (requires { model_.invariants(state_); }) {
+            for (const Invariant& invariant : model_.invariants(state_)) {
+                columns.push_back(column_of(invariant));
+            }
+        }
+        return columns;
     }
 
     std::optional<Window> window() override {
@@ -171,6 +178,7 @@ private:
 
 }  // namespace detail
 
+/// Throws Error if a parameter has no fixed size.
 template <class Model>
 ModelType describe() {
     using Params = typename Model::Params;
@@ -185,6 +193,9 @@ ModelType describe() {
     }
     type.create = [](const Settings& settings,
                      const Context& context) -> std::unique_ptr<Simulation> {
+        [[maybe_unused]] static const bool checked =
+            detail::require_initial_values<Params>() &&
+            detail::require_initial_values<typename Model::State>();
         Params params{};
         detail::write_settings(settings, leaves_of(params));
         return std::make_unique<detail::SimulationOf<Model>>(params, context);

@@ -1,0 +1,28 @@
+// What the reader and the writer of raylib's automation events share.
+#pragma once
+
+#include <cstdint>
+
+namespace ticktape {
+
+/// raylib stops recording at this many events, without a word.
+inline constexpr std::uint64_t rae_capacity = 16384;
+
+/// An axis is stored times this. A trigger rests at -1.
+inline constexpr float rae_axis_scale = 32768;
+
+enum class RaeEventType : std::uint8_t {
+    none = 0,
+    key_up = 1,
+    key_down = 2,
+    button_up = 5,
+    button_down = 6,
+    pointer = 7,
+    wheel = 8,
+    pad_button_up = 11,
+    pad_button_down = 12,
+    pad_axis = 13,
+    last = 23,
+};
+
+}  // namespace ticktape
