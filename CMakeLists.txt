@@ -1,13 +1,16 @@
 cmake_minimum_required(VERSION 3.22)
 project(ticktape VERSION 0.1.0 DESCRIPTION "Deterministic, headless simulator and replay tool"
         LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(TICKTAPE_TESTS "Build the tests" OFF)
 option(TICKTAPE_BENCHMARKS "Build the benchmarks" OFF)
 option(TICKTAPE_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(TICKTAPE_CODECS "Read and write PNG, GIF, zip and libTAS movies" ON)
+option(TICKTAPE_UNITY "Compile each folder as one file, which is about three times as fast" ON)
 option(TICKTAPE_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+set(TICKTAPE_HOST_HEADERS "" CACHE PATH "For a cross build: the host's include folder")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TicktapeFlags)
@@ -30,10 +33,14 @@ else()
     list(FILTER sources EXCLUDE REGEX "/(png|gif_reader|gif_writer|archive)\\.cpp$")
 endif()
 
-find_package(Eigen3 REQUIRED NO_MODULE)
-foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json xxHash)
-    find_package(${package} REQUIRED)
-endforeach()
+if(TICKTAPE_HOST_HEADERS)
+    include(TicktapeHostHeaders)
+else()
+    find_package(Eigen3 REQUIRED NO_MODULE)
+    foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json xxHash)
+        find_package(${package} REQUIRED)
+    endforeach()
+endif()
 
 add_library(ticktape STATIC ${sources})
 add_library(ticktape::ticktape ALIAS ticktape)
@@ -53,6 +60,7 @@ target_link_libraries(ticktape
     PRIVATE ${linked_targets} $<BUILD_INTERFACE:CLI11::CLI11>
             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:xxHash::headers>)
 ticktape_own_target(ticktape)
+ticktape_compile_by_folder(ticktape)
 
 add_executable(ticktape_program src/main.cpp)
 add_executable(ticktape::program ALIAS ticktape_program)

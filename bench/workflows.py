@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Times `diff` and `check` against the tools that people use in their place.
+"""Times `diff`, `check` and `shrink` against the tools that people use in their place.
 
 Prints a Markdown table. The traces are those of a first-person player who never rests.
 """
 
 import argparse
+import json
 import random
 import shlex
 import tempfile
@@ -42,7 +43,8 @@ def write_trace(ticktape: str, path: Path, extra_line: str = "") -> str:
 def diff_equal(ticktape: str, scratch: Path) -> str:
     a, b = (write_trace(ticktape, scratch / name) for name in ("a.csv", "b.csv"))
     peer, ours = measure([["cmp", a, b], [ticktape, "diff", a, b]], 5, scratch)
-    return row(f"`diff`, equal traces of {Path(a).stat().st_size / 1e6:.0f} MB", "`cmp`", peer, ours)
+    megabytes = Path(a).stat().st_size / 1e6
+    return row(f"`diff`, equal traces of {megabytes:.0f} MB", "`cmp`", peer, ours)
 
 
 def diff_parting(ticktape: str, scratch: Path) -> str:
@@ -65,10 +67,31 @@ def check_many(ticktape: str, scratch: Path) -> str:
     script = (f"find {shlex.quote(str(suite))} -name '*.toml' -print0 | "
               f"xargs -0 -n 100 -P $(nproc) sh -c {shlex.quote(one)} {shlex.quote(ticktape)}")
     peer, ours = measure([["sh", "-c", script], [ticktape, "check", str(suite)]], 1, scratch)
-    return row("`check`, 10,000 replays of 120 ticks", "`run` and `cmp` under `xargs -P`", peer, ours)
+    return row("`check`, 10,000 replays of 120 ticks", "`run` into `cmp`, by `xargs`", peer, ours)
 
 
-BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_parting, check_many]
+def shrink_long(ticktape: str, scratch: Path, expectation: str, ending: str) -> str:
+    """The peer is the one run that it takes to see the failure."""
+    tape = scratch / "long.tape"
+    tape.write_text(busy_tape(36_000, seed=1) + ending)
+    replay = [str(tape), "--model", "fps"]
+    shrink = [ticktape, "shrink", *replay, "--expect", expectation]
+    found = json.loads(run([*shrink, "--json"]))
+    peer, ours = measure([[ticktape, "run", *replay], [*shrink, "--json"]], 3, scratch)
+    title = f"`shrink`, 36,000 ticks to {found['ticks']}, for `{expectation}`"
+    return row(title, "one `run`", peer, ours)
+
+
+def shrink_pop(ticktape: str, scratch: Path) -> str:
+    return shrink_long(ticktape, scratch, "column=look.yaw max_change=0.2", "35990 move 70 0\n")
+
+
+def shrink_far(ticktape: str, scratch: Path) -> str:
+    return shrink_long(ticktape, scratch, "column=body.pos.x max=425", "")
+
+
+BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_parting, check_many, shrink_pop,
+                                                shrink_far]
 
 
 def main() -> None:

@@ -22,7 +22,31 @@ function(ticktape_own_target target)
             $<$<BOOL:${TICKTAPE_WARNINGS_AS_ERRORS}>:-Werror>
             # gcc 12 sees overlapping copies in std::string that are not there (its bug 105329).
             $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+            # It takes a source that is compiled with its folder for a header.
+            $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
             # Lets a square root be one instruction. No result changes.
             -fno-math-errno)
     endif()
+endfunction()
+
+# Most of the compiler's time goes to the standard library's headers, so the files of a folder share
+# one pass over them. Private names must therefore differ within a folder.
+function(ticktape_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${TICKTAPE_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    set(count 0)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        # The tests are one large folder, which is dealt into a few parts for the cores to share.
+        if(group STREQUAL tests)
+            math(EXPR count "(${count} + 1) % 4")
+            string(APPEND group ${count})
+        endif()
+        # A file that defines macros may change the meaning of the files after it.
+        file(STRINGS ${source} macros REGEX "^#define")
+        if(NOT macros)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
 endfunction()

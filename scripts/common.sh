@@ -10,9 +10,14 @@ packages_of() {
         libgif-dev libhwy-dev libpng-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev \
         zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
-        gifsicle gtkwave libxml2-utils netpbm python3 unzip bsdutils ;;
+        gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils ;;
     bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
     package) echo dpkg-dev file git groff-base zsh ;;
+    aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
+    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 ;;
+    lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
+    fuzz) echo clang-16 libclang-rt-16-dev ;;
+    bare) echo debootstrap git ;;
     browser) echo chromium ;;
     lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
     esac
@@ -59,8 +64,8 @@ name_requirements() {
     cat >&2 <<'END'
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
 CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, toml++, xxHash and zlib.
-The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave, Netpbm
-and Gifsicle.
+The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave, Netpbm,
+Gifsicle, xmllint, git, Python 3 and a German locale.
 END
 }
 

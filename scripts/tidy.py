@@ -8,6 +8,7 @@ of its files use the same private name, is split in two.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -24,16 +25,23 @@ class Batch:
     flags: tuple[str, ...]
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file itself, or those that it includes if CMake made it to compile a folder."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
+
+
 def read_batches(build: Path) -> list[Batch]:
     groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        file = Path(entry["file"])
         words = shlex.split(entry["command"])
         flags = tuple(word for before, word in zip(words, words[1:])
                       if word.startswith(("-D", "-I", "-std=", "-isystem")) or before == "-isystem")
-        # A file that defines macros may change the meaning of the files after it.
-        group = file if "#define" in file.read_text() else file.parent
-        groups[group, flags].append(file)
+        for file in sources_in(Path(entry["file"])):
+            # A file that defines macros may change the meaning of the files after it.
+            group = file if "#define" in file.read_text() else file.parent
+            groups[group, flags].append(file)
     batches = [Batch(sorted(files), flags) for (_, flags), files in groups.items()]
     return sorted(batches, key=lambda batch: -len(batch.files))
 

@@ -9,16 +9,45 @@ find_package(MPFR REQUIRED)
 find_program(BGOLLY bgolly)
 find_path(GOLLY_DATA Rules/WireWorld.rule PATH_SUFFIXES share/golly)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzzers/targets.cpp)
 add_executable(ticktape_tests ${test_sources})
 target_include_directories(ticktape_tests PRIVATE .)
 target_link_libraries(ticktape_tests PRIVATE ticktape_internals Catch2::Catch2 MPFR::MPFR)
 target_compile_definitions(ticktape_tests PRIVATE
     TICKTAPE_PROGRAM="$<TARGET_FILE:ticktape_program>" TICKTAPE_SOURCE="${PROJECT_SOURCE_DIR}"
-    TICKTAPE_EXAMPLE="$<TARGET_FILE_DIR:platformer>"
+    TICKTAPE_TOOLS="${CMAKE_CURRENT_BINARY_DIR}"
     TICKTAPE_BGOLLY="${BGOLLY}" TICKTAPE_GOLLY_DATA="${GOLLY_DATA}")
-add_dependencies(ticktape_tests ticktape_program platformer platformer_game)
+add_dependencies(ticktape_tests ticktape_program platformer platformer_game ticktape_odd_host
+                 ticktape_contracted)
 ticktape_own_target(ticktape_tests)
+ticktape_compile_by_folder(ticktape_tests)
+
+add_executable(ticktape_odd_host tools/odd_host.cpp)
+target_link_libraries(ticktape_odd_host PRIVATE ticktape::ticktape)
+ticktape_own_target(ticktape_odd_host)
+
+# Canaries, to show that the flags matter and that the checks can fail. This is the program with its
+# own copy of the models, whose flags come last and so win.
+file(GLOB model_sources ${PROJECT_SOURCE_DIR}/src/models/*.cpp)
+add_executable(ticktape_contracted ${PROJECT_SOURCE_DIR}/src/main.cpp ${model_sources})
+target_include_directories(ticktape_contracted PRIVATE ${PROJECT_SOURCE_DIR}/src)
+add_library(ticktape_contraction INTERFACE)
+target_compile_options(ticktape_contraction INTERFACE -O2 -march=native -ffp-contract=fast)
+target_link_libraries(ticktape_contracted PRIVATE ticktape::ticktape fmt::fmt ticktape_contraction)
+set_target_properties(ticktape_contracted PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                                                     EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(ticktape_rounding_canary tools/rounding_canary.cpp)
+target_link_libraries(ticktape_rounding_canary PRIVATE ticktape::ticktape)
+add_executable(ticktape_unguarded_canary tools/rounding_canary.cpp)
+foreach(canary IN ITEMS ticktape_rounding_canary ticktape_unguarded_canary)
+    target_compile_options(${canary} PRIVATE -O2 -march=native)
+    ticktape_own_target(${canary})
+endforeach()
+target_compile_options(ticktape_unguarded_canary PRIVATE -ffp-contract=fast)
+add_test(NAME "The library's flags keep every rounding" COMMAND ticktape_rounding_canary)
+add_test(NAME "Without them the compiler drops one" COMMAND ticktape_unguarded_canary)
+set_tests_properties("Without them the compiler drops one" PROPERTIES WILL_FAIL ON)
 
 include(Catch)
 catch_discover_tests(ticktape_tests)
@@ -31,6 +60,11 @@ ticktape_own_target(ticktape_prove_math)
 add_test(NAME "The replays match their goldens and the reference traces"
          COMMAND ticktape_program check replays tests/reference
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_test(NAME "The commands in the docs do as they say"
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_docs.py $<TARGET_FILE:ticktape_program>
+                 ${GOLLY_DATA}/Patterns/WireWorld ${pages})
 
 # Each public header compiles alone, with nothing but what the library's users get.
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)

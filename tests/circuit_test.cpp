@@ -12,7 +12,7 @@ namespace ticktape::testing {
 namespace {
 
 /// A pulse fed to (0, 0) in tick t is a head at (5, 0) in tick t + 4.
-constexpr std::string_view wire = "pattern = \"6C!\"\nclock = 6\nprobes.out = [5, 0]\n";
+constexpr std::string_view wire_replay = "pattern = \"6C!\"\nclock = 6\nprobes.out = [5, 0]\n";
 
 std::string last_cell(const std::string& trace) {
     const std::size_t start = trace.rfind(',') + 1;
@@ -23,7 +23,7 @@ TEST_CASE("A port is fed bits or a number, and a read-out gets them back") {
     const Workspace here;
     here.write("wire.toml", fmt::format("{}ports.in = {{ at = [0, 0], bits = \"1101\" }}\n"
                                         "readouts.out = {{ start = 5, width = 4 }}\n",
-                                        wire));
+                                        wire_replay));
     const auto result = [&](std::string_view flags) {
         return last_cell(here.run(fmt::format("ticktape run wire.toml --every 1e6 {}", flags)));
     };
@@ -63,7 +63,7 @@ TEST_CASE("Ports add to a tape, and leave long gaps to be leapt") {
                fmt::format("{}tape = \"2e15 set 0 0 head\"\n"
                            "ports.in = {{ at = [0, 0], bits = \"11\", period = 1e15 }}\n"
                            "readouts.out = {{ start = 5, width = 2, period = 1e15, window = 1 }}\n",
-                           wire));
+                           wire_replay));
     CHECK_THAT(here.run("ticktape run wire.toml --every 1e18 --columns tails,bits"),
                has("\n2000000000000000,1,11\n"));
 }
@@ -89,7 +89,7 @@ TEST_CASE("The prime computer writes the primes to its display") {
 
 TEST_CASE("A harness that makes no sense is refused") {
     const Workspace here;
-    here.write("wire.toml", wire);
+    here.write("wire.toml", wire_replay);
     for (const auto& [flags, message] : std::map<std::string, std::string>{
              {"--port a.bits=1", "has no position"},
              {"--port a=0,0 --port a.bits=102", "write 0s and 1s"},
@@ -179,7 +179,7 @@ TEST_CASE("GTKWave's tools read a waveform, with every pulse in it") {
     here.write("wire.toml", fmt::format("{}probes.\"a $end b\" = [1, 0]\ntrace.every = 100\n"
                                         "ports.in = {{ at = [0, 0], bits = \"101\" }}\n"
                                         "readouts.out = {{ start = 5, width = 3 }}\n",
-                                        wire));
+                                        wire_replay));
     const std::string dump =
         here.run("ticktape run wire.toml -o w.vcd && vcd2fst w.vcd w.fst >&2 && fst2vcd w.fst");
     CHECK_THAT(dump,

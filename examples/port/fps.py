@@ -5,6 +5,7 @@ With --unsigned-char it keeps each direction in an unsigned byte, as raylib's ex
 """
 
 import csv
+import functools
 import math
 import os
 import struct
@@ -14,6 +15,7 @@ from dataclasses import dataclass, field
 Vector = list[float]
 
 
+@functools.cache
 def param(name: str) -> float:
     return float(os.environ["TICKTAPE_PARAM_" + name.upper()])
 

@@ -9,6 +9,8 @@ namespace ticktape::limits {
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 inline constexpr std::size_t line_bytes = 16 * mebibyte;
+inline constexpr std::size_t csv_columns = 100'000;
+inline constexpr std::size_t scene_items = 2'000'000;  ///< Shapes and heights.
 inline constexpr std::size_t replay_bytes = 64 * mebibyte;
 inline constexpr std::size_t text_pattern_bytes = 1024 * mebibyte;
 
@@ -22,6 +24,9 @@ inline constexpr std::uint64_t animation_frames = 100'000;
 
 /// Of input that has to be in memory at once: what is fuzzed or shrunk, or converted from a pipe.
 inline constexpr std::size_t changes_in_memory = 4'000'000;
+
+/// Of one vector in a snapshot.
+inline constexpr std::size_t vector_elements = std::size_t{1} << 24;
 
 inline constexpr std::size_t charted_columns = 64;
 

@@ -8,7 +8,8 @@
 #include "chart/diff_picture.hpp"
 #include "input/excerpt.hpp"
 #include "io/output_file.hpp"
-#include "scene/scene_file.hpp"
+#include "run/scenario_input.hpp"
+#include "search/examiner.hpp"
 
 namespace ticktape {
 namespace {
@@ -25,7 +26,7 @@ public:
     void verify(CheckResult& result) const {
         const bool has_golden = fs::exists(golden_);
         run(result, has_golden);
-        if (!has_golden && scenario_.expectations.empty()) {
+        if (!has_golden && needs_golden()) {
             note(result, fmt::format("There is no golden {}; `ticktape check --update` writes it.",
                                      golden_.string()));
         }
@@ -50,8 +51,7 @@ public:
             result.warnings.clear();
             run(result, false);
         }
-        const bool wanted =
-            has_golden || named || scenario_.expectations.empty() || scenario_.trace.from_replay;
+        const bool wanted = has_golden || named || needs_golden() || scenario_.trace.from_replay;
         if (!result.summary.empty() || change.empty() || !wanted) {
             result.verdict = result.summary.empty() ? Verdict::passed : Verdict::failed;
             return;
@@ -70,12 +70,15 @@ public:
         DiffPicture picture;
         const Difference difference =
             compare(*start_trial(scenario_, options_.models, ignore_warning), &picture);
-        const std::shared_ptr<const Scene> scene =
-            scenario_.scene ? read_scene(scenario_.scene.open()) : nullptr;
+        const std::shared_ptr<const Scene> scene = scenario_.open_scene();
         return picture.svg(difference, scene ? &scene->shapes() : nullptr);
     }
 
 private:
+    [[nodiscard]] bool needs_golden() const {
+        return scenario_.expectations.empty() && !scenario_.against.given();
+    }
+
     static void note(CheckResult& result, const std::string& line) {
         result.summary = result.summary.empty() ? line : result.summary;
         result.detail += line + '\n';
@@ -94,6 +97,16 @@ private:
         result.violations = trial->finish(Extent::whole_run);
         for (const Violation& violation : result.violations) {
             note(result, describe(violation));
+        }
+        if (scenario_.against.given()) {
+            Scenario pair = scenario_;
+            pair.expectations.clear();
+            const Examiner examiner(pair, options_.models, options_.comparison);
+            if (const std::optional<Failure> failure =
+                    examiner.examine(read_clip(pair, ignore_warning))) {
+                note(result, "It disagrees with its [against]: " + failure->summary);
+                result.detail += failure->detail;
+            }
         }
     }
 

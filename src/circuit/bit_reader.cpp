@@ -75,6 +75,15 @@ std::uint64_t BitReader::end() const {
     return beats_ ? beats_->end() - beats_->period + window_ : 0;
 }
 
+void BitReader::resume(std::uint64_t tick, std::optional<std::uint64_t> gathered) {
+    if (!gathered && beats_ && beats_->start <= tick) {
+        throw Error(fmt::format("the snapshot's run had no read-out {}, which has begun by then",
+                                quote(name_)),
+                    "resume it with the file and flags that it was saved with");
+    }
+    gathered_.word = gathered.value_or(0);
+}
+
 std::vector<Column> BitReader::columns() const {
     return {{"bits." + name_, "as they came", [this] { return bits(); }, false, end()},
             {"number." + name_, "the same bits", [this] { return number(); }, false, end()}};

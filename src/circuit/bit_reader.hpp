@@ -20,6 +20,13 @@ public:
     /// The tick after which no bit changes; 0 for a read-out of the moment.
     [[nodiscard]] std::uint64_t end() const;
 
+    /// The bits that earlier ticks have given.
+    [[nodiscard]] std::uint64_t gathered() const { return gathered_.word; }
+
+    /// Goes on from `tick`, with the bits gathered by then. Throws Error if they are needed and
+    /// unknown.
+    void resume(std::uint64_t tick, std::optional<std::uint64_t> gathered);
+
     /// `bits.NAME` and `number.NAME`. They read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 

@@ -72,6 +72,7 @@ public:
 
     [[nodiscard]] std::uint64_t last_tick() const override { return last_tick_; }
     [[nodiscard]] bool reached() const override { return closed_; }
+    [[nodiscard]] bool can_resume() const override { return false; }
 
     [[nodiscard]] std::string outcome(std::uint64_t tick) const override {
         return closed_ ? fmt::format("the circuit repeats with period {} from generation {}",

@@ -18,6 +18,9 @@ public:
 
     [[nodiscard]] virtual bool reached() const = 0;
 
+    /// Whether a run that starts from a snapshot would come to the same end.
+    [[nodiscard]] virtual bool can_resume() const { return true; }
+
     /// For people, once the run has ended at `tick`.
     [[nodiscard]] virtual std::string outcome(std::uint64_t tick) const = 0;
 

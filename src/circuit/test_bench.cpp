@@ -101,6 +101,24 @@ std::vector<Column> TestBench::columns() const {
     return columns;
 }
 
+TestBench::BitsRead TestBench::bits_read() const {
+    BitsRead bits;
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+        bits.emplace_back(harness_.readouts[i].name, readers_[i].gathered());
+    }
+    return bits;
+}
+
+void TestBench::resume(std::uint64_t tick, const BitsRead& bits) {
+    tick_ = tick;
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+        const auto saved = std::find_if(bits.begin(), bits.end(), [&](const auto& entry) {
+            return entry.first == harness_.readouts[i].name;
+        });
+        readers_[i].resume(tick, saved != bits.end() ? std::optional(saved->second) : std::nullopt);
+    }
+}
+
 void TestBench::finish() {
     for (const Probe& probe : loose_probes_) {
         warn_if_loose("probe", probe);

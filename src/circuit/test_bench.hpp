@@ -25,6 +25,14 @@ public:
     /// Of the ports, the probes and the read-outs. They read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 
+    using BitsRead = std::vector<std::pair<std::string, std::uint64_t>>;
+
+    /// For a snapshot, by the read-outs' names.
+    [[nodiscard]] BitsRead bits_read() const;
+
+    /// Throws Error if `bits` lacks a read-out that has begun by `tick`.
+    void resume(std::uint64_t tick, const BitsRead& bits);
+
     /// Gives the warnings that had to wait for the end of the run.
     void finish();
 

@@ -102,6 +102,7 @@ std::string_view version() {
 int run_command_line(int argc, const char* const* argv, std::span<const ModelType> models) {
     catch_interrupts();
     try {
+        check_float_environment();  // Reading a number depends on it too.
         return static_cast<int>(dispatch(argc, argv, models));
     } catch (const Interrupted& interrupt) {
         return end_by(interrupt);

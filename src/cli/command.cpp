@@ -89,8 +89,9 @@ void refuse_overwriting(const std::filesystem::path& output, const Scenario& sce
 }
 
 std::vector<Command> all_commands() {
-    return {run_command(),     diff_command(), check_command(),  bench_command(),
-            convert_command(), plot_command(), models_command(), generate_command()};
+    return {run_command(),     diff_command(),   check_command(),    bench_command(),
+            convert_command(), plot_command(),   synctest_command(), fuzz_command(),
+            shrink_command(),  models_command(), generate_command()};
 }
 
 void print_warning(const Location& where, std::string_view message) {

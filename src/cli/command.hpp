@@ -86,6 +86,9 @@ Command check_command();
 Command bench_command();
 Command convert_command();
 Command plot_command();
+Command synctest_command();
+Command fuzz_command();
+Command shrink_command();
 Command models_command();
 Command generate_command();
 

@@ -6,7 +6,6 @@
 #include "cli/diff_flags.hpp"
 #include "cli/json_reports.hpp"
 #include "io/output_file.hpp"
-#include "scene/scene_file.hpp"
 
 namespace ticktape {
 namespace {
@@ -61,8 +60,7 @@ ExitCode do_diff(const Invocation& invocation) {
         describe(difference, invocation.has("--all") ? SIZE_MAX : screenful_of_columns) +
         describe_input_at(difference, background);
     if (report) {
-        const std::shared_ptr<const Scene> scene =
-            background.scene ? read_scene(background.scene.open()) : nullptr;
+        const std::shared_ptr<const Scene> scene = background.open_scene();
         ReportPage page;
         page.add_section(difference.names[0] + " against " + difference.names[1], text,
                          picture.svg(difference, scene ? &scene->shapes() : nullptr));

@@ -152,6 +152,36 @@ std::string to_json(std::span<const CheckResult> results,
     return text_of(json);
 }
 
+std::string to_json(const SyncResult& result) {
+    Json json = {
+        {"in_sync", !result.desync}, {"ticks", result.ticks}, {"rollbacks", result.rollbacks}};
+    if (const std::optional<Desync>& desync = result.desync) {
+        json["first"] = {{"tick", desync->tick},
+                         {"field", desync->field},
+                         {"rolled_back", desync->rolled_back},
+                         {"first_time", desync->first_time},
+                         {"second_time", desync->second_time}};
+    }
+    return text_of(json);
+}
+
+std::string to_json(std::optional<FuzzSummary> fuzzed, const Shrunk* shrunk,
+                    const std::string& replay) {
+    Json json;
+    json["failed"] = shrunk != nullptr;
+    if (fuzzed) {
+        json["seed"] = fuzzed->seed;
+        json["runs"] = fuzzed->runs;
+    }
+    if (shrunk != nullptr) {
+        json["failure"] = shrunk->failure.summary;
+        json["ticks"] = shrunk->clip.length();
+        json["minimal"] = shrunk->is_minimal;
+        json["replay"] = replay;
+    }
+    return text_of(json);
+}
+
 std::string to_json(std::span<const Measurement> measurements) {
     Json json;
     for (const Measurement& measurement : measurements) {

@@ -4,6 +4,8 @@
 
 #include "check/check.hpp"
 #include "measure/baseline.hpp"
+#include "search/shrink.hpp"
+#include "search/synctest.hpp"
 
 namespace ticktape {
 
@@ -13,6 +15,17 @@ std::string to_json(std::span<const CheckResult> results,
 std::string to_json(std::span<const Measurement> measurements);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
+
+std::string to_json(const SyncResult& result);
+
+struct FuzzSummary {
+    std::uint64_t seed;
+    std::uint64_t runs;
+};
+
+/// For `fuzz`, and without a summary for `shrink`. `shrunk` is null if nothing failed.
+std::string to_json(std::optional<FuzzSummary> fuzzed, const Shrunk* shrunk,
+                    const std::string& replay);
 
 /// Reads back what `to_json` wrote of measurements. Throws Error.
 std::vector<BaselineEntry> baseline_from_json(InputFile file);

@@ -11,7 +11,6 @@
 #include "plot/plot_grid.hpp"
 #include "run/replay_file.hpp"
 #include "run/trial.hpp"
-#include "scene/scene_file.hpp"
 
 namespace ticktape {
 namespace {
@@ -90,8 +89,7 @@ void plot_charts(const Invocation& invocation, const fs::path& out) {
         trials.push_back(start_trial(scenario, invocation.models, print_warning));
         traces.emplace_back(Location{path}, trials.back()->trace());
     }
-    const std::shared_ptr<const Scene> scene =
-        scenery.scene ? read_scene(scenery.scene.open()) : nullptr;
+    const std::shared_ptr<const Scene> scene = scenery.open_scene();
     options.scene = scene ? &scene->shapes() : nullptr;
     write_file(out, plot_traces(std::move(traces), options));
 }

@@ -32,20 +32,6 @@ std::string more_columns(std::size_t count, std::size_t most_listed) {
                : "";
 }
 
-std::string describe_first_row(const Difference& difference, std::size_t most_listed) {
-    const std::span<const ColumnDifference> columns = difference.first_columns();
-    Table table;
-    table.add({"column", difference.labels[0], difference.labels[1], "distance", "ULPs"});
-    for (const ColumnDifference& column : columns.first(std::min(columns.size(), most_listed))) {
-        table.add({printable(column.name), shown(column.first_values[0]),
-                   shown(column.first_values[1]), shown_distance(column.first_distance),
-                   shown_ulps(column.first_ulps, column.binary64)});
-    }
-    return fmt::format("First difference at {} {}:\n{}{}", difference.key_name,
-                       columns.front().first.text(), table.text(),
-                       more_columns(columns.size(), most_listed));
-}
-
 std::string describe_context(const Difference& difference) {
     const RowKey& first = difference.columns.front().first;
     const auto is_first = [&](const ContextRow& row) { return row.key == first; };
@@ -144,6 +130,20 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
         text += fmt::format("Likely cause: {}\n", cause.text);
     }
     return text;
+}
+
+std::string describe_first_row(const Difference& difference, std::size_t most_listed) {
+    const std::span<const ColumnDifference> columns = difference.first_columns();
+    Table table;
+    table.add({"column", difference.labels[0], difference.labels[1], "distance", "ULPs"});
+    for (const ColumnDifference& column : columns.first(std::min(columns.size(), most_listed))) {
+        table.add({printable(column.name), shown(column.first_values[0]),
+                   shown(column.first_values[1]), shown_distance(column.first_distance),
+                   shown_ulps(column.first_ulps, column.binary64)});
+    }
+    return fmt::format("First difference at {} {}:\n{}{}", difference.key_name,
+                       columns.front().first.text(), table.text(),
+                       more_columns(columns.size(), most_listed));
 }
 
 std::string summarise(const Difference& difference) {

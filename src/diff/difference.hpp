@@ -92,6 +92,10 @@ inline constexpr std::size_t screenful_of_columns = 8;
 /// For people, in lines that end with LF.
 std::string describe(const Difference& difference, std::size_t most_listed = screenful_of_columns);
 
+/// Just the table of the first row that differs, of which there must be one.
+std::string describe_first_row(const Difference& difference,
+                               std::size_t most_listed = screenful_of_columns);
+
 /// In a line, without its end: from where the traces differ, and by how much.
 std::string summarise(const Difference& difference);
 

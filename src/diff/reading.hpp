@@ -29,6 +29,11 @@ float nearest_binary32(const Reading& number);
 template <class Real>
 bool is_faithful(const Reading& number);
 
+template <>
+bool is_faithful<float>(const Reading& number);
+template <>
+bool is_faithful<double>(const Reading& number);
+
 /// Whether the two are hexadecimal digests, which can look like numbers with an exponent.
 bool are_hashes(std::string_view a, std::string_view b);
 

@@ -1,6 +1,7 @@
 #include "expect/expectation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/keyed.hpp"
 #include "model/watcher.hpp"
@@ -28,6 +29,11 @@ using Text = std::string_view;
 
 constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"column", [](Expectation& e, Text text) { e.columns = text; }},
+    {"invariant",
+     [](Expectation& e, Text text) {
+         e.columns = fmt::format("invariant.{}", fmt::join(split(text, ','), ",invariant."));
+         e.equals = "1";
+     }},
     {"tick", set_tick},
     {"from", [](Expectation& e, Text text) { e.from = read_count(text, "the first tick"); }},
     {"to", [](Expectation& e, Text text) { e.to = read_count(text, "the last tick"); }},
@@ -55,7 +61,7 @@ void validate(const Expectation& expectation) {
             throw Error(e.where, fmt::format("the expectation {}", cause), remedy);
         }
     };
-    refuse_if(e.columns.empty(), "names no column", "add column = \"NAME\"");
+    refuse_if(e.columns.empty(), "names no column", "add a 'column' or an 'invariant'");
     refuse_if(!e.equals && !e.min && !e.max && !e.max_change && !e.finite, "asks for nothing",
               "add 'equals', 'min', 'max', 'max_change' or 'finite'");
     refuse_if(e.within && !e.equals, "has 'within' without 'equals'", "add the value");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ticktape/input/recorder.hpp>
+#include <ticktape/math/environment.hpp>
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -19,6 +20,7 @@ struct Recorder::Parts {
 
 Recorder::Recorder(const std::filesystem::path& path, double rate, std::vector<std::string> axes)
     : parts_(std::make_unique<Parts>()) {
+    check_float_environment();
     for (std::string& axis : axes) {
         axis = to_lower(axis);
     }

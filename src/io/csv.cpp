@@ -82,6 +82,12 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
         if (const std::optional<char> separator = header_separator(*line, is_known)) {
             separator_ = *separator;
             split_row(*line);
+            if (cells_.size() > limits::csv_columns) {
+                throw Error(
+                    file_.location(),
+                    fmt::format("the header is past the limit of {} columns", limits::csv_columns),
+                    "check that this is the right file");
+            }
             header_.assign(cells_.begin(), cells_.end());
         } else {
             preamble_.emplace_back(line->substr(0, 1000));

@@ -123,4 +123,10 @@ std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed) {
     return std::make_unique<GzipSink>(std::move(packed));
 }
 
+std::uint64_t extend_crc(std::uint64_t crc, std::string_view bytes) {
+    return bytes.empty() ? crc
+                         : crc32_z(static_cast<uLong>(crc),
+                                   reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
 }  // namespace ticktape

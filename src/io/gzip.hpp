@@ -11,4 +11,7 @@ std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
 /// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);
 
+/// The CRC-32 of some bytes and these, from that of those before; 0 for none.
+std::uint64_t extend_crc(std::uint64_t crc, std::string_view bytes);
+
 }  // namespace ticktape

@@ -25,15 +25,6 @@ bool is_gzip_name(const fs::path& path) {
     return equal_ignoring_case(path.extension().string(), ".gz");
 }
 
-/// Whether a rename onto `path` would do harm or fail. /dev/stdout and /dev/fd/3 count even when
-/// they lead to a regular file, because the shell has that file open.
-bool is_stream(const fs::path& path) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
-    return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
-           path.parent_path() == "/dev/fd" || (fs::exists(status) && !fs::is_regular_file(status));
-}
-
 bool sync_to_disk(std::FILE* file) {
 #ifdef _WIN32
     return _commit(_fileno(file)) == 0;
@@ -153,6 +144,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
     const std::unique_ptr<Sink> output = open_output(path);
     output->write(bytes);
     output->finish();
+}
+
+bool is_stream(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
+           path.parent_path() == "/dev/fd" || (fs::exists(status) && !fs::is_regular_file(status));
 }
 
 std::string format_extension(const fs::path& path) {

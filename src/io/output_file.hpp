@@ -25,6 +25,10 @@ std::unique_ptr<Sink> open_log(const std::filesystem::path& path, std::uint64_t 
 /// Writes a whole file in that way.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Whether a rename onto `path` would do harm or fail. /dev/stdout and /dev/fd/3 count even when
+/// they lead to a regular file, because the shell has that file open.
+bool is_stream(const std::filesystem::path& path);
+
 /// The extension of `path` in lower case, with its dot, looking past a final `.gz`.
 std::string format_extension(const std::filesystem::path& path);
 

@@ -6,6 +6,7 @@
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
 
+#include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape {
@@ -124,6 +125,13 @@ void Act::step(State& state, const Input& input) const {
         probe_for_camera(state, direction);
     }
     face(state, unit((state.position + params_.head) - state.camera_position));
+}
+
+std::vector<Invariant> Act::invariants(const State& state) const {
+    const auto head = [this, &state] { return Vec3(state.position + params_.head); };
+    return {camera_outside_solids(scene_, state.camera_position),
+            line_of_sight_clear(scene_, state.camera_position, head),
+            view_orthonormal(state.camera_forward, state.camera_right)};
 }
 
 void Act::move_body(State& state) const {

@@ -124,6 +124,7 @@ public:
 
     void start(State& state) const;
     void step(State& state, const Input& input) const;
+    [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
 
 private:
     void move_body(State& state) const;

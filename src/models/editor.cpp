@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ticktape/math/trig.hpp>
 
+#include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape {
@@ -87,6 +88,10 @@ void Editor::step(State& state, const Input& input) const {
         }
     }
     place_camera(state);
+}
+
+std::vector<Invariant> Editor::invariants(const State& state) {
+    return {view_orthonormal(state.view)};
 }
 
 void Editor::pan(State& state, const Vec2& drag) const {

@@ -111,6 +111,7 @@ public:
 
     void start(State& state) const;
     void step(State& state, const Input& input) const;
+    static std::vector<Invariant> invariants(const State& state);
 
 private:
     void pan(State& state, const Vec2& drag) const;

@@ -5,6 +5,7 @@
 
 #include <ticktape/math/trig.hpp>
 
+#include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape {
@@ -43,7 +44,8 @@ std::vector<Preset<Fps::Params>> Fps::presets() {
     return {{"zig", "the Zig port", {}}, {"c", "raylib's C example", c}};
 }
 
-Fps::Fps(const Params& params, const Context& context) : params_(params), dt_(context.dt) {
+Fps::Fps(const Params& params, const Context& context)
+    : params_(params), dt_(context.dt), scene_(context.scene) {
     require_ordered("crouch_height", params.crouch_height, "stand_height", params.stand_height);
     if (context.scene) {
         walker_.emplace(*context.scene, params.max_slope);
@@ -79,6 +81,10 @@ void Fps::step(State& state, const Input& input) const {
     move(state);
     animate_head(state, command);
     place_camera(state);
+}
+
+std::vector<Invariant> Fps::invariants(const State& state) const {
+    return {camera_outside_solids(scene_ ? *scene_ : Scene(), state.camera_position)};
 }
 
 void Fps::look(State& state, const Input& input) const {

@@ -163,6 +163,7 @@ public:
 
     void start(State& state) const;
     void step(State& state, const Input& input) const;
+    [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
 
 private:
     /// The keys of one tick, decoded.
@@ -182,6 +183,7 @@ private:
 
     Params params_;
     float dt_;
+    std::shared_ptr<const Scene> scene_;
     std::optional<Walker>
         walker_;  ///< Without a scene there is only the original's floor at y = 0.
 };

@@ -5,6 +5,7 @@
 #include <ticktape/math/trig.hpp>
 #include <ticktape/scene/scene.hpp>
 
+#include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape {
@@ -123,6 +124,14 @@ void Rpg::step(State& state, const Input& input) const {
         keep_within_limits(state);
     }
     place_camera(state);
+}
+
+std::vector<Invariant> Rpg::invariants(const State& state) const {
+    const Scene scene = scene_ ? *scene_ : Scene();
+    return {
+        camera_outside_solids(scene, state.camera_position),
+        line_of_sight_clear(scene, state.camera_position, [&state] { return state.camera_target; }),
+        view_orthonormal(state.view)};
 }
 
 /// A positive angle lowers the eye.

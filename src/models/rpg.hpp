@@ -74,6 +74,7 @@ public:
 
     void start(State& state) const;
     void step(State& state, const Input& input) const;
+    [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
 
 private:
     void tilt(State& state, float degrees) const;

@@ -51,6 +51,12 @@ std::vector<Column> list_columns(const ModelType& model) {
     return columns;
 }
 
+bool offers_invariants(const ModelType& model) {
+    const std::vector<Column> columns = list_columns(model);
+    return std::any_of(columns.begin(), columns.end(),
+                       [](const Column& column) { return column.name.starts_with("invariant."); });
+}
+
 bool is_digest_column(std::string_view name) {
     return equal_ignoring_case(name, "hash") || equal_ignoring_case(name, "chain");
 }

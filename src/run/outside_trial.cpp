@@ -98,7 +98,7 @@ public:
     std::unique_ptr<Source> trace() override { return borrow(*this); }
 
     std::vector<Violation> finish(Extent extent) override {
-        while ((extent == Extent::whole_run || verifier_->violations().empty()) && take_row()) {
+        while (!is_enough(extent, *verifier_) && take_row()) {
             text_.clear();
         }
         return verifier_->violations();
@@ -106,11 +106,12 @@ public:
 
 private:
     RecordingOutline write_input(const Scenario& scenario, const Warn& warn) {
-        if (scenario.until || !scenario.harness.empty() ||
+        if (scenario.until || scenario.resume || !scenario.harness.empty() ||
             (scenario.grid && scenario.grid.path.empty())) {
-            throw Error(scenario.file,
-                        "probes, ports, read-outs, 'until' and 'pattern' need a model's grid",
-                        "leave out those or --exec");
+            throw Error(
+                scenario.file,
+                "probes, ports, read-outs, 'until', 'pattern' and snapshots need a model's state",
+                "leave out those or --exec");
         }
         if (!scenario.has_input() && !scenario.ticks) {
             throw Error(scenario.file, "there is no recording to give the length of the run",

@@ -169,7 +169,7 @@ private:
             if (node.is_string() && node.source().end.line - node.source().begin.line > lines) {
                 ++origin.where.line;
             }
-            option.apply(scenario_, label + text, origin);
+            apply_option(scenario_, option, label + text, origin);
         });
     }
 

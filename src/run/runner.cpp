@@ -10,7 +10,6 @@
 #include "model/state_hash.hpp"
 #include "run/choices.hpp"
 #include "run/columns.hpp"
-#include "scene/scene_file.hpp"
 #include "wireworld/random_grid.hpp"
 
 namespace ticktape {
@@ -48,25 +47,24 @@ Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunH
     recording_ = scenario.open_input(hooks_.warn);
     usage_.emplace(model);
     create_simulation(scenario, model);
+    if (scenario.resume) {
+        resume(scenario);
+    }
     attach_harness(scenario);
     if (!recording_ && !last_tick_) {
         throw Error(scenario.file, "there is no recording to give the length of the run",
                     "pass --ticks N");
     }
+    if (resumed_) {
+        skip_to_snapshot(scenario.resume.name());
+    }
     choose_columns(scenario, model);
 }
 
 void Runner::create_simulation(const Scenario& scenario, const ModelType& model) {
-    const double rate = choose_rate(scenario, recording_.get());
-    if (scenario.scene && !model.takes_scene) {
-        throw Error(scenario.scene.where,
-                    fmt::format("the model {} has no use for a scene", model.name), "leave it out");
-    }
-    const Context context{1 / static_cast<float>(rate), reporting(scenario.engine),
-                          scenario.scene ? read_scene(scenario.scene.open()) : nullptr};
-    const Settings settings = choose_settings(scenario, model);
-    simulation_ = blame(scenario.file, [&] { return model.create(settings, context); });
-
+    setup_.emplace(scenario, model, choose_rate(scenario, recording_.get()),
+                   reporting(scenario.engine));
+    simulation_ = setup_->create();
     grid_ = find_grid(*simulation_);
     if (grid_ != nullptr) {
         *grid_ = starting_grid(scenario, hooks_.warn);
@@ -121,6 +119,10 @@ void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
 std::vector<Column> Runner::select(std::string_view list) {
     std::vector<Column> selected = select_columns(all_columns_, list);
     if (!chained_ && find_named(selected, "chain") != nullptr) {
+        if (resumed_) {
+            throw Error("the snapshot's run did not keep `chain`",
+                        "leave that column out, or save with it");
+        }
         chained_ = true;
         chain_ = extend_chain(chain_, hash());
     }

@@ -6,7 +6,7 @@
 #include "circuit/goal.hpp"
 #include "circuit/test_bench.hpp"
 #include "run/input_usage.hpp"
-#include "run/scenario.hpp"
+#include "run/setup.hpp"
 
 namespace ticktape {
 
@@ -20,7 +20,8 @@ struct RunHooks {
 /// Runs a scenario from one row of its trace to the next. Memory does not grow with its length.
 class Runner {
 public:
-    /// Opens the inputs and takes the model to tick 0. Throws Error.
+    /// Opens the inputs and takes the model to tick 0, or to the snapshot that it resumes. Throws
+    /// Error.
     Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
@@ -45,6 +46,19 @@ public:
     /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
     void watch(Watcher& watcher);
 
+    /// Call it before the first row of a run that will be saved.
+    void expect_snapshots();
+
+    /// Writes a snapshot of this tick. Does not finish `sink`. Throws Error.
+    void save(Sink& sink, const TraceProgress& progress);
+
+    /// The snapshot that the run started from, if any.
+    [[nodiscard]] const std::optional<SnapshotHeader>& resumed() const { return resumed_; }
+
+    /// What led to this tick.
+    [[nodiscard]] const Input& last_input() const { return input_; }
+
+    [[nodiscard]] const Setup& setup() const { return *setup_; }
     [[nodiscard]] Digest hash() const { return std::get<Digest>(hash_()); }
     [[nodiscard]] Simulation& simulation() { return *simulation_; }
 
@@ -56,6 +70,8 @@ public:
 
 private:
     void create_simulation(const Scenario& scenario, const ModelType& model);
+    void resume(const Scenario& scenario);
+    void skip_to_snapshot(const Location& name);
     void attach_harness(const Scenario& scenario);
     void choose_columns(const Scenario& scenario, const ModelType& model);
     [[nodiscard]] EngineOptions reporting(EngineOptions options);
@@ -70,6 +86,7 @@ private:
     std::unique_ptr<Recording> recording_;  ///< Null once it is over.
     Location recording_name_;
     std::optional<InputUsage> usage_;
+    std::optional<Setup> setup_;
     std::unique_ptr<Simulation> simulation_;
     Grid* grid_ = nullptr;
     std::optional<TestBench> bench_;
@@ -93,6 +110,8 @@ private:
     std::function<Value()> hash_;
     bool chained_ = false;
     Digest chain_{};
+    Digest start_hash_{};  ///< Known only if snapshots are involved.
+    std::optional<SnapshotHeader> resumed_;
 };
 
 }  // namespace ticktape

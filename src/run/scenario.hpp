@@ -14,6 +14,8 @@
 
 namespace ticktape {
 
+class Scene;
+
 /// Text that can only be checked once the model is known, with its place for the message.
 struct Mention {
     std::string text;
@@ -41,8 +43,25 @@ struct InputRef {
 struct TraceShape {
     std::uint64_t every = 1;
     std::uint64_t from = 0;
-    std::optional<Mention> columns;
+    std::optional<Mention> columns{};
     bool from_replay = false;  ///< Whether the replay has a `[trace]`.
+};
+
+/// A second set of parameters, which the run should agree with.
+struct Against {
+    std::optional<Mention> preset;
+    std::vector<Mention> assignments;  ///< After the run's own.
+
+    [[nodiscard]] bool given() const { return preset || !assignments.empty(); }
+};
+
+struct ScenarioOption;
+
+/// What has been said, so that it can be written down again.
+struct AppliedOption {
+    const ScenarioOption* option;
+    std::string text;
+    std::filesystem::path folder;
 };
 
 struct Scenario {
@@ -64,6 +83,7 @@ struct Scenario {
     std::optional<std::uint64_t> first_frame;
 
     InputRef scene;
+    std::shared_ptr<const Scene> loaded_scene;  ///< `scene`, if it has been read for many runs.
     InputRef grid;
     std::optional<Point> random_grid;  ///< A width and a height, in place of `grid`.
     std::string dialect;
@@ -75,6 +95,12 @@ struct Scenario {
     TraceShape trace;
     std::vector<Expectation> expectations;
     std::vector<ColumnTolerance> tolerances;
+    Against against;
+
+    InputRef resume;
+    bool knows_start = true;  ///< False for a bare snapshot, which stands for the run before it.
+
+    std::vector<AppliedOption> applied;
 
     [[nodiscard]] bool has_grid() const { return grid || random_grid; }
 
@@ -83,6 +109,10 @@ struct Scenario {
 
     /// The clip or the recording; null if there is neither. Throws Error.
     [[nodiscard]] std::unique_ptr<Recording> open_input(const Warn& warn) const;
+
+    /// Null if there is none. Throws Error.
+    [[nodiscard]] std::shared_ptr<const Scene> open_scene() const;
+    void read_scene_once() { loaded_scene = open_scene(); }
 
     /// `flags` with the replay's tolerances. An outside program need not print digests.
     [[nodiscard]] DiffOptions comparison(DiffOptions flags) const;
@@ -114,6 +144,14 @@ struct ScenarioOption {
 
 std::span<const ScenarioOption> scenario_options();
 
+/// Throws Error.
+void apply_option(Scenario& scenario, const ScenarioOption& option, std::string_view text,
+                  const Origin& origin);
+
+/// As if a replay had `text` for that key, which must be one. Throws Error.
+void apply_replay_key(Scenario& scenario, std::string_view key, std::string_view text,
+                      const Location& where);
+
 /// An option as given on the command line.
 struct Override {
     const ScenarioOption* option;
@@ -126,8 +164,9 @@ Override make_override(std::string_view flag, std::string text);
 /// Throws Error.
 void apply_overrides(Scenario& scenario, std::span<const Override> overrides);
 
-/// Reads a replay, or wraps a bare recording or pattern. `file` is `path`, opened. Throws Error.
-Scenario read_scenario(const std::filesystem::path& path, InputFile file);
+/// Reads a replay, or wraps a bare recording, pattern or snapshot, on top of `scenario`. `file` is
+/// `path`, opened. Throws Error.
+Scenario read_scenario(const std::filesystem::path& path, InputFile file, Scenario scenario = {});
 
 /// The same, with `overrides` applied.
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);

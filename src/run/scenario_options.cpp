@@ -129,13 +129,24 @@ constexpr auto options = std::to_array<ScenarioOption>({
      }},
     {"until", "until", "PROBE|cycle", "Stop when that probe fires, or when the circuit repeats",
      [](Scenario& s, Text text, const Origin& origin) { s.until = mention(text, origin); }},
-    {"", "expect", "NUMBER.KEY=VALUE", "",
-     [](Scenario& s, Text text,
-        const Origin& origin) { set_expectation(s.expectations, text, origin.where); }},
+    {"expect", "expect", "'KEY=VALUE ...'", "One more expectation, as in 'column=body.pos.y max=2'",
+     [](Scenario& s, Text text, const Origin& origin) {
+         set_expectation(s.expectations, text, origin.where);
+     }},
     {"", "tolerance", "GLOB=LIMIT", "",
      [](Scenario& s, Text text,
         const Origin&
             origin) { s.tolerances.push_back(read_column_tolerance(text, origin.where)); }},
+    {"against-preset", "against.preset", "NAME", "Expect the same trace with this preset",
+     [](Scenario& s, Text text, const Origin& origin) {
+         s.against.preset = mention(text, origin);
+     }},
+    {"against-set", "against.params", "KEY=VALUE", "Or with this parameter changed",
+     [](Scenario& s, Text text, const Origin& origin) {
+         s.against.assignments.push_back(mention(text, origin));
+     }},
+    {"resume", "", "FILE", "Go on from this snapshot of the same run",
+     [](Scenario& s, Text text, const Origin& origin) { s.resume = file_named(text, origin); }},
     {"engine", "", "NAME", "How to compute a grid: auto (default), plain, dense, sparse or leap",
      set_engine},
     {"threads", "", "N", "Threads for a grid (default: as many as help)",

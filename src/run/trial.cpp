@@ -12,17 +12,21 @@ public:
           verifier_(scenario.expectations,
                     [this](std::string_view list) { return runner_.select(list); }),
           until_(scenario.until) {
+        if (runner_.resumed() && !scenario.expectations.empty()) {
+            throw Error(scenario.resume.where, "expectations may cover ticks before the snapshot",
+                        "check the run from its start");
+        }
         runner_.watch(verifier_);
     }
 
     std::unique_ptr<Source> trace() override { return trace_source(runner_); }
 
     std::vector<Violation> finish(Extent extent) override {
-        while (runner_.next_row()) {
-            if (extent == Extent::first_violation && !verifier_.violations().empty()) {
+        do {
+            if (is_enough(extent, verifier_)) {
                 return verifier_.violations();
             }
-        }
+        } while (runner_.next_row());
         verifier_.finish(runner_.tick());
         std::vector<Violation> violations = verifier_.violations();
         if (runner_.goal() != nullptr && !runner_.goal()->reached()) {

@@ -7,7 +7,12 @@
 
 namespace ticktape {
 
-enum class Extent : std::uint8_t { whole_run, first_violation };
+enum class Extent : std::uint8_t { whole_run, first_violation, no_further };
+
+inline bool is_enough(Extent extent, const Verifier& verifier) {
+    return extent == Extent::no_further ||
+           (extent == Extent::first_violation && !verifier.violations().empty());
+}
 
 /// Everything here throws Error, and ProgramFailure if an outside program does wrong.
 class Trial {

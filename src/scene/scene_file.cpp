@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <ticktape/scene/scene.hpp>
 
+#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
 namespace {
-
-/// Shapes and points of a height field together.
-constexpr std::uint64_t most_items = 2'000'000;
 
 using Numbers = std::span<const float>;
 
@@ -89,9 +87,10 @@ private:
     }
 
     void count_items(double more) {
-        if (static_cast<double>(items_) + more > most_items) {
-            throw Error(fmt::format("the scene has more than {} shapes and heights", most_items),
-                        "use a smaller or coarser scene");
+        if (static_cast<double>(items_) + more > limits::scene_items) {
+            throw Error(
+                fmt::format("the scene has more than {} shapes and heights", limits::scene_items),
+                "use a smaller or coarser scene");
         }
         items_ += static_cast<std::uint64_t>(more);
     }

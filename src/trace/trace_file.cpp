@@ -1,3 +1,4 @@
+#include <ticktape/math/environment.hpp>
 #include <ticktape/trace/trace_file.hpp>
 
 #include "base/text.hpp"
@@ -14,6 +15,7 @@ struct TraceFile::Parts {
 };
 
 TraceFile::TraceFile(const std::filesystem::path& path, std::vector<Column> columns) {
+    check_float_environment();
     TraceWriter writer(names_of(columns));
     parts_ = std::make_unique<Parts>(
         Parts{std::move(columns), {}, std::move(writer), open_output(path)});

@@ -73,10 +73,11 @@ std::vector<std::string> Workspace::files() const {
 Outcome Workspace::shell(std::string_view script) const {
     write("../script",
           fmt::format(
-              "cd {}\nPATH={}:$PATH\nSOURCE={}\nGOLLY={}\nEXAMPLE={}\n"
+              "unset GITHUB_ACTIONS\ncd {}\nPATH={}:$PATH\nSOURCE={}\nGOLLY={}\nTOOLS={}\n"
+              "EXAMPLE=$TOOLS/platformer\n"
               "bgolly() {{ command {} -a RuleLoader -s {} -q -q \"$@\" >/dev/null; }}\n{}\n",
               for_shell(root_), for_shell(fs::path(TICKTAPE_PROGRAM).parent_path()),
-              for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")), for_shell(TICKTAPE_EXAMPLE),
+              for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")), for_shell(TICKTAPE_TOOLS),
               for_shell(TICKTAPE_BGOLLY), for_shell(TICKTAPE_GOLLY_DATA "/Rules/"), script));
     const std::string command =
         fmt::format("cd {} && sh -e script </dev/null >out 2>err", for_shell(root_.parent_path()));

@@ -28,9 +28,8 @@ public:
     [[nodiscard]] std::vector<std::string> files() const;
 
     /// Runs a shell script in the folder. `ticktape` and `bgolly` are commands in it, `$SOURCE` is
-    /// the source tree, `$EXAMPLE` the folder of the example's programs, and `$GOLLY` Golly's
-    /// folder of
-    /// Wireworld patterns.
+    /// the source tree, `$TOOLS` and `$EXAMPLE` the folders of the tests' and the example's
+    /// programs, and `$GOLLY` Golly's folder of Wireworld patterns.
     [[nodiscard]] Outcome shell(std::string_view script) const;
 
     /// The same for a script that has to succeed. Returns its stdout.

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Opens the report of a million-row diff in headless Chromium, and looks at what it shows."""
 
+import os
 import re
 import subprocess
 import sys
@@ -23,10 +24,13 @@ def write_trace(path: Path, spike: float) -> None:
 
 def chromium(folder: Path, *flags: str) -> str:
     # The resolver rule keeps the browser, and the page, off the network.
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--hide-scrollbars",
+    command = ["chromium", "--headless", "--disable-gpu", "--hide-scrollbars",
                "--host-resolver-rules=MAP * ~NOTFOUND", "--disable-background-networking",
+               "--disable-quic", "--no-first-run", "--disable-component-update", "--disable-sync",
                f"--user-data-dir={folder}/profile", "--window-size=1000,1400", *flags,
                (folder / "report.html").as_uri()]
+    if os.geteuid() == 0:
+        command.insert(1, "--no-sandbox")  # Chromium does not start as root otherwise.
     return subprocess.run(command, check=True, capture_output=True, text=True, timeout=120).stdout
 
 

@@ -1,0 +1,25 @@
+// Cutting a failing input down to the least that still fails.
+#pragma once
+
+#include "search/examiner.hpp"
+
+namespace ticktape {
+
+struct Finding {
+    Clip clip;
+    Failure failure;
+};
+
+struct Shrunk : Finding {
+    std::uint64_t runs = 0;
+    bool is_minimal = false;  ///< Whether nothing more worked, as against the effort running out.
+};
+
+/// Throws Error at `where` unless `finding` fails alike in several more runs.
+void require_repeatable(const Finding& finding, const Examiner& examiner, const Location& where);
+
+/// `effort` scales the work allowed, which is counted in ticks, so the result is the same
+/// everywhere. Throws Error.
+Shrunk shrink(Finding finding, const Examiner& examiner, double effort);
+
+}  // namespace ticktape

@@ -1,0 +1,5 @@
+add_executable(ticktape_fuzzer entry.cpp targets.cpp)
+target_include_directories(ticktape_fuzzer PRIVATE ..)
+target_link_libraries(ticktape_fuzzer PRIVATE ticktape_internals)
+target_link_options(ticktape_fuzzer PRIVATE -fsanitize=fuzzer)
+ticktape_own_target(ticktape_fuzzer)

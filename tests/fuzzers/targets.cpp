@@ -1,0 +1,113 @@
+#include "fuzzers/targets.hpp"
+
+#include "chart/diff_picture.hpp"
+#include "circuit/ports.hpp"
+#include "input/ltm_frame.hpp"
+#include "run/scenario.hpp"
+#include "scene/scene_file.hpp"
+#include "snapshot/header.hpp"
+#include "snapshot/state_codec.hpp"
+#include "support/crowd.hpp"
+#include "support/text_input.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+/// Small, so that a large count is refused and not slowly obeyed.
+constexpr std::uint64_t fuzzed_grid_memory = 1 << 20;
+
+template <const RecordingFormat& format>
+void parse_recording(std::string_view bytes) {
+    const std::unique_ptr<Recording> recording =
+        format.open(text_file(bytes), {.rate = 59.94, .warn = ignore_warning});
+    Input input;
+    for (std::int32_t take = 0; take < 2000 && recording->next(input) > 0; ++take) {
+    }
+}
+
+template <const PatternFormat& format>
+void parse_pattern(std::string_view bytes) {
+    InputFile file = text_file(bytes);
+    static_cast<void>(format.recognises(file.peek_lines()));
+    const PatternOptions options{.memory_limit = fuzzed_grid_memory, .warn = ignore_warning};
+    const Grid grid = format.read(file, options);
+    StringSink sink;
+    rle_format.write(grid, options, sink);
+    macrocell_format.write(grid, options, sink);
+}
+
+void parse_movie_frame(std::string_view bytes) {
+    Losses losses;
+    read_movie_frame(std::string("|").append(bytes),
+                     {true, bytes.size() % 2 == 0, bytes.size() % 3}, losses);
+}
+
+void parse_replay(std::string_view bytes) {
+    const Scenario scenario = read_scenario("a.toml", text_file(bytes, "a.toml"));
+    pulse_trains(scenario.harness);
+    std::for_each(scenario.expectations.begin(), scenario.expectations.end(), validate);
+}
+
+/// The bytes are the content of the blocks, since no fuzzer would get past their checksums.
+void parse_snapshot(std::string_view bytes) {
+    StringSink sink;
+    BlockWriter out(sink);
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        word = word >> 8 | std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << 56;
+        if (i % 8 == 7) {
+            out.word(word);
+        }
+    }
+    out.finish();
+    BlockReader in(text_file(bytes.starts_with("ticktape") ? bytes : sink.text));
+    Crowd::State crowd;
+    Grid grid;
+    std::vector<Leaf> state = leaves_of(crowd);
+    state.push_back(leaves_of(grid).front());
+    state.back().name = "cells";
+    read_header(in);
+    read_state(state, fuzzed_grid_memory, in);
+    in.finish();
+}
+
+/// A form feed parts the two traces. This also covers gzip, UTF-16 and CSV.
+void parse_traces(std::string_view bytes) {
+    const std::string_view first = take_until(bytes, '\f');
+    DiffPicture picture;
+    const bool pictured = first.size() % 2 == 0;
+    const Difference difference =
+        diff_traces(text_file(first), text_file(bytes.empty() ? first : bytes),
+                    {.tolerance = {.ulps = first.size() % 3}}, {}, pictured ? &picture : nullptr);
+    describe(difference);
+    if (pictured) {
+        static_cast<void>(picture.svg(difference, nullptr));
+    }
+}
+
+constexpr auto all_targets = std::to_array<FuzzTarget>({
+    {"csv", parse_recording<input_csv_format>},
+    {"tape", parse_recording<tape_format>},
+    {"rae", parse_recording<rae_format>},
+    {"evemu", parse_recording<evemu_format>},
+    {"ltm", parse_recording<ltm_format>},
+    {"frame", parse_movie_frame},
+    {"rle", parse_pattern<rle_format>},
+    {"mc", parse_pattern<macrocell_format>},
+    {"mcl", parse_pattern<mcell_format>},
+    {"txt", parse_pattern<text_format>},
+    {"png", parse_pattern<png_format>},
+    {"gif", parse_pattern<gif_format>},
+    {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
+    {"toml", parse_replay},
+    {"snapshot", parse_snapshot},
+    {"traces", parse_traces},
+});
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() {
+    return all_targets;
+}
+
+}  // namespace ticktape::testing
