@@ -31,7 +31,7 @@ TEST_CASE("An outside program gets the input, and gives the trace") {
     CHECK_THAT(here.check("sh game.sh | sed 's/^4,6/4,7/'").out, has("First difference at tick 4"));
     CHECK(here.check("sh game.sh | tr , ';' | sed 's/$/\\r/'; sleep 60 &").code == 0);
 
-    here.run("printf '[[expect]]\\ncolumn = \"x\"\\nmax = 5\\n' >>a.replay.toml");
+    here.run(R"(printf '[[expect]]\ncolumn = "x"\nmax = 5\n' >>a.replay.toml)");
     CHECK_THAT(here.check("sh game.sh").out, has("tick 3, x: wanted at most 5, actual 6"));
     CHECK_THAT(here.check("sh game.sh | sed /^3,/d", "--every 5").out,
                has("printed tick 4 where tick 3 was due"));

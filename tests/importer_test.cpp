@@ -161,7 +161,7 @@ TEST_CASE("Keys are remapped all at once, and input that a model ignores gets a 
 /// With `whole`, only what a .rae file can hold.
 Clip random_clip(Random& random, bool whole) {
     const auto number = [&] {
-        const float any =
+        const auto any =
             std::bit_cast<float>(static_cast<std::uint32_t>(random.next()) & 0xbfffffffU);
         return whole || random.one_in(2) ? static_cast<float>(random.between(-2, 2))
                : random.one_in(9)        ? -0.0F

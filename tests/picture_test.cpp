@@ -118,7 +118,7 @@ TEST_CASE("plot draws a generation, with scale, crop and probes") {
     CHECK(plot("--crop=-2,7,4,1 --scale 1 --ticks 2").rgb == Row{orange, orange, white, blue});
     CHECK(plot("--crop=-2,7,6,2 --scale 1/2").rgb == Row{blue, orange, orange});
     const Pixels marked = plot("--scale 4 --probe p=1,7");
-    CHECK(marked.width == 8 * 4);
+    CHECK(marked.width == 32);
     CHECK(marked.at(17, 9) == orange);
     CHECK(marked.at(15, 9) == 0x30e070);
     CHECK_THAT(here.refusal("ticktape plot wire.rle -o b.png --scale 30000"),

@@ -175,10 +175,12 @@ TEST_CASE("shrink keeps the way in which a replay fails, and all its settings") 
         "model = 'fps'\nrate = 50\ninput = 'long.tape'\nparams.start.pos = [1, 0, 2]\n"
         "[[expect]]\ncolumn = 'body.vel.y'\nmin = -1\n[[expect]]\ncolumn = 'look.yaw'\nmax = 1\n");
     // 12 - 32 * 21 / 50 is the first speed below -1.
-    CHECK_THAT(here.run("ticktape shrink long.toml -o small.replay.toml; tr -s ' ' <small.replay.toml"),
-               has("# tick 22, body.vel.y: wanted at least -1, actual -1.44") &&
-               has("rate = 50\ntape = \"\"\"\n1 hold space\n22 end\n\"\"\"\n") &&
-               has("[params]\n\"start.pos\" = [1, 0, 2]\n") && has("[[expect]]\ncolumn = \"look.yaw\"\nmax = 1\n"));
+    CHECK_THAT(
+        here.run("ticktape shrink long.toml -o small.replay.toml; tr -s ' ' <small.replay.toml"),
+        has("# tick 22, body.vel.y: wanted at least -1, actual -1.44") &&
+            has("rate = 50\ntape = \"\"\"\n1 hold space\n22 end\n\"\"\"\n") &&
+            has("[params]\n\"start.pos\" = [1, 0, 2]\n") &&
+            has("[[expect]]\ncolumn = \"look.yaw\"\nmax = 1\n"));
     CHECK_THAT(here.shell("ticktape check .").out, has("tick 22, body.vel.y"));
 }
 

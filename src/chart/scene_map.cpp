@@ -30,7 +30,7 @@ std::string draw_hills(const HeightField& field, Span x, Span z, const Ruler& ac
             const double height =
                 hills.ground_height(left + width / 2, top + depth / 2).value_or(0);
             svg +=
-                fmt::format("<path d=\"M{:.0f} {:.0f}H{:.0f}V{:.0f}H{:.0f}\" opacity=\"{:.2f}\"/>",
+                fmt::format(R"(<path d="M{:.0f} {:.0f}H{:.0f}V{:.0f}H{:.0f}" opacity="{:.2f}"/>)",
                             across.pixel(left), down.pixel(top), across.pixel(left + width),
                             down.pixel(top + depth), across.pixel(left),
                             0.45 * (height - *lowest) / (double{*highest} - *lowest));

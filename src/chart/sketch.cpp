@@ -54,7 +54,7 @@ void Sketch::Run::append(const Kept& kept) {
         return;
     }
     if (!outline) {
-        outline.emplace().fill(kept);
+        outline = {kept, kept, kept, kept, kept, kept};
     }
     auto& [first, last, left, right, low, high] = *outline;
     last = kept;

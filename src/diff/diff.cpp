@@ -85,9 +85,10 @@ public:
             observer_->start(pairing_.pairs);
         }
         while ((!traces_[0].done() || !traces_[1].done()) &&
-               !(stop_at_first_ && found_.differing_rows > 0)) {
-            const std::weak_ordering order = traces_[0].done() || traces_[1].done()
-                                                 ? traces_[0].done() <=> traces_[1].done()
+               (!stop_at_first_ || found_.differing_rows == 0)) {
+            const std::weak_ordering order = traces_[0].done() ? std::weak_ordering::greater
+                                             : traces_[1].done()
+                                                 ? std::weak_ordering::less
                                                  : traces_[0].key() <=> traces_[1].key();
             std::is_eq(order) ? take_shared_row() : take_lone_row(std::is_lt(order) ? 0 : 1);
         }

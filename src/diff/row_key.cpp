@@ -14,10 +14,10 @@ std::weak_ordering compare_key_cells(std::string_view a_text, std::string_view b
         return std::weak_ordering::equivalent;
     }
     if (a.finite() != b.finite()) {
-        return b.finite() <=> a.finite();
+        return a.finite() ? std::weak_ordering::less : std::weak_ordering::greater;
     }
     if (a.finite() && a.value != b.value) {
-        return (a.value > b.value) <=> (a.value < b.value);
+        return a.value < b.value ? std::weak_ordering::less : std::weak_ordering::greater;
     }
     return a_text <=> b_text;
 }

@@ -66,7 +66,7 @@ StateHasher::Words StateHasher::words_of(Entry& entry, void* address) {
     if (entry.leaf.is_number()) {
         return {canonical_bits(entry.leaf.read_at(address))};
     }
-    if (entry.leaf.kind == LeafKind::grid) {
+    if (entry.leaf.list == nullptr) {
         return static_cast<const Grid*>(address)->digest();
     }
     const ListType& list = *entry.leaf.list;

@@ -27,7 +27,7 @@ std::string toml_string(std::string_view text) {
                   : (byte < ' ' && c != '\n') || byte == 0x7f ? fmt::format("\\u{:04x}", byte)
                                                               : std::string(1, c);
     }
-    return quoted + (many_lines ? "\"\"\"" : "\"");
+    return quoted.append(many_lines ? 3 : 1, '"');
 }
 
 std::string toml_key(std::string_view name) {

@@ -26,7 +26,8 @@ std::int64_t either_sign(std::int64_t size, Random& random) {
 Shape key_shape(Random& random) {
     if (!random.one_in(3)) {
         const std::int64_t longest = random.one_in(3) ? 240 : 40;
-        return Shape(static_cast<std::size_t>(random.between(4, longest)), 1.0F);
+        Shape hold(static_cast<std::size_t>(random.between(4, longest)), 1.0F);
+        return hold;
     }
     Shape shape;
     for (std::int64_t taps = random.between(1, 5); taps > 0; --taps) {
@@ -129,11 +130,11 @@ Clip Player::improvise(std::uint64_t ticks, Random& random) const {
     constexpr std::uint64_t part_ticks = 600;
     Clip clip;
     for (std::uint64_t done = 0; done < ticks; done += part_ticks) {
-    // Each part leaves some controls alone. Otherwise they would always undo each other's work.
-    std::vector<Habit> habits;
-    std::copy_if(habits_.begin(), habits_.end(), std::back_inserter(habits),
-                 [&](const Habit&) { return !random.one_in(3); });
-    const std::uint64_t ticks_per_gesture = 8 + random.next() % 40;
+        // Each part leaves some controls alone. Otherwise they would always undo each other's work.
+        std::vector<Habit> habits;
+        std::copy_if(habits_.begin(), habits_.end(), std::back_inserter(habits),
+                     [&](const Habit&) { return !random.one_in(3); });
+        const std::uint64_t ticks_per_gesture = 8 + random.next() % 40;
 
         const std::uint64_t length = std::min(part_ticks, ticks - done);
         Clip part = idle_clip(length);

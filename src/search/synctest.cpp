@@ -85,10 +85,9 @@ public:
         const std::vector<Leaf> state = again->state();
         BlockReader in(InputFile({"a snapshot"}, text_source(history_[reach() - ticks].state)));
         read_state(state, runner_.setup().grid_memory(), in);
-        Grid* const grid = runner_.grid() != nullptr ? find_grid(*again) : nullptr;
         for (std::size_t i = history_.size() - ticks; i < history_.size(); ++i) {
             for (const CellEdit& edit : history_[i].input.edits) {
-                grid->set(edit.position, edit.cell);
+                find_grid(*again)->set(edit.position, edit.cell);
             }
             again->step(history_[i].input, 1);
         }

@@ -143,7 +143,12 @@ consteval std::size_t member_count() {
 /// The initialisers that a member takes there: one for each element of a plain array.
 template <class Owner, class Member>
 consteval std::size_t initialiser_count(Field<Owner, Member> /*field*/) {
-    return std::is_array_v<Member> ? sizeof(Member) / sizeof(std::remove_all_extents_t<Member>) : 1;
+    if constexpr (std::is_array_v<Member>) {
+        return std::extent_v<Member> *
+               initialiser_count(Field<Owner, std::remove_extent_t<Member>>{});
+    } else {
+        return 1;
+    }
 }
 
 template <class T>
@@ -245,7 +250,7 @@ const ListType* list_type() {
     static_assert(!std::is_same_v<Element, bool>,
                   "std::vector<bool> holds no bools; use std::uint8_t");
     using Vector = std::vector<Element>;
-    static Element blank = blank_element<Element>();
+    static auto blank = blank_element<Element>();
     static const ListType type = [] {
         ListType made{[](const void* vector) { return static_cast<const Vector*>(vector)->size(); },
                       [](void* vector, std::size_t size) {
