@@ -49,6 +49,13 @@ add_test(NAME "The library's flags keep every rounding" COMMAND ticktape_roundin
 add_test(NAME "Without them the compiler drops one" COMMAND ticktape_unguarded_canary)
 set_tests_properties("Without them the compiler drops one" PROPERTIES WILL_FAIL ON)
 
+# Files that only other builds use, so that the warnings and the linter cover them too.
+file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/*/without_*.cpp)
+add_library(ticktape_unused_here OBJECT fuzzers/entry.cpp ${stand_ins})
+target_include_directories(ticktape_unused_here PRIVATE .)
+target_link_libraries(ticktape_unused_here PRIVATE ticktape_internals)
+ticktape_own_target(ticktape_unused_here)
+
 include(Catch)
 catch_discover_tests(ticktape_tests)
 
