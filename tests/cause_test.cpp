@@ -36,9 +36,10 @@ std::string trace_with(
 void no_change(std::int32_t /*tick*/, Position& /*row*/) {}
 
 std::string causes_in(const std::string& changed) {
+    const Difference difference =
+        diff_traces(text_file(trace_with(no_change), "a"), text_file(changed, "b"));
     std::string text;
-    for (const Cause& cause :
-         diff_traces(text_file(trace_with(no_change), "a"), text_file(changed, "b")).causes) {
+    for (const Cause& cause : difference.causes) {
         text += cause.text + '\n';
     }
     return text;

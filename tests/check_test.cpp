@@ -149,5 +149,25 @@ TEST_CASE("JUnit, JSON and GitHub's annotations keep any name as text") {
                has("already uses"));
 }
 
+TEST_CASE("A mistyped flag does not make an update replace a golden") {
+    const Workspace here;
+    here.run(
+        "cp \"$SOURCE\"/replays/fps/walk.* .; sed -i '3s/$/0/' walk.trace.csv; ticktape run "
+        "walk.replay.toml --snapshot s");
+    const std::string golden = here.read("walk.trace.csv");
+    CHECK_THAT(here.refusal("ticktape check --update . --ignore nosuch"), has("no column matches"));
+    CHECK_THAT(here.refusal("ticktape check --update . --resume s"), has("with --resume"));
+    CHECK(here.read("walk.trace.csv") == golden);
+}
+
+TEST_CASE("A suite takes in linked folders, also if they form a loop") {
+    const Workspace here;
+    here.write("suite/a.replay.toml", "model = 'fps'\nticks = 1\n");
+    here.write("other/b.replay.toml", "model = 'fps'\nticks = 1\n");
+    CHECK_THAT(here.run("ln -s ../other suite/linked; ln -s ../suite other/back; ticktape check "
+                        "--update suite"),
+               has("suite/linked/b.replay.toml") && has("2 updated"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

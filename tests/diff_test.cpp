@@ -281,5 +281,32 @@ TEST_CASE("The diff command's exit codes follow cmp") {
     CHECK_THAT(here.refusal("ticktape diff a missing"), has("missing: cannot open"));
 }
 
+TEST_CASE("A tolerance passes over neither a digest nor a binary64's own steps") {
+    CHECK_FALSE(diff("tick,state_crc\n0,12345678\n", "tick,state_crc\n0,12345679\n",
+                     {.tolerance = {.absolute = 2}})
+                    .equal());
+    CHECK_FALSE(same_value("100000000", "100000030",
+                           {.precision = Precision::binary32, .tolerance = {.ulps = 4}}));
+    CHECK_FALSE(diff("tick,x\n0,1.0\n1,0.30000000000000004\n",
+                     "tick,x\n0,1.0000001\n1,0.3000000000000001\n", {.tolerance = {.ulps = 1}})
+                    .equal());
+}
+
+TEST_CASE("No cause is named where the evidence is in doubt") {
+    CHECK(diff("tick,x\n0,0.1\n1,0.30000000000000004\n",
+               "tick,x\n0,0.100000001\n1,0.30000000000000004\n")
+              .causes.empty());
+    CHECK(diff("tick,pos.x,pos.y\n1,20000.5,0.25\n2,20000.5,0.25\n",
+               "tick,pos.x,pos.y\n1,20000.5,0.26\n2,20000.5,1.9\n")
+              .causes.empty());
+}
+
+TEST_CASE("An empty key and a header that is a comment are refused by name") {
+    CHECK_THAT(Workspace().refusal(R"(printf '\ntick\n0\n' >a; ticktape diff a a --key '')"),
+               has("--key"));
+    CHECK_THROWS_WITH(diff("# tick,x\n0,1\n", "tick,x\n0,1\n"),
+                      has("a:1: the only header is a comment"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

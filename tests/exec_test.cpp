@@ -117,5 +117,48 @@ TEST_CASE("The Python port matches the goldens within a tolerance, and not exact
     CHECK(here.shell(check).code == 1);
 }
 
+TEST_CASE("What a program leaves out is never taken as checked") {
+    const Game here;
+    here.run(R"(ticktape check --update . --exec 'sh game.sh | sed 1s/y/hash/')");
+    CHECK_THAT(here.check("sh game.sh | cut -d, -f1,2").out, has("1 column, 'hash'"));
+
+    const std::string golden = here.read("a.trace.csv");
+    CHECK(here.check("echo tick; seq 0 5", "--update").code == 1);
+    here.run("echo 'trace.columns = \"x,why\"' >>a.replay.toml");
+    CHECK_THAT(here.check("sh game.sh", "--update").err, has("prints no column 'why'"));
+    here.write("a.replay.toml", "model = 'fps'\nticks = 5\n");
+    CHECK_THAT(here.check("sh game.sh", "--update").err, has("that the replay's model fails"));
+    CHECK(here.read("a.trace.csv") == golden);
+
+    here.run("rm a.trace.csv");
+    CHECK_THAT(here.check("sh game.sh | sed 2d", "--expect 'column=x tick=0 equals=9'").out,
+               has("printed tick 1 where tick 0 was due"));
+    CHECK_THAT(here.refusal("ticktape shrink a.replay.toml --exec ./typo"),
+               has("cannot be started"));
+    CHECK_THAT(here.refusal("ticktape run a.replay.toml --exec 'sh game.sh' -o game.sh"),
+               has("already uses"));
+}
+
+TEST_CASE("A program's words, hashes and optional cells can be expected") {
+    const Game here;
+    const auto expecting = [&](std::string_view expectation) {
+        return here.check(
+            "echo tick,state,hash,enemy; seq -f %g,on_ground,0000000000000012, 0 4; echo "
+            "5,Jump,00000000000000ab,7",
+            fmt::format("--expect '{}'", expectation));
+    };
+    for (const char* holds :
+         {"column=* finite=true", "column=state to=4 equals=on_ground",
+          "column=state tick=5 equals=jump", "column=hash tick=last equals=00000000000000ab",
+          "column=enemy min=7"}) {
+        CAPTURE(holds);
+        CHECK(expecting(holds).code == 0);
+    }
+    CHECK_THAT(expecting("column=state equals=on_ground").out,
+               has("tick 5, state: wanted on_ground, actual Jump"));
+    CHECK(expecting("column=enemy max=6").code == 1);
+    CHECK(expecting("column=state max=6").code == 2);
+}
+
 }  // namespace
 }  // namespace ticktape::testing

@@ -82,5 +82,23 @@ TEST_CASE("A read-out is judged once it is whole, and not if the run ends before
                has("wanted the run to reach tick 59"));
 }
 
+TEST_CASE("An expectation that could not break does not pass") {
+    CHECK_THAT(check_jump("column = 'body.pos.y'\nmax_change = 0\nevery = 100").out,
+               has("the run to reach tick 100"));
+    CHECK_THAT(
+        check_jump("column = 'body.pos.y'\nmax = 1\ninvariant = 'camera_outside_solids'").err,
+        has("has both an invariant and"));
+    CHECK_THAT(check_jump("invariant = 'camera_outside_solids'").err, has("give a scene"));
+    CHECK_THAT(check_jump("column = 'body.pos.y'\nmax = 9", "--against-preset zig").err,
+               has("cannot disagree"));
+}
+
+TEST_CASE("A grid leaps from one expectation to the next") {
+    const Workspace here;
+    here.write("a.replay.toml", "pattern = 'BAC$C.C$3C!'\nticks = 1e15\n");
+    CHECK_THAT(here.run("ticktape check . --expect 'column=* tick=last finite=true'"),
+               has("1 passed"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

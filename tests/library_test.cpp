@@ -3,6 +3,7 @@
 #include <ticktape/math/vector.hpp>
 #include <ticktape/trace/trace_file.hpp>
 
+#include "base/text.hpp"
 #include "model/state_hash.hpp"
 #include "support/catch.hpp"
 #include "support/crowd.hpp"
@@ -97,6 +98,17 @@ TEST_CASE("The example's model has every command, and replays what its game reco
                           "--set buffer_ticks=1")
                    .out,
                has("0 passed, 2 failed"));
+}
+
+TEST_CASE("One column sees the reals of every element of a vector") {
+    Crowd::State state;
+    const std::vector<Column> columns = columns_of(leaves_of(state));
+    const Column& largest = *find_named(columns, "walkers.largest");
+    state.walkers.resize(40);
+    state.walkers[30].at.y() = -7;
+    CHECK(to_double(largest.read()) == 7);
+    state.walkers[20].at.x() = NAN;
+    CHECK(std::isnan(to_double(largest.read())));
 }
 
 }  // namespace

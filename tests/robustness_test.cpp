@@ -148,5 +148,19 @@ TEST_CASE("Every command's help has an example") {
     CHECK(std::stoi(counts) >= 11);
 }
 
+TEST_CASE("A flag that would do nothing is refused") {
+    const Workspace here;
+    here.run("cp \"$SOURCE\"/replays/fps/walk.* .; echo '3C!' >a.rle");
+    for (const auto& [command, message] :
+         {std::pair{"run walk.replay.toml --expect 'column=* max=1'", "--expect: only `check`"},
+          {"run a.rle --ticks 1 -o b.png", "use --save"},
+          {"convert a.rle b.rle --ticks 5", "`run --save` advances"},
+          {"plot walk.trace.csv -o a.svg --ticks 5", "--ticks: a trace is drawn as it is"},
+          {"plot walk.replay.toml -o a.svg --scale 5", "--scale: that is for a grid"},
+          {"plot walk.trace.csv -o a.png", "draw it as .svg"}}) {
+        CHECK_THAT(here.refusal(fmt::format("ticktape {}", command)), has(message));
+    }
+}
+
 }  // namespace
 }  // namespace ticktape::testing

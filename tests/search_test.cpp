@@ -200,5 +200,35 @@ TEST_CASE("shrink works on a program that crashes, and says if a replay fails ne
     }
 }
 
+TEST_CASE("A shrunk circuit keeps its ports and its deadline") {
+    const Workspace here;
+    here.run(R"(cp "$SOURCE"/replays/wireworld/xor.* .
+        ticktape shrink xor.replay.toml --port b.start=3 --port a.number=12 -o late.replay.toml
+        ticktape check late.replay.toml --port b.start=1)");
+    CHECK_THAT(here.shell("ticktape check late.replay.toml").out, has("wanted 0110, actual"));
+
+    here.write(
+        "slow.toml",
+        "pattern = 'BA9C!'\nprobes.out = [10, 0]\nuntil = 'out'\nticks = 5\ntape = '5 end'\n");
+    here.run("ticktape shrink slow.toml -o small.replay.toml");
+    CHECK_THAT(here.shell("ticktape check small.replay.toml").out,
+               has("stop on out, but it ends at tick 5"));
+}
+
+TEST_CASE("A port is fuzzed in the columns that a replay leaves to its chain") {
+    const Workspace here;
+    const std::string fuzz =
+        "cp \"$SOURCE\"/replays/fps/walk.* .; ticktape fuzz walk.replay.toml --ticks 30 --runs 10 "
+        "--exec 'ticktape run {input} --model fps --set gravity=5'";
+    CHECK(here.shell(fuzz).code == 1);
+    CHECK_THAT(here.refusal(fuzz + " -o walk.toml"), has("walk.trace.csv, which is another's"));
+}
+
+TEST_CASE("Runs that are too short for an expectation are no finding") {
+    CHECK_THAT(Workspace().refusal(
+                   "ticktape fuzz --model fps --expect 'column=body.pos.y tick=1000 max=1'"),
+               has("pass a larger --ticks"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

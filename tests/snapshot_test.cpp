@@ -158,5 +158,18 @@ TEST_CASE("A grid run that is killed again and again loses nothing") {
     CHECK((here.run(kept + " --resume s; gunzip <kept.csv.gz") == whole));
 }
 
+TEST_CASE("A resumed run refuses what lies before its snapshot, and tells of lost rows") {
+    const Workspace here;
+    const std::string run_adder = "ticktape run \"$SOURCE/replays/wireworld/adder.replay.toml\" ";
+    here.run(run_adder + "--snapshot s{tick} --snapshot-every 150 -o a.csv");
+    for (const char* change : {"--readout sum.start=39", "--probe sum=17,10"}) {
+        CHECK_THAT(here.refusal(run_adder + "--resume s150 " + change),
+                   has("no read-out 'sum' like this one"));
+    }
+    CHECK_THAT(here.refusal(run_adder + "--resume s150 --snapshot t --snapshot-at 50"),
+               has("after tick 50"));
+    CHECK_THAT(here.shell(run_adder + "--resume s150 -o b.csv").err, has("starts at the snapshot"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

@@ -6,8 +6,10 @@
 
 #include "base/stopwatch.hpp"
 #include "chart/diff_picture.hpp"
-#include "input/excerpt.hpp"
+#include "check/input_context.hpp"
+#include "diff/keyed_rows.hpp"
 #include "io/output_file.hpp"
+#include "run/choices.hpp"
 #include "run/scenario_input.hpp"
 #include "search/examiner.hpp"
 
@@ -21,7 +23,9 @@ public:
     Check(const fs::path& replay, const CheckOptions& options)
         : options_(options),
           scenario_(load_scenario(replay, options.overrides)),
-          golden_(golden_of(replay)) {}
+          golden_(golden_of(replay)) {
+        scenario_.trace.strict = options.update;
+    }
 
     void verify(CheckResult& result) const {
         const bool has_golden = fs::exists(golden_);
@@ -29,6 +33,12 @@ public:
         if (!has_golden && needs_golden()) {
             note(result, fmt::format("There is no golden {}; `ticktape check --update` writes it.",
                                      golden_.string()));
+        }
+        if (!has_golden && !needs_golden() && scenario_.trace.from_replay &&
+            !scenario_.against.given()) {
+            result.warnings.push_back(located_message(
+                scenario_.file,
+                "it has a [trace] but no golden, so only its expectations are checked"));
         }
         if (result.difference) {
             result.summary = summarise(*result.difference);
@@ -40,13 +50,19 @@ public:
 
     /// A replay that has only expectations gets no golden unless the user shows that one is wanted.
     void update(CheckResult& result, bool named) const {
+        if (is_port(scenario_, options_.models)) {
+            throw Error("with --exec, --update would write a golden that the replay's model fails",
+                        "leave out one flag; for a game of its own, name no model");
+        }
         const bool has_golden = fs::exists(golden_);
         std::string change = "a new golden";
         try {
             run(result, has_golden);
             change = result.difference ? summarise(*result.difference) : has_golden ? "" : change;
         } catch (const Error& error) {
-            // A damaged golden is replaced. If the fault is the run's, it comes up again.
+            if (!has_golden || golden_is_sound()) {
+                throw;
+            }
             change = fmt::format("in place of one that could not be compared ({})", error.what());
             result.warnings.clear();
             run(result, false);
@@ -77,6 +93,17 @@ public:
 private:
     [[nodiscard]] bool needs_golden() const {
         return scenario_.expectations.empty() && !scenario_.against.given();
+    }
+
+    [[nodiscard]] bool golden_is_sound() const {
+        try {
+            for (KeyedRows rows(InputFile(golden_), {{"tick"}}); !rows.done();) {
+                rows.advance();
+            }
+            return true;
+        } catch (const Error&) {
+            return false;
+        }
     }
 
     static void note(CheckResult& result, const std::string& line) {
@@ -113,8 +140,8 @@ private:
     Difference compare(Trial& trial, DiffObserver* observer) const {
         InputFile golden(golden_);
         return diff_traces(std::move(golden), InputFile({"this run"}, trial.trace()),
-                           scenario_.comparison(options_.comparison), {"golden", "this run"},
-                           observer);
+                           choose_comparison(scenario_, options_.models, options_.comparison),
+                           {"golden", "this run"}, observer);
     }
 
     const CheckOptions& options_;
@@ -150,28 +177,6 @@ std::string picture_of_check(const fs::path& replay, const CheckOptions& options
     } catch (const ProgramFailure&) {
         return "";  // A program that fails only now and then must not cost the whole report.
     }
-}
-
-std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
-    if (difference.columns.empty() || !scenario.recording) {
-        return "";
-    }
-    std::vector<std::optional<std::int64_t>> ticks = {difference.columns.front().first.tick};
-    for (const Cause& cause : difference.causes) {
-        if (cause.at && cause.at->tick != ticks.back() && ticks.size() < 2) {
-            ticks.push_back(cause.at->tick);
-        }
-    }
-    std::string text;
-    // A pipe can be read only once, and the later tick says more.
-    for (std::size_t i = scenario.recording.is_pipe() ? ticks.size() - 1 : 0; i < ticks.size();
-         ++i) {
-        if (ticks[i] > 0) {
-            text += describe_input_around(*scenario.open_input(ignore_warning),
-                                          static_cast<std::uint64_t>(*ticks[i]));
-        }
-    }
-    return text;
 }
 
 }  // namespace ticktape

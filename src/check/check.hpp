@@ -42,7 +42,4 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
 /// Runs the replay again, and draws it against its golden as SVG. Throws Error.
 std::string picture_of_check(const std::filesystem::path& replay, const CheckOptions& options);
 
-/// What a recording holds where the traces first differ, and where a cause sets in. Throws Error.
-std::string describe_input_at(const Difference& difference, const Scenario& scenario);
-
 }  // namespace ticktape

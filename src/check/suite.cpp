@@ -28,6 +28,24 @@ std::optional<std::string> name_before(std::string_view suffix, const fs::path& 
     return std::nullopt;
 }
 
+/// All files under `folder`. Links are followed, unless they lead back to a folder above.
+void list_files(const fs::path& folder, std::vector<fs::path>& above,
+                std::vector<fs::path>& files) {
+    const fs::path real = fs::canonical(folder);
+    if (std::find(above.begin(), above.end(), real) != above.end()) {
+        return;
+    }
+    above.push_back(real);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.is_directory()) {
+            list_files(entry.path(), above, files);
+        } else {
+            files.push_back(entry.path().lexically_normal());
+        }
+    }
+    above.pop_back();
+}
+
 }  // namespace
 
 Suite find_suite(std::span<const std::string> paths) {
@@ -39,12 +57,15 @@ Suite find_suite(std::span<const std::string> paths) {
         }
         bool found = false;
         if (fs::is_directory(path)) {
-            for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-                if (name_before(replay_suffix, entry.path()) && !entry.is_directory()) {
-                    replays.emplace(entry.path().lexically_normal(), false);
+            std::vector<fs::path> above;
+            std::vector<fs::path> files;
+            list_files(path, above, files);
+            for (const fs::path& file : files) {
+                if (name_before(replay_suffix, file)) {
+                    replays.emplace(file, false);
                     found = true;
-                } else if (name_before(golden_suffix, entry.path())) {
-                    goldens.insert(entry.path().lexically_normal());
+                } else if (name_before(golden_suffix, file)) {
+                    goldens.insert(file);
                 }
             }
         } else if (format_extension(path) == ".toml") {

@@ -75,11 +75,23 @@ std::uint64_t BitReader::end() const {
     return beats_ ? beats_->end() - beats_->period + window_ : 0;
 }
 
+std::string BitReader::definition() const {
+    const Beats beats = beats_.value_or(Beats{});
+    std::string text = fmt::format("{} {} {} {} {}", to_lower(name_), beats.start, beats.period,
+                                   beats.count, window_);
+    for (const Point probe : probes_) {
+        text += fmt::format(" {},{}", probe.x, probe.y);
+    }
+    return text;
+}
+
 void BitReader::resume(std::uint64_t tick, std::optional<std::uint64_t> gathered) {
     if (!gathered && beats_ && beats_->start <= tick) {
-        throw Error(fmt::format("the snapshot's run had no read-out {}, which has begun by then",
-                                quote(name_)),
-                    "resume it with the file and flags that it was saved with");
+        throw Error(
+            fmt::format(
+                "the snapshot's run had no read-out {} like this one, which has begun by then",
+                quote(name_)),
+            "resume it with the file and flags that it was saved with");
     }
     gathered_.word = gathered.value_or(0);
 }

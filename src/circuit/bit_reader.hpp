@@ -20,6 +20,9 @@ public:
     /// The tick after which no bit changes; 0 for a read-out of the moment.
     [[nodiscard]] std::uint64_t end() const;
 
+    /// Its name, and all that decides which bits it gathers.
+    [[nodiscard]] std::string definition() const;
+
     /// The bits that earlier ticks have given.
     [[nodiscard]] std::uint64_t gathered() const { return gathered_.word; }
 

@@ -100,6 +100,13 @@ void Harness::set_readout(std::string_view assignment, const Location& where) {
     assign_key(readouts, readout_keys, assignment, where);
 }
 
+bool Harness::has_schedule() const {
+    const auto feeds = [](const Port& port) { return port.number || !port.bits.empty(); };
+    const auto waits = [](const Readout& readout) { return readout.clocked(); };
+    return std::any_of(ports.begin(), ports.end(), feeds) ||
+           std::any_of(readouts.begin(), readouts.end(), waits);
+}
+
 Beats beats_of(const Framing& framing, std::optional<std::uint64_t> clock, std::uint64_t count) {
     if (!framing.period && !clock && count > 1) {
         throw Error("nothing says how many ticks a bit takes", "give a 'clock', or a 'period'");

@@ -50,6 +50,9 @@ struct Harness {
     std::vector<Readout> readouts;
     std::optional<std::uint64_t> clock;  ///< Ticks a bit.
 
+    /// Whether bits are fed or read at set ticks, which gives a run a length.
+    [[nodiscard]] bool has_schedule() const;
+
     [[nodiscard]] bool empty() const { return probes.empty() && ports.empty() && readouts.empty(); }
 
     // These take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.

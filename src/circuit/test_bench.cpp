@@ -103,19 +103,19 @@ std::vector<Column> TestBench::columns() const {
 
 TestBench::BitsRead TestBench::bits_read() const {
     BitsRead bits;
-    for (std::size_t i = 0; i < readers_.size(); ++i) {
-        bits.emplace_back(harness_.readouts[i].name, readers_[i].gathered());
+    for (const BitReader& reader : readers_) {
+        bits.emplace_back(reader.definition(), reader.gathered());
     }
     return bits;
 }
 
 void TestBench::resume(std::uint64_t tick, const BitsRead& bits) {
     tick_ = tick;
-    for (std::size_t i = 0; i < readers_.size(); ++i) {
+    for (BitReader& reader : readers_) {
         const auto saved = std::find_if(bits.begin(), bits.end(), [&](const auto& entry) {
-            return entry.first == harness_.readouts[i].name;
+            return entry.first == reader.definition();
         });
-        readers_[i].resume(tick, saved != bits.end() ? std::optional(saved->second) : std::nullopt);
+        reader.resume(tick, saved != bits.end() ? std::optional(saved->second) : std::nullopt);
     }
 }
 

@@ -27,7 +27,7 @@ public:
 
     using BitsRead = std::vector<std::pair<std::string, std::uint64_t>>;
 
-    /// For a snapshot, by the read-outs' names.
+    /// For a snapshot, by the read-outs' definitions.
     [[nodiscard]] BitsRead bits_read() const;
 
     /// Throws Error if `bits` lacks a read-out that has begun by `tick`.

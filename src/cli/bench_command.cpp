@@ -119,6 +119,7 @@ bool hold_to_baseline(std::span<const Measurement> measurements,
 }
 
 ExitCode do_bench(const Invocation& invocation) {
+    refuse_criteria(invocation);
     Scenario scenario = scenario_of(invocation);
     const auto repeats = static_cast<std::uint32_t>(std::min<std::uint64_t>(
         read_count(invocation.value("--repeats", "5"), "--repeats", 1), 10'000));
@@ -141,9 +142,9 @@ ExitCode do_bench(const Invocation& invocation) {
             measure(scenario, invocation.models, repeats, bar.hooks(print_warning)));
     }
 
-    const bool json = invocation.has("--json") || format_extension(saved_path) == ".json";
     if (saved) {
-        saved->write(json ? to_json(measurements) : to_csv(measurements));
+        saved->write(format_extension(saved_path) == ".json" ? to_json(measurements)
+                                                             : to_csv(measurements));
         saved->finish();
     }
     const bool csv = invocation.has("--csv") || saved_path == "-";

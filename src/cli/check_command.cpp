@@ -62,11 +62,13 @@ CheckOptions check_options(const Invocation& invocation, std::size_t jobs) {
     CheckOptions options{invocation.models, invocation.overrides, tolerance_options(invocation),
                          invocation.has("--update")};
     for (const Override& given : options.overrides) {
-        if (options.update && !given.option->replay_key.empty()) {
+        if (options.update &&
+            (!given.option->replay_key.empty() || given.option->flag == "resume")) {
             throw Error(
                 fmt::format("with --{}, --update would write goldens that their replays fail",
                             given.option->flag),
-                "put the setting into the replay");
+                given.option->replay_key.empty() ? "leave it out"
+                                                 : "put the setting into the replay");
         }
     }
     if (jobs > 1) {

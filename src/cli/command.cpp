@@ -27,6 +27,15 @@ std::vector<std::string> Invocation::list(std::string_view name) const {
     return all;
 }
 
+void Invocation::refuse(std::initializer_list<std::string_view> flags,
+                        std::string_view cause) const {
+    for (const std::string_view flag : flags) {
+        if (has(flag)) {
+            throw Error({std::string(flag)}, cause, "leave it out");
+        }
+    }
+}
+
 std::uint32_t Invocation::jobs() const {
     return read("-j,--jobs", read_thread_count).value_or(available_cores());
 }
@@ -80,12 +89,20 @@ void refuse_overwriting(const std::filesystem::path& output, const Scenario& sce
     std::vector<std::filesystem::path> all = used;
     all.insert(all.end(), {scenario.recording.path, scenario.second_recording.path,
                            scenario.grid.path, scenario.scene.path});
+    const std::string command = scenario.exec.value_or("");
+    const std::vector<std::string_view> named = words(command);
+    all.insert(all.end(), named.begin(), named.end());
     for (const std::filesystem::path& other : all) {
         if (same_file(output, other)) {
             throw Error({output.string()}, "this run already uses that file",
                         "write to another name");
         }
     }
+}
+
+void refuse_criteria(const Invocation& invocation) {
+    invocation.refuse({"--expect", "--against-preset", "--against-set"},
+                      "only `check`, `fuzz` and `shrink` test that");
 }
 
 std::vector<Command> all_commands() {

@@ -42,6 +42,9 @@ struct Invocation {
     /// The parts between commas, of all of a flag's values.
     [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
 
+    /// Throws Error with `cause` if one of these flags was given.
+    void refuse(std::initializer_list<std::string_view> flags, std::string_view cause) const;
+
     /// What `jobs_flag` collected. Throws Error.
     [[nodiscard]] std::uint32_t jobs() const;
 };
@@ -76,6 +79,9 @@ void complain(std::string_view message);
 /// `scenario`.
 void refuse_overwriting(const std::filesystem::path& output, const Scenario& scenario,
                         std::initializer_list<std::filesystem::path> used);
+
+/// For a command that judges nothing: throws Error if a flag asks it to.
+void refuse_criteria(const Invocation& invocation);
 
 /// A `Warn` that complains.
 void print_warning(const Location& where, std::string_view message);

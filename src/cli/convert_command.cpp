@@ -31,6 +31,9 @@ ExitCode do_convert(const Invocation& invocation) {
     if (recording_format != nullptr) {
         write_recording(scenario, {recording_format->start_writer}, *sink, output, print_warning);
     } else {
+        invocation.refuse(
+            {"--ticks", "--rate", "--pointer", "--first-frame", "--merge", "--offset", "--remap"},
+            "that is for recordings, and only `run --save` advances a pattern");
         const PatternFormat& format =
             *blame(output, [&] { return &pattern_format_for(format_name); });
         const PatternOptions options = scenario.pattern_options(print_warning);

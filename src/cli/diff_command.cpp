@@ -3,6 +3,7 @@
 #include "base/parse.hpp"
 #include "chart/diff_picture.hpp"
 #include "chart/report_page.hpp"
+#include "check/input_context.hpp"
 #include "cli/diff_flags.hpp"
 #include "cli/json_reports.hpp"
 #include "io/output_file.hpp"
@@ -15,6 +16,9 @@ DiffOptions diff_options(const Invocation& invocation) {
     options.columns = invocation.list("--columns");
     if (invocation.has("--key")) {
         options.key = invocation.list("--key");
+        if (options.key.empty() || std::count(options.key.begin(), options.key.end(), "") > 0) {
+            throw Error({"--key"}, "a name is empty", "name the columns that tell rows apart");
+        }
     }
     for (const std::string& text : invocation.list("--rename")) {
         const auto [from, to] = blame({"--rename"}, [&] { return read_pair(text, '=', "A=B"); });

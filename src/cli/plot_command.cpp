@@ -26,29 +26,6 @@ double read_frame_rate(std::string_view text) {
     return rate;
 }
 
-void plot_pixels(const Invocation& invocation, const fs::path& out, bool animated) {
-    if (invocation.values("FILE").size() > 1) {
-        throw Error("a picture of a grid shows one run",
-                    "give one file, or draw two traces as .svg");
-    }
-    const fs::path file = invocation.value("FILE");
-    const GridPlotOptions options{animated, invocation.read("--crop", read_crop),
-                                  invocation.read("--scale", read_scale),
-                                  invocation.read("--fps", read_frame_rate).value_or(10)};
-    Scenario scenario = load_scenario_unthinned(file, invocation.overrides);
-    refuse_overwriting(out, scenario, {file});
-    if (!animated && !scenario.has_input() && !scenario.until) {
-        scenario.ticks = scenario.ticks.value_or(scenario.trace.from);
-    }
-
-    ProgressBar bar(scenario.ticks);
-    const std::unique_ptr<Sink> sink = open_output(out);
-    blame({out.string()}, [&] {
-        plot_grid(scenario, invocation.models, options, bar.hooks(print_warning), *sink);
-    });
-    sink->finish();
-}
-
 /// A CSV file with a key column, unless all its other columns are input.
 bool is_trace(InputFile& file, std::string_view key) {
     const auto is_key = [key](std::string_view name) { return equal_ignoring_case(name, key); };
@@ -63,10 +40,39 @@ bool is_trace(InputFile& file, std::string_view key) {
     return format_extension(file.location().source) == ".csv";
 }
 
+void plot_pixels(const Invocation& invocation, const fs::path& out, bool animated) {
+    if (invocation.values("FILE").size() > 1) {
+        throw Error("a picture of a grid shows one run",
+                    "give one file, or draw two traces as .svg");
+    }
+    const fs::path file = invocation.value("FILE");
+    const GridPlotOptions options{animated, invocation.read("--crop", read_crop),
+                                  invocation.read("--scale", read_scale),
+                                  invocation.read("--fps", read_frame_rate).value_or(10)};
+    invocation.refuse({"--key", "--path"}, "that is for a trace, drawn as .svg");
+    InputFile input(file);
+    if (is_trace(input, "tick")) {
+        throw Error(input.whole(), "this is a trace, and holds no grid", "draw it as .svg");
+    }
+    Scenario scenario = unthinned(read_scenario(file, std::move(input)), invocation.overrides);
+    refuse_overwriting(out, scenario, {file});
+    if (!animated && !scenario.has_input() && !scenario.until) {
+        scenario.ticks = scenario.ticks.value_or(scenario.trace.from);
+    }
+
+    ProgressBar bar(scenario.ticks);
+    const std::unique_ptr<Sink> sink = open_output(out);
+    blame({out.string()}, [&] {
+        plot_grid(scenario, invocation.models, options, bar.hooks(print_warning), *sink);
+    });
+    sink->finish();
+}
+
 void plot_charts(const Invocation& invocation, const fs::path& out) {
     if (invocation.values("FILE").size() > 2) {
         throw Error("more than two traces cannot be told apart", "give one or two");
     }
+    invocation.refuse({"--scale", "--crop", "--fps"}, "that is for a grid, drawn as .png or .gif");
     TracePlotOptions options{invocation.value("--key", "tick"), invocation.list("--columns"),
                              invocation.list("--path")};
     Scenario scenery;
@@ -80,14 +86,19 @@ void plot_charts(const Invocation& invocation, const fs::path& out) {
             traces.push_back(std::move(file));
             continue;
         }
-        Scenario scenario = read_scenario(path, std::move(file));
-        scenario.trace = {};
-        apply_overrides(scenario, invocation.overrides);
+        Scenario scenario = unthinned(read_scenario(path, std::move(file)), invocation.overrides);
         refuse_overwriting(out, scenario, {path});
         scenery.scene = scenery.scene ? scenery.scene : scenario.scene;
         scenario.expectations.clear();
         trials.push_back(start_trial(scenario, invocation.models, print_warning));
         traces.emplace_back(Location{path}, trials.back()->trace());
+    }
+    for (const auto& [option, text] : invocation.overrides) {
+        if (trials.empty() && option->flag != "columns" && option->flag != "scene") {
+            throw Error({"--" + std::string(option->flag)},
+                        "a trace is drawn as it is, and not run",
+                        "leave it out, or give the replay");
+        }
     }
     const std::shared_ptr<const Scene> scene = scenery.open_scene();
     options.scene = scene ? &scene->shapes() : nullptr;
@@ -95,6 +106,7 @@ void plot_charts(const Invocation& invocation, const fs::path& out) {
 }
 
 ExitCode do_plot(const Invocation& invocation) {
+    refuse_criteria(invocation);
     const fs::path out = invocation.value("-o,--output");
     const std::string extension = out == "-" ? ".svg" : format_extension(out);
     if (extension == ".svg") {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/parse.hpp"
 #include "cli/command.hpp"
 #include "cli/progress_bar.hpp"
@@ -13,7 +15,7 @@ namespace fs = std::filesystem;
 
 /// A waveform shows what the harness has, unless the user names columns.
 Scenario waveform_scenario(const fs::path& file, std::span<const Override> overrides) {
-    Scenario scenario = load_scenario_unthinned(file, overrides);
+    Scenario scenario = unthinned(load_scenario(file, {}), overrides);
     const Harness& harness = scenario.harness;
     if (!scenario.trace.columns && !harness.probes.empty()) {
         scenario.trace.columns = {std::string(harness.ports.empty() ? "" : "port,") + "probe" +
@@ -54,6 +56,11 @@ std::unique_ptr<Sink> write_rows(Runner& runner, const Scenario& scenario, const
     if ((plan.every || saved.bytes > 0) && !is_stream(path) && !waveform) {
         auto journal =
             std::make_unique<Journal>(path, shape_of_trace(runner, scenario.trace), saved);
+        if (saved.bytes > 0 && !journal->continues()) {
+            print_warning(
+                {path.string()},
+                "there is no .partial file with the earlier rows, so this starts at the snapshot");
+        }
         write_trace_with_snapshots(runner, plan, *journal, journal.get());
         return journal;
     }
@@ -76,10 +83,17 @@ ExitCode run_outside(Scenario scenario, const Invocation& invocation, const fs::
 }
 
 ExitCode do_run(const Invocation& invocation) {
+    refuse_criteria(invocation);
     const fs::path file = invocation.value("FILE");
     const fs::path trace_path = invocation.value("-o,--output", "-");
     const fs::path save_path = invocation.value("--save");
     const bool waveform = format_extension(trace_path) == ".vcd";
+    constexpr auto not_traces =
+        std::to_array<std::string_view>({".png", ".gif", ".svg", ".rle", ".mc"});
+    if (std::ranges::count(not_traces, format_extension(trace_path)) > 0) {
+        throw Error({trace_path.string()}, "-o writes the trace, as CSV or VCD",
+                    "use --save for the grid, or `plot` for a picture");
+    }
     const SnapshotPlan plan = snapshot_plan(invocation, waveform);
     const Scenario scenario =
         (waveform ? waveform_scenario : load_scenario)(file, invocation.overrides);

@@ -29,6 +29,19 @@ double read_effort(std::string_view text) {
     return effort;
 }
 
+/// A replay keeps few columns because a digest covers the rest. A port prints none, so it is held
+/// to the model's usual columns.
+void drop_columns_that_rely_on_digests(Scenario& scenario) {
+    const std::optional<Mention>& columns = scenario.trace.columns;
+    if (columns && columns->where.line > 0 &&
+        std::ranges::any_of(split(columns->text, ','), is_digest_column)) {
+        scenario.trace.columns.reset();
+        std::erase_if(scenario.applied, [](const AppliedOption& applied) {
+            return applied.option->flag == "columns";
+        });
+    }
+}
+
 /// The tolerance flags become the scenario's own, so that the replay that is written has them.
 Scenario scenario_to_search(const Invocation& invocation, DiffOptions& flags) {
     Scenario scenario;
@@ -50,6 +63,9 @@ Scenario scenario_to_search(const Invocation& invocation, DiffOptions& flags) {
         apply_replay_key(scenario, "tolerance", text, {"--tolerance"});
     }
     flags.column_tolerances.clear();
+    if (is_port(scenario, invocation.models)) {
+        drop_columns_that_rely_on_digests(scenario);
+    }
     if (scenario.resume) {
         throw Error(scenario.resume.where, "a replay cannot start from a snapshot",
                     "search from the start of the run");
@@ -58,8 +74,38 @@ Scenario scenario_to_search(const Invocation& invocation, DiffOptions& flags) {
     refuse_overwriting(out, scenario, {invocation.value("FILE")});
     if (!out.empty() && out != "-") {
         open_output(out);  // A path that cannot be written should not cost a search.
+        if (fs::exists(golden_of(out)) && !fs::exists(out)) {
+            throw Error(
+                {out.string()},
+                fmt::format("its golden would be {}, which is another's", golden_of(out).string()),
+                "write to another name");
+        }
+    }
+    if (scenario.exec && scenario.model && !is_port(scenario, invocation.models)) {
+        print_warning(scenario.model->where,
+                      fmt::format("there is no model {} here to compare the program with",
+                                  quote(scenario.model->text)));
     }
     return scenario;
+}
+
+/// What `check` needs to fail in the same way, but a replay cannot say.
+std::string flags_to_repeat(const Invocation& invocation, const Scenario& scenario) {
+    std::string flags = scenario.exec ? " --exec " + *scenario.exec : "";
+    for (const std::string& list : invocation.values("--ignore")) {
+        flags += " --ignore " + list;
+    }
+    for (const std::string_view flag : {"--float32", "--float64"}) {
+        flags += invocation.has(flag) ? fmt::format(" {}", flag) : "";
+    }
+    return flags;
+}
+
+/// A run that is too short for an expectation is no bug of the model's.
+void require_reached(const Failure& failure, const Scenario& scenario) {
+    if (failure.kind == FailureKind::unreached && !scenario.until) {
+        throw Error(scenario.file, failure.summary, "pass a larger --ticks, or expect it earlier");
+    }
 }
 
 /// Shrinks the finding, writes the replay, and reports on it.
@@ -71,8 +117,9 @@ void deliver(const Invocation& invocation, const Scenario& scenario, const Exami
     require_repeatable(shrunk, examiner, scenario.file);
 
     const fs::path out = invocation.value("-o,--output", "-");
-    std::string comment = shrunk.failure.summary;
-    comment += scenario.exec ? "\nIt fails with --exec " + *scenario.exec : "";
+    const std::string flags = flags_to_repeat(invocation, scenario);
+    const std::string comment =
+        shrunk.failure.summary + (flags.empty() ? "" : "\nIt fails with" + flags);
     const std::string replay = replay_text(scenario, shrunk.clip, comment, out.parent_path());
     std::string report = fmt::format(
         "Shrunk from {} to {} in {}{}.\n{}", finding.clip.length(),
@@ -133,7 +180,8 @@ ExitCode do_fuzz(const Invocation& invocation) {
     const ModelType* const model = scenario.exec ? find_chosen_model(scenario, invocation.models)
                                                  : &choose_model(scenario, invocation.models);
     if (!Examiner(scenario, invocation.models, flags).has_criteria()) {
-        const bool has_invariants = !scenario.exec && offers_invariants(*model);
+        const bool has_invariants =
+            !scenario.exec && offers_invariants(*model, static_cast<bool>(scenario.scene));
         apply_overrides(scenario, std::array{make_override("expect", "column=* finite=true")});
         if (has_invariants) {
             apply_overrides(scenario, std::array{make_override("expect", "invariant=*")});
@@ -166,6 +214,7 @@ ExitCode do_fuzz(const Invocation& invocation) {
                                 count_of(result.runs, "run"), plan.ticks, plan.seed));
         return ExitCode::success;
     }
+    require_reached(result.finding->failure, scenario);
     if (!invocation.has("--json")) {
         print_to_stderr(fmt::format("Run {} of seed {} fails.\n", result.runs, plan.seed));
     }
@@ -178,22 +227,14 @@ ExitCode do_shrink(const Invocation& invocation) {
     const Scenario scenario = scenario_to_search(invocation, flags);
     const Examiner examiner(scenario, invocation.models, flags);
     Clip clip = read_clip(scenario, print_warning);
-    std::optional<Failure> failure = examiner.examine(clip, print_warning);
-    for (std::int32_t retry = 0; retry < 4 && !failure; ++retry) {
-        if (const std::optional<Failure> late = examiner.examine(clip)) {
-            throw Error(
-                scenario.file,
-                fmt::format("the input fails only sometimes: not at first, and then with \"{}\"",
-                            late->summary),
-                "make the simulation deterministic first");
-        }
-    }
+    std::optional<Failure> failure = failure_of_clip(clip, examiner, scenario.file, print_warning);
     if (!failure) {
         throw Error(scenario.file, "the replay does not fail, so there is nothing to shrink",
                     "it has to break an expectation, or to disagree with --exec, --against-preset "
                     "or --against-set; "
                     "a golden cannot judge other input");
     }
+    require_reached(*failure, scenario);
     deliver(invocation, scenario, examiner, {std::move(clip), std::move(*failure)}, std::nullopt);
     return ExitCode::success;
 }

@@ -7,6 +7,7 @@ namespace ticktape {
 namespace {
 
 ExitCode do_synctest(const Invocation& invocation) {
+    refuse_criteria(invocation);
     const Scenario scenario = load_scenario(invocation.value("FILE"), invocation.overrides);
     const auto read_depth = [](std::string_view text) { return read_count(text, "the depth", 1); };
     ProgressBar bar(scenario.ticks);

@@ -45,6 +45,7 @@ void Detective::see(const RowPair& row) {
     }
     nan_.open = nan_.open && nan_.hypothesis->see(row);
     last_shared_ = row.key();
+    any_mismatch_ = any_mismatch_ || !row.mismatches.empty();
     only_hashes_ = only_hashes_ && std::all_of(row.mismatches.begin(), row.mismatches.end(),
                                                [](const Mismatch& cell) { return cell.is_hash; });
 }
@@ -62,7 +63,8 @@ std::vector<Cause> Detective::conclude(const Difference& difference,
     if (std::optional<Cause> cut = find_truncation(difference, last_shared_, ends_in_mid_line)) {
         return {std::move(*cut)};
     }
-    if (difference.columns.empty()) {
+    // Cells that only turned out to differ once their column was known to be binary64 are not seen.
+    if (!any_mismatch_) {
         return {};
     }
     if (only_hashes_) {

@@ -52,6 +52,7 @@ private:
     std::vector<Lead> leads_;  ///< The most specific first.
     Lead nan_;                 ///< A NaN is worth naming beside any other cause.
     RowKey last_shared_;
+    bool any_mismatch_ = false;
     bool only_hashes_ = true;
 };
 

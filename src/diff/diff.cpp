@@ -2,8 +2,9 @@
 // bulk, and of the others only the cells that differ in bytes are parsed.
 //
 // One pair of cells cannot tell whether 0.1 and 0.100000001 are one binary32 or two binary64s, but
-// its column can: if the traces agree on a number in it that no binary32 prints as, it is binary64.
-// Until then such pairs pass, and are tallied on the side in case the column turns out to be.
+// its column can: if in some row both traces have a number that no binary32 prints as, it is
+// binary64. Until then such pairs pass, and are tallied on the side in case the column turns out to
+// be.
 
 #include "diff/diff.hpp"
 
@@ -150,6 +151,9 @@ private:
         ColumnState& state = columns_[column];
         Mismatch cell{column, {row_.reading(0, column), row_.reading(1, column)}};
         const auto& [a, b] = cell.cells;
+        if (state.precision == Precision::inferred && need_binary64(a, b)) {
+            note_agreement(column, a);
+        }
         const Judgement judgement = judge(a, b, state.precision, pairing_.pairs[column].tolerance);
         cell.is_hash = are_hashes(a.text, b.text);
         cell.distance = cell.is_hash ? INFINITY : distance(a, b);

@@ -70,7 +70,7 @@ Judgement apply_tolerance(const Reading& a, const Reading& b, Precision precisio
         (tolerance.relative > 0 && apart <= tolerance.relative * size)) {
         return {Likeness::close};
     }
-    if (tolerance.ulps == 0 || (both_integers(a, b) && size > 0 && !is_declared(precision))) {
+    if (tolerance.ulps == 0 || (both_integers(a, b) && size > 0)) {
         return {};
     }
     if (precision != Precision::binary32 && ulps_between(a.value, b.value) <= tolerance.ulps) {

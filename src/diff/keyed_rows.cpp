@@ -133,7 +133,8 @@ bool KeyedRows::read_row(RowKey& key) {
 Error KeyedRows::repeated(const RowKey& key, const Location& where) const {
     return {where,
             fmt::format("{} {} is repeated", printable(header()[key_columns_.front()]), key.text()),
-            "give each one row, or add the column that tells them apart, as in --key tick,entity"};
+            "give each one row; `diff` can also tell rows apart by two columns, with --key "
+            "tick,entity"};
 }
 
 }  // namespace ticktape

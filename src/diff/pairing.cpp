@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "base/text.hpp"
@@ -89,6 +90,13 @@ private:
     Both<std::span<const std::string>> headers_;
     Both<std::vector<bool>> taken_;
 };
+
+bool is_digest_name(std::string_view name) {
+    constexpr std::array endings = {"hash", "chain", "checksum", "crc", "crc32", "digest"};
+    return std::any_of(
+        endings.begin(), endings.end(),
+        [lower = to_lower(name)](const char* ending) { return lower.ends_with(ending); });
+}
 
 void require_match(std::span<const Match> matches, std::string_view pattern,
                    const Location& where) {
@@ -179,9 +187,15 @@ Pairing pair_columns(const Both<KeyedRows>& traces, const DiffOptions& options) 
             pairing.unpaired[match.index[0] == absent ? 1 : 0].emplace_back(match.names.front());
             continue;
         }
-        pairing.pairs.push_back({std::string(match.names.front()), match.index, options.tolerance});
+        // A digest can look like a number, and is near to none. Only its own name gives it a
+        // margin.
+        const std::string_view name = match.names.front();
+        const bool is_digest = is_digest_name(name);
+        pairing.pairs.push_back(
+            {std::string(name), match.index, is_digest ? Tolerance{} : options.tolerance});
         for (const ColumnTolerance& own : options.column_tolerances) {
-            if (match.is_selected_by(own.columns)) {
+            if (is_digest ? equal_ignoring_case(own.columns, name)
+                          : match.is_selected_by(own.columns)) {
                 pairing.pairs.back().tolerance = own.tolerance;
             }
         }

@@ -155,6 +155,11 @@ bool is_faithful<double>(const Reading& number) {
     return prints_as(number.value, number);
 }
 
+bool need_binary64(const Reading& a, const Reading& b) {
+    return a.kind == CellKind::real && b.kind == CellKind::real && a.digits > 9 && b.digits > 9 &&
+           !is_faithful<float>(a) && !is_faithful<float>(b);
+}
+
 bool are_hashes(std::string_view a, std::string_view b) {
     const auto is_hex = [](std::string_view text) {
         return std::all_of(text.begin(), text.end(), [](char c) {

@@ -34,6 +34,9 @@ bool is_faithful<float>(const Reading& number);
 template <>
 bool is_faithful<double>(const Reading& number);
 
+/// Whether both are reals with more digits than a binary32 needs, and that none prints as.
+bool need_binary64(const Reading& a, const Reading& b);
+
 /// Whether the two are hexadecimal digests, which can look like numbers with an exponent.
 bool are_hashes(std::string_view a, std::string_view b);
 

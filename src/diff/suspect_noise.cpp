@@ -18,6 +18,10 @@ namespace {
 constexpr double first_noise = 16;
 constexpr double most_noise = 1024;
 
+/// An error of this share of its own column is not called noise for the sake of a large neighbour,
+/// as a height has in a wide world.
+constexpr double doubtful_share = 0.01;
+
 /// An error that jumps by this factor over all before it did not grow out of them.
 constexpr double sudden = 30;
 
@@ -30,7 +34,8 @@ std::string vector_name(const std::string& column) {
 
 class Noise final : public Hypothesis {
 public:
-    explicit Noise(std::span<const ColumnPair> pairs) : is_binary64_(pairs.size()) {
+    explicit Noise(std::span<const ColumnPair> pairs)
+        : is_binary64_(pairs.size()), own_magnitudes_(pairs.size()) {
         std::map<std::string, std::size_t> vectors;
         for (const ColumnPair& pair : pairs) {
             vector_of_.push_back(
@@ -71,7 +76,7 @@ public:
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
         const bool starts_as_noise = first_ && *first_ <= first_noise;
-        if (!ended_ && starts_as_noise) {
+        if (!ended_ && starts_as_noise && !in_doubt_) {
             causes.push_back({CauseKind::rounding_noise,
                               fmt::format("Rounding noise that stays small: never more than {}.",
                                           roughly(noise_))});
@@ -118,17 +123,16 @@ private:
             const Both<Reading> cells = {row.reading(0, column), row.reading(1, column)};
             if (cells[0].finite() && cells[1].finite()) {
                 note_magnitude(column, cells);
-                is_binary64_[column] =
-                    is_binary64_[column] ||
-                    (cells[0].digits > 9 && cells[1].digits > 9 && !is_faithful<float>(cells[0]) &&
-                     !is_faithful<float>(cells[1]));
+                is_binary64_[column] = is_binary64_[column] || need_binary64(cells[0], cells[1]);
             }
         }
     }
 
     double note_magnitude(std::size_t column, const Both<Reading>& cells) {
+        double& own = own_magnitudes_[column];
+        own = std::max({own, std::abs(cells[0].value), std::abs(cells[1].value)});
         double& magnitude = magnitudes_[vector_of_[column]];
-        magnitude = std::max({magnitude, std::abs(cells[0].value), std::abs(cells[1].value)});
+        magnitude = std::max(magnitude, own);
         return magnitude;
     }
 
@@ -147,6 +151,9 @@ private:
                                          ? INFINITY
                                          : cell.distance / note_magnitude(cell.column, cell.cells) *
                                                (is_binary64_[cell.column] ? 0x1p52 : 0x1p23);
+            in_doubt_ =
+                in_doubt_ || (roundings > first_noise && roundings <= most_noise &&
+                              cell.distance > doubtful_share * own_magnitudes_[cell.column]);
             worst = roundings > worst.roundings ? Worst{&cell, roundings} : worst;
         }
         return worst;
@@ -154,11 +161,13 @@ private:
 
     std::vector<std::size_t> vector_of_;  ///< For each column.
     std::vector<bool> is_binary64_;       ///< Likewise.
+    std::vector<double> own_magnitudes_;  ///< Likewise.
     std::vector<double> magnitudes_;      ///< For each vector.
     std::uint64_t rows_ = 0;
     std::optional<double> first_;  ///< The first row's error, in roundings.
     double noise_ = 0;
     double noise_roundings_ = 0;
+    bool in_doubt_ = false;
     bool ended_ = false;
     std::optional<Break> break_;
 };

@@ -29,11 +29,7 @@ using Text = std::string_view;
 
 constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"column", [](Expectation& e, Text text) { e.columns = text; }},
-    {"invariant",
-     [](Expectation& e, Text text) {
-         e.columns = fmt::format("invariant.{}", fmt::join(split(text, ','), ",invariant."));
-         e.equals = "1";
-     }},
+    {"invariant", [](Expectation& e, Text text) { e.invariants = text; }},
     {"tick", set_tick},
     {"from", [](Expectation& e, Text text) { e.from = read_count(text, "the first tick"); }},
     {"to", [](Expectation& e, Text text) { e.to = read_count(text, "the last tick"); }},
@@ -61,8 +57,13 @@ void validate(const Expectation& expectation) {
             throw Error(e.where, fmt::format("the expectation {}", cause), remedy);
         }
     };
-    refuse_if(e.columns.empty(), "names no column", "add a 'column' or an 'invariant'");
-    refuse_if(!e.equals && !e.min && !e.max && !e.max_change && !e.finite, "asks for nothing",
+    const bool has_values = e.equals || e.min || e.max || e.max_change || e.finite;
+    const bool has_invariants = !e.invariants.empty();
+    refuse_if(e.columns.empty() && !has_invariants, "names no column",
+              "add a 'column' or an 'invariant'");
+    refuse_if(has_invariants && (!e.columns.empty() || has_values),
+              "has both an invariant and a column or value", "make two of it");
+    refuse_if(!has_invariants && !has_values, "asks for nothing",
               "add 'equals', 'min', 'max', 'max_change' or 'finite'");
     refuse_if(e.within && !e.equals, "has 'within' without 'equals'", "add the value");
     refuse_if(e.tick && (e.from || e.to || e.every != 1), "has both one tick and a range",
@@ -70,6 +71,15 @@ void validate(const Expectation& expectation) {
     refuse_if(e.to && *e.to < e.from.value_or(0), "ends before it starts", "swap 'from' and 'to'");
     refuse_if(e.max_change && (e.tick || (e.to && *e.to - e.from.value_or(0) < e.every)),
               "has only one tick, so nothing can change", "give it a range");
+}
+
+Expectation in_terms_of_columns(Expectation expectation) {
+    if (!expectation.invariants.empty()) {
+        expectation.columns = fmt::format(
+            "invariant.{}", fmt::join(split(expectation.invariants, ','), ",invariant."));
+        expectation.equals = "1";
+    }
+    return expectation;
 }
 
 }  // namespace ticktape

@@ -11,7 +11,8 @@ namespace ticktape {
 struct Expectation {
     std::string name;  ///< Its number in the replay.
     Location where;
-    std::string columns;  ///< Names or globs.
+    std::string columns;     ///< Names or globs.
+    std::string invariants;  ///< Likewise, in place of columns and values.
 
     std::optional<std::uint64_t> from;
     std::optional<std::uint64_t> to;
@@ -32,5 +33,8 @@ void set_expectation(std::vector<Expectation>& expectations, std::string_view as
 
 /// Throws Error if the keys contradict each other, or if nothing could break the expectation.
 void validate(const Expectation& expectation);
+
+/// A valid expectation, with any invariants as the columns that show them.
+Expectation in_terms_of_columns(Expectation expectation);
 
 }  // namespace ticktape

@@ -55,7 +55,7 @@ private:
 
 bool could_be_number(const Column& column) {
     const Value value = column.read();
-    return is_number(value) || std::holds_alternative<Absent>(value);
+    return !column.read_text && (is_number(value) || std::holds_alternative<Absent>(value));
 }
 
 }  // namespace
@@ -78,7 +78,9 @@ public:
             max_ = bound(e.max);
         } else if (e.equals && !e.within && !e.min && !e.max && !e.max_change) {
             text_ = to_lower(*e.equals);
-            std::erase_if(*text_, [](char c) { return is_space(c) || c == '_'; });
+            if (!column_.read_text) {
+                std::erase_if(*text_, [](char c) { return is_space(c) || c == '_'; });
+            }
         } else {
             throw Error(fmt::format("the column {} is no number", quote(column_.name)),
                         "expect only 'equals' of it");
@@ -86,6 +88,8 @@ public:
     }
 
     [[nodiscard]] std::size_t index() const { return index_; }
+    [[nodiscard]] const std::string& column_name() const { return column_.name; }
+    [[nodiscard]] bool covers_start() const { return first_ == 0; }
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const {
         const std::uint64_t every = expectation_.every;
@@ -101,7 +105,9 @@ public:
 
     std::optional<Violation> finish(std::uint64_t last_tick) {
         const bool at_end = first_ == forever;
-        const std::uint64_t needed = !at_end                      ? last_.value_or(first_)
+        // It takes two ticks to see a change.
+        const std::uint64_t least = first_ + (expectation_.max_change ? expectation_.every : 0);
+        const std::uint64_t needed = !at_end                      ? last_.value_or(least)
                                      : column_.settled == forever ? last_tick
                                                                   : column_.settled;
         if (needed > last_tick) {
@@ -112,6 +118,14 @@ public:
 
 private:
     std::optional<Violation> judge(std::uint64_t tick) {
+        if (text_) {
+            const std::string actual =
+                column_.read_text ? column_.read_text() : spelled(column_.read());
+            return to_lower(actual) == *text_
+                       ? std::nullopt
+                       : std::optional(violation(tick, printable(*expectation_.equals),
+                                                 actual.empty() ? "(empty)" : printable(actual)));
+        }
         const Value value = column_.read();
         // An element that is not there is within any bounds, but equals nothing.
         if (std::holds_alternative<Absent>(value)) {
@@ -134,9 +148,6 @@ private:
         const auto near = [&value](const Value& other, double distance) {
             return std::abs(to_double(value) - to_double(other)) <= distance;
         };
-        if (text_) {
-            return spelled(value) == *text_ ? "" : printable(*e.equals);
-        }
         if (e.finite && !std::isfinite(to_double(value))) {
             return "a finite number";
         }
@@ -150,6 +161,9 @@ private:
         }
         if (max_ && !std::is_lteq(compare_numbers(value, max_->against(value)))) {
             return "at most " + spelled(max_->against(value));
+        }
+        if (e.max_change && std::isnan(to_double(value))) {
+            return "a number";
         }
         if (e.max_change && previous_ && !near(*previous_, *e.max_change)) {
             return fmt::format("a change of at most {} from {}", spelled(*e.max_change),
@@ -189,8 +203,8 @@ std::string describe(const Violation& violation) {
 Verifier::Verifier(std::span<const Expectation> expectations, const ColumnLookup& lookup)
     : broken_(expectations.size()) {
     for (std::size_t i = 0; i < expectations.size(); ++i) {
-        const Expectation& expectation = expectations[i];
-        validate(expectation);
+        validate(expectations[i]);
+        const Expectation expectation = in_terms_of_columns(expectations[i]);
         blame(expectation.where, [&] {
             std::vector<Column> columns = lookup(expectation.columns);
             // A glob such as `*` means the numbers that it matches.
@@ -217,6 +231,15 @@ std::uint64_t Verifier::next_tick(std::uint64_t tick) const {
         next = broken_[demand.index()] ? next : std::min(next, demand.next_tick(tick));
     }
     return next;
+}
+
+bool Verifier::covers_start() const {
+    return std::any_of(demands_.begin(), demands_.end(), std::mem_fn(&Demand::covers_start));
+}
+
+bool Verifier::reads(std::string_view column) const {
+    return std::any_of(demands_.begin(), demands_.end(),
+                       [&](const Demand& demand) { return demand.column_name() == column; });
 }
 
 void Verifier::see(std::uint64_t tick) {

@@ -34,6 +34,11 @@ public:
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
     void see(std::uint64_t tick) override;
 
+    /// Whether it has to see tick 0.
+    [[nodiscard]] bool covers_start() const;
+
+    [[nodiscard]] bool reads(std::string_view column) const;
+
     /// Call with the state at the run's last tick. Ticks that never came break their expectations.
     void finish(std::uint64_t last_tick);
 

@@ -1,11 +1,8 @@
 // evemu-record's text: Linux input events with their times in microseconds.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 
-#include "base/parse.hpp"
 #include "input/exact_time.hpp"
 #include "input/key_codes.hpp"
 #include "input/losses.hpp"
@@ -153,7 +150,7 @@ class Evemu final : public SampledRecording {
 public:
     Evemu(InputFile file, const RecordingOptions& options)
         : SampledRecording(file.whole(), options.warn),
-          rate_(options.rate.value_or(60)),
+          rate_(options.rate.value_or(usual_rate)),
           clock_(rate_) {
         devices_.emplace_back(std::move(file), options.warn);
         if (options.open_second) {

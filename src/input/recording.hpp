@@ -9,6 +9,9 @@
 
 namespace ticktape {
 
+/// Ticks a second, where nothing says otherwise.
+inline constexpr double usual_rate = 60;
+
 class Recording {
 public:
     virtual ~Recording() = default;

@@ -74,6 +74,7 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
     while (header_.empty()) {
         const std::optional<std::string_view> line = file_.next_line();
         if (!line || preamble_.size() == most_preamble_lines) {
+            refuse_commented_header(is_known);
             throw Error(file_.whole(),
                         preamble_.empty() ? "the file is empty"
                                           : fmt::format("no header names {}", quote(example)),
@@ -94,7 +95,7 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
         }
     }
     // A separator at the end of every line makes no column.
-    while (header_.back().empty()) {
+    while (header_.size() > 1 && header_.back().empty()) {
         header_.pop_back();
     }
     std::set<std::string> seen;
@@ -105,6 +106,16 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
         }
     }
     cells_.clear();
+}
+
+void CsvReader::refuse_commented_header(const HeaderTest& is_known) const {
+    for (std::size_t i = 0; i < preamble_.size(); ++i) {
+        const std::string_view line = trim(preamble_[i]);
+        if (line.starts_with('#') && is_header(line.substr(1), is_known)) {
+            throw Error({file_.whole().source, i + 1}, "the only header is a comment",
+                        "remove its '#'; for NumPy's savetxt, pass comments=''");
+        }
+    }
 }
 
 bool CsvReader::is_header(std::string_view line, const HeaderTest& is_known) {

@@ -47,6 +47,7 @@ public:
     [[nodiscard]] InputFile& file() { return file_; }
 
 private:
+    void refuse_commented_header(const HeaderTest& is_known) const;
     bool is_comment(std::string_view line);
     void split_row(std::string_view line);
     void check_width();

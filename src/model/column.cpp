@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <ticktape/model/model.hpp>
 #include <ticktape/wireworld/grid.hpp>
 #include <utility>
@@ -11,11 +13,32 @@ constexpr std::size_t addressable_elements = 16;
 /// Finds an element's bytes, which move as its vector grows; null if it is not there.
 using Locator = std::function<void*()>;
 
+bool has_reals(const LeafInfo& leaf) {
+    return leaf.list == nullptr ? leaf.kind == LeafKind::real
+                                : std::any_of(leaf.list->element_leaves.begin(),
+                                              leaf.list->element_leaves.end(), has_reals);
+}
+
+/// The largest magnitude among the reals in a leaf at `address`; NaN if one of them is.
+double largest_real(const LeafInfo& leaf, void* address) {
+    if (leaf.list == nullptr) {
+        return leaf.kind == LeafKind::real ? std::abs(to_double(leaf.read_at(address))) : 0;
+    }
+    double largest = 0;
+    for (std::size_t i = 0; i < leaf.list->size(address); ++i) {
+        for (const Leaf& part : leaf.list->element_leaves) {
+            const double size = largest_real(part, leaf.list->locate(address, i, part));
+            largest = size > largest || std::isnan(size) ? size : largest;
+        }
+    }
+    return largest;
+}
+
 void add_located(const Leaf& leaf, const std::string& name, bool hidden, const Locator& locate,
                  std::vector<Column>& columns) {
     const auto add = [&](std::string full_name, std::string_view meaning, auto read_at) {
         const auto read = [locate, read_at] {
-            const void* const address = locate();
+            void* const address = locate();
             return address != nullptr ? Value(read_at(address)) : Value(Absent{});
         };
         columns.push_back({std::move(full_name), meaning, read, hidden});
@@ -51,6 +74,12 @@ void add_located(const Leaf& leaf, const std::string& name, bool hidden, const L
                         hidden || part.notes.hidden || i >= leaf.notes.shown, locate_part, columns);
         }
     }
+    // With this, an expectation covers the elements that have no columns too.
+    if (has_reals(leaf)) {
+        add(name + ".largest", "the largest magnitude of a real in any element",
+            [leaf](void* address) { return largest_real(leaf, address); });
+        columns.back().hidden = true;
+    }
 }
 
 }  // namespace
@@ -74,8 +103,10 @@ std::vector<Column> columns_of(std::span<const Leaf> leaves) {
 }
 
 Column detail::column_of(const Invariant& invariant) {
-    return {join_path("invariant", invariant.name), invariant.meaning,
-            [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; }};
+    return {.name = join_path("invariant", invariant.name),
+            .meaning = invariant.meaning,
+            .read = [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; },
+            .needs_scene = invariant.needs_scene};
 }
 
 std::vector<Column> default_columns(std::vector<Column> columns) {

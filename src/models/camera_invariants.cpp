@@ -27,7 +27,8 @@ Invariant camera_outside_solids(Scene scene, const Vec3& camera) {
     return {"camera_outside_solids", "the camera is not in or on any solid",
             [scene = std::move(scene), &camera] {
                 return camera.allFinite() && !scene.overlaps({camera.cast<double>()});
-            }};
+            },
+            true};
 }
 
 Invariant line_of_sight_clear(Scene scene, const Vec3& camera, std::function<Vec3()> target) {
@@ -36,7 +37,8 @@ Invariant line_of_sight_clear(Scene scene, const Vec3& camera, std::function<Vec
                 const math::Vec3d from = target().cast<double>();
                 return camera.allFinite() && from.allFinite() &&
                        !scene.ray(from, camera.cast<double>() - from);
-            }};
+            },
+            true};
 }
 
 Invariant view_orthonormal(const Vec3& first, const Vec3& second) {

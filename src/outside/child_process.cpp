@@ -157,12 +157,13 @@ public:
         while (count == 0 && (out_.reading.get() >= 0 || !status_)) {
             stop_if_interrupted();
             if (waited_ + stopwatch.seconds() > timeout_) {
-                throw failure("time-out",
+                throw failure(std::string(ProgramFailure::time_out),
                               fmt::format("timed out after {} s; --timeout allows more", timeout_));
             }
             count = poll_once(buffer);
         }
         waited_ += stopwatch.seconds();
+        has_printed_ = has_printed_ || count > 0;
         if (count == 0 && status_ != 0) {
             throw failure("", "");
         }
@@ -181,8 +182,13 @@ public:
             // The shell reports a signal as 128 and its number.
             const int code =
                 WIFSIGNALED(*status_) ? 128 + WTERMSIG(*status_) : WEXITSTATUS(*status_);
-            kind = message = code > 128 ? fmt::format("crashed with signal {}", code - 128)
-                                        : fmt::format("exited with {}", code);
+            if ((code == 126 || code == 127) && !has_printed_) {
+                throw Error({"--exec"}, "the command cannot be started",
+                            "check its path, and that it may be executed." + end_of_stderr());
+            }
+            kind = message = code > 128 && code - 128 < NSIG
+                                 ? fmt::format("crashed with signal {}", code - 128)
+                                 : fmt::format("exited with {}", code);
         }
         return {kind, fmt::format("The program {}.{}", message, end_of_stderr())};
     }
@@ -255,6 +261,7 @@ private:
     pid_t process_ = 0;
     std::optional<int> status_;
     double timeout_;
+    bool has_printed_ = false;
     double waited_ = 0;
     std::string errors_;
 };

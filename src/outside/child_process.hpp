@@ -16,6 +16,8 @@ public:
     ProgramFailure(std::string kind, const std::string& message)
         : std::runtime_error(message), kind_(std::move(kind)) {}
 
+    static constexpr std::string_view time_out = "time-out";  ///< One kind.
+
     [[nodiscard]] const std::string& kind() const { return kind_; }
 
 private:
@@ -49,7 +51,7 @@ struct ChildCommand {
 class ChildProcess : public Source {
 public:
     /// A failure of that kind, with the end of the command's stderr. The command is ended first. If
-    /// it has crashed meanwhile, that is the failure.
+    /// it has crashed meanwhile, that is the failure. Throws Error if the shell could not start it.
     [[nodiscard]] virtual ProgramFailure failure(std::string kind, const std::string& what) = 0;
 };
 

@@ -37,6 +37,12 @@ public:
     }
 
     void run() {
+        if (!plan_.ticks.empty() && *plan_.ticks.rbegin() < runner_.tick()) {
+            throw Error({"--snapshot-at"},
+                        fmt::format("the run resumes at tick {}, after tick {}", runner_.tick(),
+                                    *plan_.ticks.rbegin()),
+                        "name a later tick");
+        }
         runner_.watch(*this);
         while (runner_.next_row()) {
             writer_.add_row(runner_.tick(), runner_.values());

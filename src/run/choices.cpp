@@ -18,8 +18,9 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
     if (const ModelType* model = find_chosen_model(scenario, models)) {
         return *model;
     }
-    throw Error(scenario.file, "no model is named",
-                fmt::format("pass --model with one of: {}", fmt::join(names_of(models), ", ")));
+    throw Error(
+        scenario.file, "no model is named",
+        fmt::format("pass --model with one of: {}; or --exec", fmt::join(names_of(models), ", ")));
 }
 
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models) {
@@ -51,8 +52,22 @@ Settings choose_settings(const Scenario& scenario, const ModelType& model) {
 }
 
 double choose_rate(const Scenario& scenario, const Recording* recording) {
-    constexpr double usual = 60;
-    return scenario.rate.value_or(recording != nullptr ? recording->rate().value_or(usual) : usual);
+    return scenario.rate.value_or(recording != nullptr ? recording->rate().value_or(usual_rate)
+                                                       : usual_rate);
+}
+
+bool is_port(const Scenario& scenario, std::span<const ModelType> models) {
+    return scenario.exec && find_chosen_model(scenario, models) != nullptr;
+}
+
+DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
+                              DiffOptions flags) {
+    flags.column_tolerances.insert(flags.column_tolerances.begin(), scenario.tolerances.begin(),
+                                   scenario.tolerances.end());
+    if (is_port(scenario, models)) {
+        flags.optional.insert(flags.optional.end(), {"hash", "chain"});
+    }
+    return flags;
 }
 
 }  // namespace ticktape

@@ -20,4 +20,11 @@ Settings choose_settings(const Scenario& scenario, const ModelType& model);
 /// Ticks per second. `recording` may be null.
 double choose_rate(const Scenario& scenario, const Recording* recording);
 
+/// Whether an outside program stands in for a model that is known here.
+bool is_port(const Scenario& scenario, std::span<const ModelType> models);
+
+/// `flags` with the replay's tolerances. A port need not print its model's digests.
+DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
+                              DiffOptions flags);
+
 }  // namespace ticktape

@@ -51,10 +51,11 @@ std::vector<Column> list_columns(const ModelType& model) {
     return columns;
 }
 
-bool offers_invariants(const ModelType& model) {
+bool offers_invariants(const ModelType& model, bool has_scene) {
     const std::vector<Column> columns = list_columns(model);
-    return std::any_of(columns.begin(), columns.end(),
-                       [](const Column& column) { return column.name.starts_with("invariant."); });
+    return std::any_of(columns.begin(), columns.end(), [&](const Column& column) {
+        return column.name.starts_with("invariant.") && (has_scene || !column.needs_scene);
+    });
 }
 
 bool is_digest_column(std::string_view name) {

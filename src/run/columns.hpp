@@ -16,7 +16,8 @@ std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation, 
 /// The model's own columns, to be listed. They cannot be read.
 std::vector<Column> list_columns(const ModelType& model);
 
-bool offers_invariants(const ModelType& model);
+/// Whether the model has an invariant that could break.
+bool offers_invariants(const ModelType& model, bool has_scene);
 
 /// `hash` or `chain`, which only ticktape's own models have.
 bool is_digest_column(std::string_view name);

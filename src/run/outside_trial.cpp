@@ -78,6 +78,21 @@ Value value_in(const Reading& cell) {
     return cell.kind == CellKind::text ? NAN : cell.value;
 }
 
+/// The first row decides whether a column has words, and whether its cells may be empty.
+Column column_in(KeyedRows& rows, std::size_t index) {
+    const Reading first = rows.reading(index);
+    Column column{rows.header()[index], "", [&rows, index, optional = first.text.empty()] {
+                      const Reading cell = rows.reading(index);
+                      return optional && cell.text.empty() ? Absent{} : value_in(cell);
+                  }};
+    const bool is_word = first.kind == CellKind::text && std::isnan(to_double(value_in(first))) &&
+                         !first.text.empty();
+    if (is_word || is_digest_column(column.name)) {
+        column.read_text = [&rows, index] { return std::string(rows.reading(index).text); };
+    }
+    return column;
+}
+
 class OutsideTrial final : public Trial, private Source {
 public:
     OutsideTrial(const Scenario& scenario, std::span<const ModelType> models, const Warn& warn)
@@ -137,14 +152,13 @@ private:
         const std::vector<std::string>& header = rows_->header();
         for (std::size_t i = 0; i < header.size(); ++i) {
             if (i != rows_->key_columns().front()) {
-                columns_.push_back(
-                    {header[i], "", [this, i] { return value_in(rows_->reading(i)); }});
+                columns_.push_back(column_in(*rows_, i));
             }
         }
         text_ = "tick";
         for (const std::string_view pattern :
              split(shape_.columns ? std::string_view(shape_.columns->text) : "*", ',')) {
-            bool matched = is_digest_column(pattern);
+            bool matched = false;
             for (std::size_t i = 0; i < header.size(); ++i) {
                 matched = matched || selects(pattern, header[i]);
                 if (selects(pattern, header[i]) && i != rows_->key_columns().front() &&
@@ -154,8 +168,18 @@ private:
                 }
             }
             if (!matched) {
-                warn(shape_.columns->where, "the program prints no column " + quote(pattern));
+                const std::string cause = "the program prints no column " + quote(pattern);
+                if (shape_.strict) {
+                    throw Error(
+                        shape_.columns->where, cause,
+                        suggest(pattern, names_of(columns_), "name only those that it prints"));
+                }
+                warn(shape_.columns->where, cause);
             }
+        }
+        if (chosen_.empty() && !(shape_.columns && shape_.columns->text == "tick")) {
+            throw child_->failure("no columns",
+                                  "printed the tick and none of the columns that are wanted");
         }
         text_ += '\n';
     }
@@ -178,10 +202,12 @@ private:
         require_row();
         const std::int64_t printed = rows_->key().tick.value_or(-1);
         const auto tick = static_cast<std::uint64_t>(printed);
-        // It may leave out row 0, and any that nothing needs.
+        // It may leave out any row that nothing needs, and row 0 unless an expectation does.
         next_row_tick_ += !tick_ && next_row_tick_ == 0 && tick > 0 ? shape_.every : 0;
         const std::uint64_t needed =
-            std::min({next_row_tick_, verifier_->next_tick(tick_.value_or(0)), last_tick_});
+            !tick_ && verifier_->covers_start()
+                ? 0
+                : std::min({next_row_tick_, verifier_->next_tick(tick_.value_or(0)), last_tick_});
         if (printed < 0 || tick > needed) {
             throw child_->failure("wrong tick", fmt::format("printed tick {} where tick {} was due",
                                                             rows_->key().text(), needed));

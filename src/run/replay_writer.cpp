@@ -1,3 +1,5 @@
+// The TOML is written here and not by toml++, which would sort the keys and respell the numbers.
+
 #include "run/replay_writer.hpp"
 
 #include <fmt/format.h>
@@ -16,7 +18,7 @@ namespace fs = std::filesystem;
 
 /// What the tape replaces, and the choice of rows, which would hide the few that are left.
 constexpr std::string_view replaced_keys =
-    "input tape ticks rate pointer first_frame merge offset remap trace.every trace.from";
+    "input tape rate pointer first_frame merge offset remap trace.every trace.from";
 
 std::string toml_string(std::string_view text) {
     const bool many_lines = text.find('\n') != std::string_view::npos;
@@ -58,9 +60,15 @@ public:
     void set(const std::string& table, std::string_view key, std::string value) {
         Section* section = find_named(sections_, table);
         section = section != nullptr ? section : &sections_.emplace_back(Section{table, {}});
-        std::erase_if(section->entries,
-                      [&](const auto& entry) { return equal_ignoring_case(entry.first, key); });
+        erase(table, key);
         section->entries.emplace_back(key, std::move(value));
+    }
+
+    void erase(const std::string& table, std::string_view key) {
+        if (Section* const section = find_named(sections_, table)) {
+            std::erase_if(section->entries,
+                          [&](const auto& entry) { return equal_ignoring_case(entry.first, key); });
+        }
     }
 
     [[nodiscard]] std::string text() const {
@@ -92,6 +100,13 @@ void add_option(Document& document, const AppliedOption& applied, const fs::path
         auto [name, value] = read_pair(applied.text, '=', option.value_name);
         const std::string table =
             key == "expect" ? fmt::format("expect.{}", take_until(name, '.')) : std::string(key);
+        // A port is fed by the later of these two.
+        const std::string lower = to_lower(name);
+        if (key == "ports" && (lower.ends_with(".bits") || lower.ends_with(".number"))) {
+            for (const char* feed : {".bits", ".number"}) {
+                document.erase(table, lower.substr(0, lower.rfind('.')) + feed);
+            }
+        }
         document.set(table, name, toml_value(value));
     } else if (option.value_name == "FILE") {
         const fs::path file = fs::weakly_canonical(fs::absolute(applied.folder / applied.text));
@@ -114,7 +129,8 @@ std::string replay_text(const Scenario& scenario, const Clip& clip, std::string_
     const std::vector<std::string_view> replaced = words(replaced_keys);
     for (const AppliedOption& applied : scenario.applied) {
         const std::string_view key = applied.option->replay_key;
-        const bool overridden = key == "pattern" && !scenario.grid.path.empty();
+        const bool overridden = (key == "pattern" && !scenario.grid.path.empty()) ||
+                                (key == "ticks" && scenario.ends_with_recording());
         if (!key.empty() && !overridden &&
             std::find(replaced.begin(), replaced.end(), key) == replaced.end()) {
             add_option(document, applied,
@@ -126,8 +142,11 @@ std::string replay_text(const Scenario& scenario, const Clip& clip, std::string_
     }
     StringSink tape;
     copy_recording(*play(std::make_shared<Clip>(clip)), *start_tape({}, tape, {}, ignore_warning));
-    clip.takes.empty() ? document.set("", "ticks", "0")
-                       : document.set("", "tape", toml_string(tape.text));
+    if (!clip.takes.empty()) {
+        document.set("", "tape", toml_string(tape.text));
+    } else if (scenario.ends_with_recording()) {
+        document.set("", "ticks", "0");
+    }
 
     std::string text;
     while (!comment.empty()) {

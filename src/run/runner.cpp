@@ -109,24 +109,32 @@ void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
     all_columns_ = all_columns(model, *simulation_, chain_, more);
     hash_ = find_named(all_columns_, "hash")->read;
     if (const std::optional<Mention>& list = scenario.trace.columns) {
-        columns_ = blame(list->where, [&] { return select(list->text); });
+        blame(list->where, [&] {
+            columns_ = select(list->text);
+            if (find_named(columns_, "chain") != nullptr) {
+                keep_chain();
+            }
+        });
     } else {
         columns_ = default_columns(all_columns_);
     }
     values_.resize(columns_.size());
 }
 
-std::vector<Column> Runner::select(std::string_view list) {
-    std::vector<Column> selected = select_columns(all_columns_, list);
-    if (!chained_ && find_named(selected, "chain") != nullptr) {
-        if (resumed_) {
-            throw Error("the snapshot's run did not keep `chain`",
-                        "leave that column out, or save with it");
-        }
-        chained_ = true;
-        chain_ = extend_chain(chain_, hash());
+std::vector<Column> Runner::select(std::string_view list) const {
+    return select_columns(all_columns_, list);
+}
+
+void Runner::keep_chain() {
+    if (chained_) {
+        return;
     }
-    return selected;
+    if (resumed_) {
+        throw Error("the snapshot's run did not keep `chain`",
+                    "leave that column out, or save with it");
+    }
+    chained_ = true;
+    chain_ = extend_chain(chain_, hash());
 }
 
 void Runner::watch(Watcher& watcher) {
@@ -145,6 +153,11 @@ bool Runner::next_row() {
     last_row_tick_ = tick_;
     next_row_tick_ = tick_ + every_;
     return true;
+}
+
+bool Runner::next_row_at(std::uint64_t tick) {
+    next_row_tick_ = tick;
+    return next_row();
 }
 
 void Runner::give_last_warnings() {

@@ -31,6 +31,9 @@ public:
     /// or Interrupted.
     bool next_row();
 
+    /// The same, as if the next row were at `tick`, which is after the present one.
+    bool next_row_at(std::uint64_t tick);
+
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
     [[nodiscard]] std::uint64_t next_row_tick() const { return next_row_tick_; }
 
@@ -40,8 +43,11 @@ public:
     /// The value of each column at the present tick.
     [[nodiscard]] std::span<const Value> values();
 
-    /// Any of the run's columns, by names or globs. Call it before the first row. Throws Error.
-    std::vector<Column> select(std::string_view list);
+    /// Any of the run's columns, by names or globs. Throws Error.
+    [[nodiscard]] std::vector<Column> select(std::string_view list) const;
+
+    /// Call it before the first row if `chain` will be read. It rules out leaps. Throws Error.
+    void keep_chain();
 
     /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
     void watch(Watcher& watcher);

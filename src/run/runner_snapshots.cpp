@@ -14,7 +14,7 @@ void Runner::expect_snapshots() {
         start_hash_ = hash();
         // Then a resumed run can have `chain` too. A grid would have to give up leaping for that.
         if (!simulation_->can_leap()) {
-            select("chain");
+            keep_chain();
         }
     }
 }

@@ -50,13 +50,6 @@ void adopt_snapshot(const std::filesystem::path& path, InputFile file, Scenario&
 
 }  // namespace
 
-bool Scenario::has_input() const {
-    const auto feeds = [](const Port& port) { return port.number || !port.bits.empty(); };
-    const auto waits = [](const Readout& readout) { return readout.clocked(); };
-    return clip || recording || std::any_of(harness.ports.begin(), harness.ports.end(), feeds) ||
-           std::any_of(harness.readouts.begin(), harness.readouts.end(), waits);
-}
-
 std::unique_ptr<Recording> Scenario::open_input(const Warn& warn) const {
     if (clip) {
         return play(clip);
@@ -67,15 +60,6 @@ std::unique_ptr<Recording> Scenario::open_input(const Warn& warn) const {
     return remapped(open_recording(recording.open(), {pointer, first_frame, rate,
                                                       second_recording.open, second_offset, warn}),
                     remap);
-}
-
-DiffOptions Scenario::comparison(DiffOptions flags) const {
-    flags.column_tolerances.insert(flags.column_tolerances.begin(), tolerances.begin(),
-                                   tolerances.end());
-    if (exec) {
-        flags.optional.insert(flags.optional.end(), {"hash", "chain"});
-    }
-    return flags;
 }
 
 std::shared_ptr<const Scene> Scenario::open_scene() const {
@@ -140,9 +124,7 @@ Scenario load_scenario(const std::filesystem::path& path, std::span<const Overri
     return scenario;
 }
 
-Scenario load_scenario_unthinned(const std::filesystem::path& path,
-                                 std::span<const Override> overrides) {
-    Scenario scenario = load_scenario(path, {});
+Scenario unthinned(Scenario scenario, std::span<const Override> overrides) {
     scenario.trace = {};
     apply_overrides(scenario, overrides);
     return scenario;

@@ -44,6 +44,7 @@ struct TraceShape {
     std::uint64_t every = 1;
     std::uint64_t from = 0;
     std::optional<Mention> columns{};
+    bool strict = false;       ///< Whether an outside program has to print all the columns.
     bool from_replay = false;  ///< Whether the replay has a `[trace]`.
 };
 
@@ -104,8 +105,11 @@ struct Scenario {
 
     [[nodiscard]] bool has_grid() const { return grid || random_grid; }
 
+    /// Whether the run ends with its recording, and not with a port, a read-out or `until`.
+    [[nodiscard]] bool ends_with_recording() const { return !until && !harness.has_schedule(); }
+
     /// Whether a recording, a port or a read-out gives the run a length.
-    [[nodiscard]] bool has_input() const;
+    [[nodiscard]] bool has_input() const { return clip || recording || harness.has_schedule(); }
 
     /// The clip or the recording; null if there is neither. Throws Error.
     [[nodiscard]] std::unique_ptr<Recording> open_input(const Warn& warn) const;
@@ -113,9 +117,6 @@ struct Scenario {
     /// Null if there is none. Throws Error.
     [[nodiscard]] std::shared_ptr<const Scene> open_scene() const;
     void read_scene_once() { loaded_scene = open_scene(); }
-
-    /// `flags` with the replay's tolerances. An outside program need not print digests.
-    [[nodiscard]] DiffOptions comparison(DiffOptions flags) const;
 
     [[nodiscard]] PatternOptions pattern_options(const Warn& warn) const {
         return {engine.memory, dialect, palette, warn};
@@ -131,7 +132,7 @@ struct Origin {
 /// One thing that a flag, a replay's key, or both can say about a scenario.
 struct ScenarioOption {
     std::string_view flag;        ///< Without its dashes; empty if there is none.
-    std::string_view replay_key;  ///< Empty if the option cannot change what comes out.
+    std::string_view replay_key;  ///< Empty if only the command line can say it.
     std::string_view value_name;
     std::string_view help;
 
@@ -171,8 +172,7 @@ Scenario read_scenario(const std::filesystem::path& path, InputFile file, Scenar
 /// The same, with `overrides` applied.
 Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
 
-/// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
-Scenario load_scenario_unthinned(const std::filesystem::path& path,
-                                 std::span<const Override> overrides);
+/// Applies `overrides` for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
+Scenario unthinned(Scenario scenario, std::span<const Override> overrides);
 
 }  // namespace ticktape

@@ -7,7 +7,6 @@
 #include "base/spell.hpp"
 #include "model/state_hash.hpp"
 #include "run/choices.hpp"
-#include "scene/scene_file.hpp"
 
 namespace ticktape {
 namespace {

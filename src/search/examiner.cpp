@@ -1,7 +1,5 @@
 #include "search/examiner.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -15,6 +13,25 @@ namespace {
 Scenario playing(Scenario scenario, const Clip& clip) {
     scenario.clip = {std::shared_ptr<const Clip>(), &clip};
     return scenario;
+}
+
+void require_other_settings(const Scenario& subject, const Scenario& rival,
+                            const ModelType& model) {
+    const Against& against = subject.against;
+    const Location& where = (against.preset ? *against.preset : against.assignments.back()).where;
+    // A replay's two sides may well have become the same, when its bug was fixed.
+    if (where.line > 0) {
+        return;
+    }
+    const Settings ours = choose_settings(subject, model);
+    const Settings theirs = choose_settings(rival, model);
+    if (std::equal(ours.begin(), ours.end(), theirs.begin(),
+                   [](const Setting& a, const Setting& b) {
+                       return canonical_bits(a.value) == canonical_bits(b.value);
+                   })) {
+        throw Error(where, "both sides have the same parameters, so they cannot disagree",
+                    "change one");
+    }
 }
 
 Failure failure_of(const Violation& violation) {
@@ -35,26 +52,35 @@ bool Failure::is_like(const Failure& other) const {
                                                     other.marks.end()) != marks.end();
 }
 
+bool Failure::is_time_out() const {
+    return kind == FailureKind::program && marks.front() == ProgramFailure::time_out;
+}
+
 Examiner::Examiner(Scenario scenario, std::span<const ModelType> models, const DiffOptions& flags)
-    : models_(models), subject_(std::move(scenario)), comparison_(subject_.comparison(flags)) {
+    : models_(models),
+      subject_(std::move(scenario)),
+      comparison_(choose_comparison(subject_, models, flags)) {
     subject_.recording = {};
-    subject_.ticks.reset();
+    if (subject_.ends_with_recording()) {
+        subject_.ticks.reset();
+    }
     subject_.read_scene_once();
     subject_.trace = {.columns = subject_.trace.columns};
     subject_.engine.threads = 1;
     comparison_.stop_at_first = true;
 
-    const bool has_model = find_chosen_model(subject_, models) != nullptr;
-    if (subject_.against.given() || (subject_.exec && has_model)) {
+    if (subject_.against.given() || is_port(subject_, models)) {
         Scenario& rival = rival_.emplace(subject_);
         rival.expectations.clear();
         rival.preset = rival.against.preset ? rival.against.preset : rival.preset;
         rival.assignments.insert(rival.assignments.end(), rival.against.assignments.begin(),
                                  rival.against.assignments.end());
-        rival.exec = has_model ? std::nullopt : rival.exec;
+        rival.exec = is_port(subject_, models) ? std::nullopt : rival.exec;
+        if (!subject_.exec) {
+            require_other_settings(subject_, rival, choose_model(subject_, models));
+        }
     } else {
-        // Rows are then only the moments at which a run that has failed is stopped.
-        subject_.trace = {.every = subject_.exec ? 1U : 64U, .columns = Mention{"tick", {}}};
+        subject_.trace = {.columns = Mention{"tick", {}}};
     }
 }
 
@@ -93,6 +119,14 @@ std::optional<Failure> Examiner::compare(Trial& subject, Trial& rival) const {
                     "name the columns to compare with --columns, or leave some out with --ignore");
     }
     if (difference.columns.empty()) {
+        // A program may leave out row 0. Otherwise `until` has stopped one run before the other.
+        for (const auto& lone : difference.only_in) {
+            if (lone.rows > 0 && lone.first.tick > 0) {
+                const auto tick = static_cast<std::uint64_t>(*lone.first.tick);
+                const std::string summary = "only one run reaches tick " + std::to_string(tick);
+                return Failure{FailureKind::disagreement, tick, {"tick"}, summary, summary + '\n'};
+            }
+        }
         return std::nullopt;
     }
     difference.only_in = {};
@@ -110,7 +144,8 @@ std::optional<Failure> Examiner::compare(Trial& subject, Trial& rival) const {
 
 std::uint64_t Examiner::cost(std::uint64_t ticks) const {
     // A grid can leap, so its cost does not follow its ticks.
-    const std::uint64_t stepped = std::min<std::uint64_t>(ticks, 100'000);
+    const std::uint64_t stepped =
+        subject_.has_grid() ? std::min<std::uint64_t>(ticks, 100'000) : ticks;
     return (subject_.exec ? 5000 : 300) + stepped * (rival_ || subject_.exec ? 4 : 1);
 }
 

@@ -20,17 +20,21 @@ struct Failure {
 
     /// Whether the two are of one kind and have a mark in common.
     [[nodiscard]] bool is_like(const Failure& other) const;
+
+    [[nodiscard]] bool is_time_out() const;
 };
 
 /// Holds a scenario to its expectations, and to its rival if it has one. The rival is the scenario
-/// with its `against`; or else, for an outside program, the model that it is a port of.
+/// with its `against`, run on the model if an outside program is a port of one.
 class Examiner {
 public:
-    /// `scenario`'s own recording and length are not used. Throws Error.
+    /// `scenario`'s own recording is not used, nor the length that goes with that. Throws Error.
     Examiner(Scenario scenario, std::span<const ModelType> models, const DiffOptions& flags);
 
     /// Whether any input could fail, other than by crashing a program.
-    [[nodiscard]] bool has_criteria() const { return rival_ || !subject_.expectations.empty(); }
+    [[nodiscard]] bool has_criteria() const {
+        return rival_ || subject_.until || !subject_.expectations.empty();
+    }
 
     /// The earliest failure. Many threads may call it at once. Throws Error.
     [[nodiscard]] std::optional<Failure> examine(const Clip& clip,

@@ -21,6 +21,8 @@ namespace {
 /// About a second of a small model.
 constexpr double ticks_per_effort = 6e6;
 
+constexpr double time_outs_per_effort = 8;
+
 struct Complexity {
     std::uint64_t ticks = 0;
     std::uint64_t lines = 0;
@@ -98,6 +100,7 @@ private:
         ++best_.runs;
         budget_ -= static_cast<double>(examiner_.cost(candidate.length()));
         std::optional<Failure> failure = examiner_.examine(candidate);
+        budget_ -= failure && failure->is_time_out() ? ticks_per_effort / time_outs_per_effort : 0;
         if (!failure || !failure->is_like(original_)) {
             return false;
         }
@@ -234,19 +237,36 @@ private:
     double budget_;
 };
 
+/// Further runs, to see whether an outcome is always the same.
+constexpr std::int32_t repeats = 4;
+
+Error only_sometimes(const Location& where, const Failure& one,
+                     const std::optional<Failure>& other) {
+    return {
+        where,
+        fmt::format("the input fails only sometimes: once with \"{}\", and once {}", one.summary,
+                    other ? fmt::format("with \"{}\"", other->summary) : "not at all"),
+        "make the simulation deterministic first; `synctest` finds state that a model hides"};
+}
+
 }  // namespace
 
+std::optional<Failure> failure_of_clip(const Clip& clip, const Examiner& examiner,
+                                       const Location& where, const Warn& warn) {
+    std::optional<Failure> failure = examiner.examine(clip, warn);
+    for (std::int32_t run = 0; run < repeats && !failure; ++run) {
+        if (const std::optional<Failure> late = examiner.examine(clip)) {
+            throw only_sometimes(where, *late, std::nullopt);
+        }
+    }
+    return failure;
+}
+
 void require_repeatable(const Finding& finding, const Examiner& examiner, const Location& where) {
-    for (std::int32_t run = 0; run < 4; ++run) {
+    for (std::int32_t run = 0; run < (finding.failure.is_time_out() ? 1 : repeats); ++run) {
         const std::optional<Failure> again = examiner.examine(finding.clip);
         if (!again || !again->is_like(finding.failure) || again->tick != finding.failure.tick) {
-            throw Error(
-                where,
-                fmt::format("the input fails only sometimes: once with \"{}\", and then {}",
-                            finding.failure.summary,
-                            again ? fmt::format("with \"{}\"", again->summary) : "not at all"),
-                "make the simulation deterministic first; `synctest` finds state that a model "
-                "hides");
+            throw only_sometimes(where, finding.failure, again);
         }
     }
 }

@@ -22,4 +22,8 @@ void require_repeatable(const Finding& finding, const Examiner& examiner, const 
 /// everywhere. Throws Error.
 Shrunk shrink(Finding finding, const Examiner& examiner, double effort);
 
+/// How `clip` fails. Throws Error if it passes at first and fails later.
+std::optional<Failure> failure_of_clip(const Clip& clip, const Examiner& examiner,
+                                       const Location& where, const Warn& warn);
+
 }  // namespace ticktape

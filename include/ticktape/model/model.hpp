@@ -70,6 +70,7 @@ struct Invariant {
     std::string_view name;
     std::string_view meaning;
     std::function<bool()> holds;
+    bool needs_scene = false;  ///< Whether it can only break among solids.
 };
 
 /// One parameter and its value.
