@@ -57,7 +57,7 @@ target_link_libraries(ticktape_unused_here PRIVATE ticktape_internals)
 ticktape_own_target(ticktape_unused_here)
 
 include(Catch)
-catch_discover_tests(ticktape_tests)
+catch_discover_tests(ticktape_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped under a sanitizer")
 
 add_executable(ticktape_prove_math tools/prove_math.cpp support/exact_trig.cpp)
 target_include_directories(ticktape_prove_math PRIVATE .)

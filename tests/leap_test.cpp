@@ -149,9 +149,10 @@ TEST_CASE("Every engine writes the same rows") {
     }
 }
 
-// AddressSanitizer's own memory would swamp the figure.
-#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("The memory cap holds") {
+    if (skips_memory_limits()) {
+        return;
+    }
     const Workspace here;
     const auto peak = [&](std::string_view flags) {
         return parse_trace(here.run(fmt::format(
@@ -164,7 +165,6 @@ TEST_CASE("The memory cap holds") {
     CHECK_THAT(here.refusal("ticktape run \"$GOLLY/primes.mc\" --ticks 1 --memory 64K"),
                has("too large to hold"));
 }
-#endif
 
 TEST_CASE("The cycle finder gives the least period soon after the cycle starts") {
     for (const auto& [start, period] : {std::pair{0U, 1U}, {5000U, 7U}, {3U, 1000U}}) {

@@ -40,9 +40,10 @@ TEST_CASE("Files of format 1 keep opening") {
     CHECK_THAT(here.refusal("ticktape run a.toml"), has("the replay has format 2"));
 }
 
-// A sanitizer's own address space is far past any such limit.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("Within 2 GiB, ordinary runs work and each limit is refused by name") {
+    if (skips_memory_limits()) {
+        return;
+    }
     const Workspace here;
     here.run(
         "ulimit -v 2097152; ticktape check \"$SOURCE/replays\"; ticktape run \"$GOLLY/primes.mc\" "
@@ -72,7 +73,6 @@ TEST_CASE("Within 2 GiB, ordinary runs work and each limit is refused by name") 
         CHECK_THAT(here.refusal(fmt::format("ulimit -v 2097152; {}", script)), has(limit));
     }
 }
-#endif
 
 TEST_CASE("No command overwrites its input, and a full disk is exit 2") {
     const Workspace here;
@@ -121,6 +121,7 @@ TEST_CASE("A host's German locale changes nothing, and its changed arithmetic is
     CHECK_THAT(here.run(R"(
         localedef -i de_DE -f UTF-8 ./de_DE.UTF-8
         export LOCPATH=$PWD LC_ALL=de_DE.UTF-8
+        export ASAN_OPTIONS=detect_leaks=0  # glibc leaks its copy of LOCPATH.
         "$SOURCE/tests/tools/check-bits" ticktape "$TOOLS/ticktape_odd_host" locale)"),
                has("The same bits"));
     for (const char* change : {"flush", "upward"}) {

@@ -158,9 +158,10 @@ TEST_CASE("No partial output replaces a good file") {
     CHECK(here.fps("-o out.csv.gz; gzip -dc out.csv.gz") == here.fps(""));
 }
 
-// AddressSanitizer needs terabytes of address space.
-#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("Memory does not grow with the length of a recording") {
+    if (skips_memory_limits()) {
+        return;
+    }
     const Workspace here;
     here.run(
         "(echo tick,keys; seq 10000000 | sed 's/$/,w/') >long.csv; seq 1000000 | sed 's/$/ move 1 "
@@ -170,7 +171,6 @@ TEST_CASE("Memory does not grow with the length of a recording") {
     CHECK(here.run(fmt::format(fmt::runtime(command), "long.csv")) == "tick\n10000000\n");
     CHECK(here.run(fmt::format(fmt::runtime(command), "long.tape")) == "tick\n1000000\n");
 }
-#endif
 
 TEST_CASE("models lists presets, parameters, controls and columns") {
     const Workspace here;

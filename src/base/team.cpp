@@ -8,25 +8,6 @@
 #endif
 
 namespace ticktape {
-namespace {
-
-/// Returns the value of `word` once it is not `old`. Waking a sleeping thread takes longer than a
-/// round does, so this stays awake for a while first. Yielding lets a team outnumber the cores.
-std::uint32_t await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
-    using Clock = std::chrono::steady_clock;
-    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(300);
-    for (std::uint32_t looks = 1; word.load(std::memory_order_acquire) == old; ++looks) {
-        if (looks % 1024 == 0) {
-            std::this_thread::yield();
-            if (Clock::now() > bedtime) {
-                word.wait(old);
-            }
-        }
-    }
-    return word.load();
-}
-
-}  // namespace
 
 std::uint32_t available_cores() {
 #ifdef __linux__
@@ -61,7 +42,7 @@ void Team::run(const std::function<void(std::uint32_t)>& job) {
     job_ = &job;
     helpers_busy_ = size() - 1;
     ++rounds_started_;
-    rounds_started_.notify_all();
+    wake_sleepers();
     job(0);
     for (std::uint32_t busy = helpers_busy_; busy != 0;) {
         busy = await_change(helpers_busy_, busy);
@@ -73,16 +54,42 @@ void Team::serve(std::uint32_t member) {
          round = await_change(rounds_started_, round)) {
         (*job_)(member);
         --helpers_busy_;
-        helpers_busy_.notify_one();
+        wake_sleepers();
     }
 }
 
 void Team::dismiss() {
     job_ = nullptr;
     ++rounds_started_;
-    rounds_started_.notify_all();
+    wake_sleepers();
     for (std::thread& helper : helpers_) {
         helper.join();
+    }
+}
+
+// Waking a sleeping thread takes longer than a round does, so this stays awake for a while first.
+// Yielding lets a team outnumber the cores.
+std::uint32_t Team::await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(300);
+    for (std::uint32_t looks = 1; word.load(std::memory_order_acquire) == old; ++looks) {
+        if (looks % 1024 == 0) {
+            std::this_thread::yield();
+            if (Clock::now() > bedtime) {
+                std::unique_lock lock(mutex_);
+                ++sleepers_;
+                changed_.wait(lock, [&] { return word != old; });
+                --sleepers_;
+            }
+        }
+    }
+    return word;
+}
+
+void Team::wake_sleepers() {
+    if (sleepers_ > 0) {
+        const std::lock_guard lock(mutex_);
+        changed_.notify_all();
     }
 }
 

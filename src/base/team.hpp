@@ -2,8 +2,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -32,9 +34,21 @@ private:
     void serve(std::uint32_t member);
     void dismiss();
 
+    /// Returns the value of `word` once it is not `old`.
+    std::uint32_t await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old);
+
+    /// Call it after changing such a word.
+    void wake_sleepers();
+
     const std::function<void(std::uint32_t)>* job_ = nullptr;  ///< Null sends the helpers home.
     alignas(64) std::atomic<std::uint32_t> rounds_started_{0};
     alignas(64) std::atomic<std::uint32_t> helpers_busy_{0};
+
+    // In place of std::atomic::wait, which loses wake-ups in gcc 12's library for Windows.
+    alignas(64) std::atomic<std::uint32_t> sleepers_{0};
+    std::mutex mutex_;
+    std::condition_variable changed_;
+
     std::vector<std::thread> helpers_;
 };
 

@@ -16,31 +16,24 @@ constexpr std::size_t most_by_default = 24;
 std::vector<std::size_t> choose_columns(const KeyedRows& rows,
                                         std::span<const std::string> patterns, bool must_match) {
     const std::vector<std::string>& header = rows.header();
-    const std::vector<std::string> everything = {"*"};
     std::vector<std::size_t> chosen;
-    for (const std::string& pattern : patterns.empty() ? everything : patterns) {
-        bool matched = false;
-        for (std::size_t i = 0; i < header.size(); ++i) {
-            const bool is_digest =
-                patterns.empty() && (header[i] == "hash" || header[i] == "chain");
-            matched = matched || selects(pattern, header[i]);
-            if (selects(pattern, header[i]) && i != rows.key_columns().front() && !is_digest &&
-                std::find(chosen.begin(), chosen.end(), i) == chosen.end()) {
-                chosen.push_back(i);
-            }
-        }
-        if (!matched && must_match) {
+    if (patterns.empty()) {
+        rows.select("*", chosen);
+        std::erase_if(chosen, [&](std::size_t i) { return is_digest_name(header[i]); });
+        chosen.resize(std::min(chosen.size(), most_by_default));
+    }
+    for (const std::string& pattern : patterns) {
+        if (!rows.select(pattern, chosen) && must_match) {
             const std::vector<std::string_view> names(header.begin(), header.end());
             throw Error("no column matches " + quote(pattern),
                         suggest(pattern, names, "check it against the header"));
         }
     }
-    if (!patterns.empty() && chosen.size() > limits::charted_columns) {
+    if (chosen.size() > limits::charted_columns) {
         throw Error(fmt::format("{} columns are past the limit of {} in a chart", chosen.size(),
                                 limits::charted_columns),
                     "choose fewer");
     }
-    chosen.resize(std::min(chosen.size(), patterns.empty() ? most_by_default : chosen.size()));
     return chosen;
 }
 

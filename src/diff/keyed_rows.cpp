@@ -36,6 +36,13 @@ KeyedRows::KeyedRows(InputFile file, const KeyNames& keys, AnyOrder /*tag*/)
     }
 }
 
+bool is_digest_name(std::string_view name) {
+    constexpr std::array endings = {"hash", "chain", "checksum", "crc", "crc32", "digest"};
+    return std::any_of(
+        endings.begin(), endings.end(),
+        [lower = to_lower(name)](const char* ending) { return lower.ends_with(ending); });
+}
+
 KeyedRows::KeyedRows(InputFile file, const KeyNames& keys)
     : KeyedRows(std::move(file), keys, AnyOrder{}) {
     done_ = !read_row(key_);
@@ -128,6 +135,19 @@ bool KeyedRows::read_row(RowKey& key) {
         }
     }
     return true;
+}
+
+bool KeyedRows::select(std::string_view pattern, std::vector<std::size_t>& chosen) const {
+    bool matched = false;
+    for (std::size_t i = 0; i < header().size(); ++i) {
+        if (selects(pattern, header()[i])) {
+            matched = true;
+            if (std::ranges::count(key_columns_, i) + std::ranges::count(chosen, i) == 0) {
+                chosen.push_back(i);
+            }
+        }
+    }
+    return matched;
 }
 
 Error KeyedRows::repeated(const RowKey& key, const Location& where) const {

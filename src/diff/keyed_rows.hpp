@@ -12,6 +12,9 @@ namespace ticktape {
 /// For each key column, the names that it may have in a header.
 using KeyNames = std::vector<std::vector<std::string>>;
 
+/// Whether a column's name says that it holds a hash or the like, and no quantity.
+bool is_digest_name(std::string_view name);
+
 /// Thrown by a trace whose keys fall.
 class OutOfOrder : public Error {
     using Error::Error;
@@ -41,6 +44,10 @@ public:
     [[nodiscard]] const std::vector<std::string>& header() const { return csv_.header(); }
     [[nodiscard]] std::span<const std::size_t> key_columns() const { return key_columns_; }
     [[nodiscard]] CsvReader& csv() { return csv_; }
+
+    /// Appends the columns that a name or glob selects, but for keys and those that are in `chosen`
+    /// already. False if it matches nothing at all.
+    bool select(std::string_view pattern, std::vector<std::size_t>& chosen) const;
 
     /// The whole trace again, in order. It has to fit in memory. Throws Error.
     static InputFile sorted(InputFile file, const KeyNames& keys);

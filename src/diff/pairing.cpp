@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "base/text.hpp"
@@ -90,13 +89,6 @@ private:
     Both<std::span<const std::string>> headers_;
     Both<std::vector<bool>> taken_;
 };
-
-bool is_digest_name(std::string_view name) {
-    constexpr std::array endings = {"hash", "chain", "checksum", "crc", "crc32", "digest"};
-    return std::any_of(
-        endings.begin(), endings.end(),
-        [lower = to_lower(name)](const char* ending) { return lower.ends_with(ending); });
-}
 
 void require_match(std::span<const Match> matches, std::string_view pattern,
                    const Location& where) {

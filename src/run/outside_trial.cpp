@@ -155,19 +155,9 @@ private:
                 columns_.push_back(column_in(*rows_, i));
             }
         }
-        text_ = "tick";
         for (const std::string_view pattern :
              split(shape_.columns ? std::string_view(shape_.columns->text) : "*", ',')) {
-            bool matched = false;
-            for (std::size_t i = 0; i < header.size(); ++i) {
-                matched = matched || selects(pattern, header[i]);
-                if (selects(pattern, header[i]) && i != rows_->key_columns().front() &&
-                    std::find(chosen_.begin(), chosen_.end(), i) == chosen_.end()) {
-                    chosen_.push_back(i);
-                    text_.append(",").append(csv_cell(header[i]));
-                }
-            }
-            if (!matched) {
+            if (!rows_->select(pattern, chosen_)) {
                 const std::string cause = "the program prints no column " + quote(pattern);
                 if (shape_.strict) {
                     throw Error(
@@ -180,6 +170,10 @@ private:
         if (chosen_.empty() && !(shape_.columns && shape_.columns->text == "tick")) {
             throw child_->failure("no columns",
                                   "printed the tick and none of the columns that are wanted");
+        }
+        text_ = "tick";
+        for (const std::size_t column : chosen_) {
+            text_.append(",").append(csv_cell(header[column]));
         }
         text_ += '\n';
     }

@@ -93,6 +93,15 @@ std::string Workspace::refusal(std::string_view script) const {
     return expecting(2, shell(script), script).err;
 }
 
+bool skips_memory_limits() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    fmt::print("Skipped under a sanitizer.\n");
+    return true;
+#else
+    return false;
+#endif
+}
+
 fs::path reference(std::string_view name) {
     return fs::path(TICKTAPE_SOURCE) / "tests" / "reference" / name;
 }

@@ -42,6 +42,10 @@ private:
     std::filesystem::path root_;
 };
 
+/// True under a sanitizer, whose own address space is past any `ulimit -v`. It then tells CTest
+/// that the test is skipped.
+bool skips_memory_limits();
+
 /// A file in tests/reference.
 std::filesystem::path reference(std::string_view name);
 

@@ -212,7 +212,7 @@ bool require_initial_values() {
     struct Sample {
         explicit Sample(std::uint8_t byte) {
             soil(&storage, sizeof storage, byte);
-            object = new (&storage) T{};
+            object = new (&storage) T;  // With braces, some builds would clear it.
         }
         Sample(const Sample&) = delete;
         Sample& operator=(const Sample&) = delete;
@@ -239,6 +239,8 @@ T blank_element() {
         return T::Zero();
     } else if constexpr (requires { T::Identity(); }) {
         return T::Identity();
+    } else if constexpr (std::is_trivially_default_constructible_v<T>) {
+        return T{};
     } else {
         [[maybe_unused]] static const bool checked = require_initial_values<T>();
         return T{};
