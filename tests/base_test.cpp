@@ -1,6 +1,8 @@
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "base/parse.hpp"
 #include "base/random.hpp"

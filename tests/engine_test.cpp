@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
+#include <bit>
 
 #include <ticktape/wireworld/engine.hpp>
 

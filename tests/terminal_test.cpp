@@ -1,3 +1,4 @@
+#include <array>
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 

@@ -1,6 +1,7 @@
 // Lists of named items that are filled in one key at a time, as `NAME.KEY=VALUE`.
 #pragma once
 
+#include <array>
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"

@@ -1,4 +1,5 @@
 #include "chart/diff_picture.hpp"
+#include <algorithm>
 
 #include <fmt/format.h>
 

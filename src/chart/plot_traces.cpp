@@ -1,4 +1,5 @@
 #include "chart/plot_traces.hpp"
+#include <algorithm>
 
 #include <fmt/format.h>
 

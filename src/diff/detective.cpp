@@ -1,4 +1,5 @@
 #include "diff/detective.hpp"
+#include <algorithm>
 
 #include <fmt/format.h>
 

@@ -4,6 +4,7 @@
 // the value itself: a part that passes through zero is millions of ULPs off after one rounding.
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <cmath>
 #include <map>

@@ -1,6 +1,7 @@
 // Causes that put the right values in the wrong place: another row, or another column.
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <cmath>
 

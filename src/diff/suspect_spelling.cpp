@@ -1,6 +1,7 @@
 // Causes that show in single cells: signs of zero, NaN, and numbers printed too short.
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <cmath>
 

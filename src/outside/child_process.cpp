@@ -4,6 +4,7 @@
 // Input comes from a file and both outputs are polled together, so no pipe can fill up unread.
 
 #include "outside/child_process.hpp"
+#include <algorithm>
 
 #ifdef _WIN32
 

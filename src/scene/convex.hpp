@@ -1,6 +1,7 @@
 // Distances to convex shapes, and the one sweep that serves them all.
 #pragma once
 
+#include <algorithm>
 #include <ticktape/scene/scene.hpp>
 
 namespace ticktape {

@@ -1,4 +1,5 @@
 #include "scene/scene_file.hpp"
+#include <array>
 
 #include <fmt/format.h>
 

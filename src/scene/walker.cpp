@@ -2,6 +2,7 @@
 // motion then loses its part into that solid, and is swept again.
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
