@@ -82,6 +82,8 @@ if(TICKTAPE_BENCHMARKS)
     add_subdirectory(bench)
 endif()
 if(TICKTAPE_FUZZERS)
+    # The kernels parse nothing, and take many minutes to instrument.
+    set_source_files_properties(src/wireworld/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
     add_subdirectory(tests/fuzzers)
 endif()
 if(TICKTAPE_INSTALL)
