@@ -28,7 +28,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [compilers, platforms, newest, sanitizers, parsers, packages, browser, maths, bare]
+        stage: [compilers, platforms, newest, sanitizers, parsers, browser, maths, bare]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
