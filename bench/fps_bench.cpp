@@ -1,12 +1,12 @@
 #include <cstdio>
 
+#include "base/io/output_file.hpp"
 #include "input/clip.hpp"
-#include "io/output_file.hpp"
-#include "model/settings.hpp"
 #include "models/fps.hpp"
 #include "play.hpp"
 #include "race.hpp"
-#include "run/trace_source.hpp"
+#include "run/loop/trace_source.hpp"
+#include "sim/model/settings.hpp"
 
 namespace ticktape::bench {
 

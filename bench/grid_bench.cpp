@@ -5,9 +5,9 @@
 #include "base/huge_pages.hpp"
 #include "race.hpp"
 #include "stream_loop.hpp"
-#include "wireworld/kernels.hpp"
-#include "wireworld/random_grid.hpp"
-#include "wireworld/tile_store.hpp"
+#include "wireworld/grid/kernels.hpp"
+#include "wireworld/grid/random_grid.hpp"
+#include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape::bench {
 namespace {

@@ -2,6 +2,7 @@
 // sine and cosine.
 
 #include <cmath>
+
 #include <ticktape/math/trig.hpp>
 
 namespace ticktape::math {

@@ -1,8 +1,9 @@
 // Input for the benchmarks.
 #pragma once
 
-#include <ticktape/input/input.hpp>
 #include <vector>
+
+#include <ticktape/input/input.hpp>
 
 #include "base/random.hpp"
 

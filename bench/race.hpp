@@ -1,9 +1,9 @@
 // Timing two pieces of work against each other.
 #pragma once
 
-#include <benchmark/benchmark.h>
-
 #include <chrono>
+
+#include <benchmark/benchmark.h>
 
 namespace ticktape::bench {
 

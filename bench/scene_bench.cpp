@@ -1,9 +1,10 @@
 #include <cmath>
+
 #include <ticktape/scene/scene.hpp>
 
-#include "model/settings.hpp"
 #include "play.hpp"
 #include "race.hpp"
+#include "sim/model/settings.hpp"
 
 namespace ticktape::bench {
 namespace {

@@ -29,20 +29,14 @@ function(ticktape_own_target target)
     endif()
 endfunction()
 
-# Most of the compiler's time goes to the standard library's headers, so the files of a folder share
-# one pass over them. Private names must therefore differ within a folder.
+# Most of the compiler's time goes to the standard library's headers, so the files under one folder
+# of src or tests share one pass over them. Private names must therefore differ within that folder.
 function(ticktape_compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${TICKTAPE_UNITY} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
-    set(count 0)
     foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
-        # The tests are one large folder, which is dealt into a few parts for the cores to share.
-        if(group STREQUAL tests)
-            math(EXPR count "(${count} + 1) % 4")
-            string(APPEND group ${count})
-        endif()
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+        string(REGEX REPLACE "^[a-z]+/([a-z]+)/.*" "\\1" group ${path})
         # A file that defines macros may change the meaning of the files after it.
         file(STRINGS ${source} macros REGEX "^#define")
         if(NOT macros)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on every source in a build folder, several files at a time.
 
-Most of clang-tidy's time goes to the standard library's headers, so the files of one folder are
+Most of clang-tidy's time goes to the standard library's headers, so the files of one subject are
 included into one batch that pays for those once. A batch that does not compile as one, because two
 of its files use the same private name, is split in two.
 """
@@ -32,15 +32,20 @@ def sources_in(file: Path) -> list[Path]:
     return [Path(name) for name in re.findall(r'#include "(.*)"', file.read_text())]
 
 
+def subject_of(file: Path) -> tuple[str, ...]:
+    """The first two folders of the file's path within the project, such as src and run."""
+    return file.resolve().parent.relative_to(Path.cwd().resolve()).parts[:2]
+
+
 def read_batches(build: Path) -> list[Batch]:
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    groups: dict[tuple[tuple[str, ...], tuple[str, ...]], list[Path]] = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = tuple(word for before, word in zip(words, words[1:])
                       if word.startswith(("-D", "-I", "-std=", "-isystem")) or before == "-isystem")
         for file in sources_in(Path(entry["file"])):
             # A file that defines macros may change the meaning of the files after it.
-            group = file if "#define" in file.read_text() else file.parent
+            group = file.parts if "#define" in file.read_text() else subject_of(file)
             groups[group, flags].append(file)
     batches = [Batch(sorted(files), flags) for (_, flags), files in groups.items()]
     return sorted(batches, key=lambda batch: -len(batch.files))

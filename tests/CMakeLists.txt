@@ -9,7 +9,7 @@ find_package(MPFR REQUIRED)
 find_program(BGOLLY bgolly)
 find_path(GOLLY_DATA Rules/WireWorld.rule PATH_SUFFIXES share/golly)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzzers/targets.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp fuzzers/targets.cpp)
 add_executable(ticktape_tests ${test_sources})
 target_include_directories(ticktape_tests PRIVATE .)
 target_link_libraries(ticktape_tests PRIVATE ticktape_internals Catch2::Catch2 MPFR::MPFR)
@@ -22,7 +22,7 @@ add_dependencies(ticktape_tests ticktape_program platformer platformer_game tick
 ticktape_own_target(ticktape_tests)
 ticktape_compile_by_folder(ticktape_tests)
 
-add_executable(ticktape_odd_host tools/odd_host.cpp)
+add_executable(ticktape_odd_host programs/odd_host.cpp)
 target_link_libraries(ticktape_odd_host PRIVATE ticktape::ticktape)
 ticktape_own_target(ticktape_odd_host)
 
@@ -37,9 +37,9 @@ target_link_libraries(ticktape_contracted PRIVATE ticktape::ticktape fmt::fmt ti
 set_target_properties(ticktape_contracted PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
                                                      EXPORT_COMPILE_COMMANDS OFF)
 
-add_executable(ticktape_rounding_canary tools/rounding_canary.cpp)
+add_executable(ticktape_rounding_canary programs/rounding_canary.cpp)
 target_link_libraries(ticktape_rounding_canary PRIVATE ticktape::ticktape)
-add_executable(ticktape_unguarded_canary tools/rounding_canary.cpp)
+add_executable(ticktape_unguarded_canary programs/rounding_canary.cpp)
 foreach(canary IN ITEMS ticktape_rounding_canary ticktape_unguarded_canary)
     target_compile_options(${canary} PRIVATE -O2 -march=native)
     ticktape_own_target(${canary})
@@ -50,7 +50,7 @@ add_test(NAME "Without them the compiler drops one" COMMAND ticktape_unguarded_c
 set_tests_properties("Without them the compiler drops one" PROPERTIES WILL_FAIL ON)
 
 # Files that only other builds use, so that the warnings and the linter cover them too.
-file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/*/without_*.cpp)
+file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/base/*/without_*.cpp)
 add_library(ticktape_unused_here OBJECT fuzzers/entry.cpp ${stand_ins})
 target_include_directories(ticktape_unused_here PRIVATE .)
 target_link_libraries(ticktape_unused_here PRIVATE ticktape_internals)
@@ -59,7 +59,7 @@ ticktape_own_target(ticktape_unused_here)
 include(Catch)
 catch_discover_tests(ticktape_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped under a sanitizer")
 
-add_executable(ticktape_prove_math tools/prove_math.cpp support/exact_trig.cpp)
+add_executable(ticktape_prove_math programs/prove_math.cpp support/exact_trig.cpp)
 target_include_directories(ticktape_prove_math PRIVATE .)
 target_link_libraries(ticktape_prove_math PRIVATE ticktape_internals MPFR::MPFR)
 ticktape_own_target(ticktape_prove_math)
@@ -70,7 +70,7 @@ add_test(NAME "The replays match their goldens and the reference traces"
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_test(NAME "The commands in the docs do as they say"
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_docs.py $<TARGET_FILE:ticktape_program>
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_docs.py $<TARGET_FILE:ticktape_program>
                  ${GOLLY_DATA}/Patterns/WireWorld ${pages})
 
 # Each public header compiles alone, with nothing but what the library's users get.
@@ -82,7 +82,7 @@ add_test(NAME "Each public header compiles alone"
          COMMAND_EXPAND_LISTS)
 
 # The second test shows that the first can fail.
-set(check_symbols ${CMAKE_CURRENT_SOURCE_DIR}/tools/check-symbols ${CMAKE_NM})
+set(check_symbols ${CMAKE_CURRENT_SOURCE_DIR}/programs/check-symbols ${CMAKE_NM})
 add_test(NAME "The library calls no platform transcendental"
          COMMAND ${check_symbols} $<TARGET_FILE:ticktape>)
 add_test(NAME "The symbol check finds a platform sine"
@@ -99,11 +99,11 @@ foreach(case IN ITEMS "FORGOTTEN_FIELD:missing from fields" "REPEATED_FIELD:a na
     add_test(NAME "A model does not compile with ${name}"
              COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
                      -D${name} $<$<STREQUAL:${name},FAST_MATH>:-ffast-math>
-                     ${CMAKE_CURRENT_SOURCE_DIR}/tools/bad_model.cpp
+                     ${CMAKE_CURRENT_SOURCE_DIR}/programs/bad_model.cpp
              COMMAND_EXPAND_LISTS)
     set_tests_properties("A model does not compile with ${name}" PROPERTIES
                          PASS_REGULAR_EXPRESSION ${message})
 endforeach()
-add_library(ticktape_good_model OBJECT tools/bad_model.cpp)
+add_library(ticktape_good_model OBJECT programs/bad_model.cpp)
 target_link_libraries(ticktape_good_model PRIVATE ticktape::ticktape)
 ticktape_own_target(ticktape_good_model)

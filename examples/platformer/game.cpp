@@ -1,6 +1,7 @@
 // A game with a loop of its own, which records its input and writes its trace as it plays.
 
 #include <iostream>
+
 #include <ticktape/input/recorder.hpp>
 #include <ticktape/math/trig.hpp>
 #include <ticktape/trace/trace_file.hpp>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+
 #include <ticktape/model/model.hpp>
 
 namespace ticktape {

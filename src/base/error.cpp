@@ -1,6 +1,6 @@
-#include <ticktape/error.hpp>
-
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 namespace ticktape {
 

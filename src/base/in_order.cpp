@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "base/team.hpp"
+#include "base/worker_pool.hpp"
 
 namespace ticktape {
 namespace {
@@ -80,7 +80,7 @@ private:
 void run_in_order(std::uint64_t count, std::uint32_t threads,
                   const std::function<Delivery(std::uint64_t index)>& job) {
     OrderedRun run(count, job);
-    Team(static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count, 1, threads)))
+    WorkerPool(static_cast<std::uint32_t>(std::clamp<std::uint64_t>(count, 1, threads)))
         .run([&run](std::uint32_t) { run.work(); });
     run.rethrow();
 }

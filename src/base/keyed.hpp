@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"

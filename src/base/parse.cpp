@@ -1,11 +1,12 @@
 #include "base/parse.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
+
+#include <fmt/format.h>
+
 #include <ticktape/error.hpp>
 
 #include "base/decimal.hpp"

@@ -1,13 +1,13 @@
 #include "base/spell.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <concepts>
 #include <cstring>
+
+#include <fmt/compile.h>
 
 namespace ticktape {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+
 #include <ticktape/value.hpp>
 
 namespace ticktape {

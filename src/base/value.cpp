@@ -1,6 +1,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+
 #include <ticktape/value.hpp>
 
 namespace ticktape {

@@ -4,7 +4,7 @@
 
 #include "base/cycle_finder.hpp"
 #include "base/text.hpp"
-#include "engines/cycle.hpp"
+#include "wireworld/engines/cycle.hpp"
 
 namespace ticktape {
 namespace {

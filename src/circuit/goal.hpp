@@ -4,7 +4,7 @@
 #include <ticktape/model/model.hpp>
 
 #include "circuit/harness.hpp"
-#include "model/watcher.hpp"
+#include "table/watcher.hpp"
 
 namespace ticktape {
 

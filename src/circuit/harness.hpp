@@ -2,9 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <vector>
+
 #include <ticktape/error.hpp>
 #include <ticktape/wireworld/cell.hpp>
-#include <vector>
 
 namespace ticktape {
 

@@ -1,12 +1,12 @@
 #include "circuit/ports.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
-#include "model/watcher.hpp"
+#include "table/watcher.hpp"
 
 namespace ticktape {
 namespace {

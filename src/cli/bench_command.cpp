@@ -1,16 +1,17 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <ticktape/wireworld/engine.hpp>
 
+#include "base/aligned_text.hpp"
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
-#include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/json_reports.hpp"
 #include "cli/progress_bar.hpp"
-#include "io/output_file.hpp"
 
 namespace ticktape {
 namespace {
@@ -76,7 +77,7 @@ std::string with_prefix(double value) {
 
 std::string table_of(std::span<const Measurement> measurements) {
     const Measurement& first = measurements.front();
-    Table table;
+    AlignedText table;
     table.add({"engine", "threads", first.engine.empty() ? "ticks/s" : "generations/s", "spread",
                "cell updates/s", "peak memory", "hash"});
     for (const Measurement& m : measurements) {

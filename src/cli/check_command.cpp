@@ -1,14 +1,14 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "base/environment.hpp"
 #include "base/in_order.hpp"
+#include "base/io/output_file.hpp"
 #include "base/text.hpp"
-#include "check/ci_reports.hpp"
 #include "cli/diff_flags.hpp"
 #include "cli/json_reports.hpp"
-#include "io/output_file.hpp"
+#include "tools/check/ci_reports.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,12 +1,12 @@
+#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <ticktape/cli.hpp>
 
 #include "base/interrupt.hpp"
+#include "base/process/child_process.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "outside/child_process.hpp"
 
 namespace ticktape {
 namespace {

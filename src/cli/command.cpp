@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
-#include "base/team.hpp"
 #include "base/text.hpp"
-#include "io/output_file.hpp"
+#include "base/worker_pool.hpp"
 
 namespace ticktape {
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <map>
+
 #include <ticktape/model/model.hpp>
 
-#include "run/scenario.hpp"
+#include "run/scenario/scenario.hpp"
 
 namespace ticktape {
 

@@ -1,6 +1,6 @@
+#include "base/io/output_file.hpp"
 #include "cli/command.hpp"
-#include "io/output_file.hpp"
-#include "run/scenario_input.hpp"
+#include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,12 +1,12 @@
 #include <ticktape/scene/scene.hpp>
 
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
-#include "chart/diff_picture.hpp"
-#include "chart/report_page.hpp"
-#include "check/input_context.hpp"
 #include "cli/diff_flags.hpp"
 #include "cli/json_reports.hpp"
-#include "io/output_file.hpp"
+#include "run/scenario/input_context.hpp"
+#include "view/diff_picture.hpp"
+#include "view/report_page.hpp"
 
 namespace ticktape {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "diff/options.hpp"
+#include "verify/diff/options.hpp"
 
 namespace ticktape {
 

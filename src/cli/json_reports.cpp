@@ -4,7 +4,7 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
-#include "run/columns.hpp"
+#include "sim/model/model_columns.hpp"
 
 namespace ticktape {
 namespace {

@@ -2,10 +2,10 @@
 // compile.
 #pragma once
 
-#include "check/check.hpp"
-#include "measure/baseline.hpp"
-#include "search/shrink.hpp"
-#include "search/synctest.hpp"
+#include "tools/bench/baseline.hpp"
+#include "tools/check/check.hpp"
+#include "tools/search/shrink.hpp"
+#include "tools/synctest/synctest.hpp"
 
 namespace ticktape {
 

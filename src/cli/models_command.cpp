@@ -1,19 +1,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/aligned_text.hpp"
 #include "base/spell.hpp"
-#include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/json_reports.hpp"
-#include "model/settings.hpp"
-#include "run/columns.hpp"
+#include "sim/model/model_columns.hpp"
+#include "sim/model/settings.hpp"
 
 namespace ticktape {
 namespace {
 
 std::string overview(std::span<const ModelType> models) {
-    Table table;
+    AlignedText table;
     table.add({"model", "presets", "what it is"});
     for (const ModelType& model : models) {
         table.add({std::string(model.name),
@@ -25,7 +25,7 @@ std::string overview(std::span<const ModelType> models) {
 }
 
 std::string parameter_table(const ModelType& model) {
-    Table table;
+    AlignedText table;
     std::vector<std::string> heading{"name"};
     for (const Preset<Settings>& preset : model.presets) {
         heading.emplace_back(preset.name);
@@ -47,7 +47,7 @@ std::string parameter_table(const ModelType& model) {
 }
 
 std::string column_table(std::span<const Column> columns, bool hidden) {
-    Table table;
+    AlignedText table;
     if (!hidden) {
         table.add({"tick", "0 is the state before any input"});
     }
@@ -60,11 +60,11 @@ std::string column_table(std::span<const Column> columns, bool hidden) {
 }
 
 std::string details(const ModelType& model) {
-    Table presets;
+    AlignedText presets;
     for (const Preset<Settings>& preset : model.presets) {
         presets.add({std::string(preset.name), std::string(preset.meaning)});
     }
-    Table controls;
+    AlignedText controls;
     for (const Control& control : model.controls) {
         controls.add({std::string(control.inputs), std::string(control.effect)});
     }

@@ -1,16 +1,16 @@
 #include <ticktape/scene/scene.hpp>
 
+#include "base/io/csv.hpp"
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "chart/plot_traces.hpp"
 #include "cli/command.hpp"
 #include "cli/progress_bar.hpp"
-#include "input/input_csv.hpp"
-#include "io/csv.hpp"
-#include "io/output_file.hpp"
-#include "plot/plot_grid.hpp"
-#include "run/replay_file.hpp"
-#include "run/trial.hpp"
+#include "input/formats/input_csv.hpp"
+#include "run/criteria/checked_run.hpp"
+#include "run/scenario/replay_file.hpp"
+#include "tools/plot/plot_grid.hpp"
+#include "view/plot_traces.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,10 +1,10 @@
 #include "cli/progress_bar.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
+
+#include <fmt/format.h>
+#include <unistd.h>
 
 namespace ticktape {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/stopwatch.hpp"
-#include "run/runner.hpp"
+#include "run/loop/model_subject.hpp"
 
 namespace ticktape {
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "cli/command.hpp"
 #include "cli/progress_bar.hpp"
-#include "io/output_file.hpp"
-#include "run/checkpoints.hpp"
-#include "run/trace_source.hpp"
-#include "run/trial.hpp"
+#include "run/criteria/checked_run.hpp"
+#include "run/loop/trace_source.hpp"
+#include "tools/run/checkpoints.hpp"
 
 namespace ticktape {
 namespace {
@@ -55,7 +55,7 @@ std::unique_ptr<Sink> write_rows(Runner& runner, const Scenario& scenario, const
     const bool waveform = format_extension(path) == ".vcd";
     if ((plan.every || saved.bytes > 0) && !is_stream(path) && !waveform) {
         auto journal =
-            std::make_unique<Journal>(path, shape_of_trace(runner, scenario.trace), saved);
+            std::make_unique<PartialTrace>(path, shape_of_trace(runner, scenario.trace), saved);
         if (saved.bytes > 0 && !journal->continues()) {
             print_warning(
                 {path.string()},

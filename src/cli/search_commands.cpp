@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "cli/diff_flags.hpp"
 #include "cli/json_reports.hpp"
-#include "io/output_file.hpp"
-#include "run/choices.hpp"
-#include "run/columns.hpp"
-#include "run/replay_writer.hpp"
-#include "run/scenario_input.hpp"
-#include "search/fuzz.hpp"
+#include "run/scenario/choices.hpp"
+#include "run/scenario/replay_writer.hpp"
+#include "run/scenario/scenario_input.hpp"
+#include "sim/model/model_columns.hpp"
+#include "tools/search/fuzz.hpp"
 
 namespace ticktape {
 namespace {
@@ -32,7 +32,7 @@ double read_effort(std::string_view text) {
 /// A replay keeps few columns because a digest covers the rest. A port prints none, so it is held
 /// to the model's usual columns.
 void drop_columns_that_rely_on_digests(Scenario& scenario) {
-    const std::optional<Mention>& columns = scenario.trace.columns;
+    const std::optional<SourcedText>& columns = scenario.trace.columns;
     if (columns && columns->where.line > 0 &&
         std::ranges::any_of(split(columns->text, ','), is_digest_column)) {
         scenario.trace.columns.reset();
@@ -109,12 +109,12 @@ void require_reached(const Failure& failure, const Scenario& scenario) {
 }
 
 /// Shrinks the finding, writes the replay, and reports on it.
-void deliver(const Invocation& invocation, const Scenario& scenario, const Examiner& examiner,
+void deliver(const Invocation& invocation, const Scenario& scenario, const FailureFinder& finder,
              const Finding& finding, std::optional<FuzzSummary> fuzzed) {
-    require_repeatable(finding, examiner, scenario.file);
+    require_repeatable(finding, finder, scenario.file);
     const Shrunk shrunk =
-        shrink(finding, examiner, invocation.read("--effort", read_effort).value_or(1));
-    require_repeatable(shrunk, examiner, scenario.file);
+        shrink(finding, finder, invocation.read("--effort", read_effort).value_or(1));
+    require_repeatable(shrunk, finder, scenario.file);
 
     const fs::path out = invocation.value("-o,--output", "-");
     const std::string flags = flags_to_repeat(invocation, scenario);
@@ -126,7 +126,7 @@ void deliver(const Invocation& invocation, const Scenario& scenario, const Exami
         count_of(shrunk.clip.length(), "tick"), count_of(shrunk.runs, "run"),
         shrunk.is_minimal ? "" : "; a higher --effort may do better", shrunk.failure.detail);
     if (out != "-") {
-        if (const std::optional<std::string> golden = examiner.golden(shrunk.clip)) {
+        if (const std::optional<std::string> golden = finder.golden(shrunk.clip)) {
             write_file(golden_of(out), *golden);
             report += fmt::format("The model's trace is in {}.\n", golden_of(out).string());
         }
@@ -142,8 +142,9 @@ void deliver(const Invocation& invocation, const Scenario& scenario, const Exami
     }
 }
 
-Player player_for(const Invocation& invocation, const ModelType* model, const Clip& recorded) {
-    Player player;
+InputGenerator player_for(const Invocation& invocation, const ModelType* model,
+                          const Clip& recorded) {
+    InputGenerator player;
     for (const std::string& inputs : invocation.list("--controls")) {
         blame({"--controls"}, [&] { player.learn(inputs); });
     }
@@ -179,7 +180,7 @@ ExitCode do_fuzz(const Invocation& invocation) {
     Scenario scenario = scenario_to_search(invocation, flags);
     const ModelType* const model = scenario.exec ? find_chosen_model(scenario, invocation.models)
                                                  : &choose_model(scenario, invocation.models);
-    if (!Examiner(scenario, invocation.models, flags).has_criteria()) {
+    if (!FailureFinder(scenario, invocation.models, flags).has_criteria()) {
         const bool has_invariants =
             !scenario.exec && offers_invariants(*model, static_cast<bool>(scenario.scene));
         apply_overrides(scenario, std::array{make_override("expect", "column=* finite=true")});
@@ -203,9 +204,9 @@ ExitCode do_fuzz(const Invocation& invocation) {
     if (!scenario.recording) {
         recorded.takes.clear();
     }
-    const Examiner examiner(scenario, invocation.models, flags);
+    const FailureFinder finder(scenario, invocation.models, flags);
     const FuzzResult result =
-        fuzz(examiner, player_for(invocation, model, recorded), recorded, plan, print_warning);
+        fuzz(finder, player_for(invocation, model, recorded), recorded, plan, print_warning);
     const FuzzSummary summary{plan.seed, result.runs};
     if (!result.finding) {
         print(invocation.has("--json")
@@ -218,16 +219,16 @@ ExitCode do_fuzz(const Invocation& invocation) {
     if (!invocation.has("--json")) {
         print_to_stderr(fmt::format("Run {} of seed {} fails.\n", result.runs, plan.seed));
     }
-    deliver(invocation, scenario, examiner, *result.finding, summary);
+    deliver(invocation, scenario, finder, *result.finding, summary);
     return ExitCode::differs;
 }
 
 ExitCode do_shrink(const Invocation& invocation) {
     DiffOptions flags = tolerance_options(invocation);
     const Scenario scenario = scenario_to_search(invocation, flags);
-    const Examiner examiner(scenario, invocation.models, flags);
+    const FailureFinder finder(scenario, invocation.models, flags);
     Clip clip = read_clip(scenario, print_warning);
-    std::optional<Failure> failure = failure_of_clip(clip, examiner, scenario.file, print_warning);
+    std::optional<Failure> failure = failure_of_clip(clip, finder, scenario.file, print_warning);
     if (!failure) {
         throw Error(scenario.file, "the replay does not fail, so there is nothing to shrink",
                     "it has to break an expectation, or to disagree with --exec, --against-preset "
@@ -235,7 +236,7 @@ ExitCode do_shrink(const Invocation& invocation) {
                     "a golden cannot judge other input");
     }
     require_reached(*failure, scenario);
-    deliver(invocation, scenario, examiner, {std::move(clip), std::move(*failure)}, std::nullopt);
+    deliver(invocation, scenario, finder, {std::move(clip), std::move(*failure)}, std::nullopt);
     return ExitCode::success;
 }
 

@@ -1,13 +1,14 @@
 #include "cli/shell_help.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/text.hpp"
-#include "patterns/palette.hpp"
+#include "wireworld/formats/palette.hpp"
 
 namespace ticktape {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <cmath>
 #include <numeric>
-#include <ticktape/error.hpp>
 #include <utility>
+
+#include <ticktape/error.hpp>
 
 namespace ticktape {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/table.hpp"
+#include "base/aligned_text.hpp"
 #include "base/text.hpp"
-#include "input/tape_line.hpp"
+#include "input/formats/tape_line.hpp"
 
 namespace ticktape {
 namespace {
@@ -26,7 +26,7 @@ std::string describe_presses(const KeySet& before, const KeySet& after) {
 std::string describe_input_around(Recording& recording, std::uint64_t tick) {
     const std::uint64_t first = std::max<std::uint64_t>(tick, 3) - 2;
     const std::uint64_t last = tick + 1;
-    Table table;
+    AlignedText table;
     Input input;
     KeySet held_before;
     std::uint64_t now = 1;

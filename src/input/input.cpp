@@ -1,6 +1,7 @@
 #include <algorithm>
-#include <ticktape/input/input.hpp>
 #include <unordered_map>
+
+#include <ticktape/input/input.hpp>
 
 #include "base/text.hpp"
 

@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <cmath>
+
 #include <ticktape/input/recorder.hpp>
 #include <ticktape/math/environment.hpp>
 
+#include "base/io/output_file.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/recording.hpp"
 #include "input/terms.hpp"
-#include "io/output_file.hpp"
 
 namespace ticktape {
 

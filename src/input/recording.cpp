@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/interrupt.hpp"
-#include "io/archive.hpp"
-#include "io/output_file.hpp"
+#include "base/io/archive.hpp"
+#include "base/io/output_file.hpp"
 
 namespace ticktape {
 namespace {

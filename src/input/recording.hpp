@@ -3,9 +3,10 @@
 
 #include <memory>
 #include <optional>
+
 #include <ticktape/input/input.hpp>
 
-#include "io/input_file.hpp"
+#include "base/io/input_file.hpp"
 
 namespace ticktape {
 

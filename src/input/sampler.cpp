@@ -1,8 +1,8 @@
 #include "input/sampler.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

@@ -1,10 +1,11 @@
 #include "input/terms.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+
+#include <fmt/format.h>
+
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"

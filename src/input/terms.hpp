@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+
 #include <ticktape/input/key.hpp>
 #include <ticktape/wireworld/cell.hpp>
 

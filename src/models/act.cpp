@@ -3,6 +3,7 @@
 #include "models/act.hpp"
 
 #include <algorithm>
+
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
 

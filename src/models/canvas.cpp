@@ -4,6 +4,7 @@
 #include "models/canvas.hpp"
 
 #include <algorithm>
+
 #include <ticktape/error.hpp>
 
 #include "models/require.hpp"

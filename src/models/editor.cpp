@@ -3,6 +3,7 @@
 #include "models/editor.hpp"
 
 #include <algorithm>
+
 #include <ticktape/math/trig.hpp>
 
 #include "models/camera_invariants.hpp"

@@ -4,8 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <ticktape/math/vector.hpp>
 #include <vector>
+
+#include <ticktape/math/vector.hpp>
 
 namespace ticktape {
 

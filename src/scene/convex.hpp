@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+
 #include <ticktape/scene/scene.hpp>
 
 namespace ticktape {

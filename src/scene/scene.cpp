@@ -3,6 +3,7 @@
 // lowest number wins a tie, so neither the order in the file nor the shape of a tree shows.
 
 #include <algorithm>
+
 #include <ticktape/scene/scene.hpp>
 
 #include "scene/box_tree.hpp"

@@ -1,9 +1,10 @@
 #include "scene/scene_file.hpp"
+
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <ticktape/scene/scene.hpp>
 
 #include "base/limits.hpp"

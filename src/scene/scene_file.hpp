@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "io/input_file.hpp"
+#include "base/io/input_file.hpp"
 
 namespace ticktape {
 

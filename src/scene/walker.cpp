@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
 #include <ticktape/scene/walker.hpp>

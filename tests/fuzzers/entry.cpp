@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <iostream>
+
 #include <ticktape/error.hpp>
 
 #include "base/environment.hpp"

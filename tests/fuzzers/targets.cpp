@@ -1,14 +1,14 @@
 #include "fuzzers/targets.hpp"
 
-#include "chart/diff_picture.hpp"
 #include "circuit/ports.hpp"
-#include "input/ltm_frame.hpp"
-#include "run/scenario.hpp"
+#include "input/formats/ltm_frame.hpp"
+#include "run/scenario/scenario.hpp"
 #include "scene/scene_file.hpp"
-#include "snapshot/header.hpp"
-#include "snapshot/state_codec.hpp"
+#include "sim/snapshot/header.hpp"
+#include "sim/snapshot/state_codec.hpp"
 #include "support/crowd.hpp"
 #include "support/text_input.hpp"
+#include "view/diff_picture.hpp"
 
 namespace ticktape::testing {
 namespace {

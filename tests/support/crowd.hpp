@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+
 #include <ticktape/math/vector.hpp>
 #include <ticktape/model/model.hpp>
 

@@ -1,11 +1,12 @@
 #include "support/exact_trig.hpp"
 
-#include <mpfr.h>
-
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
+
+#include <mpfr.h>
+
 #include <ticktape/math/trig.hpp>
 
 namespace ticktape::testing {

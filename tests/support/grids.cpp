@@ -1,7 +1,7 @@
 #include "support/grids.hpp"
 
-#include "patterns/pattern.hpp"
 #include "support/text_input.hpp"
+#include "wireworld/formats/pattern.hpp"
 
 namespace ticktape::testing {
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <string>
-#include <ticktape/wireworld/grid.hpp>
 #include <vector>
+
+#include <ticktape/wireworld/grid.hpp>
 
 #include "base/random.hpp"
 

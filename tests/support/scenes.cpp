@@ -1,7 +1,8 @@
 #include "support/scenes.hpp"
 
-#include <Eigen/Geometry>
 #include <algorithm>
+
+#include <Eigen/Geometry>
 
 namespace ticktape::testing {
 namespace {

@@ -1,7 +1,7 @@
 // Text as input for the library's readers.
 #pragma once
 
-#include "io/input_file.hpp"
+#include "base/io/input_file.hpp"
 
 namespace ticktape::testing {
 

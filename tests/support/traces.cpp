@@ -1,11 +1,11 @@
 #include "support/traces.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "base/io/input_file.hpp"
 #include "base/text.hpp"
-#include "io/input_file.hpp"
 #include "support/exact_trig.hpp"
 
 namespace ticktape::testing {

@@ -1,12 +1,12 @@
 #include "support/workspace.hpp"
 
-#include <fmt/format.h>
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+
+#include <fmt/format.h>
+#include <sys/wait.h>
 
 namespace ticktape::testing {
 namespace {

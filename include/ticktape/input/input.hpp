@@ -2,9 +2,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
 #include <ticktape/input/key.hpp>
 #include <ticktape/wireworld/cell.hpp>
-#include <vector>
 
 namespace ticktape {
 

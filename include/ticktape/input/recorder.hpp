@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 

@@ -5,8 +5,10 @@
 // processor and on Eigen's version. Use the functions here instead.
 #pragma once
 
-#include <Eigen/Core>
 #include <cmath>
+
+#include <Eigen/Core>
+
 #include <ticktape/math/environment.hpp>
 
 namespace ticktape::math {

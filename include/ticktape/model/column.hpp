@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+
 #include <ticktape/model/fields.hpp>
 
 namespace ticktape {

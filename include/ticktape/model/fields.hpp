@@ -22,10 +22,11 @@
 #include <new>
 #include <string>
 #include <string_view>
-#include <ticktape/value.hpp>
 #include <tuple>
 #include <type_traits>
 #include <vector>
+
+#include <ticktape/value.hpp>
 
 namespace ticktape {
 

@@ -26,6 +26,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>

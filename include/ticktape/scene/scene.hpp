@@ -7,8 +7,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <ticktape/math/vector.hpp>
 #include <vector>
+
+#include <ticktape/math/vector.hpp>
 
 namespace ticktape {
 

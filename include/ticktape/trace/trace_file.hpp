@@ -11,6 +11,7 @@
 
 #include <filesystem>
 #include <memory>
+
 #include <ticktape/error.hpp>
 #include <ticktape/model/column.hpp>
 

@@ -6,9 +6,10 @@
 
 #include <memory>
 #include <string_view>
+#include <vector>
+
 #include <ticktape/wireworld/engine_options.hpp>
 #include <ticktape/wireworld/grid.hpp>
-#include <vector>
 
 namespace ticktape {
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+
 #include <ticktape/wireworld/cell.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 

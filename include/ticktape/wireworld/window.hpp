@@ -1,8 +1,9 @@
 // What a model that shows its grid in a window would have on the screen.
 #pragma once
 
-#include <ticktape/wireworld/cell.hpp>
 #include <vector>
+
+#include <ticktape/wireworld/cell.hpp>
 
 namespace ticktape {
 

@@ -1,0 +1,96 @@
+// Pixels in memory, and the PNG and GIF files that hold them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <ticktape/wireworld/cell.hpp>
+
+#include "base/io/input_file.hpp"
+
+namespace ticktape {
+
+/// In sRGB. The layout is the one that libpng reads and writes.
+struct Colour {
+    std::uint8_t red = 0;
+    std::uint8_t green = 0;
+    std::uint8_t blue = 0;
+    std::uint8_t alpha = 255;
+
+    /// From 0xRRGGBB.
+    static constexpr Colour of(std::uint32_t rgb) {
+        return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
+                static_cast<std::uint8_t>(rgb)};
+    }
+
+    bool operator==(const Colour&) const = default;
+};
+
+/// Throws Error if an image of that size would be empty or too large to hold.
+void check_image_size(std::int64_t width, std::int64_t height);
+
+/// Rows of pixels, from the top left.
+template <class Pixel>
+class Raster {
+public:
+    /// Throws like `check_image_size`.
+    Raster(std::int64_t width, std::int64_t height, Pixel background = {})
+        : width_(width), height_(height) {
+        check_image_size(width, height);
+        pixels_.assign(static_cast<std::size_t>(width * height), background);
+    }
+
+    [[nodiscard]] std::int64_t width() const { return width_; }
+    [[nodiscard]] std::int64_t height() const { return height_; }
+    [[nodiscard]] Rect bounds() const { return {0, 0, width_, height_}; }
+
+    [[nodiscard]] Pixel& at(Point pixel) { return pixels_[index(pixel)]; }
+    [[nodiscard]] const Pixel& at(Point pixel) const { return pixels_[index(pixel)]; }
+
+    /// Paints the part of `area` that is inside.
+    void fill(const Rect& area, Pixel pixel) {
+        const Rect inside = overlap(area, bounds());
+        for (std::int64_t y = inside.top; y < inside.bottom(); ++y) {
+            std::fill_n(&at({inside.left, y}), inside.width, pixel);
+        }
+    }
+
+private:
+    [[nodiscard]] std::size_t index(Point pixel) const {
+        return static_cast<std::size_t>(pixel.y * width_ + pixel.x);
+    }
+
+    std::int64_t width_;
+    std::int64_t height_;
+    std::vector<Pixel> pixels_;
+};
+
+using Image = Raster<Colour>;
+
+/// Each pixel is an index into a table of fewer than 256 colours.
+using IndexedImage = Raster<std::uint8_t>;
+
+// All of these throw Error. The writers do not finish their sink.
+
+Image read_png(InputFile& file);
+void write_png(const IndexedImage& image, std::span<const Colour> colours, Sink& sink);
+
+/// The first frame, with a warning if there are more.
+Image read_gif(InputFile& file, const Warn& warn);
+
+/// Frames of one size, which play in a loop.
+class Animation {
+public:
+    virtual ~Animation() = default;
+
+    virtual void add(const IndexedImage& frame) = 0;
+    virtual void finish() = 0;
+};
+
+/// `sink` must outlive the animation.
+std::unique_ptr<Animation> start_gif(std::span<const Colour> colours,
+                                     std::uint16_t centiseconds_per_frame, Sink& sink);
+
+}  // namespace ticktape

@@ -1,0 +1,31 @@
+// For builds without libpng and giflib.
+
+#include "base/image/image.hpp"
+
+namespace ticktape {
+namespace {
+
+Error no_images() {
+    return {"this build has no support for PNG and GIF", "build with -DTICKTAPE_CODECS=ON"};
+}
+
+}  // namespace
+
+Image read_png(InputFile& /*file*/) {
+    throw no_images();
+}
+
+void write_png(const IndexedImage& /*image*/, std::span<const Colour> /*colours*/, Sink& /*sink*/) {
+    throw no_images();
+}
+
+Image read_gif(InputFile& /*file*/, const Warn& /*warn*/) {
+    throw no_images();
+}
+
+std::unique_ptr<Animation> start_gif(std::span<const Colour> /*colours*/,
+                                     std::uint16_t /*centiseconds_per_frame*/, Sink& /*sink*/) {
+    throw no_images();
+}
+
+}  // namespace ticktape

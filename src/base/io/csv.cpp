@@ -1,0 +1,205 @@
+#include "base/io/csv.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::size_t most_preamble_lines = 1000;
+
+void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+    cells.clear();
+    for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
+        end = line.find(separator);
+        cells.push_back(trim(line.substr(0, end)));
+    }
+}
+
+/// Splits a row that may have quotes. The cells refer to `unquoted`. False if a quote is left open.
+bool split_quoted(std::string_view line, char separator, std::vector<std::string_view>& cells,
+                  std::string& unquoted) {
+    cells.clear();
+    unquoted.clear();
+    unquoted.reserve(line.size());  // The cells must not move.
+    std::size_t start = 0;
+    bool inside = false;
+    const auto cell = [&] { return trim(std::string_view(unquoted).substr(start)); };
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        if (inside && line.substr(i).starts_with("\"\"")) {
+            unquoted += line[i++];
+        } else if (line[i] == '"' && (inside || cell().empty())) {
+            inside = !inside;
+        } else if (line[i] == separator && !inside) {
+            cells.push_back(cell());
+            start = unquoted.size();
+        } else {
+            unquoted += line[i];
+        }
+    }
+    cells.push_back(cell());
+    return !inside;
+}
+
+/// The separator under which `line` is a header, if there is one.
+std::optional<char> header_separator(std::string_view line, const HeaderTest& is_known) {
+    std::optional<char> best;
+    std::size_t most_cells = 0;
+    std::vector<std::string_view> cells;
+    std::string unquoted;
+    for (const char separator : {',', ';', '\t', '|'}) {
+        if (split_quoted(line, separator, cells, unquoted) && cells.size() > most_cells &&
+            !cells.front().starts_with('#') && std::any_of(cells.begin(), cells.end(), is_known)) {
+            best = separator;
+            most_cells = cells.size();
+        }
+    }
+    return best;
+}
+
+bool all_empty(std::span<const std::string_view> cells) {
+    return std::all_of(cells.begin(), cells.end(), [](auto cell) { return cell.empty(); });
+}
+
+}  // namespace
+
+CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example,
+                     std::string_view remedy)
+    : file_(std::move(file)) {
+    while (header_.empty()) {
+        const std::optional<std::string_view> line = file_.next_line();
+        if (!line || preamble_.size() == most_preamble_lines) {
+            refuse_commented_header(is_known);
+            throw Error(file_.whole(),
+                        preamble_.empty() ? "the file is empty"
+                                          : fmt::format("no header names {}", quote(example)),
+                        preamble_.empty() ? "check the program that wrote it" : remedy);
+        }
+        if (const std::optional<char> separator = header_separator(*line, is_known)) {
+            separator_ = *separator;
+            split_row(*line);
+            if (cells_.size() > limits::csv_columns) {
+                throw Error(
+                    file_.location(),
+                    fmt::format("the header is past the limit of {} columns", limits::csv_columns),
+                    "check that this is the right file");
+            }
+            header_.assign(cells_.begin(), cells_.end());
+        } else {
+            preamble_.emplace_back(line->substr(0, 1000));
+        }
+    }
+    // A separator at the end of every line makes no column.
+    while (header_.size() > 1 && header_.back().empty()) {
+        header_.pop_back();
+    }
+    std::set<std::string> seen;
+    for (const std::string& name : header_) {
+        if (!seen.insert(name).second) {
+            throw Error(file_.location(), fmt::format("two columns are named {}", quote(name)),
+                        "rename or remove one");
+        }
+    }
+    cells_.clear();
+}
+
+void CsvReader::refuse_commented_header(const HeaderTest& is_known) const {
+    for (std::size_t i = 0; i < preamble_.size(); ++i) {
+        const std::string_view line = trim(preamble_[i]);
+        if (line.starts_with('#') && is_header(line.substr(1), is_known)) {
+            throw Error({file_.whole().source, i + 1}, "the only header is a comment",
+                        "remove its '#'; for NumPy's savetxt, pass comments=''");
+        }
+    }
+}
+
+bool CsvReader::is_header(std::string_view line, const HeaderTest& is_known) {
+    return header_separator(line, is_known).has_value();
+}
+
+bool CsvReader::next_row() {
+    while (const std::optional<std::string_view> line = file_.next_line()) {
+        if (is_comment(*line)) {
+            continue;
+        }
+        split_row(*line);
+        if (!all_empty(cells_) || (keep_empty_rows_ && cells_.size() >= header_.size())) {
+            check_width();
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string_view CsvReader::with_decimal_point(std::string_view cell, std::string& scratch) const {
+    const std::size_t comma = separator_ == ',' ? std::string_view::npos : cell.find(',');
+    if (comma == std::string_view::npos) {
+        return cell;
+    }
+    scratch = cell;
+    scratch[comma] = '.';
+    return scratch;
+}
+
+/// A line that starts with # may also be a row whose first cell does, which must not get lost.
+bool CsvReader::is_comment(std::string_view line) {
+    if (!trim(line).starts_with('#')) {
+        return false;
+    }
+    split_quoted(line, separator_, cells_, unquoted_);
+    return cells_.size() < header_.size() || !all_empty(cells().subspan(header_.size())) ||
+           all_empty(cells().subspan(1));
+}
+
+void CsvReader::split_row(std::string_view line) {
+    if (line.find('"') == std::string_view::npos) {
+        split_plain(line, separator_, cells_);
+        return;
+    }
+    // A quoted cell may run over several lines. It can only end in one that has a quote.
+    const Location start = file_.location();
+    std::string row(line);
+    while (line.find('"') == std::string_view::npos ||
+           !split_quoted(row, separator_, cells_, unquoted_)) {
+        const std::optional<std::string_view> more = file_.next_line();
+        if (!more || file_.location().line - start.line > 100 || row.size() > limits::line_bytes) {
+            throw Error(start, "a quote is never closed", "close it, or double it if it is text");
+        }
+        line = *more;
+        row.append("\n").append(line);
+    }
+}
+
+void CsvReader::check_width() {
+    if (cells_.size() > header_.size() && all_empty(cells().subspan(header_.size()))) {
+        cells_.resize(header_.size());
+    }
+    if (cells_.size() == header_.size()) {
+        return;
+    }
+    const std::string cause = fmt::format("the row has {} but the header has {}",
+                                          count_of(cells_.size(), "cell"), header_.size());
+    if (cells_.size() < header_.size() && file_.line_is_unfinished()) {
+        throw Error(file_.location(), "the file is cut in mid-row: " + cause,
+                    "write the file again, or remove this row");
+    }
+    throw Error(file_.location(), cause, "give every row one cell for each column");
+}
+
+std::string csv_cell(std::string_view text) {
+    if (text.find_first_of(",\"\r\n") == std::string_view::npos) {
+        return std::string(text);
+    }
+    std::string cell = "\"";
+    for (const char c : text) {
+        cell.append(c == '"' ? 2 : 1, c);
+    }
+    return cell + '"';
+}
+
+}  // namespace ticktape

@@ -1,0 +1,17 @@
+// gzip on top of a stream.
+#pragma once
+
+#include "base/io/stream.hpp"
+
+namespace ticktape {
+
+/// What `packed` decompresses to. Reading throws Error if the data is damaged or cut short.
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
+
+/// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
+std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);
+
+/// The CRC-32 of some bytes and these, from that of those before; 0 for none.
+std::uint64_t extend_crc(std::uint64_t crc, std::string_view bytes);
+
+}  // namespace ticktape

@@ -1,0 +1,145 @@
+#include "base/io/input_file.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "base/interrupt.hpp"
+#include "base/io/gzip.hpp"
+#include "base/io/utf16.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::size_t block_size = std::size_t{1} << 16;
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path)
+    : InputFile({path == "-" ? "stdin" : path.string()}, file_source(path)) {
+    path_ = path;
+}
+
+InputFile::InputFile(Location start, std::unique_ptr<Source> source)
+    : location_(std::move(start)), source_(std::move(source)), buffer_(block_size) {
+    if (peek(2).starts_with("\x1f\x8b")) {
+        source_ = gunzip(take_source());
+    }
+    if (peek(2).starts_with("\xff\xfe")) {
+        source_ = utf16_to_utf8(take_source(), std::endian::little);
+    } else if (peek(2).starts_with("\xfe\xff")) {
+        source_ = utf16_to_utf8(take_source(), std::endian::big);
+    }
+    if (peek(3).starts_with("\xef\xbb\xbf")) {
+        begin_ += 3;
+    }
+    const std::string_view head = peek(block_size / 2);
+    if (head.find('\n') == std::string_view::npos && head.find('\r') + 1 < head.size() &&
+        head.find('\r') != std::string_view::npos) {
+        line_end_ = '\r';
+    }
+}
+
+std::optional<std::string_view> InputFile::next_line() {
+    std::size_t length = unread().find(line_end_);
+    while (length == std::string_view::npos) {
+        const std::size_t searched = unread().size();
+        if (searched > limits::line_bytes) {
+            throw Error(ahead(),
+                        fmt::format("the line is longer than {} MiB",
+                                    limits::line_bytes / limits::mebibyte),
+                        "check that this is the right file");
+        }
+        if (!fill()) {
+            break;
+        }
+        length = unread().find(line_end_, searched);
+    }
+    if (unread().empty()) {
+        return std::nullopt;
+    }
+    std::string_view line = unread().substr(0, length);
+    line_is_unfinished_ = length == std::string_view::npos && !line.ends_with('\r');
+    begin_ = std::min(end_, begin_ + line.size() + 1);
+    ++location_.line;
+    while (line.ends_with('\r')) {
+        line.remove_suffix(1);
+    }
+    return line;
+}
+
+std::string_view InputFile::peek(std::size_t count) {
+    while (unread().size() < count && fill()) {
+    }
+    return unread();
+}
+
+std::string_view InputFile::peek_all() {
+    if (peek(limits::whole_file_bytes).size() >= limits::whole_file_bytes) {
+        throw Error(whole(),
+                    fmt::format("the content is past the limit of {} MiB for this format",
+                                limits::whole_file_bytes / limits::mebibyte),
+                    "check that this is the right file");
+    }
+    return unread();
+}
+
+std::vector<std::string_view> InputFile::peek_lines() {
+    constexpr std::size_t most = 4 * block_size;
+    std::string_view head = peek(most).substr(0, most);
+    std::vector<std::string_view> lines;
+    while (!head.empty() && lines.size() < 1000) {
+        lines.push_back(trim(take_until(head, line_end_)));
+    }
+    return lines;
+}
+
+void InputFile::skip(std::size_t count) {
+    const std::string_view skipped = unread().substr(0, count);
+    skip(skipped.size(),
+         static_cast<std::uint64_t>(std::count(skipped.begin(), skipped.end(), line_end_)));
+}
+
+void InputFile::skip(std::size_t count, std::uint64_t lines) {
+    begin_ += count;
+    location_.line += lines;
+}
+
+std::optional<std::filesystem::path> InputFile::regular_path() const {
+    std::error_code ignored;
+    return path_ != "-" && std::filesystem::is_regular_file(path_, ignored) ? std::optional(path_)
+                                                                            : std::nullopt;
+}
+
+std::optional<InputFile> InputFile::reopen() const {
+    return regular_path() ? std::optional(InputFile(path_)) : std::nullopt;
+}
+
+/// Reads more bytes behind the unread ones. False at the end of the stream.
+bool InputFile::fill() {
+    stop_if_interrupted();
+    if (begin_ > 0) {
+        std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+        end_ -= begin_;
+        begin_ = 0;
+    }
+    if (end_ == buffer_.size()) {
+        buffer_.resize(2 * buffer_.size());
+    }
+    const std::size_t count =
+        blame(whole(), [this] { return source_->read(std::span(buffer_).subspan(end_)); });
+    end_ += count;
+    return count != 0;
+}
+
+/// Hands over the stream, with the buffered bytes put back, for a decoder to wrap.
+std::unique_ptr<Source> InputFile::take_source() {
+    auto source = prepend(std::string(unread()), std::move(source_));
+    begin_ = end_ = 0;
+    return source;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,77 @@
+// The one way in for every file that ticktape reads.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <ticktape/error.hpp>
+
+#include "base/io/stream.hpp"
+
+namespace ticktape {
+
+/// A buffered stream that counts lines. It undoes gzip and UTF-16, drops a byte order mark, and
+/// takes LF, CRLF or CR as the line end. Every reading function may throw Error, and the views that
+/// they return last until the next such call.
+class InputFile {
+public:
+    /// `-` is stdin.
+    explicit InputFile(const std::filesystem::path& path);
+
+    /// `start` names the stream in messages, and gives the number of the line before its first.
+    InputFile(Location start, std::unique_ptr<Source> source);
+
+    /// The next line, without its line end.
+    std::optional<std::string_view> next_line();
+
+    /// At least the next `count` bytes, or all that are left. They stay unread.
+    std::string_view peek(std::size_t count);
+
+    /// All the bytes that are left, for a format that cannot be streamed. They stay unread.
+    std::string_view peek_all();
+
+    /// The first lines that are still unread, trimmed, for telling formats apart.
+    std::vector<std::string_view> peek_lines();
+
+    /// Passes over bytes that `peek` has shown.
+    void skip(std::size_t count);
+
+    /// The same for whole lines, whose number the caller knows.
+    void skip(std::size_t count, std::uint64_t lines);
+
+    /// The file, and the line that `next_line` returned last.
+    [[nodiscard]] const Location& location() const { return location_; }
+
+    /// The file alone.
+    [[nodiscard]] Location whole() const { return {location_.source}; }
+
+    /// The line of the next unread byte.
+    [[nodiscard]] Location ahead() const { return {location_.source, location_.line + 1}; }
+
+    /// Whether the file stopped without a line end after the line that was returned last.
+    [[nodiscard]] bool line_is_unfinished() const { return line_is_unfinished_; }
+
+    /// Nothing for a pipe or the like.
+    [[nodiscard]] std::optional<std::filesystem::path> regular_path() const;
+
+    /// A second reader from the start of the same file, unless it is a pipe or the like.
+    [[nodiscard]] std::optional<InputFile> reopen() const;
+
+private:
+    [[nodiscard]] std::string_view unread() const {
+        return {buffer_.data() + begin_, end_ - begin_};
+    }
+    bool fill();
+    std::unique_ptr<Source> take_source();
+
+    Location location_;
+    std::filesystem::path path_;
+    std::unique_ptr<Source> source_;
+    std::vector<char> buffer_;
+    std::size_t begin_ = 0;
+    std::size_t end_ = 0;
+    char line_end_ = '\n';
+    bool line_is_unfinished_ = false;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,102 @@
+// atan2 and acos, by Ziv's strategy.
+//
+// Both are the angle of a point. Symmetry brings the point into the first octant, where the angle
+// is the arctangent of a slope from 0 to 1. A table of sixteenths and a short series estimate it in
+// binary64. Where the estimate's error could change the rounding, Euler's series decides in
+// double-double.
+
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <ticktape/math/trig.hpp>
+
+#include "base/math/wide.hpp"
+
+namespace ticktape::math {
+namespace {
+
+constexpr std::uint32_t table_steps = 16;
+
+/// For slopes from 0 to 1, where each term is at most half the one before.
+constexpr Wide euler_arctangent(Wide slope) {
+    const Wide square = slope * slope;
+    const Wide ratio = square / (Wide{1} + square);
+    Wide sum{1};
+    for (std::int32_t n = 106; n > 0; --n) {
+        sum = Wide{1} + sum * ratio * Wide{2.0 * n} / Wide{2.0 * n + 1};
+    }
+    return sum * slope / (Wide{1} + square);
+}
+
+template <std::uint32_t Step>
+constexpr double table_entry = euler_arctangent(Wide{double{Step} / table_steps}).high;
+
+// An entry at a time, because compilers limit the work in any one constant expression.
+constexpr auto arctangents =
+    []<std::uint32_t... Step>(std::integer_sequence<std::uint32_t, Step...>) {
+        return std::array{table_entry<Step>...};
+    }(std::make_integer_sequence<std::uint32_t, table_steps + 1>{});
+
+double estimate_arctangent(double slope) {
+    const auto step = static_cast<std::uint32_t>(slope * (2 * table_steps) + 1) / 2;
+    const double anchor = static_cast<double>(step) / table_steps;
+    const double u = (slope - anchor) / (1 + slope * anchor);
+    const double s = u * u;
+    return arctangents[step] + (u + u * s * (-1.0 / 3 + s * (1.0 / 5 + s * (-1.0 / 7 + s / 9))));
+}
+
+/// Undoes the symmetry: from the angle in the first octant to the angle in the upper half plane.
+template <class Real>
+Real unfold(Real angle, Real half_turn, bool steep, bool leftward) {
+    angle = steep ? half_turn * Real{0.5} - angle : angle;
+    return leftward ? half_turn - angle : angle;
+}
+
+/// The angle of a finite point other than the origin, with y >= 0. `exact_y` gives y in full, and
+/// is only called if the estimate does not settle the result.
+template <class ExactY>
+float angle_of(double x, double y, ExactY exact_y) {
+    const bool leftward = std::signbit(x);
+    x = std::abs(x);
+    const bool steep = y > x;
+    const double estimate =
+        unfold(estimate_arctangent(steep ? x / y : y / x), wide_pi.high, steep, leftward);
+    const auto below = static_cast<float>(estimate * (1 - 0x1p-46));
+    if (below == static_cast<float>(estimate * (1 + 0x1p-46))) {
+        return below;
+    }
+    const Wide slope = steep ? Wide{x} / exact_y() : exact_y() / Wide{x};
+    return to_float(unfold(euler_arctangent(slope), wide_pi, steep, leftward));
+}
+
+}  // namespace
+
+float atan2(float y, float x) noexcept {
+    if (std::isnan(x) || std::isnan(y)) {
+        return std::numeric_limits<float>::quiet_NaN();
+    }
+    // Points at infinity and the signed origins have the direction of an ordinary point.
+    if (std::isinf(x) || std::isinf(y)) {
+        x = std::copysign(std::isinf(x) ? 1.0F : 0.0F, x);
+        y = std::copysign(std::isinf(y) ? 1.0F : 0.0F, y);
+    } else if (x == 0 && y == 0) {
+        x = std::copysign(1.0F, x);
+    }
+    const double height = std::abs(y);
+    return std::copysign(angle_of(x, height, [height] { return Wide{height}; }), y);
+}
+
+float acos(float cosine) noexcept {
+    if (!(std::abs(cosine) <= 1)) {
+        return std::numeric_limits<float>::quiet_NaN();
+    }
+    const double x = cosine;
+    const double y = std::sqrt(1 - x * x);  // The square of a float is exact.
+    return angle_of(x, y, [x, y] {
+        const Wide error = exact_sum(1, -x * x) - exact_product(y, y);
+        return exact_sum(y, error.high / (2 * y));
+    });
+}
+
+}  // namespace ticktape::math

@@ -1,0 +1,55 @@
+// Threads for work that comes in rounds of a few microseconds.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace ticktape {
+
+/// The number of processors that this process may use; at least 1.
+std::uint32_t available_cores();
+
+class WorkerPool {
+public:
+    /// `size` counts the calling thread.
+    explicit WorkerPool(std::uint32_t size);
+    WorkerPool(const WorkerPool&) = delete;
+    WorkerPool& operator=(const WorkerPool&) = delete;
+    ~WorkerPool();
+
+    [[nodiscard]] std::uint32_t size() const {
+        return static_cast<std::uint32_t>(helpers_.size()) + 1;
+    }
+
+    /// Calls `job` once on each thread, with that thread's number, and waits for all of them.
+    /// `job` must not throw.
+    void run(const std::function<void(std::uint32_t member)>& job);
+
+private:
+    void serve(std::uint32_t member);
+    void dismiss();
+
+    /// Returns the value of `word` once it is not `old`.
+    std::uint32_t await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old);
+
+    /// Call it after changing such a word.
+    void wake_sleepers();
+
+    const std::function<void(std::uint32_t)>* job_ = nullptr;  ///< Null sends the helpers home.
+    alignas(64) std::atomic<std::uint32_t> rounds_started_{0};
+    alignas(64) std::atomic<std::uint32_t> helpers_busy_{0};
+
+    // In place of std::atomic::wait, which loses wake-ups in gcc 12's library for Windows.
+    alignas(64) std::atomic<std::uint32_t> sleepers_{0};
+    std::mutex mutex_;
+    std::condition_variable changed_;
+
+    std::vector<std::thread> helpers_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,147 @@
+#include "circuit/attached_harness.hpp"
+
+#include <fmt/format.h>
+
+#include <ticktape/wireworld/grid.hpp>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Of several that are as near, the first in reading order.
+std::optional<Point> nearest_wire(const Grid& grid, Point from) {
+    std::optional<Point> nearest;
+    double least = 0;
+    grid.for_each_cell([&](Point position, Cell) {
+        const auto dx = static_cast<double>(position.x - from.x);
+        const auto dy = static_cast<double>(position.y - from.y);
+        if (const double distance = dx * dx + dy * dy; !nearest || distance < least) {
+            nearest = position;
+            least = distance;
+        }
+    });
+    return nearest;
+}
+
+}  // namespace
+
+AttachedHarness::AttachedHarness(Harness harness, const Grid& grid, bool may_be_drawn, Warn warn)
+    : harness_(std::move(harness)),
+      grid_(grid),
+      warn_(std::move(warn)),
+      trains_(pulse_trains(harness_)) {
+    for (const Readout& readout : harness_.readouts) {
+        blame(readout.where, [&] { readers_.emplace_back(readout, harness_, grid); });
+    }
+    for (const Port& port : harness_.ports) {
+        const Point position = grid.topology().wrap(*port.position);
+        if (!grid.topology().contains(position)) {
+            throw Error(port.where,
+                        fmt::format("the port {} is outside the grid", quote(port.name)),
+                        "put it on a wire");
+        }
+        warn_if_loose("port", {port.name, position, port.where});
+    }
+    for (const Probe& probe : harness_.probes) {
+        if (!may_be_drawn) {
+            warn_if_loose("probe", probe);
+        } else if (grid.at(probe.position) == Cell::empty) {
+            loose_probes_.push_back(probe);
+        }
+    }
+}
+
+std::uint64_t AttachedHarness::next_tick(std::uint64_t tick) const {
+    std::uint64_t next = forever;
+    for (const BitReader& reader : readers_) {
+        next = std::min(next, reader.next_tick(tick));
+    }
+    return next;
+}
+
+void AttachedHarness::see(std::uint64_t tick) {
+    tick_ = tick;
+    for (BitReader& reader : readers_) {
+        reader.see(tick);
+    }
+    std::erase_if(loose_probes_,
+                  [this](const Probe& probe) { return grid_.at(probe.position) != Cell::empty; });
+}
+
+std::unique_ptr<Recording> AttachedHarness::drive(std::unique_ptr<Recording> recording) const {
+    std::uint64_t length = 0;
+    for (const PulseTrain& train : trains_) {
+        length = std::max(length, train.end());
+    }
+    for (const BitReader& reader : readers_) {
+        length = std::max(length, reader.end());
+    }
+    return length == 0 ? std::move(recording) : with_pulses(std::move(recording), trains_, length);
+}
+
+std::vector<Column> AttachedHarness::columns() const {
+    std::vector<Column> columns;
+    for (std::size_t i = 0; i < trains_.size(); ++i) {
+        const auto read = [this, i] {
+            return std::uint64_t{trains_[i].next_pulse(tick_) == tick_ ? 1U : 0U};
+        };
+        columns.push_back({"port." + harness_.ports[i].name, "1 for a pulse", read, false});
+    }
+    for (const Probe& probe : harness_.probes) {
+        const auto read = [this, position = probe.position] {
+            return static_cast<std::uint64_t>(grid_.at(position));
+        };
+        columns.push_back({"probe." + probe.name, "the state of a cell", read, false});
+    }
+    for (const BitReader& reader : readers_) {
+        const std::vector<Column> more = reader.columns();
+        columns.insert(columns.end(), more.begin(), more.end());
+    }
+    return columns;
+}
+
+AttachedHarness::BitsRead AttachedHarness::bits_read() const {
+    BitsRead bits;
+    for (const BitReader& reader : readers_) {
+        bits.emplace_back(reader.definition(), reader.gathered());
+    }
+    return bits;
+}
+
+void AttachedHarness::resume(std::uint64_t tick, const BitsRead& bits) {
+    tick_ = tick;
+    for (BitReader& reader : readers_) {
+        const auto saved = std::find_if(bits.begin(), bits.end(), [&](const auto& entry) {
+            return entry.first == reader.definition();
+        });
+        reader.resume(tick, saved != bits.end() ? std::optional(saved->second) : std::nullopt);
+    }
+}
+
+void AttachedHarness::finish() {
+    for (const Probe& probe : loose_probes_) {
+        warn_if_loose("probe", probe);
+    }
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+        if (const Readout& readout = harness_.readouts[i]; readers_[i].end() > tick_) {
+            warn_(readout.where,
+                  fmt::format("the run ends at tick {}, but the read-out {} lasts until tick {}",
+                              tick_, quote(readout.name), readers_[i].end()));
+        }
+    }
+}
+
+void AttachedHarness::warn_if_loose(std::string_view kind, const Probe& place) const {
+    if (grid_.at(place.position) != Cell::empty) {
+        return;
+    }
+    const std::optional<Point> wire = nearest_wire(grid_, place.position);
+    warn_(place.where,
+          fmt::format("the {} {} at ({}, {}) is on an empty cell; {}", kind, quote(place.name),
+                      place.position.x, place.position.y,
+                      wire ? fmt::format("the nearest wire is at ({}, {})", wire->x, wire->y)
+                           : "the grid has no wire"));
+}
+
+}  // namespace ticktape

@@ -1,0 +1,219 @@
+// evemu-record's text: Linux input events with their times in microseconds.
+
+#include <algorithm>
+#include <charconv>
+
+#include "input/exact_time.hpp"
+#include "input/formats/key_codes.hpp"
+#include "input/formats/losses.hpp"
+#include "input/sampler.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::int64_t second = 1'000'000;
+
+/// Times past this are Unix times, which two files have in common.
+constexpr std::int64_t unix_times_from = 500'000'000 * second;
+
+enum class KernelEventType : std::uint16_t { sync = 0, key = 1, relative = 2, absolute = 3 };
+
+struct KernelEvent {
+    std::int64_t time = 0;  ///< Microseconds.
+    KernelEventType type{};
+    std::uint16_t code = 0;
+    std::int32_t value = 0;
+};
+
+template <class Integer>
+bool read_whole(std::string_view text, Integer& value, std::int32_t base = 10) {
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    return error == std::errc{} && stop == text.data() + text.size();
+}
+
+/// `fields` is what follows `E:`.
+std::optional<KernelEvent> parse_kernel_event(std::string_view fields) {
+    fields = fields.substr(0, fields.find('#'));
+    std::string_view fraction = take_word(fields);
+    const std::string_view whole = take_until(fraction, '.');
+    std::uint64_t seconds = 0;
+    std::uint32_t microseconds = 0;
+    std::uint16_t type = 0;
+    KernelEvent event;
+    if (whole.size() > 12 || !read_whole(whole, seconds) || fraction.size() != 6 ||
+        !read_whole(fraction, microseconds) || !read_whole(take_word(fields), type, 16) ||
+        !read_whole(take_word(fields), event.code, 16) ||
+        !read_whole(take_word(fields), event.value) || !trim(fields).empty()) {
+        return std::nullopt;
+    }
+    event.time = static_cast<std::int64_t>(seconds) * second + microseconds;
+    event.type = static_cast<KernelEventType>(type);
+    return event;
+}
+
+bool is_evemu_line(std::string_view line) {
+    const std::string tag = to_lower(take_word(line));
+    return tag == "e:" || (tag == "i:" && words(line).size() == 4);
+}
+
+/// The packets of one file. A packet is the events up to a SYN_REPORT, and has its first one's
+/// time.
+class Device {
+public:
+    Device(InputFile file, Warn warn) : file_(std::move(file)), warn_(std::move(warn)) {
+        read_ahead();
+        if (!ahead_) {
+            throw Error(file_.whole(), "the file has no events",
+                        "record it again, and use the device meanwhile");
+        }
+    }
+
+    [[nodiscard]] bool done() const { return !ahead_; }
+    [[nodiscard]] std::int64_t next_time() const { return ahead_->time + shift_; }
+    void shift(std::int64_t microseconds) { shift_ += microseconds; }
+
+    void read_packet(Change& change) {
+        // A packet that never ends must not swallow the rest of a file written by hand.
+        constexpr std::int64_t longest_packet = 1000;
+        const std::int64_t start = ahead_->time;
+        for (bool closed = false; ahead_ && !closed && ahead_->time - start <= longest_packet;
+             read_ahead()) {
+            closed = ahead_->type == KernelEventType::sync && ahead_->code == 0;
+            apply(*ahead_, change);
+        }
+        if (!ahead_) {
+            losses_.report(file_.whole(), warn_);
+        }
+    }
+
+private:
+    void read_ahead() {
+        const std::int64_t before = ahead_ ? ahead_->time : 0;
+        ahead_.reset();
+        while (const std::optional<std::string_view> text = file_.next_line()) {
+            const std::string_view line = trim(*text);
+            if (!starts_with_ignoring_case(line, "E:")) {
+                continue;
+            }
+            ahead_ = parse_kernel_event(line.substr(2));
+            if (!ahead_) {
+                throw Error(file_.location(),
+                            file_.line_is_unfinished() ? "the file is cut in mid-line"
+                                                       : "cannot read the event " + quote(line),
+                            "write 'E: SECONDS.MICROSECONDS TYPE CODE VALUE', with six digits "
+                            "after the point");
+            }
+            if (ahead_->time < before - second) {
+                throw Error(file_.location(), "the time runs backward",
+                            "keep each recording in a file of its own");
+            }
+            ahead_->time = std::max(ahead_->time, before);
+            return;
+        }
+    }
+
+    void apply(const KernelEvent& event, Change& change) {
+        constexpr std::uint16_t sync_dropped = 3;
+        constexpr std::int32_t auto_repeat = 2;
+        if (event.type == KernelEventType::key && event.value != auto_repeat) {
+            const std::optional<Key> key = linux_key(event.code);
+            key ? static_cast<void>(change.keys.emplace_back(*key, event.value != 0))
+                : losses_.count("event", "of keys that have no name here");
+        } else if (event.type == KernelEventType::relative) {
+            move(event, change);
+        } else if (event.type == KernelEventType::absolute) {
+            losses_.count("event", "of absolute axes, such as a touchpad's");
+        } else if (event.type == KernelEventType::sync && event.code == sync_dropped) {
+            losses_.count("stretch", "of events that the kernel lost while recording");
+        }
+    }
+
+    void move(const KernelEvent& event, Change& change) {
+        switch (event.code) {
+            case 0x0: change.mouse_dx += event.value; break;
+            case 0x1: change.mouse_dy += event.value; break;
+            case 0x8: change.wheel += event.value; break;
+            case 0xb:
+            case 0xc: break;  // The wheels again, in finer steps.
+            default: losses_.count("event", "of the horizontal wheel or other relative axes");
+        }
+    }
+
+    InputFile file_;
+    Warn warn_;
+    Losses losses_;
+    std::optional<KernelEvent> ahead_;
+    std::int64_t shift_ = 0;
+};
+
+class Evemu final : public SampledRecording {
+public:
+    Evemu(InputFile file, const RecordingOptions& options)
+        : SampledRecording(file.whole(), options.warn),
+          rate_(options.rate.value_or(usual_rate)),
+          clock_(rate_) {
+        devices_.emplace_back(std::move(file), options.warn);
+        if (options.open_second) {
+            add_second(options);
+        }
+        now_ = earliest().next_time();
+    }
+
+    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+
+private:
+    void add_second(const RecordingOptions& options) {
+        InputFile file = options.open_second();
+        const Location name = file.whole();
+        if (find_recording_format(file) != &evemu_format) {
+            throw Error(name, "this is no evemu recording", "merge one evemu file with another");
+        }
+        devices_.emplace_back(std::move(file), options.warn);
+        const std::int64_t first = devices_.front().next_time();
+        Device& other = devices_.back();
+        if (options.second_offset) {
+            other.shift(first - other.next_time() + *options.second_offset);
+        } else if (std::min(first, other.next_time()) < unix_times_from) {
+            other.shift(first - other.next_time());
+            options.warn(
+                name,
+                "each file counts from its own first event, so both are taken to start together; "
+                "pass --offset with the seconds by which this one starts later");
+        }
+    }
+
+    Device& earliest() {
+        return *std::min_element(
+            devices_.begin(), devices_.end(), [](const Device& a, const Device& b) {
+                return !a.done() && (b.done() || a.next_time() < b.next_time());
+            });
+    }
+
+    bool read_change(Change& change) override {
+        Device& device = earliest();
+        if (device.done()) {
+            return false;
+        }
+        clock_.advance({static_cast<std::uint64_t>(device.next_time() - now_), second});
+        now_ = device.next_time();
+        change.tick = clock_.tick();
+        device.read_packet(change);
+        return true;
+    }
+
+    double rate_;
+    TickClock clock_;
+    std::int64_t now_ = 0;
+    std::vector<Device> devices_;
+};
+
+}  // namespace
+
+const RecordingFormat evemu_format = {
+    ".evemu", is_evemu_line,
+    [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
+        return std::make_unique<Evemu>(std::move(file), options);
+    },
+    nullptr};
+
+}  // namespace ticktape

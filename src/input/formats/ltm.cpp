@@ -1,0 +1,169 @@
+// libTAS movies: a tar with the settings in config.ini, and a line for each frame in `inputs`.
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/io/archive.hpp"
+#include "base/parse.hpp"
+#include "input/formats/ltm_frame.hpp"
+#include "input/sampler.hpp"
+#include "input/terms.hpp"
+
+namespace ticktape {
+namespace {
+
+struct MovieConfig {
+    Fraction rate;
+    std::optional<std::uint64_t> frames;
+    MovieDevices devices;
+};
+
+MovieConfig read_config(InputFile file) {
+    MovieConfig config;
+    std::uint64_t old_rate = 0;
+    bool general = true;
+    while (const std::optional<std::string_view> text = file.next_line()) {
+        std::string_view value = trim(*text);
+        general = value.starts_with('[') ? equal_ignoring_case(value, "[General]") : general;
+        const std::string key = general ? to_lower(trim(take_until(value, '='))) : "";
+        value = trim(value);
+        blame(file.location(), [&] {
+            const auto count = [&] {
+                return std::min<std::uint64_t>(read_count(value, key), UINT32_MAX);
+            };
+            config.rate.numerator = key == "framerate_num" ? count() : config.rate.numerator;
+            config.rate.denominator = key == "framerate_den" ? count() : config.rate.denominator;
+            old_rate = key == "framerate" ? count() : old_rate;
+            config.frames = key == "frame_count" ? count() : config.frames;
+            MovieDevices& devices = config.devices;
+            devices.keyboard = key == "keyboard_support" ? read_flag(value, key) : devices.keyboard;
+            devices.mouse = key == "mouse_support" ? read_flag(value, key) : devices.mouse;
+            devices.controllers = key == "nb_controllers" ? count() : devices.controllers;
+        });
+    }
+    config.rate = config.rate.numerator > 0 ? config.rate : Fraction{old_rate, 1};
+    if (config.rate.numerator == 0 || config.rate.denominator == 0) {
+        throw Error(file.whole(), "the movie has no frame rate",
+                    "set framerate_num and framerate_den");
+    }
+    blame(file.whole(),
+          [&] { read_rate(fmt::format("{}/{}", config.rate.numerator, config.rate.denominator)); });
+    return config;
+}
+
+InputFile take_member(std::vector<ArchiveMember>& members, std::string_view name,
+                      const Location& movie) {
+    ArchiveMember* const member = find_named(members, name);
+    if (member == nullptr) {
+        throw Error(movie, "the archive has no " + quote(name), "give a movie that libTAS saved");
+    }
+    return std::move(member->file);
+}
+
+class Movie final : public SampledRecording {
+public:
+    Movie(const Location& name, std::vector<ArchiveMember> members, const RecordingOptions& options)
+        : SampledRecording(name, options.warn),
+          name_(name),
+          warn_(options.warn),
+          config_(read_config(take_member(members, "config.ini", name))),
+          inputs_(take_member(members, "inputs", name)),
+          rate_(options.rate.value_or(config_.rate.value())),
+          origin_(options.pointer) {
+        if (options.rate) {
+            clock_.emplace(*options.rate);
+        }
+    }
+
+    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+
+private:
+    bool read_change(Change& change) override {
+        while (const std::optional<std::string_view> line = inputs_.next_line()) {
+            if (line->starts_with('|')) {
+                blame(inputs_.location(), [&] {
+                    take(read_movie_frame(trim(*line), config_.devices, losses_), change);
+                });
+                return true;
+            }
+        }
+        if (frames_ == 0) {
+            throw Error(name_, "the movie has no frames", "record it again");
+        }
+        if (config_.frames.value_or(frames_) != frames_) {
+            warn_(name_, fmt::format("the movie announces {} but has {}",
+                                     count_of(*config_.frames, "frame"), frames_));
+        }
+        losses_.report(name_, warn_);
+        return false;
+    }
+
+    [[nodiscard]] std::uint64_t length() const override {
+        return clock_ ? clock_->ticks_begun() : frames_;
+    }
+
+    void take(MovieFrame frame, Change& change) {
+        ++frames_;
+        change.tick = clock_ ? clock_->tick() : frames_;
+        const bool own_rate = frame.rate.numerator > 0 && frame.rate.denominator > 0;
+        if (const Fraction rate = own_rate ? frame.rate : config_.rate; clock_) {
+            clock_->advance({rate.denominator, rate.numerator});
+        } else if (rate.value() != config_.rate.value()) {
+            losses_.count("rate", "of single frames; with --rate, ticks follow the movie's time");
+        }
+
+        // A frame is a whole state, so a tap within it lasts that frame.
+        frame.input.keys |= frame.tapped;
+        for (std::size_t i = 0; i < Key::names.size() && frame.input.keys != held_; ++i) {
+            if (const Key key = Key::at(i); frame.input.held(key) != held_.contains(key)) {
+                change.keys.emplace_back(key, frame.input.held(key));
+            }
+        }
+        held_ = frame.input.keys;
+        change.axes = std::move(frame.input.axes);
+        change.wheel = frame.input.wheel;
+        const Point motion = motion_in(frame);
+        change.mouse_dx = static_cast<double>(motion.x);
+        change.mouse_dy = static_cast<double>(motion.y);
+    }
+
+    Point motion_in(const MovieFrame& frame) {
+        // Until the pointer first appears, libTAS's (0, 0) is no place that it has been.
+        has_pointer_ = has_pointer_ || frame.pointer;
+        const Point here = frame.pointer.value_or(Point{});
+        if (frame.relative) {
+            origin_.reset();
+        }
+        if (frame.relative || !has_pointer_) {
+            return here;
+        }
+        const Point from = std::exchange(origin_, here).value_or(here);
+        return {here.x - from.x, here.y - from.y};
+    }
+
+    Location name_;
+    Warn warn_;
+    MovieConfig config_;
+    InputFile inputs_;
+    double rate_;
+    std::optional<TickClock> clock_;  ///< If ticks follow time, and not frames.
+    std::optional<Point> origin_;     ///< Of the next absolute frame's motion.
+    bool has_pointer_ = false;
+    KeySet held_;
+    std::uint64_t frames_ = 0;
+    Losses losses_;
+};
+
+std::unique_ptr<Recording> open_movie(InputFile file, const RecordingOptions& options) {
+    const auto is_needed = [](std::string_view name) {
+        return name == "inputs" || name == "config.ini";
+    };
+    return std::make_unique<Movie>(file.whole(), read_archive(file, is_needed), options);
+}
+
+}  // namespace
+
+const RecordingFormat ltm_format = {".ltm", nullptr, open_movie, nullptr};
+
+}  // namespace ticktape

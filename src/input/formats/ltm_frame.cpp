@@ -1,0 +1,224 @@
+#include "input/formats/ltm_frame.hpp"
+
+#include <fmt/format.h>
+
+#include "base/parse.hpp"
+#include "input/formats/key_codes.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::array<Key, 5> movie_buttons = {"mouse_left", "mouse_middle", "mouse_right",
+                                              "mouse_side", "mouse_extra"};
+
+constexpr std::array<Key, 15> movie_pad_buttons = {"pad_a",
+                                                   "pad_b",
+                                                   "pad_x",
+                                                   "pad_y",
+                                                   "pad_back",
+                                                   "pad_guide",
+                                                   "pad_start",
+                                                   "pad_left_stick",
+                                                   "pad_right_stick",
+                                                   "pad_left_shoulder",
+                                                   "pad_right_shoulder",
+                                                   "pad_up",
+                                                   "pad_down",
+                                                   "pad_left",
+                                                   "pad_right"};
+
+std::int64_t read_within(std::string_view text, std::string_view what, std::int64_t least,
+                         std::int64_t most) {
+    const std::int64_t value = read_integer(text, what);
+    if (value < least || value > most) {
+        throw Error(fmt::format("{} is {}", what, value),
+                    fmt::format("libTAS's go from {} to {}", least, most));
+    }
+    return value;
+}
+
+std::int64_t read_int32(std::string_view text, std::string_view what) {
+    return read_within(text, what, INT32_MIN, INT32_MAX);
+}
+
+Error bad_section(std::string_view text, std::string_view form) {
+    return {"cannot read the section " + quote(text), fmt::format("libTAS writes {}", form)};
+}
+
+class FrameReader {
+public:
+    explicit FrameReader(Losses& losses) : losses_(losses) {}
+
+    void read_lettered(std::string_view section) {
+        const std::string_view payload = section.substr(1);
+        switch (section.front()) {
+            case 'K': read_keyboard(payload); break;
+            case 'M': read_mouse(payload); break;
+            case 'C':
+                read_controller(read_within(payload.substr(0, 1), "the controller", 1, 4),
+                                payload.substr(1));
+                break;
+            case 'F': read_flags(payload); break;
+            case 'T': read_rate(payload); break;
+            case 'D': losses_.count("change", "of the wall clock"); break;
+            case 'E': read_event(payload); break;
+            default: throw bad_section(section, "sections that start with K, M, C, F, T, D or E");
+        }
+    }
+
+    void read_keyboard(std::string_view text) {
+        while (!text.empty()) {
+            const std::string_view code = take_until(text, ':');
+            const std::optional<std::uint64_t> keysym = parse_word(fmt::format("0x{}", code));
+            if (!keysym || *keysym > UINT32_MAX) {
+                throw bad_section(code, "keys as hexadecimal keysyms with colons between them");
+            }
+            set_key(static_cast<std::int64_t>(*keysym), true);
+        }
+    }
+
+    void read_mouse(std::string_view text) {
+        const std::vector<std::string_view> fields = split(text, ':');
+        const bool has_mode = fields.size() > 2 && (fields[2] == "A" || fields[2] == "R");
+        const std::size_t buttons = has_mode ? 3 : 2;
+        if (fields.size() <= buttons || fields.size() > buttons + 2 ||
+            fields[buttons].size() != movie_buttons.size()) {
+            throw bad_section(text, "the mouse as X:Y:MODE:BUTTONS:WHEEL, with five buttons");
+        }
+        frame.pointer = {read_int32(fields[0], "the pointer's x"),
+                         read_int32(fields[1], "the pointer's y")};
+        frame.relative = fields[2] == "R";
+        hold_marked(movie_buttons, fields[buttons]);
+        if (fields.size() > buttons + 1) {
+            frame.input.wheel = static_cast<float>(read_int32(fields.back(), "the wheel"));
+        }
+    }
+
+    void read_controller(std::int64_t number, std::string_view text) {
+        const std::vector<std::string_view> fields = split(text, ':');
+        if (fields.size() != pad_axes.size() + 1 ||
+            fields.back().size() != movie_pad_buttons.size()) {
+            throw bad_section(text, "a controller as six axes and 15 buttons");
+        }
+        if (number > 1) {
+            if (text.find_first_not_of("0:.") != std::string_view::npos) {
+                losses_.count("frame", "of gamepads after the first");
+            }
+            return;
+        }
+        for (std::size_t axis = 0; axis < pad_axes.size(); ++axis) {
+            set_axis(axis, fields[axis]);
+        }
+        hold_marked(movie_pad_buttons, fields.back());
+    }
+
+    void read_flags(std::string_view text) {
+        if (!text.empty()) {
+            losses_.count("flag", "for a restart, a change of focus or a plugged controller");
+        }
+    }
+
+    MovieFrame frame;
+
+private:
+    void hold(Key key, bool held) {
+        frame.tapped.set(key, !held && (frame.input.held(key) || frame.tapped.contains(key)));
+        frame.input.keys.set(key, held);
+    }
+
+    void hold_marked(std::span<const Key> keys, std::string_view marks) {
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            hold(keys[i], marks[i] != '.');
+        }
+    }
+
+    void set_key(std::int64_t keysym, bool held) {
+        if (const std::optional<Key> key = x11_key(keysym)) {
+            hold(*key, held);
+        } else if (keysym != 0 && held) {
+            losses_.count("frame", "of keys that have no name here");
+        }
+    }
+
+    void set_axis(std::size_t axis, std::string_view text) {
+        const auto value = static_cast<float>(read_within(text, "the axis", INT16_MIN, INT16_MAX));
+        frame.input.set_axis(pad_axes[axis], value / (value < 0 ? 32768.0F : 32767.0F));
+    }
+
+    void read_rate(std::string_view text) {
+        const auto [frames, seconds] = read_pair(text, ':', "T as NUMERATOR:DENOMINATOR");
+        frame.rate = {
+            static_cast<std::uint64_t>(read_within(frames, "the frame rate", 0, UINT32_MAX)),
+            static_cast<std::uint64_t>(
+                read_within(seconds, "the rate's denominator", 0, UINT32_MAX))};
+    }
+
+    void read_event(std::string_view text) {
+        const std::vector<std::string_view> fields = split(text, ':');
+        if (fields.size() != 3) {
+            throw bad_section(text, "an event as TYPE:WHICH:VALUE");
+        }
+        const auto which = [&](std::size_t count) {
+            return static_cast<std::size_t>(read_within(fields[1], "the button or axis", 0,
+                                                        static_cast<std::int64_t>(count) - 1));
+        };
+        const std::int64_t value =
+            read_within(fields[2], "the event's value", INT32_MIN, UINT32_MAX);
+        const Point pointer = frame.pointer.value_or(Point{});
+        switch (const std::int64_t type = read_integer(fields[0], "the event's type")) {
+            case 0: set_key(read_within(fields[1], "the keysym", 0, UINT32_MAX), value != 0); break;
+            case 1: frame.pointer = {value, pointer.y}; break;
+            case 2: frame.pointer = {pointer.x, value}; break;
+            case 3: frame.input.wheel = static_cast<float>(value); break;
+            case 4: frame.relative = value != 0; break;
+            case 5: hold(movie_buttons[which(movie_buttons.size())], value != 0); break;
+            case 11: frame.rate.numerator = static_cast<std::uint32_t>(value); break;
+            case 12: frame.rate.denominator = static_cast<std::uint32_t>(value); break;
+            case 15: hold(movie_pad_buttons[which(movie_pad_buttons.size())], value != 0); break;
+            case 16: set_axis(which(pad_axes.size()), fields[2]); break;
+            default:
+                losses_.count("event", type > 16 && type <= 22
+                                           ? "of gamepads after the first"
+                                           : "of flags, the clock or unknown types");
+        }
+    }
+
+    Losses& losses_;
+};
+
+}  // namespace
+
+MovieFrame read_movie_frame(std::string_view line, const MovieDevices& devices, Losses& losses) {
+    if (!line.ends_with('|')) {
+        throw Error("the frame does not end with a bar, so it may be cut short",
+                    "copy the movie again");
+    }
+    FrameReader reader(losses);
+    std::string_view rest = line.substr(1);
+    // The old syntax has no capital here, because its keysyms are in lower case.
+    if (rest.empty() || std::string_view("EKMCFTD").find(rest.front()) != std::string_view::npos) {
+        while (!rest.empty()) {
+            if (const std::string_view section = take_until(rest, '|'); !section.empty()) {
+                reader.read_lettered(section);
+            }
+        }
+        return reader.frame;
+    }
+    if (devices.keyboard) {
+        reader.read_keyboard(take_until(rest, '|'));
+    }
+    if (devices.mouse) {
+        reader.read_mouse(take_until(rest, '|'));
+    }
+    for (std::uint64_t number = 1; number <= devices.controllers; ++number) {
+        reader.read_controller(static_cast<std::int64_t>(number), take_until(rest, '|'));
+    }
+    if (rest.find(':') != std::string_view::npos) {
+        throw Error("the frame has more sections than config.ini has devices",
+                    "check mouse_support and nb_controllers there");
+    }
+    reader.read_flags(take_until(rest, '|'));
+    return reader.frame;
+}
+
+}  // namespace ticktape

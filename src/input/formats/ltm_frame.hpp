@@ -1,0 +1,32 @@
+// One line of a libTAS movie's `inputs`.
+#pragma once
+
+#include <optional>
+
+#include <ticktape/input/input.hpp>
+
+#include "input/exact_time.hpp"
+#include "input/formats/losses.hpp"
+
+namespace ticktape {
+
+/// The devices that the lines of libTAS 1.3 have, in their order.
+struct MovieDevices {
+    bool keyboard = true;
+    bool mouse = false;
+    std::uint64_t controllers = 0;
+};
+
+/// The whole state of a frame. What a line leaves out has its default.
+struct MovieFrame {
+    Input input;                   ///< Without the pointer's motion.
+    KeySet tapped;                 ///< Pressed and released within the frame.
+    std::optional<Point> pointer;  ///< A position in the window, or motion.
+    bool relative = false;
+    Fraction rate;  ///< Frames a second; 0 is the movie's.
+};
+
+/// `line` starts with a bar. Throws Error.
+MovieFrame read_movie_frame(std::string_view line, const MovieDevices& devices, Losses& losses);
+
+}  // namespace ticktape

@@ -1,0 +1,230 @@
+// raylib's automation events. Keys, buttons, pointer position and wheel all persist from frame to
+// frame, which gives back what the recorded program saw. raylib's own playback does not.
+
+#include "input/formats/rae.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "base/parse.hpp"
+#include "base/text.hpp"
+#include "input/formats/key_codes.hpp"
+#include "input/formats/losses.hpp"
+#include "input/recording.hpp"
+#include "input/terms.hpp"
+
+namespace ticktape {
+namespace {
+
+/// raylib's automation example starts counting frames here.
+constexpr std::uint64_t example_first_frame = 180;
+
+struct Event {
+    std::uint64_t frame = 0;
+    RaeEventType type{};
+    std::array<std::int32_t, 4> parameters{};
+};
+
+bool is_rae_line(std::string_view line) {
+    const std::string tag = to_lower(take_word(line));
+    return (tag == "c" || tag == "e") && parse_integer(take_word(line)).has_value();
+}
+
+Event read_event(std::string_view fields) {
+    fields = fields.substr(0, fields.find("//"));
+    const auto field = [&](std::string_view what, std::int64_t low, std::int64_t high) {
+        const std::string_view word = take_word(fields);
+        if (word.empty()) {
+            throw Error("the event is cut short", "write 'e FRAME TYPE P0 P1 P2 P3'");
+        }
+        const std::int64_t value = read_integer(word, what);
+        if (value < low || value > high) {
+            throw Error(fmt::format("{} {} is out of range", what, value),
+                        fmt::format("raylib's go from {} to {}", low, high));
+        }
+        return value;
+    };
+    Event event;
+    event.frame = static_cast<std::uint64_t>(field("frame", 0, UINT32_MAX));
+    event.type =
+        static_cast<RaeEventType>(field("event type", 0, std::int64_t(RaeEventType::last)));
+    if (event.type == RaeEventType::key_up || event.type == RaeEventType::key_down) {
+        event.parameters[0] = static_cast<std::int32_t>(field("key code", 0, raylib_key_count - 1));
+    } else if (event.type == RaeEventType::button_up || event.type == RaeEventType::button_down) {
+        event.parameters[0] =
+            static_cast<std::int32_t>(field("button", 0, raylib_button_count - 1));
+    } else {
+        event.parameters[0] = static_cast<std::int32_t>(field("parameter", INT32_MIN, INT32_MAX));
+    }
+    for (std::int32_t& parameter : std::span(event.parameters).subspan(1)) {
+        parameter = static_cast<std::int32_t>(field("parameter", INT32_MIN, INT32_MAX));
+    }
+    return event;
+}
+
+class Rae final : public Recording {
+public:
+    Rae(InputFile file, const RecordingOptions& options)
+        : file_(std::move(file)),
+          warn_(options.warn),
+          frame_(options.first_frame.value_or(0)),
+          pointer_(options.pointer.value_or(Point{})) {
+        read_ahead();
+        if (!ahead_) {
+            throw Error(file_.whole(), "the file has no events", "record it again");
+        }
+        if (!options.first_frame && ahead_->frame == example_first_frame) {
+            warn_(file_.location(),
+                  "events start at frame 180, as in files from raylib's automation example; if so "
+                  "pass --first-frame 180");
+        }
+        apply_events_before(frame_);
+        if (!ahead_) {
+            throw Error(file_.whole(), fmt::format("all events come before frame {}", frame_),
+                        "lower --first-frame");
+        }
+    }
+
+    std::uint64_t next(Input& input) override {
+        if (!ahead_) {
+            return 0;
+        }
+        const Point before = pointer_;
+        const std::uint64_t frames = ahead_->frame == frame_ ? 1 : ahead_->frame - frame_;
+        frame_ += frames;
+        pad_.axes.clear();  // An axis has an event in each frame in which it is off its rest.
+        apply_events_before(frame_);
+
+        input.clear();
+        input.keys = held_;
+        input.axes = pad_.axes;
+        input.mouse_dx = static_cast<float>(pointer_.x - before.x);
+        input.mouse_dy = static_cast<float>(pointer_.y - before.y);
+        input.wheel =
+            static_cast<float>(std::abs(wheel_.x) > std::abs(wheel_.y) ? wheel_.x : wheel_.y);
+        return frames;
+    }
+
+    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+
+private:
+    void apply_events_before(std::uint64_t frame) {
+        while (ahead_ && ahead_->frame < frame) {
+            apply(*ahead_);
+            read_ahead();
+        }
+    }
+
+    void apply(const Event& event) {
+        const Point pair{event.parameters[0], event.parameters[1]};
+        switch (event.type) {
+            case RaeEventType::key_up:
+            case RaeEventType::key_down:
+                if (const std::optional<Key> key = raylib_key(pair.x)) {
+                    held_.set(*key, event.type == RaeEventType::key_down);
+                } else {
+                    losses_.count("event", "of keys that raylib has no name for");
+                }
+                break;
+            case RaeEventType::button_up:
+            case RaeEventType::button_down:
+                held_.set(*raylib_button(pair.x), event.type == RaeEventType::button_down);
+                break;
+            case RaeEventType::pointer: pointer_ = pair; break;
+            case RaeEventType::wheel: wheel_ = pair; break;
+            case RaeEventType::pad_button_up:
+            case RaeEventType::pad_button_down:
+            case RaeEventType::pad_axis: apply_to_pad(event); break;
+            default: break;  // Touches and gestures repeat what the mouse did.
+        }
+    }
+
+    void apply_to_pad(const Event& event) {
+        const auto [pad, which, value, unused] = event.parameters;
+        const auto axis = static_cast<std::size_t>(which);
+        const std::optional<Key> button = raylib_pad_button(which);
+        if (pad != 0) {
+            losses_.count("event", "of gamepads after the first");
+        } else if (event.type == RaeEventType::pad_axis && axis < pad_axes.size()) {
+            const float position = static_cast<float>(value) / rae_axis_scale;
+            pad_.set_axis(pad_axes[axis],
+                          axis < first_trigger_axis ? position : (position + 1) / 2);
+        } else if (event.type != RaeEventType::pad_axis && button) {
+            held_.set(*button, event.type == RaeEventType::pad_button_down);
+        } else {
+            losses_.count("event", "of gamepad buttons and axes that raylib has no name for");
+        }
+    }
+
+    void read_ahead() {
+        const std::uint64_t last_frame = ahead_ ? ahead_->frame : 0;
+        ahead_.reset();
+        while (!ahead_) {
+            const std::optional<std::string_view> line = file_.next_line();
+            if (!line) {
+                report_totals();
+                return;
+            }
+            blame(file_.location(), [&] { read_line(*line, last_frame); });
+        }
+    }
+
+    void read_line(std::string_view line, std::uint64_t last_frame) {
+        const std::optional<double> rate = read_rate_comment(line);
+        rate_ = rate ? rate : rate_;
+        const std::string tag = to_lower(take_word(line));
+        if (tag == "c") {
+            announced_events_ = read_count(take_word(line), "the event count");
+        } else if (tag == "e") {
+            const Event event = read_event(line);
+            if (event.frame < last_frame) {
+                throw Error(fmt::format("frame {} follows frame {}", event.frame, last_frame),
+                            "put the events in frame order");
+            }
+            ahead_ = event;
+            ++events_;
+        }
+        if (file_.line_is_unfinished() && events_ < announced_events_.value_or(0)) {
+            throw Error("the file is cut in mid-line", "copy it again");
+        }
+    }
+
+    void report_totals() {
+        if (announced_events_ && *announced_events_ != events_) {
+            warn_(file_.whole(), fmt::format("the file announces {} but has {}",
+                                             count_of(*announced_events_, "event"), events_));
+        }
+        if (events_ == rae_capacity && !rate_) {
+            warn_(
+                file_.whole(),
+                "the file has hit raylib's cap of 16384 events, so later input is missing and the "
+                "last frame may be incomplete; record with a larger MAX_AUTOMATION_EVENTS");
+        }
+        losses_.report(file_.whole(), warn_);
+    }
+
+    InputFile file_;
+    Warn warn_;
+    std::optional<Event> ahead_;
+    std::uint64_t frame_;  ///< The next to be returned.
+    KeySet held_;
+    Point pointer_;
+    Point wheel_;
+    std::optional<std::uint64_t> announced_events_;
+    std::uint64_t events_ = 0;
+    std::optional<double> rate_;
+    Input pad_;  ///< Only its axes are used.
+    Losses losses_;
+};
+
+}  // namespace
+
+const RecordingFormat rae_format = {
+    ".rae", is_rae_line,
+    [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
+        return std::make_unique<Rae>(std::move(file), options);
+    },
+    start_rae};
+
+}  // namespace ticktape

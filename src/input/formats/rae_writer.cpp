@@ -1,0 +1,170 @@
+// Writing raylib's automation events, as raylib itself would have recorded them. The pointer starts
+// at (0, 0). A comment keeps the rate, and an event that does nothing keeps an idle end.
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/interrupt.hpp"
+#include "input/formats/key_codes.hpp"
+#include "input/formats/losses.hpp"
+#include "input/formats/rae.hpp"
+#include "input/recording.hpp"
+#include "input/terms.hpp"
+
+namespace ticktape {
+namespace {
+
+struct RaeKey {
+    Key key;
+    RaeEventType up;  ///< The type for down is the next.
+    std::int64_t code;
+};
+
+std::vector<RaeKey> rae_keys() {
+    std::vector<RaeKey> keys;
+    for (const auto& [find, up] : {std::pair{&raylib_key, RaeEventType::key_up},
+                                   {&raylib_button, RaeEventType::button_up},
+                                   {&raylib_pad_button, RaeEventType::pad_button_up}}) {
+        for (std::int64_t code = 0; code < raylib_key_count; ++code) {
+            if (const std::optional<Key> key = find(code)) {
+                keys.push_back({*key, up, code});
+            }
+        }
+    }
+    return keys;
+}
+
+std::int64_t to_parameter(double value) {
+    return std::llround(std::clamp<double>(value, INT32_MIN, INT32_MAX));
+}
+
+class RaeWriter final : public RecordingWriter {
+public:
+    RaeWriter(const RecordingOutline& outline, Sink& sink, Location name, Warn warn)
+        : sink_(sink), name_(std::move(name)), warn_(std::move(warn)) {
+        sink.write("# Automation events list, for raylib\n" + rate_comment(outline.rate));
+    }
+
+    void add(const Input& input, std::uint64_t ticks) override {
+        if (ticks > std::uint64_t{UINT32_MAX} - frame_) {
+            throw Error(name_, "the recording is too long for raylib's frame numbers",
+                        "write a tape");
+        }
+        const std::uint64_t end = frame_ + ticks;
+        for (; frame_ < end; ++frame_) {
+            stop_if_interrupted();
+            const std::uint64_t before = events_;
+            add_frame(input);
+            frame_ = events_ == before && input.idle() ? end - 1 : frame_;
+        }
+    }
+
+    /// The count belongs on top, so events wait until there are more than raylib takes anyway.
+    void flush() override {
+        if (events_ > rae_capacity) {
+            sink_.write(text_);
+            text_.clear();
+        }
+    }
+
+    void finish() override {
+        if (frame_ > 0 && last_event_frame_ != frame_ - 1) {
+            --frame_;
+            emit(RaeEventType::none);
+        }
+        const std::string count = fmt::format("c {}\n", events_);
+        sink_.write(events_ > rae_capacity ? text_ + count : count + text_);
+        losses_.report(name_, warn_);
+        if (events_ > rae_capacity) {
+            warn_(
+                name_,
+                fmt::format("raylib loads these {} events only with a larger MAX_AUTOMATION_EVENTS",
+                            events_));
+        }
+    }
+
+private:
+    void emit(RaeEventType type, std::array<std::int64_t, 3> parameters = {}) {
+        text_ += fmt::format("e {} {} {} {} {} 0\n", frame_, static_cast<std::int32_t>(type),
+                             parameters[0], parameters[1], parameters[2]);
+        ++events_;
+        last_event_frame_ = frame_;
+        if (text_.size() > std::size_t{1} << 20) {
+            flush();
+        }
+    }
+
+    void add_frame(const Input& input) {
+        for (const auto& [key, up, code] : keys_) {
+            if (input.held(key) || held_.contains(key)) {
+                const auto type = static_cast<RaeEventType>(static_cast<std::int32_t>(up) +
+                                                            (input.held(key) ? 1 : 0));
+                emit(type, up == RaeEventType::pad_button_up ? std::array<std::int64_t, 3>{0, code}
+                                                             : std::array<std::int64_t, 3>{code});
+            }
+        }
+        held_ = input.keys;
+
+        // Rounding the position and not the motion keeps fractions from adding up to an error.
+        const Point before{to_parameter(x_), to_parameter(y_)};
+        const Point pointer{to_parameter(x_ += input.mouse_dx), to_parameter(y_ += input.mouse_dy)};
+        if (pointer != before) {
+            emit(RaeEventType::pointer, {pointer.x, pointer.y});
+        }
+        if (const std::int64_t wheel = to_parameter(input.wheel);
+            wheel != std::exchange(wheel_, wheel)) {
+            emit(RaeEventType::wheel, {0, wheel});
+        }
+        if (static_cast<float>(pointer.x - before.x) != input.mouse_dx ||
+            static_cast<float>(pointer.y - before.y) != input.mouse_dy ||
+            static_cast<float>(wheel_) != input.wheel) {
+            losses_.count("fraction", "of a pixel or a notch");
+        }
+        std::for_each(input.axes.begin(), input.axes.end(),
+                      [this](const Axis& axis) { add_axis(axis); });
+        if (!input.edits.empty()) {
+            losses_.count("tick", "of grid edits");
+        }
+    }
+
+    void add_axis(const Axis& axis) {
+        const auto index = static_cast<std::size_t>(
+            std::find(pad_axes.begin(), pad_axes.end(), axis.name) - pad_axes.begin());
+        if (index == pad_axes.size()) {
+            losses_.count("value", "of axes that no gamepad has");
+            return;
+        }
+        const double value =
+            (index < first_trigger_axis ? axis.value : 2.0 * axis.value - 1) * rae_axis_scale;
+        emit(RaeEventType::pad_axis, {0, static_cast<std::int64_t>(index), to_parameter(value)});
+        if (value != std::round(value)) {
+            losses_.count("fraction", "of an axis's step of 1/32768");
+        }
+    }
+
+    Sink& sink_;
+    Location name_;
+    Warn warn_;
+    Losses losses_;
+    std::vector<RaeKey> keys_ = rae_keys();
+    std::string text_;
+    std::uint64_t events_ = 0;
+    std::uint64_t frame_ = 0;  ///< The next to be written.
+    std::optional<std::uint64_t> last_event_frame_;
+    KeySet held_;
+    double x_ = 0;
+    double y_ = 0;
+    std::int64_t wheel_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordingWriter> start_rae(const RecordingOutline& outline, Sink& sink,
+                                           const Location& name, const Warn& warn) {
+    return std::make_unique<RaeWriter>(outline, sink, name, warn);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,127 @@
+// Writing tapes. Each thing that happens gets one line for as long as it lasts or regularly recurs.
+// Lines come in the order of their first ticks, so that the reader can stream them.
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/io/text_writer.hpp"
+#include "base/text.hpp"
+#include "input/formats/tape_line.hpp"
+#include "input/recording.hpp"
+#include "input/terms.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Lines wait for those before them to end. With this many waiting, they are all ended.
+constexpr std::size_t most_waiting_lines = 4096;
+
+class TapeWriter final : public RecordingWriter {
+public:
+    TapeWriter(const RecordingOutline& outline, Sink& sink) : out_(sink) {
+        out_.write(rate_comment(outline.rate));
+    }
+
+    void add(const Input& input, std::uint64_t ticks) override {
+        Input motion = input;
+        motion.keys = {};
+        motion.edits.clear();
+        const std::string held = key_names(input.keys);
+        for (const std::string_view key : words(held)) {
+            note(fmt::format("hold {}", key), ticks);
+        }
+        for (const std::string& action : tape_actions(motion)) {
+            note(action, ticks);
+        }
+        // The order of a tick's edits matters, so they stay together.
+        std::string edits;
+        for (const CellEdit& edit : input.edits) {
+            edits += fmt::format("set {}\n", edit_text(edit));
+        }
+        if (!edits.empty()) {
+            note(edits, ticks);
+        }
+        length_ += ticks;
+        if (lines_.size() >= most_waiting_lines) {
+            write_lines();
+        }
+    }
+
+    void flush() override { out_.flush(); }
+
+    void finish() override {
+        write_lines();
+        if (last_named_ < length_) {
+            out_.write(fmt::format("{:<12} end\n", length_));
+        }
+        flush();
+    }
+
+private:
+    struct Line {
+        std::uint64_t first;
+        std::uint64_t last;
+        std::uint64_t period;
+        std::string actions;
+
+        [[nodiscard]] std::string ticks() const {
+            return first == last ? fmt::format("{}", first)
+                   : period == 1 ? fmt::format("{}-{}", first, last)
+                                 : fmt::format("{}-{}/{}", first, last, period);
+        }
+    };
+
+    void note(const std::string& actions, std::uint64_t ticks) {
+        const std::uint64_t first = length_ + 1;
+        if (const auto found = latest_.find(actions); found != latest_.end()) {
+            Line& line = *found->second;
+            const std::uint64_t gap = first - line.last;
+            // A period is for pulses. It would make a player's scattered motion harder to read.
+            const bool starts_period = line.first == line.last && actions.starts_with("set");
+            if (gap == 1 ? line.period == 1 : ticks == 1 && (gap == line.period || starts_period)) {
+                line.period = gap;
+                line.last = length_ + ticks;
+                return;
+            }
+        }
+        latest_[actions] = &lines_.emplace_back(Line{first, length_ + ticks, 1, actions});
+    }
+
+    void write_lines() {
+        for (std::size_t i = 0; i < lines_.size(); ++i) {
+            Line& line = lines_[i];
+            // Keys that are held over the same ticks share a line.
+            for (std::size_t j = i + 1; j < lines_.size() && lines_[j].first == line.first; ++j) {
+                if (line.actions.starts_with("hold") && lines_[j].actions.starts_with("hold") &&
+                    lines_[j].last == line.last) {
+                    line.actions += std::exchange(lines_[j].actions, "").substr(4);
+                }
+            }
+            for (std::string_view rest = line.actions; !rest.empty();) {
+                out_.write(fmt::format("{:<12} {}\n", line.ticks(), take_until(rest, '\n')));
+            }
+            last_named_ = std::max(last_named_, line.last);
+        }
+        lines_.clear();
+        latest_.clear();
+    }
+
+    TextWriter out_;
+    std::deque<Line> lines_;
+    std::map<std::string, Line*> latest_;  ///< By its actions.
+    std::uint64_t length_ = 0;
+    std::uint64_t last_named_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordingWriter> start_tape(const RecordingOutline& outline, Sink& sink,
+                                            const Location& /*name*/, const Warn& /*warn*/) {
+    return std::make_unique<TapeWriter>(outline, sink);
+}
+
+}  // namespace ticktape

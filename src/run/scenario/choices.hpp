@@ -1,0 +1,30 @@
+// What a scenario's names and defaults come to.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "run/scenario/scenario.hpp"
+
+namespace ticktape {
+
+/// The model that the scenario names; else the only one there is, or the first that takes its grid.
+/// Throws Error.
+const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models);
+
+/// The same, but null where that would throw. An outside program needs no model.
+const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models);
+
+/// The preset, with the assignments applied. Throws Error.
+Settings choose_settings(const Scenario& scenario, const ModelType& model);
+
+/// Ticks per second. `recording` may be null.
+double choose_rate(const Scenario& scenario, const Recording* recording);
+
+/// Whether an outside program stands in for a model that is known here.
+bool is_port(const Scenario& scenario, std::span<const ModelType> models);
+
+/// `flags` with the replay's tolerances. A port need not print its model's digests.
+DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
+                              DiffOptions flags);
+
+}  // namespace ticktape

@@ -1,0 +1,29 @@
+#include "run/scenario/input_context.hpp"
+
+#include "input/excerpt.hpp"
+
+namespace ticktape {
+
+std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
+    if (difference.columns.empty() || !scenario.recording) {
+        return "";
+    }
+    std::vector<std::optional<std::int64_t>> ticks = {difference.columns.front().first.tick};
+    for (const Cause& cause : difference.causes) {
+        if (cause.at && cause.at->tick != ticks.back() && ticks.size() < 2) {
+            ticks.push_back(cause.at->tick);
+        }
+    }
+    std::string text;
+    // A pipe can be read only once, and the later tick says more.
+    for (std::size_t i = scenario.recording.is_pipe() ? ticks.size() - 1 : 0; i < ticks.size();
+         ++i) {
+        if (ticks[i] > 0) {
+            text += describe_input_around(*scenario.open_input(ignore_warning),
+                                          static_cast<std::uint64_t>(*ticks[i]));
+        }
+    }
+    return text;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,220 @@
+#include "run/scenario/replay_file.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "base/io/output_file.hpp"
+#include "base/limits.hpp"
+#include "base/parse.hpp"
+#include "base/spell.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::uint64_t newest_format = 1;
+
+/// The keys that may stand in the table `prefix`, which is empty or ends in a dot.
+std::vector<std::string_view> keys_under(std::string_view prefix) {
+    std::vector<std::string_view> keys;
+    if (prefix.empty()) {
+        keys.emplace_back("format");
+    }
+    for (const ScenarioOption& option : scenario_options()) {
+        if (!option.replay_key.empty() && option.replay_key.starts_with(prefix)) {
+            std::string_view rest = option.replay_key.substr(prefix.size());
+            const std::string_view key = take_until(rest, '.');
+            if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+                keys.push_back(key);
+            }
+        }
+    }
+    return keys;
+}
+
+/// A value as it would be written after a flag.
+std::string text_of(const toml::node& node) {
+    if (const auto* array = node.as_array()) {
+        std::string text;
+        for (const toml::node& element : *array) {
+            text.append(text.empty() ? 0 : 1, ',').append(text_of(element));
+        }
+        return text;
+    }
+    if (const auto* text = node.as_string()) {
+        return text->get();
+    }
+    if (const auto* integer = node.as_integer()) {
+        return spelled(integer->get());
+    }
+    if (const auto* real = node.as_floating_point()) {
+        return spelled(real->get());
+    }
+    if (const auto* flag = node.as_boolean()) {
+        return flag->get() ? "true" : "false";
+    }
+    throw Error("this kind of value has no meaning here", "write a string, a number or a list");
+}
+
+class ReplayReader {
+public:
+    ReplayReader(std::string name, std::filesystem::path folder, Scenario& scenario)
+        : name_(std::move(name)), folder_(std::move(folder)), scenario_(scenario) {}
+
+    void read(const toml::table& root) {
+        // The format comes first, because a newer one may have keys that this version lacks.
+        if (const toml::node* format = root.get("format")) {
+            blame(place_of(*format), [&] { check_format(text_of(*format)); });
+        }
+        for (const auto& [file, text] : {std::pair{"input", "tape"}, {"grid", "pattern"}}) {
+            if (root.contains(file) && root.contains(text)) {
+                throw Error(place_of(*root.get(file)),
+                            fmt::format("the replay has both '{}' and '{}'", file, text),
+                            "remove one");
+            }
+        }
+        scenario_.trace.from_replay = root.contains("trace");
+        read_table(root, "");
+    }
+
+private:
+    [[nodiscard]] Location place_of(const toml::node& node) const {
+        return {name_, node.source().begin.line};
+    }
+
+    static void check_format(std::string_view text) {
+        if (const std::uint64_t format = read_count(text, "the format", 1);
+            format > newest_format) {
+            throw Error(fmt::format("the replay has format {}, but this version reads up to {}",
+                                    format, newest_format),
+                        "use a newer ticktape");
+        }
+    }
+
+    void read_table(const toml::table& table, const std::string& prefix) {
+        for (const auto& [key, node] : table) {
+            read_entry(prefix, key.str(), node);
+        }
+    }
+
+    void read_entry(const std::string& prefix, std::string_view key, const toml::node& node) {
+        const std::vector<std::string_view> known = keys_under(prefix);
+        if (std::find(known.begin(), known.end(), key) == known.end()) {
+            throw Error(place_of(node), "unknown key " + quote(key), suggest(key, known));
+        }
+        const std::string path = prefix + std::string(key);
+        const auto options = scenario_options();
+        const auto option = std::find_if(options.begin(), options.end(), [&](const auto& entry) {
+            return entry.replay_key == path;
+        });
+        if (path == "format") {
+            return;
+        }
+        if (option != options.end() && !option->is_table()) {
+            apply(*option, "", node);
+        } else if (path == "expect") {
+            read_numbered_tables(*option, node);
+        } else if (!node.is_table()) {
+            throw Error(place_of(node), fmt::format("'{}' is not a table", key),
+                        fmt::format("write [{}] with its entries on the lines below", key));
+        } else if (option != options.end()) {
+            read_named_values(*option, *node.as_table(), "");
+        } else {
+            read_table(*node.as_table(), path + '.');
+        }
+    }
+
+    void read_numbered_tables(const ScenarioOption& option, const toml::node& node) {
+        if (!node.is_array_of_tables()) {
+            throw Error(place_of(node),
+                        fmt::format("'{}' is not a list of tables", option.replay_key),
+                        fmt::format("write [[{}]] above each", option.replay_key));
+        }
+        std::size_t number = 0;
+        for (const toml::node& table : *node.as_array()) {
+            read_named_values(option, *table.as_table(), fmt::format("{}.", ++number));
+        }
+    }
+
+    void read_named_values(const ScenarioOption& option, const toml::table& table,
+                           const std::string& prefix) {
+        if (table.empty() && !prefix.empty()) {
+            throw Error(place_of(table), "the table is empty", "fill it in, or remove it");
+        }
+        // In the file's order, which is the order of the probes' columns.
+        std::vector<std::pair<std::string, const toml::node*>> entries;
+        for (const auto& [key, node] : table) {
+            entries.emplace_back(prefix + std::string(key.str()), &node);
+        }
+        std::sort(entries.begin(), entries.end(), [](const auto& a, const auto& b) {
+            return a.second->source().begin < b.second->source().begin;
+        });
+        for (const auto& [name, node] : entries) {
+            if (node->is_table()) {
+                read_named_values(option, *node->as_table(), name + '.');
+            } else {
+                apply(option, name + '=', *node);
+            }
+        }
+    }
+
+    void apply(const ScenarioOption& option, const std::string& label, const toml::node& node) {
+        blame(place_of(node), [&] {
+            const std::string text = text_of(node);
+            Origin origin{place_of(node), folder_.empty() ? "." : folder_};
+            // TOML drops a line end that directly follows the opening quotes.
+            const auto lines = std::count(text.begin(), text.end(), '\n');
+            if (node.is_string() && node.source().end.line - node.source().begin.line > lines) {
+                ++origin.where.line;
+            }
+            apply_option(scenario_, option, label + text, origin);
+        });
+    }
+
+    std::string name_;
+    std::filesystem::path folder_;
+    Scenario& scenario_;
+};
+
+}  // namespace
+
+bool is_replay(InputFile& file) {
+    const std::vector<std::string_view> keys = keys_under("");
+    for (std::string_view line : file.peek_lines()) {
+        if (!line.empty() && !line.starts_with('#')) {
+            std::string_view path = take_until(line, '=');
+            const std::string key = to_lower(trim(take_until(path, '.')));
+            if (!line.empty() && std::find(keys.begin(), keys.end(), key) != keys.end()) {
+                return true;
+            }
+            break;
+        }
+    }
+    return format_extension(file.location().source) == ".toml";
+}
+
+void read_replay(InputFile& file, const std::filesystem::path& folder, Scenario& scenario) {
+    // Going by lines gives TOML the line ends that it insists on.
+    std::string text;
+    while (const std::optional<std::string_view> line = file.next_line()) {
+        text.append(*line) += '\n';
+        if (text.size() > limits::replay_bytes) {
+            throw Error(file.whole(),
+                        fmt::format("the replay is larger than {} MiB",
+                                    limits::replay_bytes / limits::mebibyte),
+                        "move its tape into a file of its own");
+        }
+    }
+    const std::string& name = file.location().source;
+    try {
+        ReplayReader(name, folder, scenario).read(toml::parse(text));
+    } catch (const toml::parse_error& error) {
+        throw Error(
+            {name, error.source().begin.line}, error.description(),
+            "a replay is TOML: write key = value, with text in quotes and # before comments");
+    }
+}
+
+}  // namespace ticktape

@@ -1,0 +1,189 @@
+#include "sim/snapshot/state_codec.hpp"
+
+#include <bit>
+
+#include <fmt/format.h>
+
+#include <ticktape/wireworld/grid.hpp>
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "wireworld/grid/tile_store.hpp"
+
+namespace ticktape {
+namespace {
+
+/// The address of a leaf, in the state itself or in one element of a vector.
+using Locate = std::function<void*(const Leaf&)>;
+
+/// These numbers are stored.
+std::uint64_t type_code(const Leaf& leaf) {
+    switch (leaf.kind) {
+        case LeafKind::flag: return 1;
+        case LeafKind::signed_integer: return 2;
+        case LeafKind::unsigned_integer: return 3;
+        case LeafKind::real: return leaf.size == sizeof(float) ? 4 : 5;
+        case LeafKind::grid: return 6;
+        case LeafKind::list: return 7;
+    }
+    return 0;
+}
+
+void write_grid(const Grid& grid, BlockWriter& out) {
+    const auto& [width, height, wraps] = grid.topology();
+    for (const std::int64_t value : {width, height, std::int64_t{wraps ? 1 : 0}, grid.frame.left,
+                                     grid.frame.top, grid.frame.width, grid.frame.height}) {
+        out.word(static_cast<std::uint64_t>(value));
+    }
+    out.word(grid.generation);
+    // Each tile that has cells is a bit for each row that does, its position, and those rows.
+    const TileStore& tiles = grid.tiles();
+    for (const std::vector<TileId>& band : tiles.bands()) {
+        for (const TileId id : band) {
+            std::uint64_t rows = 0;
+            for (std::uint32_t y = 0; y < tile_size; ++y) {
+                rows |= tiles.row(id, y).wires != 0 ? std::uint64_t{1} << y : 0;
+            }
+            if (rows == 0) {
+                continue;
+            }
+            out.word(rows);
+            out.word(static_cast<std::uint64_t>(tiles.position(id).x));
+            out.word(static_cast<std::uint64_t>(tiles.position(id).y));
+            for (; rows != 0; rows &= rows - 1) {
+                const CellRow row =
+                    tiles.row(id, static_cast<std::uint32_t>(std::countr_zero(rows)));
+                out.word(row.wires);
+                out.word(row.heads);
+                out.word(row.tails);
+            }
+        }
+    }
+    out.word(0);
+}
+
+Grid read_grid(std::uint64_t memory, BlockReader& in) {
+    const auto within = [&in](std::int64_t least, std::int64_t most) {
+        const std::int64_t value = in.signed_word();
+        in.require(value >= least && value <= most);
+        return value;
+    };
+    constexpr std::int64_t far = Point::limit;
+    // The parts of a braced list are evaluated in order.
+    Grid grid(Topology{within(0, 2 * far), within(0, 2 * far), within(0, 1) == 1}, memory);
+    grid.frame = {within(-2 * far, far), within(-2 * far, far), within(0, 4 * far),
+                  within(0, 4 * far)};
+    grid.generation = in.word();
+    for (std::uint64_t rows = in.word(); rows != 0; rows = in.word()) {
+        const Point tile{within(-far / tile_size, far / tile_size),
+                         within(-far / tile_size, far / tile_size)};
+        const TileId id = blame(in.name(), [&] { return grid.tiles().obtain(tile); });
+        for (; rows != 0; rows &= rows - 1) {
+            const CellRow row{in.word(), in.word(), in.word()};
+            in.require((row.heads & row.tails) == 0 && row.masked(row.wires) == row);
+            grid.tiles().set_row(id, static_cast<std::uint32_t>(std::countr_zero(rows)), row);
+        }
+    }
+    const Rect box = grid.bounding_box();
+    in.require(box.empty() || (grid.topology().contains({box.left, box.top}) &&
+                               grid.topology().contains({box.right() - 1, box.bottom() - 1})));
+    return grid;
+}
+
+void write_leaves(std::span<const Leaf> leaves, const Locate& locate, BlockWriter& out) {
+    out.word(leaves.size());
+    for (const Leaf& leaf : leaves) {
+        void* const address = locate(leaf);
+        out.text(leaf.name);
+        out.word(type_code(leaf));
+        if (leaf.is_number()) {
+            out.word(canonical_bits(leaf.read_at(address)));
+        } else if (leaf.kind == LeafKind::grid) {
+            write_grid(*static_cast<const Grid*>(address), out);
+        } else {
+            const ListType& list = *leaf.list;
+            out.word(list.size(address));
+            for (std::size_t i = 0; i < list.size(address); ++i) {
+                write_leaves(
+                    list.element_leaves,
+                    [&](const Leaf& part) { return list.locate(address, i, part); }, out);
+            }
+        }
+    }
+}
+
+Error other_model(const BlockReader& in, std::string_view field, std::string_view trouble) {
+    return {in.name(), fmt::format("the snapshot's field {} {}", quote(field), trouble),
+            "resume it with the version of the model that wrote it"};
+}
+
+void read_number(const Leaf& leaf, void* address, BlockReader& in) {
+    const std::uint64_t bits = in.word();
+    in.require(leaf.kind != LeafKind::flag || bits <= 1);
+    const auto from_bits = [bits]<class T>(T /*now*/) -> Value {
+        if constexpr (std::is_same_v<T, float>) {
+            return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+        } else if constexpr (std::is_arithmetic_v<T>) {
+            return std::bit_cast<T>(bits);
+        } else {
+            return Absent{};
+        }
+    };
+    leaf.write_at(address, std::visit(from_bits, leaf.read_at(address)));
+    if (canonical_bits(leaf.read_at(address)) != bits) {
+        throw other_model(in, leaf.name, "has a value that the model's cannot hold");
+    }
+}
+
+void read_leaves(std::span<const Leaf> leaves, const Locate& locate, std::uint64_t grid_memory,
+                 BlockReader& in) {
+    const std::uint64_t count = in.word();
+    for (std::uint64_t index = 0; index < count; ++index) {
+        const std::string name = in.text();
+        const Leaf* const leaf = index < leaves.size() && leaves[index].name == name
+                                     ? &leaves[index]
+                                     : find_named(leaves, name);
+        if (leaf == nullptr || in.word() != type_code(*leaf)) {
+            throw other_model(
+                in, name,
+                leaf == nullptr ? "is not in the model" : "has another type in the model");
+        }
+        void* const address = locate(*leaf);
+        if (leaf->is_number()) {
+            read_number(*leaf, address, in);
+        } else if (leaf->kind == LeafKind::grid) {
+            *static_cast<Grid*>(address) = read_grid(grid_memory, in);
+        } else {
+            const ListType& list = *leaf->list;
+            const std::uint64_t size = in.word();
+            if (size > limits::vector_elements) {
+                throw other_model(
+                    in, name,
+                    fmt::format("is past the limit of {} elements", limits::vector_elements));
+            }
+            list.reset(address, size);
+            for (std::size_t i = 0; i < size; ++i) {
+                read_leaves(
+                    list.element_leaves,
+                    [&](const Leaf& part) { return list.locate(address, i, part); }, grid_memory,
+                    in);
+            }
+        }
+    }
+}
+
+void* own_address(const Leaf& leaf) {
+    return leaf.address;
+}
+
+}  // namespace
+
+void write_state(std::span<const Leaf> state, BlockWriter& out) {
+    write_leaves(state, own_address, out);
+}
+
+void read_state(std::span<const Leaf> state, std::uint64_t grid_memory, BlockReader& in) {
+    read_leaves(state, own_address, grid_memory, in);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,17 @@
+// A model's state as words, the same on every platform and for every engine.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "sim/snapshot/blocks.hpp"
+
+namespace ticktape {
+
+/// Throws Error.
+void write_state(std::span<const Leaf> state, BlockWriter& out);
+
+/// `state` must be blank. Fields go by name, so one that has been added since keeps its initial
+/// value. A grid gets `grid_memory` bytes. Throws Error.
+void read_state(std::span<const Leaf> state, std::uint64_t grid_memory, BlockReader& in);
+
+}  // namespace ticktape

@@ -1,0 +1,186 @@
+#include "table/reading.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "base/decimal.hpp"
+#include "base/parse.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::int32_t largest_exact_power = 22;
+
+constexpr auto exact_powers = [] {
+    std::array<double, largest_exact_power + 1> powers{1};
+    for (std::size_t i = 1; i < powers.size(); ++i) {
+        powers[i] = powers[i - 1] * 10;
+    }
+    return powers;
+}();
+
+/// NaN and infinity, as C libraries, scripting languages and .NET print them.
+Reading read_special(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    const std::string word = to_lower(text.substr(negative || text.starts_with('+') ? 1 : 0, 20));
+    if (word == "nan" || (word.starts_with("nan(") && word.ends_with(')')) ||
+        word.starts_with("1.#ind") || word.starts_with("1.#qnan") || word.starts_with("1.#snan")) {
+        return {text, CellKind::nan, std::numeric_limits<double>::quiet_NaN()};
+    }
+    if (word == "inf" || word == "infinity" || word == "∞" || word.starts_with("1.#inf")) {
+        return {text, CellKind::infinity,
+                (negative ? -1 : 1) * std::numeric_limits<double>::infinity()};
+    }
+    return {text};
+}
+
+/// Reads the exponent that `text` is, sign and all. One beyond any number's is clamped.
+std::optional<std::int32_t> read_exponent(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
+    std::int32_t exponent = 0;
+    for (const char c : text) {
+        if (!is_digit(c)) {
+            return std::nullopt;
+        }
+        exponent = std::min(exponent * 10 + (c - '0'), 100'000'000);
+    }
+    return text.empty() ? std::nullopt : std::optional(negative ? -exponent : exponent);
+}
+
+template <class Real>
+bool prints_as(Real value, const Reading& number) {
+    std::array<char, 800> buffer{};  // Enough for the exact value of any double.
+    const Decimal written = parse_decimal(number.text).value_or(Decimal{});
+    const auto prints = [&](auto... precision) {
+        const auto [end, error] = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                                                std::chars_format::scientific, precision...);
+        return error == std::errc{} && parse_decimal({buffer.data(), end}) == written;
+    };
+    // Zeros before the point may be mere padding, as in JavaScript's 123456790.
+    const bool padded = number.kind == CellKind::integer || number.text.ends_with(".0");
+    return prints(std::max(number.digits - 1, 0)) ||
+           (prints() &&
+            (padded || static_cast<std::size_t>(number.digits) == written.digits.size()));
+}
+
+}  // namespace
+
+Reading read_cell_text(std::string_view text) {
+    Reading number{text, CellKind::integer};
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    const bool negative = text.starts_with('-');
+    at += negative || text.starts_with('+') ? 1 : 0;
+
+    std::uint64_t significand = 0;  // Wraps if there are many digits, and is then not used.
+    const auto take_digits = [&] {
+        const char* const first = at;
+        while (number.digits == 0 && at != end && *at == '0') {
+            ++at;
+        }
+        const char* const first_significant = at;
+        for (; at != end && is_digit(*at); ++at) {
+            significand = significand * 10 + static_cast<std::uint64_t>(*at - '0');
+        }
+        number.digits += static_cast<std::int32_t>(at - first_significant);
+        return static_cast<std::int32_t>(at - first);
+    };
+    const std::int32_t whole_digits = take_digits();
+    if (at != end && *at == '.') {
+        ++at;
+        number.kind = CellKind::real;
+        number.last_place = -take_digits();
+    }
+    if (whole_digits == 0 && number.last_place == 0) {
+        return read_special(text);
+    }
+    if (at != end) {
+        const auto exponent = to_lower(*at) == 'e' ? read_exponent({at + 1, end}) : std::nullopt;
+        if (!exponent) {
+            return read_special(text);
+        }
+        number.kind = CellKind::real;
+        number.last_place += *exponent;
+    }
+
+    // Clinger's case: both operands are exact, so the one operation rounds correctly.
+    if (number.digits <= 15 && std::abs(number.last_place) <= largest_exact_power) {
+        const auto exact = static_cast<double>(static_cast<std::int64_t>(significand));
+        const double power = exact_powers[static_cast<std::size_t>(std::abs(number.last_place))];
+        number.value = number.last_place < 0 ? exact / power : exact * power;
+        number.value = negative ? -number.value : number.value;
+        return number;
+    }
+    const std::optional<double> value = parse_finite<double>(text);
+    number.value = value.value_or(0);
+    return value ? number : Reading{text};
+}
+
+float nearest_binary32(const Reading& number) {
+    // Rounding twice goes wrong only if the first rounding lands halfway between two floats.
+    constexpr std::uint64_t half = std::uint64_t{1} << 28;
+    const double size = std::abs(number.value);
+    if (size == 0 || (size > 0x1p-126 && size < 0x1p127 &&
+                      (std::bit_cast<std::uint64_t>(size) & (2 * half - 1)) != half)) {
+        return static_cast<float>(number.value);
+    }
+    return parse_finite<float>(number.text)
+        .value_or((number.value < 0 ? -1.0F : 1.0F) * std::numeric_limits<float>::infinity());
+}
+
+template <>
+bool is_faithful<float>(const Reading& number) {
+    const float value = nearest_binary32(number);
+    if (number.digits == 0 || !std::isfinite(value)) {
+        return number.digits == 0;
+    }
+    // Most cases are far from the edge, where double arithmetic decides.
+    if (number.digits <= 12 && number.last_place > -100) {
+        const double error = std::abs(number.value - value) / power_of_ten(number.last_place);
+        if (error < 0.49 || error > 1.01) {
+            return error < 0.49;
+        }
+    }
+    return prints_as(value, number);
+}
+
+template <>
+bool is_faithful<double>(const Reading& number) {
+    return prints_as(number.value, number);
+}
+
+bool need_binary64(const Reading& a, const Reading& b) {
+    return a.kind == CellKind::real && b.kind == CellKind::real && a.digits > 9 && b.digits > 9 &&
+           !is_faithful<float>(a) && !is_faithful<float>(b);
+}
+
+bool are_hashes(std::string_view a, std::string_view b) {
+    const auto is_hex = [](std::string_view text) {
+        return std::all_of(text.begin(), text.end(), [](char c) {
+            return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
+        });
+    };
+    const auto is_decimal = [](std::string_view text) {
+        return std::all_of(text.begin(), text.end(), is_digit);
+    };
+    return a.size() == b.size() && a.size() >= 8 && a.size() % 8 == 0 && is_hex(a) && is_hex(b) &&
+           !(is_decimal(a) && is_decimal(b));
+}
+
+double power_of_ten(std::int32_t exponent) {
+    double power = 1;
+    std::int32_t left = std::min(std::abs(exponent), 400);
+    for (; left > largest_exact_power; left -= largest_exact_power) {
+        power *= exact_powers.back();
+    }
+    power *= exact_powers[static_cast<std::size_t>(left)];
+    return exponent < 0 ? 1 / power : power;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,45 @@
+// Running one replay against its golden trace and its expectations.
+#pragma once
+
+#include "run/criteria/checked_run.hpp"
+#include "tools/check/suite.hpp"
+#include "verify/diff/diff.hpp"
+
+namespace ticktape {
+
+enum class Verdict : std::uint8_t {
+    passed,
+    updated,  ///< The golden was written.
+    failed,  ///< The trace differs, an expectation is broken, or there is nothing to check against.
+    broken,  ///< Bad input kept the check from running.
+};
+
+struct CheckResult {
+    std::filesystem::path replay;
+    Verdict verdict = Verdict::broken;
+    std::string summary;  ///< One line, without its end; empty for a pass.
+    std::string detail;   ///< Lines that end with LF; likewise.
+    std::vector<std::string> warnings;
+    std::optional<Difference> difference;  ///< Only if there is one.
+    std::vector<Violation> violations;
+    double seconds = 0;
+
+    [[nodiscard]] bool ok() const {
+        return verdict == Verdict::passed || verdict == Verdict::updated;
+    }
+};
+
+struct CheckOptions {
+    std::span<const ModelType> models;
+    std::vector<Override> overrides;
+    DiffOptions comparison;  ///< Its tolerances come after a replay's own.
+    bool update = false;
+};
+
+/// Does not throw Error: bad input is a verdict too. Many may run at once.
+CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
+
+/// Runs the replay again, and draws it against its golden as SVG. Throws Error.
+std::string picture_of_check(const std::filesystem::path& replay, const CheckOptions& options);
+
+}  // namespace ticktape

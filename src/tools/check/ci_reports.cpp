@@ -1,0 +1,117 @@
+#include "tools/check/ci_reports.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/markup.hpp"
+#include "base/text.hpp"
+#include "view/report_page.hpp"
+
+namespace ticktape {
+namespace {
+
+std::size_t count_verdicts(std::span<const CheckResult> results, Verdict verdict) {
+    return static_cast<std::size_t>(
+        std::count_if(results.begin(), results.end(),
+                      [&](const CheckResult& result) { return result.verdict == verdict; }));
+}
+
+/// GitHub undoes percent codes for line ends and `%`, and in a property also for `:` and `,`.
+std::string workflow_text(std::string_view text, bool is_property) {
+    std::string escaped;
+    for (const char c : text) {
+        const bool special =
+            c == '%' || c == '\r' || c == '\n' || (is_property && (c == ':' || c == ','));
+        escaped +=
+            special ? fmt::format("%{:02X}", static_cast<std::uint8_t>(c)) : std::string(1, c);
+    }
+    return escaped;
+}
+
+std::string workflow_command(std::string_view level, const Location& where, std::string_view title,
+                             std::string_view text) {
+    return fmt::format("::{} file={},line={},title={}::{}\n", level,
+                       workflow_text(where.source, true), std::max<std::uint64_t>(where.line, 1),
+                       workflow_text(title, true), workflow_text(trim(text), false));
+}
+
+}  // namespace
+
+std::string tally_of(std::span<const CheckResult> results, bool updating) {
+    return fmt::format(
+        "{} passed, {} failed{}", count_verdicts(results, Verdict::passed),
+        count_verdicts(results, Verdict::failed) + count_verdicts(results, Verdict::broken),
+        updating ? fmt::format(", {} updated", count_verdicts(results, Verdict::updated)) : "");
+}
+
+std::string junit_xml(std::span<const CheckResult> results) {
+    std::string cases;
+    double seconds = 0;
+    for (const CheckResult& result : results) {
+        const std::string folder = result.replay.parent_path().generic_string();
+        cases += fmt::format(R"(    <testcase classname="{}" name="{}" file="{}" time="{:.3f}">)",
+                             escape_markup(folder.empty() ? "." : folder),
+                             escape_markup(result.replay.filename().string()),
+                             escape_markup(result.replay.generic_string()), result.seconds);
+        if (!result.ok()) {
+            cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
+                                 result.verdict == Verdict::failed ? "failure" : "error",
+                                 escape_markup(result.summary), escape_markup(result.detail));
+        }
+        cases += "</testcase>\n";
+        seconds += result.seconds;
+    }
+    const std::string totals =
+        fmt::format(R"(name="ticktape" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
+                    results.size(), count_verdicts(results, Verdict::failed),
+                    count_verdicts(results, Verdict::broken), seconds);
+    return fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}"
+        "  </testsuite>\n</testsuites>\n",
+        totals, cases);
+}
+
+std::string github_annotation(const CheckResult& result) {
+    const std::uint64_t line = result.violations.empty() ? 1 : result.violations.front().where.line;
+    return result.ok() ? ""
+                       : workflow_command("error", {result.replay.generic_string(), line},
+                                          result.summary, result.detail);
+}
+
+std::string github_orphan_annotation(const std::filesystem::path& golden) {
+    return workflow_command("warning", {golden.generic_string()}, "Golden without a replay",
+                            "No replay uses this trace.");
+}
+
+std::string html_report(std::span<const CheckResult> results,
+                        std::span<const std::filesystem::path> orphans,
+                        const CheckOptions& options) {
+    ReportPage page;
+    std::string others;
+    std::size_t listed = 0;
+    for (const CheckResult& result : results) {
+        if (!result.ok()) {
+            const bool pictured = result.verdict == Verdict::failed && result.difference &&
+                                  page.has_room_for_picture();
+            page.add_section(result.replay.generic_string(), result.detail,
+                             pictured ? picture_of_check(result.replay, options) : "");
+        } else if (++listed <= 1000) {
+            others += result.replay.generic_string() +
+                      (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';
+        }
+    }
+    std::string unused;
+    for (const std::filesystem::path& orphan : orphans) {
+        unused += orphan.generic_string() + '\n';
+    }
+    if (!unused.empty()) {
+        page.add_section("Goldens without a replay", unused, "");
+    }
+    if (listed > 0) {
+        page.add_section("Passed", others + (listed > 1000 ? "...\n" : ""), "");
+    }
+    return page.html(tally_of(results, options.update), listed == results.size());
+}
+
+}  // namespace ticktape

@@ -1,0 +1,134 @@
+#include "tools/check/suite.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <ticktape/error.hpp>
+
+#include "base/io/output_file.hpp"
+#include "base/parse.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view replay_suffix = ".replay.toml";
+constexpr std::string_view golden_suffix = ".trace.csv";
+
+/// NAME for NAME + `suffix`, which may be gzipped; otherwise nothing.
+std::optional<std::string> name_before(std::string_view suffix, const fs::path& path) {
+    const std::string name = path.filename().string();
+    for (const std::string& ending : {std::string(suffix), std::string(suffix) + ".gz"}) {
+        if (to_lower(name).ends_with(ending)) {
+            return name.substr(0, name.size() - ending.size());
+        }
+    }
+    return std::nullopt;
+}
+
+/// All files under `folder`. Links are followed, unless they lead back to a folder above.
+void list_files(const fs::path& folder, std::vector<fs::path>& above,
+                std::vector<fs::path>& files) {
+    const fs::path real = fs::canonical(folder);
+    if (std::find(above.begin(), above.end(), real) != above.end()) {
+        return;
+    }
+    above.push_back(real);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (entry.is_directory()) {
+            list_files(entry.path(), above, files);
+        } else {
+            files.push_back(entry.path().lexically_normal());
+        }
+    }
+    above.pop_back();
+}
+
+}  // namespace
+
+Suite find_suite(std::span<const std::string> paths) {
+    std::map<fs::path, bool> replays;
+    std::set<fs::path> goldens;
+    for (const std::string& path : paths) {
+        if (!fs::exists(path)) {
+            throw Error({path}, "there is no such file or folder", "check the path");
+        }
+        bool found = false;
+        if (fs::is_directory(path)) {
+            std::vector<fs::path> above;
+            std::vector<fs::path> files;
+            list_files(path, above, files);
+            for (const fs::path& file : files) {
+                if (name_before(replay_suffix, file)) {
+                    replays.emplace(file, false);
+                    found = true;
+                } else if (name_before(golden_suffix, file)) {
+                    goldens.insert(file);
+                }
+            }
+        } else if (format_extension(path) == ".toml") {
+            found = replays[fs::path(path).lexically_normal()] = true;
+        }
+        if (!found) {
+            throw Error({path}, "no replay found",
+                        "give NAME.replay.toml files, or folders with them");
+        }
+    }
+    Suite suite;
+    for (const auto& [replay, named] : replays) {
+        suite.entries.push_back({replay, named});
+        goldens.erase(golden_of(replay));
+    }
+    suite.orphans.assign(goldens.begin(), goldens.end());
+    return suite;
+}
+
+void filter_suite(Suite& suite, std::span<const std::string> globs) {
+    const auto matches = [](const std::string& glob, const SuiteEntry& entry) {
+        return matches_glob('*' + glob + '*', entry.replay.generic_string());
+    };
+    for (const std::string& glob : globs) {
+        if (std::none_of(suite.entries.begin(), suite.entries.end(),
+                         [&](const SuiteEntry& entry) { return matches(glob, entry); })) {
+            throw Error({"--filter"}, "no replay matches " + quote(glob),
+                        "give a part of a replay's path");
+        }
+    }
+    std::erase_if(suite.entries, [&](const SuiteEntry& entry) {
+        return !globs.empty() &&
+               std::none_of(globs.begin(), globs.end(),
+                            [&](const std::string& glob) { return matches(glob, entry); });
+    });
+}
+
+Shard read_shard(std::string_view text) {
+    const auto [index, count] = read_pair(text, '/', "I/N, such as 1/4");
+    const Shard shard{read_count(index, "the shard"), read_count(count, "the number of shards", 1)};
+    if (shard.index < 1 || shard.index > shard.count) {
+        throw Error("there is no shard " + quote(text), "count them from 1 to N");
+    }
+    return shard;
+}
+
+void take_shard(Suite& suite, Shard shard) {
+    std::vector<SuiteEntry> hand;
+    for (std::uint64_t i = shard.index - 1; i < suite.entries.size(); i += shard.count) {
+        hand.push_back(std::move(suite.entries[i]));
+    }
+    suite.entries = std::move(hand);
+    if (shard.index > 1) {
+        suite.orphans.clear();
+    }
+}
+
+fs::path golden_of(const fs::path& replay) {
+    const std::string name = name_before(replay_suffix, replay).value_or(replay.stem().string());
+    const fs::path plain = replay.parent_path() / (name + std::string(golden_suffix));
+    const fs::path packed = plain.string() + ".gz";
+    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,192 @@
+#include "tools/search/input_generator.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "input/terms.hpp"
+
+// No expression here draws two random numbers, since compilers evaluate them in different orders.
+
+namespace ticktape {
+namespace {
+
+/// A channel's value in each tick of a gesture.
+using Shape = std::vector<float>;
+
+template <class Item>
+const Item& pick(const std::vector<Item>& items, Random& random) {
+    return items[random.next() % items.size()];
+}
+
+std::int64_t either_sign(std::int64_t size, Random& random) {
+    return random.one_in(2) ? size : -size;
+}
+
+/// A long hold, a short one, or a burst of taps.
+Shape key_shape(Random& random) {
+    if (!random.one_in(3)) {
+        const std::int64_t longest = random.one_in(3) ? 240 : 40;
+        Shape hold(static_cast<std::size_t>(random.between(4, longest)), 1.0F);
+        return hold;
+    }
+    Shape shape;
+    for (std::int64_t taps = random.between(1, 5); taps > 0; --taps) {
+        shape.insert(shape.end(), static_cast<std::size_t>(random.between(1, 5)), 1.0F);
+        shape.insert(shape.end(), static_cast<std::size_t>(random.between(1, 12)), 0.0F);
+    }
+    return shape;
+}
+
+/// A smooth turn or a flick, which speeds up and slows down, in whole pixels.
+Shape pointer_shape(Random& random) {
+    const bool flick = random.one_in(4);
+    const std::int64_t ticks = flick ? random.between(2, 6) : random.between(10, 90);
+    const std::int64_t speed = flick ? random.between(30, 150) : random.between(2, 25);
+    const std::int64_t peak = either_sign(speed, random);
+    Shape shape;
+    for (std::int64_t tick = 1; tick <= ticks; ++tick) {
+        const std::int64_t pixels =
+            peak * 4 * tick * (ticks + 1 - tick) / ((ticks + 1) * (ticks + 1));
+        shape.push_back(static_cast<float>(pixels));
+    }
+    return shape;
+}
+
+Shape wheel_shape(Random& random) {
+    const std::int64_t direction = either_sign(1, random);
+    Shape shape(static_cast<std::size_t>(random.between(1, 20)));
+    for (float& notches : shape) {
+        notches = static_cast<float>(direction * std::max<std::int64_t>(random.between(-2, 2), 0));
+    }
+    return shape;
+}
+
+/// The stick sweeps from one place to another and stays there for a while.
+Shape stick_shape(Random& random) {
+    constexpr std::int64_t steps = 64;
+    const std::int64_t from = random.one_in(2) ? 0 : random.between(-steps, steps);
+    const std::int64_t to =
+        random.one_in(2) ? either_sign(steps, random) : random.between(-steps, steps);
+    const std::int64_t sweep = random.between(1, 30);
+    const std::int64_t ticks = sweep + random.between(0, 90);
+    Shape shape;
+    for (std::int64_t tick = 1; tick <= ticks; ++tick) {
+        const std::int64_t place = from + (to - from) * std::min(tick, sweep) / sweep;
+        shape.push_back(static_cast<float>(place) / steps);
+    }
+    return shape;
+}
+
+Shape shape_for(const Channel& channel, Random& random) {
+    switch (channel.kind()) {
+        case Channel::Kind::key: return key_shape(random);
+        case Channel::Kind::wheel: return wheel_shape(random);
+        case Channel::Kind::axis: return stick_shape(random);
+        default: return pointer_shape(random);
+    }
+}
+
+TickRange random_range(std::uint64_t length, std::uint64_t longest, Random& random) {
+    const std::uint64_t first = random.next() % length;
+    return {first, std::min(length, first + 1 + random.next() % longest)};
+}
+
+Clip idle_clip(std::uint64_t ticks) {
+    Clip clip;
+    clip.append({}, ticks);
+    return clip;
+}
+
+}  // namespace
+
+void InputGenerator::learn(std::string_view inputs) {
+    constexpr std::string_view axis = "axis.";
+    const std::vector<std::string_view> names = words(inputs);
+    std::optional<Key> button;
+    for (const std::string_view name : names) {
+        if (equal_ignoring_case(name, "mouse")) {
+            habits_.push_back({Channel(Channel::Kind::mouse_x), button});
+            habits_.push_back({Channel(Channel::Kind::mouse_y), button});
+        } else if (equal_ignoring_case(name, "wheel")) {
+            habits_.push_back({Channel(Channel::Kind::wheel)});
+        } else if (starts_with_ignoring_case(name, axis)) {
+            habits_.push_back({Channel(Channel::Kind::axis, to_lower(name.substr(axis.size())))});
+        } else {
+            habits_.push_back({Channel(button.emplace(read_key(name)))});
+        }
+    }
+}
+
+void InputGenerator::learn(const Clip& clip) {
+    for (const Channel& channel : channels_in(clip)) {
+        if (channel.kind() != Channel::Kind::edits) {
+            habits_.push_back({channel});
+        }
+    }
+}
+
+Clip InputGenerator::improvise(std::uint64_t ticks, Random& random) const {
+    // It is made in parts, so that the time does not grow with the square of the length.
+    constexpr std::uint64_t part_ticks = 600;
+    Clip clip;
+    for (std::uint64_t done = 0; done < ticks; done += part_ticks) {
+        // Each part leaves some controls alone. Otherwise they would always undo each other's work.
+        std::vector<Habit> habits;
+        std::copy_if(habits_.begin(), habits_.end(), std::back_inserter(habits),
+                     [&](const Habit&) { return !random.one_in(3); });
+        const std::uint64_t ticks_per_gesture = 8 + random.next() % 40;
+
+        const std::uint64_t length = std::min(part_ticks, ticks - done);
+        Clip part = idle_clip(length);
+        for (std::uint64_t gesture = 0; gesture <= length / ticks_per_gesture; ++gesture) {
+            add_gesture(pick(habits.empty() ? habits_ : habits, random), part, length, random);
+        }
+        if (random.one_in(2)) {
+            const TickRange rest = random_range(length, 120, random);
+            part = splice(part, rest, idle_clip(rest.size()));
+        }
+        for (const Take& take : part.takes) {
+            clip.append(take.input, take.ticks);
+        }
+    }
+    return clip;
+}
+
+Clip InputGenerator::vary(Clip clip, Random& random) const {
+    const std::uint64_t length = clip.length();
+    for (std::int64_t changes = random.between(1, 8); changes > 0 && length > 0; --changes) {
+        const TickRange range = random_range(length, random.one_in(2) ? 4 : 120, random);
+        switch (random.between(0, habits_.empty() ? 2 : 5)) {
+            case 0: clip = splice(clip, range, idle_clip(range.size())); break;
+            case 1:
+                clip = splice(splice(clip, {length, length}, idle_clip(range.size())), range, {});
+                break;
+            case 2:
+                clip = slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, length});
+                break;
+            default: add_gesture(pick(habits_, random), clip, length, random);
+        }
+    }
+    return clip;
+}
+
+void InputGenerator::add_gesture(const Habit& habit, Clip& clip, std::uint64_t length,
+                                 Random& random) {
+    const Shape shape = shape_for(habit.channel, random);
+    const std::uint64_t first = random.next() % length;
+    const TickRange range{first, std::min<std::uint64_t>(length, first + shape.size())};
+    Clip part;
+    auto value = shape.begin();
+    for (Take take : slice(clip, range).takes) {
+        if (habit.while_holding) {
+            take.input.keys.set(*habit.while_holding);
+        }
+        for (std::uint64_t tick = 0; tick < take.ticks; ++tick) {
+            habit.channel.set(take.input, *value++);
+            part.append(take.input, 1);
+        }
+    }
+    clip = splice(clip, range, part);
+}
+
+}  // namespace ticktape

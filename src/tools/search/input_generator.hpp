@@ -1,0 +1,39 @@
+// Seeded input that looks like a person's.
+#pragma once
+
+#include <ticktape/model/model.hpp>
+
+#include "base/random.hpp"
+#include "tools/search/channels.hpp"
+
+namespace ticktape {
+
+/// What a player can do. It uses integer arithmetic only, so a seed gives one input everywhere.
+class InputGenerator {
+public:
+    /// `inputs` is as in a `Control`: key names, `mouse`, `wheel` and `axis.NAME`. Keys that are
+    /// named with `mouse` are held while the pointer moves. Throws Error.
+    void learn(std::string_view inputs);
+
+    /// All that `clip` uses.
+    void learn(const Clip& clip);
+
+    [[nodiscard]] bool knows_anything() const { return !habits_.empty(); }
+
+    [[nodiscard]] Clip improvise(std::uint64_t ticks, Random& random) const;
+
+    /// `clip` with a few changes. Its length stays.
+    [[nodiscard]] Clip vary(Clip clip, Random& random) const;
+
+private:
+    struct Habit {
+        Channel channel;
+        std::optional<Key> while_holding{};
+    };
+
+    static void add_gesture(const Habit& habit, Clip& clip, std::uint64_t length, Random& random);
+
+    std::vector<Habit> habits_;
+};
+
+}  // namespace ticktape

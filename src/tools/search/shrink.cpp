@@ -1,0 +1,279 @@
+// A greedy search, like delta debugging. It tries a change, cuts the result off at its failure, and
+// keeps it if it fails in the same way and is simpler: shorter first, then with fewer lines, then
+// with less input, then with rounder numbers. Bold changes come first, because most of a recording
+// is unrelated to its bug, and each success makes all later runs cheaper.
+//
+// It never makes motion faster than the recording's fastest. A turn of 180 degrees in one tick
+// would break many an expectation, but not through the bug that is being looked for.
+
+#include "tools/search/shrink.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "tools/search/channels.hpp"
+
+namespace ticktape {
+namespace {
+
+/// About a second of a small model.
+constexpr double ticks_per_effort = 6e6;
+
+constexpr double time_outs_per_effort = 8;
+
+struct Complexity {
+    std::uint64_t ticks = 0;
+    std::uint64_t lines = 0;
+    double activity = 0;
+    double roughness = 0;
+
+    auto operator<=>(const Complexity&) const = default;
+};
+
+double roughness_of(float value) {
+    const double size = std::abs(value);
+    const double steps = size * 4;
+    return size + (size == std::floor(size) ? 0 : steps == std::floor(steps) ? 2 : 4);
+}
+
+class Shrinker {
+public:
+    Shrinker(Finding finding, const FailureFinder& finder, double effort)
+        : finder_(finder),
+          original_(finding.failure),
+          best_{std::move(finding)},
+          budget_(effort * ticks_per_effort) {
+        best_.clip = slice(best_.clip, {0, original_.tick});
+        channels_ = channels_in(best_.clip);
+        for (const Channel& channel : channels_) {
+            float& peak = peaks_.emplace_back();
+            for (const Take& take : best_.clip.takes) {
+                peak = std::max(peak, std::abs(channel.get(take.input)));
+            }
+        }
+        complexity_ = complexity_of(best_.clip);
+    }
+
+    Shrunk run() {
+        for (Complexity before{forever}; complexity_ < before && budget_ > 0;) {
+            before = complexity_;
+            keep_the_end();
+            hold_one_input();
+            for (std::uint64_t size = length(); size > 0 && budget_ > 0; size /= 2) {
+                for (std::uint64_t first = 0; first < length() && budget_ > 0;) {
+                    first += simplify({first, std::min(first + size, length())}) ? 0 : size;
+                }
+                size = std::min(size, length());
+            }
+            simplify_each_take();
+        }
+        best_.is_minimal = budget_ > 0;
+        return std::move(best_);
+    }
+
+private:
+    [[nodiscard]] std::uint64_t length() const { return complexity_.ticks; }
+
+    [[nodiscard]] Complexity complexity_of(const Clip& clip) const {
+        Complexity complexity{clip.length()};
+        for (const Channel& channel : channels_) {
+            float before = 0;
+            for (const Take& take : clip.takes) {
+                const float value = channel.get(take.input);
+                if (value != 0) {
+                    complexity.lines += value != before ? 1 : 0;
+                    complexity.activity += static_cast<double>(take.ticks);
+                    complexity.roughness += value != before ? roughness_of(value) : 0;
+                }
+                before = value;
+            }
+        }
+        return complexity;
+    }
+
+    bool attempt(Clip candidate) {
+        if (budget_ <= 0 || candidate == best_.clip) {
+            return false;
+        }
+        ++best_.runs;
+        budget_ -= static_cast<double>(finder_.cost(candidate.length()));
+        std::optional<Failure> failure = finder_.examine(candidate);
+        budget_ -= failure && failure->is_time_out() ? ticks_per_effort / time_outs_per_effort : 0;
+        if (!failure || !failure->is_like(original_)) {
+            return false;
+        }
+        candidate = slice(candidate, {0, failure->tick});
+        const Complexity complexity = complexity_of(candidate);
+        if (complexity >= complexity_) {
+            return false;
+        }
+        complexity_ = complexity;
+        best_.clip = std::move(candidate);
+        best_.failure = std::move(*failure);
+        return true;
+    }
+
+    /// Many bugs need only the last moments.
+    void keep_the_end() {
+        for (std::uint64_t size = 1; size < length() / 2; size *= 2) {
+            attempt(slice(best_.clip, {length() - size, length()}));
+        }
+    }
+
+    /// Others need only one thing to be done for long enough.
+    void hold_one_input() {
+        std::vector<Input> inputs(1);
+        for (std::size_t i = 0; i < channels_.size() && i < 16; ++i) {
+            channels_[i].set(inputs.emplace_back(), peaks_[i]);
+            if (channels_[i].kind() != Channel::Kind::key &&
+                channels_[i].kind() != Channel::Kind::edits) {
+                channels_[i].set(inputs.emplace_back(), -peaks_[i]);
+            }
+        }
+        if (length() > 0) {
+            inputs.push_back(best_.clip.takes.back().input);
+        }
+        for (const Input& input : inputs) {
+            attempt({{{input, std::max<std::uint64_t>(length(), 1)}}, best_.clip.rate});
+        }
+    }
+
+    void simplify_each_take() {
+        std::uint64_t first = 0;
+        for (std::size_t i = 0; i < best_.clip.takes.size() && budget_ > 0; ++i) {
+            const TickRange range{first, first + best_.clip.takes[i].ticks};
+            simplify(range);
+            // Taking over a neighbour's input joins two lines into one.
+            for (const std::size_t other : {i - 1, i + 1}) {
+                if (other < best_.clip.takes.size() && range.end <= length()) {
+                    attempt(splice(best_.clip, range,
+                                   {{{best_.clip.takes[other].input, range.size()}}, {}}));
+                }
+            }
+            first = range.end;
+        }
+    }
+
+    /// True if the range is gone, so that other ticks have moved into it.
+    bool simplify(TickRange range) {
+        if (range.end > length()) {
+            return false;
+        }
+        if (attempt(splice(best_.clip, range, {}))) {
+            return true;
+        }
+        const auto change = [&](const std::function<Clip(const Clip&)>& make) {
+            return range.end <= length() && budget_ > 0 &&
+                   attempt(splice(best_.clip, range, make(slice(best_.clip, range))));
+        };
+        if (change([&](const Clip&) {
+                return Clip{{{Input{}, range.size()}}, {}};
+            }) ||
+            change([&](const Clip& part) { return evened(part, true); })) {
+            return false;
+        }
+        change([&](const Clip& part) { return evened(part, false); });
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            const Channel& channel = channels_[i];
+            const auto remap = [&](const std::function<float(float)>& map) {
+                return change([&](const Clip& part) {
+                    return transformed(
+                        part, [&](Input& input) { channel.set(input, map(channel.get(input))); });
+                });
+            };
+            const auto sign = [](float value) {
+                return value > 0 ? 1.0F : value < 0 ? -1.0F : 0.0F;
+            };
+            if (remap([](float) { return 0.0F; }) || channel.kind() == Channel::Kind::key) {
+                continue;
+            }
+            if (channel.kind() != Channel::Kind::edits) {
+                remap([&](float value) { return sign(value) * peaks_[i]; });
+                remap([&](float value) { return sign(value) * std::min(peaks_[i], 1.0F); });
+                remap([&](float value) {
+                    return channel.is_motion() ? std::trunc(value) : std::trunc(value * 4) / 4;
+                });
+            }
+            while (remap([](float value) { return std::trunc(value * 0.75F); })) {
+            }
+        }
+        return false;
+    }
+
+    /// One input throughout: the keys that are mostly held, and the mean of the rest. With `hurry`,
+    /// the same motion in as few ticks as the peaks allow.
+    [[nodiscard]] Clip evened(const Clip& part, bool hurry) const {
+        const auto ticks = static_cast<double>(part.length());
+        std::vector<double> totals;
+        double needed = 1;
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            double& total = totals.emplace_back();
+            for (const Take& take : part.takes) {
+                total += double{channels_[i].get(take.input)} * static_cast<double>(take.ticks);
+            }
+            needed = channels_[i].is_motion()
+                         ? std::max(needed, std::ceil(std::abs(total) / peaks_[i]))
+                         : needed;
+        }
+        const double new_ticks = hurry ? std::min(needed, ticks) : ticks;
+        Input input;
+        for (std::size_t i = 0; i < channels_.size(); ++i) {
+            const double mean = totals[i] / (channels_[i].is_motion() ? new_ticks : ticks);
+            const double steps = channels_[i].kind() == Channel::Kind::axis ? 4 : 1;
+            channels_[i].set(input, std::clamp(static_cast<float>(std::round(mean * steps) / steps),
+                                               -peaks_[i], peaks_[i]));
+        }
+        return {{{input, std::min(static_cast<std::uint64_t>(new_ticks), part.length())}}, {}};
+    }
+
+    const FailureFinder& finder_;
+    Failure original_;
+    Shrunk best_;
+    Complexity complexity_;
+    std::vector<Channel> channels_;
+    std::vector<float> peaks_;  ///< Of each channel's magnitude, in the original.
+    double budget_;
+};
+
+/// Further runs, to see whether an outcome is always the same.
+constexpr std::int32_t repeats = 4;
+
+Error only_sometimes(const Location& where, const Failure& one,
+                     const std::optional<Failure>& other) {
+    return {
+        where,
+        fmt::format("the input fails only sometimes: once with \"{}\", and once {}", one.summary,
+                    other ? fmt::format("with \"{}\"", other->summary) : "not at all"),
+        "make the simulation deterministic first; `synctest` finds state that a model hides"};
+}
+
+}  // namespace
+
+std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
+                                       const Location& where, const Warn& warn) {
+    std::optional<Failure> failure = finder.examine(clip, warn);
+    for (std::int32_t run = 0; run < repeats && !failure; ++run) {
+        if (const std::optional<Failure> late = finder.examine(clip)) {
+            throw only_sometimes(where, *late, std::nullopt);
+        }
+    }
+    return failure;
+}
+
+void require_repeatable(const Finding& finding, const FailureFinder& finder,
+                        const Location& where) {
+    for (std::int32_t run = 0; run < (finding.failure.is_time_out() ? 1 : repeats); ++run) {
+        const std::optional<Failure> again = finder.examine(finding.clip);
+        if (!again || !again->is_like(finding.failure) || again->tick != finding.failure.tick) {
+            throw only_sometimes(where, finding.failure, again);
+        }
+    }
+}
+
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort) {
+    return Shrinker(std::move(finding), finder, effort).run();
+}
+
+}  // namespace ticktape

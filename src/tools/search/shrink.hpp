@@ -1,0 +1,29 @@
+// Cutting a failing input down to the least that still fails.
+#pragma once
+
+#include "run/criteria/failure_finder.hpp"
+
+namespace ticktape {
+
+struct Finding {
+    Clip clip;
+    Failure failure;
+};
+
+struct Shrunk : Finding {
+    std::uint64_t runs = 0;
+    bool is_minimal = false;  ///< Whether nothing more worked, as against the effort running out.
+};
+
+/// Throws Error at `where` unless `finding` fails alike in several more runs.
+void require_repeatable(const Finding& finding, const FailureFinder& finder, const Location& where);
+
+/// `effort` scales the work allowed, which is counted in ticks, so the result is the same
+/// everywhere. Throws Error.
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort);
+
+/// How `clip` fails. Throws Error if it passes at first and fails later.
+std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
+                                       const Location& where, const Warn& warn);
+
+}  // namespace ticktape

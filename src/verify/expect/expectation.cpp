@@ -1,0 +1,85 @@
+#include "verify/expect/expectation.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/keyed.hpp"
+#include "table/watcher.hpp"
+
+namespace ticktape {
+namespace {
+
+double read_distance(std::string_view text, std::string_view what) {
+    const auto distance = read_finite<double>(text, what);
+    if (distance < 0) {
+        throw Error(fmt::format("{} is {}", what, quote(text)), "write 0 or more");
+    }
+    return distance;
+}
+
+void set_tick(Expectation& expectation, std::string_view text) {
+    if (!equal_ignoring_case(text, "last") && parse_integer(text).value_or(-1) < 0) {
+        throw Error("the tick is " + quote(text),
+                    "write one tick or \"last\"; a range has 'from' and 'to'");
+    }
+    expectation.tick = equal_ignoring_case(text, "last") ? forever : read_count(text, "the tick");
+}
+
+using Text = std::string_view;
+
+constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
+    {"column", [](Expectation& e, Text text) { e.columns = text; }},
+    {"invariant", [](Expectation& e, Text text) { e.invariants = text; }},
+    {"tick", set_tick},
+    {"from", [](Expectation& e, Text text) { e.from = read_count(text, "the first tick"); }},
+    {"to", [](Expectation& e, Text text) { e.to = read_count(text, "the last tick"); }},
+    {"every", [](Expectation& e, Text text) { e.every = read_count(text, "the interval", 1); }},
+    {"equals", [](Expectation& e, Text text) { e.equals = text; }},
+    {"within", [](Expectation& e, Text text) { e.within = read_distance(text, "'within'"); }},
+    {"min", [](Expectation& e, Text text) { e.min = text; }},
+    {"max", [](Expectation& e, Text text) { e.max = text; }},
+    {"max_change",
+     [](Expectation& e, Text text) { e.max_change = read_distance(text, "'max_change'"); }},
+    {"finite", [](Expectation& e, Text text) { e.finite = read_flag(text, "'finite'"); }},
+});
+
+}  // namespace
+
+void set_expectation(std::vector<Expectation>& expectations, std::string_view assignment,
+                     const Location& where) {
+    assign_key(expectations, expectation_keys, assignment, where);
+}
+
+void validate(const Expectation& expectation) {
+    const Expectation& e = expectation;
+    const auto refuse_if = [&](bool condition, std::string_view cause, std::string_view remedy) {
+        if (condition) {
+            throw Error(e.where, fmt::format("the expectation {}", cause), remedy);
+        }
+    };
+    const bool has_values = e.equals || e.min || e.max || e.max_change || e.finite;
+    const bool has_invariants = !e.invariants.empty();
+    refuse_if(e.columns.empty() && !has_invariants, "names no column",
+              "add a 'column' or an 'invariant'");
+    refuse_if(has_invariants && (!e.columns.empty() || has_values),
+              "has both an invariant and a column or value", "make two of it");
+    refuse_if(!has_invariants && !has_values, "asks for nothing",
+              "add 'equals', 'min', 'max', 'max_change' or 'finite'");
+    refuse_if(e.within && !e.equals, "has 'within' without 'equals'", "add the value");
+    refuse_if(e.tick && (e.from || e.to || e.every != 1), "has both one tick and a range",
+              "remove 'tick', or 'from', 'to' and 'every'");
+    refuse_if(e.to && *e.to < e.from.value_or(0), "ends before it starts", "swap 'from' and 'to'");
+    refuse_if(e.max_change && (e.tick || (e.to && *e.to - e.from.value_or(0) < e.every)),
+              "has only one tick, so nothing can change", "give it a range");
+}
+
+Expectation in_terms_of_columns(Expectation expectation) {
+    if (!expectation.invariants.empty()) {
+        expectation.columns = fmt::format(
+            "invariant.{}", fmt::join(split(expectation.invariants, ','), ",invariant."));
+        expectation.equals = "1";
+    }
+    return expectation;
+}
+
+}  // namespace ticktape

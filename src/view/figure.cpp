@@ -1,0 +1,211 @@
+#include "view/figure.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/markup.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+// Pixels.
+constexpr double page_width = 960;
+constexpr double plot_left = 90;
+constexpr double plot_right = 930;
+constexpr double text_line = 18;
+constexpr double character_width = 7;
+
+/// Okabe and Ito's colours, which people with any colour vision can tell apart.
+constexpr std::array line_colours = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                     "#56b4e9", "#d55e00", "#000000", "#999933"};
+constexpr std::string_view alarm_colour = "#d00000";
+
+std::string stroke_of(const Line& line, std::size_t index) {
+    return fmt::format(
+        R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"{})",
+        line_colours[index % line_colours.size()], line.dashed ? R"( stroke-dasharray="5 5")" : "");
+}
+
+std::string text_at(double x, double y, std::string_view text, std::string_view attributes = "") {
+    return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
+                       escape_markup(printable(text)));
+}
+
+std::string segment(Sample from, Sample to, std::string_view attributes) {
+    return fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" {}/>\n", from.x, from.y, to.x,
+                       to.y, attributes);
+}
+
+/// Beside a mark, on the side that has more room.
+std::string mark_label(Sample at, std::string_view label) {
+    const bool on_left = at.x > (plot_left + plot_right) / 2;
+    return text_at(
+        at.x + (on_left ? -10 : 10), at.y, label,
+        fmt::format(
+            R"(fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke" text-anchor="{}")",
+            alarm_colour, on_left ? "end" : "start"));
+}
+
+std::array<Span, 2> spans_of(const Chart& chart, ValueScale scale) {
+    std::array<Span, 2> spans;
+    for (const Line& line : chart.lines) {
+        for (const Sample& sample : line.samples) {
+            spans[0].include(sample.x);
+            if (scale == ValueScale::linear || sample.y > 0) {
+                spans[1].include(sample.y);
+            }
+        }
+    }
+    return spans;
+}
+
+}  // namespace
+
+void Figure::add_time_chart(const Chart& chart, ValueScale scale) {
+    const Span rows = start_chart(chart, 170);
+    const auto [times, values] = spans_of(chart, scale);
+    const Ruler x = Ruler::linear(times.padded(0), plot_left, plot_right);
+    const Ruler y = scale == ValueScale::linear
+                        ? Ruler::linear(values.padded(0.05), rows.most, rows.least)
+                        : Ruler::logarithmic(values, rows.most, rows.least);
+    draw_frame(chart, x, y, rows);
+    double label_row = rows.least;
+    std::string labels;
+    for (const Mark& mark : chart.marks) {
+        const double across = x.pixel(mark.at.x);
+        body_ += segment(
+            {across, rows.least}, {across, rows.most},
+            fmt::format(R"(class="mark" stroke="{}" stroke-dasharray="2 3")", alarm_colour));
+        labels += mark_label({across, label_row += text_line}, mark.label);
+    }
+    draw_lines(chart, x, y);
+    std::string gaps;
+    for (const Line& line : chart.lines) {
+        for (const Sample& sample : line.samples) {
+            gaps += sample.finite()
+                        ? ""
+                        : fmt::format("M{:.0f} {:.0f}v8", x.pixel(sample.x), rows.least);
+        }
+    }
+    if (!gaps.empty()) {
+        body_ += fmt::format("<path class=\"gap\" d=\"{}\" stroke=\"{}\" stroke-width=\"2\"/>\n",
+                             gaps, alarm_colour);
+    }
+    body_ += labels;
+}
+
+void Figure::add_map(const Chart& chart, bool y_down, const Shapes* scene) {
+    const Span rows = start_chart(chart, 480);
+    auto [across, along] = spans_of(chart, ValueScale::linear);
+    const double per_pixel = std::max(across.padded(0.15).length() / (plot_right - plot_left),
+                                      along.padded(0.15).length() / rows.length());
+    const auto around = [per_pixel](const Span& span, double pixels) {
+        const double middle = span.padded(0).middle();
+        return Span{middle - per_pixel * pixels / 2, middle + per_pixel * pixels / 2};
+    };
+    across = around(across, plot_right - plot_left);
+    along = around(along, rows.length());
+    const Ruler x = Ruler::linear(across, plot_left, plot_right);
+    const Ruler y = y_down ? Ruler::linear(along, rows.least, rows.most)
+                           : Ruler::linear(along, rows.most, rows.least);
+    if (scene != nullptr) {
+        // An inner svg element clips what is in it.
+        body_ += fmt::format(
+            "<svg x=\"{0}\" y=\"{1}\" width=\"{2}\" height=\"{3}\" viewBox=\"{0} {1} {2} "
+            "{3}\">\n{4}</svg>\n",
+            plot_left, rows.least, plot_right - plot_left, rows.length(),
+            draw_scene(*scene, across, along, x, y));
+    }
+    draw_frame(chart, x, y, rows);
+    draw_lines(chart, x, y);
+    const auto circle = [&](Sample at, double radius, std::string_view attributes) {
+        body_ += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" {}/>\n", x.pixel(at.x),
+                             y.pixel(at.y), radius, attributes);
+    };
+    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
+        if (const std::vector<Sample>& samples = chart.lines[i].samples; samples.front().finite()) {
+            circle(samples.front(), 4,
+                   fmt::format(R"(fill="{}")", line_colours[i % line_colours.size()]));
+        }
+    }
+    for (const Mark& mark : chart.marks) {
+        circle(
+            mark.at, 7,
+            fmt::format(R"(class="mark" fill="none" stroke="{}" stroke-width="2")", alarm_colour));
+        body_ += mark_label({x.pixel(mark.at.x), y.pixel(mark.at.y) - 8}, mark.label);
+    }
+}
+
+std::string Figure::svg() const {
+    return fmt::format(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "
+        "{1}\" "
+        "font-family=\"sans-serif\" font-size=\"12\">\n"
+        "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{2}</svg>\n",
+        page_width, height_, body_);
+}
+
+Span Figure::start_chart(const Chart& chart, double height) {
+    height_ += 24;
+    body_ += text_at(plot_left, height_, chart.title, R"(font-size="14" font-weight="bold")");
+    double across = plot_right;
+    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
+        const Line& line = chart.lines[i];
+        if (line.name.empty()) {
+            continue;
+        }
+        const double width =
+            44 + character_width * static_cast<double>(printable(line.name).size());
+        if (across + width > plot_right) {
+            across = plot_left;
+            height_ += text_line;
+        }
+        body_ += segment({across, height_ - 4}, {across + 24, height_ - 4}, stroke_of(line, i));
+        body_ += text_at(across + 30, height_, line.name);
+        across += width;
+    }
+    const Span rows{height_ + 10, height_ + 10 + height};
+    height_ = rows.most + 2 * text_line + 4;
+    return rows;
+}
+
+void Figure::draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span rows) {
+    constexpr std::string_view rule = R"(stroke="#000" stroke-opacity="0.1")";
+    for (const auto& [pixel, text] : x.labels()) {
+        body_ += segment({pixel, rows.least}, {pixel, rows.most}, rule);
+        body_ += text_at(pixel, rows.most + 16, text, R"(text-anchor="middle")");
+    }
+    for (const auto& [pixel, text] : y.labels()) {
+        body_ += segment({plot_left, pixel}, {plot_right, pixel}, rule);
+        body_ += text_at(plot_left - 6, pixel + 4, text, R"(text-anchor="end")");
+    }
+    body_ += fmt::format(
+        "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#888\"/>\n",
+        plot_left, rows.least, plot_right - plot_left, rows.length());
+    body_ += text_at((plot_left + plot_right) / 2, rows.most + 32, chart.x_name,
+                     R"(text-anchor="middle" fill="#555")");
+}
+
+void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
+    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
+        std::string path;
+        std::string last_point;
+        for (const Sample& sample : chart.lines[i].samples) {
+            const std::string point =
+                sample.finite() ? fmt::format("{:.1f} {:.1f}", x.pixel(sample.x), y.pixel(sample.y))
+                                : "";
+            // "h0" gives a lone point a dot.
+            if (!point.empty() && point != last_point) {
+                path += last_point.empty() ? "M" + point + "h0" : "L" + point;
+            }
+            last_point = point;
+        }
+        body_ +=
+            fmt::format("<path class=\"line\" d=\"{}\" {}/>\n", path, stroke_of(chart.lines[i], i));
+    }
+}
+
+}  // namespace ticktape

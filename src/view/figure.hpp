@@ -1,0 +1,62 @@
+// Charts, one below the other, as SVG.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "view/reduced_line.hpp"
+#include "view/ruler.hpp"
+
+namespace ticktape {
+
+struct Shapes;
+
+struct Line {
+    std::string name;
+    std::vector<Sample> samples;
+    bool dashed = false;  ///< For the second of two traces.
+};
+
+/// A place to point out: a moment on a time chart, or a point on a map.
+struct Mark {
+    std::string label;
+    Sample at;
+};
+
+struct Chart {
+    std::string title;
+    std::string x_name;
+    std::vector<Line> lines;
+    std::vector<Mark> marks{};
+};
+
+enum class ValueScale : std::uint8_t { linear, logarithmic };
+
+/// All text is escaped. A gap in a line is shown by a red bar at the top of a time chart.
+class Figure {
+public:
+    void add_time_chart(const Chart& chart, ValueScale scale = ValueScale::linear);
+
+    /// Both axes have one scale. If `y_down`, y runs down the page, as z does when seen from above.
+    /// `scene` may be null.
+    void add_map(const Chart& chart, bool y_down, const Shapes* scene);
+
+    [[nodiscard]] bool empty() const { return body_.empty(); }
+
+    /// One `svg` element, to be a file or to stand in a page.
+    [[nodiscard]] std::string svg() const;
+
+private:
+    /// Draws the title and the legend, and returns the pixels of the plot area's top and bottom.
+    Span start_chart(const Chart& chart, double height);
+    void draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span rows);
+    void draw_lines(const Chart& chart, const Ruler& x, const Ruler& y);
+
+    std::string body_;
+    double height_ = 0;  ///< Pixels.
+};
+
+/// The scene from above, as SVG elements. `x` and `z` are the world's spans that are in view.
+std::string draw_scene(const Shapes& scene, Span x, Span z, const Ruler& across, const Ruler& down);
+
+}  // namespace ticktape

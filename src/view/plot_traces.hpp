@@ -1,0 +1,20 @@
+// One trace or two, from any program, as SVG.
+#pragma once
+
+#include "base/io/input_file.hpp"
+#include "view/figure.hpp"
+
+namespace ticktape {
+
+struct TracePlotOptions {
+    std::string key = "tick";
+    std::vector<std::string>
+        columns;                    ///< Names or globs. By default the first ones that are numbers.
+    std::vector<std::string> path;  ///< Two columns for the map. By default those that look it.
+    const Shapes* scene = nullptr;
+};
+
+/// Throws Error.
+std::string plot_traces(std::vector<InputFile> traces, const TracePlotOptions& options);
+
+}  // namespace ticktape

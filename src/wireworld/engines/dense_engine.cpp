@@ -1,0 +1,106 @@
+// The `dense` engine: every tile in every generation, on bit planes.
+//
+// One vector instruction handles up to 512 cells (rule-inl.hpp), so the cost does not depend on
+// what the cells do, and the limit is how fast the cache delivers three planes and takes one back.
+// The tiles are therefore visited in an order that runs many generations on a part of the grid
+// while it is in the cache, and that lets threads meet only twice in all those generations
+// (sweep_plan.hpp).
+
+#include <algorithm>
+
+#include "base/worker_pool.hpp"
+#include "wireworld/engines/engines.hpp"
+#include "wireworld/engines/seams.hpp"
+#include "wireworld/engines/sweep_plan.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::uint32_t deep_sweep = 32;
+
+/// With fewer tiles than this, a thread spends longer on meeting the others than on its work.
+constexpr std::size_t tiles_worth_a_thread = 256;
+
+/// Tile steps in a stretch.
+constexpr std::uint64_t stretch_work = std::uint64_t{1} << 21;
+
+class DenseEngine final : public Engine {
+public:
+    explicit DenseEngine(EngineOptions options) : options_(std::move(options)) {}
+
+    Stretch compute(Grid& grid, std::uint64_t generations) override {
+        TileStore& tiles = grid.tiles();
+        const std::uint64_t sweeps = stretch_work / deep_sweep / (tiles.all().size() + 1) + 1;
+        generations = std::min(generations, sweeps * deep_sweep);
+        seams_.step(grid, generations, [&](std::uint64_t count) { step_plane(tiles, count); });
+        return {"dense", generations, generations * tiles.all().size() * tile_cells, pool_->size()};
+    }
+
+private:
+    void step_plane(TileStore& tiles, std::uint64_t generations) {
+        const SweepPlan& plan = plan_for(tiles, generations == 1 ? 1 : deep_sweep);
+        if (!pool_ || pool_->size() != plan.threads) {
+            pool_ = std::make_unique<WorkerPool>(plan.threads);
+        }
+        tiles.wake_all();
+        while (generations > 0) {
+            const auto steps =
+                static_cast<std::uint32_t>(std::min<std::uint64_t>(generations, plan.depth));
+            for (const SweepPlan::Phase& phase : plan.phases) {
+                const auto job = [&](std::uint32_t member) {
+                    sweep(tiles, plan, phase[member], steps);
+                };
+                pool_->run(std::ref(job));
+            }
+            tiles.did_step(steps);
+            generations -= steps;
+        }
+    }
+
+    static void sweep(TileStore& tiles, const SweepPlan& plan, std::span<const SweepPlan::Run> runs,
+                      std::uint32_t steps) {
+        for (const SweepPlan::Run& run : runs) {
+            if (run.step < steps) {
+                step_tiles(tiles.view(),
+                           std::span(plan.order).subspan(run.begin, run.end - run.begin),
+                           tiles.head_plane() ^ (run.step % 2),
+                           std::span(plan.fetches)
+                               .subspan(run.fetch_begin, run.fetch_end - run.fetch_begin));
+            }
+        }
+    }
+
+    const SweepPlan& plan_for(const TileStore& tiles, std::uint32_t depth) {
+        CachedPlan& cached = depth == 1 ? shallow_ : deep_;
+        if (cached.stamp != tiles.wiring_stamp()) {
+            const std::uint32_t threads = dense_threads(options_, tiles.all().size());
+            cached = {plan_sweep(tiles, threads, depth), tiles.wiring_stamp()};
+        }
+        return cached.plan;
+    }
+
+    struct CachedPlan {
+        SweepPlan plan;
+        Stamp stamp = Stamp::none;
+    };
+
+    EngineOptions options_;
+    Seams seams_;
+    CachedPlan shallow_;
+    CachedPlan deep_;
+    std::unique_ptr<WorkerPool> pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options) {
+    return std::make_unique<DenseEngine>(options);
+}
+
+std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles) {
+    static const std::uint32_t cores = available_cores();
+    const auto useful = static_cast<std::uint32_t>(tiles / tiles_worth_a_thread);
+    return options.threads != 0 ? options.threads : std::clamp(useful, 1U, cores);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,116 @@
+#include <Eigen/Geometry>
+
+#include <ticktape/input/recorder.hpp>
+#include <ticktape/math/vector.hpp>
+#include <ticktape/trace/trace_file.hpp>
+
+#include "base/text.hpp"
+#include "sim/model/state_hash.hpp"
+#include "support/catch.hpp"
+#include "support/crowd.hpp"
+#include "support/workspace.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+TEST_CASE("A trace has columns for nested structs, enums, arrays, quaternions and vectors") {
+    const Workspace here;
+    Crowd::State state;
+    TraceFile trace(here.path("t.csv"), state);
+    trace.add_row(0);
+    state.walkers.push_back({{1, 2}, Gait::run, {7, 8}});
+    state.scores[1] = 5;
+    trace.add_row(1);
+    CHECK(here.files().size() == 1);
+    CHECK_FALSE(std::filesystem::exists(here.path("t.csv")));
+    trace.finish();
+    CHECK(here.read("t.csv") ==
+          "tick,walkers.count,walkers.0.at.x,walkers.0.at.y,walkers.0.gait,walkers.0.steps.count,"
+          "walkers.0.steps.0,"
+          "scores.0,scores.1,turn.x,turn.y,turn.z,turn.w\n"
+          "0,0,,,,,,0,0,0,0,0,1\n1,1,1,2,1,2,7,0,5,0,0,0,1\n");
+}
+
+TEST_CASE("The hash covers every element of a vector, and their order") {
+    const auto hash_with = [](std::vector<Crowd::Person> walkers) {
+        detail::SimulationOf<Crowd> simulation({}, {});
+        StateHasher hasher(simulation);
+        *static_cast<std::vector<Crowd::Person>*>(simulation.state().front().address) =
+            std::move(walkers);
+        return hasher.hash();
+    };
+    std::vector<Crowd::Person> many(40);
+    const Digest before = hash_with(many);
+    many.back().steps.push_back(0);
+    CHECK(hash_with(many) != before);
+    CHECK(hash_with({}) == digest_of(""));
+    CHECK(hash_with({{}}) != hash_with({}));
+    CHECK(hash_with({{}, {{1, 0}, {}, {}}}) != hash_with({{{1, 0}, {}, {}}, {}}));
+}
+
+struct Forgetful {
+    static constexpr ModelInfo info{"forgetful", ""};
+
+    struct Params {
+        static constexpr auto fields() { return std::tuple{}; }
+    };
+
+    struct State {
+        math::Vec2 at;
+
+        static constexpr auto fields() { return std::tuple{field("at", &State::at)}; }
+    };
+
+    Params params;
+    Context context;
+
+    static void step(State& /*state*/, const Input& /*input*/) {}
+};
+
+TEST_CASE("A member without an initial value is refused") {
+    const ModelType model = describe<Forgetful>();
+    CHECK_THROWS_WITH(model.create({}, {}), has("'at.x' has no initial value"));
+}
+
+TEST_CASE("A recorder has each tick on disk at once") {
+    const Workspace here;
+    Recorder recorder(here.path("r.csv"), 50, {"Steer"});
+    Input input;
+    input.keys.set("w");
+    input.keys.set("mouse_left");
+    input.set_axis("steer", 0.25F);
+    recorder.record(input);
+    CHECK(here.read("r.csv") ==
+          "# "
+          "rate=50\ntick,keys,buttons,mouse_dx,mouse_dy,wheel,axis.steer,edits\n1,w,left,0,0,0,0."
+          "25,\n");
+    input.set_axis("brake", 1);
+    CHECK_THROWS_WITH(recorder.record(input), has("no column for the axis 'brake'"));
+}
+
+TEST_CASE("The example's model has every command, and replays what its game recorded") {
+    const Workspace here;
+    CHECK_THAT(here.run("\"$EXAMPLE/platformer_game\"; \"$EXAMPLE/platformer\" run played.csv | "
+                        "ticktape diff played.trace.csv -"),
+               has("Same: 601 rows"));
+    CHECK_THAT(here.run("\"$EXAMPLE/platformer\" models platformer"),
+               has("coyote_ticks") && has("axis.left_x"));
+    CHECK_THAT(here.shell("\"$EXAMPLE/platformer\" check \"$SOURCE/examples\" --set coyote_ticks=1 "
+                          "--set buffer_ticks=1")
+                   .out,
+               has("0 passed, 2 failed"));
+}
+
+TEST_CASE("One column sees the reals of every element of a vector") {
+    Crowd::State state;
+    const std::vector<Column> columns = columns_of(leaves_of(state));
+    const Column& largest = *find_named(columns, "walkers.largest");
+    state.walkers.resize(40);
+    state.walkers[30].at.y() = -7;
+    CHECK(to_double(largest.read()) == 7);
+    state.walkers[20].at.x() = NAN;
+    CHECK(std::isnan(to_double(largest.read())));
+}
+
+}  // namespace
+}  // namespace ticktape::testing
