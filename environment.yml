@@ -18,6 +18,7 @@ dependencies:
   - libpng
   - nlohmann_json
   - tomlplusplus
+  - utfcpp
   - xxhash
   - zlib
   # For the tests, which also need Golly, GTKWave, Gifsicle, Netpbm and xmllint.

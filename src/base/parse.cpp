@@ -31,8 +31,11 @@ std::optional<std::uint64_t> parse_word(std::string_view text) {
     if (const std::optional<std::int64_t> value = parse_integer(text)) {
         return *value >= 0 ? std::optional(static_cast<std::uint64_t>(*value)) : std::nullopt;
     }
-    const std::int32_t base = text.starts_with("0x") ? 16 : text.starts_with("0b") ? 2 : 10;
-    text.remove_prefix(base == 10 ? 0 : 2);
+    std::int32_t base = 10;
+    if (text.starts_with("0x") || text.starts_with("0b")) {
+        base = text[1] == 'x' ? 16 : 2;
+        text.remove_prefix(2);
+    }
     std::uint64_t value = 0;
     const char* const end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, value, base);
@@ -119,7 +122,9 @@ bool read_flag(std::string_view text, std::string_view what) {
 std::uint64_t read_size(std::string_view text, std::string_view what) {
     const std::string lower = to_lower(text);
     std::string_view number = lower;
-    number.remove_suffix(number.ends_with("ib") ? 2 : number.ends_with('b') ? 1 : 0);
+    if (number.ends_with('b')) {
+        number.remove_suffix(number.ends_with("ib") ? 2 : 1);
+    }
     const std::size_t power = number.empty() ? 0 : std::string_view("kmgt").find(number.back()) + 1;
     number.remove_suffix(power == 0 ? 0 : 1);
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include <ticktape/input/key.hpp>
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/cell.hpp>
 
 namespace ticktape {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/cell.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 
 namespace ticktape {

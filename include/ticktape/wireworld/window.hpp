@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/cell.hpp>
 
 namespace ticktape {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/geometry.hpp>
 
 #include "base/io/input_file.hpp"
 

@@ -1,6 +1,8 @@
 // The files inside a tar or zip archive.
 #pragma once
 
+#include <string_view>
+
 #include "base/io/input_file.hpp"
 
 namespace ticktape {
@@ -13,16 +15,12 @@ struct ArchiveMember {
     InputFile file;
 };
 
-inline constexpr std::size_t tar_block = 512;
-
-constexpr bool is_tar_header(std::string_view bytes) {
-    constexpr std::size_t magic_at = 257;
-    return bytes.size() >= tar_block && bytes.substr(magic_at).starts_with("ustar") &&
-           bytes[magic_at - 1] == '\0';
-}
-
 inline bool is_tar(InputFile& file) {
-    return is_tar_header(file.peek(tar_block));
+    constexpr std::size_t header_size = 512;
+    constexpr std::size_t magic_at = 257;
+    const std::string_view bytes = file.peek(header_size);
+    return bytes.size() >= header_size && bytes.substr(magic_at).starts_with("ustar") &&
+           bytes[magic_at - 1] == '\0';
 }
 
 inline bool is_zip(InputFile& file) {

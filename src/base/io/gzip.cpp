@@ -3,13 +3,18 @@
 #define ZLIB_CONST
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <new>
+#include <span>
+#include <string>
 
+#include <fmt/format.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <ticktape/error.hpp>
 
-#include "base/io/archive.hpp"
+#include "base/limits.hpp"
 
 namespace ticktape {
 namespace {
@@ -19,58 +24,35 @@ constexpr int window_bits = MAX_WBITS + 16;  // Adding 16 selects the gzip wrapp
 
 class GunzipSource final : public Source {
 public:
-    explicit GunzipSource(std::unique_ptr<Source> packed) : packed_(std::move(packed)) {
-        if (inflateInit2(&stream_, window_bits) != Z_OK) {
-            throw std::bad_alloc();
+    // zlib closes the descriptor that it is given.
+    explicit GunzipSource(std::FILE* file) : file_(gzdopen(dup(fileno(file)), "rb")) {
+        if (file_ == nullptr) {
+            throw Error("cannot read: " + last_system_error(), "name a readable file");
         }
+        // zlib reads past its own buffer when it is asked for twice that much.
+        gzbuffer(file_, gzip_block / 4);
     }
     GunzipSource(const GunzipSource&) = delete;
     GunzipSource& operator=(const GunzipSource&) = delete;
-    ~GunzipSource() override { inflateEnd(&stream_); }
+    ~GunzipSource() override { gzclose_r(file_); }
 
     std::size_t read(std::span<char> buffer) override {
-        const auto room = static_cast<uInt>(std::min(buffer.size(), gzip_block));
-        stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
-        stream_.avail_out = room;
-        while (stream_.avail_out == room && (inside_member_ || !is_tar_header(start_)) &&
-               refill()) {
-            const int status = inflate(&stream_, Z_NO_FLUSH);
-            if (status == Z_MEM_ERROR) {
-                throw std::bad_alloc();
-            }
-            if (status != Z_OK && status != Z_STREAM_END) {
-                throw Error("the gzip data is damaged", "copy or compress the file again");
-            }
-            // Concatenated gzip files are one valid gzip file.
-            inside_member_ = status != Z_STREAM_END;
-            if (!inside_member_) {
-                inflateReset(&stream_);
-            }
+        const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), file_);
+        int status = Z_OK;
+        gzerror(file_, &status);
+        switch (status) {
+            case Z_OK: return count;
+            case Z_MEM_ERROR: throw std::bad_alloc();
+            case Z_ERRNO:
+                throw Error("cannot read: " + last_system_error(), "name a readable file");
+            case Z_BUF_ERROR:
+                throw Error("the gzip data is cut short", "copy or compress the file again");
+            default: throw Error("the gzip data is damaged", "copy or compress the file again");
         }
-        const std::size_t count = room - stream_.avail_out;
-        start_.append(buffer.data(), std::min(count, tar_block - start_.size()));
-        return count;
     }
 
 private:
-    bool refill() {
-        if (stream_.avail_in == 0) {
-            stream_.avail_in = static_cast<uInt>(packed_->read(block_));
-            stream_.next_in = reinterpret_cast<const Bytef*>(block_.data());
-        }
-        if (stream_.avail_in == 0 && inside_member_) {
-            throw Error("the gzip data is cut short", "copy or compress the file again");
-        }
-        return stream_.avail_in != 0;
-    }
-
-    std::unique_ptr<Source> packed_;
-    z_stream stream_{};
-    std::array<char, gzip_block> block_{};
-    bool inside_member_ = true;
-
-    /// The first bytes. A tar marks its own end, and old libTAS movies have junk after their gzip.
-    std::string start_;
+    gzFile file_;
 };
 
 class GzipSink final : public Sink {
@@ -116,8 +98,29 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed) {
-    return std::make_unique<GunzipSource>(std::move(packed));
+std::unique_ptr<Source> gunzip(const FileHandle& file) {
+    return std::make_unique<GunzipSource>(file.get());
+}
+
+std::unique_ptr<Source> gunzip(Source& packed) {
+    const FileHandle copy(std::tmpfile());
+    std::string block(gzip_block, '\0');
+    std::size_t total = 0;
+    while (const std::size_t count = packed.read(block)) {
+        total += count;
+        if (total > limits::whole_file_bytes) {
+            throw Error(fmt::format("the gzip data is past the limit of {} MiB for a stream",
+                                    limits::whole_file_bytes / limits::mebibyte),
+                        "write it without compression");
+        }
+        if (!copy || std::fwrite(block.data(), 1, count, copy.get()) != count ||
+            std::fflush(copy.get()) != 0) {
+            throw Error("cannot write a temporary file: " + last_system_error(),
+                        "make room for it");
+        }
+    }
+    lseek(fileno(copy.get()), 0, SEEK_SET);
+    return gunzip(copy);
 }
 
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed) {

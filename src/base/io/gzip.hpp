@@ -1,12 +1,19 @@
 // gzip on top of a stream.
 #pragma once
 
+#include <memory>
+
 #include "base/io/stream.hpp"
 
 namespace ticktape {
 
-/// What `packed` decompresses to. Reading throws Error if the data is damaged or cut short.
-std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
+/// What a file decompresses to, or its own bytes if it is not compressed. Nothing must have been
+/// read from it. Reading throws Error if the data is damaged or cut short. Whatever follows the
+/// compressed data is passed over, as old libTAS movies need.
+std::unique_ptr<Source> gunzip(const FileHandle& file);
+
+/// The same for a stream, which goes through a temporary file. Throws Error.
+std::unique_ptr<Source> gunzip(Source& packed);
 
 /// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);

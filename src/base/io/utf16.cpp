@@ -1,20 +1,21 @@
 #include "base/io/utf16.hpp"
 
-#include <array>
 #include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+
+#include <utf8.h>
 
 #include <ticktape/error.hpp>
 
 namespace ticktape {
 namespace {
 
-void append_utf8(std::string& text, std::uint32_t code) {
-    constexpr std::array<std::uint32_t, 4> lead = {0x00, 0xc0, 0xe0, 0xf0};
-    std::size_t trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>(lead.at(trailing) | (code >> (6 * trailing)));
-    while (trailing-- > 0) {
-        text += static_cast<char>(0x80 | ((code >> (6 * trailing)) & 0x3f));
-    }
+/// Whether the unit is the first of two that make one character.
+bool starts_pair(char16_t unit) {
+    return unit >= 0xd800 && unit < 0xdc00;
 }
 
 class Utf16Source final : public Source {
@@ -32,7 +33,7 @@ public:
                 return 0;
             }
             raw_.append(buffer.data(), count);
-            decode();
+            decode_whole_characters();
         }
         const std::size_t count = decoded_.copy(buffer.data(), buffer.size());
         decoded_.erase(0, count);
@@ -40,27 +41,21 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint32_t unit_at(std::size_t offset) const {
-        return static_cast<std::uint8_t>(raw_[offset + high_byte_]) * 256U +
-               static_cast<std::uint8_t>(raw_[offset + 1 - high_byte_]);
-    }
-
-    /// Moves every complete character from `raw_` to `decoded_`.
-    void decode() {
-        std::size_t used = 0;
-        while (used + 2 <= raw_.size()) {
-            std::uint32_t code = unit_at(used);
-            if ((code & 0xfc00) == 0xd800) {
-                if (used + 4 > raw_.size()) {
-                    break;
-                }
-                used += 2;
-                code = 0x10000 + ((code & 0x3ff) << 10) + (unit_at(used) & 0x3ff);
-            }
-            used += 2;
-            append_utf8(decoded_, code);
+    void decode_whole_characters() {
+        std::u16string units;
+        for (std::size_t at = 0; at + 1 < raw_.size(); at += 2) {
+            units += static_cast<char16_t>(static_cast<std::uint8_t>(raw_[at + high_byte_]) << 8 |
+                                           static_cast<std::uint8_t>(raw_[at + 1 - high_byte_]));
         }
-        raw_.erase(0, used);
+        if (!units.empty() && starts_pair(units.back())) {
+            units.pop_back();
+        }
+        raw_.erase(0, 2 * units.size());
+        try {
+            decoded_ = utf8::utf16to8(units);
+        } catch (const utf8::exception&) {
+            throw Error("the UTF-16 text has half of a character", "save the file again");
+        }
     }
 
     std::unique_ptr<Source> utf16_;

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/cell.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 
 #include "circuit/harness.hpp"

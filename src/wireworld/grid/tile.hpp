@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include <ticktape/wireworld/cell.hpp>
+#include <ticktape/cell.hpp>
 
 namespace ticktape {
 
