@@ -5,8 +5,10 @@
 #include "models/fps.hpp"
 #include "play.hpp"
 #include "race.hpp"
-#include "run/loop/trace_source.hpp"
+#include "run/loop/model_subject.hpp"
+#include "run/loop/run.hpp"
 #include "sim/model/settings.hpp"
+#include "table/copy_table.hpp"
 
 namespace ticktape::bench {
 
@@ -40,16 +42,18 @@ BENCHMARK(fps_against_libm);
 void fps_trace_against_fprintf(benchmark::State& state) {
     const std::vector<Input> play = busy_play(ticks);
     const ModelType model = find_model(builtin_models(), "fps");
-    Scenario scenario;
-    const auto clip = std::make_shared<Clip>();
+    Clip clip;
     for (const Input& input : play) {
-        clip->append(input, 1);
+        clip.append(input, 1);
     }
-    scenario.clip = clip;
+    const Scenario scenario;
+    RunPlan plan;
+    plan.clip = &clip;
     const auto ours = [&] {
-        Runner runner(scenario, {&model, 1}, {ignore_warning});
+        ModelSubject subject(scenario, plan, {&model, 1}, {ignore_warning});
+        Run run(subject, plan, {});
         const std::unique_ptr<Sink> sink = open_output("/dev/null");
-        write_trace(runner, *sink);
+        write_table(run, csv_format, *sink);
         sink->finish();
     };
     const auto peer = [&] {

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include <fmt/compile.h>
+#include <fmt/format.h>
 
 namespace ticktape {
 namespace {
@@ -31,62 +32,18 @@ char* spell_one(char* out, Digest digest) {
     return fmt::format_to(out, FMT_COMPILE("{:016x}"), static_cast<std::uint64_t>(digest));
 }
 
-template <std::floating_point Real>
-char* spell_slowly(char* out, Real value) {
-    return std::isnan(value) ? std::copy_n("nan", 3, out)
-                             : std::to_chars(out, out + spelling_room, value).ptr;
-}
-
-char* spell_one(char* out, double value) {
-    return spell_slowly(out, value);
-}
-
-/// Traces are mostly floats, so they get a path that is twice as fast as std::to_chars. fmt finds
-/// the shortest digits; the layout is ours, because fmt's own differs between its versions.
-char* spell_one(char* out, float value) {
-    // From 2^24 on, the standard asks for the exact integer and not for the shortest digits.
-    if (!(std::abs(value) < 0x1p24F)) {
-        return spell_slowly(out, value);
+char* spell_one(char* out, std::floating_point auto value) {
+    if (std::isnan(value)) {
+        return std::copy_n("nan", 3, out);
     }
-    *out = '-';
-    out += std::signbit(value) ? 1 : 0;
-    const auto [significand, exponent] = fmt::detail::dragonbox::to_decimal(std::abs(value));
-
-    // Copies of a fixed size are single instructions; what they write past the end does no harm.
-    constexpr std::size_t chunk = 16;
-    std::array<char, 2 * chunk> digits{};
-    const auto count = static_cast<std::int32_t>(
-        std::to_chars(digits.data(), digits.data() + chunk, significand).ptr - digits.data());
-    const std::int32_t point = count + exponent;
-    const std::int32_t scientific_length = count + (count > 1 ? 5 : 4);
-
-    if (exponent >= 0 && point <= scientific_length) {
-        std::memcpy(out, digits.data(), chunk);
-        std::memset(out + count, '0', chunk);
-        return out + point;
+    // fmt is quicker. In this range it and the standard both write the shortest digits in full.
+    constexpr double least_in_full = 1e-3;
+    constexpr double first_with_exponent = 1e5;
+    const auto size = static_cast<double>(std::abs(value));
+    if (size == 0 || (size >= least_in_full && size < first_with_exponent)) {
+        return fmt::format_to(out, FMT_COMPILE("{}"), value);
     }
-    if (exponent < 0 && point > 0) {
-        std::memcpy(out, digits.data(), chunk);
-        std::memcpy(out + point + 1, digits.data() + point, chunk);
-        out[point] = '.';
-        return out + count + 1;
-    }
-    if (exponent < 0 && 2 - exponent <= scientific_length) {
-        std::memset(out, '0', chunk);
-        std::memcpy(out + 2 - point, digits.data(), chunk);
-        out[1] = '.';
-        return out + 2 - exponent;
-    }
-    out[0] = digits[0];
-    out[1] = '.';
-    std::memcpy(out + 2, digits.data() + 1, chunk);
-    out += scientific_length - 4;
-    const std::int32_t power = std::abs(point - 1);
-    *out++ = 'e';
-    *out++ = point > 0 ? '+' : '-';
-    *out++ = static_cast<char>('0' + power / 10);
-    *out++ = static_cast<char>('0' + power % 10);
-    return out;
+    return std::to_chars(out, out + spelling_room, value).ptr;
 }
 
 }  // namespace

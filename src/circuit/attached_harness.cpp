@@ -86,13 +86,21 @@ std::vector<Column> AttachedHarness::columns() const {
         const auto read = [this, i] {
             return std::uint64_t{trains_[i].next_pulse(tick_) == tick_ ? 1U : 0U};
         };
-        columns.push_back({"port." + harness_.ports[i].name, "1 for a pulse", read, false});
+        columns.push_back({.name = "port." + harness_.ports[i].name,
+                           .meaning = "1 for a pulse",
+                           .read = read,
+                           .hidden = false,
+                           .kind = ColumnKind::pulse});
     }
     for (const Probe& probe : harness_.probes) {
         const auto read = [this, position = probe.position] {
             return static_cast<std::uint64_t>(grid_.at(position));
         };
-        columns.push_back({"probe." + probe.name, "the state of a cell", read, false});
+        columns.push_back({.name = "probe." + probe.name,
+                           .meaning = "the state of a cell",
+                           .read = read,
+                           .hidden = false,
+                           .kind = ColumnKind::cell});
     }
     for (const BitReader& reader : readers_) {
         const std::vector<Column> more = reader.columns();
@@ -101,7 +109,7 @@ std::vector<Column> AttachedHarness::columns() const {
     return columns;
 }
 
-AttachedHarness::BitsRead AttachedHarness::bits_read() const {
+BitsRead AttachedHarness::bits_read() const {
     BitsRead bits;
     for (const BitReader& reader : readers_) {
         bits.emplace_back(reader.definition(), reader.gathered());
@@ -119,15 +127,15 @@ void AttachedHarness::resume(std::uint64_t tick, const BitsRead& bits) {
     }
 }
 
-void AttachedHarness::finish() {
+void AttachedHarness::finish(std::uint64_t tick) {
     for (const Probe& probe : loose_probes_) {
         warn_if_loose("probe", probe);
     }
     for (std::size_t i = 0; i < readers_.size(); ++i) {
-        if (const Readout& readout = harness_.readouts[i]; readers_[i].end() > tick_) {
+        if (const Readout& readout = harness_.readouts[i]; readers_[i].end() > tick) {
             warn_(readout.where,
                   fmt::format("the run ends at tick {}, but the read-out {} lasts until tick {}",
-                              tick_, quote(readout.name), readers_[i].end()));
+                              tick, quote(readout.name), readers_[i].end()));
         }
     }
 }

@@ -1,6 +1,7 @@
 // A harness at work on one grid.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 
 #include "circuit/bit_reader.hpp"
@@ -10,7 +11,7 @@ namespace ticktape {
 
 class AttachedHarness final : public Watcher {
 public:
-    /// `grid` must outlive the bench. It warns of a probe or port on an empty cell. If
+    /// `grid` must outlive this. It warns of a probe or port on an empty cell. If
     /// `may_be_drawn` then a wire can still appear under a probe, so that warning waits for
     /// `finish`. Throws Error.
     AttachedHarness(Harness harness, const Grid& grid, bool may_be_drawn, Warn warn);
@@ -25,8 +26,6 @@ public:
     /// Of the ports, the probes and the read-outs. They read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 
-    using BitsRead = std::vector<std::pair<std::string, std::uint64_t>>;
-
     /// For a snapshot, by the read-outs' definitions.
     [[nodiscard]] BitsRead bits_read() const;
 
@@ -34,7 +33,7 @@ public:
     void resume(std::uint64_t tick, const BitsRead& bits);
 
     /// Gives the warnings that had to wait for the end of the run.
-    void finish();
+    void finish(std::uint64_t tick) override;
 
 private:
     void warn_if_loose(std::string_view kind, const Probe& place) const;

@@ -97,7 +97,12 @@ void BitReader::resume(std::uint64_t tick, std::optional<std::uint64_t> gathered
 }
 
 std::vector<Column> BitReader::columns() const {
-    return {{"bits." + name_, "as they came", [this] { return bits(); }, false, end()},
+    return {{.name = "bits." + name_,
+             .meaning = "as they came",
+             .read = [this] { return bits(); },
+             .hidden = false,
+             .settled = end(),
+             .kind = ColumnKind::text},
             {"number." + name_, "the same bits", [this] { return number(); }, false, end()}};
 }
 

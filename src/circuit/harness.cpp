@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/cell_text.hpp"
 #include "base/keyed.hpp"
-#include "input/terms.hpp"
+#include "base/text.hpp"
 
 namespace ticktape {
 namespace {
@@ -76,7 +77,11 @@ void Harness::set_probe(std::string_view assignment, const Location& where) {
     if (earlier != nullptr && earlier->where.source == where.source) {
         throw Error("there are two probes named " + quote(name), "rename one");
     }
-    (earlier != nullptr ? *earlier : probes.emplace_back()) = probe;
+    if (earlier != nullptr) {
+        *earlier = probe;
+    } else {
+        probes.push_back(probe);
+    }
 }
 
 void Harness::set_port(std::string_view assignment, const Location& where) {
@@ -100,6 +105,11 @@ void Harness::set_readout(std::string_view assignment, const Location& where) {
     assign_key(readouts, readout_keys, assignment, where);
 }
 
+std::string Harness::column_list() const {
+    return fmt::format("{}probe{}", ports.empty() ? "" : "port,",
+                       readouts.empty() ? "" : ",bits,number");
+}
+
 bool Harness::has_schedule() const {
     const auto feeds = [](const Port& port) { return port.number || !port.bits.empty(); };
     const auto waits = [](const Readout& readout) { return readout.clocked(); };
@@ -117,6 +127,14 @@ Beats beats_of(const Framing& framing, std::optional<std::uint64_t> clock, std::
                     "use an earlier start or a shorter period");
     }
     return beats;
+}
+
+std::string replaced_port_key(std::string_view key) {
+    const std::string port(take_until(key, '.'));
+    if (equal_ignoring_case(key, "bits")) {
+        return port + ".number";
+    }
+    return equal_ignoring_case(key, "number") ? port + ".bits" : "";
 }
 
 }  // namespace ticktape

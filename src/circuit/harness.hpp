@@ -1,11 +1,15 @@
 // What a replay attaches to a circuit: ports that feed it, probes, and read-outs of the probes.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include <ticktape/error.hpp>
 #include <ticktape/cell.hpp>
+#include <ticktape/error.hpp>
 
 namespace ticktape {
 
@@ -56,11 +60,21 @@ struct Harness {
 
     [[nodiscard]] bool empty() const { return probes.empty() && ports.empty() && readouts.empty(); }
 
+    /// The list that selects all of its columns. It must have a probe.
+    [[nodiscard]] std::string column_list() const;
+
     // These take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.
     void set_probe(std::string_view assignment, const Location& where);
     void set_port(std::string_view assignment, const Location& where);
     void set_readout(std::string_view assignment, const Location& where);
 };
+
+/// The bits that each read-out has gathered, by its definition.
+using BitsRead = std::vector<std::pair<std::string, std::uint64_t>>;
+
+/// The key that a port's key takes the place of: `a.bits` for `a.number`, and the reverse. Empty
+/// for the others.
+std::string replaced_port_key(std::string_view key);
 
 /// The ticks `start`, `start + period` and so on, `count` of them.
 struct Beats {

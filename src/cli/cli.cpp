@@ -1,25 +1,33 @@
+#include <string>
+#include <utility>
+#include <vector>
+
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <ticktape/cli.hpp>
 
 #include "base/interrupt.hpp"
+#include "base/parse.hpp"
 #include "base/process/child_process.hpp"
 #include "base/text.hpp"
-#include "cli/command.hpp"
+#include "cli/commands/command.hpp"
 
 namespace ticktape {
 namespace {
 
 void declare(CLI::App& parser, const Argument& argument) {
+    CLI::Option* const option = argument.arity == Arity::none ? parser.add_flag(argument.name)
+                                                              : parser.add_option(argument.name);
+    option->description(argument.help);
+    // The library lists nothing that has an empty heading.
+    option->group(argument.is_listed() ? argument.heading : "");
     if (argument.arity == Arity::none) {
-        parser.add_flag(argument.name)->description(argument.help);
         return;
     }
-    CLI::Option* const option = parser.add_option(argument.name)->description(argument.help);
     option->type_name(argument.value_name);
     option->required(argument.arity == Arity::required || argument.arity == Arity::at_least_one);
-    if (argument.name.starts_with('-')) {
+    if (argument.is_flag()) {
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     } else if (argument.arity == Arity::at_least_one) {
         option->expected(1, -1)->allow_extra_args();
@@ -34,20 +42,34 @@ std::string program_name(const std::filesystem::path& path) {
     return name.empty() ? "ticktape" : name;
 }
 
-Invocation collect(const CLI::App& parser, const Command& command, Invocation invocation) {
+Invocation::Values collect(const CLI::App& parser, const Command& command) {
+    Invocation::Values values;
     for (const Argument& argument : command.arguments) {
-        const CLI::Option* const option =
-            parser.get_option(std::string(split(argument.name, ',').back()));
-        if (option->count() > 0) {
-            invocation.given.emplace(argument.name, option->results());
+        const std::string name(split(argument.name, ',').back());
+        std::vector<std::string> given = parser.get_option(name)->results();
+        // As in `--update=false`.
+        if (argument.arity == Arity::none && !given.empty() && !read_flag(given.back(), name)) {
+            given.clear();
         }
-        for (const std::string& text : invocation.values(argument.name)) {
-            if (argument.option != nullptr) {
-                invocation.overrides.push_back({argument.option, text});
-            }
+        values.emplace(argument.name, std::move(given));
+    }
+    return values;
+}
+
+ExitCode execute(const Command& command, const Invocation& invocation) {
+    for (const Argument& argument : command.arguments) {
+        if (argument.use == Use::refused) {
+            invocation.refuse({argument.name}, "only `check`, `fuzz` and `shrink` test that");
         }
     }
-    return invocation;
+    const ExitCode code = command.run(invocation);
+    // Only now is it certain that the command had no objection of its own.
+    for (const Argument& argument : command.arguments) {
+        if (argument.use == Use::ignored && invocation.has(argument.name)) {
+            print_warning({argument.name}, fmt::format("`{}` has no use for it", command.name));
+        }
+    }
+    return code;
 }
 
 ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
@@ -86,8 +108,8 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
     }
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
-            return command.run(
-                collect(*app.get_subcommand(command.name), command, {program, models, {}, {}}));
+            return execute(command, {program, models, command.arguments,
+                                     collect(*app.get_subcommand(command.name), command)});
         }
     }
     throw Error("no command given", "see `ticktape --help`");

@@ -5,21 +5,21 @@ namespace {
 
 class Playback final : public Recording {
 public:
-    explicit Playback(std::shared_ptr<const Clip> clip) : clip_(std::move(clip)) {}
+    explicit Playback(const Clip& clip) : clip_(clip) {}
 
     std::uint64_t next(Input& input) override {
-        if (next_ == clip_->takes.size()) {
+        if (next_ == clip_.takes.size()) {
             return 0;
         }
-        const Take& take = clip_->takes[next_++];
+        const Take& take = clip_.takes[next_++];
         input = take.input;
         return take.ticks;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return clip_->rate; }
+    [[nodiscard]] std::optional<double> rate() const override { return clip_.rate; }
 
 private:
-    std::shared_ptr<const Clip> clip_;
+    const Clip& clip_;
     std::size_t next_ = 0;
 };
 
@@ -41,8 +41,8 @@ std::uint64_t Clip::length() const {
     return ticks;
 }
 
-std::unique_ptr<Recording> play(std::shared_ptr<const Clip> clip) {
-    return std::make_unique<Playback>(std::move(clip));
+std::unique_ptr<Recording> play(const Clip& clip) {
+    return std::make_unique<Playback>(clip);
 }
 
 }  // namespace ticktape

@@ -1,6 +1,8 @@
 // Input that is held in memory.
 #pragma once
 
+#include <memory>
+
 #include "input/recording.hpp"
 
 namespace ticktape {
@@ -23,6 +25,7 @@ struct Clip {
     bool operator==(const Clip&) const = default;
 };
 
-std::unique_ptr<Recording> play(std::shared_ptr<const Clip> clip);
+/// `clip` must outlive the recording.
+std::unique_ptr<Recording> play(const Clip& clip);
 
 }  // namespace ticktape

@@ -13,11 +13,6 @@
 #include "base/text.hpp"
 
 namespace ticktape {
-namespace {
-
-constexpr std::array<std::string_view, 4> cell_names = {"empty", "head", "tail", "conductor"};
-
-}  // namespace
 
 Key read_key(std::string_view name) {
     if (const std::optional<Key> key = Key::find(name)) {
@@ -45,15 +40,6 @@ Key read_button(std::string_view name) {
     throw Error("unknown mouse button " + quote(name), suggest(bare, buttons));
 }
 
-Cell read_cell(std::string_view name) {
-    for (std::size_t state = 0; state < cell_names.size(); ++state) {
-        if (equal_ignoring_case(name, cell_names[state]) || name == std::to_string(state)) {
-            return static_cast<Cell>(state);
-        }
-    }
-    throw Error("unknown cell state " + quote(name), suggest(name, cell_names));
-}
-
 std::string key_names(const KeySet& keys) {
     std::string names;
     for (std::size_t i = 0; i < Key::names.size(); ++i) {
@@ -62,25 +48,6 @@ std::string key_names(const KeySet& keys) {
         }
     }
     return names;
-}
-
-std::string edit_text(const CellEdit& edit) {
-    return fmt::format("{} {} {}", edit.position.x, edit.position.y,
-                       cell_names[static_cast<std::size_t>(edit.cell)]);
-}
-
-Point read_point(std::string_view x, std::string_view y) {
-    const Point point{read_integer(x, "x"), read_integer(y, "y")};
-    if (std::max(std::abs(point.x), std::abs(point.y)) >= Point::limit) {
-        throw Error(fmt::format("({}, {}) is too far out", point.x, point.y),
-                    "keep coordinates below 2^60");
-    }
-    return point;
-}
-
-Point read_point(std::string_view text) {
-    const auto [x, y] = read_pair(text, ',', "X,Y");
-    return read_point(x, y);
 }
 
 double read_rate(std::string_view text) {

@@ -5,7 +5,6 @@
 #include <string>
 
 #include <ticktape/input/key.hpp>
-#include <ticktape/cell.hpp>
 
 namespace ticktape {
 
@@ -15,19 +14,8 @@ Key read_key(std::string_view name);
 /// `left`, or `mouse_left`.
 Key read_button(std::string_view name);
 
-/// `head`, `tail`, `conductor`, `empty`, or a state's number.
-Cell read_cell(std::string_view name);
-
 /// The names, with blanks between them.
 std::string key_names(const KeySet& keys);
-
-/// `X Y STATE`.
-std::string edit_text(const CellEdit& edit);
-
-Point read_point(std::string_view x, std::string_view y);
-
-/// `X,Y`.
-Point read_point(std::string_view text);
 
 /// Ticks per second: `60`, `59.94` or `60000/1001`.
 double read_rate(std::string_view text);

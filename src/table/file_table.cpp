@@ -1,10 +1,15 @@
 #include "table/file_table.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cassert>
+#include <compare>
+#include <limits>
+#include <optional>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 
@@ -13,123 +18,93 @@ namespace {
 
 HeaderTest is_one_of(const std::vector<std::string>& names) {
     return [&names](std::string_view cell) {
-        return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-            return equal_ignoring_case(name, cell);
-        });
+        return std::ranges::any_of(
+            names, [&](const std::string& name) { return equal_ignoring_case(name, cell); });
     };
+}
+
+std::unique_ptr<RowReader> start_reader(InputFile file, const std::vector<std::string>& key) {
+    const TableFormat& format = table_format_of(file);
+    return format.start_reader(std::move(file), is_one_of(key), key.front());
+}
+
+bool names_a_digest(std::string_view name) {
+    constexpr std::array endings = {"hash", "chain", "checksum", "crc", "crc32", "digest"};
+    return std::ranges::any_of(
+        endings, [lower = to_lower(name)](const char* ending) { return lower.ends_with(ending); });
 }
 
 }  // namespace
 
-KeyedRows::KeyedRows(InputFile file, const KeyNames& keys, AnyOrder /*tag*/)
-    : csv_(std::move(file), is_one_of(keys.front()), keys.front().front(),
-           "start it with a line of column names, or name the column that numbers its rows with "
-           "--key"),
+FileTable::FileTable(InputFile file, const KeyNames& keys, KeyOrder order)
+    : reader_(start_reader(std::move(file), keys.front())),
+      order_(order),
       scratch_(header().size()) {
     for (const std::vector<std::string>& names : keys) {
-        const auto found = std::find_if(header().begin(), header().end(), is_one_of(names));
+        const auto found = std::ranges::find_if(header(), is_one_of(names));
         if (found == header().end()) {
-            throw Error(csv_.file().location(), "there is no column " + quote(names.front()),
+            throw Error(location(), "there is no column " + quote(names.front()),
                         "name one with --key");
         }
         key_columns_.push_back(static_cast<std::size_t>(found - header().begin()));
     }
-}
-
-bool is_digest_name(std::string_view name) {
-    constexpr std::array endings = {"hash", "chain", "checksum", "crc", "crc32", "digest"};
-    return std::any_of(
-        endings.begin(), endings.end(),
-        [lower = to_lower(name)](const char* ending) { return lower.ends_with(ending); });
-}
-
-KeyedRows::KeyedRows(InputFile file, const KeyNames& keys)
-    : KeyedRows(std::move(file), keys, AnyOrder{}) {
-    done_ = !read_row(key_);
-}
-
-void KeyedRows::advance() {
-    done_ = !read_row(next_key_);
-    if (done_) {
-        return;
+    has_row_ = read_row(key_);
+    std::vector<Column> columns;
+    columns.reserve(header().size());
+    for (std::size_t index = 0; index < header().size(); ++index) {
+        columns.push_back(column_at(index));
     }
-    const std::weak_ordering order = next_key_ <=> key_;
-    if (std::is_eq(order)) {
-        throw repeated(key_, csv_.file().location());
-    }
-    if (std::is_lt(order)) {
-        throw OutOfOrder(
-            csv_.file().location(),
-            fmt::format("{0} {1} follows {0} {2}", printable(header()[key_columns_.front()]),
-                        next_key_.text(), key_.text()),
-            "sort the rows; only regular files can be compared in any order");
-    }
-    std::swap(key_, next_key_);
+    columns_ = ColumnSet(std::move(columns));
 }
 
-Reading KeyedRows::read(std::string_view text, std::size_t column) {
-    const Reading plain = read_cell_text(text);
+bool FileTable::next_row() {
+    if (!std::exchange(started_, true)) {
+        return has_row_;
+    }
+    has_row_ = read_row(next_key_);
+    if (has_row_) {
+        require_rising(next_key_);
+        std::swap(key_, next_key_);
+    }
+    return has_row_;
+}
+
+Reading FileTable::reading(std::size_t column) {
+    const Reading plain = read_cell_text(cells_[column]);
     if (plain.kind != CellKind::text) {
         return plain;
     }
     // Only in a number is a comma a decimal point.
-    const Reading pointed = read_cell_text(csv_.with_decimal_point(text, scratch_[column]));
+    const Reading pointed =
+        read_cell_text(reader_->with_decimal_point(plain.text, scratch_[column]));
     return pointed.kind != CellKind::text ? pointed : plain;
 }
 
-InputFile KeyedRows::sorted(InputFile file, const KeyNames& keys) {
-    struct Row {
-        RowKey key;
-        std::uint64_t line = 0;
-        std::string text;
-    };
-    KeyedRows reader(std::move(file), keys, AnyOrder{});
-    const Location name = reader.csv_.file().whole();
-    const auto joined = [&reader](const auto& cells) {
-        std::string line;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            line.append(i > 0 ? "," : "").append(csv_cell(reader.read(cells[i], i).text));
-        }
-        return line + '\n';
-    };
-    std::vector<Row> rows;
-    std::size_t bytes = 0;
-    for (RowKey key; reader.read_row(key);) {
-        rows.push_back({key, reader.csv_.file().location().line, joined(reader.csv_.cells())});
-        bytes += sizeof(Row) + rows.back().text.size();
-        if (bytes > limits::whole_file_bytes) {
-            throw Error(
-                name,
-                fmt::format("the rows are out of order, and past the limit of {} MiB for sorting",
-                            limits::whole_file_bytes / limits::mebibyte),
-                "sort them by their key first");
-        }
-    }
-    std::stable_sort(rows.begin(), rows.end(),
-                     [](const Row& a, const Row& b) { return a.key < b.key; });
-    std::string text = joined(reader.header());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (i > 0 && rows[i].key == rows[i - 1].key) {
-            throw reader.repeated(rows[i].key, {name.source, rows[i].line});
-        }
-        text += rows[i].text;
-    }
-    return {name, text_source(std::move(text))};
+Error FileTable::repeated(const RowKey& key, const Location& where) const {
+    return {where,
+            fmt::format("{} {} is repeated", printable(header()[key_columns_.front()]), key.text()),
+            "give each one row; `diff` can also tell rows apart by two columns, with --key "
+            "tick,entity"};
 }
 
-bool KeyedRows::read_row(RowKey& key) {
-    if (!csv_.next_row()) {
+bool FileTable::read_row(RowKey& key) {
+    const std::optional<std::span<const std::string_view>> cells = reader_->next_row();
+    if (!cells) {
         return false;
     }
+    cells_ = *cells;
+    assert(cells_.size() == scratch_.size());
     key.rest.clear();
     for (const std::size_t column : key_columns_) {
         const std::string_view text = reading(column).text;
         if (text.empty()) {
-            throw Error(csv_.file().location(), "the row has no " + quote(header()[column]),
+            throw Error(location(), "the row has no " + quote(header()[column]),
                         "fill it in, or remove the row");
         }
         const bool is_first = column == key_columns_.front();
-        key.tick = is_first ? parse_integer(text) : key.tick;
+        if (is_first) {
+            key.tick = parse_integer(text);
+        }
         if (!is_first || !key.tick) {
             key.rest.emplace_back(text);
         }
@@ -137,24 +112,37 @@ bool KeyedRows::read_row(RowKey& key) {
     return true;
 }
 
-bool KeyedRows::select(std::string_view pattern, std::vector<std::size_t>& chosen) const {
-    bool matched = false;
-    for (std::size_t i = 0; i < header().size(); ++i) {
-        if (selects(pattern, header()[i])) {
-            matched = true;
-            if (std::ranges::count(key_columns_, i) + std::ranges::count(chosen, i) == 0) {
-                chosen.push_back(i);
-            }
-        }
+void FileTable::require_rising(const RowKey& next) const {
+    const std::weak_ordering order = next <=> key_;
+    if (std::is_gt(order) || order_ == KeyOrder::any) {
+        return;
     }
-    return matched;
+    if (std::is_eq(order)) {
+        throw repeated(key_, location());
+    }
+    throw OutOfOrder(
+        location(),
+        fmt::format("{0} {1} follows {0} {2}", printable(header()[key_columns_.front()]),
+                    next.text(), key_.text()),
+        "sort the rows; only regular files can be compared in any order");
 }
 
-Error KeyedRows::repeated(const RowKey& key, const Location& where) const {
-    return {where,
-            fmt::format("{} {} is repeated", printable(header()[key_columns_.front()]), key.text()),
-            "give each one row; `diff` can also tell rows apart by two columns, with --key "
-            "tick,entity"};
+Column FileTable::column_at(std::size_t index) {
+    Column column{
+        .name = header()[index],
+        .meaning = "",
+        .read =
+            [this, index] {
+                return value_of(reading(index)).value_or(std::numeric_limits<double>::quiet_NaN());
+            },
+        .hidden = false,
+        .read_verbatim = [this, index] { return reading(index).text; }};
+    if (names_a_digest(column.name)) {
+        column.kind = ColumnKind::digest;
+    } else if (has_row_ && !value_of(reading(index))) {
+        column.kind = ColumnKind::text;
+    }
+    return column;
 }
 
 }  // namespace ticktape

@@ -50,7 +50,10 @@ std::optional<std::int32_t> read_exponent(std::string_view text) {
         }
         exponent = std::min(exponent * 10 + (c - '0'), 100'000'000);
     }
-    return text.empty() ? std::nullopt : std::optional(negative ? -exponent : exponent);
+    if (text.empty()) {
+        return std::nullopt;
+    }
+    return negative ? -exponent : exponent;
 }
 
 template <class Real>
@@ -113,8 +116,8 @@ Reading read_cell_text(std::string_view text) {
     if (number.digits <= 15 && std::abs(number.last_place) <= largest_exact_power) {
         const auto exact = static_cast<double>(static_cast<std::int64_t>(significand));
         const double power = exact_powers[static_cast<std::size_t>(std::abs(number.last_place))];
-        number.value = number.last_place < 0 ? exact / power : exact * power;
-        number.value = negative ? -number.value : number.value;
+        const double size = number.last_place < 0 ? exact / power : exact * power;
+        number.value = negative ? -size : size;
         return number;
     }
     const std::optional<double> value = parse_finite<double>(text);
@@ -160,17 +163,43 @@ bool need_binary64(const Reading& a, const Reading& b) {
            !is_faithful<float>(a) && !is_faithful<float>(b);
 }
 
-bool are_hashes(std::string_view a, std::string_view b) {
-    const auto is_hex = [](std::string_view text) {
-        return std::all_of(text.begin(), text.end(), [](char c) {
-            return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
-        });
-    };
-    const auto is_decimal = [](std::string_view text) {
-        return std::all_of(text.begin(), text.end(), is_digit);
-    };
-    return a.size() == b.size() && a.size() >= 8 && a.size() % 8 == 0 && is_hex(a) && is_hex(b) &&
-           !(is_decimal(a) && is_decimal(b));
+bool is_digest(const Reading& cell, ColumnKind kind) {
+    constexpr std::size_t word_digits = 8;
+    const std::string_view text = cell.text;
+    const bool whole_words = text.size() % word_digits == 0;
+    const bool may_be_count = cell.kind == CellKind::integer;
+    // Of eight characters, 12345e10 is a likelier number than digest, and 0e123456 is not.
+    const bool unlike_a_real =
+        cell.kind == CellKind::text || text.size() > word_digits || text.starts_with('0');
+    const bool has_shape = kind == ColumnKind::digest
+                               ? whole_words || !may_be_count
+                               : whole_words && !may_be_count && unlike_a_real;
+    return has_shape && !text.empty() &&
+           text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+std::optional<Value> value_of(const Reading& cell) {
+    if (cell.kind == CellKind::text) {
+        if (cell.text.empty()) {
+            return Absent{};
+        }
+        const bool is_true = equal_ignoring_case(cell.text, "true");
+        if (is_true || equal_ignoring_case(cell.text, "false")) {
+            return std::int64_t{is_true ? 1 : 0};
+        }
+        return std::nullopt;
+    }
+    if (cell.kind == CellKind::integer) {
+        if (const std::optional<std::int64_t> whole = parse_integer(cell.text)) {
+            return *whole;
+        }
+        if (const std::optional<std::uint64_t> large = parse_word(cell.text)) {
+            return *large;
+        }
+    } else if (cell.finite() && is_faithful<float>(cell)) {
+        return nearest_binary32(cell);
+    }
+    return cell.value;
 }
 
 double power_of_ten(std::int32_t exponent) {

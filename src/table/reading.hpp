@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
+#include <ticktape/table/column.hpp>
 
 namespace ticktape {
 
@@ -37,8 +40,12 @@ bool is_faithful<double>(const Reading& number);
 /// Whether both are reals with more digits than a binary32 needs, and that none prints as.
 bool need_binary64(const Reading& a, const Reading& b);
 
-/// Whether the two are hexadecimal digests, which can look like numbers with an exponent.
-bool are_hashes(std::string_view a, std::string_view b);
+/// Whether the cell, in a column of that kind, is a hexadecimal digest. One can look like a number.
+bool is_digest(const Reading& cell, ColumnKind kind);
+
+/// The cell as a value: `true` and `false` are 1 and 0, an empty one is absent, and digits that a
+/// binary32 prints as are one. Nothing for a word.
+std::optional<Value> value_of(const Reading& cell);
 
 /// 10^`exponent`; exact from 0 to 22, and otherwise close.
 double power_of_ten(std::int32_t exponent);

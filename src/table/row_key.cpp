@@ -2,7 +2,7 @@
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "verify/diff/judge.hpp"
+#include "table/judge.hpp"
 
 namespace ticktape {
 namespace {
@@ -54,9 +54,10 @@ std::string RowKey::text() const {
 }
 
 std::optional<double> RowKey::position() const {
-    return tick           ? static_cast<double>(*tick)
-           : rest.empty() ? std::nullopt
-                          : parse_finite<double>(rest.front());
+    if (tick) {
+        return static_cast<double>(*tick);
+    }
+    return rest.empty() ? std::nullopt : parse_finite<double>(rest.front());
 }
 
 }  // namespace ticktape

@@ -19,6 +19,12 @@ public:
 
     /// Called with the state at `tick`: for the first tick, for each one asked for, and for others.
     virtual void see(std::uint64_t tick) = 0;
+
+    /// Called once, with the state at the last tick of a run that has come to its end.
+    virtual void finish(std::uint64_t /*tick*/) {}
+
+    /// Whether it has to see tick 0, which an outside program may otherwise leave out.
+    [[nodiscard]] virtual bool needs_start() const { return false; }
 };
 
 }  // namespace ticktape

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -11,15 +12,16 @@ namespace ticktape {
 
 void DiffPicture::start(std::span<const ColumnPair> pairs) {
     std::vector<std::string> names;
-    names.reserve(pairs.size());
+    std::vector<ColumnKind> kinds;
     for (const ColumnPair& pair : pairs) {
         names.push_back(pair.name);
+        kinds.push_back(pair.kind);
     }
     // Which columns will differ is not known yet.
     std::vector<std::size_t> charted(std::min(names.size(), limits::charted_columns));
     std::iota(charted.begin(), charted.end(), 0);
     *this = {};
-    traces_.assign(2, ReducedTrace(names, charted, find_paths(names)));
+    traces_.assign(2, ReducedTrace(names, kinds, charted, find_paths(names)));
 }
 
 void DiffPicture::see(const RowPair& row, const RowKey& key, Both<bool> present) {
@@ -36,13 +38,15 @@ void DiffPicture::see(const RowPair& row, const RowKey& key, Both<bool> present)
     }
     double error = 0;
     for (const Mismatch& cell : row.mismatches) {
-        error = cell.is_hash ? error : std::max(error, cell.distance);
+        if (!cell.is_digest) {
+            error = std::max(error, cell.distance);
+        }
     }
     error_.add({time, error});
     if (const auto paths = traces_[0].paths();
         !parting_ && !row.mismatches.empty() && !paths.empty()) {
-        parting_ = {ReducedTrace::value_of(row.reading(0, paths[0].x)),
-                    ReducedTrace::value_of(row.reading(0, paths[0].y))};
+        parting_ = traces_[0].place_on(paths[0],
+                                       [&](std::size_t column) { return row.reading(0, column); });
     }
 }
 

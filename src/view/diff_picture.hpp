@@ -1,4 +1,4 @@
-// Two traces and the error between them, sketched while they are compared.
+// Two traces and the error between them, reduced to charts while they are compared.
 #pragma once
 
 #include "verify/diff/diff.hpp"

@@ -1,12 +1,16 @@
 #include "view/plot_traces.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "table/file_table.hpp"
 #include "view/reduced_trace.hpp"
 
 namespace ticktape {
@@ -14,21 +18,33 @@ namespace {
 
 constexpr std::size_t most_by_default = 24;
 
-/// A pattern has to match in the first trace only.
-std::vector<std::size_t> choose_columns(const KeyedRows& rows,
-                                        std::span<const std::string> patterns, bool must_match) {
-    const std::vector<std::string>& header = rows.header();
-    std::vector<std::size_t> chosen;
-    if (patterns.empty()) {
-        rows.select("*", chosen);
-        std::erase_if(chosen, [&](std::size_t i) { return is_digest_name(header[i]); });
-        chosen.resize(std::min(chosen.size(), most_by_default));
+/// A table, and the column that is its time.
+struct TimedTable {
+    Table& table;
+    std::size_t time;
+    bool is_first;  ///< A pattern has to match in the first only.
+
+    [[nodiscard]] std::vector<std::size_t> select(std::span<const std::string> patterns,
+                                                  bool must_match) const {
+        ColumnPicker picker(table.columns(), {&time, 1});
+        for (const std::string& pattern : patterns) {
+            if (!picker.pick(pattern) && must_match) {
+                throw no_such_column(pattern, table.columns(), "check it against the header");
+            }
+        }
+        return picker.indexes();
     }
-    for (const std::string& pattern : patterns) {
-        if (!rows.select(pattern, chosen) && must_match) {
-            const std::vector<std::string_view> names(header.begin(), header.end());
-            throw Error("no column matches " + quote(pattern),
-                        suggest(pattern, names, "check it against the header"));
+};
+
+std::vector<std::size_t> choose_charted(const TimedTable& timed,
+                                        std::span<const std::string> patterns) {
+    std::vector<std::size_t> chosen = timed.select(patterns, timed.is_first);
+    if (patterns.empty()) {
+        const ColumnSet& columns = timed.table.columns();
+        for (std::size_t i = 0; i < columns.size() && chosen.size() < most_by_default; ++i) {
+            if (i != timed.time && columns[i].kind != ColumnKind::digest) {
+                chosen.push_back(i);
+            }
         }
     }
     if (chosen.size() > limits::charted_columns) {
@@ -39,63 +55,75 @@ std::vector<std::size_t> choose_columns(const KeyedRows& rows,
     return chosen;
 }
 
-std::vector<PathColumns> choose_paths(const KeyedRows& rows, const TracePlotOptions& options,
+std::vector<PathColumns> choose_paths(const TimedTable& timed, std::span<const std::string> names,
+                                      const TracePlotOptions& options,
                                       std::span<const std::size_t> charted) {
     if (!options.path.empty()) {
-        const std::vector<std::size_t> two = choose_columns(rows, options.path, true);
+        const std::vector<std::size_t> two = timed.select(options.path, true);
         if (two.size() != 2) {
             throw Error(fmt::format("--path names {}", count_of(two.size(), "column")),
                         "name two, as X,Y");
         }
-        const std::string& y = rows.header()[two[1]];
-        return {{rows.header()[two[0]] + ", " + y, two[0], two[1], to_lower(y).ends_with('z')}};
+        const std::string& y = names[two[1]];
+        return {{names[two[0]] + ", " + y, two[0], two[1], to_lower(y).ends_with('z')}};
     }
-    std::vector<PathColumns> paths = find_paths(rows.header());
-    std::erase_if(paths, [&](const PathColumns& path) {
-        const auto is_charted = [&](std::size_t column) {
-            return std::count(charted.begin(), charted.end(), column) > 0;
-        };
-        return !options.columns.empty() && !(is_charted(path.x) && is_charted(path.y));
-    });
+    const auto is_charted = [&](std::size_t column) {
+        return std::ranges::count(charted, column) > 0;
+    };
+    std::vector<PathColumns> paths = find_paths(names);
+    if (!options.columns.empty()) {
+        std::erase_if(paths, [&](const PathColumns& path) {
+            return !is_charted(path.x) || !is_charted(path.y);
+        });
+    }
     return paths;
 }
 
-ReducedTrace reduce_trace(InputFile file, const TracePlotOptions& options, bool is_first) {
-    KeyedRows rows(std::move(file), {{options.key}});
-    if (rows.done()) {
+ReducedTrace reduce_trace(Table& table, const TracePlotOptions& options, bool is_first) {
+    const std::optional<std::size_t> time = table.columns().find(options.key);
+    if (!time) {
+        throw Error("there is no column " + quote(options.key), "name one with --key");
+    }
+    if (!table.next_row()) {
         throw Error("the trace has no rows", "check the program that wrote it");
     }
-    const std::vector<std::size_t> charted = choose_columns(rows, options.columns, is_first);
-    ReducedTrace sketch(rows.header(), charted, choose_paths(rows, options, charted));
-    for (; !rows.done(); rows.advance()) {
-        const std::optional<double> time = rows.key().position();
-        if (!time) {
-            throw Error(rows.csv().file().location(),
-                        fmt::format("{} is no number", quote(rows.key().text())),
+    std::vector<std::string> names;
+    std::vector<ColumnKind> kinds;
+    for (const Column& column : table.columns().all()) {
+        names.push_back(column.name);
+        kinds.push_back(column.kind);
+    }
+    const TimedTable timed{table, *time, is_first};
+    const std::vector<std::size_t> charted = choose_charted(timed, options.columns);
+    ReducedTrace reduced(names, kinds, charted, choose_paths(timed, names, options, charted));
+    do {
+        const Reading moment = table.reading(*time);
+        if (!moment.finite()) {
+            throw Error(table.location(), fmt::format("{} is no number", quote(moment.text)),
                         "name a column of numbers with --key");
         }
-        sketch.add_row(*time, [&](std::size_t column) { return rows.reading(column); });
-    }
-    return sketch;
+        reduced.add_row(moment.value, [&](std::size_t column) { return table.reading(column); });
+    } while (table.next_row());
+    return reduced;
 }
 
 }  // namespace
 
-std::string plot_traces(std::vector<InputFile> traces, const TracePlotOptions& options) {
-    std::vector<ReducedTrace> sketches;
+std::string plot_traces(std::span<Table* const> traces, const TracePlotOptions& options) {
+    std::vector<ReducedTrace> reduced;
     std::vector<std::string> names;
     std::vector<std::string> labels;
-    for (InputFile& trace : traces) {
-        const Location name = trace.whole();
+    for (Table* trace : traces) {
+        const Location name{trace->location().source};
         names.push_back(name.source);
         labels.push_back(std::filesystem::path(name.source).filename().string());
-        sketches.push_back(
-            blame(name, [&] { return reduce_trace(std::move(trace), options, sketches.empty()); }));
+        reduced.push_back(
+            blame(name, [&] { return reduce_trace(*trace, options, reduced.empty()); }));
     }
-    const Overlay overlay{sketches, labels.front() == labels.back() ? names : labels};
+    const Overlay overlay{reduced, labels.front() == labels.back() ? names : labels};
     Figure figure;
     overlay.draw_paths(figure, options.scene);
-    overlay.draw_columns(figure, sketches.front().charted_columns(), options.key);
+    overlay.draw_columns(figure, reduced.front().charted_columns(), options.key);
     if (figure.empty()) {
         throw Error({names.front()}, "no column to draw has a number in it",
                     "choose others with --columns");

@@ -1,7 +1,10 @@
 // One trace or two, from any program, as SVG.
 #pragma once
 
-#include "base/io/input_file.hpp"
+#include <span>
+#include <string>
+
+#include "table/table.hpp"
 #include "view/figure.hpp"
 
 namespace ticktape {
@@ -14,7 +17,7 @@ struct TracePlotOptions {
     const Shapes* scene = nullptr;
 };
 
-/// Throws Error.
-std::string plot_traces(std::vector<InputFile> traces, const TracePlotOptions& options);
+/// Reads the tables to their ends. Throws Error.
+std::string plot_traces(std::span<Table* const> traces, const TracePlotOptions& options);
 
 }  // namespace ticktape

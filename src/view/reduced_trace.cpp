@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -41,9 +42,10 @@ void add_lines(Chart& chart, const Overlay& overlay, const std::string& name, bo
                std::vector<Sample> (ReducedTrace::*samples_of)(std::string_view) const) {
     for (std::size_t side = 0; side < overlay.traces.size(); ++side) {
         std::vector<Sample> samples = (overlay.traces[side].*samples_of)(name);
-        const std::string label = overlay.traces.size() == 1 ? (named ? name : "")
-                                  : named ? fmt::format("{} in {}", name, overlay.labels[side])
-                                          : overlay.labels[side];
+        std::string label = named ? name : "";
+        if (overlay.traces.size() > 1) {
+            label += (named ? " in " : "") + overlay.labels[side];
+        }
         if (!samples.empty()) {
             chart.lines.push_back({label, std::move(samples), side > 0});
         }
@@ -74,9 +76,10 @@ std::vector<PathColumns> find_paths(std::span<const std::string> columns) {
     return paths;
 }
 
-ReducedTrace::ReducedTrace(std::vector<std::string> columns, std::vector<std::size_t> charted,
-                           std::vector<PathColumns> paths)
+ReducedTrace::ReducedTrace(std::vector<std::string> columns, std::vector<ColumnKind> kinds,
+                           std::vector<std::size_t> charted, std::vector<PathColumns> paths)
     : columns_(std::move(columns)),
+      kinds_(std::move(kinds)),
       charted_(std::move(charted)),
       paths_(std::move(paths)),
       series_(charted_.size()),
@@ -105,13 +108,6 @@ std::vector<Sample> ReducedTrace::track(std::string_view path) const {
     const PathColumns* const found = find_named(paths_, path);
     return found != nullptr ? tracks_[static_cast<std::size_t>(found - paths_.data())].samples()
                             : std::vector<Sample>();
-}
-
-double ReducedTrace::value_of(const Reading& cell) {
-    const bool is_hash = cell.text.size() == 16 &&
-                         cell.text.find_first_of(".+-") == std::string_view::npos &&
-                         cell.kind == CellKind::real;
-    return cell.finite() && !is_hash ? cell.value : NAN;
 }
 
 void Overlay::draw_paths(Figure& figure, const Shapes* scene, std::vector<Mark> marks) const {

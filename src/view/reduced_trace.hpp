@@ -1,6 +1,10 @@
 // A trace of any length, reduced to what its charts need.
 #pragma once
 
+#include <cmath>
+#include <string>
+#include <vector>
+
 #include "table/reading.hpp"
 #include "view/figure.hpp"
 
@@ -19,19 +23,25 @@ std::vector<PathColumns> find_paths(std::span<const std::string> columns);
 
 class ReducedTrace {
 public:
-    /// `charted` are indexes into `columns`.
-    ReducedTrace(std::vector<std::string> columns, std::vector<std::size_t> charted,
-                 std::vector<PathColumns> paths);
+    /// `kinds` go with `columns`, and `charted` are indexes into them.
+    ReducedTrace(std::vector<std::string> columns, std::vector<ColumnKind> kinds,
+                 std::vector<std::size_t> charted, std::vector<PathColumns> paths);
 
     /// `read(column)` gives a cell of the row.
     template <class Read>
     void add_row(double time, Read read) {
         for (std::size_t i = 0; i < charted_.size(); ++i) {
-            series_[i].add({time, value_of(read(charted_[i]))});
+            series_[i].add({time, number_in(charted_[i], read)});
         }
         for (std::size_t i = 0; i < paths_.size(); ++i) {
-            tracks_[i].add({value_of(read(paths_[i].x)), value_of(read(paths_[i].y))});
+            tracks_[i].add(place_on(paths_[i], read));
         }
+    }
+
+    /// Where that row is on a path.
+    template <class Read>
+    [[nodiscard]] Sample place_on(const PathColumns& path, Read read) const {
+        return {number_in(path.x, read), number_in(path.y, read)};
     }
 
     /// The charted columns that have a number.
@@ -43,11 +53,16 @@ public:
     [[nodiscard]] std::vector<Sample> series(std::string_view column) const;
     [[nodiscard]] std::vector<Sample> track(std::string_view path) const;
 
-    /// NaN for what is no finite number.
-    static double value_of(const Reading& cell);
-
 private:
+    /// NaN for what is no finite number.
+    template <class Read>
+    [[nodiscard]] double number_in(std::size_t column, Read read) const {
+        const Reading cell = read(column);
+        return cell.finite() && !is_digest(cell, kinds_[column]) ? cell.value : NAN;
+    }
+
     std::vector<std::string> columns_;
+    std::vector<ColumnKind> kinds_;
     std::vector<std::size_t> charted_;
     std::vector<PathColumns> paths_;
     std::vector<ReducedLine> series_;

@@ -2,13 +2,14 @@
 
 #include "circuit/ports.hpp"
 #include "input/formats/ltm_frame.hpp"
-#include "run/scenario/scenario.hpp"
+#include "run/scenario/scenario_builder.hpp"
 #include "scene/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
 #include "sim/snapshot/state_codec.hpp"
 #include "support/crowd.hpp"
 #include "support/text_input.hpp"
 #include "view/diff_picture.hpp"
+#include "wireworld/formats/pattern.hpp"
 
 namespace ticktape::testing {
 namespace {
@@ -43,9 +44,13 @@ void parse_movie_frame(std::string_view bytes) {
 }
 
 void parse_replay(std::string_view bytes) {
-    const Scenario scenario = read_scenario("a.toml", text_file(bytes, "a.toml"));
-    pulse_trains(scenario.harness);
-    std::for_each(scenario.expectations.begin(), scenario.expectations.end(), validate);
+    ScenarioBuilder builder;
+    builder.add_file("a.toml", text_file(bytes, "a.toml"));
+    const Scenario scenario = builder.build();
+    pulse_trains(scenario.circuit.harness);
+    for (const Expectation& expectation : scenario.criteria.expectations) {
+        validate(expectation);
+    }
 }
 
 /// The bytes are the content of the blocks, since no fuzzer would get past their checksums.

@@ -192,8 +192,8 @@ Clip random_clip(Random& random, bool whole) {
 std::string written(const RecordingFormat& format, Clip clip) {
     const auto shared = std::make_shared<Clip>(std::move(clip));
     StringSink sink;
-    copy_recording(*play(shared),
-                   *format.start_writer(outline_of(*play(shared)), sink, {}, fail_on_warning));
+    copy_recording(*play(*shared),
+                   *format.start_writer(outline_of(*play(*shared)), sink, {}, fail_on_warning));
     return sink.text;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "run/scenario/scenario_builder.hpp"
 #include "support/catch.hpp"
 #include "support/crowd.hpp"
 #include "support/text_input.hpp"
@@ -58,7 +59,9 @@ private:
 template <class Model>
 SyncResult sync_of(std::string_view tape) {
     const ModelType model = describe<Model>();
-    return synctest(read_scenario("a.tape", text_file(tape)), {&model, 1}, 4, {fail_on_warning});
+    ScenarioBuilder builder;
+    builder.add_file("a.tape", text_file(tape));
+    return synctest(builder.build(), {&model, 1}, 4, {fail_on_warning});
 }
 
 TEST_CASE("synctest catches state in a static, in the model object, and from a clock") {

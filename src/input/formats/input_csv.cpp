@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/cell_text.hpp"
 #include "base/io/csv.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"

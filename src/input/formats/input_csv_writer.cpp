@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/cell_text.hpp"
 #include "base/interrupt.hpp"
 #include "base/io/csv.hpp"
 #include "base/io/text_writer.hpp"

@@ -7,6 +7,7 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/cell_text.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"

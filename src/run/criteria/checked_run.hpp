@@ -1,36 +1,43 @@
-// One run of a scenario, held to its expectations.
+// One run of a scenario, held to expectations.
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "base/process/child_process.hpp"
-#include "run/loop/model_subject.hpp"
+#include "run/loop/run.hpp"
 #include "verify/expect/verifier.hpp"
 
 namespace ticktape {
 
+/// How far a run goes on once its trace is no longer read.
 enum class Extent : std::uint8_t { whole_run, first_violation, no_further };
 
-inline bool is_enough(Extent extent, const Verifier& verifier) {
-    return extent == Extent::no_further ||
-           (extent == Extent::first_violation && !verifier.violations().empty());
-}
-
 /// Everything here throws Error, and ProgramFailure if an outside program does wrong.
-class Trial {
+class CheckedRun {
 public:
-    virtual ~Trial() = default;
+    /// `scenario` must outlive the run.
+    CheckedRun(const Scenario& scenario, const RunPlan& plan,
+               std::span<const Expectation> expectations, std::span<const ModelType> models,
+               const Warn& warn);
 
-    /// The trace, which is made as it is read. Call it at most once; the trial must outlive it.
-    virtual std::unique_ptr<Source> trace() = 0;
+    [[nodiscard]] Table& table() { return run_; }
+
+    /// The table as a CSV file of that name, which is made as it is read. The run must outlive it.
+    [[nodiscard]] InputFile as_file(std::string name);
 
     /// Runs on, and returns what the run broke.
-    virtual std::vector<Violation> finish(Extent extent) = 0;
+    std::vector<Violation> finish(Extent extent);
+
+private:
+    [[nodiscard]] bool is_enough(Extent extent) const;
+
+    std::unique_ptr<Subject> subject_;
+    Run run_;
+    Verifier verifier_;
 };
-
-/// Of the scenario's outside program if it has one, and otherwise of its model.
-std::unique_ptr<Trial> start_trial(const Scenario& scenario, std::span<const ModelType> models,
-                                   const Warn& warn);
-
-std::unique_ptr<Trial> start_outside_trial(const Scenario& scenario,
-                                           std::span<const ModelType> models, const Warn& warn);
 
 }  // namespace ticktape

@@ -1,35 +1,55 @@
 #include "run/criteria/failure_finder.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include <ticktape/error.hpp>
 
 #include "base/text.hpp"
 #include "run/scenario/choices.hpp"
+#include "table/copy_table.hpp"
 #include "verify/diff/diff.hpp"
 
 namespace ticktape {
 namespace {
 
-/// The clip has to outlive the scenario.
-Scenario playing(Scenario scenario, const Clip& clip) {
-    scenario.clip = {std::shared_ptr<const Clip>(), &clip};
-    return scenario;
+RunPlan playing(RunPlan plan, const Clip& clip) {
+    plan.clip = &clip;
+    return plan;
 }
 
-void require_other_settings(const Scenario& subject, const Scenario& rival,
+/// For runs that get their input from elsewhere, and that go on side by side.
+RunPlan searching_plan(const Scenario& scenario) {
+    RunPlan plan = scenario.plan;
+    if (!scenario.circuit.sets_length()) {
+        plan.ticks.reset();
+    }
+    plan.rows = {};
+    plan.engine.threads = 1;
+    return plan;
+}
+
+SubjectChoice changed_by(const Against& against, SubjectChoice choice) {
+    if (against.preset) {
+        choice.preset = against.preset;
+    }
+    choice.assignments.insert(choice.assignments.end(), against.assignments.begin(),
+                              against.assignments.end());
+    return choice;
+}
+
+void require_other_settings(const Against& against, const SubjectChoice& choice,
                             const ModelType& model) {
-    const Against& against = subject.against;
-    const Location& where = (against.preset ? *against.preset : against.assignments.back()).where;
+    const SourcedText& change = against.preset ? *against.preset : against.assignments.back();
     // A replay's two sides may well have become the same, when its bug was fixed.
-    if (where.line > 0) {
+    if (!change.from_flag()) {
         return;
     }
-    const Settings ours = choose_settings(subject, model);
-    const Settings theirs = choose_settings(rival, model);
-    if (std::equal(ours.begin(), ours.end(), theirs.begin(),
-                   [](const Setting& a, const Setting& b) {
-                       return canonical_bits(a.value) == canonical_bits(b.value);
-                   })) {
-        throw Error(where, "both sides have the same parameters, so they cannot disagree",
+    const auto bits_of = [](const Setting& setting) { return canonical_bits(setting.value); };
+    if (std::ranges::equal(choose_settings(choice, model),
+                           choose_settings(changed_by(against, choice), model), {}, bits_of,
+                           bits_of)) {
+        throw Error(change.where, "both sides have the same parameters, so they cannot disagree",
                     "change one");
     }
 }
@@ -38,98 +58,27 @@ Failure failure_of(const Violation& violation) {
     // The summary goes into another file, where this one's name and line would mislead.
     Violation unplaced = violation;
     unplaced.where = {};
-    return {violation.actual.empty() ? FailureKind::unreached : FailureKind::expectation,
+    const bool is_unreached = violation.kind == ViolationKind::unreached;
+    return {is_unreached ? FailureKind::unreached : FailureKind::expectation,
             violation.tick,
-            {std::to_string(violation.expectation)},
+            {violation.expectation},
             describe(unplaced),
             describe(violation) + '\n'};
 }
 
-}  // namespace
-
-bool Failure::is_like(const Failure& other) const {
-    return kind == other.kind && std::find_first_of(marks.begin(), marks.end(), other.marks.begin(),
-                                                    other.marks.end()) != marks.end();
-}
-
-bool Failure::is_time_out() const {
-    return kind == FailureKind::program && marks.front() == ProgramFailure::time_out;
-}
-
-FailureFinder::FailureFinder(Scenario scenario, std::span<const ModelType> models,
-                             const DiffOptions& flags)
-    : models_(models),
-      subject_(std::move(scenario)),
-      comparison_(choose_comparison(subject_, models, flags)) {
-    subject_.recording = {};
-    if (subject_.ends_with_recording()) {
-        subject_.ticks.reset();
-    }
-    subject_.read_scene_once();
-    subject_.trace = {.columns = subject_.trace.columns};
-    subject_.engine.threads = 1;
-    comparison_.stop_at_first = true;
-
-    if (subject_.against.given() || is_port(subject_, models)) {
-        Scenario& rival = rival_.emplace(subject_);
-        rival.expectations.clear();
-        rival.preset = rival.against.preset ? rival.against.preset : rival.preset;
-        rival.assignments.insert(rival.assignments.end(), rival.against.assignments.begin(),
-                                 rival.against.assignments.end());
-        rival.exec = is_port(subject_, models) ? std::nullopt : rival.exec;
-        if (!subject_.exec) {
-            require_other_settings(subject_, rival, choose_model(subject_, models));
+/// A program may leave out row 0. Any other lone row means that `until` has stopped one run first.
+std::optional<Failure> failure_of_lengths(const Difference& difference) {
+    for (const Surplus& lone : difference.only_in) {
+        if (lone.rows > 0 && lone.first.tick > 0) {
+            const auto tick = static_cast<std::uint64_t>(*lone.first.tick);
+            const std::string summary = "only one run reaches tick " + std::to_string(tick);
+            return Failure{FailureKind::disagreement, tick, {"tick"}, summary, summary + '\n'};
         }
-    } else {
-        subject_.trace = {.columns = SourcedText{"tick", {}}};
     }
+    return std::nullopt;
 }
 
-std::optional<Failure> FailureFinder::examine(const Clip& clip, const Warn& warn) const {
-    try {
-        const std::unique_ptr<Trial> subject = start_trial(playing(subject_, clip), models_, warn);
-        std::optional<Failure> failure;
-        if (rival_) {
-            failure =
-                compare(*subject, *start_trial(playing(*rival_, clip), models_, ignore_warning));
-        }
-        const std::vector<Violation> violations =
-            subject->finish(failure ? Extent::no_further : Extent::first_violation);
-        return !violations.empty() && (!failure || violations.front().tick <= failure->tick)
-                   ? failure_of(violations.front())
-                   : failure;
-    } catch (const ProgramFailure& crash) {
-        const std::string text = crash.what();
-        return Failure{FailureKind::program,
-                       clip.length(),
-                       {crash.kind()},
-                       text.substr(0, text.find('\n')),
-                       text + '\n'};
-    }
-}
-
-std::optional<Failure> FailureFinder::compare(Trial& subject, Trial& rival) const {
-    const Both<std::string> names = subject_.exec && !rival_->exec
-                                        ? Both<std::string>{"program", "model"}
-                                        : Both<std::string>{"this", "against"};
-    InputFile first({names[0]}, subject.trace());
-    Difference difference =
-        diff_traces(std::move(first), InputFile({names[1]}, rival.trace()), comparison_);
-    if (const std::vector<std::string>& missing = difference.only_in[1].columns; !missing.empty()) {
-        throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
-                    "name the columns to compare with --columns, or leave some out with --ignore");
-    }
-    if (difference.columns.empty()) {
-        // A program may leave out row 0. Otherwise `until` has stopped one run before the other.
-        for (const auto& lone : difference.only_in) {
-            if (lone.rows > 0 && lone.first.tick > 0) {
-                const auto tick = static_cast<std::uint64_t>(*lone.first.tick);
-                const std::string summary = "only one run reaches tick " + std::to_string(tick);
-                return Failure{FailureKind::disagreement, tick, {"tick"}, summary, summary + '\n'};
-            }
-        }
-        return std::nullopt;
-    }
+Failure failure_of_cells(Difference difference) {
     difference.only_in = {};
     difference.causes.clear();  // One row is no evidence.
     Failure failure{FailureKind::disagreement,
@@ -143,19 +92,113 @@ std::optional<Failure> FailureFinder::compare(Trial& subject, Trial& rival) cons
     return failure;
 }
 
+}  // namespace
+
+bool Failure::is_like(const Failure& other) const {
+    return kind == other.kind && std::ranges::find_first_of(marks, other.marks) != marks.end();
+}
+
+bool Failure::is_time_out() const {
+    return kind == FailureKind::program && marks.front() == ProgramFailure::time_out;
+}
+
+FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectation> expectations,
+                             std::span<const ModelType> models, const DiffOptions& flags)
+    : scenario_(scenario),
+      expectations_(expectations),
+      models_(models),
+      plan_(searching_plan(scenario)),
+      comparison_(choose_comparison(scenario, models, flags)) {
+    comparison_.stop_at_first = true;
+    const Against& against = scenario.criteria.against;
+    const bool is_reimplementation = reimplements_model(scenario, models);
+    if (!against.given() && !is_reimplementation) {
+        plan_.columns = ColumnChoice::none();
+        return;
+    }
+    rival_ = plan_;
+    rival_->subject = changed_by(against, plan_.subject);
+    if (is_reimplementation) {
+        rival_->subject.command.reset();
+    }
+    if (!plan_.subject.command) {
+        require_other_settings(against, plan_.subject, choose_model(scenario, models));
+    }
+}
+
+Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
+    try {
+        return run_and_judge(clip, warn);
+    } catch (const ProgramFailure& crash) {
+        const std::string text = crash.what();
+        return {Failure{FailureKind::program,
+                        clip.length(),
+                        {crash.kind()},
+                        text.substr(0, text.find('\n')),
+                        text + '\n'},
+                {}};
+    }
+}
+
+Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) const {
+    CheckedRun subject(scenario_, playing(plan_, clip), expectations_, models_, warn);
+    Examination result;
+    if (rival_) {
+        CheckedRun rival = start_rival(clip);
+        result.failure = compare(subject, rival);
+    }
+    for (const Violation& violation :
+         subject.finish(result.failure ? Extent::no_further : Extent::first_violation)) {
+        if (violation.kind == ViolationKind::untested) {
+            result.untested.push_back(violation);
+            continue;
+        }
+        if (!result.failure || violation.tick <= result.failure->tick) {
+            result.failure = failure_of(violation);
+        }
+        break;
+    }
+    return result;
+}
+
+CheckedRun FailureFinder::start_rival(const Clip& clip) const {
+    return {scenario_, playing(*rival_, clip), {}, models_, ignore_warning};
+}
+
+std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival) const {
+    const bool of_program = sets_program_against_model();
+    InputFile first = subject.as_file(of_program ? "program" : "this");
+    InputFile second = rival.as_file(of_program ? "model" : "against");
+    Difference difference = diff_traces(std::move(first), std::move(second), comparison_);
+    if (const std::vector<std::string>& missing = difference.only_in[1].columns; !missing.empty()) {
+        throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
+                    "name the columns to compare with --columns, or leave some out with --ignore");
+    }
+    if (difference.columns.empty()) {
+        return failure_of_lengths(difference);
+    }
+    return failure_of_cells(std::move(difference));
+}
+
 std::uint64_t FailureFinder::cost(std::uint64_t ticks) const {
-    // A grid can leap, so its cost does not follow its ticks.
+    constexpr std::uint64_t model_start = 300;
+    constexpr std::uint64_t program_start = 5000;
+    constexpr std::uint64_t tick_with_row = 4;
+    constexpr std::uint64_t longest_leap = 100'000;  // A grid's cost does not follow its ticks.
+
+    const bool is_program = plan_.subject.command.has_value();
     const std::uint64_t stepped =
-        subject_.has_grid() ? std::min<std::uint64_t>(ticks, 100'000) : ticks;
-    return (subject_.exec ? 5000 : 300) + stepped * (rival_ || subject_.exec ? 4 : 1);
+        scenario_.circuit.has_grid() ? std::min(ticks, longest_leap) : ticks;
+    const std::uint64_t start = is_program ? program_start : model_start;
+    return start + stepped * (rival_ || is_program ? tick_with_row : 1);
 }
 
 std::optional<std::string> FailureFinder::golden(const Clip& clip) const {
-    if (!subject_.exec || !rival_ || rival_->exec || subject_.against.given()) {
+    if (!sets_program_against_model() || scenario_.criteria.against.given()) {
         return std::nullopt;
     }
     StringSink sink;
-    copy_stream(*start_trial(playing(*rival_, clip), models_, ignore_warning)->trace(), sink);
+    write_table(start_rival(clip).table(), csv_format, sink);
     return sink.text;
 }
 

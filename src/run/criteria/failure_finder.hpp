@@ -1,6 +1,12 @@
 // Whether an input makes a scenario fail, and in what way.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
 #include "run/criteria/checked_run.hpp"
 #include "verify/diff/difference.hpp"
 
@@ -24,21 +30,27 @@ struct Failure {
     [[nodiscard]] bool is_time_out() const;
 };
 
-/// Holds a scenario to its expectations, and to its rival if it has one. The rival is the scenario
-/// with its `against`, run on the model if an outside program is a port of one.
+struct Examination {
+    std::optional<Failure> failure;   ///< The earliest.
+    std::vector<Violation> untested;  ///< The expectations that this input gave nothing to judge.
+};
+
+/// Holds a scenario to expectations, and to its rival if it has one. The rival is the scenario with
+/// its `against`, run on the model if an outside program reimplements one.
 class FailureFinder {
 public:
-    /// `scenario`'s own recording is not used, nor the length that goes with that. Throws Error.
-    FailureFinder(Scenario scenario, std::span<const ModelType> models, const DiffOptions& flags);
+    /// The scenario's own recording is not used, nor the length that goes with that. It and
+    /// `expectations` must outlive the finder. Throws Error.
+    FailureFinder(const Scenario& scenario, std::span<const Expectation> expectations,
+                  std::span<const ModelType> models, const DiffOptions& flags);
 
     /// Whether any input could fail, other than by crashing a program.
     [[nodiscard]] bool has_criteria() const {
-        return rival_ || subject_.until || !subject_.expectations.empty();
+        return rival_ || scenario_.circuit.until || !expectations_.empty();
     }
 
-    /// The earliest failure. Many threads may call it at once. Throws Error.
-    [[nodiscard]] std::optional<Failure> examine(const Clip& clip,
-                                                 const Warn& warn = ignore_warning) const;
+    /// Many threads may call it at once. Throws Error.
+    [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning) const;
 
     /// About what an examination takes, in ticks of a model alone.
     [[nodiscard]] std::uint64_t cost(std::uint64_t ticks) const;
@@ -47,11 +59,18 @@ public:
     [[nodiscard]] std::optional<std::string> golden(const Clip& clip) const;
 
 private:
-    [[nodiscard]] std::optional<Failure> compare(Trial& subject, Trial& rival) const;
+    [[nodiscard]] Examination run_and_judge(const Clip& clip, const Warn& warn) const;
+    [[nodiscard]] CheckedRun start_rival(const Clip& clip) const;
+    [[nodiscard]] std::optional<Failure> compare(CheckedRun& subject, CheckedRun& rival) const;
+    [[nodiscard]] bool sets_program_against_model() const {
+        return plan_.subject.command && rival_ && !rival_->subject.command;
+    }
 
+    const Scenario& scenario_;
+    std::span<const Expectation> expectations_;
     std::span<const ModelType> models_;
-    Scenario subject_;
-    std::optional<Scenario> rival_;
+    RunPlan plan_;
+    std::optional<RunPlan> rival_;
     DiffOptions comparison_;
 };
 

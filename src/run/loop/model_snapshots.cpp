@@ -1,80 +1,64 @@
-// The part of Runner that saves a run and resumes one.
+// The part of ModelSubject that saves a run and resumes one.
+#include <algorithm>
+#include <cassert>
+#include <cstdint>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+
 #include "run/loop/model_subject.hpp"
-#include "sim/model/model_columns.hpp"
-#include "sim/model/state_hash.hpp"
 #include "sim/snapshot/state_codec.hpp"
 
 namespace ticktape {
 
-void Runner::expect_snapshots() {
-    if (!resumed_) {
-        start_hash_ = hash();
-        // Then a resumed run can have `chain` too. A grid would have to give up leaping for that.
-        if (!simulation_->can_leap()) {
-            keep_chain();
-        }
+void ModelSubject::expect_snapshots() {
+    if (resumed_) {
+        return;
+    }
+    assert(tick_ == 0);
+    start_hash_ = hash();
+    // Then a resumed run can have `chain` too. A grid would have to give up leaping for that.
+    if (!simulation_->can_leap()) {
+        digests_->start_chain();
     }
 }
 
-void Runner::save(Sink& sink, const TraceProgress& progress) {
-    SnapshotHeader header{setup_->identity(start_hash_),
-                          tick_,
-                          chained_ ? std::optional(chain_) : std::nullopt,
-                          {},
-                          progress};
-    if (bench_) {
-        header.readouts = bench_->bits_read();
-    }
+void ModelSubject::save(Sink& sink, const TraceProgress& progress) {
     BlockWriter out(sink);
-    write_header(header, out);
+    write_header(
+        {setup_->identity(start_hash_), tick_, digests_->chain(), circuit_.bits_read(), progress},
+        out);
     write_state(simulation_->state(), out);
     out.finish();
 }
 
-void Runner::resume(const Scenario& scenario) {
-    BlockReader in(scenario.resume.open());
+void ModelSubject::load_snapshot(const Resume& resume) {
+    BlockReader in(resume.snapshot.open());
     const SnapshotHeader& header = resumed_.emplace(read_header(in));
-    start_hash_ = scenario.knows_start ? StateHasher(*simulation_).hash() : header.identity.start;
+    start_hash_ = resume.is_bare ? header.identity.start : hash();
     require_same_run(header.identity, setup_->identity(start_hash_), in.name());
 
     // The state goes into a model object that has seen nothing else, as it does in `synctest`.
     simulation_ = setup_->create();
-    grid_ = find_grid(*simulation_);
     read_state(simulation_->state(), setup_->grid_memory(), in);
     in.finish();
-    chained_ = header.chain.has_value();
-    chain_ = header.chain.value_or(Digest{});
+    digests_.emplace(*simulation_).resume_chain(header.chain);
 }
 
-void Runner::skip_to_snapshot(const Location& name) {
+void ModelSubject::skip_to_snapshot() {
     const std::uint64_t target = resumed_->tick;
-    if (goal_ && !goal_->can_resume()) {
-        throw Error(name, "a cycle may have begun before the snapshot",
-                    "look for it in a run from the start");
-    }
-    while (tick_ < std::min(target, last_tick_.value_or(forever))) {
-        if (input_ticks_ == 0) {
-            fetch_input();
-            continue;
-        }
-        const std::uint64_t ticks = std::min(input_ticks_, target - tick_);
+    circuit_.resume(target, resumed_->readouts);
+    while (tick_ < target && await_input()) {
+        const std::uint64_t ticks =
+            std::min({feed_->ticks_left(), target - tick_, last_tick() - tick_});
         tick_ += ticks;
-        input_ticks_ -= ticks;
+        feed_->use(ticks);
     }
-    if (last_tick_.value_or(forever) < target) {
-        throw Error(name,
-                    fmt::format("the snapshot is of tick {}, and this run ends at tick {}", target,
-                                *last_tick_),
-                    "pass --ticks, which counts from tick 0");
-    }
-    if (next_row_tick_ < target) {
-        next_row_tick_ = target + (every_ - (target - next_row_tick_) % every_) % every_;
-    }
-    if (bench_) {
-        blame(name, [&] { bench_->resume(target, resumed_->readouts); });
+    if (tick_ < target) {
+        throw Error(
+            fmt::format("the snapshot is of tick {}, and this run ends at tick {}", target, tick_),
+            "pass --ticks, which counts from tick 0");
     }
 }
 

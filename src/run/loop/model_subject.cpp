@@ -1,217 +1,186 @@
 #include "run/loop/model_subject.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <iterator>
+#include <string>
 #include <utility>
 
-#include <fmt/format.h>
+#include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
 #include "base/text.hpp"
 #include "run/scenario/choices.hpp"
-#include "sim/model/model_columns.hpp"
-#include "sim/model/state_hash.hpp"
-#include "wireworld/grid/random_grid.hpp"
+#include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
 namespace {
 
-Grid starting_grid(const Scenario& scenario, const Warn& warn) {
-    if (scenario.grid) {
-        return read_pattern(scenario.grid.open(), scenario.pattern_options(warn));
-    }
-    const Point size = scenario.random_grid.value_or(Point{});
-    return blame(scenario.file,
-                 [&] { return random_grid(size.x, size.y, scenario.engine.memory); });
-}
+/// Of a model that cannot leap, between two looks at signals and at the progress bar.
+constexpr std::uint64_t most_ticks_in_step = 1024;
 
-Error no_grid(const Location& where, std::string_view user) {
-    return {where, fmt::format("{} needs a grid, and this model has none", user),
-            "leave it out, or choose a model with a grid"};
+CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan) {
+    CircuitDescription circuit = scenario.circuit;
+    if (!plan.with_readouts) {
+        circuit.harness.readouts.clear();
+    }
+    return circuit;
 }
 
 }  // namespace
 
-Runner::Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks)
+ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
+                           std::span<const ModelType> models, RunHooks hooks)
     : hooks_(std::move(hooks)),
-      recording_name_(scenario.recording ? scenario.recording.name() : scenario.file),
-      last_tick_(scenario.ticks),
-      every_(scenario.trace.every),
-      next_row_tick_(scenario.trace.from) {
+      input_name_(input_name(scenario, plan)),
+      planned_ticks_(plan.ticks),
+      circuit_(planned_circuit(scenario, plan), scenario.file, reporting(plan.engine), hooks_.warn),
+      end_(plan.ticks) {
     check_float_environment();
-    if (scenario.exec) {
+    if (plan.subject.command) {
         throw Error({"--exec"},
                     "this needs the state of a model, which an outside program does not show",
                     "leave it out");
     }
+
+    // Take the model to tick 0, or to the snapshot.
     const ModelType& model = choose_model(scenario, models);
-    recording_ = scenario.open_input(hooks_.warn);
-    usage_.emplace(model);
-    create_simulation(scenario, model);
-    if (scenario.resume) {
-        resume(scenario);
-    }
-    attach_harness(scenario);
-    if (!recording_ && !last_tick_) {
-        throw Error(scenario.file, "there is no recording to give the length of the run",
-                    "pass --ticks N");
-    }
-    if (resumed_) {
-        skip_to_snapshot(scenario.resume.name());
-    }
-    choose_columns(scenario, model);
-}
-
-void Runner::create_simulation(const Scenario& scenario, const ModelType& model) {
-    setup_.emplace(scenario, model, choose_rate(scenario, recording_.get()),
-                   reporting(scenario.engine));
+    std::unique_ptr<Recording> recording = open_input(scenario, plan, hooks_.warn);
+    const double rate = choose_rate(scenario, recording ? recording->rate() : std::nullopt);
+    setup_.emplace(scenario, plan.subject, model, rate, reporting(plan.engine));
     simulation_ = setup_->create();
-    grid_ = find_grid(*simulation_);
-    if (grid_ != nullptr) {
-        *grid_ = starting_grid(scenario, hooks_.warn);
-    } else if (scenario.has_grid()) {
-        throw no_grid(scenario.grid.where, "a pattern");
-    }
+    circuit_.lay_out(*simulation_);
     blame(scenario.file, [&] { simulation_->start(); });
+    digests_.emplace(*simulation_);
+    if (scenario.resume.snapshot) {
+        load_snapshot(scenario.resume);
+    }
+
+    // Bring the input to the same tick.
+    recording = circuit_.attach(*simulation_, std::move(recording));
+    if (scenario.circuit.until && !end_) {
+        end_ = forever;
+    }
+    if (!recording && !end_) {
+        throw no_length(scenario);
+    }
+    feed_.emplace(std::move(recording), model);
+    if (resumed_) {
+        blame(scenario.resume.snapshot.name(), [this] { skip_to_snapshot(); });
+    }
+
+    columns_.emplace(model, *simulation_, *digests_, static_cast<bool>(scenario.scene),
+                     circuit_.columns());
 }
 
-void Runner::attach_harness(const Scenario& scenario) {
-    const Harness& harness = scenario.harness;
-    const auto require_grid = [this](const Location& where, std::string_view user) {
-        if (grid_ == nullptr) {
-            throw no_grid(where, user);
+bool ModelSubject::advance(std::uint64_t target) {
+    if (!await_input()) {
+        return false;
+    }
+    const std::uint64_t ticks = ticks_at_once(target);
+    apply_edits();
+    step(ticks);
+    digests_->add_to_chain();
+    circuit_.see(tick_);
+    report_progress();
+    return true;
+}
+
+/// Makes sure that there is input for the next tick. False if there is no next tick.
+bool ModelSubject::await_input() {
+    if (tick_ >= last_tick()) {
+        return false;
+    }
+    if (feed_->ticks_left() > 0 || feed_->fetch()) {
+        return true;
+    }
+    end_ = end_.value_or(tick_);
+    circuit_.input_ended(tick_, *end_);
+    return tick_ < last_tick();
+}
+
+std::uint64_t ModelSubject::last_tick() const {
+    return std::min(end_.value_or(forever), circuit_.last_tick());
+}
+
+/// A grid gets as many as possible, so that it can leap.
+std::uint64_t ModelSubject::ticks_at_once(std::uint64_t target) const {
+    const Input& input = feed_->input();
+    if (target == tick_ + 1 || digests_->chain() || !input.edits.empty()) {
+        return 1;
+    }
+    const std::uint64_t stop = std::min({target, last_tick(), circuit_.next_tick(tick_)});
+    const std::uint64_t ticks = std::min(stop - tick_, feed_->ticks_left());
+    const bool can_leap = simulation_->can_leap() && input.idle();
+    return can_leap ? ticks : std::min(ticks, most_ticks_in_step);
+}
+
+void ModelSubject::apply_edits() {
+    if (const std::vector<CellEdit>& edits = feed_->input().edits; !edits.empty()) {
+        blame(input_name_, [&] { circuit_.apply_edits(edits, tick_ + 1); });
+    }
+}
+
+void ModelSubject::step(std::uint64_t ticks) {
+    leapt_ = 0;
+    simulation_->step(feed_->input(), ticks);
+    leapt_ = 0;
+    tick_ += ticks;
+    feed_->use(ticks);
+}
+
+void ModelSubject::finish() {
+    circuit_.finish(tick_);
+    if (const std::string warning = feed_->usage().warning(); !warning.empty()) {
+        hooks_.warn(input_name_, warning);
+    }
+}
+
+std::vector<Column> ModelSubject::trace_columns(const ColumnChoice& choice) {
+    if (!choice.list) {
+        std::vector<Column> usual;
+        std::ranges::copy_if(columns_->set().all(), std::back_inserter(usual),
+                             std::not_fn(&Column::hidden));
+        return usual;
+    }
+    return blame(choice.list->where, [&] {
+        ColumnPicker picker(columns_->set());
+        for (const std::string_view pattern : split(choice.list->text, ',')) {
+            pick(picker, pattern);
         }
-    };
-    if (!harness.empty()) {
-        require_grid(harness.probes.empty() ? scenario.file : harness.probes.front().where,
-                     harness.probes.empty() ? "a port or read-out" : "a probe");
-        watch(bench_.emplace(harness, *grid_, recording_ != nullptr, hooks_.warn));
-        recording_ = bench_->drive(std::move(recording_));
-    }
-    if (const std::optional<SourcedText>& until = scenario.until) {
-        require_grid(until->where, "'until'");
-        goal_ = blame(until->where, [&] {
-            return make_goal(until->text, harness.probes, *grid_, simulation_->can_leap(),
-                             reporting(scenario.engine));
-        });
-        watch(*goal_);
-        last_tick_ = last_tick_.value_or(forever);
-        if (recording_ && simulation_->can_leap()) {
-            recording_ = without_idle_end(std::move(recording_));
+        std::vector<Column> chosen = picker.columns();
+        for (const Column& column : chosen) {
+            will_read(column);
         }
+        return chosen;
+    });
+}
+
+std::vector<Column> ModelSubject::select(std::string_view pattern) const {
+    ColumnPicker picker(columns_->set());
+    pick(picker, pattern);
+    return picker.columns();
+}
+
+void ModelSubject::pick(ColumnPicker& picker, std::string_view pattern) const {
+    if (!picker.pick(pattern) && !matches_glob(pattern, tick_name)) {
+        throw no_such_column(pattern, columns_->set(), "`ticktape models NAME` lists a model's");
     }
 }
 
-void Runner::choose_columns(const Scenario& scenario, const ModelType& model) {
-    std::vector<Column> more = bench_ ? bench_->columns() : std::vector<Column>();
-    for (Column& column : goal_ ? goal_->columns() : std::vector<Column>()) {
-        more.push_back(std::move(column));
-    }
-    all_columns_ = all_columns(model, *simulation_, chain_, more);
-    hash_ = find_named(all_columns_, "hash")->read;
-    if (const std::optional<SourcedText>& list = scenario.trace.columns) {
-        blame(list->where, [&] {
-            columns_ = select(list->text);
-            if (find_named(columns_, "chain") != nullptr) {
-                keep_chain();
-            }
-        });
-    } else {
-        columns_ = default_columns(all_columns_);
-    }
-    values_.resize(columns_.size());
-}
-
-std::vector<Column> Runner::select(std::string_view list) const {
-    return select_columns(all_columns_, list);
-}
-
-void Runner::keep_chain() {
-    if (chained_) {
+void ModelSubject::will_read(const Column& column) {
+    if (column.name != chain_name || digests_->chain()) {
         return;
     }
     if (resumed_) {
         throw Error("the snapshot's run did not keep `chain`",
                     "leave that column out, or save with it");
     }
-    chained_ = true;
-    chain_ = extend_chain(chain_, hash());
+    assert(tick_ == 0);
+    digests_->start_chain();
 }
 
-void Runner::watch(Watcher& watcher) {
-    watchers_.push_back(&watcher);
-    watcher.see(tick_);
-}
-
-bool Runner::next_row() {
-    run_until(next_row_tick_);
-    if (last_row_tick_ == tick_) {
-        if (!std::exchange(ended_, true)) {
-            give_last_warnings();
-        }
-        return false;
-    }
-    last_row_tick_ = tick_;
-    next_row_tick_ = tick_ + every_;
-    return true;
-}
-
-bool Runner::next_row_at(std::uint64_t tick) {
-    next_row_tick_ = tick;
-    return next_row();
-}
-
-void Runner::give_last_warnings() {
-    if (bench_) {
-        bench_->finish();
-    }
-    if (const std::string warning = usage_->warning(); !warning.empty()) {
-        hooks_.warn(recording_name_, warning);
-    }
-}
-
-std::span<const Value> Runner::values() {
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-        values_[i] = columns_[i].read();
-    }
-    return values_;
-}
-
-std::uint64_t Runner::last_tick() const {
-    return std::min(last_tick_.value_or(forever), goal_ ? goal_->last_tick() : forever);
-}
-
-void Runner::run_until(std::uint64_t target) {
-    while (tick_ < std::min(target, last_tick())) {
-        if (input_ticks_ == 0) {
-            fetch_input();
-            continue;
-        }
-        // A grid gets as many ticks at once as possible, so that it can leap.
-        const bool can_leap = simulation_->can_leap() && input_.idle();
-        const std::uint64_t most = chained_ || !input_.edits.empty() ? 1
-                                   : can_leap                        ? forever
-                                                                     : 1024;
-        std::uint64_t ticks = std::min({most, input_ticks_, std::min(target, last_tick()) - tick_});
-        for (const Watcher* watcher : watchers_) {
-            ticks = std::min(ticks, watcher->next_tick(tick_) - tick_);
-        }
-        apply_edits();
-        leapt_ = 0;
-        simulation_->step(input_, ticks);
-        tick_ += ticks;
-        input_ticks_ -= ticks;
-        if (chained_) {
-            chain_ = extend_chain(chain_, hash());
-        }
-        for (Watcher* watcher : watchers_) {
-            watcher->see(tick_);
-        }
-        leapt_ = 0;
-        report_progress();
-    }
-}
-
-EngineOptions Runner::reporting(EngineOptions options) {
+EngineOptions ModelSubject::reporting(EngineOptions options) {
     options.on_progress = [this](const Stretch& stretch) {
         if (hooks_.on_stretch) {
             hooks_.on_stretch(stretch);
@@ -222,34 +191,10 @@ EngineOptions Runner::reporting(EngineOptions options) {
     return options;
 }
 
-void Runner::report_progress() const {
+void ModelSubject::report_progress() const {
     stop_if_interrupted();
     if (hooks_.on_progress) {
-        hooks_.on_progress(tick_ + leapt_);
-    }
-}
-
-void Runner::fetch_input() {
-    input_ticks_ = recording_ ? recording_->next(input_) : 0;
-    if (input_ticks_ > 0) {
-        usage_->see(input_);
-        return;
-    }
-    recording_.reset();
-    input_.clear();
-    input_ticks_ = forever;
-    last_tick_ = last_tick_.value_or(tick_);
-    if (goal_) {
-        goal_->input_ended(tick_, *last_tick_);
-    }
-}
-
-void Runner::apply_edits() {
-    for (const CellEdit& edit : input_.edits) {
-        if (grid_ == nullptr) {
-            throw no_grid(recording_name_, fmt::format("the edit in tick {}", tick_ + 1));
-        }
-        blame(recording_name_, [&] { grid_->set(edit.position, edit.cell); });
+        hooks_.on_progress(tick_ + leapt_, planned_ticks_);
     }
 }
 

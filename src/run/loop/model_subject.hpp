@@ -1,58 +1,42 @@
-// The fixed-timestep loop.
+// A model as a subject: the fixed-timestep loop.
 #pragma once
 
-#include <ticktape/model/model.hpp>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
 
-#include "circuit/attached_harness.hpp"
-#include "circuit/goal.hpp"
-#include "run/loop/input_usage.hpp"
+#include "run/loop/input_feed.hpp"
 #include "run/loop/setup.hpp"
+#include "run/loop/subject.hpp"
+#include "sim/model/model_columns.hpp"
 
 namespace ticktape {
 
-/// How a run speaks to whoever watches it.
-struct RunHooks {
-    Warn warn;
-    std::function<void(std::uint64_t tick)> on_progress{};  ///< Optional; also during a leap.
-    std::function<void(const Stretch&)> on_stretch{};       ///< Optional.
-};
-
-/// Runs a scenario from one row of its trace to the next. Memory does not grow with its length.
-class Runner {
+/// Tools that need a model's state use this class itself.
+class ModelSubject final : public Subject {
 public:
     /// Opens the inputs and takes the model to tick 0, or to the snapshot that it resumes. Throws
-    /// Error.
-    Runner(const Scenario& scenario, std::span<const ModelType> models, RunHooks hooks);
-    Runner(const Runner&) = delete;
-    Runner& operator=(const Runner&) = delete;
-    ~Runner() = default;
+    /// Error, also if the plan has an outside program.
+    ModelSubject(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
+                 RunHooks hooks);
 
-    /// Simulates up to the next tick that gets a row; false when there is none. Throws Error,
-    /// or Interrupted.
-    bool next_row();
+    [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override;
+    void will_read(const Column& column) override;
+    std::vector<Column> new_columns() override { return columns_->new_columns(); }
 
-    /// The same, as if the next row were at `tick`, which is after the present one.
-    bool next_row_at(std::uint64_t tick);
+    std::vector<Column> trace_columns(const ColumnChoice& choice) override;
+    [[nodiscard]] std::uint64_t tick() const override { return tick_; }
+    bool advance(std::uint64_t target) override;
+    void finish() override;
+    [[nodiscard]] bool can_pass_over_rows() const override { return true; }
+    [[nodiscard]] std::optional<GoalOutcome> outcome() const override {
+        return circuit_.outcome(tick_);
+    }
 
-    [[nodiscard]] std::uint64_t tick() const { return tick_; }
-    [[nodiscard]] std::uint64_t next_row_tick() const { return next_row_tick_; }
-
-    /// Those of the trace.
-    [[nodiscard]] std::span<const Column> columns() const { return columns_; }
-
-    /// The value of each column at the present tick.
-    [[nodiscard]] std::span<const Value> values();
-
-    /// Any of the run's columns, by names or globs. Throws Error.
-    [[nodiscard]] std::vector<Column> select(std::string_view list) const;
-
-    /// Call it before the first row if `chain` will be read. It rules out leaps. Throws Error.
-    void keep_chain();
-
-    /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
-    void watch(Watcher& watcher);
-
-    /// Call it before the first row of a run that will be saved.
+    /// Call it before the first step of a run that will be saved.
     void expect_snapshots();
 
     /// Writes a snapshot of this tick. Does not finish `sink`. Throws Error.
@@ -62,60 +46,45 @@ public:
     [[nodiscard]] const std::optional<SnapshotHeader>& resumed() const { return resumed_; }
 
     /// What led to this tick.
-    [[nodiscard]] const Input& last_input() const { return input_; }
-
+    [[nodiscard]] const Input& last_input() const { return feed_->input(); }
     [[nodiscard]] const Setup& setup() const { return *setup_; }
-    [[nodiscard]] Digest hash() const { return std::get<Digest>(hash_()); }
     [[nodiscard]] Simulation& simulation() { return *simulation_; }
+    [[nodiscard]] Digest hash() { return digests_->hash(); }
 
-    /// The model's grid, or null.
-    [[nodiscard]] const Grid* grid() const { return grid_; }
-
-    /// What the run goes on until, or null.
-    [[nodiscard]] const Goal* goal() const { return goal_.get(); }
+    /// Null if the model has none.
+    [[nodiscard]] const Grid* grid() const { return circuit_.grid(); }
 
 private:
-    void create_simulation(const Scenario& scenario, const ModelType& model);
-    void resume(const Scenario& scenario);
-    void skip_to_snapshot(const Location& name);
-    void attach_harness(const Scenario& scenario);
-    void choose_columns(const Scenario& scenario, const ModelType& model);
+    void load_snapshot(const Resume& resume);
+    void skip_to_snapshot();
+    void pick(ColumnPicker& picker, std::string_view pattern) const;
+
+    bool await_input();
+    [[nodiscard]] std::uint64_t last_tick() const;
+    [[nodiscard]] std::uint64_t ticks_at_once(std::uint64_t target) const;
+    void apply_edits();
+    void step(std::uint64_t ticks);
+
     [[nodiscard]] EngineOptions reporting(EngineOptions options);
     void report_progress() const;
-    [[nodiscard]] std::uint64_t last_tick() const;
-    void run_until(std::uint64_t target);
-    void give_last_warnings();
-    void fetch_input();
-    void apply_edits();
 
     RunHooks hooks_;
-    std::unique_ptr<Recording> recording_;  ///< Null once it is over.
-    Location recording_name_;
-    std::optional<InputUsage> usage_;
+    Location input_name_;
+    std::optional<std::uint64_t> planned_ticks_;
+    Circuit circuit_;
+
+    // The constructor makes these one after the other.
     std::optional<Setup> setup_;
     std::unique_ptr<Simulation> simulation_;
-    Grid* grid_ = nullptr;
-    std::optional<AttachedHarness> bench_;
-    std::unique_ptr<Goal> goal_;
-    std::vector<Watcher*> watchers_;
-
-    std::vector<Column> all_columns_;
-    std::vector<Column> columns_;
-    std::vector<Value> values_;
-
-    std::optional<std::uint64_t> last_tick_;  ///< Unknown until the recording ends, if not given.
-    std::uint64_t every_;
-    std::uint64_t next_row_tick_;
-    std::optional<std::uint64_t> last_row_tick_;
-    bool ended_ = false;
+    std::optional<StateDigests> digests_;
+    std::optional<InputFeed> feed_;
+    std::optional<ModelColumns> columns_;
 
     std::uint64_t tick_ = 0;
-    Input input_;
-    std::uint64_t input_ticks_ = 0;  ///< For how many more ticks `input_` holds.
-    std::uint64_t leapt_ = 0;        ///< Ticks that the step under way has done so far.
-    std::function<Value()> hash_;
-    bool chained_ = false;
-    Digest chain_{};
+    std::optional<std::uint64_t>
+        end_;  ///< The last tick. The end of the input settles it, if nothing else has.
+    std::uint64_t leapt_ = 0;  ///< Ticks that the step under way has done so far.
+
     Digest start_hash_{};  ///< Known only if snapshots are involved.
     std::optional<SnapshotHeader> resumed_;
 };

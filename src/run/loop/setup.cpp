@@ -35,17 +35,18 @@ Digest digest_of_scene(const Shapes& shapes) {
 
 }  // namespace
 
-Setup::Setup(const Scenario& scenario, const ModelType& model, double rate, EngineOptions engine)
+Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelType& model,
+             double rate, EngineOptions engine)
     : model_(model),
       file_(scenario.file),
       rate_(rate),
-      settings_(choose_settings(scenario, model)),
+      settings_(choose_settings(choice, model)),
       context_{1 / static_cast<float>(rate), std::move(engine), nullptr} {
     if (scenario.scene && !model.takes_scene) {
-        throw Error(scenario.scene.where,
+        throw Error(scenario.scene.file().where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
     }
-    context_.scene = scenario.open_scene();
+    context_.scene = scenario.scene.get();
 }
 
 std::unique_ptr<Simulation> Setup::create() const {

@@ -1,7 +1,11 @@
 #include "run/scenario/choices.hpp"
 
+#include <vector>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
@@ -9,11 +13,16 @@
 #include "sim/model/settings.hpp"
 
 namespace ticktape {
+namespace {
+
+bool takes_grid(const ModelType& model) {
+    return find_grid(*model.create(model.presets.front().params, {})) != nullptr;
+}
+}  // namespace
 
 const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models) {
-    if (scenario.model) {
-        return *blame(scenario.model->where,
-                      [&] { return &find_model(models, scenario.model->text); });
+    if (const std::optional<SourcedText>& name = scenario.plan.subject.model) {
+        return *blame(name->where, [&] { return &find_model(models, name->text); });
     }
     if (const ModelType* model = find_chosen_model(scenario, models)) {
         return *model;
@@ -24,25 +33,23 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
 }
 
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models) {
-    if (scenario.model) {
-        return find_named(models, scenario.model->text);
+    if (const std::optional<SourcedText>& name = scenario.plan.subject.model) {
+        return find_named(models, name->text);
     }
     for (const ModelType& model : models) {
-        if (models.size() == 1 ||
-            (scenario.has_grid() &&
-             find_grid(*model.create(model.presets.front().params, {})) != nullptr)) {
+        if (models.size() == 1 || (scenario.circuit.has_grid() && takes_grid(model))) {
             return &model;
         }
     }
     return nullptr;
 }
 
-Settings choose_settings(const Scenario& scenario, const ModelType& model) {
+Settings choose_settings(const SubjectChoice& choice, const ModelType& model) {
     Settings settings = model.presets.front().params;
-    if (const std::optional<SourcedText>& preset = scenario.preset) {
+    if (const std::optional<SourcedText>& preset = choice.preset) {
         settings = blame(preset->where, [&] { return find_preset(model, preset->text).params; });
     }
-    for (const SourcedText& assignment : scenario.assignments) {
+    for (const SourcedText& assignment : choice.assignments) {
         blame(assignment.where, [&] {
             const auto [name, text] = read_pair(assignment.text, '=', "KEY=VALUE");
             assign(settings, name, text);
@@ -51,21 +58,21 @@ Settings choose_settings(const Scenario& scenario, const ModelType& model) {
     return settings;
 }
 
-double choose_rate(const Scenario& scenario, const Recording* recording) {
-    return scenario.rate.value_or(recording != nullptr ? recording->rate().value_or(usual_rate)
-                                                       : usual_rate);
+double choose_rate(const Scenario& scenario, std::optional<double> recorded) {
+    return scenario.input.rate.value_or(recorded.value_or(usual_rate));
 }
 
-bool is_port(const Scenario& scenario, std::span<const ModelType> models) {
-    return scenario.exec && find_chosen_model(scenario, models) != nullptr;
+bool reimplements_model(const Scenario& scenario, std::span<const ModelType> models) {
+    return scenario.plan.subject.command && find_chosen_model(scenario, models) != nullptr;
 }
 
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
                               DiffOptions flags) {
-    flags.column_tolerances.insert(flags.column_tolerances.begin(), scenario.tolerances.begin(),
-                                   scenario.tolerances.end());
-    if (is_port(scenario, models)) {
-        flags.optional.insert(flags.optional.end(), {"hash", "chain"});
+    const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;
+    flags.column_tolerances.insert(flags.column_tolerances.begin(), own.begin(), own.end());
+    if (reimplements_model(scenario, models)) {
+        flags.optional.emplace_back(hash_name);
+        flags.optional.emplace_back(chain_name);
     }
     return flags;
 }

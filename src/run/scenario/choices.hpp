@@ -1,9 +1,13 @@
 // What a scenario's names and defaults come to.
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include <ticktape/model/model.hpp>
 
 #include "run/scenario/scenario.hpp"
+#include "verify/diff/options.hpp"
 
 namespace ticktape {
 
@@ -15,15 +19,15 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models);
 
 /// The preset, with the assignments applied. Throws Error.
-Settings choose_settings(const Scenario& scenario, const ModelType& model);
+Settings choose_settings(const SubjectChoice& choice, const ModelType& model);
 
-/// Ticks per second. `recording` may be null.
-double choose_rate(const Scenario& scenario, const Recording* recording);
+/// Ticks per second. `recorded` is the rate that the input states, if any.
+double choose_rate(const Scenario& scenario, std::optional<double> recorded);
 
 /// Whether an outside program stands in for a model that is known here.
-bool is_port(const Scenario& scenario, std::span<const ModelType> models);
+bool reimplements_model(const Scenario& scenario, std::span<const ModelType> models);
 
-/// `flags` with the replay's tolerances. A port need not print its model's digests.
+/// `flags` with the replay's tolerances. A reimplementation need not print its model's digests.
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
                               DiffOptions flags);
 

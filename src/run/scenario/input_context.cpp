@@ -1,11 +1,12 @@
 #include "run/scenario/input_context.hpp"
 
 #include "input/excerpt.hpp"
+#include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
 
 std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
-    if (difference.columns.empty() || !scenario.recording) {
+    if (difference.columns.empty() || !scenario.input.recording) {
         return "";
     }
     std::vector<std::optional<std::int64_t>> ticks = {difference.columns.front().first.tick};
@@ -16,10 +17,10 @@ std::string describe_input_at(const Difference& difference, const Scenario& scen
     }
     std::string text;
     // A pipe can be read only once, and the later tick says more.
-    for (std::size_t i = scenario.recording.is_pipe() ? ticks.size() - 1 : 0; i < ticks.size();
-         ++i) {
+    for (std::size_t i = scenario.input.recording.is_pipe() ? ticks.size() - 1 : 0;
+         i < ticks.size(); ++i) {
         if (ticks[i] > 0) {
-            text += describe_input_around(*scenario.open_input(ignore_warning),
+            text += describe_input_around(*open_input(scenario, scenario.plan, ignore_warning),
                                           static_cast<std::uint64_t>(*ticks[i]));
         }
     }

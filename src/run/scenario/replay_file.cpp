@@ -1,6 +1,8 @@
 #include "run/scenario/replay_file.hpp"
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -60,10 +62,10 @@ std::string text_of(const toml::node& node) {
 
 class ReplayReader {
 public:
-    ReplayReader(std::string name, std::filesystem::path folder, Scenario& scenario)
-        : name_(std::move(name)), folder_(std::move(folder)), scenario_(scenario) {}
+    ReplayReader(std::string name, const std::filesystem::path& folder)
+        : name_(std::move(name)), folder_(folder.empty() ? "." : folder) {}
 
-    void read(const toml::table& root) {
+    Replay read(const toml::table& root) {
         // The format comes first, because a newer one may have keys that this version lacks.
         if (const toml::node* format = root.get("format")) {
             blame(place_of(*format), [&] { check_format(text_of(*format)); });
@@ -75,8 +77,8 @@ public:
                             "remove one");
             }
         }
-        scenario_.trace.from_replay = root.contains("trace");
         read_table(root, "");
+        return {std::move(values_), root.contains("trace")};
     }
 
 private:
@@ -113,8 +115,8 @@ private:
             return;
         }
         if (option != options.end() && !option->is_table()) {
-            apply(*option, "", node);
-        } else if (path == "expect") {
+            add_value(*option, "", node);
+        } else if (option != options.end() && option->type == ValueType::table_list) {
             read_numbered_tables(*option, node);
         } else if (!node.is_table()) {
             throw Error(place_of(node), fmt::format("'{}' is not a table", key),
@@ -155,27 +157,27 @@ private:
             if (node->is_table()) {
                 read_named_values(option, *node->as_table(), name + '.');
             } else {
-                apply(option, name + '=', *node);
+                add_value(option, name + '=', *node);
             }
         }
     }
 
-    void apply(const ScenarioOption& option, const std::string& label, const toml::node& node) {
+    void add_value(const ScenarioOption& option, const std::string& label, const toml::node& node) {
         blame(place_of(node), [&] {
             const std::string text = text_of(node);
-            Origin origin{place_of(node), folder_.empty() ? "." : folder_};
+            Location where = place_of(node);
             // TOML drops a line end that directly follows the opening quotes.
             const auto lines = std::count(text.begin(), text.end(), '\n');
             if (node.is_string() && node.source().end.line - node.source().begin.line > lines) {
-                ++origin.where.line;
+                ++where.line;
             }
-            apply_option(scenario_, option, label + text, origin);
+            values_.push_back({&option, label + text, where, folder_});
         });
     }
 
     std::string name_;
     std::filesystem::path folder_;
-    Scenario& scenario_;
+    std::vector<OptionValue> values_;
 };
 
 }  // namespace
@@ -195,7 +197,7 @@ bool is_replay(InputFile& file) {
     return format_extension(file.location().source) == ".toml";
 }
 
-void read_replay(InputFile& file, const std::filesystem::path& folder, Scenario& scenario) {
+Replay read_replay(InputFile& file, const std::filesystem::path& folder) {
     // Going by lines gives TOML the line ends that it insists on.
     std::string text;
     while (const std::optional<std::string_view> line = file.next_line()) {
@@ -209,7 +211,7 @@ void read_replay(InputFile& file, const std::filesystem::path& folder, Scenario&
     }
     const std::string& name = file.location().source;
     try {
-        ReplayReader(name, folder, scenario).read(toml::parse(text));
+        return ReplayReader(name, folder).read(toml::parse(text));
     } catch (const toml::parse_error& error) {
         throw Error(
             {name, error.source().begin.line}, error.description(),

@@ -1,14 +1,22 @@
 // Replays: TOML files that each describe one run. Opening one never runs anything.
 #pragma once
 
-#include "run/scenario/scenario.hpp"
+#include <filesystem>
+#include <vector>
+
+#include "run/scenario/options.hpp"
 
 namespace ticktape {
+
+struct Replay {
+    std::vector<OptionValue> values;
+    bool has_trace_table = false;
+};
 
 /// Whether the content of `file`, or failing that its name, is a replay's.
 bool is_replay(InputFile& file);
 
-/// Applies the replay to `scenario`. Its paths are relative to `folder`. Throws Error.
-void read_replay(InputFile& file, const std::filesystem::path& folder, Scenario& scenario);
+/// Its paths are relative to `folder`. Throws Error.
+Replay read_replay(InputFile& file, const std::filesystem::path& folder);
 
 }  // namespace ticktape

@@ -1,21 +1,32 @@
-// A scenario's input, apart from any run.
+// A scenario's input, apart from any run. All of these throw Error.
 #pragma once
+
+#include <memory>
 
 #include "run/scenario/scenario.hpp"
 
 namespace ticktape {
 
-/// At the scenario's length and rate, if it gives them. Throws Error.
+/// The plan's clip, or else the scenario's recording; null if there is neither.
+std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& plan,
+                                      const Warn& warn);
+
+/// What messages call that.
+Location input_name(const Scenario& scenario, const RunPlan& plan);
+
+/// At the scenario's length and rate, if it gives them.
 Clip read_clip(const Scenario& scenario, const Warn& warn);
 
 struct RecordingTarget {
     StartWriter* start_writer;
+    Sink& sink;
+    Location name;            ///< For warnings.
     bool states_rate = true;  ///< If not, the file starts with its header.
 };
 
-/// Writes the same input as a file. Returns its outline, whose rate is the one to run at. Does not
-/// finish `sink`. Throws Error.
-RecordingOutline write_recording(Scenario scenario, RecordingTarget target, Sink& sink,
-                                 const Location& name, const Warn& warn);
+/// Writes the input as a file. Returns its outline, whose rate is the one to run at. Does not
+/// finish the sink.
+RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
+                                 const RecordingTarget& target, const Warn& warn);
 
 }  // namespace ticktape

@@ -1,15 +1,75 @@
 #include "sim/model/model_columns.hpp"
 
 #include <algorithm>
-#include <set>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
 
 #include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/text.hpp"
-#include "sim/model/state_hash.hpp"
 
 namespace ticktape {
+namespace {
+
+/// A model need not declare the kind of a column that it computes, since its value shows it.
+ColumnKind shown_kind(const Column& column) {
+    if (column.kind != ColumnKind::number) {
+        return column.kind;
+    }
+    const Value value = column.read();
+    if (column.read_text || std::holds_alternative<BitString>(value)) {
+        return ColumnKind::text;
+    }
+    return std::holds_alternative<Digest>(value) ? ColumnKind::digest : ColumnKind::number;
+}
+
+std::vector<Column> digest_columns(const ModelInfo& model, StateDigests& digests) {
+    return {{.name = std::string(hash_name),
+             .meaning = "digest of the whole state at this tick",
+             .read = [&digests] { return digests.hash(); },
+             .hidden = !model.shows_hash,
+             .kind = ColumnKind::digest},
+            {.name = std::string(chain_name),
+             .meaning = "digest of every tick so far",
+             .read = [&digests] { return digests.chain().value_or(Digest{}); },
+             .kind = ColumnKind::digest}};
+}
+
+void append_columns(std::vector<Column>& columns, std::vector<Column> more) {
+    std::ranges::move(more, std::back_inserter(columns));
+}
+
+ColumnSet distinct_columns(std::vector<Column> columns) {
+    ColumnSet set(std::move(columns));
+    const Column* const repeated = set.repeated();
+    if (repeated != nullptr || set.find(tick_name)) {
+        const std::string_view name = repeated != nullptr ? repeated->name : tick_name;
+        throw Error("the model has two columns named " + quote(name), "rename its field");
+    }
+    return set;
+}
+
+}  // namespace
+
+ModelColumns::ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
+                           bool has_scene, std::vector<Column> more)
+    : leaves_(simulation.state()) {
+    std::vector<Column> columns = leaves_.take();
+    for (Column& column : simulation.computed_columns()) {
+        column.kind = shown_kind(column);
+        column.needs_scene = column.needs_scene && !has_scene;
+        columns.push_back(std::move(column));
+    }
+    append_columns(columns, digest_columns(model, digests));
+    append_columns(columns, std::move(more));
+    set_ = distinct_columns(std::move(columns));
+}
 
 Grid* find_grid(Simulation& simulation) {
     for (const Leaf& leaf : simulation.state()) {
@@ -20,68 +80,31 @@ Grid* find_grid(Simulation& simulation) {
     return nullptr;
 }
 
-std::vector<Column> all_columns(const ModelInfo& model, Simulation& simulation, const Digest& chain,
-                                std::span<const Column> more) {
-    std::vector<Column> columns = columns_of(simulation.state());
-    for (Column& column : simulation.computed_columns()) {
-        columns.push_back(std::move(column));
-    }
-    columns.push_back({"hash", "digest of the whole state at this tick",
-                       [hasher = StateHasher(simulation)]() mutable { return hasher.hash(); },
-                       !model.shows_hash});
-    columns.push_back({"chain", "digest of every tick so far", [&chain] { return chain; }});
-    columns.insert(columns.end(), more.begin(), more.end());
-
-    std::set<std::string> names{"tick"};
-    for (const Column& column : columns) {
-        if (!names.insert(to_lower(column.name)).second) {
-            throw Error("the model has two columns named " + quote(column.name),
-                        "rename its field");
-        }
-    }
-    return columns;
-}
-
 std::vector<Column> list_columns(const ModelType& model) {
     const std::unique_ptr<Simulation> simulation = model.create(model.presets.front().params, {});
-    const Digest chain{};
-    std::vector<Column> columns = all_columns(model, *simulation, chain, {});
+    StateDigests digests(*simulation);
+    std::vector<Column> columns = columns_of(simulation->state());
+    append_columns(columns, simulation->computed_columns());
+    append_columns(columns, digest_columns(model, digests));
     for (Column& column : columns) {
         column.read = nullptr;
     }
-    return columns;
+    const ColumnSet set = distinct_columns(std::move(columns));
+    return {set.all().begin(), set.all().end()};
 }
 
 bool offers_invariants(const ModelType& model, bool has_scene) {
-    const std::vector<Column> columns = list_columns(model);
-    return std::any_of(columns.begin(), columns.end(), [&](const Column& column) {
-        return column.name.starts_with("invariant.") && (has_scene || !column.needs_scene);
+    return std::ranges::any_of(list_columns(model), [&](const Column& column) {
+        return column.kind == ColumnKind::invariant && (has_scene || !column.needs_scene);
     });
 }
 
-bool is_digest_column(std::string_view name) {
-    return equal_ignoring_case(name, "hash") || equal_ignoring_case(name, "chain");
-}
-
-std::vector<Column> select_columns(std::span<const Column> columns, std::string_view list) {
-    std::vector<Column> selected;
-    for (const std::string_view pattern : split(list, ',')) {
-        bool matched = matches_glob(pattern, "tick");
-        for (const Column& column : columns) {
-            if (selects(pattern, column.name)) {
-                matched = true;
-                if (find_named(selected, column.name) == nullptr) {
-                    selected.push_back(column);
-                }
-            }
-        }
-        if (!matched) {
-            throw Error(
-                "no column matches " + quote(pattern),
-                suggest(pattern, names_of(columns), "`ticktape models NAME` lists a model's"));
-        }
-    }
-    return selected;
+Column detail::column_of(const Invariant& invariant) {
+    return {.name = invariant_column_name(invariant.name),
+            .meaning = invariant.meaning,
+            .read = [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; },
+            .needs_scene = invariant.needs_scene,
+            .kind = ColumnKind::invariant};
 }
 
 }  // namespace ticktape

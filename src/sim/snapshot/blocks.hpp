@@ -37,7 +37,7 @@ public:
     explicit BlockReader(InputFile file);
 
     std::uint64_t word();
-    std::int64_t signed_word() { return static_cast<std::int64_t>(word()); }
+
     std::string text();
 
     /// Checks that nothing is left.

@@ -1,14 +1,17 @@
 #include "sim/snapshot/state_codec.hpp"
 
 #include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include <ticktape/wireworld/grid.hpp>
+#include <ticktape/wireworld/grid_words.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 namespace {
@@ -30,64 +33,23 @@ std::uint64_t type_code(const Leaf& leaf) {
 }
 
 void write_grid(const Grid& grid, BlockWriter& out) {
-    const auto& [width, height, wraps] = grid.topology();
-    for (const std::int64_t value : {width, height, std::int64_t{wraps ? 1 : 0}, grid.frame.left,
-                                     grid.frame.top, grid.frame.width, grid.frame.height}) {
-        out.word(static_cast<std::uint64_t>(value));
-    }
-    out.word(grid.generation);
-    // Each tile that has cells is a bit for each row that does, its position, and those rows.
-    const TileStore& tiles = grid.tiles();
-    for (const std::vector<TileId>& band : tiles.bands()) {
-        for (const TileId id : band) {
-            std::uint64_t rows = 0;
-            for (std::uint32_t y = 0; y < tile_size; ++y) {
-                rows |= tiles.row(id, y).wires != 0 ? std::uint64_t{1} << y : 0;
-            }
-            if (rows == 0) {
-                continue;
-            }
-            out.word(rows);
-            out.word(static_cast<std::uint64_t>(tiles.position(id).x));
-            out.word(static_cast<std::uint64_t>(tiles.position(id).y));
-            for (; rows != 0; rows &= rows - 1) {
-                const CellRow row =
-                    tiles.row(id, static_cast<std::uint32_t>(std::countr_zero(rows)));
-                out.word(row.wires);
-                out.word(row.heads);
-                out.word(row.tails);
-            }
+    detail::write_grid_words(grid, [&out](std::span<const std::uint64_t> batch) {
+        for (const std::uint64_t word : batch) {
+            out.word(word);
         }
-    }
-    out.word(0);
+    });
 }
 
 Grid read_grid(std::uint64_t memory, BlockReader& in) {
-    const auto within = [&in](std::int64_t least, std::int64_t most) {
-        const std::int64_t value = in.signed_word();
-        in.require(value >= least && value <= most);
-        return value;
-    };
-    constexpr std::int64_t far = Point::limit;
-    // The parts of a braced list are evaluated in order.
-    Grid grid(Topology{within(0, 2 * far), within(0, 2 * far), within(0, 1) == 1}, memory);
-    grid.frame = {within(-2 * far, far), within(-2 * far, far), within(0, 4 * far),
-                  within(0, 4 * far)};
-    grid.generation = in.word();
-    for (std::uint64_t rows = in.word(); rows != 0; rows = in.word()) {
-        const Point tile{within(-far / tile_size, far / tile_size),
-                         within(-far / tile_size, far / tile_size)};
-        const TileId id = blame(in.name(), [&] { return grid.tiles().obtain(tile); });
-        for (; rows != 0; rows &= rows - 1) {
-            const CellRow row{in.word(), in.word(), in.word()};
-            in.require((row.heads & row.tails) == 0 && row.masked(row.wires) == row);
-            grid.tiles().set_row(id, static_cast<std::uint32_t>(std::countr_zero(rows)), row);
+    const auto take = [&in](std::span<std::uint64_t> batch) {
+        for (std::uint64_t& word : batch) {
+            word = in.word();
         }
-    }
-    const Rect box = grid.bounding_box();
-    in.require(box.empty() || (grid.topology().contains({box.left, box.top}) &&
-                               grid.topology().contains({box.right() - 1, box.bottom() - 1})));
-    return grid;
+    };
+    std::optional<Grid> grid =
+        blame(in.name(), [&] { return detail::read_grid_words(memory, take); });
+    in.require(grid.has_value());
+    return std::move(*grid);
 }
 
 void write_leaves(std::span<const Leaf> leaves, const Locate& locate, BlockWriter& out) {

@@ -1,30 +1,118 @@
-#include "table/formats/csv_table.hpp"
+// Tables as CSV. It is read as engines and spreadsheets write it, and written with commas and LF.
 
-#include "base/io/csv.hpp"
-#include "base/spell.hpp"
+#include <algorithm>
+#include <cassert>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "table/spelling_cache.hpp"
+#include "table/table_format.hpp"
 
 namespace ticktape {
+namespace {
 
-TraceWriter::TraceWriter(std::span<const std::string_view> columns) : buffer_("tick") {
-    for (const std::string_view name : columns) {
-        buffer_ += ',' + csv_cell(name);
-    }
-    buffer_ += '\n';
-    size_ = buffer_.size();
-}
+class CsvRowReader final : public RowReader {
+public:
+    CsvRowReader(InputFile file, const HeaderTest& is_key, std::string_view key)
+        : csv_(std::move(file), is_key, key,
+               "start it with a line of column names, or name the column that numbers its rows "
+               "with --key") {}
 
-void TraceWriter::add_row(std::uint64_t tick, std::span<const Value> values) {
-    const std::size_t most = size_ + (values.size() + 1) * (spelling_room + 1);
-    if (buffer_.size() < most) {
-        buffer_.resize(2 * most);
+    [[nodiscard]] const std::vector<std::string>& header() const override { return csv_.header(); }
+
+    std::optional<std::span<const std::string_view>> next_row() override {
+        return csv_.next_row() ? std::optional(csv_.cells()) : std::nullopt;
     }
-    char* end = spell(buffer_.data() + size_, tick);
-    for (const Value& value : values) {
-        *end++ = ',';
-        end = spell(end, value);
+
+    std::string_view with_decimal_point(std::string_view cell,
+                                        std::string& scratch) const override {
+        return csv_.with_decimal_point(cell, scratch);
     }
-    *end++ = '\n';
-    size_ = static_cast<std::size_t>(end - buffer_.data());
-}
+
+    [[nodiscard]] std::optional<char> separator() const override { return csv_.separator(); }
+    [[nodiscard]] InputFile& file() override { return csv_.file(); }
+
+private:
+    CsvReader csv_;
+};
+
+class CsvRowWriter final : public RowWriter {
+public:
+    CsvRowWriter(std::span<const Column> columns, Sink& sink, FileStart start)
+        : columns_(columns), sink_(sink) {
+        assert(!columns.empty());
+        if (start == FileStart::new_file) {
+            for (const Column& column : columns) {
+                add_text(column.name);
+            }
+            end_line();
+        }
+    }
+
+    void add_row() override {
+        for (const Column& column : columns_) {
+            if (column.read_verbatim) {
+                add_text(column.read_verbatim());
+            } else {
+                end_cell(spellings_.spell(room_for(spelling_room), column.read()));
+            }
+        }
+        end_line();
+        if (size_ >= block_bytes) {
+            flush();
+        }
+    }
+
+    void flush() override { sink_.write({buffer_.data(), std::exchange(size_, 0)}); }
+
+    void finish() override { flush(); }
+
+private:
+    static constexpr std::size_t block_bytes = std::size_t{1} << 16;
+
+    /// Where a cell of that many bytes and its comma can go.
+    char* room_for(std::size_t bytes) {
+        if (size_ + bytes >= buffer_.size()) {
+            buffer_.resize(2 * (size_ + bytes + 1));
+        }
+        return buffer_.data() + size_;
+    }
+
+    void add_text(std::string_view text) {
+        const std::string cell = csv_cell(text);
+        end_cell(std::copy(cell.begin(), cell.end(), room_for(cell.size())));
+    }
+
+    void end_cell(char* end) {
+        size_ = static_cast<std::size_t>(end + 1 - buffer_.data());
+        *end = ',';
+    }
+
+    /// The line end takes the place of the last comma.
+    void end_line() { buffer_[size_ - 1] = '\n'; }
+
+    std::span<const Column> columns_;
+    Sink& sink_;
+    SpellingCache spellings_;
+    std::string buffer_;
+    std::size_t size_ = 0;  ///< Of the text at the start of the buffer.
+};
+
+}  // namespace
+
+const TableFormat csv_format{
+    ".csv", [](InputFile&) { return true; },
+    [](InputFile file, const HeaderTest& is_key,
+       std::string_view key) -> std::unique_ptr<RowReader> {
+        return std::make_unique<CsvRowReader>(std::move(file), is_key, key);
+    },
+    [](std::span<const Column> columns, Sink& sink, FileStart start) -> std::unique_ptr<RowWriter> {
+        return std::make_unique<CsvRowWriter>(columns, sink, start);
+    }};
 
 }  // namespace ticktape

@@ -1,8 +1,22 @@
-#include "table/formats/vcd.hpp"
+// Tables as waveforms: the value change dump of IEEE 1364.
+//
+// A tick is one nanosecond. A cell is one bit, which is high while it is a head.
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "base/io/text_writer.hpp"
 #include "base/spell.hpp"
+#include "table/table_format.hpp"
 
 namespace ticktape {
 namespace {
@@ -17,71 +31,119 @@ std::string identifier_code(std::size_t index) {
 }
 
 /// The format has no quoting: a blank ends a name, `$` starts a keyword and `[` a range.
-std::string signal_name(std::string name) {
-    for (char& c : name) {
+std::string signal_name(std::string_view name) {
+    std::string plain;
+    for (const char c : name) {
         const auto byte = static_cast<std::uint8_t>(c);
-        c = byte <= ' ' || byte >= 0x7f || c == '$' || c == '[' || c == ']' || c == '\\' ? '_' : c;
-    }
-    return name;
-}
-
-}  // namespace
-
-VcdWriter::VcdWriter(std::span<const Column> columns, Sink& sink) : out_(sink) {
-    out_.write("$version ticktape $end\n$timescale 1ns $end\n$scope module trace $end\n");
-    for (const Column& column : columns) {
-        const Value value = column.read();
-        // What is absent at first could be any number.
-        const bool real = std::holds_alternative<Absent>(value) ||
-                          std::holds_alternative<float>(value) ||
-                          std::holds_alternative<double>(value);
-        const Kind kind = column.name.starts_with("probe.")  ? Kind::probe
-                          : column.name.starts_with("port.") ? Kind::bit
-                          : real                             ? Kind::real
-                                                             : Kind::vector;
-        const auto* const bits = std::get_if<BitString>(&value);
-        const std::uint32_t width = kind == Kind::probe || kind == Kind::bit ? 1
-                                    : bits != nullptr                        ? bits->length
-                                                                             : 64;
-        signals_.push_back({kind, identifier_code(signals_.size())});
-        out_.write(fmt::format("$var {} {} {} {} $end\n", real ? "real" : "wire", width,
-                               signals_.back().code, signal_name(column.name)));
-    }
-    out_.write("$upscope $end\n$enddefinitions $end\n");
-}
-
-void VcdWriter::add_row(std::uint64_t tick, std::span<const Value> values) {
-    bool stamped = false;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (std::string line = change(signals_[i], values[i]); line != signals_[i].last_change) {
-            out_.write(stamped ? "" : fmt::format("#{}\n", tick));
-            out_.write(line);
-            stamped = true;
-            signals_[i].last_change = std::move(line);
+        if (byte < ' ' || byte >= 0x7f) {
+            plain += fmt::format("_{:02x}", byte);
+        } else {
+            plain += std::string_view(" $[]\\").find(c) == std::string_view::npos ? c : '_';
         }
     }
-    last_tick_ = tick;
+    return plain;
 }
 
-void VcdWriter::finish() {
-    // A last time stamp gives the last tick its width.
-    out_.write(fmt::format("#{}\n", last_tick_.value_or(0) + 1));
-    out_.flush();
-}
+struct Signal {
+    enum class Type : std::uint8_t { bit, vector, real };
 
-std::string VcdWriter::change(const Signal& signal, const Value& value) {
-    if (std::holds_alternative<Absent>(value)) {
-        return fmt::format("{} {}\n", signal.kind == Kind::real ? "rnan" : "bx", signal.code);
+    Type type = Type::vector;
+    std::uint32_t width = 64;  ///< Bits.
+    std::string code{};        ///< By which its changes name it.
+    std::string last_change{};
+};
+
+/// The column's present value gives its type.
+Signal signal_for(const Column& column) {
+    if (column.kind == ColumnKind::cell || column.kind == ColumnKind::pulse) {
+        return {Signal::Type::bit, 1};
     }
-    if (signal.kind == Kind::real) {
+    const Value value = column.read();
+    if (const auto* const bits = std::get_if<BitString>(&value)) {
+        return {Signal::Type::vector, bits->length};
+    }
+    // What is absent at first could be any number.
+    const bool real = std::holds_alternative<Absent>(value) ||
+                      std::holds_alternative<float>(value) || std::holds_alternative<double>(value);
+    return {real ? Signal::Type::real : Signal::Type::vector};
+}
+
+std::string change_of(const Signal& signal, const Value& value) {
+    if (std::holds_alternative<Absent>(value)) {
+        return fmt::format("{} {}\n", signal.type == Signal::Type::real ? "rnan" : "bx",
+                           signal.code);
+    }
+    if (signal.type == Signal::Type::real) {
         return fmt::format("r{} {}\n", spelled(value), signal.code);
     }
     if (std::holds_alternative<BitString>(value)) {
         return fmt::format("b{} {}\n", spelled(value), signal.code);
     }
-    const std::uint64_t word = canonical_bits(value);
-    return signal.kind == Kind::vector ? fmt::format("b{:b} {}\n", word, signal.code)
-                                       : (word == 1 ? '1' : '0') + signal.code + '\n';
+    if (signal.type == Signal::Type::vector) {
+        return fmt::format("b{:b} {}\n", canonical_bits(value), signal.code);
+    }
+    return fmt::format("{:d}{}\n", canonical_bits(value) == 1, signal.code);
 }
+
+class VcdWriter final : public RowWriter {
+public:
+    VcdWriter(std::span<const Column> columns, Sink& sink)
+        : time_(columns.front()), columns_(columns.subspan(1)), out_(sink) {
+        out_.write("$version ticktape $end\n$timescale 1ns $end\n$scope module trace $end\n");
+        std::set<std::string> names;
+        for (const Column& column : columns_) {
+            Signal& signal = signals_.emplace_back(signal_for(column));
+            signal.code = identifier_code(signals_.size() - 1);
+            std::string name = signal_name(column.name);
+            while (!names.insert(name).second) {
+                name += '_' + signal.code;
+            }
+            out_.write(fmt::format("$var {} {} {} {} $end\n",
+                                   signal.type == Signal::Type::real ? "real" : "wire",
+                                   signal.width, signal.code, name));
+        }
+        out_.write("$upscope $end\n$enddefinitions $end\n");
+    }
+
+    void add_row() override {
+        tick_ = canonical_bits(time_.read());
+        bool stamped = false;
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            std::string change = change_of(signals_[i], columns_[i].read());
+            if (change == signals_[i].last_change) {
+                continue;
+            }
+            if (!std::exchange(stamped, true)) {
+                out_.write(fmt::format("#{}\n", tick_));
+            }
+            out_.write(change);
+            signals_[i].last_change = std::move(change);
+        }
+    }
+
+    void flush() override { out_.flush(); }
+
+    void finish() override {
+        // A last time stamp gives the last tick its width.
+        out_.write(fmt::format("#{}\n", tick_ + 1));
+        out_.flush();
+    }
+
+private:
+    const Column& time_;
+    std::span<const Column> columns_;
+    TextWriter out_;
+    std::vector<Signal> signals_;
+    std::uint64_t tick_ = 0;
+};
+
+}  // namespace
+
+const TableFormat vcd_format{
+    ".vcd", nullptr, nullptr,
+    [](std::span<const Column> columns, Sink& sink, FileStart) -> std::unique_ptr<RowWriter> {
+        return std::make_unique<VcdWriter>(columns, sink);
+    },
+    true};
 
 }  // namespace ticktape

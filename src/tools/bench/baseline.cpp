@@ -1,16 +1,27 @@
 #include "tools/bench/baseline.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+
 #include "base/io/csv.hpp"
+#include "base/io/json_text.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
+namespace {
 
+constexpr std::string_view baseline_remedy = "give a file that `ticktape bench` wrote";
+
+/// `field` gives the text of a saved field by its name.
 BaselineEntry read_baseline_entry(const std::function<std::string(const char*)>& field) {
     BaselineEntry entry{field("work"), field("engine"), read_count(field("ticks"), "ticks"),
                         field("hash"),
@@ -19,20 +30,6 @@ BaselineEntry read_baseline_entry(const std::function<std::string(const char*)>&
         throw Error("median_seconds is not above 0", "save the baseline again");
     }
     return entry;
-}
-
-std::string to_csv(std::span<const Measurement> measurements) {
-    std::string header;
-    std::string rows;
-    for (const Measurement& measurement : measurements) {
-        header.clear();
-        for (const RecordField& field : record_of(measurement)) {
-            header.append(field.name) += ',';
-            rows.append(csv_cell(field.text)) += ',';
-        }
-        header.back() = rows.back() = '\n';
-    }
-    return header + rows;
 }
 
 std::vector<BaselineEntry> baseline_from_csv(InputFile file) {
@@ -49,13 +46,76 @@ std::vector<BaselineEntry> baseline_from_csv(InputFile file) {
                                            : csv.cells()[i]);
             }
         }
-        throw Error("there is no column " + quote(name), "give a file that `ticktape bench` wrote");
+        throw Error("there is no column " + quote(name), baseline_remedy);
     };
     std::vector<BaselineEntry> entries;
     while (csv.next_row()) {
         entries.push_back(blame(csv.file().location(), [&] { return read_baseline_entry(field); }));
     }
     return entries;
+}
+
+std::string field_text(const Json& value) {
+    if (value.is_string()) {
+        return value.get<std::string>();
+    }
+    return value.is_null() ? "" : value.dump();
+}
+
+Json field_json(const RecordField& field) {
+    if (field.text.empty()) {
+        return nullptr;
+    }
+    return field.is_number ? Json::parse(field.text) : Json(field.text);
+}
+
+std::vector<BaselineEntry> baseline_from_json(InputFile file) {
+    try {
+        const Json json = Json::parse(file.peek_all());
+        std::vector<BaselineEntry> entries;
+        for (const Json& result : json.at("results")) {
+            const auto field = [&](const char* name) { return field_text(result.at(name)); };
+            entries.push_back(blame(file.whole(), [&] { return read_baseline_entry(field); }));
+        }
+        return entries;
+    } catch (const Json::exception& error) {
+        throw Error(file.whole(), error.what(), baseline_remedy);
+    }
+}
+}  // namespace
+
+std::string to_csv(std::span<const Measurement> measurements) {
+    std::string header;
+    std::string rows;
+    for (const Measurement& measurement : measurements) {
+        header.clear();
+        for (const RecordField& field : record_of(measurement)) {
+            header.append(field.name) += ',';
+            rows.append(csv_cell(field.text)) += ',';
+        }
+        header.back() = rows.back() = '\n';
+    }
+    return header + rows;
+}
+
+std::string to_json(std::span<const Measurement> measurements) {
+    Json json;
+    for (const Measurement& measurement : measurements) {
+        Json entry;
+        for (const RecordField& field : record_of(measurement)) {
+            entry[field.name] = field_json(field);
+        }
+        json["results"].push_back(entry);
+    }
+    return json_text(json);
+}
+
+std::vector<BaselineEntry> read_baseline(InputFile file) {
+    constexpr std::size_t room_for_blanks = 100;
+    if (trim(file.peek(room_for_blanks)).starts_with('{')) {
+        return baseline_from_json(std::move(file));
+    }
+    return baseline_from_csv(std::move(file));
 }
 
 double slowdown_percent(const Measurement& measurement, std::span<const BaselineEntry> baseline) {

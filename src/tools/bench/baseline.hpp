@@ -1,6 +1,10 @@
 // Holding measurements to earlier ones.
 #pragma once
 
+#include <span>
+#include <string>
+#include <vector>
+
 #include "tools/bench/measure.hpp"
 
 namespace ticktape {
@@ -13,13 +17,11 @@ struct BaselineEntry {
     double median_seconds = 0;
 };
 
-/// `field` gives the text of a saved field by its name. Throws Error.
-BaselineEntry read_baseline_entry(const std::function<std::string(const char* name)>& field);
-
 std::string to_csv(std::span<const Measurement> measurements);
+std::string to_json(std::span<const Measurement> measurements);
 
-/// Reads back what `to_csv` wrote. Throws Error.
-std::vector<BaselineEntry> baseline_from_csv(InputFile file);
+/// Reads back what one of those wrote. Throws Error.
+std::vector<BaselineEntry> read_baseline(InputFile file);
 
 /// By how many percent the measurement took longer than the baseline's entry for the same work,
 /// engine and ticks. Throws Error if there is none, or if it ended in another state.

@@ -1,14 +1,17 @@
 #include "tools/bench/measure.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "base/spell.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "run/loop/trace_source.hpp"
+#include "run/loop/run.hpp"
+#include "table/copy_table.hpp"
 #include "tools/bench/peak_memory.hpp"
 #include "wireworld/grid/kernels.hpp"
 
@@ -20,8 +23,8 @@ class NullSink final : public Sink {
     void finish() override {}
 };
 
-Measurement measure_once(const Scenario& scenario, std::span<const ModelType> models,
-                         RunHooks hooks) {
+Measurement measure_once(const Scenario& scenario, const RunPlan& plan,
+                         std::span<const ModelType> models, RunHooks hooks) {
     Measurement result;
     std::map<std::string_view, std::uint64_t> generations;
     std::uint64_t cell_updates = 0;
@@ -31,18 +34,20 @@ Measurement measure_once(const Scenario& scenario, std::span<const ModelType> mo
         result.leapt_generations += stretch.leap ? stretch.generations : 0;
         result.threads = std::max(result.threads, stretch.threads);
     };
-    Runner runner(scenario, models, std::move(hooks));
-
+    ModelSubject model(scenario, plan, models, std::move(hooks));
+    Run run(model, plan, scenario.file);
+    const std::uint64_t first_tick = run.tick();
     NullSink sink;
     const Stopwatch stopwatch;
-    write_trace(runner, sink);
-    result.seconds = {std::max(stopwatch.seconds(), 1e-9)};
+    write_table(run, csv_format, sink);
+    constexpr double shortest_seconds = 1e-9;  // Rates are divided by it.
+    result.seconds = {std::max(stopwatch.seconds(), shortest_seconds)};
 
     result.work = std::filesystem::path(scenario.file.source).filename().string();
-    result.ticks = runner.tick();
-    result.hash = runner.hash();
-    if (runner.grid() != nullptr) {
-        result.engine = to_lower(scenario.engine.name);
+    result.ticks = run.tick() - first_tick;
+    result.hash = model.hash();
+    if (model.grid() != nullptr) {
+        result.engine = to_lower(plan.engine.name);
         result.vector_target = vector_target();
     }
     if (!generations.empty()) {
@@ -62,14 +67,15 @@ double Measurement::median_seconds() const {
     return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
 }
 
-Measurement measure(const Scenario& scenario, std::span<const ModelType> models,
-                    std::uint32_t repeats, const RunHooks& hooks) {
+Measurement measure(const Scenario& scenario, const RunPlan& plan,
+                    std::span<const ModelType> models, std::uint32_t repeats,
+                    const RunHooks& hooks) {
     reset_peak_memory();
     std::vector<Measurement> runs;
     RunHooks quiet = hooks;
-    quiet.warn = [](const Location&, std::string_view) {};
+    quiet.warn = ignore_warning;
     while (runs.size() < repeats) {
-        runs.push_back(measure_once(scenario, models, runs.empty() ? hooks : quiet));
+        runs.push_back(measure_once(scenario, plan, models, runs.empty() ? hooks : quiet));
         if (runs.back().hash != runs.front().hash) {
             throw Error(scenario.file, "two repeats ended in different states",
                         "make the model deterministic, and leave its inputs alone meanwhile");

@@ -35,8 +35,9 @@ struct Measurement {
 
 /// Each repeat loads the inputs again, untimed, and has a new model and engine that know nothing.
 /// Rows are computed and spelled, and then dropped. Throws Error.
-Measurement measure(const Scenario& scenario, std::span<const ModelType> models,
-                    std::uint32_t repeats, const RunHooks& hooks);
+Measurement measure(const Scenario& scenario, const RunPlan& plan,
+                    std::span<const ModelType> models, std::uint32_t repeats,
+                    const RunHooks& hooks);
 
 struct RecordField {
     const char* name;

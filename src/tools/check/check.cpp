@@ -1,7 +1,15 @@
 #include "tools/check/check.hpp"
 
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
 #include <ticktape/scene/scene.hpp>
 
 #include "base/io/output_file.hpp"
@@ -9,7 +17,10 @@
 #include "run/criteria/failure_finder.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/input_context.hpp"
+#include "run/scenario/replay_paths.hpp"
+#include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "table/copy_table.hpp"
 #include "table/file_table.hpp"
 #include "view/diff_picture.hpp"
 
@@ -18,24 +29,48 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Check {
+void note(CheckResult& result, const std::string& line) {
+    if (result.summary.empty()) {
+        result.summary = line;
+    }
+    result.detail += line + '\n';
+}
+
+Verdict verdict_of_notes(const CheckResult& result) {
+    return result.summary.empty() ? Verdict::passed : Verdict::failed;
+}
+
+bool is_sound_trace(const fs::path& path) {
+    try {
+        FileTable table{InputFile(path)};
+        while (table.next_row()) {
+        }
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+class ReplayCheck {
 public:
-    Check(const fs::path& replay, const CheckOptions& options)
+    ReplayCheck(const fs::path& replay, const CheckOptions& options)
         : options_(options),
           scenario_(load_scenario(replay, options.overrides)),
-          golden_(golden_of(replay)) {
-        scenario_.trace.strict = options.update;
+          criteria_(scenario_.criteria),
+          plan_(scenario_.plan),
+          golden_(golden_of(replay)),
+          has_golden_(fs::exists(golden_)) {
+        plan_.columns.is_strict = options.update;
     }
 
     void verify(CheckResult& result) const {
-        const bool has_golden = fs::exists(golden_);
-        run(result, has_golden);
-        if (!has_golden && needs_golden()) {
+        run(result, has_golden_);
+        if (!has_golden_ && needs_golden()) {
             note(result, fmt::format("There is no golden {}; `ticktape check --update` writes it.",
                                      golden_.string()));
         }
-        if (!has_golden && !needs_golden() && scenario_.trace.from_replay &&
-            !scenario_.against.given()) {
+        if (!has_golden_ && !needs_golden() && criteria_.shapes_golden &&
+            !criteria_.against.given()) {
             result.warnings.push_back(located_message(
                 scenario_.file,
                 "it has a [trace] but no golden, so only its expectations are checked"));
@@ -45,108 +80,110 @@ public:
             result.detail = describe(*result.difference) +
                             describe_input_at(*result.difference, scenario_) + result.detail;
         }
-        result.verdict = result.summary.empty() ? Verdict::passed : Verdict::failed;
+        result.verdict = verdict_of_notes(result);
     }
 
     /// A replay that has only expectations gets no golden unless the user shows that one is wanted.
     void update(CheckResult& result, bool named) const {
-        if (is_port(scenario_, options_.models)) {
+        if (reimplements_model(scenario_, options_.models)) {
             throw Error("with --exec, --update would write a golden that the replay's model fails",
                         "leave out one flag; for a game of its own, name no model");
         }
-        const bool has_golden = fs::exists(golden_);
-        std::string change = "a new golden";
-        try {
-            run(result, has_golden);
-            change = result.difference ? summarise(*result.difference) : has_golden ? "" : change;
-        } catch (const Error& error) {
-            if (!has_golden || golden_is_sound()) {
-                throw;
-            }
-            change = fmt::format("in place of one that could not be compared ({})", error.what());
-            result.warnings.clear();
-            run(result, false);
+        const std::optional<std::string> change = run_for_change(result);
+        result.verdict = verdict_of_notes(result);
+        const bool is_wanted = has_golden_ || named || needs_golden() || criteria_.shapes_golden;
+        if (result.verdict == Verdict::passed && change && is_wanted) {
+            write_golden();
+            note(result, *change);
+            result.verdict = Verdict::updated;
         }
-        const bool wanted = has_golden || named || needs_golden() || scenario_.trace.from_replay;
-        if (!result.summary.empty() || change.empty() || !wanted) {
-            result.verdict = result.summary.empty() ? Verdict::passed : Verdict::failed;
-            return;
-        }
-        const std::unique_ptr<Trial> trial =
-            start_trial(scenario_, options_.models, ignore_warning);
-        const std::unique_ptr<Sink> output = open_output(golden_);
-        copy_stream(*trial->trace(), *output);
-        trial->finish(Extent::whole_run);
-        output->finish();
-        note(result, change);
-        result.verdict = Verdict::updated;
     }
 
     [[nodiscard]] std::string picture() const {
         DiffPicture picture;
-        const Difference difference =
-            compare(*start_trial(scenario_, options_.models, ignore_warning), &picture);
-        const std::shared_ptr<const Scene> scene = scenario_.open_scene();
+        CheckedRun again = start(ignore_warning);
+        const Difference difference = compare(again, &picture);
+        const std::shared_ptr<const Scene> scene = scenario_.scene.get();
         return picture.svg(difference, scene ? &scene->shapes() : nullptr);
     }
 
 private:
     [[nodiscard]] bool needs_golden() const {
-        return scenario_.expectations.empty() && !scenario_.against.given();
+        return criteria_.expectations.empty() && !criteria_.against.given();
     }
 
-    [[nodiscard]] bool golden_is_sound() const {
-        try {
-            for (KeyedRows rows(InputFile(golden_), {{"tick"}}); !rows.done();) {
-                rows.advance();
-            }
-            return true;
-        } catch (const Error&) {
-            return false;
-        }
-    }
-
-    static void note(CheckResult& result, const std::string& line) {
-        result.summary = result.summary.empty() ? line : result.summary;
-        result.detail += line + '\n';
+    [[nodiscard]] CheckedRun start(const Warn& warn) const {
+        return {scenario_, plan_, criteria_.expectations, options_.models, warn};
     }
 
     void run(CheckResult& result, bool against_golden) const {
-        const std::unique_ptr<Trial> trial = start_trial(
-            scenario_, options_.models, [&](const Location& where, std::string_view message) {
-                result.warnings.push_back(located_message(where, message));
-            });
+        CheckedRun checked = start([&](const Location& where, std::string_view message) {
+            result.warnings.push_back(located_message(where, message));
+        });
         if (against_golden) {
-            if (Difference difference = compare(*trial, nullptr); !difference.equal()) {
+            if (Difference difference = compare(checked, nullptr); !difference.equal()) {
                 result.difference = std::move(difference);
             }
         }
-        result.violations = trial->finish(Extent::whole_run);
+        result.violations = checked.finish(Extent::whole_run);
         for (const Violation& violation : result.violations) {
             note(result, describe(violation));
         }
-        if (scenario_.against.given()) {
-            Scenario pair = scenario_;
-            pair.expectations.clear();
-            const FailureFinder finder(pair, options_.models, options_.comparison);
-            if (const std::optional<Failure> failure =
-                    finder.examine(read_clip(pair, ignore_warning))) {
-                note(result, "It disagrees with its [against]: " + failure->summary);
-                result.detail += failure->detail;
-            }
+        if (criteria_.against.given()) {
+            hold_to_rival(result);
         }
     }
 
-    Difference compare(Trial& trial, DiffObserver* observer) const {
+    void hold_to_rival(CheckResult& result) const {
+        const FailureFinder finder(scenario_, {}, options_.models, options_.comparison);
+        if (const std::optional<Failure> failure =
+                finder.examine(read_clip(scenario_, ignore_warning)).failure) {
+            note(result, "It disagrees with its [against]: " + failure->summary);
+            result.detail += failure->detail;
+        }
+    }
+
+    /// Says how a new golden would differ from the old one; nothing if it would not.
+    std::optional<std::string> run_for_change(CheckResult& result) const {
+        try {
+            run(result, has_golden_);
+        } catch (const Error& error) {
+            if (!has_golden_ || is_sound_trace(golden_)) {
+                throw;
+            }
+            result.warnings.clear();
+            run(result, false);
+            return fmt::format("in place of one that could not be compared ({})", error.what());
+        }
+        if (!has_golden_) {
+            return "a new golden";
+        }
+        if (result.difference) {
+            return summarise(*result.difference);
+        }
+        return std::nullopt;
+    }
+
+    void write_golden() const {
+        CheckedRun again = start(ignore_warning);
+        const std::unique_ptr<Sink> output = open_output(golden_);
+        write_table(again.table(), csv_format, *output);
+        output->finish();
+    }
+
+    Difference compare(CheckedRun& checked, DiffObserver* observer) const {
         InputFile golden(golden_);
-        return diff_traces(std::move(golden), InputFile({"this run"}, trial.trace()),
+        return diff_traces(std::move(golden), checked.as_file("this run"),
                            choose_comparison(scenario_, options_.models, options_.comparison),
                            {"golden", "this run"}, observer);
     }
 
     const CheckOptions& options_;
     Scenario scenario_;
+    const Criteria& criteria_;
+    RunPlan plan_;
     fs::path golden_;
+    bool has_golden_;
 };
 
 }  // namespace
@@ -156,8 +193,12 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
     CheckResult result;
     result.replay = entry.replay;
     try {
-        const Check check(entry.replay, options);
-        options.update ? check.update(result, entry.named) : check.verify(result);
+        const ReplayCheck check(entry.replay, options);
+        if (options.update) {
+            check.update(result, entry.named);
+        } else {
+            check.verify(result);
+        }
     } catch (const ProgramFailure& failure) {
         result.verdict = Verdict::failed;
         result.detail = fmt::format("{}\n", failure.what());
@@ -173,7 +214,7 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
 
 std::string picture_of_check(const fs::path& replay, const CheckOptions& options) {
     try {
-        return Check(replay, options).picture();
+        return ReplayCheck(replay, options).picture();
     } catch (const ProgramFailure&) {
         return "";  // A program that fails only now and then must not cost the whole report.
     }

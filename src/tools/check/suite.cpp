@@ -9,25 +9,12 @@
 #include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "run/scenario/replay_paths.hpp"
 
 namespace ticktape {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::string_view replay_suffix = ".replay.toml";
-constexpr std::string_view golden_suffix = ".trace.csv";
-
-/// NAME for NAME + `suffix`, which may be gzipped; otherwise nothing.
-std::optional<std::string> name_before(std::string_view suffix, const fs::path& path) {
-    const std::string name = path.filename().string();
-    for (const std::string& ending : {std::string(suffix), std::string(suffix) + ".gz"}) {
-        if (to_lower(name).ends_with(ending)) {
-            return name.substr(0, name.size() - ending.size());
-        }
-    }
-    return std::nullopt;
-}
 
 /// All files under `folder`. Links are followed, unless they lead back to a folder above.
 void list_files(const fs::path& folder, std::vector<fs::path>& above,
@@ -62,10 +49,10 @@ Suite find_suite(std::span<const std::string> paths) {
             std::vector<fs::path> files;
             list_files(path, above, files);
             for (const fs::path& file : files) {
-                if (name_before(replay_suffix, file)) {
+                if (has_replay_name(file)) {
                     replays.emplace(file, false);
                     found = true;
-                } else if (name_before(golden_suffix, file)) {
+                } else if (has_golden_name(file)) {
                     goldens.insert(file);
                 }
             }
@@ -122,13 +109,6 @@ void take_shard(Suite& suite, Shard shard) {
     if (shard.index > 1) {
         suite.orphans.clear();
     }
-}
-
-fs::path golden_of(const fs::path& replay) {
-    const std::string name = name_before(replay_suffix, replay).value_or(replay.stem().string());
-    const fs::path plain = replay.parent_path() / (name + std::string(golden_suffix));
-    const fs::path packed = plain.string() + ".gz";
-    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
 }
 
 }  // namespace ticktape

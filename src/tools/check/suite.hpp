@@ -38,7 +38,4 @@ Shard read_shard(std::string_view text);
 /// Deals the replays out in turn, and keeps one hand. The first has the orphans.
 void take_shard(Suite& suite, Shard shard);
 
-/// The gzipped golden if only that exists, and otherwise the plain one.
-std::filesystem::path golden_of(const std::filesystem::path& replay);
-
 }  // namespace ticktape

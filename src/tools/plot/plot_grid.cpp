@@ -1,13 +1,22 @@
 #include "tools/plot/plot_grid.hpp"
 
 #include <cmath>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+
+#include "base/cell_text.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "input/terms.hpp"
+#include "run/loop/run.hpp"
+#include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
 namespace {
@@ -24,12 +33,13 @@ Scale fitting_scale(const Rect& crop) {
 /// Where the recording will draw, so that an animation has room for it from its first frame.
 Rect area_of_edits(const Scenario& scenario) {
     Rect area;
-    if (!scenario.recording || scenario.recording.is_pipe()) {
+    if (!scenario.input.recording || scenario.input.recording.is_pipe()) {
         return area;
     }
-    const std::unique_ptr<Recording> recording = scenario.open_input(ignore_warning);
+    const std::unique_ptr<Recording> recording =
+        open_input(scenario, scenario.plan, ignore_warning);
     Input input;
-    for (std::uint64_t tick = 0; tick < scenario.ticks.value_or(forever);) {
+    for (std::uint64_t tick = 0; tick < scenario.plan.ticks.value_or(forever);) {
         const std::uint64_t ticks = recording->next(input);
         if (ticks == 0) {
             break;
@@ -57,25 +67,26 @@ Rect whole_circuit(const Grid& grid, const Harness& harness, Rect area) {
     return hull(area, grid.extent()).grown(1);
 }
 
-class Camera {
+/// Draws every frame with the crop and scale that suit the first.
+class FrameDrawer {
 public:
-    Camera(Runner& runner, const Harness& harness, const GridPlotOptions& options,
-           const Rect& edits)
-        : runner_(runner), harness_(harness) {
-        const std::optional<Window> window = runner.simulation().window();
+    FrameDrawer(ModelSubject& model, const Harness& harness, const GridPlotOptions& options,
+                const Rect& edits)
+        : model_(model), harness_(harness) {
+        const std::optional<Window> window = model.simulation().window();
         crop_ = options.crop.value_or(window ? Rect{0, 0, window->width, window->height}
-                                             : whole_circuit(*runner.grid(), harness, edits));
+                                             : whole_circuit(*model.grid(), harness, edits));
         scale_ = options.scale.value_or(window ? Scale{} : fitting_scale(crop_));
     }
 
-    [[nodiscard]] IndexedImage shoot() const {
-        const std::optional<Window> window = runner_.simulation().window();
-        return window ? draw_window(*runner_.grid(), *window, crop_, scale_, harness_)
-                      : draw_grid(*runner_.grid(), crop_, scale_, harness_);
+    [[nodiscard]] IndexedImage draw() const {
+        const std::optional<Window> window = model_.simulation().window();
+        return window ? draw_window(*model_.grid(), *window, crop_, scale_, harness_)
+                      : draw_grid(*model_.grid(), crop_, scale_, harness_);
     }
 
 private:
-    Runner& runner_;
+    ModelSubject& model_;
     const Harness& harness_;
     Rect crop_;
     Scale scale_;
@@ -85,6 +96,26 @@ Error too_many_frames(const Location& where) {
     return {where,
             fmt::format("the animation is past the limit of {} frames", limits::animation_frames),
             "take fewer with --from and --every"};
+}
+
+RunPlan plan_to_draw(const Scenario& scenario, bool animated) {
+    RunPlan plan = scenario.plan;
+    const RowChoice& rows = plan.rows;
+    if (animated) {
+        const std::uint64_t ticks = plan.ticks.value_or(0);
+        if (!scenario.circuit.until && ticks > rows.from &&
+            (ticks - rows.from) / rows.every >= limits::animation_frames) {
+            throw too_many_frames(scenario.file);
+        }
+    } else {
+        plan.rows.last_only = true;
+        if (!plan.ticks && !has_input(scenario, plan) && !scenario.circuit.until) {
+            plan.ticks = rows.from;
+        }
+    }
+    // Read-outs are not drawn, and would only set the length.
+    plan.with_readouts = !plan.ticks;
+    return plan;
 }
 
 }  // namespace
@@ -110,41 +141,45 @@ Rect read_crop(std::string_view text) {
     throw Error("the crop is " + quote(text), "write X,Y,WIDTH,HEIGHT, with sizes of 1 or more");
 }
 
-void plot_grid(Scenario scenario, std::span<const ModelType> models, const GridPlotOptions& options,
-               const RunHooks& hooks, Sink& sink) {
-    TraceShape& rows = scenario.trace;
-    if (!options.animated) {
-        rows.from = INT64_MAX;
-    } else if (const std::uint64_t ticks = scenario.ticks.value_or(0);
-               !scenario.until && ticks > rows.from &&
-               (ticks - rows.from) / rows.every >= limits::animation_frames) {
-        throw too_many_frames(scenario.file);
+double read_frame_rate(std::string_view text) {
+    constexpr double slowest = 0.01;
+    constexpr double fastest = 50;  // Browsers slow down anything faster.
+    const double rate = parse_finite<double>(text).value_or(0);
+    if (rate < slowest || rate > fastest) {
+        throw Error("the frame rate is " + quote(text),
+                    fmt::format("write a number from {} to {}", slowest, fastest));
     }
-    if (scenario.ticks) {
-        scenario.harness.readouts.clear();  // They are not drawn, and would only set the length.
-    }
-    Runner runner(scenario, models, hooks);
-    if (runner.grid() == nullptr) {
+    return rate;
+}
+
+void plot_grid(const Scenario& scenario, std::span<const ModelType> models,
+               const GridPlotOptions& options, const RunHooks& hooks, Sink& sink) {
+    const RunPlan plan = plan_to_draw(scenario, options.animated);
+    ModelSubject model(scenario, plan, models, hooks);
+    Run run(model, plan, scenario.file);
+    if (model.grid() == nullptr) {
         throw Error(scenario.file, "this model has no grid to draw", "plot its trace as .svg");
     }
+    const CircuitDescription& circuit = scenario.circuit;
     const std::vector<Colour> colours =
-        picture_colours(palette_named(scenario.palette.empty() ? "golly" : scenario.palette));
+        picture_colours(palette_named(circuit.palette.empty() ? "golly" : circuit.palette));
 
-    runner.next_row();
-    const Camera camera(runner, scenario.harness, options,
-                        options.animated ? area_of_edits(scenario) : Rect{});
+    run.next_row();
+    const FrameDrawer drawer(model, circuit.harness, options,
+                             options.animated ? area_of_edits(scenario) : Rect{});
     if (!options.animated) {
-        write_png(camera.shoot(), colours, sink);
-        runner.next_row();  // Ends the run, which may have warnings left to give.
+        write_png(drawer.draw(), colours, sink);
+        run.next_row();  // Ends the run, which may have warnings left to give.
         return;
     }
+
     const auto delay = static_cast<std::uint16_t>(std::lround(100 / options.frames_per_second));
     const std::unique_ptr<Animation> animation = start_gif(colours, delay, sink);
-    for (std::uint64_t frames = 0; frames == 0 || runner.next_row(); ++frames) {
+    for (std::uint64_t frames = 0; frames == 0 || run.next_row(); ++frames) {
         if (frames == limits::animation_frames) {
             throw too_many_frames(scenario.file);
         }
-        animation->add(camera.shoot());
+        animation->add(drawer.draw());
     }
     animation->finish();
 }

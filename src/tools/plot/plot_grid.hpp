@@ -1,6 +1,8 @@
 // A run of a grid as a PNG or an animated GIF.
 #pragma once
 
+#include <string_view>
+
 #include "circuit/grid_picture.hpp"
 #include "run/loop/model_subject.hpp"
 
@@ -19,8 +21,11 @@ Scale read_scale(std::string_view text);
 /// `X,Y,WIDTH,HEIGHT`. Throws Error.
 Rect read_crop(std::string_view text);
 
+/// Frames a second. Throws Error.
+double read_frame_rate(std::string_view text);
+
 /// Does not finish `sink`. Throws Error.
-void plot_grid(Scenario scenario, std::span<const ModelType> models, const GridPlotOptions& options,
-               const RunHooks& hooks, Sink& sink);
+void plot_grid(const Scenario& scenario, std::span<const ModelType> models,
+               const GridPlotOptions& options, const RunHooks& hooks, Sink& sink);
 
 }  // namespace ticktape

@@ -1,104 +1,96 @@
 #include "tools/run/checkpoints.hpp"
 
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
-#include "base/text.hpp"
-#include "sim/model/state_hash.hpp"
-#include "table/formats/csv_table.hpp"
 
 namespace ticktape {
 namespace {
 
-class Checkpointer final : public Watcher {
-public:
-    Checkpointer(Runner& runner, const SnapshotPlan& plan, Sink& sink, PartialTrace* journal)
-        : runner_(runner),
-          plan_(plan),
-          sink_(sink),
-          journal_(journal),
-          writer_(names_of(runner.columns())) {
-        if (journal != nullptr && journal->continues()) {
-            writer_.clear();
-        }
-    }
+constexpr std::string_view tick_placeholder = "{tick}";
 
-    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override {
-        const auto named = plan_.ticks.upper_bound(tick);
-        return std::min(named != plan_.ticks.end() ? *named : forever,
-                        plan_.every ? tick - tick % *plan_.every + *plan_.every : forever);
+std::string snapshot_name(std::string path, std::uint64_t tick) {
+    if (const std::size_t at = path.find(tick_placeholder); at != std::string::npos) {
+        path.replace(at, tick_placeholder.size(), std::to_string(tick));
     }
-
-    void see(std::uint64_t tick) override {
-        if (plan_.ticks.contains(tick) || (plan_.every && tick % *plan_.every == 0)) {
-            save(true);
-        }
-    }
-
-    void run() {
-        if (!plan_.ticks.empty() && *plan_.ticks.rbegin() < runner_.tick()) {
-            throw Error({"--snapshot-at"},
-                        fmt::format("the run resumes at tick {}, after tick {}", runner_.tick(),
-                                    *plan_.ticks.rbegin()),
-                        "name a later tick");
-        }
-        runner_.watch(*this);
-        while (runner_.next_row()) {
-            writer_.add_row(runner_.tick(), runner_.values());
-            if (writer_.is_full()) {
-                writer_.drain(sink_);
-            }
-        }
-        writer_.drain(sink_);
-        if (!plan_.ticks.empty() && *plan_.ticks.rbegin() > runner_.tick()) {
-            throw Error({"--snapshot-at"},
-                        fmt::format("the run ends at tick {}, before tick {}", runner_.tick(),
-                                    *plan_.ticks.rbegin()),
-                        "name an earlier tick, or pass --ticks");
-        }
-        if (!plan_.path.empty() && plan_.ticks.empty() && !plan_.every) {
-            save(false);
-        }
-    }
-
-private:
-    /// `before_row` says that the trace has no row for this tick yet, so that it could be
-    /// continued.
-    void save(bool before_row) {
-        writer_.drain(sink_);
-        const TraceProgress progress =
-            journal_ != nullptr && before_row ? journal_->secure() : TraceProgress{};
-        std::string path = plan_.path;
-        constexpr std::string_view placeholder = "{tick}";
-        if (const std::size_t at = path.find(placeholder); at != std::string::npos) {
-            path.replace(at, placeholder.size(), std::to_string(runner_.tick()));
-        }
-        const std::unique_ptr<Sink> file = open_output(path, Durability::synced);
-        runner_.save(*file, progress);
-        file->finish();
-    }
-
-    Runner& runner_;
-    const SnapshotPlan& plan_;
-    Sink& sink_;
-    PartialTrace* journal_;
-    TraceWriter writer_;
-};
+    return path;
+}
 
 }  // namespace
 
-Digest shape_of_trace(const Runner& runner, const TraceShape& shape) {
-    return digest_of(fmt::format("{} {} {}", shape.from, shape.every,
-                                 fmt::join(names_of(runner.columns()), ",")));
+void validate(const SnapshotPlan& plan, const TableFormat& trace) {
+    if (plan.path.empty() && (plan.every || !plan.ticks.empty())) {
+        throw Error("no file is named for the snapshots", "pass --snapshot FILE");
+    }
+    if (plan.ticks.size() > 1 && plan.path.find(tick_placeholder) == std::string::npos) {
+        throw Error({"--snapshot"}, "each snapshot would replace the one before",
+                    "put {tick} into the name");
+    }
+    if (plan.path == "-" || (trace.is_waveform && !plan.path.empty())) {
+        throw Error({"--snapshot"}, "a snapshot needs a file of its own, beside a CSV trace",
+                    "name one");
+    }
 }
 
-void write_trace_with_snapshots(Runner& runner, const SnapshotPlan& plan, Sink& sink,
-                                PartialTrace* journal) {
-    if (!plan.path.empty()) {
-        runner.expect_snapshots();
+void require_free_names(const SnapshotPlan& plan, const FilesInUse& files) {
+    files.require_unused(plan.path);
+    for (const std::uint64_t tick : plan.ticks) {
+        files.require_unused(snapshot_name(plan.path, tick));
     }
-    Checkpointer(runner, plan, sink, journal).run();
+}
+
+Checkpointer::Checkpointer(ModelSubject& model, const SnapshotPlan& plan, const FilesInUse& files,
+                           RowWriter& rows, PartialTrace* partial)
+    : model_(model), plan_(plan), files_(files), rows_(rows), partial_(partial) {
+    if (!plan.ticks.empty() && *plan.ticks.rbegin() < model.tick()) {
+        throw Error({"--snapshot-at"},
+                    fmt::format("the run resumes at tick {}, after tick {}", model.tick(),
+                                *plan.ticks.rbegin()),
+                    "name a later tick");
+    }
+    model.expect_snapshots();
+}
+
+std::uint64_t Checkpointer::next_tick(std::uint64_t tick) const {
+    const auto named = plan_.ticks.upper_bound(tick);
+    return std::min(named != plan_.ticks.end() ? *named : forever,
+                    plan_.every ? tick - tick % *plan_.every + *plan_.every : forever);
+}
+
+void Checkpointer::see(std::uint64_t tick) {
+    if (plan_.ticks.contains(tick) || (plan_.every && tick % *plan_.every == 0)) {
+        // The trace has no row for this tick yet, so it could be continued from here.
+        rows_.flush();
+        save(partial_ != nullptr ? partial_->secure() : TraceProgress{});
+    }
+}
+
+void Checkpointer::finish(std::uint64_t tick) {
+    rows_.flush();
+    if (!plan_.ticks.empty() && *plan_.ticks.rbegin() > tick) {
+        throw Error(
+            {"--snapshot-at"},
+            fmt::format("the run ends at tick {}, before tick {}", tick, *plan_.ticks.rbegin()),
+            "name an earlier tick, or pass --ticks");
+    }
+    if (plan_.ticks.empty() && !plan_.every) {
+        save({});
+    }
+}
+
+void Checkpointer::save(const TraceProgress& progress) {
+    const std::string path = snapshot_name(plan_.path, model_.tick());
+    files_.require_unused(path);
+    const std::unique_ptr<Sink> file = open_output(path, Durability::synced);
+    model_.save(*file, progress);
+    file->finish();
 }
 
 }  // namespace ticktape

@@ -1,9 +1,13 @@
-// Writing a trace with snapshots along the way.
+// Saving snapshots in the course of a run.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <set>
+#include <string>
 
 #include "run/loop/model_subject.hpp"
+#include "table/table_format.hpp"
 #include "tools/run/partial_trace.hpp"
 
 namespace ticktape {
@@ -15,12 +19,33 @@ struct SnapshotPlan {
     std::optional<std::uint64_t> every;
 };
 
-/// Identifies the rows and columns that `runner` writes.
-Digest shape_of_trace(const Runner& runner, const TraceShape& shape);
+/// Throws Error if the plan makes no sense, alone or beside a trace in that format.
+void validate(const SnapshotPlan& plan, const TableFormat& trace);
 
-/// All rows before a snapshot's tick are in `sink` before the snapshot appears. `journal` is `sink`
-/// itself, or null. Does not finish `sink`. Throws Error.
-void write_trace_with_snapshots(Runner& runner, const SnapshotPlan& plan, Sink& sink,
-                                PartialTrace* journal);
+/// Throws Error if a name that is known ahead is that of one of `files`.
+void require_free_names(const SnapshotPlan& plan, const FilesInUse& files);
+
+/// All rows before a snapshot's tick are written before the snapshot appears. The functions throw
+/// Error.
+class Checkpointer final : public Watcher {
+public:
+    /// `partial` is the sink of `rows`, or null. No snapshot replaces one of `files`. All must
+    /// outlive the checkpointer.
+    Checkpointer(ModelSubject& model, const SnapshotPlan& plan, const FilesInUse& files,
+                 RowWriter& rows, PartialTrace* partial);
+
+    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
+    void see(std::uint64_t tick) override;
+    void finish(std::uint64_t tick) override;
+
+private:
+    void save(const TraceProgress& progress);
+
+    ModelSubject& model_;
+    const SnapshotPlan& plan_;
+    const FilesInUse& files_;
+    RowWriter& rows_;
+    PartialTrace* partial_;
+};
 
 }  // namespace ticktape

@@ -1,6 +1,8 @@
 // Searching for an input that fails.
 #pragma once
 
+#include <vector>
+
 #include "tools/search/input_generator.hpp"
 #include "tools/search/shrink.hpp"
 
@@ -15,13 +17,14 @@ struct FuzzPlan {
 };
 
 struct FuzzResult {
-    std::uint64_t runs = 0;          ///< Up to and with the one that failed.
-    std::optional<Finding> finding;  ///< Not yet shrunk.
+    std::uint64_t runs = 0;           ///< Up to and with the one that failed.
+    std::optional<Finding> finding;   ///< Not yet shrunk.
+    std::vector<Violation> untested;  ///< The expectations that no run gave anything to judge.
 };
 
 /// Run n's input depends on the seed and n alone, and the lowest run that fails is the finding. If
 /// `recorded` has takes it is the first run, and half of the others vary it. Throws Error.
-FuzzResult fuzz(const FailureFinder& finder, const InputGenerator& player, const Clip& recorded,
+FuzzResult fuzz(const FailureFinder& finder, const InputGenerator& generator, const Clip& recorded,
                 const FuzzPlan& plan, const Warn& warn);
 
 }  // namespace ticktape

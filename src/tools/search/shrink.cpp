@@ -34,8 +34,17 @@ struct Complexity {
 
 double roughness_of(float value) {
     const double size = std::abs(value);
-    const double steps = size * 4;
-    return size + (size == std::floor(size) ? 0 : steps == std::floor(steps) ? 2 : 4);
+    constexpr double of_quarters = 2;
+    constexpr double of_other_fractions = 4;
+    if (size == std::floor(size)) {
+        return size;
+    }
+    const double quarters = size * 4;
+    return size + (quarters == std::floor(quarters) ? of_quarters : of_other_fractions);
+}
+
+float with_size(float value, float size) {
+    return value == 0 ? 0 : std::copysign(size, value);
 }
 
 class Shrinker {
@@ -63,7 +72,9 @@ public:
             hold_one_input();
             for (std::uint64_t size = length(); size > 0 && budget_ > 0; size /= 2) {
                 for (std::uint64_t first = 0; first < length() && budget_ > 0;) {
-                    first += simplify({first, std::min(first + size, length())}) ? 0 : size;
+                    if (!simplify({first, std::min(first + size, length())})) {
+                        first += size;
+                    }
                 }
                 size = std::min(size, length());
             }
@@ -83,9 +94,11 @@ private:
             for (const Take& take : clip.takes) {
                 const float value = channel.get(take.input);
                 if (value != 0) {
-                    complexity.lines += value != before ? 1 : 0;
                     complexity.activity += static_cast<double>(take.ticks);
-                    complexity.roughness += value != before ? roughness_of(value) : 0;
+                }
+                if (value != 0 && value != before) {
+                    ++complexity.lines;
+                    complexity.roughness += roughness_of(value);
                 }
                 before = value;
             }
@@ -99,8 +112,10 @@ private:
         }
         ++best_.runs;
         budget_ -= static_cast<double>(finder_.cost(candidate.length()));
-        std::optional<Failure> failure = finder_.examine(candidate);
-        budget_ -= failure && failure->is_time_out() ? ticks_per_effort / time_outs_per_effort : 0;
+        std::optional<Failure> failure = finder_.examine(candidate).failure;
+        if (failure && failure->is_time_out()) {
+            budget_ -= ticks_per_effort / time_outs_per_effort;
+        }
         if (!failure || !failure->is_like(original_)) {
             return false;
         }
@@ -183,15 +198,13 @@ private:
                         part, [&](Input& input) { channel.set(input, map(channel.get(input))); });
                 });
             };
-            const auto sign = [](float value) {
-                return value > 0 ? 1.0F : value < 0 ? -1.0F : 0.0F;
-            };
+
             if (remap([](float) { return 0.0F; }) || channel.kind() == Channel::Kind::key) {
                 continue;
             }
             if (channel.kind() != Channel::Kind::edits) {
-                remap([&](float value) { return sign(value) * peaks_[i]; });
-                remap([&](float value) { return sign(value) * std::min(peaks_[i], 1.0F); });
+                remap([&](float value) { return with_size(value, peaks_[i]); });
+                remap([&](float value) { return with_size(value, std::min(peaks_[i], 1.0F)); });
                 remap([&](float value) {
                     return channel.is_motion() ? std::trunc(value) : std::trunc(value * 4) / 4;
                 });
@@ -213,9 +226,9 @@ private:
             for (const Take& take : part.takes) {
                 total += double{channels_[i].get(take.input)} * static_cast<double>(take.ticks);
             }
-            needed = channels_[i].is_motion()
-                         ? std::max(needed, std::ceil(std::abs(total) / peaks_[i]))
-                         : needed;
+            if (channels_[i].is_motion()) {
+                needed = std::max(needed, std::ceil(std::abs(total) / peaks_[i]));
+            }
         }
         const double new_ticks = hurry ? std::min(needed, ticks) : ticks;
         Input input;
@@ -253,9 +266,9 @@ Error only_sometimes(const Location& where, const Failure& one,
 
 std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
                                        const Location& where, const Warn& warn) {
-    std::optional<Failure> failure = finder.examine(clip, warn);
+    std::optional<Failure> failure = finder.examine(clip, warn).failure;
     for (std::int32_t run = 0; run < repeats && !failure; ++run) {
-        if (const std::optional<Failure> late = finder.examine(clip)) {
+        if (const std::optional<Failure> late = finder.examine(clip).failure) {
             throw only_sometimes(where, *late, std::nullopt);
         }
     }
@@ -265,7 +278,7 @@ std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& fi
 void require_repeatable(const Finding& finding, const FailureFinder& finder,
                         const Location& where) {
     for (std::int32_t run = 0; run < (finding.failure.is_time_out() ? 1 : repeats); ++run) {
-        const std::optional<Failure> again = finder.examine(finding.clip);
+        const std::optional<Failure> again = finder.examine(finding.clip).failure;
         if (!again || !again->is_like(finding.failure) || again->tick != finding.failure.tick) {
             throw only_sometimes(where, finding.failure, again);
         }

@@ -1,6 +1,11 @@
 #include "tools/synctest/synctest.hpp"
 
+#include <cstddef>
+#include <cstdint>
 #include <deque>
+#include <optional>
+#include <span>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -8,6 +13,7 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "run/loop/run.hpp"
 #include "sim/model/model_columns.hpp"
 #include "sim/snapshot/state_codec.hpp"
 
@@ -47,33 +53,36 @@ Found compare_leaf(const Leaf& leaf, const std::string& field, void* a, void* b)
         return compare_grids(field, *static_cast<const Grid*>(a), *static_cast<const Grid*>(b));
     }
     const ListType& list = *leaf.list;
-    Found found =
-        compare_values(field + ".count", std::uint64_t{list.size(a)}, std::uint64_t{list.size(b)});
-    for (std::size_t i = 0; i < list.size(a) && !found; ++i) {
+    if (Found found = compare_values(field + ".count", std::uint64_t{list.size(a)},
+                                     std::uint64_t{list.size(b)})) {
+        return found;
+    }
+    for (std::size_t i = 0; i < list.size(a); ++i) {
         for (const Leaf& part : list.element_leaves) {
-            found = found ? found
-                          : compare_leaf(
-                                part, detail::join_path(fmt::format("{}.{}", field, i), part.name),
-                                list.locate(a, i, part), list.locate(b, i, part));
+            const std::string name = detail::join_path(fmt::format("{}.{}", field, i), part.name);
+            if (Found found =
+                    compare_leaf(part, name, list.locate(a, i, part), list.locate(b, i, part))) {
+                return found;
+            }
         }
     }
-    return found;
+    return std::nullopt;
 }
 
 class RollbackTest {
 public:
-    explicit RollbackTest(Runner& runner)
-        : runner_(runner),
-          state_(runner.simulation().state()),
-          computed_(runner.simulation().computed_columns()) {}
+    explicit RollbackTest(ModelSubject& model)
+        : model_(model),
+          state_(model.simulation().state()),
+          computed_(model.simulation().computed_columns()) {}
 
-    /// Takes in the tick that the runner has just reached, and keeps `depth` before it.
+    /// Takes in the tick that the model has just reached, and keeps `depth` before it.
     void remember(std::uint64_t depth) {
         StringSink sink;
         BlockWriter out(sink);
         write_state(state_, out);
         out.finish();
-        history_.push_back({std::move(sink.text), runner_.last_input()});
+        history_.push_back({std::move(sink.text), model_.last_input()});
         if (history_.size() > depth + 1) {
             history_.pop_front();
         }
@@ -82,10 +91,10 @@ public:
     [[nodiscard]] std::uint64_t reach() const { return history_.size() - 1; }
 
     [[nodiscard]] Found roll_back(std::uint64_t ticks) const {
-        const std::unique_ptr<Simulation> again = runner_.setup().create();
+        const std::unique_ptr<Simulation> again = model_.setup().create();
         const std::vector<Leaf> state = again->state();
         BlockReader in(InputFile({"a snapshot"}, text_source(history_[reach() - ticks].state)));
-        read_state(state, runner_.setup().grid_memory(), in);
+        read_state(state, model_.setup().grid_memory(), in);
         for (std::size_t i = history_.size() - ticks; i < history_.size(); ++i) {
             for (const CellEdit& edit : history_[i].input.edits) {
                 find_grid(*again)->set(edit.position, edit.cell);
@@ -110,7 +119,7 @@ private:
         Input input;  ///< That led to it.
     };
 
-    Runner& runner_;
+    ModelSubject& model_;
     std::vector<Leaf> state_;
     std::vector<Column> computed_;
     std::deque<Moment> history_;
@@ -118,20 +127,23 @@ private:
 
 }  // namespace
 
-SyncResult synctest(Scenario scenario, std::span<const ModelType> models, std::uint64_t depth,
-                    const RunHooks& hooks) {
-    scenario.trace = {.columns = SourcedText{"tick", {}}};
-    Runner runner(scenario, models, hooks);
-    RollbackTest test(runner);
+SyncResult synctest(const Scenario& scenario, std::span<const ModelType> models,
+                    std::uint64_t depth, const RunHooks& hooks) {
+    RunPlan plan = scenario.plan;
+    plan.rows = {};
+    plan.columns = ColumnChoice::none();
+    ModelSubject model(scenario, plan, models, hooks);
+    Run run(model, plan, scenario.file);
+    RollbackTest test(model);
     SyncResult result;
-    while (!result.desync && runner.next_row()) {
+    while (!result.desync && run.next_row()) {
         test.remember(depth);
-        result.ticks = runner.tick();
+        result.ticks = model.tick();
         for (std::uint64_t ticks = 1; ticks <= test.reach() && !result.desync; ++ticks) {
             ++result.rollbacks;
             result.desync = test.roll_back(ticks);
             if (result.desync) {
-                result.desync->tick = runner.tick();
+                result.desync->tick = model.tick();
                 result.desync->rolled_back = ticks;
             }
         }

@@ -21,8 +21,8 @@ struct SyncResult {
 
 /// After each tick it goes back 1 to `depth` ticks, each time through a snapshot into a new model
 /// object. Throws Error.
-SyncResult synctest(Scenario scenario, std::span<const ModelType> models, std::uint64_t depth,
-                    const RunHooks& hooks);
+SyncResult synctest(const Scenario& scenario, std::span<const ModelType> models,
+                    std::uint64_t depth, const RunHooks& hooks);
 
 /// For people, in lines that end with LF.
 std::string describe(const SyncResult& result);

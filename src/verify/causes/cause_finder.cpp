@@ -18,44 +18,48 @@ std::optional<Cause> find_truncation(const Difference& difference, const RowKey&
             columns[0].first_values[1 - side].starts_with(columns[0].first_values[side]);
         const bool stops_early =
             missing.rows > 0 && (difference.shared_rows == 0 || missing.first > last_shared);
-        if (difference.only_in[side].rows == 0 && (half_cell || (columns.empty() && stops_early))) {
-            return Cause{CauseKind::truncated,
-                         difference.shared_rows == 0
-                             ? fmt::format("{} is cut short: it has a header and no rows.",
-                                           difference.labels[side])
-                             : fmt::format("{} is cut short {} {} {}; all is equal up to there.",
-                                           difference.labels[side], half_cell ? "within" : "after",
-                                           difference.key_name, last_shared.text())};
+        const bool is_cut = half_cell || (columns.empty() && stops_early);
+        if (!is_cut || difference.only_in[side].rows > 0) {
+            continue;
         }
+        if (difference.shared_rows == 0) {
+            return Cause{CauseKind::truncated,
+                         fmt::format("{} is cut short: it has a header and no rows.",
+                                     difference.labels[side])};
+        }
+        return Cause{CauseKind::truncated,
+                     fmt::format("{} is cut short {} {} {}; all is equal up to there.",
+                                 difference.labels[side], half_cell ? "within" : "after",
+                                 difference.key_name, last_shared.text())};
     }
     return std::nullopt;
 }
 
 }  // namespace
 
-CauseFinder::CauseFinder(std::span<const ColumnPair> pairs) : nan_{suspect_nan()} {
-    leads_.push_back({suspect_zero_signs()});
-    leads_.push_back({suspect_too_few_digits()});
-    leads_.push_back({suspect_tick_shift(pairs.size())});
-    leads_.push_back({suspect_mixed_up_columns(pairs.size())});
-    leads_.push_back({suspect_noise(pairs)});
+CauseFinder::CauseFinder(std::span<const ColumnPair> pairs) : nan_{nan_hypothesis()} {
+    candidates_.push_back({zero_signs_hypothesis()});
+    candidates_.push_back({too_few_digits_hypothesis()});
+    candidates_.push_back({tick_shift_hypothesis(pairs.size())});
+    candidates_.push_back({mixed_up_columns_hypothesis(pairs.size())});
+    candidates_.push_back({noise_hypothesis(pairs)});
 }
 
 void CauseFinder::see(const RowPair& row) {
-    for (Lead& lead : leads_) {
-        lead.open = lead.open && lead.hypothesis->see(row);
+    for (Candidate& candidate : candidates_) {
+        candidate.open = candidate.open && candidate.hypothesis->see(row);
     }
     nan_.open = nan_.open && nan_.hypothesis->see(row);
     last_shared_ = row.key();
-    any_mismatch_ = any_mismatch_ || !row.mismatches.empty();
-    only_hashes_ = only_hashes_ && std::all_of(row.mismatches.begin(), row.mismatches.end(),
-                                               [](const Mismatch& cell) { return cell.is_hash; });
+    for (const Mismatch& cell : row.mismatches) {
+        evidence_ = std::max(evidence_, cell.is_digest ? Evidence::only_digests : Evidence::values);
+    }
 }
 
 void CauseFinder::see_lone(const RowPair& row, std::size_t side) {
-    for (const Lead& lead : leads_) {
-        if (lead.open) {
-            lead.hypothesis->see_lone(row, side);
+    for (const Candidate& candidate : candidates_) {
+        if (candidate.open) {
+            candidate.hypothesis->see_lone(row, side);
         }
     }
 }
@@ -66,18 +70,18 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
         return {std::move(*cut)};
     }
     // Cells that only turned out to differ once their column was known to be binary64 are not seen.
-    if (!any_mismatch_) {
+    if (evidence_ == Evidence::none) {
         return {};
     }
-    if (only_hashes_) {
+    if (evidence_ == Evidence::only_digests) {
         return {
             {CauseKind::hidden_state,
              "Only digests differ: the change is in state that has no column, or between rows."}};
     }
     std::vector<Cause> causes;
-    for (const Lead& lead : leads_) {
+    for (const Candidate& candidate : candidates_) {
         if (causes.empty()) {
-            lead.hypothesis->conclude(difference, causes);
+            candidate.hypothesis->conclude(difference, causes);
         }
     }
     nan_.hypothesis->conclude(difference, causes);

@@ -1,7 +1,9 @@
 // Naming the likely cause of a difference.
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "verify/diff/difference.hpp"
 #include "verify/diff/row_pair.hpp"
@@ -24,12 +26,12 @@ public:
     virtual void conclude(const Difference& difference, std::vector<Cause>& causes) const = 0;
 };
 
-std::unique_ptr<Hypothesis> suspect_zero_signs();
-std::unique_ptr<Hypothesis> suspect_nan();
-std::unique_ptr<Hypothesis> suspect_tick_shift(std::size_t columns);
-std::unique_ptr<Hypothesis> suspect_mixed_up_columns(std::size_t columns);
-std::unique_ptr<Hypothesis> suspect_too_few_digits();
-std::unique_ptr<Hypothesis> suspect_noise(std::span<const ColumnPair> pairs);
+std::unique_ptr<Hypothesis> zero_signs_hypothesis();
+std::unique_ptr<Hypothesis> nan_hypothesis();
+std::unique_ptr<Hypothesis> tick_shift_hypothesis(std::size_t columns);
+std::unique_ptr<Hypothesis> mixed_up_columns_hypothesis(std::size_t columns);
+std::unique_ptr<Hypothesis> too_few_digits_hypothesis();
+std::unique_ptr<Hypothesis> noise_hypothesis(std::span<const ColumnPair> pairs);
 
 /// Holds all the hypotheses, and believes the most specific one.
 class CauseFinder {
@@ -44,16 +46,18 @@ public:
                                               Both<bool> ends_in_mid_line) const;
 
 private:
-    struct Lead {
+    struct Candidate {
         std::unique_ptr<Hypothesis> hypothesis;
-        bool open = true;
+        bool open = true;  ///< Whether it wants more rows.
     };
 
-    std::vector<Lead> leads_;  ///< The most specific first.
-    Lead nan_;                 ///< A NaN is worth naming beside any other cause.
+    /// What has differed so far. Each rules out those before it.
+    enum class Evidence : std::uint8_t { none, only_digests, values };
+
+    std::vector<Candidate> candidates_;  ///< The most specific first.
+    Candidate nan_;                      ///< A NaN is worth naming beside any other cause.
     RowKey last_shared_;
-    bool any_mismatch_ = false;
-    bool only_hashes_ = true;
+    Evidence evidence_ = Evidence::none;
 };
 
 }  // namespace ticktape

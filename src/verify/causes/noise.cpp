@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <limits>
 #include <map>
 
 #include <fmt/format.h>
@@ -47,7 +49,8 @@ public:
 
     bool see(const RowPair& row) override {
         // Parsing a whole row is dear, and magnitudes change slowly.
-        if (!row.mismatches.empty() && rows_++ % 64 == 0) {
+        constexpr std::uint64_t rows_between_surveys = 64;
+        if (!row.mismatches.empty() && rows_++ % rows_between_surveys == 0) {
             survey(row);
         }
         Worst worst = worst_in(row);
@@ -62,7 +65,9 @@ public:
         if (worst.roundings <= most_noise) {
             noise_roundings_ = std::max(noise_roundings_, worst.roundings);
             for (const Mismatch& cell : row.mismatches) {
-                noise_ = cell.is_hash ? noise_ : std::max(noise_, cell.distance);
+                if (!cell.is_digest) {
+                    noise_ = std::max(noise_, cell.distance);
+                }
             }
             return true;
         }
@@ -137,25 +142,37 @@ private:
         return magnitude;
     }
 
+    /// The error of a cell, in roundings at its vector's magnitude.
+    double roundings_in(const Mismatch& cell) {
+        if (cell.distance == 0) {
+            return 0;
+        }
+        // Counts and flags are not rounded.
+        const bool has_real =
+            cell.cells[0].kind == CellKind::real || cell.cells[1].kind == CellKind::real;
+        if (!has_real || !std::isfinite(cell.distance)) {
+            return INFINITY;
+        }
+        const double rounding = is_binary64_[cell.column]
+                                    ? std::numeric_limits<double>::epsilon()
+                                    : double{std::numeric_limits<float>::epsilon()};
+        return cell.distance / note_magnitude(cell.column, cell.cells) / rounding;
+    }
+
     Worst worst_in(const RowPair& row) {
         Worst worst;
         for (const Mismatch& cell : row.mismatches) {
-            if (cell.is_hash) {
+            if (cell.is_digest) {
                 continue;
             }
-            // Counts and flags are not rounded.
-            const bool rounds =
-                std::isfinite(cell.distance) &&
-                (cell.cells[0].kind == CellKind::real || cell.cells[1].kind == CellKind::real);
-            const double roundings = cell.distance == 0 ? 0
-                                     : !rounds
-                                         ? INFINITY
-                                         : cell.distance / note_magnitude(cell.column, cell.cells) *
-                                               (is_binary64_[cell.column] ? 0x1p52 : 0x1p23);
-            in_doubt_ =
-                in_doubt_ || (roundings > first_noise && roundings <= most_noise &&
-                              cell.distance > doubtful_share * own_magnitudes_[cell.column]);
-            worst = roundings > worst.roundings ? Worst{&cell, roundings} : worst;
+            const double roundings = roundings_in(cell);
+            const bool is_large_noise = roundings > first_noise && roundings <= most_noise;
+            if (is_large_noise && cell.distance > doubtful_share * own_magnitudes_[cell.column]) {
+                in_doubt_ = true;
+            }
+            if (roundings > worst.roundings) {
+                worst = {&cell, roundings};
+            }
         }
         return worst;
     }
@@ -175,7 +192,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Hypothesis> suspect_noise(std::span<const ColumnPair> pairs) {
+std::unique_ptr<Hypothesis> noise_hypothesis(std::span<const ColumnPair> pairs) {
     return std::make_unique<Noise>(pairs);
 }
 

@@ -11,9 +11,10 @@
 namespace ticktape {
 namespace {
 
-/// Equal but for the rounding that a port to another engine adds.
+/// Equal but for the rounding that another engine adds.
 bool is_about(double a, double b) {
-    return std::abs(a - b) <= 1e-5 * std::max(std::abs(a), std::abs(b));
+    constexpr double relative_rounding = 1e-5;
+    return std::abs(a - b) <= relative_rounding * std::max(std::abs(a), std::abs(b));
 }
 
 /// Wherever the traces differ, one has what the other had a row before. Columns that agree, such as
@@ -27,7 +28,7 @@ public:
         // In the row where one trace skips ahead, the other has no match yet.
         if (!row.mismatches.empty() && differing_rows_++ > 0) {
             for (const Mismatch& cell : row.mismatches) {
-                for (std::size_t side = 0; side < 2 && !cell.is_hash; ++side) {
+                for (std::size_t side = 0; side < 2 && !cell.is_digest; ++side) {
                     const Reading earlier = read_cell_text(previous_[1 - side][cell.column]);
                     late_[side] =
                         late_[side] && judge(cell.cells[side], earlier, Precision::inferred,
@@ -69,38 +70,38 @@ private:
 /// A column of the second trace is another column of the first, or has the opposite sign.
 class MixedUpColumns final : public Hypothesis {
 public:
-    explicit MixedUpColumns(std::size_t columns) : suspects_(columns) {}
+    explicit MixedUpColumns(std::size_t columns) : doubts_(columns) {}
 
     bool see(const RowPair& row) override {
         // Swaps are looked for among all pairs of columns, which must stay cheap.
         if (row.mismatches.size() > 256) {
-            suspects_.clear();
+            doubts_.clear();
             return false;
         }
-        for (const std::size_t column : under_suspicion_) {
-            test(suspects_[column], column, row);
+        for (const std::size_t column : in_doubt_) {
+            test(doubts_[column], column, row);
         }
-        std::erase_if(under_suspicion_,
-                      [this](std::size_t column) { return suspects_[column].sources.empty(); });
+        std::erase_if(in_doubt_,
+                      [this](std::size_t column) { return doubts_[column].sources.empty(); });
         for (const Mismatch& cell : row.mismatches) {
             // A sign of zero is no evidence either way.
-            if (Suspect& suspect = suspects_[cell.column];
-                cell.distance > 0 && suspect.rows++ == 0) {
-                open(suspect, cell, row);
+            if (Doubt& doubt = doubts_[cell.column];
+                cell.distance > 0 && doubt.rows++ == 0) {
+                open(doubt, cell, row);
             }
         }
         return true;
     }
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
-        for (std::size_t column = 0; column < suspects_.size() && causes.size() < 4; ++column) {
-            const Suspect& suspect = suspects_[column];
-            if (suspect.sources.empty() ||
-                suspect.rows < std::min<std::uint64_t>(3, difference.shared_rows - 1)) {
+        for (std::size_t column = 0; column < doubts_.size() && causes.size() < 4; ++column) {
+            const Doubt& doubt = doubts_[column];
+            if (doubt.sources.empty() ||
+                doubt.rows < std::min<std::uint64_t>(3, difference.shared_rows - 1)) {
                 continue;
             }
-            const auto [source, negated] = suspect.sources.front();
-            const std::vector<Source>& back = suspects_[source].sources;
+            const auto [source, negated] = doubt.sources.front();
+            const std::vector<Source>& back = doubts_[source].sources;
             const auto returns = std::find_if(back.begin(), back.end(), [&](const Source& other) {
                 return other.column == column;
             });
@@ -108,11 +109,11 @@ public:
                 causes.push_back(
                     {CauseKind::negated_column,
                      fmt::format("{} is negated, as between left- and right-handed axes.",
-                                 suspect.name)});
+                                 doubt.name)});
             } else if (source > column && returns != back.end()) {
                 causes.push_back(
                     {CauseKind::swapped_columns,
-                     fmt::format("{} and {} are swapped{}.", suspect.name, suspects_[source].name,
+                     fmt::format("{} and {} are swapped{}.", doubt.name, doubts_[source].name,
                                  negated || returns->negated ? ", with a change of sign" : "")});
             }
         }
@@ -124,48 +125,48 @@ private:
         bool negated;
     };
 
-    struct Suspect {
+    struct Doubt {
         std::string name;
         std::uint64_t rows = 0;
         std::vector<Source> sources;  ///< That this column could still be a copy of.
     };
 
-    void open(Suspect& suspect, const Mismatch& cell, const RowPair& row) {
-        suspect.name = printable(row.pairs()[cell.column].name);
+    void open(Doubt& doubt, const Mismatch& cell, const RowPair& row) {
+        doubt.name = printable(row.pairs()[cell.column].name);
         if (!std::isfinite(cell.distance)) {
             return;
         }
-        suspect.sources.push_back({cell.column, true});
+        doubt.sources.push_back({cell.column, true});
         for (const Mismatch& other : row.mismatches) {
             if (other.column != cell.column) {
-                suspect.sources.insert(suspect.sources.end(),
+                doubt.sources.insert(doubt.sources.end(),
                                        {{other.column, false}, {other.column, true}});
             }
         }
-        test(suspect, cell.column, row);
-        under_suspicion_.push_back(cell.column);
+        test(doubt, cell.column, row);
+        in_doubt_.push_back(cell.column);
     }
 
-    static void test(Suspect& suspect, std::size_t column, const RowPair& row) {
+    static void test(Doubt& doubt, std::size_t column, const RowPair& row) {
         const Reading own = row.reading(1, column);
-        std::erase_if(suspect.sources, [&](const Source& source) {
+        std::erase_if(doubt.sources, [&](const Source& source) {
             const Reading original = row.reading(0, source.column);
             return !own.finite() || !original.finite() ||
                    !is_about(own.value, source.negated ? -original.value : original.value);
         });
     }
 
-    std::vector<Suspect> suspects_;
-    std::vector<std::size_t> under_suspicion_;
+    std::vector<Doubt> doubts_;
+    std::vector<std::size_t> in_doubt_;
 };
 
 }  // namespace
 
-std::unique_ptr<Hypothesis> suspect_tick_shift(std::size_t columns) {
+std::unique_ptr<Hypothesis> tick_shift_hypothesis(std::size_t columns) {
     return std::make_unique<TickShift>(columns);
 }
 
-std::unique_ptr<Hypothesis> suspect_mixed_up_columns(std::size_t columns) {
+std::unique_ptr<Hypothesis> mixed_up_columns_hypothesis(std::size_t columns) {
     return std::make_unique<MixedUpColumns>(columns);
 }
 

@@ -15,9 +15,9 @@ class ZeroSigns final : public Hypothesis {
 public:
     bool see(const RowPair& row) override {
         for (const Mismatch& cell : row.mismatches) {
-            found_ = found_ || !cell.is_hash;
+            found_ = found_ || !cell.is_digest;
             refuted_ =
-                refuted_ || (!cell.is_hash && (cell.distance != 0 || cell.cells[0].digits != 0 ||
+                refuted_ || (!cell.is_digest && (cell.distance != 0 || cell.cells[0].digits != 0 ||
                                                cell.cells[1].digits != 0));
         }
         return !refuted_;
@@ -66,12 +66,16 @@ private:
     std::optional<RowKey> key_;
 };
 
+/// The most that printing moves a number, in its last digit, with room for the error's own
+/// rounding.
+constexpr double half_a_digit = 0.501;
+
 /// One trace is the other, rounded to so many digits (as by %g) or decimals (as by %f).
 class TooFewDigits final : public Hypothesis {
 public:
     bool see(const RowPair& row) override {
         for (const Mismatch& cell : row.mismatches) {
-            if (cell.is_hash) {
+            if (cell.is_digest) {
                 continue;
             }
             ++cells_;
@@ -137,9 +141,11 @@ private:
         }
 
         [[nodiscard]] bool to_digits() const {
-            return error_in_leading_digits <= 0.501 * power_of_ten(1 - digits);
+            return error_in_leading_digits <= half_a_digit * power_of_ten(1 - digits);
         }
-        [[nodiscard]] bool to_decimals() const { return error <= 0.501 * power_of_ten(-decimals); }
+        [[nodiscard]] bool to_decimals() const {
+            return error <= half_a_digit * power_of_ten(-decimals);
+        }
         [[nodiscard]] bool rounded() const { return !refuted && (to_digits() || to_decimals()); }
     };
 
@@ -150,15 +156,15 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Hypothesis> suspect_zero_signs() {
+std::unique_ptr<Hypothesis> zero_signs_hypothesis() {
     return std::make_unique<ZeroSigns>();
 }
 
-std::unique_ptr<Hypothesis> suspect_nan() {
+std::unique_ptr<Hypothesis> nan_hypothesis() {
     return std::make_unique<NanAppears>();
 }
 
-std::unique_ptr<Hypothesis> suspect_too_few_digits() {
+std::unique_ptr<Hypothesis> too_few_digits_hypothesis() {
     return std::make_unique<TooFewDigits>();
 }
 

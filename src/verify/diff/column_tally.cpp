@@ -1,6 +1,7 @@
 #include "verify/diff/column_tally.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace ticktape {
 namespace {
@@ -58,7 +59,8 @@ void ColumnTally::merge(const ColumnTally& other) {
 
 ColumnDifference ColumnTally::result(std::string name, bool binary64) const {
     const auto chosen = [binary64](const std::optional<Ulps>& ulps) {
-        return ulps ? std::optional((*ulps)[binary64 ? 1 : 0]) : std::nullopt;
+        const std::size_t format = binary64 ? 1 : 0;
+        return ulps ? std::optional((*ulps)[format]) : std::nullopt;
     };
     ColumnDifference result = totals_;
     result.name = std::move(name);

@@ -10,64 +10,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
+#include <optional>
+#include <utility>
 
 #include "base/text.hpp"
+#include "table/sorted_table.hpp"
 #include "verify/causes/cause_finder.hpp"
 #include "verify/diff/column_tally.hpp"
+#include "verify/diff/context_keeper.hpp"
 #include "verify/diff/equal_rows.hpp"
 
 namespace ticktape {
 namespace {
 
-/// Keeps the rows around the first difference.
-class ContextKeeper {
-public:
-    void see(const RowPair& row) {
-        if (rows_after_ > rows_held_back) {
-            return;
-        }
-        if (columns_.empty() && rows_.size() > rows_held_back) {
-            std::rotate(rows_.begin(), rows_.begin() + 1, rows_.end());
-        } else {
-            rows_.emplace_back().values.resize(row.pairs().size());
-        }
-        rows_.back().key = row.key();
-        for (std::size_t column = 0; column < row.pairs().size(); ++column) {
-            rows_.back().values[column][0] = row.text(0, column);
-            rows_.back().values[column][1] = row.text(1, column);
-        }
-        for (std::size_t i = 0;
-             rows_after_ == 0 && i < std::min(row.mismatches.size(), most_columns); ++i) {
-            columns_.push_back(row.mismatches[i].column);
-        }
-        rows_after_ += columns_.empty() ? 0U : 1U;
-    }
-
-    void hand_over(std::span<const ColumnPair> pairs, Difference& difference) const {
-        for (const std::size_t column : columns_) {
-            difference.context_columns.push_back(pairs[column].name);
-        }
-        for (const ContextRow& row : columns_.empty() ? std::vector<ContextRow>() : rows_) {
-            difference.context.push_back({row.key, {}});
-            for (const std::size_t column : columns_) {
-                difference.context.back().values.push_back(row.values[column]);
-            }
-        }
-    }
-
-private:
-    static constexpr std::size_t most_columns = 2;
-
-    std::vector<ContextRow> rows_;  ///< With every column.
-    std::vector<std::size_t> columns_;
-    std::size_t rows_after_ = 0;
-};
-
 class Comparison {
 public:
     Comparison(InputFile a, InputFile b, const DiffOptions& options, DiffObserver* observer)
         : keys_(key_names(options)),
-          traces_{KeyedRows(std::move(a), keys_), KeyedRows(std::move(b), keys_)},
+          traces_{FileTable(std::move(a), keys_), FileTable(std::move(b), keys_)},
           pairing_(pair_columns(traces_, options)),
           row_(traces_, pairing_.pairs),
           columns_(pairing_.pairs.size(), {options.precision}),
@@ -75,7 +36,9 @@ public:
           observer_(observer),
           stop_at_first_(options.stop_at_first),
           layout_(observer == nullptr ? shared_layout() : std::nullopt) {
-        if (traces_[0].done() && traces_[1].done()) {
+        const bool first_has_rows = traces_[0].next_row();
+        const bool second_has_rows = traces_[1].next_row();
+        if (!first_has_rows && !second_has_rows) {
             throw Error(file(0).whole(), "neither trace has a row",
                         "check the programs that wrote them");
         }
@@ -85,13 +48,13 @@ public:
         if (observer_ != nullptr) {
             observer_->start(pairing_.pairs);
         }
-        while ((!traces_[0].done() || !traces_[1].done()) &&
+        while ((traces_[0].has_row() || traces_[1].has_row()) &&
                (!stop_at_first_ || found_.differing_rows == 0)) {
-            const std::weak_ordering order = traces_[0].done() ? std::weak_ordering::greater
-                                             : traces_[1].done()
-                                                 ? std::weak_ordering::less
-                                                 : traces_[0].key() <=> traces_[1].key();
-            std::is_eq(order) ? take_shared_row() : take_lone_row(std::is_lt(order) ? 0 : 1);
+            if (const std::optional<std::size_t> side = side_behind()) {
+                take_lone_row(*side);
+            } else {
+                take_shared_row();
+            }
         }
         if (found_.differing_rows == 0) {
             survey_skipped_rows();
@@ -106,7 +69,19 @@ private:
         ColumnTally if_binary64{};
     };
 
-    [[nodiscard]] InputFile& file(std::size_t side) { return traces_[side].csv().file(); }
+    [[nodiscard]] InputFile& file(std::size_t side) { return traces_[side].reader().file(); }
+
+    /// The trace whose row comes first; nothing if the two rows have one key.
+    [[nodiscard]] std::optional<std::size_t> side_behind() const {
+        if (!traces_[0].has_row() || !traces_[1].has_row()) {
+            return traces_[0].has_row() ? 0 : 1;
+        }
+        const std::weak_ordering order = traces_[0].key() <=> traces_[1].key();
+        if (std::is_eq(order)) {
+            return std::nullopt;
+        }
+        return std::is_lt(order) ? 0 : 1;
+    }
 
     /// If equal bytes mean equal rows.
     std::optional<RowLayout> shared_layout() {
@@ -114,11 +89,13 @@ private:
         const bool aligned =
             std::all_of(pairing_.pairs.begin(), pairing_.pairs.end(),
                         [](const ColumnPair& pair) { return pair.index[0] == pair.index[1]; });
-        if (!aligned || keys_.size() > 1 || a.key_columns()[0] != b.key_columns()[0] ||
-            a.header().size() != b.header().size() || a.csv().separator() != b.csv().separator()) {
+        const std::optional<char> separator = a.reader().separator();
+        if (!aligned || !separator || keys_.size() > 1 ||
+            a.key_columns()[0] != b.key_columns()[0] || a.header().size() != b.header().size() ||
+            separator != b.reader().separator()) {
             return std::nullopt;
         }
-        return RowLayout{a.csv().separator(), a.header().size(), a.key_columns()[0]};
+        return RowLayout{*separator, a.header().size(), a.key_columns()[0]};
     }
 
     void take_shared_row() {
@@ -143,8 +120,8 @@ private:
         if (equal_streak_ > rows_held_back) {
             skip_equal_rows();
         }
-        traces_[0].advance();
-        traces_[1].advance();
+        traces_[0].next_row();
+        traces_[1].next_row();
     }
 
     void compare_cells(std::size_t column) {
@@ -154,9 +131,10 @@ private:
         if (state.precision == Precision::inferred && need_binary64(a, b)) {
             note_agreement(column, a);
         }
-        const Judgement judgement = judge(a, b, state.precision, pairing_.pairs[column].tolerance);
-        cell.is_hash = are_hashes(a.text, b.text);
-        cell.distance = cell.is_hash ? INFINITY : distance(a, b);
+        const ColumnPair& pair = pairing_.pairs[column];
+        const Judgement judgement = judge(a, b, state.precision, pair.tolerance, pair.kind);
+        cell.is_digest = are_digests(a, b, pair.kind);
+        cell.distance = cell.is_digest ? INFINITY : distance(a, b);
         if (judgement.likeness == Likeness::different) {
             state.differences.add(cell, row_.key());
             row_.mismatches.push_back(cell);
@@ -168,7 +146,7 @@ private:
         }
         if (judgement.if_binary32) {
             state.if_binary64.add(cell, row_.key());
-        } else if (judgement.likeness == Likeness::same && !cell.is_hash) {
+        } else if (judgement.likeness == Likeness::same && !cell.is_digest) {
             // The longer spelling may be that of a binary64 which a binary32 was read into.
             note_agreement(column, a.digits < b.digits ? a : b);
         }
@@ -201,7 +179,9 @@ private:
             found_.shared_rows += rows.rows;
             tick = last_skipped_.emplace(rows.last_tick);
         }
-        equal_streak_ = found_.shared_rows > before ? equal_streak_ : 0;
+        if (found_.shared_rows == before) {
+            equal_streak_ = 0;
+        }
     }
 
     void take_lone_row(std::size_t side) {
@@ -213,7 +193,7 @@ private:
         if (observer_ != nullptr) {
             observer_->see(row_, traces_[side].key(), {side == 0, side == 1});
         }
-        traces_[side].advance();
+        traces_[side].next_row();
     }
 
     /// A pass that hangs on a column being binary32 is worth reading the skipped rows for.
@@ -229,8 +209,8 @@ private:
         if (!again) {
             return;
         }
-        for (KeyedRows rows(std::move(*again), keys_);
-             !rows.done() && rows.key().tick <= last_skipped_; rows.advance()) {
+        FileTable rows(std::move(*again), keys_);
+        while (rows.next_row() && rows.key().tick <= last_skipped_) {
             for (std::size_t column = 0; column < columns_.size(); ++column) {
                 if (in_doubt(columns_[column])) {
                     note_agreement(column, rows.reading(pairing_.pairs[column].index[side]));
@@ -271,7 +251,7 @@ private:
     }
 
     KeyNames keys_;
-    Both<KeyedRows> traces_;
+    Both<FileTable> traces_;
     Pairing pairing_;
     RowPair row_;
     std::vector<ColumnState> columns_;
@@ -297,8 +277,8 @@ Difference diff_traces(InputFile a, InputFile b, const DiffOptions& options,
             throw;
         }
     }
-    InputFile sorted_a = KeyedRows::sorted(InputFile(*paths[0]), key_names(options));
-    InputFile sorted_b = KeyedRows::sorted(InputFile(*paths[1]), key_names(options));
+    InputFile sorted_a = sorted_table(InputFile(*paths[0]), key_names(options));
+    InputFile sorted_b = sorted_table(InputFile(*paths[1]), key_names(options));
     return Comparison(std::move(sorted_a), std::move(sorted_b), options, observer).run(names);
 }
 

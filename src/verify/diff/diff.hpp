@@ -1,4 +1,4 @@
-// Comparing two CSV traces, from any program.
+// Comparing two traces, from any program.
 #pragma once
 
 #include "verify/diff/difference.hpp"

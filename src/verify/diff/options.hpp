@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "verify/diff/judge.hpp"
+#include "verify/diff/tolerance.hpp"
 
 namespace ticktape {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -25,7 +26,7 @@ struct Match {
 
 class Matcher {
 public:
-    explicit Matcher(const Both<KeyedRows>& traces)
+    explicit Matcher(const Both<FileTable>& traces)
         : headers_{traces[0].header(), traces[1].header()},
           taken_{std::vector<bool>(headers_[0].size()), std::vector<bool>(headers_[1].size())} {}
 
@@ -81,7 +82,9 @@ private:
         std::size_t found = absent;
         for_each_free(side, [&](std::size_t i) {
             const std::string& own = headers_[side][i];
-            found = own == name || (found == absent && equal_ignoring_case(own, name)) ? i : found;
+            if (own == name || (found == absent && equal_ignoring_case(own, name))) {
+                found = i;
+            }
         });
         return found;
     }
@@ -147,7 +150,7 @@ KeyNames key_names(const DiffOptions& options) {
     return keys;
 }
 
-Pairing pair_columns(const Both<KeyedRows>& traces, const DiffOptions& options) {
+Pairing pair_columns(const Both<FileTable>& traces, const DiffOptions& options) {
     Matcher matcher(traces);
     std::vector<Match> keys;
     keys.reserve(options.key.size());
@@ -182,12 +185,13 @@ Pairing pair_columns(const Both<KeyedRows>& traces, const DiffOptions& options) 
         // A digest can look like a number, and is near to none. Only its own name gives it a
         // margin.
         const std::string_view name = match.names.front();
-        const bool is_digest = is_digest_name(name);
+        const ColumnKind kind = traces[0].columns()[match.index[0]].kind;
+        const bool of_digests = kind == ColumnKind::digest;
         pairing.pairs.push_back(
-            {std::string(name), match.index, is_digest ? Tolerance{} : options.tolerance});
+            {std::string(name), match.index, of_digests ? Tolerance{} : options.tolerance, kind});
         for (const ColumnTolerance& own : options.column_tolerances) {
-            if (is_digest ? equal_ignoring_case(own.columns, name)
-                          : match.is_selected_by(own.columns)) {
+            if (of_digests ? equal_ignoring_case(own.columns, name)
+                           : match.is_selected_by(own.columns)) {
                 pairing.pairs.back().tolerance = own.tolerance;
             }
         }

@@ -14,6 +14,7 @@ struct ColumnPair {
     std::string name;  ///< In the first trace.
     Both<std::size_t> index;
     Tolerance tolerance;
+    ColumnKind kind = ColumnKind::number;  ///< In the first trace.
 };
 
 struct Pairing {
@@ -25,6 +26,6 @@ KeyNames key_names(const DiffOptions& options);
 
 /// Pairs renamed columns, then equal names, then names that differ only in letter case. Leaves out
 /// the keys and what is filtered. Throws Error if an option matches no column, or none is left.
-Pairing pair_columns(const Both<KeyedRows>& traces, const DiffOptions& options);
+Pairing pair_columns(const Both<FileTable>& traces, const DiffOptions& options);
 
 }  // namespace ticktape

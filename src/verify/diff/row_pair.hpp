@@ -10,12 +10,12 @@ struct Mismatch {
     std::size_t column = 0;  ///< Among the pairs.
     Both<Reading> cells;
     double distance = 0;  ///< Infinite unless both are finite numbers.
-    bool is_hash = false;
+    bool is_digest = false;
 };
 
 class RowPair {
 public:
-    RowPair(Both<KeyedRows>& traces, std::span<const ColumnPair> pairs)
+    RowPair(Both<FileTable>& traces, std::span<const ColumnPair> pairs)
         : traces_(traces), pairs_(pairs) {}
 
     [[nodiscard]] const RowKey& key() const { return traces_[0].key(); }
@@ -32,7 +32,7 @@ public:
     std::vector<Mismatch> mismatches;  ///< In the order of the pairs.
 
 private:
-    Both<KeyedRows>& traces_;
+    Both<FileTable>& traces_;
     std::span<const ColumnPair> pairs_;
 };
 

@@ -1,20 +1,13 @@
-// How far apart two numbers may be.
+// Tolerances as flags and replays give them.
 #pragma once
 
 #include <optional>
 
 #include <ticktape/error.hpp>
 
+#include "table/judge.hpp"
+
 namespace ticktape {
-
-/// Meeting any one of the limits is enough. With none, numbers must be the same.
-struct Tolerance {
-    double absolute = 0;
-    double relative = 0;  ///< To the larger magnitude.
-    std::uint64_t ulps = 0;
-
-    [[nodiscard]] bool exact() const { return absolute == 0 && relative == 0 && ulps == 0; }
-};
 
 struct ColumnTolerance {
     std::string columns;  ///< A name or a glob.

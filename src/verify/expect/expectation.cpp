@@ -1,10 +1,14 @@
 #include "verify/expect/expectation.hpp"
 
+#include <string_view>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "base/keyed.hpp"
-#include "table/watcher.hpp"
+#include "base/parse.hpp"
+#include "base/text.hpp"
+#include "table/column_set.hpp"
 
 namespace ticktape {
 namespace {
@@ -18,11 +22,16 @@ double read_distance(std::string_view text, std::string_view what) {
 }
 
 void set_tick(Expectation& expectation, std::string_view text) {
-    if (!equal_ignoring_case(text, "last") && parse_integer(text).value_or(-1) < 0) {
+    expectation.at_last_tick = equal_ignoring_case(text, "last");
+    if (expectation.at_last_tick) {
+        expectation.tick.reset();
+        return;
+    }
+    if (parse_integer(text).value_or(-1) < 0) {
         throw Error("the tick is " + quote(text),
                     "write one tick or \"last\"; a range has 'from' and 'to'");
     }
-    expectation.tick = equal_ignoring_case(text, "last") ? forever : read_count(text, "the tick");
+    expectation.tick = read_count(text, "the tick");
 }
 
 using Text = std::string_view;
@@ -59,6 +68,7 @@ void validate(const Expectation& expectation) {
     };
     const bool has_values = e.equals || e.min || e.max || e.max_change || e.finite;
     const bool has_invariants = !e.invariants.empty();
+    const bool has_one_tick = e.tick || e.at_last_tick;
     refuse_if(e.columns.empty() && !has_invariants, "names no column",
               "add a 'column' or an 'invariant'");
     refuse_if(has_invariants && (!e.columns.empty() || has_values),
@@ -66,17 +76,20 @@ void validate(const Expectation& expectation) {
     refuse_if(!has_invariants && !has_values, "asks for nothing",
               "add 'equals', 'min', 'max', 'max_change' or 'finite'");
     refuse_if(e.within && !e.equals, "has 'within' without 'equals'", "add the value");
-    refuse_if(e.tick && (e.from || e.to || e.every != 1), "has both one tick and a range",
+    refuse_if(has_one_tick && (e.from || e.to || e.every != 1), "has both one tick and a range",
               "remove 'tick', or 'from', 'to' and 'every'");
     refuse_if(e.to && *e.to < e.from.value_or(0), "ends before it starts", "swap 'from' and 'to'");
-    refuse_if(e.max_change && (e.tick || (e.to && *e.to - e.from.value_or(0) < e.every)),
+    refuse_if(e.max_change && (has_one_tick || (e.to && *e.to - e.from.value_or(0) < e.every)),
               "has only one tick, so nothing can change", "give it a range");
 }
 
 Expectation in_terms_of_columns(Expectation expectation) {
     if (!expectation.invariants.empty()) {
-        expectation.columns = fmt::format(
-            "invariant.{}", fmt::join(split(expectation.invariants, ','), ",invariant."));
+        std::vector<std::string> columns;
+        for (const std::string_view invariant : split(expectation.invariants, ',')) {
+            columns.push_back(invariant_column_name(invariant));
+        }
+        expectation.columns = fmt::format("{}", fmt::join(columns, ","));
         expectation.equals = "1";
     }
     return expectation;

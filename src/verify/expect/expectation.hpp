@@ -1,7 +1,9 @@
 // What a replay says that its columns must do.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <ticktape/error.hpp>
@@ -12,20 +14,24 @@ namespace ticktape {
 struct Expectation {
     std::string name;  ///< Its number in the replay.
     Location where;
-    std::string columns;     ///< Names or globs.
+    std::string columns;     ///< Names or globs, with commas between.
     std::string invariants;  ///< Likewise, in place of columns and values.
 
-    std::optional<std::uint64_t> from;
-    std::optional<std::uint64_t> to;
-    std::uint64_t every = 1;
-    std::optional<std::uint64_t> tick;  ///< `forever` stands for the last.
+    std::optional<std::uint64_t> from;  ///< The first tick of a range.
+    std::optional<std::uint64_t> to;    ///< Its last tick.
+    std::uint64_t every = 1;            ///< Ticks from one that is judged to the next.
+    std::optional<std::uint64_t> tick;  ///< One tick, in place of a range.
+    bool at_last_tick = false;          ///< Likewise.
 
     std::optional<std::string> equals;
-    std::optional<double> within;
+    std::optional<double> within;  ///< How far from `equals` will do.
     std::optional<std::string> min;
     std::optional<std::string> max;
-    std::optional<double> max_change;
+    std::optional<double> max_change;  ///< From one tick that is judged to the next.
     bool finite = false;
+
+    /// Whether only a number could meet it.
+    [[nodiscard]] bool needs_number() const { return within || min || max || max_change || finite; }
 };
 
 /// Takes `NAME.KEY=VALUE`. Throws Error.

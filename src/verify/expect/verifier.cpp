@@ -1,267 +1,157 @@
 #include "verify/expect/verifier.hpp"
 
-#include <cmath>
-#include <compare>
+#include <algorithm>
+#include <cstring>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "base/parse.hpp"
-#include "base/spell.hpp"
+#include <ticktape/error.hpp>
+
 #include "base/text.hpp"
-#include "input/terms.hpp"
 
 namespace ticktape {
-namespace {
 
-/// Integers are compared exactly. NaN is unordered.
-std::partial_ordering compare_numbers(const Value& a, const Value& b) {
-    const auto compare = []<class A, class B>(A x, B y) -> std::partial_ordering {
-        if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
-            return std::cmp_greater(x, y) <=> std::cmp_less(x, y);
-        } else {
-            return to_double(x) <=> to_double(y);
-        }
-    };
-    return std::visit(compare, a, b);
-}
-
-class Bound {
-public:
-    Bound(std::string_view text, const Column& column) {
-        const std::string word = to_lower(text);
-        if (word == "true" || word == "false") {
-            exact_ = std::int64_t{word == "true" ? 1 : 0};
-        } else if (column.name.starts_with("probe.")) {
-            exact_ = static_cast<std::int64_t>(read_cell(text));
-        } else if (const std::optional<std::uint64_t> large = parse_word(text)) {
-            exact_ = *large;
-        } else {
-            const std::optional<std::int64_t> whole = parse_integer(text);
-            exact_ = whole ? Value(*whole) : Value(read_finite<double>(text, "the value"));
-        }
-        narrow_ = parse_finite<float>(text);
-    }
-
-    /// A binary32 gets a binary32 bound, so that 2.4 is not above `max = 2.4`.
-    [[nodiscard]] Value against(const Value& value) const {
-        return narrow_ && std::holds_alternative<float>(value) ? Value(*narrow_) : exact_;
-    }
-
-private:
-    Value exact_;
-    std::optional<float> narrow_;
-};
-
-bool could_be_number(const Column& column) {
-    const Value value = column.read();
-    return !column.read_text && (is_number(value) || std::holds_alternative<Absent>(value));
-}
-
-}  // namespace
-
-/// One expectation of one column.
-class Verifier::Demand {
-public:
-    Demand(const Expectation& expectation, std::size_t index, Column column)
-        : expectation_(expectation), index_(index), column_(std::move(column)) {
-        const Expectation& e = expectation;
-        // Without ticks of its own, an expectation waits for the column's value to be final.
-        first_ = e.tick.value_or(e.from.value_or(e.to ? 0 : column_.settled));
-        last_ = e.tick ? e.tick : e.to;
-        if (could_be_number(column_)) {
-            const auto bound = [this](const std::optional<std::string>& text) {
-                return text ? std::optional(Bound(*text, column_)) : std::nullopt;
-            };
-            equals_ = bound(e.equals);
-            min_ = bound(e.min);
-            max_ = bound(e.max);
-        } else if (e.equals && !e.within && !e.min && !e.max && !e.max_change) {
-            text_ = to_lower(*e.equals);
-            if (!column_.read_text) {
-                std::erase_if(*text_, [](char c) { return is_space(c) || c == '_'; });
-            }
-        } else {
-            throw Error(fmt::format("the column {} is no number", quote(column_.name)),
-                        "expect only 'equals' of it");
-        }
-    }
-
-    [[nodiscard]] std::size_t index() const { return index_; }
-    [[nodiscard]] const std::string& column_name() const { return column_.name; }
-    [[nodiscard]] bool covers_start() const { return first_ == 0; }
-
-    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const {
-        const std::uint64_t every = expectation_.every;
-        const std::uint64_t next = tick < first_ ? first_ : tick + every - (tick - first_) % every;
-        return next <= last_.value_or(forever) ? next : forever;
-    }
-
-    std::optional<Violation> see(std::uint64_t tick) {
-        const bool covered = tick >= first_ && tick <= last_.value_or(forever) &&
-                             (tick - first_) % expectation_.every == 0;
-        return covered ? judge(tick) : std::nullopt;
-    }
-
-    std::optional<Violation> finish(std::uint64_t last_tick) {
-        const bool at_end = first_ == forever;
-        // It takes two ticks to see a change.
-        const std::uint64_t least = first_ + (expectation_.max_change ? expectation_.every : 0);
-        const std::uint64_t needed = !at_end                      ? last_.value_or(least)
-                                     : column_.settled == forever ? last_tick
-                                                                  : column_.settled;
-        if (needed > last_tick) {
-            return violation(last_tick, fmt::format("the run to reach tick {}", needed), "");
-        }
-        return at_end ? judge(last_tick) : std::nullopt;
-    }
-
-private:
-    std::optional<Violation> judge(std::uint64_t tick) {
-        if (text_) {
-            const std::string actual =
-                column_.read_text ? column_.read_text() : spelled(column_.read());
-            return to_lower(actual) == *text_
-                       ? std::nullopt
-                       : std::optional(violation(tick, printable(*expectation_.equals),
-                                                 actual.empty() ? "(empty)" : printable(actual)));
-        }
-        const Value value = column_.read();
-        // An element that is not there is within any bounds, but equals nothing.
-        if (std::holds_alternative<Absent>(value)) {
-            previous_.reset();
-            return equals_
-                       ? std::optional(violation(tick, printable(*expectation_.equals), "(empty)"))
-                       : std::nullopt;
-        }
-        std::string wanted = unmet_wish(value);
-        previous_ = value;
-        if (wanted.empty()) {
-            return std::nullopt;
-        }
-        return violation(tick, std::move(wanted), spelled(value));
-    }
-
-    /// Each test is written so that NaN fails it.
-    [[nodiscard]] std::string unmet_wish(const Value& value) const {
-        const Expectation& e = expectation_;
-        const auto near = [&value](const Value& other, double distance) {
-            return std::abs(to_double(value) - to_double(other)) <= distance;
-        };
-        if (e.finite && !std::isfinite(to_double(value))) {
-            return "a finite number";
-        }
-        if (equals_ && !std::is_eq(compare_numbers(value, equals_->against(value))) &&
-            !(e.within && near(equals_->against(value), *e.within))) {
-            return spelled(equals_->against(value)) +
-                   (e.within ? " within " + spelled(*e.within) : "");
-        }
-        if (min_ && !std::is_gteq(compare_numbers(value, min_->against(value)))) {
-            return "at least " + spelled(min_->against(value));
-        }
-        if (max_ && !std::is_lteq(compare_numbers(value, max_->against(value)))) {
-            return "at most " + spelled(max_->against(value));
-        }
-        if (e.max_change && std::isnan(to_double(value))) {
-            return "a number";
-        }
-        if (e.max_change && previous_ && !near(*previous_, *e.max_change)) {
-            return fmt::format("a change of at most {} from {}", spelled(*e.max_change),
-                               spelled(*previous_));
-        }
-        return "";
-    }
-
-    [[nodiscard]] Violation violation(std::uint64_t tick, std::string wanted,
-                                      std::string actual) const {
-        return {expectation_.where, index_,           column_.name, tick,
-                std::move(wanted),  std::move(actual)};
-    }
-
-    Expectation expectation_;
-    std::size_t index_;
-    Column column_;
-    std::uint64_t first_;  ///< `forever` stands for the last tick.
-    std::optional<std::uint64_t> last_;
-    std::optional<std::string> text_;
-    std::optional<Bound> equals_;
-    std::optional<Bound> min_;
-    std::optional<Bound> max_;
-    std::optional<Value> previous_;
-};
-
-std::string describe(const Violation& violation) {
-    const std::string column = printable(violation.column);
-    return located_message(violation.where,
-                           violation.actual.empty()
-                               ? fmt::format("{}: wanted {}, but it ends at tick {}", column,
-                                             violation.wanted, violation.tick)
-                               : fmt::format("tick {}, {}: wanted {}, actual {}", violation.tick,
-                                             column, violation.wanted, violation.actual));
-}
-
-Verifier::Verifier(std::span<const Expectation> expectations, const ColumnLookup& lookup)
-    : broken_(expectations.size()) {
-    for (std::size_t i = 0; i < expectations.size(); ++i) {
-        validate(expectations[i]);
-        const Expectation expectation = in_terms_of_columns(expectations[i]);
-        blame(expectation.where, [&] {
-            std::vector<Column> columns = lookup(expectation.columns);
-            // A glob such as `*` means the numbers that it matches.
-            if (!expectation.equals &&
-                std::any_of(columns.begin(), columns.end(), could_be_number)) {
-                std::erase_if(columns, std::not_fn(could_be_number));
-            }
-            if (columns.empty()) {
-                throw Error("the tick is no column to expect anything of",
-                            "expect something at a 'tick', which the run must then reach");
-            }
-            for (Column& column : columns) {
-                demands_.emplace_back(expectation, i, std::move(column));
-            }
-        });
+Verifier::Verifier(std::span<const Expectation> expectations, ColumnSource& source)
+    : source_(source) {
+    for (const Expectation& expectation : expectations) {
+        validate(expectation);
+        blame(expectation.where, [&] { add_rule(expectation); });
     }
 }
-
-Verifier::~Verifier() = default;
 
 std::uint64_t Verifier::next_tick(std::uint64_t tick) const {
-    std::uint64_t next = forever;
-    for (const Demand& demand : demands_) {
-        next = broken_[demand.index()] ? next : std::min(next, demand.next_tick(tick));
+    std::uint64_t next = waiting_.empty() ? forever : std::max(waiting_.begin()->first, tick + 1);
+    for (auto check = active_.begin(); check != active_.end() && next > tick + 1; ++check) {
+        next = std::min(next, (*check)->demand.next_tick(tick));
     }
     return next;
 }
 
-bool Verifier::covers_start() const {
-    return std::any_of(demands_.begin(), demands_.end(), std::mem_fn(&Demand::covers_start));
-}
-
-bool Verifier::reads(std::string_view column) const {
-    return std::any_of(demands_.begin(), demands_.end(),
-                       [&](const Demand& demand) { return demand.column_name() == column; });
-}
-
 void Verifier::see(std::uint64_t tick) {
-    for (Demand& demand : demands_) {
-        if (!broken_[demand.index()]) {
-            record(demand.see(tick));
+    if (rules_.empty()) {
+        return;
+    }
+    take_new_columns();
+    for (; !waiting_.empty() && waiting_.begin()->first <= tick; waiting_.erase(waiting_.begin())) {
+        active_.push_back(waiting_.begin()->second);
+    }
+    for (Check* check : active_) {
+        if (check->demand.covers(tick)) {
+            judge(*check, tick);
+        }
+    }
+    std::erase_if(active_, [tick](const Check* check) {
+        return check->pattern.rule.broken || check->demand.next_tick(tick) == forever;
+    });
+}
+
+void Verifier::finish(std::uint64_t tick) {
+    for (Check& check : checks_) {
+        if (const std::uint64_t needed = check.demand.needed_tick(); needed > tick) {
+            record(check.pattern.rule, {ViolationKind::unreached,
+                                        {},
+                                        {},
+                                        check.demand.column().name,
+                                        tick,
+                                        fmt::format("the run to reach tick {}", needed),
+                                        ""});
+        } else if (check.demand.first_tick() == forever) {
+            judge(check, tick);
+        }
+        check.pattern.was_tested = check.pattern.was_tested || check.demand.was_tested();
+    }
+    for (Pattern& pattern : patterns_) {
+        if (!pattern.was_tested) {
+            record(pattern.rule, {ViolationKind::untested,
+                                  {},
+                                  {},
+                                  std::string(pattern.text),
+                                  tick,
+                                  "a number to judge",
+                                  ""});
         }
     }
 }
 
-void Verifier::finish(std::uint64_t last_tick) {
-    for (Demand& demand : demands_) {
-        if (!broken_[demand.index()]) {
-            record(demand.finish(last_tick));
+bool Verifier::needs_start() const {
+    return waiting_.contains(0);
+}
+
+void Verifier::add_rule(const Expectation& expectation) {
+    Rule& rule = rules_.emplace_back(Rule{in_terms_of_columns(expectation)});
+    const std::size_t checks_before = checks_.size();
+    for (const std::string_view text : split(rule.expectation.columns, ',')) {
+        if (std::vector<Column> columns = source_.select(text); !columns.empty()) {
+            add_pattern(rule, text, std::move(columns));
+        }
+    }
+    if (checks_.size() == checks_before) {
+        throw Error("the tick is no column to expect anything of",
+                    "expect something at a 'tick', which the run must then reach");
+    }
+}
+
+void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column> columns) {
+    std::erase_if(columns, std::mem_fn(&Column::needs_scene));
+    if (columns.empty()) {
+        throw Error("without solids, nothing could break that invariant", "give a scene");
+    }
+    // If no column suits, the first says why.
+    const auto suits = [&](const Column& column) {
+        return Demand::suits_glob(rule.expectation, column);
+    };
+    if (std::ranges::any_of(columns, suits)) {
+        std::erase_if(columns, std::not_fn(suits));
+    }
+    Pattern& pattern = patterns_.emplace_back(Pattern{rule, text});
+    for (Column& column : columns) {
+        source_.will_read(column);
+        add_check(pattern, std::move(column));
+    }
+}
+
+void Verifier::add_check(Pattern& pattern, Column column) {
+    const Chosen chosen =
+        equal_ignoring_case(pattern.text, column.name) ? Chosen::by_name : Chosen::by_glob;
+    Check& check =
+        checks_.emplace_back(Check{pattern, {pattern.rule.expectation, std::move(column), chosen}});
+    waiting_.emplace(check.demand.first_tick(), &check);
+}
+
+void Verifier::take_new_columns() {
+    for (const Column& column : source_.new_columns()) {
+        for (Pattern& pattern : patterns_) {
+            if (selects(pattern.text, column.name)) {
+                add_check(pattern, column);
+            }
         }
     }
 }
 
-void Verifier::record(std::optional<Violation> violation) {
-    if (violation) {
-        broken_[violation->expectation] = true;
-        violations_.push_back(std::move(*violation));
+void Verifier::judge(Check& check, std::uint64_t tick) {
+    if (check.pattern.rule.broken) {
+        return;
+    }
+    if (std::optional<Shortfall> shortfall = check.demand.judge()) {
+        record(check.pattern.rule, {ViolationKind::wrong_value,
+                                    {},
+                                    {},
+                                    check.demand.column().name,
+                                    tick,
+                                    std::move(shortfall->wanted),
+                                    std::move(shortfall->actual)});
+    }
+}
+
+/// Only a rule's first violation counts.
+void Verifier::record(Rule& rule, Violation violation) {
+    if (!std::exchange(rule.broken, true)) {
+        violation.where = rule.expectation.where;
+        violation.expectation = rule.expectation.name;
+        violations_.push_back(std::move(violation));
     }
 }
 

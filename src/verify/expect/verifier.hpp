@@ -1,57 +1,70 @@
 // Holding a run to its expectations.
+
 #pragma once
 
-#include <ticktape/model/model.hpp>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
 
-#include "table/watcher.hpp"
-#include "verify/expect/expectation.hpp"
+#include "table/column_source.hpp"
+#include "verify/expect/demand.hpp"
+#include "verify/expect/violation.hpp"
 
 namespace ticktape {
 
-/// The first tick at which one expectation is broken.
-struct Violation {
-    Location where;
-    std::size_t expectation = 0;  ///< Its index.
-    std::string column;
-    std::uint64_t tick = 0;
-    std::string wanted;
-    std::string actual;  ///< Empty if the run did not get that far.
-};
-
-/// One line, without a line end.
-std::string describe(const Violation& violation);
-
-/// Gives the columns that a list of names or globs selects. Throws Error if there is none.
-using ColumnLookup = std::function<std::vector<Column>(std::string_view list)>;
-
-/// Sees every tick that an expectation covers, whether or not the trace has a row for it.
+/// Sees every tick that an expectation covers, whether or not the trace has a row for it. A tick
+/// costs in proportion to the columns that are judged in it.
 class Verifier final : public Watcher {
 public:
-    /// Throws Error if an expectation makes no sense for its columns.
-    Verifier(std::span<const Expectation> expectations, const ColumnLookup& lookup);
-    ~Verifier() override;
+    /// `source` must outlive the verifier. Throws Error if an expectation makes no sense for its
+    /// columns.
+    Verifier(std::span<const Expectation> expectations, ColumnSource& source);
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
     void see(std::uint64_t tick) override;
 
-    /// Whether it has to see tick 0.
-    [[nodiscard]] bool covers_start() const;
+    /// Ticks that never came break their expectations, and so does having had nothing to judge.
+    void finish(std::uint64_t tick) override;
 
-    [[nodiscard]] bool reads(std::string_view column) const;
-
-    /// Call with the state at the run's last tick. Ticks that never came break their expectations.
-    void finish(std::uint64_t last_tick);
+    [[nodiscard]] bool needs_start() const override;
 
     /// In the order in which they happened.
     [[nodiscard]] const std::vector<Violation>& violations() const { return violations_; }
 
 private:
-    class Demand;
+    struct Rule {
+        Expectation expectation;  ///< In terms of columns.
+        bool broken = false;
+    };
 
-    void record(std::optional<Violation> violation);
+    /// One name or glob of a rule's list.
+    struct Pattern {
+        Rule& rule;
+        std::string_view text;
+        bool was_tested = false;  ///< Known at the end.
+    };
 
-    std::vector<Demand> demands_;
-    std::vector<bool> broken_;  ///< For each expectation.
+    struct Check {
+        Pattern& pattern;
+        Demand demand;
+    };
+
+    void add_rule(const Expectation& expectation);
+    void add_pattern(Rule& rule, std::string_view text, std::vector<Column> columns);
+    void add_check(Pattern& pattern, Column column);
+    void take_new_columns();
+    void judge(Check& check, std::uint64_t tick);
+    void record(Rule& rule, Violation violation);
+
+    ColumnSource& source_;
+    std::deque<Rule> rules_;
+    std::deque<Pattern> patterns_;
+    std::deque<Check> checks_;
+    std::multimap<std::uint64_t, Check*> waiting_;  ///< By their first ticks, which have not come.
+    std::vector<Check*> active_;
     std::vector<Violation> violations_;
 };
 

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "base/cell_text.hpp"
 #include "base/io/text_writer.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "input/terms.hpp"
 #include "wireworld/formats/pattern.hpp"
 #include "wireworld/formats/rle_body.hpp"
 #include "wireworld/formats/rule.hpp"

@@ -1,0 +1,50 @@
+// Commands, described as data. Each turns flags into a request to its tool, and the result into
+// text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/output/console.hpp"
+#include "cli/parsing/invocation.hpp"
+
+namespace ticktape {
+
+enum class ExitCode : std::uint8_t { success = 0, differs = 1, trouble = 2 };
+
+constexpr ExitCode success_if(bool is_good) {
+    return is_good ? ExitCode::success : ExitCode::differs;
+}
+
+struct Command {
+    std::string name;
+    std::string summary;
+    std::string examples;
+    std::vector<Argument> arguments;
+    ExitCode (*run)(const Invocation& invocation);
+};
+
+Command run_command();
+Command diff_command();
+Command check_command();
+Command bench_command();
+Command convert_command();
+Command plot_command();
+Command synctest_command();
+Command fuzz_command();
+Command shrink_command();
+Command models_command();
+Command generate_command();
+
+inline std::vector<Command> all_commands() {
+    return {run_command(),     diff_command(),   check_command(),    bench_command(),
+            convert_command(), plot_command(),   synctest_command(), fuzz_command(),
+            shrink_command(),  models_command(), generate_command()};
+}
+
+inline constexpr std::string_view program_summary =
+    "Deterministic, headless simulation: recorded input in, a CSV trace out.";
+
+}  // namespace ticktape

@@ -1,0 +1,55 @@
+#include "cli/commands/command.hpp"
+#include "cli/output/progress_bar.hpp"
+#include "tools/plot/plot.hpp"
+
+namespace ticktape {
+namespace {
+
+ExitCode do_plot(const Invocation& invocation) {
+    const PlotRequest request{invocation.values("FILE"), invocation.overrides(),
+                              invocation.value("-o,--output")};
+    const PictureKind kind = picture_kind_of(request.out);
+    if (kind == PictureKind::charts) {
+        invocation.refuse({"--scale", "--crop", "--fps"},
+                          "that is for a grid, drawn as .png or .gif");
+        plot_charts(request,
+                    {invocation.value("--key", "tick"), invocation.list("--columns"),
+                     invocation.list("--path")},
+                    invocation.models(), print_warning);
+        return ExitCode::success;
+    }
+
+    invocation.refuse({"--key", "--path"}, "that is for a trace, drawn as .svg");
+    GridPlotOptions options{kind == PictureKind::animation, invocation.read("--crop", read_crop),
+                            invocation.read("--scale", read_scale)};
+    options.frames_per_second =
+        invocation.read("--fps", read_frame_rate).value_or(options.frames_per_second);
+    ProgressBar bar;
+    plot_pixels(request, options, invocation.models(), bar.hooks(print_warning));
+    return ExitCode::success;
+}
+
+}  // namespace
+
+Command plot_command() {
+    ArgumentList arguments({
+        {"FILE", Arity::at_least_one, "",
+         "A trace, replay, recording or pattern; two overlay in SVG"},
+        {"-o,--output", Arity::required, "FILE",
+         "An .svg of the trace, a .png of the last grid, or a .gif of the grids",
+         ValueType::output_file},
+        {"--key", Arity::optional, "COLUMN", "The trace's time (default tick)"},
+        {"--path", Arity::optional, "X,Y", "The two columns to draw as a path"},
+        {"--scale", Arity::optional, "N", "Pixels a cell, such as 8 or 1/4"},
+        {"--crop", Arity::optional, "X,Y,W,H", "The cells to draw; for a window, its pixels"},
+        {"--fps", Arity::optional, "N", "Frames a second (default 10)"},
+    });
+    arguments.with({OptionGroup::criteria}, Use::refused).with_other_groups();
+    return {"plot", "Draw a trace or a grid",
+            "  ticktape plot before.csv after.csv --columns body.pos -o both.svg\n"
+            "  ticktape plot primes.mc --ticks 1e6 -o primes.png\n"
+            "  ticktape plot replays/wireworld/xor.replay.toml --scale 12 -o xor.gif",
+            arguments.done(), do_plot};
+}
+
+}  // namespace ticktape

@@ -1,0 +1,131 @@
+// `fuzz` and `shrink`, which end alike: in a small replay.
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/parse.hpp"
+#include "base/text.hpp"
+#include "cli/commands/command.hpp"
+#include "cli/output/json_reports.hpp"
+
+namespace ticktape {
+namespace {
+
+SearchRequest search_request(const Invocation& invocation) {
+    SearchRequest request{.file = invocation.value("FILE"),
+                          .overrides = invocation.overrides(),
+                          .models = invocation.models(),
+                          .comparison = invocation.comparison(),
+                          .tolerances = invocation.values("--tolerance"),
+                          .output = invocation.value("-o,--output", "-"),
+                          .effort = invocation.read("--effort", read_effort).value_or(1),
+                          .warn = print_warning};
+    request.comparison.column_tolerances.clear();
+    return request;
+}
+
+void print_small_replay(const SmallReplay& replay, const SearchRequest& request) {
+    const Shrunk& shrunk = replay.shrunk;
+    print_to_stderr(fmt::format(
+        "Shrunk from {} to {} in {}{}.\n{}", replay.original_ticks,
+        count_of(shrunk.clip.length(), "tick"), count_of(shrunk.runs, "run"),
+        shrunk.is_minimal ? "" : "; a higher --effort may do better", shrunk.failure.detail));
+    if (!replay.golden.empty()) {
+        print_to_stderr(fmt::format("The model's trace is in {}.\n", replay.golden.string()));
+    }
+    if (request.output == "-") {
+        print(replay.text);
+    }
+}
+
+FuzzRequest fuzz_request(const Invocation& invocation) {
+    const auto read_seed = [](std::string_view text) { return read_word(text, "the seed"); };
+    FuzzRequest request;
+    request.seed = invocation.read("--seed", read_seed).value_or(request.seed);
+    request.runs = invocation.count("--runs", "the number of runs");
+    request.seconds = invocation.read("--seconds", read_seconds);
+    request.threads = invocation.jobs();
+    request.controls = invocation.list("--controls");
+    request.on_default_criteria = [](std::string_view expected) {
+        complain(fmt::format("there is no expectation, so this expects {}", expected));
+    };
+    request.on_finding = [json = invocation.has("--json"), seed = request.seed](std::uint64_t run) {
+        if (!json) {
+            print_to_stderr(fmt::format("Run {} of seed {} fails.\n", run, seed));
+        }
+    };
+    return request;
+}
+
+ExitCode do_fuzz(const Invocation& invocation) {
+    const SearchRequest search = search_request(invocation);
+    const FuzzReport report = fuzz_scenario(search, fuzz_request(invocation));
+    if (invocation.has("--json")) {
+        print(to_json(report));
+    } else if (report.replay) {
+        print_small_replay(*report.replay, search);
+    } else {
+        print(fmt::format("No failure in {} of up to {} ticks, with seed {}.\n",
+                          count_of(report.runs, "run"), report.plan.ticks, report.plan.seed));
+    }
+    return success_if(!report.replay);
+}
+
+ExitCode do_shrink(const Invocation& invocation) {
+    const SearchRequest search = search_request(invocation);
+    const SmallReplay replay = shrink_recording(search);
+    if (invocation.has("--json")) {
+        print(to_json(replay));
+    } else {
+        print_small_replay(replay, search);
+    }
+    return ExitCode::success;
+}
+
+std::vector<Argument> search_arguments(std::vector<Argument> own) {
+    own.insert(
+        own.end(),
+        {
+            output_flag("-o,--output", "Write the small replay here and not to stdout"),
+            {"--effort", Arity::optional, "X", "Work X times as long on shrinking (default 1)"},
+            json_flag(),
+        });
+    return ArgumentList(std::move(own))
+        .with_tolerances()
+        .with({OptionGroup::rows, OptionGroup::resume}, Use::ignored)
+        .with_other_groups()
+        .done();
+}
+
+}  // namespace
+
+Command fuzz_command() {
+    return {
+        "fuzz",
+        "Search for an input that breaks an expectation, or on which two implementations disagree",
+        "  ticktape fuzz --model act --scene yard.scene.txt --expect "
+        "invariant=camera_outside_solids\n"
+        "  ticktape fuzz walk.replay.toml --exec ./game --abs 1e-3 -o found.replay.toml",
+        search_arguments({
+            {"FILE", Arity::optional, "", "A replay or a recording, to start from"},
+            {"--seed", Arity::optional, "N", "Chooses the inputs (default 1)"},
+            {"--runs", Arity::optional, "N", "How many inputs to try (default 1000)"},
+            {"--seconds", Arity::optional, "S", "Or for how long"},
+            {"--controls", Arity::any, "LIST", "What can be pressed, if not the model's controls"},
+            jobs_flag(),
+        }),
+        do_fuzz};
+}
+
+Command shrink_command() {
+    return {"shrink", "Cut a failing input down to the least that still fails",
+            "  ticktape shrink long.replay.toml -o small.replay.toml\n"
+            "  ticktape shrink session.rae --model fps --expect 'column=body.pos.y max=2'",
+            search_arguments({{"FILE", Arity::required, "", "A replay or a recording that fails"}}),
+            do_shrink};
+}
+
+}  // namespace ticktape

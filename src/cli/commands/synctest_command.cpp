@@ -1,0 +1,39 @@
+#include <cstdint>
+
+#include "cli/commands/command.hpp"
+#include "cli/output/json_reports.hpp"
+#include "cli/output/progress_bar.hpp"
+#include "run/scenario/scenario_builder.hpp"
+
+namespace ticktape {
+namespace {
+
+ExitCode do_synctest(const Invocation& invocation) {
+    constexpr std::uint64_t usual_depth = 8;
+    const Scenario scenario = load_scenario(invocation.value("FILE"), invocation.overrides());
+    const std::uint64_t depth = invocation.count("--depth", "the depth").value_or(usual_depth);
+    ProgressBar bar;
+    const SyncResult result =
+        synctest(scenario, invocation.models(), depth, bar.hooks(print_warning));
+    bar.erase();
+    print(invocation.has("--json") ? to_json(result) : describe(result));
+    return success_if(!result.desync);
+}
+
+}  // namespace
+
+Command synctest_command() {
+    ArgumentList arguments({
+        {"FILE", Arity::required, "", "A replay, a recording or a pattern"},
+        {"--depth", Arity::optional, "N", "Roll back 1 to N ticks after each tick (default 8)"},
+        json_flag(),
+    });
+    arguments.with({OptionGroup::criteria}, Use::refused)
+        .with({OptionGroup::program, OptionGroup::rows, OptionGroup::columns}, Use::ignored)
+        .with_other_groups();
+    return {"synctest", "Roll back and resimulate, to find state that snapshots miss",
+            "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12", arguments.done(),
+            do_synctest};
+}
+
+}  // namespace ticktape

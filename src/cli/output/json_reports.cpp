@@ -1,0 +1,194 @@
+#include "cli/output/json_reports.hpp"
+
+#include "base/io/json_text.hpp"
+#include "base/spell.hpp"
+#include "base/text.hpp"
+#include "sim/model/model_columns.hpp"
+
+namespace ticktape {
+namespace {
+
+Json json_of(const RowKey& key) {
+    if (key.tick && key.rest.empty()) {
+        return *key.tick;
+    }
+    return !key.tick && key.rest.size() == 1 && key.position() ? Json(*key.position())
+                                                               : Json(key.text());
+}
+
+/// JSON has no infinity, so the library writes a distance that is no number as null.
+Json json_of(const ColumnDifference& column) {
+    return {{"name", column.name},
+            {"first_tick", json_of(column.first)},
+            {"rows", column.rows},
+            {"largest_error", column.largest_distance},
+            {"largest_error_tick", json_of(column.largest_at)},
+            {"largest_error_ulps", column.largest_ulps ? Json(*column.largest_ulps) : Json()},
+            {"binary64", column.binary64}};
+}
+
+Json json_of(const Cause& cause) {
+    constexpr std::array kinds = {
+        "rounding_noise", "divergence",      "tick_shift",     "zero_signs",     "nan",
+        "truncated",      "swapped_columns", "negated_column", "too_few_digits", "hidden_state"};
+    Json json = {{"kind", kinds.at(static_cast<std::size_t>(cause.kind))}, {"text", cause.text}};
+    if (cause.at) {
+        json["tick"] = json_of(*cause.at);
+    }
+    return json;
+}
+
+template <class Items>
+Json json_list(const Items& items) {
+    Json list = Json::array();
+    for (const auto& item : items) {
+        list.push_back(json_of(item));
+    }
+    return list;
+}
+
+Json json_of(const Difference& difference) {
+    Json json;
+    json["equal"] = difference.equal();
+    json["rows"] = difference.shared_rows;
+    json["differing_rows"] = difference.differing_rows;
+    json["tolerated_cells"] = difference.tolerated_cells;
+    for (const ColumnDifference& column : difference.first_columns()) {
+        Json& first = json["first"];
+        first["tick"] = json_of(column.first);
+        first["columns"].push_back(column.name);
+        first["a"].push_back(column.first_values[0]);
+        first["b"].push_back(column.first_values[1]);
+        first["distance"].push_back(column.first_distance);
+        first["ulps"].push_back(column.first_ulps ? Json(*column.first_ulps) : Json());
+    }
+    json["columns"] = json_list(difference.columns);
+    json["causes"] = json_list(difference.causes);
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Surplus& surplus = difference.only_in[side];
+        Json& only = json[side == 0 ? "only_in_a" : "only_in_b"];
+        only["columns"] = surplus.columns;
+        only["rows"] = surplus.rows;
+        if (surplus.rows > 0) {
+            only["first_tick"] = json_of(surplus.first);
+        }
+    }
+    return json;
+}
+
+Json json_of(const CheckResult& result) {
+    constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
+    Json json = {{"replay", result.replay.generic_string()},
+                 {"verdict", verdicts.at(static_cast<std::size_t>(result.verdict))},
+                 {"detail", result.detail},
+                 {"warnings", result.warnings}};
+    if (result.difference) {
+        json["diff"] = json_of(*result.difference);
+    }
+    for (const Violation& violation : result.violations) {
+        json["violations"].push_back({{"line", violation.where.line},
+                                      {"tick", violation.tick},
+                                      {"column", violation.column},
+                                      {"wanted", violation.wanted},
+                                      {"actual", violation.actual}});
+    }
+    return json;
+}
+
+void add_replay(Json& json, const SmallReplay& replay) {
+    json["failure"] = replay.shrunk.failure.summary;
+    json["ticks"] = replay.shrunk.clip.length();
+    json["minimal"] = replay.shrunk.is_minimal;
+    json["replay"] = replay.text;
+}
+
+Json json_of(const ModelType& model) {
+    Json json;
+    json["name"] = model.name;
+    json["summary"] = model.summary;
+    json["presets"] = json["parameters"] = json["controls"] = Json::array();
+    for (const Preset<Settings>& preset : model.presets) {
+        Json values = Json::object();
+        for (const Setting& setting : preset.params) {
+            // Going through text keeps a float's short spelling.
+            const std::string value = spelled(setting.value);
+            values[setting.name] =
+                setting.kind == LeafKind::flag ? Json(value == "1") : Json::parse(value);
+        }
+        json["presets"].push_back(
+            {{"name", preset.name}, {"meaning", preset.meaning}, {"values", values}});
+    }
+    for (const Setting& setting : model.presets.front().params) {
+        json["parameters"].push_back({{"name", setting.name}, {"meaning", setting.notes.meaning}});
+    }
+    for (const Control& control : model.controls) {
+        json["controls"].push_back({{"inputs", words(control.inputs)}, {"effect", control.effect}});
+    }
+    for (const Column& column : list_columns(model)) {
+        json["columns"].push_back(
+            {{"name", column.name}, {"meaning", column.meaning}, {"default", !column.hidden}});
+    }
+    return json;
+}
+
+}  // namespace
+
+std::string to_json(const Difference& difference) {
+    return json_text(json_of(difference));
+}
+
+std::string to_json(const SuiteResult& suite) {
+    const auto& [results, orphans] = suite;
+    Json json;
+    json["ok"] = std::all_of(results.begin(), results.end(), std::mem_fn(&CheckResult::ok));
+    json["replays"] = json["orphans"] = Json::array();
+    for (const CheckResult& result : results) {
+        json["replays"].push_back(json_of(result));
+    }
+    for (const std::filesystem::path& orphan : orphans) {
+        json["orphans"].push_back(orphan.generic_string());
+    }
+    return json_text(json);
+}
+
+std::string to_json(const SyncResult& result) {
+    Json json = {
+        {"in_sync", !result.desync}, {"ticks", result.ticks}, {"rollbacks", result.rollbacks}};
+    if (const std::optional<Desync>& desync = result.desync) {
+        json["first"] = {{"tick", desync->tick},
+                         {"field", desync->field},
+                         {"rolled_back", desync->rolled_back},
+                         {"first_time", desync->first_time},
+                         {"second_time", desync->second_time}};
+    }
+    return json_text(json);
+}
+
+std::string to_json(const FuzzReport& report) {
+    Json json = {
+        {"failed", report.replay.has_value()}, {"seed", report.plan.seed}, {"runs", report.runs}};
+    if (report.replay) {
+        add_replay(json, *report.replay);
+    }
+    return json_text(json);
+}
+
+std::string to_json(const SmallReplay& replay) {
+    Json json = {{"failed", true}};
+    add_replay(json, replay);
+    return json_text(json);
+}
+
+std::string to_json(const ModelType& model) {
+    return json_text(json_of(model));
+}
+
+std::string to_json(std::span<const ModelType> models) {
+    Json json;
+    for (const ModelType& model : models) {
+        json["models"].push_back(json_of(model));
+    }
+    return json_text(json);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,22 @@
+// What `--json` prints: one object and a line end. It is all here because the library is slow to
+// compile.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "tools/check/check_suite.hpp"
+#include "tools/search/fuzz_scenario.hpp"
+#include "tools/synctest/synctest.hpp"
+
+namespace ticktape {
+
+std::string to_json(const Difference& difference);
+std::string to_json(const SuiteResult& suite);
+std::string to_json(const ModelType& model);
+std::string to_json(std::span<const ModelType> models);
+std::string to_json(const SyncResult& result);
+std::string to_json(const FuzzReport& report);
+std::string to_json(const SmallReplay& replay);
+
+}  // namespace ticktape

@@ -1,0 +1,87 @@
+#include "cli/output/progress_bar.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace ticktape {
+namespace {
+
+bool is_capable_terminal(int descriptor) {
+    const char* const kind =
+        std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+    return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+/// Replaces the cursor's line.
+void draw(std::string_view text) {
+    static_cast<void>(std::fputs(fmt::format("\r{}\x1b[K", text).c_str(), stderr));
+}
+
+class ErasingSink final : public Sink {
+public:
+    ErasingSink(ProgressBar& bar, std::unique_ptr<Sink> sink) : bar_(bar), sink_(std::move(sink)) {}
+
+    void write(std::string_view bytes) override {
+        bar_.erase();
+        sink_->write(bytes);
+    }
+    void finish() override { sink_->finish(); }
+
+private:
+    ProgressBar& bar_;
+    std::unique_ptr<Sink> sink_;
+};
+
+}  // namespace
+
+ProgressBar::ProgressBar() : enabled_(is_capable_terminal(STDERR_FILENO)) {}
+
+RunHooks ProgressBar::hooks(const Warn& warn) {
+    if (!enabled_) {
+        return {warn};
+    }
+    return {[this, warn](const Location& where, std::string_view message) {
+                erase();
+                warn(where, message);
+            },
+            [this](std::uint64_t tick, std::optional<std::uint64_t> ticks) { show(tick, ticks); }};
+}
+
+std::unique_ptr<Sink> ProgressBar::sharing_the_terminal(std::unique_ptr<Sink> sink) {
+    if (!enabled_ || !is_capable_terminal(STDOUT_FILENO)) {
+        return sink;
+    }
+    return std::make_unique<ErasingSink>(*this, std::move(sink));
+}
+
+void ProgressBar::erase() {
+    if (visible_) {
+        draw("");
+        visible_ = false;
+    }
+}
+
+void ProgressBar::show(std::uint64_t tick, std::optional<std::uint64_t> ticks) {
+    const double seconds = stopwatch_.seconds();
+    if (seconds < next_frame_) {
+        return;
+    }
+    next_frame_ = seconds + 0.1;
+    visible_ = true;
+    const std::string status =
+        fmt::format("tick {}, {:.3g} a second", tick, static_cast<double>(tick) / seconds);
+    if (ticks.value_or(0) == 0) {
+        draw(status);
+        return;
+    }
+    constexpr std::size_t width = 20;
+    const double share = std::min(1.0, static_cast<double>(tick) / static_cast<double>(*ticks));
+    draw(fmt::format("[{:{}}] {:3.0f}%  {}",
+                     std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share,
+                     status));
+}
+
+}  // namespace ticktape

@@ -1,0 +1,99 @@
+#include "run/loop/run.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "base/spell.hpp"
+
+namespace ticktape {
+
+Run::Run(Subject& subject, const RunPlan& plan, Location name)
+    : subject_(subject),
+      rows_(plan.rows),
+      name_(std::move(name)),
+      tick_(subject.tick()),
+      next_row_tick_(rows_.first_from(subject.shows_start() ? tick_ : tick_ + 1)) {
+    std::vector<Column> all = subject.trace_columns(plan.columns);
+    all.insert(all.begin(), tick_column(tick_));
+    columns_ = ColumnSet(std::move(all));
+}
+
+void Run::watch(Watcher& watcher) {
+    assert(!last_row_tick_);
+    watchers_.push_back(&watcher);
+    if (watcher.needs_start()) {
+        subject_.require_start();
+    }
+    if (subject_.shows_start()) {
+        watcher.see(tick_);
+    }
+}
+
+bool Run::next_row() {
+    while (tick_ < next_row_tick_ && advance(next_row_tick_)) {
+    }
+    if (last_row_tick_ == tick_) {
+        end();
+        return false;
+    }
+    last_row_tick_ = tick_;
+    next_row_tick_ = rows_.first_from(tick_ + 1);
+    return true;
+}
+
+bool Run::pass_on() {
+    if (!subject_.can_pass_over_rows()) {
+        return next_row();
+    }
+    if (advance(forever)) {
+        return true;
+    }
+    end();
+    return false;
+}
+
+/// One step of the subject, which goes no further than the next tick that anybody needs.
+bool Run::advance(std::uint64_t target) {
+    for (const Watcher* watcher : watchers_) {
+        target = std::min(target, watcher->next_tick(tick_));
+    }
+    assert(target > tick_);
+    if (!subject_.advance(target)) {
+        return false;
+    }
+    assert(subject_.tick() > tick_ && subject_.tick() <= target);
+    tick_ = subject_.tick();
+    for (Watcher* watcher : watchers_) {
+        watcher->see(tick_);
+    }
+    return true;
+}
+
+void Run::end() {
+    if (std::exchange(has_ended_, true)) {
+        return;
+    }
+    // The watchers come first, since a program's last row is gone once it has finished.
+    for (Watcher* watcher : watchers_) {
+        watcher->finish(tick_);
+    }
+    subject_.finish();
+}
+
+Reading Run::reading(std::size_t column) {
+    const Column& source = columns_[column];
+    if (source.read_verbatim) {
+        return read_cell_text(source.read_verbatim());
+    }
+    spellings_.resize(columns_.size());
+    spellings_[column] = spelled(source.read());
+    return read_cell_text(spellings_[column]);
+}
+
+bool Run::expects_pause() const {
+    constexpr std::uint64_t ticks_between_pauses = 1 << 16;
+    return next_row_tick_ / ticks_between_pauses != tick_ / ticks_between_pauses;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,53 @@
+// The one loop that takes a subject from row to row.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/loop/subject.hpp"
+#include "table/table.hpp"
+
+namespace ticktape {
+
+/// A subject as a table, whose first column is the tick. Memory does not grow with its length. The
+/// functions throw what the subject's do.
+class Run final : public Table {
+public:
+    /// `subject` must outlive the run. `name` stands for it in messages.
+    Run(Subject& subject, const RunPlan& plan, Location name);
+
+    /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
+    void watch(Watcher& watcher);
+
+    [[nodiscard]] const ColumnSet& columns() const override { return columns_; }
+    bool next_row() override;
+    [[nodiscard]] Reading reading(std::size_t column) override;
+    [[nodiscard]] Location location() const override { return name_; }
+    [[nodiscard]] bool expects_pause() const override;
+
+    /// In place of `next_row`, once nobody reads rows: goes on for the watchers' sake alone, so
+    /// that a grid can leap. False when the run is over.
+    bool pass_on();
+
+    [[nodiscard]] std::uint64_t tick() const { return tick_; }
+
+private:
+    bool advance(std::uint64_t target);
+    void end();
+
+    Subject& subject_;
+    RowChoice rows_;
+    Location name_;
+    std::uint64_t tick_;
+    std::uint64_t next_row_tick_;
+    std::optional<std::uint64_t> last_row_tick_;
+    bool has_ended_ = false;
+    ColumnSet columns_;
+    std::vector<Watcher*> watchers_;
+    std::vector<std::string> spellings_;  ///< For each column, what its last `reading` refers to.
+};
+
+}  // namespace ticktape

@@ -1,0 +1,62 @@
+// What is run: a built-in model, a user's model or an outside program.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "run/scenario/scenario.hpp"
+#include "table/column_source.hpp"
+
+namespace ticktape {
+
+/// How a run speaks to whoever waits for it.
+struct RunHooks {
+    Warn warn;
+    /// Optional. It is called during a leap too. `ticks` is the length of the run, if that is
+    /// planned.
+    std::function<void(std::uint64_t tick, std::optional<std::uint64_t> ticks)> on_progress{};
+    std::function<void(const Stretch&)> on_stretch{};  ///< Optional.
+};
+
+/// Its columns show the present tick. All of the functions may throw Error or Interrupted, and
+/// ProgramFailure if an outside program does wrong.
+class Subject : public ColumnSource {
+public:
+    Subject() = default;
+    Subject(const Subject&) = delete;  // Its columns read from it.
+    Subject& operator=(const Subject&) = delete;
+
+    /// Those that follow the tick in a trace. Call it before the first step.
+    virtual std::vector<Column> trace_columns(const ColumnChoice& choice) = 0;
+
+    [[nodiscard]] virtual std::uint64_t tick() const = 0;
+
+    /// Goes on by at least one tick, and at most to `target`, which is later than the present one.
+    /// False if the run is over instead.
+    virtual bool advance(std::uint64_t target) = 0;
+
+    /// Call it once `advance` has returned false.
+    virtual void finish() = 0;
+
+    /// Whether the columns show the state before the first step. A program may leave that row out.
+    [[nodiscard]] virtual bool shows_start() const { return true; }
+
+    /// Fails unless they do.
+    virtual void require_start() {}
+
+    /// Whether rows that nobody reads need not be made. A program owes them all the same.
+    [[nodiscard]] virtual bool can_pass_over_rows() const = 0;
+
+    /// Nothing without an `until`.
+    [[nodiscard]] virtual std::optional<GoalOutcome> outcome() const { return std::nullopt; }
+};
+
+/// The plan's outside program if it has one, and otherwise its model. `scenario` must outlive it.
+std::unique_ptr<Subject> start_subject(const Scenario& scenario, const RunPlan& plan,
+                                       std::span<const ModelType> models, RunHooks hooks);
+
+}  // namespace ticktape

@@ -1,0 +1,152 @@
+// The one table of what flags and replays can say. Help lists the flags in this order.
+#include <cmath>
+#include <span>
+
+#include <ticktape/error.hpp>
+
+#include "base/cell_text.hpp"
+#include "base/parse.hpp"
+#include "base/text.hpp"
+#include "input/terms.hpp"
+#include "run/scenario/scenario.hpp"
+
+namespace ticktape {
+namespace {
+
+using Draft = ScenarioDraft&;
+using Given = const OptionValue&;
+using Group = OptionGroup;
+using Type = ValueType;
+
+void set_offset(Draft draft, Given given) {
+    constexpr double most_seconds = 1e9;
+    constexpr double microseconds_per_second = 1e6;
+    const auto seconds = read_finite<double>(given.text, "the offset");
+    if (std::abs(seconds) > most_seconds) {
+        throw Error("the offset is " + quote(given.text), "write seconds, such as 0.25");
+    }
+    draft.input.second_offset = std::llround(seconds * microseconds_per_second);
+}
+
+void set_engine(Draft draft, Given given) {
+    require_engine(given.text);
+    draft.plan.engine.name = given.text;
+}
+
+void set_recording(Draft draft, Given given) {
+    draft.input.recording = given.input();
+}
+
+void set_pattern(Draft draft, Given given) {
+    draft.circuit.pattern = given.input();
+}
+
+constexpr auto all_options = std::to_array<ScenarioOption>({
+    {"model", "model", Group::model, Type::model_name, "NAME",
+     "The model; `ticktape models` lists them",
+     [](Draft d, Given g) { d.plan.subject.model = g.sourced(); }},
+    {"preset", "preset", Group::model, Type::preset_name, "NAME", "A named set of parameters",
+     [](Draft d, Given g) { d.plan.subject.preset = g.sourced(); }},
+    {"set", "params", Group::model, Type::table, "KEY=VALUE", "Set one parameter",
+     [](Draft d, Given g) { d.plan.subject.assignments.push_back(g.sourced()); }},
+
+    {"exec", "", Group::program, Type::text, "COMMAND",
+     "An outside program in place of the model; it reads input and prints a trace",
+     [](Draft d, Given g) { d.plan.subject.command = g.text; }},
+    {"timeout", "", Group::program, Type::text, "SECONDS",
+     "How long that may take for one run (default 60)",
+     [](Draft d, Given g) { d.plan.subject.timeout = read_seconds(g.text); }},
+
+    {"rate", "rate", Group::recording, Type::text, "HZ",
+     "Ticks per second (default: the recording's, or 60)",
+     [](Draft d, Given g) { d.input.rate = read_rate(g.text); }},
+    {"ticks", "ticks", Group::length, Type::count, "N",
+     "Ticks to run (default: the recording's length)",
+     [](Draft d, Given g) { d.plan.ticks = read_count(g.text, "the tick count"); }},
+
+    {"every", "trace.every", Group::rows, Type::count, "N",
+     "Write a row every N ticks, and one for the last tick",
+     [](Draft d, Given g) { d.plan.rows.every = read_count(g.text, "the interval", 1); }},
+    {"from", "trace.from", Group::rows, Type::count, "N", "The tick of the first row (default 0)",
+     [](Draft d, Given g) { d.plan.rows.from = read_count(g.text, "the first tick"); }},
+    {"columns", "trace.columns", Group::columns, Type::text, "LIST",
+     "Column names or globs, separated by commas",
+     [](Draft d, Given g) { d.plan.columns.list = g.sourced(); }},
+
+    {"", "input", Group::recording, Type::input_file, "", "", set_recording},
+    {"", "tape", Group::recording, Type::quoted_text, "", "", set_recording},
+    {"pointer", "pointer", Group::recording, Type::text, "X,Y",
+     "Where the pointer starts, for a .rae file or a movie",
+     [](Draft d, Given g) { d.input.pointer = read_point(g.text); }},
+    {"first-frame", "first_frame", Group::recording, Type::count, "N",
+     "The recording's number for tick 1",
+     [](Draft d, Given g) { d.input.first_frame = read_count(g.text, "the frame"); }},
+    {"merge", "merge", Group::recording, Type::input_file, "FILE",
+     "A second evemu file, such as the mouse's",
+     [](Draft d, Given g) { d.input.second_recording = g.input(); }},
+    {"offset", "offset", Group::recording, Type::text, "SECONDS",
+     "By how much that one's first event is later", set_offset},
+    {"remap", "remap", Group::recording, Type::table, "FROM=TO",
+     "Rename a recorded key, as in up=w or arrows=wasd",
+     [](Draft d, Given g) { d.input.remap.add(g.text); }},
+
+    {"scene", "scene", Group::scene, Type::input_file, "FILE", "Solids for bodies and cameras",
+     [](Draft d, Given g) { d.scene = SceneRef(g.input()); }},
+
+    {"grid", "grid", Group::circuit, Type::input_file, "FILE",
+     "The pattern that a recording drives", set_pattern},
+    {"", "pattern", Group::circuit, Type::quoted_text, "", "", set_pattern},
+    {"dialect", "dialect", Group::pattern, Type::text, "NAME",
+     "Of a text pattern: ticktape, rosetta, quinapalus, rezmason or quicky",
+     [](Draft d, Given g) { d.circuit.dialect = g.text; }},
+    {"palette", "palette", Group::pattern, Type::palette_name, "NAME",
+     "Of an image: golly, quinapalus, hexaflex or textbook",
+     [](Draft d, Given g) { d.circuit.set_palette(g.text); }},
+    {"probe", "probes", Group::circuit, Type::table, "NAME=X,Y",
+     "Add column probe.NAME, the state of that cell",
+     [](Draft d, Given g) { d.circuit.harness.set_probe(g.text, g.where); }},
+    {"port", "ports", Group::circuit, Type::table, "NAME.KEY=VALUE",
+     "Feed a cell. Keys: at, bits, number, width, start, period, order",
+     [](Draft d, Given g) { d.circuit.harness.set_port(g.text, g.where); }, replaced_port_key},
+    {"readout", "readouts", Group::circuit, Type::table, "NAME.KEY=VALUE",
+     "Read probes as bits. Keys: probes, width, start, period, window, order",
+     [](Draft d, Given g) { d.circuit.harness.set_readout(g.text, g.where); }},
+    {"clock", "clock", Group::circuit, Type::count, "N", "Ticks a bit, for ports and read-outs",
+     [](Draft d, Given g) { d.circuit.harness.clock = read_count(g.text, "the clock", 1); }},
+    {"until", "until", Group::circuit, Type::text, "PROBE|cycle",
+     "Stop when that probe fires, or when the circuit repeats",
+     [](Draft d, Given g) { d.circuit.until = g.sourced(); }},
+
+    {"expect", "expect", Group::criteria, Type::table_list, "'KEY=VALUE ...'",
+     "One more expectation, as in 'column=body.pos.y max=2'",
+     [](Draft d, Given g) { set_expectation(d.criteria.expectations, g.text, g.where); }},
+    {"", "tolerance", Group::criteria, Type::table, "GLOB=LIMIT", "",
+     [](Draft d,
+        Given g) { d.criteria.tolerances.push_back(read_column_tolerance(g.text, g.where)); }},
+    {"against-preset", "against.preset", Group::criteria, Type::preset_name, "NAME",
+     "Expect the same trace with this preset",
+     [](Draft d, Given g) { d.criteria.against.preset = g.sourced(); }},
+    {"against-set", "against.params", Group::criteria, Type::table, "KEY=VALUE",
+     "Or with this parameter changed",
+     [](Draft d, Given g) { d.criteria.against.assignments.push_back(g.sourced()); }},
+
+    {"resume", "", Group::resume, Type::input_file, "FILE",
+     "Go on from this snapshot of the same run",
+     [](Draft d, Given g) { d.resume.snapshot = g.input(); }},
+
+    {"engine", "", Group::engine, Type::engine_name, "NAME",
+     "How to compute a grid: auto (default), plain, dense, sparse or leap", set_engine},
+    {"threads", "", Group::engine, Type::count, "N",
+     "Threads for a grid (default: as many as help)",
+     [](Draft d, Given g) { d.plan.engine.threads = read_thread_count(g.text); }},
+    {"memory", "", Group::pattern, Type::text, "SIZE",
+     "Most memory for a grid and its engine (default 1G)",
+     [](Draft d, Given g) { d.plan.engine.memory = read_size(g.text, "the size"); }},
+});
+}  // namespace
+
+std::span<const ScenarioOption> scenario_options() {
+    return all_options;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,100 @@
+// What flags and replays can say about a scenario.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/io/input_ref.hpp"
+#include "base/sourced_text.hpp"
+
+namespace ticktape {
+
+struct ScenarioDraft;
+struct OptionValue;
+
+/// It decides how a value is read from a replay, written to one, and completed in a shell.
+enum class ValueType : std::uint8_t {
+    text,
+    count,
+    input_file,  ///< In a replay, it is relative to that.
+    output_file,
+    quoted_text,  ///< What a file would hold.
+    table,        ///< `NAME=VALUE`, any number of times.
+    table_list,   ///< `NUMBER.NAME=VALUE`. One flag is one whole table.
+    model_name,
+    preset_name,
+    engine_name,
+    palette_name,
+};
+
+/// Commands take options by the group.
+enum class OptionGroup : std::uint8_t {
+    model,
+    program,
+    scene,
+    recording,
+    length,
+    rows,
+    columns,
+    pattern,  ///< How one is read.
+    circuit,
+    engine,
+    criteria,
+    resume,
+};
+
+/// One thing that a flag, a replay's key, or both can say.
+struct ScenarioOption {
+    std::string_view flag;        ///< Without its dashes; empty if there is none.
+    std::string_view replay_key;  ///< Empty if only the command line can say it.
+    OptionGroup group;
+    ValueType type;
+    std::string_view value_name;  ///< For people only.
+    std::string_view help;        ///< Likewise.
+    /// Throws Error on bad text.
+    void (*apply)(ScenarioDraft& draft, const OptionValue& value);
+    /// Optional, for a table: the name of an entry that the entry `name` takes the place of.
+    std::string (*replaces)(std::string_view name) = nullptr;
+
+    [[nodiscard]] bool is_table() const {
+        return type == ValueType::table || type == ValueType::table_list;
+    }
+};
+
+std::span<const ScenarioOption> scenario_options();
+
+/// These assert that there is one.
+const ScenarioOption& option_for_flag(std::string_view flag);
+const ScenarioOption& option_for_key(std::string_view replay_key);
+
+/// An option as it was given.
+struct OptionValue {
+    const ScenarioOption* option = nullptr;
+    std::string text;
+    Location where;                  ///< The flag, or the line on which the text starts.
+    std::filesystem::path folder{};  ///< That a relative path starts from.
+    InputRef opened{};               ///< The file that `text` names, if it is open already.
+
+    [[nodiscard]] SourcedText sourced() const { return {text, where}; }
+    [[nodiscard]] std::filesystem::path path() const { return folder / text; }
+
+    /// For an input file or quoted text.
+    [[nodiscard]] InputRef input() const;
+};
+
+/// An option as given on the command line.
+struct Override {
+    const ScenarioOption* option;
+    std::string text;
+
+    [[nodiscard]] Location where() const { return {"--" + std::string(option->flag)}; }
+};
+
+/// Throws Error with `cause` if one of `overrides` is in one of `groups`.
+void refuse_groups(std::span<const Override> overrides, std::initializer_list<OptionGroup> groups,
+                   std::string_view cause);
+
+}  // namespace ticktape

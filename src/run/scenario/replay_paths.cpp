@@ -1,0 +1,44 @@
+#include "run/scenario/replay_paths.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view replay_suffix = ".replay.toml";
+constexpr std::string_view golden_suffix = ".trace.csv";
+
+/// NAME for NAME + `suffix`, which may be gzipped; otherwise nothing.
+std::optional<std::string> name_before(std::string_view suffix, const fs::path& path) {
+    const std::string name = path.filename().string();
+    for (const std::string& ending : {std::string(suffix), std::string(suffix) + ".gz"}) {
+        if (to_lower(name).ends_with(ending)) {
+            return name.substr(0, name.size() - ending.size());
+        }
+    }
+    return std::nullopt;
+}
+}  // namespace
+
+bool has_replay_name(const fs::path& path) {
+    return name_before(replay_suffix, path).has_value();
+}
+
+bool has_golden_name(const fs::path& path) {
+    return name_before(golden_suffix, path).has_value();
+}
+
+fs::path golden_of(const fs::path& replay) {
+    const std::string name = name_before(replay_suffix, replay).value_or(replay.stem().string());
+    const fs::path plain = replay.parent_path() / (name + std::string(golden_suffix));
+    const fs::path packed = plain.string() + ".gz";
+    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
+}
+
+}  // namespace ticktape

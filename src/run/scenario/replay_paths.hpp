@@ -1,0 +1,17 @@
+// How replays and their goldens are named.
+#pragma once
+
+#include <filesystem>
+
+namespace ticktape {
+
+/// Whether it is NAME.replay.toml, which may be gzipped.
+bool has_replay_name(const std::filesystem::path& path);
+
+/// Whether it is NAME.trace.csv, likewise.
+bool has_golden_name(const std::filesystem::path& path);
+
+/// The gzipped golden if only that exists, and otherwise the plain one.
+std::filesystem::path golden_of(const std::filesystem::path& replay);
+
+}  // namespace ticktape

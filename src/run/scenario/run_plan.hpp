@@ -1,0 +1,65 @@
+// The part of a scenario that tools vary from one run to the next.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <ticktape/wireworld/engine_options.hpp>
+
+#include "base/sourced_text.hpp"
+#include "input/clip.hpp"
+#include "table/watcher.hpp"
+
+namespace ticktape {
+
+/// What is run.
+struct SubjectChoice {
+    std::optional<SourcedText>
+        model;  ///< By default the only one, or the first that takes the grid.
+    std::optional<SourcedText> preset;     ///< By default the model's first.
+    std::vector<SourcedText> assignments;  ///< `KEY=VALUE`; later ones win.
+    std::optional<std::string>
+        command;          ///< An outside program for the shell, in place of the model.
+    double timeout = 60;  ///< Seconds, for that.
+};
+
+/// Which ticks get a row. The last tick of a run always does.
+struct RowChoice {
+    std::uint64_t every = 1;  ///< Ticks from one row to the next.
+    std::uint64_t from = 0;   ///< The tick of the first row.
+    bool last_only = false;   ///< Whether no other tick gets one.
+
+    /// The first tick from `tick` on that gets a row, if the run goes on that long.
+    [[nodiscard]] std::uint64_t first_from(std::uint64_t tick) const {
+        if (last_only) {
+            return forever;
+        }
+        if (tick <= from || every == 1) {
+            return std::max(tick, from);
+        }
+        return tick + (every - (tick - from) % every) % every;
+    }
+};
+
+/// Which columns follow the tick.
+struct ColumnChoice {
+    std::optional<SourcedText> list;  ///< Names or globs. By default the subject's usual ones.
+    bool is_strict = false;           ///< Whether an outside program has to print them all.
+
+    static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
+};
+
+struct RunPlan {
+    SubjectChoice subject;
+    RowChoice rows;
+    ColumnChoice columns;
+    std::optional<std::uint64_t> ticks;  ///< By default as many as the input has.
+    const Clip* clip = nullptr;          ///< In place of the recording. It must outlive the run.
+    EngineOptions engine;                ///< How a grid is computed.
+    bool with_readouts = true;           ///< Whether the circuit's read-outs take part.
+};
+
+}  // namespace ticktape

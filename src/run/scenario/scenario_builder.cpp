@@ -1,0 +1,152 @@
+#include "run/scenario/scenario_builder.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/interrupt.hpp"
+#include "base/io/archive.hpp"
+#include "base/parse.hpp"
+#include "base/spell.hpp"
+#include "base/text.hpp"
+#include "run/scenario/replay_file.hpp"
+#include "sim/snapshot/header.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Hands out `file` itself the first time, because a pipe cannot be opened twice.
+InputRef already_open(const std::filesystem::path& path, InputFile file) {
+    const Location where = file.whole();
+    const auto unused = std::make_shared<std::optional<InputFile>>(std::move(file));
+    return {path, where, [path, unused] {
+                std::optional<InputFile> first = std::exchange(*unused, std::nullopt);
+                return first ? std::move(*first) : InputFile(path);
+            }};
+}
+
+}  // namespace
+
+void ScenarioBuilder::add_file(const std::filesystem::path& path, InputFile file) {
+    draft_.file = file.whole();
+    draft_.path = path;
+    if (is_snapshot(file)) {
+        add_bare_snapshot(std::move(file));
+    } else if (!is_tar(file) && is_replay(file)) {
+        Replay replay = read_replay(file, path.parent_path());
+        std::ranges::move(replay.values, std::back_inserter(draft_.values));
+        draft_.criteria.shapes_golden = replay.has_trace_table;
+    } else if (find_recording_format(file) != nullptr) {
+        add_bare_file(option_for_key("input"), std::move(file));
+    } else if (holds_pattern(file)) {
+        add_bare_file(option_for_key("grid"), std::move(file));
+    } else {
+        throw Error(file.whole(),
+                    file.peek(1).empty() ? "the file is empty" : "the format is unknown",
+                    "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu), a "
+                    "Wireworld pattern or a snapshot");
+    }
+}
+
+void ScenarioBuilder::add_random_grid(Point size) {
+    draft_.file = {fmt::format("random {}x{}", size.x, size.y)};
+    draft_.circuit.random_size = size;
+}
+
+void ScenarioBuilder::add_flags(std::span<const Override> overrides) {
+    for (const Override& given : overrides) {
+        if (given.option->type == ValueType::table_list) {
+            add_numbered_table(given);
+        } else {
+            draft_.values.push_back({given.option, given.text, given.where()});
+        }
+    }
+}
+
+void ScenarioBuilder::add_key(std::string_view key, std::string text, const Location& where) {
+    draft_.values.push_back({&option_for_key(key), std::move(text), where});
+}
+
+void ScenarioBuilder::forget(OptionGroup group) {
+    std::erase_if(draft_.values,
+                  [group](const OptionValue& value) { return value.option->group == group; });
+}
+
+Scenario ScenarioBuilder::build() const {
+    ScenarioDraft draft = draft_;
+    for (const OptionValue& value : draft_.values) {
+        stop_if_interrupted();
+        blame(value.where, [&] { value.option->apply(draft, value); });
+    }
+    return draft;
+}
+
+void ScenarioBuilder::add_bare_file(const ScenarioOption& option, InputFile file) {
+    draft_.values.push_back({&option,
+                             draft_.path.string(),
+                             draft_.file,
+                             {},
+                             already_open(draft_.path, std::move(file))});
+}
+
+/// It names its own model, rate and parameters.
+void ScenarioBuilder::add_bare_snapshot(InputFile file) {
+    if (!file.regular_path()) {
+        throw Error(file.whole(), "a snapshot alone has to be read twice",
+                    "give a file and not a pipe");
+    }
+    BlockReader in(std::move(file));
+    const RunIdentity identity = read_header(in).identity;
+    add_key("model", identity.model, in.name());
+    add_key("rate", spelled(identity.rate), in.name());
+    for (const auto& [name, value] : identity.parameters) {
+        add_key("params", fmt::format("{}={}", name, value), in.name());
+    }
+    draft_.values.push_back({&option_for_flag("resume"), draft_.path.string(), in.name()});
+    draft_.resume.is_bare = true;
+}
+
+/// The flag gets the next number, as a replay's table would.
+void ScenarioBuilder::add_numbered_table(const Override& given) {
+    std::uint64_t number = 1;
+    for (const OptionValue& value : draft_.values) {
+        if (value.option == given.option) {
+            std::string_view text = value.text;
+            number = read_count(take_until(text, '.'), "the table's number") + 1;
+        }
+    }
+    std::string_view rest = given.text;
+    do {
+        const std::string_view entry = take_word(rest);
+        blame(given.where(), [&] {
+            read_pair(entry, '=', "KEY=VALUE with blanks between, as in 'column=body.pos.y max=2'");
+        });
+        draft_.values.push_back({given.option, fmt::format("{}.{}", number, entry), given.where()});
+    } while (!trim(rest).empty());
+}
+
+Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
+    ScenarioBuilder builder;
+    builder.add_file(path);
+    builder.add_flags(overrides);
+    return builder.build();
+}
+
+Scenario load_without_trace_choice(const std::filesystem::path& path, InputFile file,
+                                   std::span<const Override> overrides) {
+    ScenarioBuilder builder;
+    builder.add_file(path, std::move(file));
+    builder.forget(OptionGroup::rows);
+    builder.forget(OptionGroup::columns);
+    builder.add_flags(overrides);
+    return builder.build();
+}
+
+}  // namespace ticktape

@@ -1,0 +1,49 @@
+// Making a scenario from a file and from flags.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "run/scenario/scenario.hpp"
+
+namespace ticktape {
+
+/// It gathers values, of which later ones win, and applies them in `build`. All of the functions
+/// may throw Error.
+class ScenarioBuilder {
+public:
+    /// Reads a replay, or takes a bare recording, pattern or snapshot. `file` is `path`, opened.
+    void add_file(const std::filesystem::path& path, InputFile file);
+    void add_file(const std::filesystem::path& path) { add_file(path, InputFile(path)); }
+
+    /// In place of a file.
+    void add_random_grid(Point size);
+
+    void add_flags(std::span<const Override> overrides);
+
+    /// As if a replay had `text` for that key.
+    void add_key(std::string_view key, std::string text, const Location& where);
+
+    /// Drops all that has been said in that group so far.
+    void forget(OptionGroup group);
+
+    [[nodiscard]] Scenario build() const;
+
+private:
+    void add_bare_file(const ScenarioOption& option, InputFile file);
+    void add_bare_snapshot(InputFile file);
+    void add_numbered_table(const Override& given);
+
+    ScenarioDraft draft_;  ///< With `values` that are not yet applied.
+};
+
+/// Of one file, with flags on top. Throws Error.
+Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
+
+/// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
+Scenario load_without_trace_choice(const std::filesystem::path& path, InputFile file,
+                                   std::span<const Override> overrides);
+
+}  // namespace ticktape

@@ -1,0 +1,36 @@
+// A scene that is read when a run first needs it, and then shared by all runs.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "base/io/input_ref.hpp"
+
+namespace ticktape {
+
+class Scene;
+
+class SceneRef {
+public:
+    SceneRef() = default;
+    explicit SceneRef(InputRef file)
+        : file_(std::move(file)), shared_(std::make_shared<Shared>()) {}
+
+    explicit operator bool() const { return static_cast<bool>(file_); }
+    [[nodiscard]] const InputRef& file() const { return file_; }
+
+    /// Null if there is none. Many threads may call it at once. Throws Error.
+    [[nodiscard]] std::shared_ptr<const Scene> get() const;
+
+private:
+    struct Shared {
+        std::mutex mutex;
+        std::shared_ptr<const Scene> scene;
+    };
+
+    InputRef file_;
+    std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace ticktape

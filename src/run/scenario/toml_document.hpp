@@ -1,0 +1,44 @@
+// Writing TOML. toml++ would sort the keys and respell the numbers.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ticktape {
+
+/// Tables in the order of their first entries. A key that is set again moves to the end.
+class TomlDocument {
+public:
+    /// A table's name, which is empty for the top, and for one of a list of tables also its number.
+    struct Place {
+        std::string table;
+        std::string number{};
+    };
+
+    /// `value` is in TOML already.
+    void set(const Place& place, std::string_view key, std::string value);
+    void erase(const Place& place, std::string_view key);
+
+    [[nodiscard]] std::string text() const;
+
+private:
+    using Entry = std::pair<std::string, std::string>;
+    struct Section {
+        Place place;
+        std::vector<Entry> entries;
+    };
+
+    Section& section_at(const Place& place);
+
+    std::vector<Section> sections_{Section{}};
+};
+
+std::string toml_string(std::string_view text);
+
+/// A bare number or flag, or a list of those, if TOML gives back the very same text. Otherwise a
+/// string.
+std::string toml_value(std::string_view text);
+
+}  // namespace ticktape

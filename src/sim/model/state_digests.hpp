@@ -1,0 +1,41 @@
+// The hash of a simulation's state, and the chain of all its hashes so far.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sim/model/state_hash.hpp"
+
+namespace ticktape {
+
+inline constexpr std::string_view hash_name = "hash";
+inline constexpr std::string_view chain_name = "chain";
+
+class StateDigests {
+public:
+    /// `simulation` must outlive this.
+    explicit StateDigests(Simulation& simulation) : hasher_(simulation) {}
+
+    [[nodiscard]] Digest hash() { return hasher_.hash(); }
+
+    /// Nothing unless it is being kept, which takes a hash in every tick.
+    [[nodiscard]] const std::optional<Digest>& chain() const { return chain_; }
+
+    /// Call it at tick 0.
+    void start_chain() { chain_ = extend_chain(Digest{}, hash()); }
+
+    void resume_chain(std::optional<Digest> saved) { chain_ = saved; }
+
+    /// Call it after each step.
+    void add_to_chain() {
+        if (chain_) {
+            chain_ = extend_chain(*chain_, hash());
+        }
+    }
+
+private:
+    StateHasher hasher_;
+    std::optional<Digest> chain_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,51 @@
+// When two cells of a trace count as the same.
+#pragma once
+
+#include <cstdint>
+
+#include "table/reading.hpp"
+
+namespace ticktape {
+
+/// How far apart two numbers may be. Meeting any one of the limits is enough. With none, they must
+/// be the same.
+struct Tolerance {
+    double absolute = 0;
+    double relative = 0;  ///< To the larger magnitude.
+    std::uint64_t ulps = 0;
+
+    [[nodiscard]] bool exact() const { return absolute == 0 && relative == 0 && ulps == 0; }
+};
+
+/// What a column's reals are taken to be.
+enum class Precision : std::uint8_t {
+    inferred,           ///< Whichever their digits fit.
+    inferred_binary64,  ///< The same, but other cells of the column have ruled out binary32.
+    binary32,           ///< By the user's word, so that any digits round to one.
+    binary64,           ///< Likewise.
+};
+
+enum class Likeness : std::uint8_t { same, close, different };
+
+struct Judgement {
+    Likeness likeness = Likeness::different;  ///< `close` is within the tolerance.
+    bool if_binary32 = false;  ///< Whether they are different after all, in a column of binary64.
+};
+
+/// Numbers are the same if they are the same decimal, or faithful spellings of the same binary32 or
+/// binary64. So `0.1` is `0.100000001` but not `0.100000002`, and 0 is not -0. Two integers or two
+/// digests are never rounded. All NaNs are the same. A tolerance applies to finite numbers only.
+Judgement judge(const Reading& a, const Reading& b, Precision precision = Precision::inferred,
+                const Tolerance& tolerance = {}, ColumnKind kind = ColumnKind::number);
+
+/// Whether the two are of one length, and one is a digest.
+bool are_digests(const Reading& a, const Reading& b, ColumnKind kind);
+
+/// |a - b|, exactly for integers. Infinite unless both are finite numbers.
+double distance(const Reading& a, const Reading& b);
+
+/// Steps from one real to the other. -0 is one below 0.
+std::uint64_t ulps_between(float a, float b);
+std::uint64_t ulps_between(double a, double b);
+
+}  // namespace ticktape

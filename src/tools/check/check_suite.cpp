@@ -1,0 +1,97 @@
+#include "tools/check/check_suite.hpp"
+
+#include <memory>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/in_order.hpp"
+#include "base/io/output_file.hpp"
+#include "run/scenario/replay_paths.hpp"
+#include "run/scenario/scenario_builder.hpp"
+#include "tools/check/ci_reports.hpp"
+
+namespace ticktape {
+namespace {
+
+void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
+    for (const Override& given : overrides) {
+        const bool is_replay_key = !given.option->replay_key.empty();
+        if (is_replay_key || given.option->group == OptionGroup::resume) {
+            throw Error(
+                fmt::format("with --{}, --update would write goldens that their replays fail",
+                            given.option->flag),
+                is_replay_key ? "put the setting into the replay" : "leave it out");
+        }
+    }
+}
+
+FilesInUse files_of_suite(const Suite& suite, std::span<const Override> overrides) {
+    FilesInUse files;
+    for (const SuiteEntry& entry : suite.entries) {
+        files.add_input(entry.replay);
+        files.add_input(golden_of(entry.replay));
+        try {
+            files.add_inputs(files_of(load_scenario(entry.replay, overrides)));
+        } catch (const Error&) {
+            continue;  // Its check will say what is wrong with it.
+        }
+    }
+    return files;
+}
+
+std::unique_ptr<Sink> open_report(const std::filesystem::path& path, FilesInUse& files) {
+    if (path.empty()) {
+        return nullptr;
+    }
+    files.add_output(path);
+    return open_output(path);
+}
+
+}  // namespace
+
+SuiteResult check_suite(const SuiteRequest& request,
+                        const std::function<void(const CheckResult&)>& announce) {
+    Suite suite = find_suite(request.paths);
+    filter_suite(suite, request.filters);
+    take_shard(suite, request.shard);
+
+    CheckOptions options = request.options;
+    if (options.update) {
+        refuse_flags_that_shape_goldens(options.overrides);
+    }
+    if (request.jobs > 1 && suite.entries.size() > 1) {
+        // The cores are busy with other replays.
+        options.overrides.insert(options.overrides.begin(), {&option_for_flag("threads"), "1"});
+    }
+
+    // Only a file that is there already can be an input, and only then is the suite read twice.
+    const bool replaces_a_file =
+        std::filesystem::exists(request.junit) || std::filesystem::exists(request.report);
+    FilesInUse files = replaces_a_file ? files_of_suite(suite, options.overrides) : FilesInUse();
+    const std::unique_ptr<Sink> junit = open_report(request.junit, files);
+    const std::unique_ptr<Sink> report = open_report(request.report, files);
+
+    std::vector<CheckResult> results(suite.entries.size());
+    run_in_order(results.size(), request.jobs, [&](std::uint64_t i) -> Delivery {
+        results[i] = check_replay(suite.entries[i], options);
+        return [&, i] {
+            announce(results[i]);
+            return true;
+        };
+    });
+
+    if (junit) {
+        junit->write(junit_xml(results));
+        junit->finish();
+    }
+    if (report) {
+        report->write(html_report(results, suite.orphans, options));
+        report->finish();
+    }
+    return {std::move(results), std::move(suite.orphans)};
+}
+
+}  // namespace ticktape

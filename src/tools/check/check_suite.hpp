@@ -1,0 +1,34 @@
+// What `check` does: many replays side by side, and the reports on them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/check/check.hpp"
+
+namespace ticktape {
+
+struct SuiteRequest {
+    std::span<const std::string> paths;    ///< Replays and folders.
+    std::span<const std::string> filters;  ///< Globs.
+    Shard shard;
+    std::uint32_t jobs = 1;
+    CheckOptions options;
+    std::filesystem::path junit;   ///< Empty if it is not wanted.
+    std::filesystem::path report;  ///< Likewise.
+};
+
+struct SuiteResult {
+    std::vector<CheckResult> results;
+    std::vector<std::filesystem::path> orphans;  ///< Goldens that no replay uses.
+};
+
+/// `announce` gets each result as soon as those before it are in. Throws Error.
+SuiteResult check_suite(const SuiteRequest& request,
+                        const std::function<void(const CheckResult&)>& announce);
+
+}  // namespace ticktape

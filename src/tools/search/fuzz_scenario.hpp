@@ -1,0 +1,38 @@
+// What `fuzz` does: choosing what to press and what to expect, searching, and shrinking.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/search/fuzz.hpp"
+#include "tools/search/small_replay.hpp"
+
+namespace ticktape {
+
+struct FuzzRequest {
+    std::uint64_t seed = 1;
+    std::optional<std::uint64_t> runs;  ///< By default 1000, or as many as `seconds` allow.
+    std::optional<double> seconds;
+    std::uint32_t threads = 1;
+    std::vector<std::string> controls;  ///< Each as in a `Control`. By default the model's.
+
+    /// Told what is expected, if the scenario itself expects nothing.
+    std::function<void(std::string_view expected)> on_default_criteria;
+    /// Told which run has failed, before it is shrunk.
+    std::function<void(std::uint64_t run)> on_finding;
+};
+
+struct FuzzReport {
+    FuzzPlan plan;
+    std::uint64_t runs = 0;             ///< Up to and with the one that failed.
+    std::optional<SmallReplay> replay;  ///< If one did.
+};
+
+/// Throws Error.
+FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request);
+
+}  // namespace ticktape

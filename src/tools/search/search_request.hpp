@@ -1,0 +1,37 @@
+// What `fuzz` and `shrink` are asked to search, and where the small replay goes.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <ticktape/model/model.hpp>
+
+#include "run/scenario/scenario_builder.hpp"
+#include "verify/diff/options.hpp"
+
+namespace ticktape {
+
+struct SearchRequest {
+    std::filesystem::path file;  ///< A replay or a recording; may be empty.
+    std::span<const Override> overrides;
+    std::span<const ModelType> models;
+    DiffOptions comparison;                   ///< Without tolerances for columns.
+    std::span<const std::string> tolerances;  ///< Those, as `GLOB=LIMIT`.
+    std::filesystem::path output = "-";
+    double effort = 1;  ///< Of shrinking.
+    Warn warn;
+};
+
+/// The tolerances become the scenario's own, so that the replay that is written has them. Throws
+/// Error.
+ScenarioBuilder gather_search(const SearchRequest& request);
+
+/// Throws Error now if a finding could not be written down later.
+void require_deliverable(const SearchRequest& request, const Scenario& scenario);
+
+/// A factor from 0 up. Throws Error.
+double read_effort(std::string_view text);
+
+}  // namespace ticktape

@@ -1,0 +1,30 @@
+// How `fuzz` and `shrink` both end: in a small replay that fails.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "tools/search/search_request.hpp"
+#include "tools/search/shrink.hpp"
+
+namespace ticktape {
+
+struct SmallReplay {
+    Shrunk shrunk;
+    std::uint64_t original_ticks = 0;  ///< Of the input before it was shrunk.
+    std::string text;                  ///< Of the replay.
+    std::filesystem::path golden;      ///< Where the model's trace went, if one was written.
+};
+
+/// Shrinks `finding`, and writes the replay unless that goes to stdout. Throws Error.
+SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
+                              const FailureFinder& finder, const Finding& finding);
+
+/// What `shrink` does: the same, for the request's own recording.
+SmallReplay shrink_recording(const SearchRequest& request);
+
+/// Throws Error if the run was only too short for an expectation, which is no bug of the model's.
+void require_reached(const Failure& failure, const Scenario& scenario);
+
+}  // namespace ticktape

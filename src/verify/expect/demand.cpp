@@ -1,0 +1,223 @@
+#include "verify/expect/demand.hpp"
+
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <variant>
+
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/decimal.hpp"
+#include "base/spell.hpp"
+#include "base/text.hpp"
+#include "table/reading.hpp"
+
+namespace ticktape {
+namespace {
+
+/// A file's column may turn from words to numbers, but a model's is what it is.
+bool has_only_words(const Column& column) {
+    return !column.read_verbatim &&
+           (column.kind == ColumnKind::text || column.kind == ColumnKind::digest);
+}
+
+std::uint64_t first_tick_of(const Expectation& expectation, const Column& column) {
+    if (expectation.at_last_tick) {
+        return forever;
+    }
+    // Without ticks of its own, an expectation waits for the column's value to be final.
+    return expectation.tick.value_or(
+        expectation.from.value_or(expectation.to ? 0 : column.settled));
+}
+
+std::string shown_cell(std::string_view text) {
+    return text.empty() ? "(empty)" : printable(text);
+}
+
+/// Blanks and underscores only group the digits of a digest or a bit string.
+std::string ungrouped(std::string text) {
+    std::erase_if(text, [](char c) { return is_space(c) || c == '_'; });
+    return text;
+}
+
+}  // namespace
+
+Demand::Demand(const Expectation& expectation, Column column, Chosen chosen)
+    : expectation_(expectation),
+      column_(std::move(column)),
+      chosen_(chosen),
+      first_(first_tick_of(expectation, column_)),
+      last_(expectation.tick ? expectation.tick : expectation.to) {
+    const bool is_named_text = chosen == Chosen::by_name && column_.kind == ColumnKind::text;
+    if (expectation.needs_number() && (has_only_words(column_) || is_named_text)) {
+        throw Error(fmt::format("the column {} is no number", quote(column_.name)),
+                    "expect only 'equals' of it");
+    }
+    if (!has_only_words(column_)) {
+        read_bounds();
+    }
+    if (column_.read_verbatim) {
+        may_be_empty_ = column_.read_verbatim().empty();
+    }
+    if (chosen == Chosen::by_name) {
+        require_narrow_margins();
+    }
+}
+
+bool Demand::suits_glob(const Expectation& expectation, const Column& column) {
+    return !has_only_words(column) || !expectation.needs_number();
+}
+
+std::uint64_t Demand::next_tick(std::uint64_t tick) const {
+    const std::uint64_t every = expectation_.every;
+    std::uint64_t next = first_;
+    if (tick >= first_) {
+        next = every == 1 ? tick + 1 : tick + every - (tick - first_) % every;
+    }
+    return next <= last_.value_or(forever) ? next : forever;
+}
+
+std::uint64_t Demand::needed_tick() const {
+    if (first_ == forever) {
+        return column_.settled == forever ? 0 : column_.settled;
+    }
+    // It takes two ticks to see a change.
+    return last_.value_or(first_ + (expectation_.max_change ? expectation_.every : 0));
+}
+
+std::optional<Shortfall> Demand::judge() {
+    if (column_.read_verbatim) {
+        return judge_file_cell(column_.read_verbatim());
+    }
+    if (column_.read_text) {
+        return judge_word(column_.read_text());
+    }
+    if (has_only_words(column_)) {
+        return judge_word(spelled(column_.read()));
+    }
+    return judge_value(column_.read());
+}
+
+void Demand::read_bounds() {
+    const Expectation& wanted = expectation_;
+    if (wanted.equals) {
+        const bool may_be_word = column_.read_verbatim && !wanted.needs_number();
+        equals_ =
+            may_be_word ? Bound::parse(*wanted.equals, column_) : Bound(*wanted.equals, column_);
+    }
+    if (wanted.min) {
+        min_.emplace(*wanted.min, column_);
+    }
+    if (wanted.max) {
+        max_.emplace(*wanted.max, column_);
+    }
+}
+
+/// Refuses what both 0 and 1 would meet, of a column that is never anything else.
+void Demand::require_narrow_margins() const {
+    const ColumnKind kind = column_.kind;
+    if (kind != ColumnKind::flag && kind != ColumnKind::pulse && kind != ColumnKind::invariant) {
+        return;
+    }
+    const Expectation& wanted = expectation_;
+    const bool any_change_will_do = wanted.max_change.value_or(1) >= 1;
+    if (any_change_will_do && !unmet_wish(std::uint64_t{0}) && !unmet_wish(std::uint64_t{1})) {
+        throw Error(fmt::format("the column {} is 0 or 1, and both would do", quote(column_.name)),
+                    wanted.within ? "leave out 'within', which is a distance and no number of ticks"
+                                  : "expect it to equal one of them");
+    }
+}
+
+std::optional<Shortfall> Demand::judge_file_cell(std::string_view text) {
+    const Reading cell = read_cell_text(text);
+    const std::optional<Value> value = value_of(cell);
+    const bool digest = is_digest(cell, column_.kind);
+    if (expectation_.needs_number() && chosen_ == Chosen::by_glob) {
+        // A glob means the numbers, and a column is one of those from its first number on.
+        const bool is_of_words = column_.kind != ColumnKind::number && !was_tested_;
+        if ((is_of_words && (!value || text.empty())) ||
+            (digest && column_.kind != ColumnKind::number)) {
+            return std::nullopt;
+        }
+    }
+    if (text.empty() && may_be_empty_) {
+        return judge_value(Absent{});
+    }
+    const bool is_word = !value || text.empty() || (digest && cell.kind != CellKind::integer);
+    if (is_word || (expectation_.equals && !equals_)) {
+        return judge_word(text);
+    }
+    // Past 64 bits, integers that differ can round to one value.
+    const bool is_huge = cell.kind == CellKind::integer && std::holds_alternative<double>(*value);
+    if (is_huge && expectation_.equals && !expectation_.within &&
+        parse_decimal(text) != parse_decimal(*expectation_.equals)) {
+        return judge_word(text);
+    }
+    return judge_value(*value);
+}
+
+std::optional<Shortfall> Demand::judge_word(std::string_view word) {
+    was_tested_ = true;
+    if (!expectation_.equals) {
+        return Shortfall{unmet_wish(std::numeric_limits<double>::quiet_NaN()).value_or(""),
+                         shown_cell(word)};
+    }
+    const std::string& wanted = *expectation_.equals;
+    const bool is_spelled_here = !column_.read_verbatim && !column_.read_text;
+    if (!expectation_.needs_number() &&
+        equal_ignoring_case(word, is_spelled_here ? ungrouped(wanted) : wanted)) {
+        return std::nullopt;
+    }
+    return Shortfall{printable(wanted), shown_cell(word)};
+}
+
+std::optional<Shortfall> Demand::judge_value(const Value& value) {
+    // An element that is not there is within any bounds, but equals nothing.
+    if (std::holds_alternative<Absent>(value)) {
+        previous_.reset();
+        return expectation_.equals ? judge_word("") : std::nullopt;
+    }
+    const Expectation& wanted = expectation_;
+    const bool asks_only_for_change =
+        !wanted.equals && !wanted.min && !wanted.max && !wanted.finite;
+    was_tested_ = was_tested_ || previous_ || !asks_only_for_change;
+    std::optional<std::string> wish = unmet_wish(value);
+    previous_ = value;
+    if (!wish) {
+        return std::nullopt;
+    }
+    return Shortfall{std::move(*wish), spelled(value)};
+}
+
+/// Each test is written so that NaN fails it.
+std::optional<std::string> Demand::unmet_wish(const Value& value) const {
+    const Expectation& wanted = expectation_;
+    if (wanted.finite && !std::isfinite(to_double(value))) {
+        return "a finite number";
+    }
+    if (equals_) {
+        const Value target = equals_->against(value);
+        const bool is_near = wanted.within && are_within(value, target, *wanted.within);
+        if (!is_near && !std::is_eq(compare_numbers(value, target))) {
+            return spelled(target) + (wanted.within ? " within " + spelled(*wanted.within) : "");
+        }
+    }
+    if (min_ && !std::is_gteq(compare_numbers(value, min_->against(value)))) {
+        return "at least " + spelled(min_->against(value));
+    }
+    if (max_ && !std::is_lteq(compare_numbers(value, max_->against(value)))) {
+        return "at most " + spelled(max_->against(value));
+    }
+    if (wanted.max_change && std::isnan(to_double(value))) {
+        return "a number";
+    }
+    if (wanted.max_change && previous_ && !are_within(value, *previous_, *wanted.max_change)) {
+        return fmt::format("a change of at most {} from {}", spelled(*wanted.max_change),
+                           spelled(*previous_));
+    }
+    return std::nullopt;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,77 @@
+// One expectation of one column.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "table/watcher.hpp"
+#include "verify/expect/bound.hpp"
+#include "verify/expect/expectation.hpp"
+
+namespace ticktape {
+
+/// How a cell falls short, in words for people.
+struct Shortfall {
+    std::string wanted;
+    std::string actual;
+};
+
+/// Whether a column was asked for by its own name, or is one of many that a glob matches.
+enum class Chosen : std::uint8_t { by_name, by_glob };
+
+class Demand {
+public:
+    /// `expectation` must be valid, and outlive the demand. Throws Error if it makes no sense for
+    /// the column.
+    Demand(const Expectation& expectation, Column column, Chosen chosen);
+
+    /// Whether a glob such as `*` takes in the column. With no `equals`, it means the numbers.
+    static bool suits_glob(const Expectation& expectation, const Column& column);
+
+    [[nodiscard]] const Column& column() const { return column_; }
+
+    /// The first tick that it covers. `forever` if that is the last of the run, whichever it is.
+    [[nodiscard]] std::uint64_t first_tick() const { return first_; }
+
+    [[nodiscard]] bool covers(std::uint64_t tick) const {
+        return tick >= first_ && tick <= last_.value_or(forever) &&
+               (expectation_.every == 1 || (tick - first_) % expectation_.every == 0);
+    }
+
+    /// The first tick after `tick` that it covers, or `forever`.
+    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const;
+
+    /// The tick that a run has to reach for all that it asks to be judged.
+    [[nodiscard]] std::uint64_t needed_tick() const;
+
+    /// Holds the column's present cell to the expectation.
+    std::optional<Shortfall> judge();
+
+    /// Whether it has met a cell that could have broken it.
+    [[nodiscard]] bool was_tested() const { return was_tested_; }
+
+private:
+    void read_bounds();
+    void require_narrow_margins() const;
+    std::optional<Shortfall> judge_file_cell(std::string_view text);
+    std::optional<Shortfall> judge_word(std::string_view word);
+    std::optional<Shortfall> judge_value(const Value& value);
+    [[nodiscard]] std::optional<std::string> unmet_wish(const Value& value) const;
+
+    const Expectation& expectation_;
+    Column column_;
+    Chosen chosen_;
+    std::uint64_t first_;
+    std::optional<std::uint64_t> last_;
+    std::optional<Bound> equals_;  ///< If the expectation's is a number.
+    std::optional<Bound> min_;
+    std::optional<Bound> max_;
+    bool may_be_empty_ = true;  ///< In a file, only if the first row is.
+    bool was_tested_ = false;
+    std::optional<Value> previous_;
+};
+
+}  // namespace ticktape

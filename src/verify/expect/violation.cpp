@@ -1,0 +1,30 @@
+#include "verify/expect/violation.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+std::string without_place(const Violation& violation) {
+    const std::string column = printable(violation.column);
+    if (violation.kind == ViolationKind::unreached) {
+        return fmt::format("{}: wanted {}, but it ends at tick {}", column, violation.wanted,
+                           violation.tick);
+    }
+    if (violation.kind == ViolationKind::untested) {
+        return fmt::format("{}: wanted {}, but the ticks that are covered have none", column,
+                           violation.wanted);
+    }
+    return fmt::format("tick {}, {}: wanted {}, actual {}", violation.tick, column,
+                       violation.wanted, violation.actual);
+}
+
+}  // namespace
+
+std::string describe(const Violation& violation) {
+    return located_message(violation.where, without_place(violation));
+}
+
+}  // namespace ticktape
