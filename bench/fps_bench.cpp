@@ -16,6 +16,8 @@ ModelType libm_fps();
 
 namespace {
 
+using models::fps::Fps;
+
 constexpr std::size_t ticks = 36'000;
 
 std::unique_ptr<Simulation> start(const ModelType& model) {

@@ -22,7 +22,7 @@ inline SinCos libm_sin_cos(float angle) {
 namespace ticktape::bench {
 
 ModelType libm_fps() {
-    return describe<LibmFps>();
+    return describe<models::fps::LibmFps>();
 }
 
 }  // namespace ticktape::bench

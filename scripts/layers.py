@@ -1,20 +1,66 @@
 #!/usr/bin/env python3
-"""Fails if a folder of src includes one that docs/architecture.md lists below it."""
+"""Fails if a file includes one that its folder may not. docs/architecture.md gives the reasons."""
 
 import re
 import sys
 from pathlib import Path
 
+# The folder of src that each public header belongs to.
+PUBLIC = {
+    "cell.hpp": "base", "error.hpp": "base", "geometry.hpp": "base", "value.hpp": "base",
+    "math": "base", "input": "input", "scene": "scene", "table": "table",
+    "wireworld": "wireworld", "model": "sim", "trace": "sim", "cli.hpp": "cli",
+}
+
+# What each folder may include besides itself: whole folders, or headers by how their names start.
+# A name in angle brackets is that of a public header.
+LIBRARY = ["base", "wireworld", "input", "scene", "table", "sim", "circuit", "verify", "view", "run"]
+ALLOWED = {
+    "base": [],
+    "wireworld": ["base"],
+    "input": ["base"],
+    "scene": ["base"],
+    "table": ["base"],
+    "sim": ["base", "input", "table", "<wireworld/"],
+    "models": ["<"],
+    "circuit": ["base", "input", "wireworld", "table", "sim"],
+    "verify": ["base", "table"],
+    "view": ["base", "table", "scene", "verify"],
+    "run": ["base", "input", "scene", "table", "sim", "verify", "circuit/circuit.hpp"],
+    "tools": LIBRARY,
+    "cli": LIBRARY + ["tools"],
+}
+
+
+def folder_of(name: str) -> str:
+    first = name.split("/")[0]
+    return PUBLIC[first[1:]] if first.startswith("<") else first
+
+
+def is_allowed(file: str, included: str) -> bool:
+    if file.startswith("<") and not included.startswith("<"):
+        return False
+    own, other = folder_of(file), folder_of(included)
+    if own == other:
+        return own != "tools" or file.split("/")[1] == included.split("/")[1]
+    return any(rule == other or included.startswith(rule) for rule in ALLOWED[own])
+
+
+def includes_of(path: Path) -> list[str]:
+    found = re.findall(r'^#include (?:"(.*)"|<ticktape/(.*)>)', path.read_text(), re.MULTILINE)
+    return [private or "<" + public for private, public in found]
+
 
 def main() -> None:
-    order = re.findall(r"^\| `([a-z]+)` \|", Path("docs/architecture.md").read_text(), re.MULTILINE)
-    for file in sorted(Path("src").glob("*/*.[ch]pp")):
-        if file.parent.name not in order:
-            sys.exit(f"docs/architecture.md does not list {file.parent}")
-        allowed = order[:order.index(file.parent.name) + 1]
-        for folder in re.findall(r'^#include "(\w+)/', file.read_text(), re.MULTILINE):
-            if folder not in allowed:
-                sys.exit(f"{file} includes from {folder}, which comes after it")
+    faults = []
+    for root, mark in (Path("src"), ""), (Path("include/ticktape"), "<"):
+        for path in sorted(root.rglob("*.[ch]pp")):
+            file = mark + path.relative_to(root).as_posix()
+            if file != "main.cpp":
+                faults += [f"{path} may not include {name.lstrip('<')}"
+                           for name in includes_of(path) if not is_allowed(file, name)]
+    if faults:
+        sys.exit("\n".join(faults))
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ public:
 
     void input_ended(std::uint64_t tick, std::uint64_t limit) override {
         endless_ = limit == forever && autonomous_;
-        last_tick_ = limit == forever && !autonomous_ ? tick : last_tick_;
+        if (limit == forever && !autonomous_) {
+            last_tick_ = tick;
+        }
     }
 
     [[nodiscard]] std::uint64_t last_tick() const override { return last_tick_; }

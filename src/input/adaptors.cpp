@@ -1,6 +1,7 @@
 #include "input/adaptors.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "base/parse.hpp"
@@ -104,10 +105,16 @@ private:
 };
 
 std::vector<std::string_view> key_group(std::string_view name) {
-    return words(equal_ignoring_case(name, "arrows") ? "up left down right"
-                 : equal_ignoring_case(name, "wasd") ? "w a s d"
-                 : equal_ignoring_case(name, "dpad") ? "pad_up pad_left pad_down pad_right"
-                                                     : name);
+    struct Group {
+        std::string_view name;
+        std::string_view keys;
+    };
+    static constexpr auto groups =
+        std::to_array<Group>({{"arrows", "up left down right"},
+                              {"wasd", "w a s d"},
+                              {"dpad", "pad_up pad_left pad_down pad_right"}});
+    const Group* const group = find_named(groups, name);
+    return words(group != nullptr ? group->keys : name);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
-namespace ticktape {
+namespace ticktape::models::act {
 namespace {
 
 using math::Vec3;
@@ -224,4 +224,4 @@ Body Act::body_of(const State& state) const {
             params_.body_radius, params_.body_height, params_.body_height / 2};
 }
 
-}  // namespace ticktape
+}  // namespace ticktape::models::act

@@ -5,7 +5,7 @@
 #include <ticktape/model/model.hpp>
 #include <ticktape/scene/walker.hpp>
 
-namespace ticktape {
+namespace ticktape::models::act {
 
 class Act {
 public:
@@ -140,4 +140,4 @@ private:
     Walker walker_;
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::act

@@ -10,8 +10,12 @@
 namespace ticktape {
 
 std::vector<ModelType> builtin_models() {
-    return {describe<Fps>(), describe<Editor>(),    describe<Rpg>(),
-            describe<Act>(), describe<Wireworld>(), describe<Canvas>()};
+    return {describe<models::fps::Fps>(),
+            describe<models::editor::Editor>(),
+            describe<models::rpg::Rpg>(),
+            describe<models::act::Act>(),
+            describe<models::wireworld::Wireworld>(),
+            describe<models::canvas::Canvas>()};
 }
 
 }  // namespace ticktape

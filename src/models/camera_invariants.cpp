@@ -5,6 +5,9 @@ namespace {
 
 using math::Vec3;
 
+/// Far above what binary32 rounding adds up to, and far below what shows on a screen.
+constexpr float axis_tolerance = 1e-4F;
+
 Invariant orthonormal(std::function<std::vector<Vec3>()> axes) {
     return {
         "view_orthonormal", "the view's axes have length 1 and are at right angles, within 1e-4",
@@ -13,8 +16,8 @@ Invariant orthonormal(std::function<std::vector<Vec3>()> axes) {
             bool holds = true;
             for (std::size_t i = 0; i < all.size(); ++i) {
                 for (std::size_t j = 0; j <= i; ++j) {
-                    holds = holds &&
-                            std::abs(math::dot(all[i], all[j]) - (i == j ? 1.0F : 0.0F)) <= 1e-4F;
+                    holds = holds && std::abs(math::dot(all[i], all[j]) - (i == j ? 1.0F : 0.0F)) <=
+                                         axis_tolerance;
                 }
             }
             return holds;

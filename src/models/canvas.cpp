@@ -4,12 +4,13 @@
 #include "models/canvas.hpp"
 
 #include <algorithm>
+#include <cstdint>
 
 #include <ticktape/error.hpp>
 
 #include "models/require.hpp"
 
-namespace ticktape {
+namespace ticktape::models::canvas {
 namespace {
 
 using math::Vec2;
@@ -242,10 +243,12 @@ Rect Canvas::area_of(Widget widget) const {
     const std::int64_t size = params_.control_size;
     const std::int64_t from_right =
         static_cast<std::int64_t>(Widget::tail) + 1 - static_cast<std::int64_t>(widget);
-    const std::int64_t left = widget == Widget::play ? margin
-                              : widget == Widget::single_step
-                                  ? 2 * margin + size
-                                  : params_.width - margin - from_right * size;
+    std::int64_t left = params_.width - margin - from_right * size;
+    if (widget == Widget::play) {
+        left = margin;
+    } else if (widget == Widget::single_step) {
+        left = 2 * margin + size;
+    }
     return {left, margin, size, size};
 }
 
@@ -278,4 +281,4 @@ Rect Canvas::visible_cells(const State& state) const {
             within(std::ceil(last.y()), state.rows) - top};
 }
 
-}  // namespace ticktape
+}  // namespace ticktape::models::canvas

@@ -6,7 +6,7 @@
 #include <ticktape/model/model.hpp>
 #include <ticktape/wireworld/engine.hpp>
 
-namespace ticktape {
+namespace ticktape::models::canvas {
 
 class Canvas {
 public:
@@ -125,4 +125,4 @@ private:
     std::unique_ptr<Engine> engine_;
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::canvas

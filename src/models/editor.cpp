@@ -9,7 +9,7 @@
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
-namespace ticktape {
+namespace ticktape::models::editor {
 namespace {
 
 using math::Mat4;
@@ -144,4 +144,4 @@ void Editor::place_camera(State& state) {
     state.view = math::inverse(math::product(translation, orientation.matrix()));
 }
 
-}  // namespace ticktape
+}  // namespace ticktape::models::editor

@@ -5,7 +5,7 @@
 #include <ticktape/math/matrix.hpp>
 #include <ticktape/model/model.hpp>
 
-namespace ticktape {
+namespace ticktape::models::editor {
 
 class Editor {
 public:
@@ -124,4 +124,4 @@ private:
     Params params_;
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::editor

@@ -8,7 +8,7 @@
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
-namespace ticktape {
+namespace ticktape::models::fps {
 namespace {
 
 using math::cross;
@@ -41,7 +41,7 @@ std::vector<Preset<Fps::Params>> Fps::presets() {
     c.diagonal_scale = 1 / std::sqrt(2.0F);
     // C multiplies this out in binary32 and lands one step below 0.2. Zig folds it exactly.
     c.stop_speed = 20 * 0.01F;
-    return {{"zig", "the Zig port", {}}, {"c", "raylib's C example", c}};
+    return {{"zig", "the Zig version", {}}, {"c", "raylib's C example", c}};
 }
 
 Fps::Fps(const Params& params, const Context& context)
@@ -190,4 +190,4 @@ Body Fps::body_of(const State& state) const {
     return {state.position, state.velocity, state.grounded, params_.body_radius, height};
 }
 
-}  // namespace ticktape
+}  // namespace ticktape::models::fps

@@ -1,11 +1,11 @@
-// The first-person player and camera of raylib's example core_3d_camera_fps, and of its Zig port.
-// y points up. At yaw 0 the player faces -z, and +x is to the right.
+// The first-person player and camera of raylib's example core_3d_camera_fps, and of its Zig
+// version. y points up. At yaw 0 the player faces -z, and +x is to the right.
 #pragma once
 
 #include <ticktape/model/model.hpp>
 #include <ticktape/scene/walker.hpp>
 
-namespace ticktape {
+namespace ticktape::models::fps {
 
 class Fps {
 public:
@@ -23,7 +23,7 @@ public:
         .controls = controls,
         .takes_scene = true};
 
-    /// The defaults are those of the Zig port.
+    /// The defaults are those of the Zig version.
     struct Params {
         float gravity = 32;
         float jump_speed = 12;
@@ -188,4 +188,4 @@ private:
         walker_;  ///< Without a scene there is only the original's floor at y = 0.
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::fps

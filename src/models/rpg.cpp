@@ -8,7 +8,7 @@
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
-namespace ticktape {
+namespace ticktape::models::rpg {
 namespace {
 
 using math::cross;
@@ -192,4 +192,4 @@ void Rpg::place_camera(State& state) const {
     state.view = look_at(state.camera_position, state.camera_target);
 }
 
-}  // namespace ticktape
+}  // namespace ticktape::models::rpg

@@ -5,7 +5,7 @@
 #include <ticktape/math/matrix.hpp>
 #include <ticktape/model/model.hpp>
 
-namespace ticktape {
+namespace ticktape::models::rpg {
 
 class Rpg {
 public:
@@ -87,4 +87,4 @@ private:
     std::shared_ptr<const Scene> scene_;
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::rpg

@@ -4,7 +4,7 @@
 #include <ticktape/model/model.hpp>
 #include <ticktape/wireworld/engine.hpp>
 
-namespace ticktape {
+namespace ticktape::models::wireworld {
 
 class Wireworld {
 public:
@@ -38,4 +38,4 @@ private:
     std::unique_ptr<Engine> engine_;
 };
 
-}  // namespace ticktape
+}  // namespace ticktape::models::wireworld

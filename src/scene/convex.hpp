@@ -54,7 +54,9 @@ std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Mea
         const double gap = near.distance - capsule.radius;
         if (step > 0 && gap <= touching) {
             // A point that has arrived has no direction to the surface, so it keeps the last one.
-            hit.normal = near.distance > touching ? near.normal : hit.normal;
+            if (near.distance > touching) {
+                hit.normal = near.normal;
+            }
             hit.base = near.point + hit.normal * capsule.radius;
             return hit;
         }

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include <ticktape/error.hpp>
@@ -15,10 +17,35 @@ namespace {
 using math::dot;
 using math::Vec3d;
 
+// The goldens depend on each of these numbers.
+
+/// Solids that one move may slide along. With fewer, a body stops short in a corner.
 constexpr std::size_t most_contacts = 5;
+
+/// Times that a body is pushed out of the nearest solid before it counts as wedged.
+constexpr std::int32_t most_pushes = 32;
+
+/// The share of a motion that may point into a wall. With less, the rounding of a slide along a
+/// wall would block that slide. With more, a body would press into a second wall.
+constexpr double grazing_share = 1e-9;
+
+/// The squared sine below which two walls are parallel. Their crease then has only rounding for a
+/// direction.
+constexpr double parallel_square = 1e-12;
+
+/// Taken off the cosine of the steepest slope, so that a floor of just that slope is one despite
+/// rounding.
+constexpr double slope_allowance = 1e-6;
+
+/// In radii: how far the ground may fall away under a body that stands still. With less, rounding
+/// would make it hover, and with more it would be pulled off ledges.
+constexpr double resting_drop = 0.01;
 
 /// Rounding a position to binary32 can leave a body a little inside a solid. Less than this stays.
 constexpr double slack = 1e-7;
+
+/// How near a floor has to be for a falling body to land. With more, it would land early.
+constexpr double landing_gap = slack / 10;
 
 Vec3d base_offset(const Body& body) {
     return {0, double{body.radius} - body.anchor_height, 0};
@@ -36,7 +63,7 @@ math::Vec3 position_of(const Body& body, const Capsule& capsule) {
 /// What must be added to `motion` to keep it out of all the `walls`, the last of which is new.
 Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls) {
     const auto blocked = [&](const Vec3d& candidate) {
-        const double tolerance = 1e-9 * math::length(motion);
+        const double tolerance = grazing_share * math::length(motion);
         return std::find_if(walls.begin(), walls.end(),
                             [&](const Vec3d& wall) { return dot(candidate, wall) < -tolerance; });
     };
@@ -47,7 +74,8 @@ Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls) {
     }
     const Vec3d crease = math::cross(walls.back(), *other);
     const double square = dot(crease, crease);
-    const Vec3d along_crease = crease * (square > 1e-12 ? dot(motion, crease) / square : 0);
+    const Vec3d along_crease =
+        crease * (square > parallel_square ? dot(motion, crease) / square : 0);
     return blocked(along_crease) == walls.end() ? Vec3d(along_crease - motion) : Vec3d(-motion);
 }
 
@@ -55,7 +83,7 @@ Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls) {
 
 Walker::Walker(Scene scene, float max_slope)
     : scene_(std::move(scene)),
-      least_floor_normal_(math::cos(max_slope * math::pi / 180) - 1e-6),
+      least_floor_normal_(math::cos(max_slope * math::pi / 180) - slope_allowance),
       steepest_gradient_(math::tan(max_slope * math::pi / 180)) {}
 
 void Walker::place(Body& body) const {
@@ -88,7 +116,7 @@ float Walker::headroom(const Body& body, float growth) const {
 /// Returns whether the capsule is free.
 bool Walker::push_out(Capsule& capsule) const {
     Capsule pushed = capsule;
-    for (std::int32_t attempt = 0; attempt < 32; ++attempt) {
+    for (std::int32_t attempt = 0; attempt < most_pushes; ++attempt) {
         const std::optional<Contact> contact = scene_.nearest(pushed, -slack);
         if (!contact) {
             capsule = pushed;
@@ -136,9 +164,9 @@ void Walker::keep_footing(Body& body, Capsule& capsule, double travelled) const 
     }
     // The cap keeps a fast body from being pulled down a cliff.
     const double drop =
-        std::min(travelled * steepest_gradient_, capsule.radius) + 0.01 * capsule.radius;
+        std::min(travelled * steepest_gradient_, capsule.radius) + resting_drop * capsule.radius;
     const std::optional<Hit> floor =
-        scene_.sweep(capsule, {0, body.grounded ? -drop : -slack / 10, 0});
+        scene_.sweep(capsule, {0, body.grounded ? -drop : -landing_gap, 0});
     body.grounded = floor && floor->normal.y() >= least_floor_normal_;
     if (body.grounded) {
         capsule.base = floor->base;

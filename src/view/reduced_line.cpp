@@ -58,10 +58,18 @@ void ReducedLine::Run::append(const Kept& kept) {
     }
     auto& [first, last, left, right, low, high] = *outline;
     last = kept;
-    left = kept.sample.x < left.sample.x ? kept : left;
-    right = kept.sample.x > right.sample.x ? kept : right;
-    low = kept.sample.y < low.sample.y ? kept : low;
-    high = kept.sample.y > high.sample.y ? kept : high;
+    if (kept.sample.x < left.sample.x) {
+        left = kept;
+    }
+    if (kept.sample.x > right.sample.x) {
+        right = kept;
+    }
+    if (kept.sample.y < low.sample.y) {
+        low = kept;
+    }
+    if (kept.sample.y > high.sample.y) {
+        high = kept;
+    }
 }
 
 std::vector<ReducedLine::Kept> ReducedLine::Run::in_order() const {

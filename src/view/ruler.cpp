@@ -26,7 +26,12 @@ std::int32_t decade_of(double value) {
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
 double round_step(double least) {
     const double power = power_of_ten(decade_of(least));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+    for (const double factor : {1, 2, 5}) {
+        if (least <= factor * power) {
+            return factor * power;
+        }
+    }
+    return 10 * power;
 }
 
 }  // namespace
@@ -62,7 +67,10 @@ Ruler Ruler::logarithmic(Span values, double from, double to) {
 }
 
 double Ruler::pixel(double value) const {
-    return place(!is_logarithmic_ ? value : value > 0 ? rough_log10(value) : span_.least);
+    if (!is_logarithmic_) {
+        return place(value);
+    }
+    return place(value > 0 ? rough_log10(value) : span_.least);
 }
 
 double Ruler::place(double along) const {

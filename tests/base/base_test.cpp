@@ -71,8 +71,8 @@ TEST_CASE("Sizes have binary units") {
     CHECK(read_size("32M", "") == 32U << 20);
     CHECK(read_size("1.5gib", "") == 3U << 29);
     CHECK(read_size("4096", "") == 4096);
-    CHECK_THROWS(read_size("0", ""));
-    CHECK_THROWS(read_size("much", ""));
+    CHECK_THROWS_WITH(read_size("0", "the size"), has("the size is '0'"));
+    CHECK_THROWS_WITH(read_size("much", "the size"), has("the size is 'much'"));
 }
 
 TEST_CASE("Globs match whole names") {

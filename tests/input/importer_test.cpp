@@ -163,9 +163,10 @@ Clip random_clip(Random& random, bool whole) {
     const auto number = [&] {
         const auto any =
             std::bit_cast<float>(static_cast<std::uint32_t>(random.next()) & 0xbfffffffU);
-        return whole || random.one_in(2) ? static_cast<float>(random.between(-2, 2))
-               : random.one_in(9)        ? -0.0F
-                                         : any;
+        if (whole || random.one_in(2)) {
+            return static_cast<float>(random.between(-2, 2));
+        }
+        return random.one_in(9) ? -0.0F : any;
     };
     Clip clip{{}, random.one_in(2) ? std::optional(60000.0 / 1001) : std::nullopt};
     Input input;

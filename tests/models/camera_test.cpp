@@ -9,6 +9,8 @@
 namespace ticktape::testing {
 namespace {
 
+using models::rpg::Rpg;
+
 TEST_CASE("editor and rpg match the originals in every bit") {
     const Workspace here;
     for (const std::string name : {"editor/orbit_poles", "editor/pan_zoom", "editor/stale_pointer",
@@ -80,7 +82,9 @@ TEST_CASE("The safe rpg camera neither crosses a pole nor collapses, and the ori
         for (std::int32_t tick = 0; tick < 200'000; ++tick) {
             fidget(input, random);
             // Without yaw, the view's right-hand axis can only change by crossing a pole.
-            input.mouse_dx = tick % 2 == 0 ? input.mouse_dx : 0;
+            if (tick % 2 != 0) {
+                input.mouse_dx = 0;
+            }
             const math::Vec3 right = state.view.col(0).head<3>();
             rpg.step(state, input);
             flipped_and_collapsed.first |=

@@ -9,6 +9,8 @@
 namespace ticktape::testing {
 namespace {
 
+using models::canvas::Canvas;
+
 TEST_CASE("canvas matches the original in every bit and every cell, on every engine") {
     const Workspace here;
     for (const std::string name : {"canvas/clock", "canvas/pan_zoom", "rae/canvas50"}) {

@@ -12,6 +12,9 @@
 namespace ticktape::testing {
 namespace {
 
+using models::act::Act;
+using models::fps::Fps;
+
 using math::Vec3d;
 
 Context in_scene(const Shapes& shapes) {
@@ -77,11 +80,16 @@ TEST_CASE("A body lands on a box and falls off its edge") {
     std::string phases;
     for (std::size_t row = 0; row < trace.rows.size(); ++row) {
         const float y = trace.at(row, "body.pos.y");
-        const char phase = trace.at(row, "body.grounded") == 0 ? '~'
-                           : y == 0                            ? '_'
-                           : y == 1.5F                         ? '-'
-                                                               : ' ';
-        phases += phase == ' ' || phases.ends_with(phase) ? "" : std::string(1, phase);
+        char phase = '~';
+        if (trace.at(row, "body.grounded") != 0) {
+            if (y != 0 && y != 1.5F) {
+                continue;
+            }
+            phase = y == 0 ? '_' : '-';
+        }
+        if (!phases.ends_with(phase)) {
+            phases += phase;
+        }
     }
     CHECK(phases == "_~-~_");
     CHECK(last(play("box -1 -1 -1 1 0 1\n", "1-60 hold w\n"), "body.pos.y") < -5);
@@ -110,30 +118,40 @@ TEST_CASE("A crouching body fits under a beam and cannot stand up there") {
     CHECK(std::abs(last(crept, "cam.pos.y") - 0.9F) < 1e-3F);
 }
 
+/// Drops a body into a room, plays restlessly, and shows `check` each state.
+template <class Model, class Check>
+void play_in_room(typename Model::Params params, std::int32_t ticks, Random& random, Check check) {
+    const Shapes shapes = random_room(random);
+    params.start_position = {0, 12, 0};
+    const Model model(params, in_scene(shapes));
+    typename Model::State state;
+    model.start(state);
+    Input input;
+    for (std::int32_t tick = 0; tick < ticks; ++tick) {
+        CAPTURE(tick);
+        REQUIRE(in_room(state.position));
+        check(shapes, state, tick);
+        fidget(input, random);
+        model.step(state, input);
+    }
+}
+
 TEST_CASE("An fps body never enters a solid or leaves a closed room, at any speed") {
     Random random(30);
     for (std::int32_t round = 0; round < 40; ++round) {
-        const Shapes shapes = random_room(random);
+        CAPTURE(round);
         Fps::Params params;
         const float boost =
             std::array{1.0F, 1.0F, 50.0F, 1e6F}[static_cast<std::size_t>(round % 4)];
         params.walk_speed *= boost;
         params.max_acceleration *= boost;
         params.jump_speed *= boost;
-        params.start_position = {0, 12, 0};
-        const Fps fps(params, in_scene(shapes));
-        Fps::State state;
-        fps.start(state);
-        Input input;
-        for (std::int32_t tick = 0; tick < 1500; ++tick) {
-            CAPTURE(round, tick);
-            fidget(input, random);
-            fps.step(state, input);
-            REQUIRE(in_room(state.position));
-            const Vec3d feet = state.position.cast<double>();
-            REQUIRE(slow_distance(shapes, feet + Vec3d(0, 0.4, 0)) > 0.399);
-            REQUIRE(slow_distance(shapes, feet + Vec3d(0, 0.4 + state.eye_height, 0)) > 0.399);
-        }
+        play_in_room<Fps>(
+            params, 1500, random, [](const Shapes& shapes, const Fps::State& state, std::int32_t) {
+                const Vec3d feet = state.position.cast<double>();
+                REQUIRE(slow_distance(shapes, feet + Vec3d(0, 0.4, 0)) > 0.399);
+                REQUIRE(slow_distance(shapes, feet + Vec3d(0, 0.4 + state.eye_height, 0)) > 0.399);
+            });
     }
 }
 
@@ -141,29 +159,22 @@ TEST_CASE("The safe action camera stays out of solids and keeps its character in
     Random random(31);
     std::int32_t pulled_in = 0;
     for (std::int32_t round = 0; round < 24; ++round) {
-        const Shapes shapes = random_room(random);
+        CAPTURE(round);
         Act::Params params = Act::presets().back().params;
         params.move_speed *= std::array{1.0F, 4.0F, 1e6F}[static_cast<std::size_t>(round % 3)];
-        params.start_position = {0, 12, 0};
-        const Act act(params, in_scene(shapes));
-        Act::State state;
-        act.start(state);
-        Input input;
-        for (std::int32_t tick = 0; tick < 1000; ++tick) {
-            CAPTURE(round, tick);
-            const Vec3d body = state.position.cast<double>();
-            const Vec3d camera = state.camera_position.cast<double>();
-            REQUIRE(in_room(state.position));
-            REQUIRE(slow_distance(shapes, body - Vec3d(0, 0.5, 0)) > 0.499);
-            REQUIRE(slow_distance(shapes, camera) > 0.399);
-            if (tick % 8 == 0) {
-                REQUIRE(slow_clearance(shapes, body, camera, 0.2) > 0.2);
-                REQUIRE(slow_clearance(shapes, body + Vec3d(0, 0.5, 0), camera, 0.02) > 0.02);
-            }
-            pulled_in += state.safe_distance < params.min_distance ? 1 : 0;
-            fidget(input, random);
-            act.step(state, input);
-        }
+        play_in_room<Act>(
+            params, 1000, random,
+            [&](const Shapes& shapes, const Act::State& state, std::int32_t tick) {
+                const Vec3d body = state.position.cast<double>();
+                const Vec3d camera = state.camera_position.cast<double>();
+                REQUIRE(slow_distance(shapes, body - Vec3d(0, 0.5, 0)) > 0.499);
+                REQUIRE(slow_distance(shapes, camera) > 0.399);
+                if (tick % 8 == 0) {
+                    REQUIRE(slow_clearance(shapes, body, camera, 0.2) > 0.2);
+                    REQUIRE(slow_clearance(shapes, body + Vec3d(0, 0.5, 0), camera, 0.02) > 0.02);
+                }
+                pulled_in += state.safe_distance < params.min_distance ? 1 : 0;
+            });
     }
     CHECK(pulled_in > 1000);
 }

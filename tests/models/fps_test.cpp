@@ -10,6 +10,8 @@
 namespace ticktape::testing {
 namespace {
 
+using models::fps::Fps;
+
 Fps::Params preset(std::string_view name) {
     const auto presets = Fps::presets();
     return std::find_if(presets.begin(), presets.end(), [&](auto& p) { return p.name == name; })

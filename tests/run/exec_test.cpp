@@ -108,7 +108,7 @@ TEST_CASE("Names and settings reach the command as data") {
     CHECK_FALSE(std::filesystem::exists(here.path("hacked")));
 }
 
-TEST_CASE("The Python port matches the goldens within a tolerance, and not exactly") {
+TEST_CASE("The Python version of fps matches the goldens within a tolerance, and not exactly") {
     const Workspace here;
     const std::string check =
         "cd \"$SOURCE\"; ticktape check replays/fps/walk.replay.toml "
@@ -157,7 +157,9 @@ TEST_CASE("A program's words, hashes and optional cells can be expected") {
     CHECK_THAT(expecting("column=state equals=on_ground").out,
                has("tick 5, state: wanted on_ground, actual Jump"));
     CHECK(expecting("column=enemy max=6").code == 1);
-    CHECK(expecting("column=state max=6").code == 2);
+    const Outcome of_words = expecting("column=state max=6");
+    CHECK(of_words.code == 2);
+    CHECK_THAT(of_words.err, has("'state' is no number"));
 }
 
 }  // namespace

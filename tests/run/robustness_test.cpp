@@ -107,8 +107,14 @@ TEST_CASE("A kill during an update leaves each golden old or new") {
     here.run(R"(
         echo 1-8000 hold w >a.tape; ticktape check --update .; cp r0.trace.csv ../old
         echo 1-8000 hold a >a.tape; ticktape run r0.replay.toml >../new
-        for delay in 0.01 0.02 0.03 0.05 0.08; do
-            timeout -s KILL $delay ticktape check --update . || true
+        # A golden that is being written is a temporary file. If one is left, the kill was in time.
+        until compgen -G '.ticktape-*.tmp'; do
+            test $((attempts += 1)) -le 200
+            for golden in *.trace.csv; do cp ../old $golden; done
+            ticktape check --update . &
+            until compgen -G '.ticktape-*.tmp' || ! kill -0 $!; do :; done
+            kill -KILL $! || true
+            wait $! || true
             for golden in *.trace.csv; do cmp -s $golden ../old || cmp $golden ../new; done
         done
         ticktape check --update .; ticktape check .)");
@@ -124,12 +130,12 @@ TEST_CASE("A host's German locale changes nothing, and its changed arithmetic is
         export ASAN_OPTIONS=detect_leaks=0  # glibc leaks its copy of LOCPATH.
         "$SOURCE/tests/programs/check-bits" ticktape "$TOOLS/ticktape_odd_host" locale)"),
                has("The same bits"));
-    for (const char* change : {"flush", "upward"}) {
+    for (const auto& [change, reason] : {std::pair{"flush", "flush"}, {"upward", "round"}}) {
         for (const std::string& command : {fmt::format("run {}.replay.toml", walk),
                                            fmt::format("diff {0}.trace.csv {0}.trace.csv", walk)}) {
             CHECK_THAT(
                 here.refusal(fmt::format("\"$TOOLS/ticktape_odd_host\" {} {}", change, command)),
-                has("ticktape: "));
+                has(reason));
         }
     }
 }

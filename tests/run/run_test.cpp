@@ -140,8 +140,8 @@ TEST_CASE("No partial output replaces a good file") {
     const WithTape here;
     here.write("out.csv", "good");
     here.run(
-        "(echo tick; seq 90000; echo 7) >late.csv; seq 90000 | (echo tick; cat) | gzip | head -c "
-        "99999 >cut.gz");
+        "(echo tick; seq 90000; echo 7) >late.csv; seq 90000 | (echo tick; cat) | gzip >cut.gz; "
+        "truncate -s 99999 cut.gz");
     const std::vector<std::string> before = here.files();
 
     CHECK_THAT(here.refusal("ticktape run late.csv --model fps -o out.csv"), has("late.csv:90002"));

@@ -9,9 +9,10 @@ void scatter(Grid& grid, const Rect& area, Random& random) {
     for (std::int64_t y = 0; y < area.height; ++y) {
         for (std::int64_t x = 0; x < area.width; ++x) {
             const std::int64_t roll = random.between(0, 19);
-            const Cell cell = roll < 3    ? static_cast<Cell>(roll)
-                              : roll < 11 ? Cell::conductor
-                                          : Cell::empty;
+            Cell cell = roll < 11 ? Cell::conductor : Cell::empty;
+            if (roll < 3) {
+                cell = static_cast<Cell>(roll);
+            }
             grid.set({area.left + x, area.top + y}, cell);
         }
     }

@@ -39,7 +39,10 @@ double field_distance(const HeightField& field, const Vec3d& p) {
     const std::int64_t rows = std::ssize(field.heights) / columns;
     const auto point = [&](std::int64_t column, std::int64_t row) {
         const auto place = [&](std::int64_t i, std::int64_t count, double first) {
-            return i < 0 ? -1e5 : i >= count ? 1e5 : first + static_cast<double>(i) * field.spacing;
+            if (i < 0) {
+                return -1e5;
+            }
+            return i >= count ? 1e5 : first + static_cast<double>(i) * field.spacing;
         };
         const std::int64_t index = std::clamp<std::int64_t>(row, 0, rows - 1) * columns +
                                    std::clamp<std::int64_t>(column, 0, columns - 1);

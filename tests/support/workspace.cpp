@@ -80,7 +80,8 @@ Outcome Workspace::shell(std::string_view script) const {
               for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")), for_shell(TICKTAPE_TOOLS),
               for_shell(TICKTAPE_BGOLLY), for_shell(TICKTAPE_GOLLY_DATA "/Rules/"), script));
     const std::string command =
-        fmt::format("cd {} && sh -e script </dev/null >out 2>err", for_shell(root_.parent_path()));
+        fmt::format("cd {} && bash -e -o pipefail script </dev/null >out 2>err",
+                    for_shell(root_.parent_path()));
     const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};
 }

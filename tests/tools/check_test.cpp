@@ -53,6 +53,7 @@ TEST_CASE("check never passes on nothing or on bad input") {
     here.write("b.trace.csv", "tick\n0\n");
     const Outcome update = here.shell("ticktape check --update .");
     CHECK(update.code == 2);
+    CHECK_THAT(update.err, has("b.csv:3: "));
     CHECK_THAT(update.out, has("1 failed, 1 updated"));
     CHECK(here.read("b.trace.csv") == "tick\n0\n");
 }
@@ -135,6 +136,7 @@ TEST_CASE("JUnit, JSON and GitHub's annotations keep any name as text") {
     here.run("ticktape check --update good.replay.toml");
     const Outcome outcome = here.shell("GITHUB_ACTIONS=true ticktape check . --junit out.xml");
     CHECK(outcome.code == 2);
+    CHECK_THAT(outcome.err, has("broken.replay.toml:1: ") && has("is TOML"));
     CHECK_THAT(outcome.out,
                has("\n::error file=a<&\"%25%2C%3A%0A%3A%3Aerror b") && !has("\n::error b"));
     const auto query = [&](std::string_view path) {
@@ -142,7 +144,7 @@ TEST_CASE("JUnit, JSON and GitHub's annotations keep any name as text") {
     };
     CHECK_THAT(query("concat(//testsuite/@tests, count(//failure), count(//error))"), has("311"));
     CHECK_THAT(query("string(//failure/../@name)"), has("a<&\"%,:"));
-    CHECK(here.run("GITHUB_ACTIONS=true ticktape check . --json | python3 -c "
+    CHECK(here.run("(GITHUB_ACTIONS=true ticktape check . --json || test $? = 2) | python3 -c "
                    "'import json, sys; print(*(r[\"verdict\"] for r in "
                    "json.load(sys.stdin)[\"replays\"]))'") == "failed error passed\n");
     CHECK_THAT(here.refusal("ticktape check good.replay.toml --junit good.trace.csv"),

@@ -83,10 +83,10 @@ TEST_CASE("Every built-in model passes synctest") {
 }
 
 TEST_CASE("Fuzzed input has holds, taps, turns, flicks, sweeps and rests, and a seed fixes it") {
-    InputGenerator player;
-    player.learn("w mouse wheel axis.left_x");
+    InputGenerator generator;
+    generator.learn("w mouse wheel axis.left_x");
     Random random(17);
-    const Clip clip = player.improvise(20'000, random);
+    const Clip clip = generator.improvise(20'000, random);
     const auto any = [&](auto test) {
         return std::any_of(clip.takes.begin(), clip.takes.end(), test);
     };
@@ -98,8 +98,8 @@ TEST_CASE("Fuzzed input has holds, taps, turns, flicks, sweeps and rests, and a 
     CHECK(any([](const Take& take) { return take.input.axis("left_x") == -1; }));
     CHECK(any([](const Take& take) { return take.input.wheel != 0; }));
     Random again(17);
-    CHECK((player.improvise(20'000, again) == clip));
-    const Clip varied = player.vary(clip, random);
+    CHECK((generator.improvise(20'000, again) == clip));
+    const Clip varied = generator.vary(clip, random);
     CHECK((varied != clip));
     CHECK(varied.length() == clip.length());
 }
@@ -139,19 +139,19 @@ TEST_CASE("fuzz finds rpg's flip at the pole, the same on any number of threads"
     here.run(fuzz + " --preset safe");
 }
 
-TEST_CASE("A port with an unsigned byte shrinks to one key held for one tick") {
+TEST_CASE("A reimplementation with an unsigned byte shrinks to one key held for one tick") {
     const Workspace here;
-    const std::string port = "--exec '\"$SOURCE/examples/python/fps.py\"";
+    const std::string program = "--exec '\"$SOURCE/examples/python/fps.py\"";
     const std::string fuzz =
         "export SOURCE; ticktape fuzz --model fps --columns body.pos,body.vel --abs 0.01 --ticks "
         "200 --runs 6 " +
-        port;
+        program;
     CHECK(here.shell(fuzz + " --unsigned-char' -o a.replay.toml").code == 1);
     const std::string tape = here.run("ticktape convert a.replay.toml - --to tape | tr -s ' '");
     CHECK((tape == "1 hold s\n" || tape == "1 hold a\n"));
-    CHECK(here.shell("export SOURCE; ticktape check . " + port + " --unsigned-char'").code == 1);
-    here.run("export SOURCE; ticktape check . " + port + "'; " + fuzz + "'");
-    CHECK_THAT(here.refusal("export SOURCE; ticktape fuzz --model fps " + port + "'"),
+    CHECK(here.shell("export SOURCE; ticktape check . " + program + " --unsigned-char'").code == 1);
+    here.run("export SOURCE; ticktape check . " + program + "'; " + fuzz + "'");
+    CHECK_THAT(here.refusal("export SOURCE; ticktape fuzz --model fps " + program + "'"),
                has("prints no column 'cam.pos.x'"));
 }
 
@@ -218,7 +218,7 @@ TEST_CASE("A shrunk circuit keeps its ports and its deadline") {
                has("stop on out, but it ends at tick 5"));
 }
 
-TEST_CASE("A port is fuzzed in the columns that a replay leaves to its chain") {
+TEST_CASE("A reimplementation is fuzzed in the columns that a replay leaves to its chain") {
     const Workspace here;
     const std::string fuzz =
         "cp \"$SOURCE\"/replays/fps/walk.* .; ticktape fuzz walk.replay.toml --ticks 30 --runs 10 "

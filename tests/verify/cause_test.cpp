@@ -72,7 +72,9 @@ TEST_CASE("diff tells rounding noise from a real bug in three builds of raylib's
 
 TEST_CASE("diff names noise, and the tick at which an error outgrows it") {
     const auto jitter = [](std::int32_t tick, Position& row) {
-        row[0] = tick % 3 == 0 ? std::nextafter(row[0], 99.0F) : row[0];
+        if (tick % 3 == 0) {
+            row[0] = std::nextafter(row[0], 99.0F);
+        }
     };
     CHECK_THAT(causes_of(jitter), has("Rounding noise that stays small"));
     CHECK_THAT(causes_of([&](std::int32_t tick, Position& row) {
@@ -104,8 +106,11 @@ TEST_CASE("diff names a trace that is a tick early or late") {
 TEST_CASE("diff names signs of zero, a NaN, and a file that is cut short") {
     CHECK_THAT(causes_of([](std::int32_t, Position& row) { row[1] = -0.0F; }),
                has("Only signs of zero"));
-    CHECK(causes_of([](std::int32_t tick, Position& row) { row[2] = tick > 41 ? NAN : row[2]; }) ==
-          "A NaN appears in b at tick 42, in pos.z.\n");
+    CHECK(causes_of([](std::int32_t tick, Position& row) {
+              if (tick > 41) {
+                  row[2] = NAN;
+              }
+          }) == "A NaN appears in b at tick 42, in pos.z.\n");
     const std::string whole = trace_with(no_change);
     CHECK_THAT(causes_in(whole.substr(0, whole.find("\n200,") + 1)),
                has("b is cut short after tick 199"));

@@ -275,7 +275,7 @@ TEST_CASE("The diff command's exit codes follow cmp") {
     here.write("b", "tick,\"x\"\"\"\n0,1\n8,-0\n");
     CHECK(here.run("gzip -c a | ticktape diff a -") == "Same: 2 rows and 2 columns.\n");
     CHECK(here.shell("ticktape diff a b").code == 1);
-    CHECK_THAT(here.run("ticktape diff --json a b | tr -d ' \\n'"),
+    CHECK_THAT(here.run("(ticktape diff --json a b || test $? = 1) | tr -d ' \\n'"),
                has(R"("equal":false)") && has(R"("first":{"tick":8,"columns":["x\""])"));
     CHECK_THAT(here.refusal("ticktape diff a missing"), has("missing: cannot open"));
 }

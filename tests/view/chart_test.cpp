@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -16,15 +17,14 @@ std::string query(const Workspace& here, std::string_view file, std::string_view
     return answer.substr(0, answer.find_last_not_of('\n') + 1);
 }
 
-TEST_CASE("A sketch of a million samples is small, and keeps a spike and a gap of one sample") {
-    ReducedLine sketch;
+TEST_CASE(
+    "A reduced line of a million samples is small, and keeps a spike and a gap of one sample") {
+    const std::map<std::int32_t, double> odd_ones = {{5, NAN}, {123'457, 9}, {700'001, -9}};
+    ReducedLine line;
     for (std::int32_t i = 0; i < 1'000'000; ++i) {
-        sketch.add({static_cast<double>(i), i == 123'457   ? 9.0
-                                            : i == 700'001 ? -9.0
-                                            : i == 5       ? NAN
-                                                           : i % 7 * 0.1});
+        line.add({static_cast<double>(i), odd_ones.contains(i) ? odd_ones.at(i) : i % 7 * 0.1});
     }
-    const std::vector<Sample> samples = sketch.samples();
+    const std::vector<Sample> samples = line.samples();
     const auto count = [&](auto test) {
         return std::count_if(samples.begin(), samples.end(), test);
     };

@@ -14,11 +14,11 @@ namespace {
 /// A loop of wire with one signal in it. It repeats after 2 * width + 2 generations.
 void add_clock(Grid& grid, Point corner, std::int64_t width) {
     for (std::int64_t x = 1; x <= width; ++x) {
-        grid.set({corner.x + x, corner.y}, x == 1   ? Cell::tail
-                                           : x == 2 ? Cell::head
-                                                    : Cell::conductor);
+        grid.set({corner.x + x, corner.y}, Cell::conductor);
         grid.set({corner.x + x, corner.y + 2}, Cell::conductor);
     }
+    grid.set({corner.x + 1, corner.y}, Cell::tail);
+    grid.set({corner.x + 2, corner.y}, Cell::head);
     grid.set({corner.x, corner.y + 1}, Cell::conductor);
     grid.set({corner.x + width + 1, corner.y + 1}, Cell::conductor);
 }

@@ -287,7 +287,9 @@ void walk_fields(T& object, const std::string& path, const FieldNotes& outer,
     [[maybe_unused]] const auto walk_field = [&](const auto& entry) {
         FieldNotes notes = entry.notes;
         notes.hidden = notes.hidden || outer.hidden;
-        notes.meaning = notes.meaning.empty() ? outer.meaning : notes.meaning;
+        if (notes.meaning.empty()) {
+            notes.meaning = outer.meaning;
+        }
         walk(object.*entry.member, join_path(path, entry.name), notes, leaves);
     };
     std::apply([&](const auto&... all) { (walk_field(all), ...); }, T::fields());

@@ -49,7 +49,9 @@ double estimate_arctangent(double slope) {
 /// Undoes the symmetry: from the angle in the first octant to the angle in the upper half plane.
 template <class Real>
 Real unfold(Real angle, Real half_turn, bool steep, bool leftward) {
-    angle = steep ? half_turn * Real{0.5} - angle : angle;
+    if (steep) {
+        angle = half_turn * Real{0.5} - angle;
+    }
     return leftward ? half_turn - angle : angle;
 }
 

@@ -91,9 +91,11 @@ std::string with_input_variable(std::string_view command) {
     std::string script;
     for (char open_quote = 0; !command.empty();) {
         if (command.starts_with(placeholder)) {
-            script += open_quote == '"'    ? "${TICKTAPE_INPUT}"
-                      : open_quote == '\'' ? R"('"$TICKTAPE_INPUT"')"
-                                           : R"("$TICKTAPE_INPUT")";
+            switch (open_quote) {
+                case '"': script += "${TICKTAPE_INPUT}"; break;
+                case '\'': script += R"('"$TICKTAPE_INPUT"')"; break;
+                default: script += R"("$TICKTAPE_INPUT")";
+            }
             command.remove_prefix(placeholder.size());
             continue;
         }

@@ -54,7 +54,9 @@ public:
         for (std::size_t i = 0; i < preamble.size(); ++i) {
             const auto rate = blame({csv_.file().location().source, i + 1},
                                     [&] { return read_rate_comment(preamble[i]); });
-            rate_ = rate ? rate : rate_;
+            if (rate) {
+                rate_ = rate;
+            }
         }
         blame(csv_.file().location(), [this] { read_header(); });
     }

@@ -1,6 +1,7 @@
 #include "input/formats/key_codes.hpp"
 
 #include <span>
+#include <string_view>
 
 #include "base/text.hpp"
 
@@ -98,9 +99,10 @@ std::optional<Key> x11_key(std::int64_t keysym) {
     constexpr std::string_view unshifted = "1234567890-=[]\\;',./`";
     if (keysym >= ' ' && keysym < 0x7f) {
         const std::size_t place = shifted.find(static_cast<char>(keysym));
-        return raylib_key(place != std::string_view::npos  ? unshifted[place]
-                          : keysym >= 'a' && keysym <= 'z' ? keysym - 'a' + 'A'
-                                                           : keysym);
+        if (place != std::string_view::npos) {
+            return raylib_key(unshifted[place]);
+        }
+        return raylib_key(keysym >= 'a' && keysym <= 'z' ? keysym - 'a' + 'A' : keysym);
     }
     static constexpr auto rows = std::to_array<KeyRow>({
         {0xfe03, "right_alt"},

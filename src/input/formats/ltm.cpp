@@ -6,6 +6,7 @@
 
 #include "base/io/archive.hpp"
 #include "base/parse.hpp"
+#include "base/text.hpp"
 #include "input/formats/ltm_frame.hpp"
 #include "input/sampler.hpp"
 #include "input/terms.hpp"
@@ -25,24 +26,35 @@ MovieConfig read_config(InputFile file) {
     bool general = true;
     while (const std::optional<std::string_view> text = file.next_line()) {
         std::string_view value = trim(*text);
-        general = value.starts_with('[') ? equal_ignoring_case(value, "[General]") : general;
+        if (value.starts_with('[')) {
+            general = equal_ignoring_case(value, "[General]");
+        }
         const std::string key = general ? to_lower(trim(take_until(value, '='))) : "";
         value = trim(value);
         blame(file.location(), [&] {
             const auto count = [&] {
                 return std::min<std::uint64_t>(read_count(value, key), UINT32_MAX);
             };
-            config.rate.numerator = key == "framerate_num" ? count() : config.rate.numerator;
-            config.rate.denominator = key == "framerate_den" ? count() : config.rate.denominator;
-            old_rate = key == "framerate" ? count() : old_rate;
-            config.frames = key == "frame_count" ? count() : config.frames;
-            MovieDevices& devices = config.devices;
-            devices.keyboard = key == "keyboard_support" ? read_flag(value, key) : devices.keyboard;
-            devices.mouse = key == "mouse_support" ? read_flag(value, key) : devices.mouse;
-            devices.controllers = key == "nb_controllers" ? count() : devices.controllers;
+            if (key == "framerate_num") {
+                config.rate.numerator = count();
+            } else if (key == "framerate_den") {
+                config.rate.denominator = count();
+            } else if (key == "framerate") {
+                old_rate = count();
+            } else if (key == "frame_count") {
+                config.frames = count();
+            } else if (key == "keyboard_support") {
+                config.devices.keyboard = read_flag(value, key);
+            } else if (key == "mouse_support") {
+                config.devices.mouse = read_flag(value, key);
+            } else if (key == "nb_controllers") {
+                config.devices.controllers = count();
+            }
         });
     }
-    config.rate = config.rate.numerator > 0 ? config.rate : Fraction{old_rate, 1};
+    if (config.rate.numerator == 0) {
+        config.rate = {old_rate, 1};
+    }
     if (config.rate.numerator == 0 || config.rate.denominator == 0) {
         throw Error(file.whole(), "the movie has no frame rate",
                     "set framerate_num and framerate_den");

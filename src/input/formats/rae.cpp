@@ -4,6 +4,7 @@
 #include "input/formats/rae.hpp"
 
 #include <cstdlib>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -171,8 +172,9 @@ private:
     }
 
     void read_line(std::string_view line, std::uint64_t last_frame) {
-        const std::optional<double> rate = read_rate_comment(line);
-        rate_ = rate ? rate : rate_;
+        if (const std::optional<double> rate = read_rate_comment(line)) {
+            rate_ = rate;
+        }
         const std::string tag = to_lower(take_word(line));
         if (tag == "c") {
             announced_events_ = read_count(take_word(line), "the event count");

@@ -58,7 +58,9 @@ public:
             stop_if_interrupted();
             const std::uint64_t before = events_;
             add_frame(input);
-            frame_ = events_ == before && input.idle() ? end - 1 : frame_;
+            if (events_ == before && input.idle()) {
+                frame_ = end - 1;
+            }
         }
     }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
@@ -58,8 +59,9 @@ private:
         std::optional<TapeLine> end;
         while (const std::optional<std::string_view> text = file.next_line()) {
             blame(file.location(), [&] {
-                const std::optional<double> rate = read_rate_comment(*text);
-                rate_ = rate ? rate : rate_;
+                if (const std::optional<double> rate = read_rate_comment(*text)) {
+                    rate_ = rate;
+                }
                 std::optional<TapeLine> line = read_tape_line(*text, file.location().line);
                 if (!line) {
                     return;

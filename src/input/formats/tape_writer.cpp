@@ -70,9 +70,11 @@ private:
         std::string actions;
 
         [[nodiscard]] std::string ticks() const {
-            return first == last ? fmt::format("{}", first)
-                   : period == 1 ? fmt::format("{}-{}", first, last)
-                                 : fmt::format("{}-{}/{}", first, last, period);
+            if (first == last) {
+                return fmt::format("{}", first);
+            }
+            return period == 1 ? fmt::format("{}-{}", first, last)
+                               : fmt::format("{}-{}/{}", first, last, period);
         }
     };
 

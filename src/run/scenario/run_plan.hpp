@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <ticktape/wireworld/engine_options.hpp>
+#include <ticktape/model/model.hpp>
 
 #include "base/sourced_text.hpp"
 #include "input/clip.hpp"

@@ -50,7 +50,9 @@ Digest StateHasher::hash_at(Locate locate) {
         const Leaf& leaf = entry.leaf;
         if (leaf.is_number()) {
             const std::uint64_t bits = canonical_bits(leaf.read_at(locate(leaf)));
-            end = bits == entry.blank[0] ? end : put_record(end, leaf.name, {&bits, 1});
+            if (bits != entry.blank[0]) {
+                end = put_record(end, leaf.name, {&bits, 1});
+            }
         } else if (const Words words = words_of(entry, locate(leaf)); words != entry.blank) {
             end = put_record(end, leaf.name,
                              std::span(words).first(leaf.kind == LeafKind::grid ? 3 : 2));

@@ -49,7 +49,9 @@ PartialTrace::PartialTrace(fs::path path, Digest shape, const TraceProgress& sav
                                          : "this is not the trace that the snapshot's run wrote",
                     "resume with the same flags, or write to another file");
     }
-    progress_ = continues_ ? saved : progress_;
+    if (continues_) {
+        progress_ = saved;
+    }
     partial_ = open_log(partial_path_, progress_.bytes, Durability::synced);
 }
 

@@ -9,6 +9,7 @@
 // whole cycles. That covers what `leap` cannot: a torus, or too little memory.
 
 #include <algorithm>
+#include <memory>
 
 #include "base/cycle_finder.hpp"
 #include "base/stopwatch.hpp"
@@ -39,7 +40,8 @@ constexpr std::uint64_t overhead_tiles = 1;
 class AutoEngine final : public Engine {
 public:
     explicit AutoEngine(const EngineOptions& options)
-        : stepping_(make_stepping_engine(options)), leap_(make_leap_engine(options)) {}
+        : stepping_(make_stepping_engine(options)),
+          leap_(make_leap_engine_over(stepping_, options)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         if (left_at_ != grid.tiles().content_stamp()) {
@@ -67,12 +69,8 @@ private:
         }
         const double stepping_seconds = static_cast<double>(generations) * step_price(grid);
         const double loan = loan_share * std::min(stepping_seconds, longest_foresight) + savings_;
-        leaping_ =
-            tile_price_ > 0 &&
-            loan > (leaping_ ? 0
-                             : restart_cost_ + start_up_steps *
-                                                   static_cast<double>(grid.tiles().all().size()) *
-                                                   tile_price_);
+        const double entry_price = leaping_ ? 0 : price_of_starting_to_leap(grid);
+        leaping_ = tile_price_ > 0 && loan > entry_price;
         return leaping_ ? leap(grid, generations) : step_a_lap(grid);
     }
 
@@ -102,8 +100,15 @@ private:
                                tile_price_ > 0 ? 1.5 * tile_price_ : first_tile_price);
         savings_ += loan_share * seconds;
         time_ += lap;
-        period_ = period_ ? period_ : cycle_finder_.observe(grid.digest(), time_);
+        if (!period_) {
+            period_ = cycle_finder_.observe(grid.digest(), time_);
+        }
         return stretch;
+    }
+
+    [[nodiscard]] double price_of_starting_to_leap(const Grid& grid) const {
+        const auto tiles = static_cast<double>(grid.tiles().all().size());
+        return restart_cost_ + start_up_steps * tiles * tile_price_;
     }
 
     /// Seconds to step the grid, as it is now, by one generation.
@@ -111,7 +116,7 @@ private:
         return tile_price_ * static_cast<double>(grid.tiles().awake().size() + overhead_tiles);
     }
 
-    std::unique_ptr<Engine> stepping_;
+    std::shared_ptr<Engine> stepping_;
     std::unique_ptr<Engine> leap_;
     bool leaping_ = false;
     double tile_price_ = 0;    ///< Seconds to step one tile once.

@@ -32,14 +32,14 @@ std::uint64_t find_lead_in(Grid grid, std::uint64_t period, std::uint64_t latest
     std::uint64_t earliest = 0;  // The generation that `grid` is at.
     while (earliest < latest) {
         const std::uint64_t middle = earliest + (latest - earliest) / 2;
-        Grid trial = grid;
-        engine.advance(trial, middle - earliest);
-        Grid later = trial;
+        Grid candidate = grid;
+        engine.advance(candidate, middle - earliest);
+        Grid later = candidate;
         engine.advance(later, period);
-        if (later.digest() == trial.digest()) {
+        if (later.digest() == candidate.digest()) {
             latest = middle;
         } else {
-            grid = std::move(trial);
+            grid = std::move(candidate);
             engine.advance(grid, 1);
             earliest = middle + 1;
         }

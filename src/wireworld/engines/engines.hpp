@@ -1,6 +1,8 @@
 // Every engine. `make_engine` finds them by name.
 #pragma once
 
+#include <memory>
+
 #include <ticktape/wireworld/engine.hpp>
 
 namespace ticktape {
@@ -13,6 +15,10 @@ std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options);
 
 /// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.
 std::unique_ptr<Engine> make_stepping_engine(const EngineOptions& options);
+
+/// `leap`, which leaves to `stepping` what it cannot do.
+std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
+                                              const EngineOptions& options);
 
 /// How many threads `dense` uses for that many tiles.
 std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles);

@@ -1,20 +1,22 @@
 // The `leap` engine: Gosper's HashLife, cut to fit a universe whose wires never move.
 //
-// The circuit is a tree of squares in which equal squares are stored once (leap/squares.hpp). The
-// future of any four squares is worked out once and remembered (leap/futures.hpp), so a part of the
-// circuit that does what it has done before costs one look-up for many cells and generations.
+// The circuit is a tree of squares in which equal squares are stored once (hashlife/squares.hpp).
+// The future of any four squares is worked out once and remembered (hashlife/futures.hpp), so a
+// part of the circuit that does what it has done before costs one look-up for many cells and
+// generations.
 //
 // Classic HashLife keeps one root over a universe that may grow. A circuit cannot grow, and the top
 // of its tree hardly ever repeats, so here there is no top. The circuit is a mosaic of squares of
-// one size, wired to each other once (leap/mosaic.hpp). That size rises while look-ups hit and
+// one size, wired to each other once (hashlife/mosaic.hpp). That size rises while look-ups hit and
 // falls while they miss, and a circuit that does repeat as a whole is caught at it
-// (leap/leaper.hpp).
+// (hashlife/leaper.hpp).
 //
 // There is no garbage collector. When memory runs out the engine writes the cells back, forgets
 // everything and starts again. What a leap cannot do, it leaves to the stepping engines: the last
 // few generations, and a torus with wires across its seams.
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "base/stopwatch.hpp"
@@ -44,10 +46,10 @@ struct SquareCache {
 
 class LeapEngine final : public Engine {
 public:
-    explicit LeapEngine(const EngineOptions& options)
+    LeapEngine(std::shared_ptr<Engine> stepping, const EngineOptions& options)
         : memory_(options.memory),
           threads_(options.threads != 0 ? options.threads : available_cores()),
-          stepping_(make_stepping_engine(options)) {}
+          stepping_(std::move(stepping)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         if (seams_.are_crossed(grid)) {
@@ -127,7 +129,7 @@ private:
 
     std::uint64_t memory_;
     std::uint32_t threads_;
-    std::unique_ptr<Engine> stepping_;
+    std::shared_ptr<Engine> stepping_;
     Seams seams_;
     std::optional<std::uint32_t> leaf_side_;
     std::unique_ptr<SquareCache> cache_;
@@ -140,7 +142,12 @@ private:
 }  // namespace
 
 std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options) {
-    return std::make_unique<LeapEngine>(options);
+    return make_leap_engine_over(make_stepping_engine(options), options);
+}
+
+std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
+                                              const EngineOptions& options) {
+    return std::make_unique<LeapEngine>(std::move(stepping), options);
 }
 
 }  // namespace ticktape

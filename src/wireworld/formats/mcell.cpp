@@ -40,7 +40,9 @@ struct Board {
         } else if (tag == "#golly") {
             golly_rule = read_rule(rest);
         } else if (tag == "#rule") {
-            table_line = table.empty() ? where : table_line;
+            if (table.empty()) {
+                table_line = where;
+            }
             table += rest.substr(0, 1000 - std::min<std::size_t>(table.size(), 1000));
         }
     }

@@ -155,7 +155,9 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
             return read_row(lines[i], *dialect, y, grid.tiles());
         });
         frame.width = std::max(frame.width, width);
-        frame.height = width > 0 ? y + 1 : frame.height;
+        if (width > 0) {
+            frame.height = y + 1;
+        }
     }
     grid.frame = frame;
     return grid;

@@ -164,7 +164,10 @@ void TileStore::add_cells(Point start, const CellRow& row) {
 }
 
 std::uint32_t TileStore::plane_of(Layer layer) const {
-    return layer == Layer::wires ? Tile::wire_plane : head_plane_ ^ (layer == Layer::tails ? 1 : 0);
+    if (layer == Layer::wires) {
+        return Tile::wire_plane;
+    }
+    return head_plane_ ^ (layer == Layer::tails ? 1 : 0);
 }
 
 std::uint64_t TileStore::count(Layer layer) const {

@@ -82,7 +82,9 @@ void Futures::answer(std::span<const Quad> quads, std::span<const std::uint32_t>
         recurse(std::span(missed).first(distinct), level, answers);
     }
     for (std::size_t i = 0; i < distinct; ++i) {
-        answers[i] = level > 0 ? answers[i] : run_leaves(missed[i]);
+        if (level == 0) {
+            answers[i] = run_leaves(missed[i]);
+        }
         memo_.remember(missed[i], answers[i]);
     }
     misses_[level] += distinct;

@@ -43,7 +43,9 @@ bool Leaper::approach(std::uint64_t& target, double seconds) {
         look_ups_ += look_ups;
         misses_ += futures_.misses(mosaic_.level()) - misses_before;
         unclocked += look_ups + 1;
-        period_ = period_ ? period_ : cycle_finder_.observe(mosaic_.squares(), time_);
+        if (!period_) {
+            period_ = cycle_finder_.observe(mosaic_.squares(), time_);
+        }
         // Strides always start at multiples of their length, so that they meet the same phases of
         // the circuit again.
         if (time_ >= next_review_ && time_ % (2 * mosaic_.side()) == 0) {
