@@ -53,7 +53,8 @@ target_include_directories(ticktape
     PRIVATE src)
 target_compile_features(ticktape PUBLIC cxx_std_20)
 target_compile_options(ticktape PUBLIC ${TICKTAPE_DETERMINISM_FLAGS})
-target_compile_definitions(ticktape PRIVATE ${TICKTAPE_HIGHWAY_DEFINITIONS})
+target_compile_definitions(ticktape PUBLIC ${TICKTAPE_DETERMINISM_DEFINITIONS}
+                                    PRIVATE ${TICKTAPE_HIGHWAY_DEFINITIONS})
 set_source_files_properties(src/cli/cli.cpp PROPERTIES
                             COMPILE_DEFINITIONS TICKTAPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ticktape

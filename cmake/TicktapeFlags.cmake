@@ -1,10 +1,14 @@
 # Flags that change results. Every user of the library gets them.
+# A fused multiply-add rounds once where the models round twice.
+set(TICKTAPE_CLANG_FLAGS -ffp-contract=off)
+# Both of gcc 12's vectorisers fuse despite that flag. The straight-line one also drops the rounding in
+# a pair of double-to-float-to-double conversions.
+set(TICKTAPE_GCC_FLAGS -ffp-contract=off -fno-tree-slp-vectorize -fno-tree-loop-vectorize)
 set(TICKTAPE_DETERMINISM_FLAGS
-    # A fused multiply-add rounds once where the models round twice.
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-ffp-contract=off>
-    # gcc 12's straight-line vectoriser fuses despite that flag, and drops the rounding in a pair of
-    # double-to-float-to-double conversions.
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-tree-slp-vectorize>)
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${TICKTAPE_GCC_FLAGS}>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:${TICKTAPE_CLANG_FLAGS}>")
+# Otherwise Eigen's square root of several floats is an estimate, which differs between processors.
+set(TICKTAPE_DETERMINISM_DEFINITIONS EIGEN_FAST_MATH=0)
 
 set(TICKTAPE_HIGHWAY_DEFINITIONS
     # Older Highway releases leave out the AVX-512 level with population count and wide shifts.

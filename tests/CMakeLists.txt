@@ -49,6 +49,14 @@ add_test(NAME "The library's flags keep every rounding" COMMAND ticktape_roundin
 add_test(NAME "Without them the compiler drops one" COMMAND ticktape_unguarded_canary)
 set_tests_properties("Without them the compiler drops one" PROPERTIES WILL_FAIL ON)
 
+# What scripts/check-user-models gives each compiler: all that a user of the library gets.
+list(TRANSFORM TICKTAPE_DETERMINISM_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definitions)
+set(headers -std=c++20 -I${PROJECT_SOURCE_DIR}/include
+            -I$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+foreach(family IN ITEMS GCC CLANG)
+    file(GENERATE OUTPUT ${family}.flags CONTENT "${headers};${definitions};${TICKTAPE_${family}_FLAGS}")
+endforeach()
+
 # Files that only other builds use, so that the warnings and the linter cover them too.
 file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/base/*/without_*.cpp)
 add_library(ticktape_unused_here OBJECT fuzzers/entry.cpp ${stand_ins})
@@ -59,7 +67,7 @@ ticktape_own_target(ticktape_unused_here)
 include(Catch)
 catch_discover_tests(ticktape_tests PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped under a sanitizer")
 
-add_executable(ticktape_prove_math programs/prove_math.cpp support/exact_trig.cpp)
+add_executable(ticktape_prove_math programs/prove_math.cpp support/exact_math.cpp)
 target_include_directories(ticktape_prove_math PRIVATE .)
 target_link_libraries(ticktape_prove_math PRIVATE ticktape_internals MPFR::MPFR)
 ticktape_own_target(ticktape_prove_math)
@@ -92,7 +100,9 @@ set_tests_properties("The symbol check finds a platform sine" PROPERTIES
 
 # Each of these must fail to compile, with the message that follows its name.
 foreach(case IN ITEMS "FORGOTTEN_FIELD:missing from fields" "REPEATED_FIELD:a name twice"
-                      "PLAIN_CHAR:differs between platforms" "FAST_MATH:cannot be bit-exact")
+                      "PLAIN_CHAR:differs between platforms" "FAST_MATH:cannot be bit-exact"
+                      "START_WITH_INPUT:write .void start" "START_ON_A_COPY:take the State by reference"
+                      "INVARIANTS_WITHOUT_STATE:write .invariants" "PRESETS_NOT_STATIC:make .presets")
     string(REPLACE ":" ";" parts ${case})
     list(GET parts 0 name)
     list(GET parts 1 message)

@@ -11,9 +11,12 @@
 #include <xmmintrin.h>
 #endif
 
+#include <ticktape/math/exponential.hpp>
+#include <ticktape/math/quaternion.hpp>
+
 #include "base/random.hpp"
 #include "support/catch.hpp"
-#include "support/exact_trig.hpp"
+#include "support/exact_math.hpp"
 
 namespace ticktape::testing {
 namespace {
@@ -74,7 +77,7 @@ TEST_CASE("One-argument functions agree with MPFR where rounding is hard") {
                                         0x1.04c444p-12F, 0x1.a6ce12p+86F};
         Random random(2);
         while (arguments.size() < 30) {
-            const float x = function.name == "acos" ? random.real(-1, 1) : any_float(random);
+            const float x = random.one_in(2) ? random.real(-1, 1) : any_float(random);
             if (is_hard(function.platform(x), 0x1p-45)) {
                 arguments.push_back(x);
             }
@@ -111,6 +114,90 @@ TEST_CASE("atan2 agrees with MPFR") {
         }
     }
     CHECK(wrong == "");
+}
+
+TEST_CASE("pow agrees with MPFR, also exactly between two floats") {
+    std::vector<std::pair<float, float>> pairs;
+    std::vector<float> specials = special_values();
+    specials.insert(specials.end(), {3, -3, 0x1p23F + 1, -150, 128, 0.25F});
+    for (const float base : specials) {
+        for (const float exponent : specials) {
+            pairs.emplace_back(base, exponent);
+        }
+    }
+    Random random(4);
+    for (std::int32_t i = 0; i < 20'000; ++i) {
+        const float base = std::abs(any_float(random));
+        pairs.emplace_back(base, random.real(-152, 130) / std::log2(base));
+        pairs.push_back({random.real(-9, 9), static_cast<float>(random.between(-40, 40))});
+        pairs.push_back({1 + random.real(-1e-4F, 1e-4F), random.real(-1e6F, 1e6F)});
+    }
+    // Odd numbers whose powers have 25 bits, or fewer among the subnormals.
+    for (std::int32_t odd = 1; odd < 6000; odd += 2) {
+        const auto root = static_cast<float>(odd);
+        pairs.insert(pairs.end(), {{root, 2},
+                                   {-root, 3},
+                                   {root, 5},
+                                   {root * root, 1.5F},
+                                   {root * root * root * root, 1.25F},
+                                   {root * 0x1p-75F, 2},
+                                   {root * root * 0x1p-100F, 1.5F},
+                                   {root * 0x1p75F, -2}});
+    }
+    for (std::int32_t found = 0; found < 100;) {
+        const std::pair pair{random.real(0, 4), random.real(-60, 60)};
+        if (is_hard(std::pow(double{pair.first}, double{pair.second}), 0x1p-42)) {
+            pairs.push_back(pair);
+            ++found;
+        }
+    }
+    std::string wrong;
+    for (const auto& [base, exponent] : pairs) {
+        if (!same_bits(math::pow(base, exponent), exact_pow(base, exponent)) &&
+            wrong.size() < 1000) {
+            wrong += fmt::format("pow({:a}, {:a}) ", base, exponent);
+        }
+    }
+    CHECK(wrong == "");
+}
+
+TEST_CASE("Plane products and directions are those of the textbook") {
+    const math::Vec2 a(3, 4);
+    CHECK(math::dot(a, math::Vec2(2, -1)) == 2);
+    CHECK(math::cross(a, math::Vec2(2, -1)) == -11);
+    CHECK(math::length(a) == 5);
+    CHECK(math::normalized(a) == math::Vec2(0.6F, 0.8F));
+    CHECK(math::normalized(math::Vec3(2, 3, 6)) == math::Vec3(2.0F / 7, 3.0F / 7, 6.0F / 7));
+    CHECK(math::normalized(math::Vec3(0, 0, 0)) == math::Vec3(0, 0, 0));
+}
+
+TEST_CASE("Quaternions agree with Eigen's in binary64") {
+    constexpr double few_roundings = 1e-6;
+    Random random(5);
+    const auto any_vector = [&] {
+        return math::Vec3{random.real(-1, 1), random.real(-1, 1), random.real(-1, 1)};
+    };
+    const auto gap = [](const math::Quat& ours, const Eigen::Quaterniond& exact) {
+        return (ours.coeffs().cast<double>() - exact.coeffs()).norm();
+    };
+    for (std::int32_t i = 0; i < 2000; ++i) {
+        const math::Vec3 axis = math::normalized(any_vector());
+        const float angle = random.real(-7, 7);
+        const math::Quat a = math::from_axis_angle(axis, angle);
+        REQUIRE(gap(a, Eigen::Quaterniond(Eigen::AngleAxisd(angle, axis.cast<double>()))) <
+                few_roundings);
+        // Every other turn is tiny, for the chord that stands in for a short arc.
+        const float turn = random.real(-6, 6) / (i % 2 == 0 ? 1.0F : 200.0F);
+        const math::Quat b = math::normalized(
+            math::product(math::from_axis_angle(math::normalized(any_vector()), turn), a));
+        const math::Vec3 v = any_vector();
+        const float t = random.real(0, 1);
+        REQUIRE(gap(math::product(a, b), a.cast<double>() * b.cast<double>()) < few_roundings);
+        REQUIRE((math::rotate(a, v).cast<double>() - a.cast<double>() * v.cast<double>()).norm() <
+                few_roundings);
+        REQUIRE(gap(math::slerp(a, b, t), a.cast<double>().slerp(t, b.cast<double>())) <
+                few_roundings);
+    }
 }
 
 TEST_CASE("A changed floating-point environment is refused") {

@@ -28,9 +28,32 @@ struct State {
     }
 };
 
+struct Model {
+    static constexpr ticktape::ModelInfo info{"model", ""};
+    using State = ::State;
+    using Params = ::State;
+
+    Params params;
+    ticktape::Context context;
+    std::int32_t columns = 0;  // A variable may have a hook's name.
+
+    void step(State& state, const ticktape::Input& /*input*/) const { state.x += params.x; }
+
+#if defined(START_WITH_INPUT)
+    void start(State& state, const ticktape::Input& input) const;
+#elif defined(START_ON_A_COPY)
+    void start(State state) const { state.x = 1; }
+#elif defined(INVARIANTS_WITHOUT_STATE)
+    std::vector<ticktape::Invariant> invariants() const;
+#elif defined(PRESETS_NOT_STATIC)
+    std::vector<ticktape::Preset<Params>> presets() const;
+#else
+    void start(State& state) const { state.x = params.y; }
+#endif
+};
+
 }  // namespace
 
-std::size_t count_leaves() {
-    State state;
-    return ticktape::leaves_of(state).size();
+ticktape::ModelType describe_model() {
+    return ticktape::describe<Model>();
 }

@@ -1,17 +1,20 @@
-// Checks sin, cos, tan and acos for every one of the 2^32 arguments.
+// Checks the one-argument functions, or those that are named, for every one of the 2^32 arguments.
 //
 // The C library's binary64 functions are good to a unit or two in the last place. Where their
 // result is more than 4096 such units from the middle between two floats, it settles the rounding.
 // MPFR settles the rest.
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "base/worker_pool.hpp"
-#include "support/exact_trig.hpp"
+#include "support/exact_math.hpp"
 
 namespace {
 
@@ -58,11 +61,16 @@ bool prove(const UnaryFunction& function, ticktape::WorkerPool& pool) {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    const std::vector<std::string_view> names(argv + 1, argv + argc);
     ticktape::WorkerPool pool(ticktape::available_cores());
     bool proven = true;
+    std::size_t tried = 0;
     for (const UnaryFunction& function : ticktape::testing::unary_functions()) {
-        proven = prove(function, pool) && proven;
+        if (names.empty() || std::ranges::count(names, function.name) > 0) {
+            proven = prove(function, pool) && proven;
+            ++tried;
+        }
     }
-    return proven ? 0 : 1;
+    return proven && tried >= names.size() ? 0 : 1;
 }

@@ -6,7 +6,7 @@
 
 #include "base/io/input_file.hpp"
 #include "base/text.hpp"
-#include "support/exact_trig.hpp"
+#include "support/exact_math.hpp"
 
 namespace ticktape::testing {
 

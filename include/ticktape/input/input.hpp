@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <ticktape/input/key.hpp>
 #include <ticktape/cell.hpp>
+#include <ticktape/input/key.hpp>
 
 namespace ticktape {
 

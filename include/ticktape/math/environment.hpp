@@ -8,6 +8,16 @@
 #error "ticktape cannot be bit-exact under -ffast-math or -Ofast; compile this file without them"
 #endif
 
+// The parts of -ffast-math change results too. gcc tells of them in macros. clang does not, but it
+// refuses this pragma under any of them, and then shows the line.
+#if defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error \
+    "ticktape cannot be bit-exact under -funsafe-math-optimizations or a part of it; leave it out"
+#elif defined(__clang__) && (defined(__x86_64__) || (defined(__aarch64__) && __clang_major__ >= 16))
+#pragma float_control(except, on, push)  // ticktape cannot be bit-exact under unsafe math flags.
+#pragma float_control(pop)
+#endif
+
 static_assert(std::numeric_limits<float>::is_iec559 && FLT_EVAL_METHOD == 0,
               "ticktape needs IEEE 754 arithmetic without excess precision; on x86, use SSE2");
 

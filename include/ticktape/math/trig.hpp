@@ -33,4 +33,10 @@ struct SinCos {
 /// From 0 to pi; NaN outside -1 to 1.
 [[nodiscard]] float acos(float cosine) noexcept;
 
+/// From -pi/2 to pi/2; NaN outside -1 to 1.
+[[nodiscard]] float asin(float sine) noexcept;
+
+/// From -pi/2 to pi/2.
+[[nodiscard]] float atan(float slope) noexcept;
+
 }  // namespace ticktape::math

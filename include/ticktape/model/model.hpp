@@ -17,6 +17,8 @@
 //     std::vector<Invariant> invariants(const State&); // for expectations and `fuzz`
 //     Window window(const State&);                     // what `plot` draws in place of the grid
 //
+// A public function of one of those names with another signature does not compile.
+//
 // The constructor throws Error on impossible parameters. A snapshot is resumed in a new model
 // object without `start`. That object may hold caches, but nothing that changes a result. A step
 // must touch no clock, file, global or platform maths function.
@@ -31,6 +33,7 @@
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>
 #include <ticktape/model/column.hpp>
+#include <ticktape/model/hooks.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 #include <ticktape/wireworld/window.hpp>
 
@@ -125,13 +128,13 @@ public:
         : model_(params, context) {}
 
     void start() override {
-        if constexpr (requires { model_.start(state_); }) {
+        if constexpr (HasStart<Model>) {
             model_.start(state_);
         }
     }
 
     void step(const Input& input, std::uint64_t ticks) override {
-        if constexpr (has_advance) {
+        if constexpr (HasAdvance<Model>) {
             if (input.idle()) {
                 model_.advance(state_, ticks);
                 return;
@@ -142,17 +145,17 @@ public:
         }
     }
 
-    [[nodiscard]] bool can_leap() const override { return has_advance; }
+    [[nodiscard]] bool can_leap() const override { return HasAdvance<Model>; }
 
     std::vector<Leaf> state() override { return leaves_of(state_); }
     std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
 
     std::vector<Column> computed_columns() override {
         std::vector<Column> columns;
-        if constexpr (requires { model_.columns(state_); }) {
+        if constexpr (HasColumns<Model>) {
             columns = model_.columns(state_);
         }
-        if constexpr (requires { model_.invariants(state_); }) {
+        if constexpr (HasInvariants<Model>) {
             for (const Invariant& invariant : model_.invariants(state_)) {
                 columns.push_back(column_of(invariant));
             }
@@ -161,7 +164,7 @@ public:
     }
 
     std::optional<Window> window() override {
-        if constexpr (requires { model_.window(state_); }) {
+        if constexpr (HasWindow<Model>) {
             return model_.window(state_);
         } else {
             return std::nullopt;
@@ -169,10 +172,6 @@ public:
     }
 
 private:
-    static constexpr bool has_advance = requires(Model model, typename Model::State state) {
-        model.advance(state, std::uint64_t{});
-    };
-
     Model model_;
     typename Model::State state_{};
     typename Model::State blank_{};
@@ -183,9 +182,10 @@ private:
 /// Throws Error if a parameter has no fixed size.
 template <class Model>
 ModelType describe() {
+    detail::require_sound_hooks<Model>();
     using Params = typename Model::Params;
     std::vector<Preset<Params>> presets{{"default", "", {}}};
-    if constexpr (requires { Model::presets(); }) {
+    if constexpr (detail::HasPresets<Model>) {
         presets = Model::presets();
     }
     ModelType type{Model::info, {}, nullptr};

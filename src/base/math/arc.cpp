@@ -1,12 +1,13 @@
-// atan2 and acos, by Ziv's strategy.
+// The inverse trigonometric functions, by Ziv's strategy.
 //
-// Both are the angle of a point. Symmetry brings the point into the first octant, where the angle
+// Each is the angle of a point. Symmetry brings the point into the first octant, where the angle
 // is the arctangent of a slope from 0 to 1. A table of sixteenths and a short series estimate it in
 // binary64. Where the estimate's error could change the rounding, Euler's series decides in
 // double-double.
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <ticktape/math/trig.hpp>
@@ -55,10 +56,15 @@ Real unfold(Real angle, Real half_turn, bool steep, bool leftward) {
     return leftward ? half_turn - angle : angle;
 }
 
-/// The angle of a finite point other than the origin, with y >= 0. `exact_y` gives y in full, and
-/// is only called if the estimate does not settle the result.
-template <class ExactY>
-float angle_of(double x, double y, ExactY exact_y) {
+struct WidePoint {
+    Wide x;
+    Wide y;
+};
+
+/// The angle of a finite point other than the origin, with y >= 0. `exact_point` gives |x| and y in
+/// full, and is only called if the estimate does not settle the result.
+template <class ExactPoint>
+float angle_of(double x, double y, ExactPoint exact_point) {
     const bool leftward = std::signbit(x);
     x = std::abs(x);
     const bool steep = y > x;
@@ -68,8 +74,20 @@ float angle_of(double x, double y, ExactY exact_y) {
     if (below == static_cast<float>(estimate * (1 + 0x1p-46))) {
         return below;
     }
-    const Wide slope = steep ? Wide{x} / exact_y() : exact_y() / Wide{x};
+    const WidePoint point = exact_point();
+    const Wide slope = steep ? point.x / point.y : point.y / point.x;
     return to_float(unfold(euler_arctangent(slope), wide_pi, steep, leftward));
+}
+
+/// The other side of a right triangle with a hypotenuse of 1. The square of a float is exact.
+double other_side(double side) {
+    return std::sqrt(1 - side * side);
+}
+
+Wide exact_other_side(double side) {
+    const double other = other_side(side);
+    const Wide error = exact_sum(1, -side * side) - exact_product(other, other);
+    return exact_sum(other, error.high / (2 * other));
 }
 
 }  // namespace
@@ -86,7 +104,11 @@ float atan2(float y, float x) noexcept {
         x = std::copysign(1.0F, x);
     }
     const double height = std::abs(y);
-    return std::copysign(angle_of(x, height, [height] { return Wide{height}; }), y);
+    return std::copysign(angle_of(x, height,
+                                  [x, height] {
+                                      return WidePoint{{std::abs(x)}, {height}};
+                                  }),
+                         y);
 }
 
 float acos(float cosine) noexcept {
@@ -94,11 +116,24 @@ float acos(float cosine) noexcept {
         return std::numeric_limits<float>::quiet_NaN();
     }
     const double x = cosine;
-    const double y = std::sqrt(1 - x * x);  // The square of a float is exact.
-    return angle_of(x, y, [x, y] {
-        const Wide error = exact_sum(1, -x * x) - exact_product(y, y);
-        return exact_sum(y, error.high / (2 * y));
+    return angle_of(x, other_side(x), [x] {
+        return WidePoint{{std::abs(x)}, exact_other_side(x)};
     });
+}
+
+float asin(float sine) noexcept {
+    if (!(std::abs(sine) <= 1)) {
+        return std::numeric_limits<float>::quiet_NaN();
+    }
+    const double y = std::abs(sine);
+    const float angle = angle_of(other_side(y), y, [y] {
+        return WidePoint{exact_other_side(y), {y}};
+    });
+    return std::copysign(angle, sine);
+}
+
+float atan(float slope) noexcept {
+    return atan2(slope, 1);
 }
 
 }  // namespace ticktape::math

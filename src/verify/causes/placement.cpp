@@ -85,8 +85,7 @@ public:
                       [this](std::size_t column) { return doubts_[column].sources.empty(); });
         for (const Mismatch& cell : row.mismatches) {
             // A sign of zero is no evidence either way.
-            if (Doubt& doubt = doubts_[cell.column];
-                cell.distance > 0 && doubt.rows++ == 0) {
+            if (Doubt& doubt = doubts_[cell.column]; cell.distance > 0 && doubt.rows++ == 0) {
                 open(doubt, cell, row);
             }
         }
@@ -140,7 +139,7 @@ private:
         for (const Mismatch& other : row.mismatches) {
             if (other.column != cell.column) {
                 doubt.sources.insert(doubt.sources.end(),
-                                       {{other.column, false}, {other.column, true}});
+                                     {{other.column, false}, {other.column, true}});
             }
         }
         test(doubt, cell.column, row);

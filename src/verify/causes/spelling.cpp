@@ -18,7 +18,7 @@ public:
             found_ = found_ || !cell.is_digest;
             refuted_ =
                 refuted_ || (!cell.is_digest && (cell.distance != 0 || cell.cells[0].digits != 0 ||
-                                               cell.cells[1].digits != 0));
+                                                 cell.cells[1].digits != 0));
         }
         return !refuted_;
     }

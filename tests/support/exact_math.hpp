@@ -1,4 +1,4 @@
-// MPFR as the oracle for correctly rounded trigonometry.
+// MPFR as the oracle for correctly rounded functions.
 #pragma once
 
 #include <span>
@@ -16,6 +16,7 @@ struct UnaryFunction {
 std::span<const UnaryFunction> unary_functions();
 
 float exact_atan2(float y, float x);
+float exact_pow(float base, float exponent);
 
 /// Tells 0 from -0, but not one NaN from another.
 bool same_bits(float a, float b);

@@ -1,4 +1,4 @@
-#include "support/exact_trig.hpp"
+#include "support/exact_math.hpp"
 
 #include <array>
 #include <bit>
@@ -7,6 +7,7 @@
 
 #include <mpfr.h>
 
+#include <ticktape/math/exponential.hpp>
 #include <ticktape/math/trig.hpp>
 
 namespace ticktape::testing {
@@ -51,6 +52,12 @@ std::span<const UnaryFunction> unary_functions() {
         {"cos", math::cos, exact<mpfr_cos>, [](double x) { return std::cos(x); }},
         {"tan", math::tan, exact<mpfr_tan>, [](double x) { return std::tan(x); }},
         {"acos", math::acos, exact<mpfr_acos>, [](double x) { return std::acos(x); }},
+        {"asin", math::asin, exact<mpfr_asin>, [](double x) { return std::asin(x); }},
+        {"atan", math::atan, exact<mpfr_atan>, [](double x) { return std::atan(x); }},
+        {"exp", math::exp, exact<mpfr_exp>, [](double x) { return std::exp(x); }},
+        {"exp2", math::exp2, exact<mpfr_exp2>, [](double x) { return std::exp2(x); }},
+        {"log", math::log, exact<mpfr_log>, [](double x) { return std::log(x); }},
+        {"log2", math::log2, exact<mpfr_log2>, [](double x) { return std::log2(x); }},
     });
     return functions;
 }
@@ -59,6 +66,12 @@ float exact_atan2(float y, float x) {
     Binary32 rise(y);
     Binary32 run(x);
     return rise.result(mpfr_atan2(rise.get(), rise.get(), run.get(), MPFR_RNDN));
+}
+
+float exact_pow(float base, float exponent) {
+    Binary32 x(base);
+    Binary32 y(exponent);
+    return x.result(mpfr_pow(x.get(), x.get(), y.get(), MPFR_RNDN));
 }
 
 bool same_bits(float a, float b) {

@@ -1,0 +1,74 @@
+// Telling a model that lacks a hook from one that has it with the wrong signature.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace ticktape::detail {
+
+/// Whether `&Model::name` is of that type for a function, and not for a variable.
+template <class Pointer>
+concept FunctionPointer = std::is_member_function_pointer_v<Pointer> ||
+                          std::is_function_v<std::remove_pointer_t<Pointer>>;
+
+template <class Result, class Owner, class First, class... Rest>
+std::type_identity<First> first_parameter(Result (Owner::*)(First, Rest...));
+template <class Result, class Owner, class First, class... Rest>
+std::type_identity<First> first_parameter(Result (Owner::*)(First, Rest...) const);
+template <class Result, class First, class... Rest>
+std::type_identity<First> first_parameter(Result (*)(First, Rest...));
+
+/// Such a function would change only its own copy of the state.
+template <class Pointer>
+concept CopiesItsState = std::is_class_v<typename decltype(first_parameter(Pointer{}))::type>;
+
+template <class Model>
+concept HasStart = requires(Model model, typename Model::State state) { model.start(state); };
+template <class Model>
+concept HasAdvance =
+    requires(Model model, typename Model::State state) { model.advance(state, std::uint64_t{}); };
+template <class Model>
+concept HasColumns = requires(Model model, typename Model::State state) { model.columns(state); };
+template <class Model>
+concept HasInvariants =
+    requires(Model model, typename Model::State state) { model.invariants(state); };
+template <class Model>
+concept HasWindow = requires(Model model, typename Model::State state) { model.window(state); };
+template <class Model>
+concept HasPresets = requires { Model::presets(); };
+
+/// A public function that has a hook's name has to be that hook. Variables and private functions
+/// may have any name.
+template <class Model>
+consteval void require_sound_hooks() {
+    static_assert(
+        HasStart<Model> || !requires { requires FunctionPointer<decltype(&Model::start)>; },
+        "the hook has the wrong signature; write `void start(State&)`");
+    static_assert(
+        HasAdvance<Model> || !requires { requires FunctionPointer<decltype(&Model::advance)>; },
+        "the hook has the wrong signature; write `void advance(State&, std::uint64_t)`");
+    static_assert(
+        HasColumns<Model> || !requires { requires FunctionPointer<decltype(&Model::columns)>; },
+        "the hook has the wrong signature; write `columns(const State&)`");
+    static_assert(
+        HasInvariants<Model> || !requires {
+            requires FunctionPointer<decltype(&Model::invariants)>;
+        }, "the hook has the wrong signature; write `invariants(const State&)`");
+    static_assert(
+        HasWindow<Model> || !requires { requires FunctionPointer<decltype(&Model::window)>; },
+        "the hook has the wrong signature; write `Window window(const State&)`");
+    static_assert(
+        HasPresets<Model> || !requires { requires FunctionPointer<decltype(&Model::presets)>; },
+        "the hook has the wrong signature; make `presets()` static");
+
+    // What these change in a copy is lost, and the columns that they make of one would dangle.
+    static_assert(
+        !requires { requires CopiesItsState<decltype(&Model::step)>; } &&
+            !requires { requires CopiesItsState<decltype(&Model::start)>; } &&
+            !requires { requires CopiesItsState<decltype(&Model::advance)>; } &&
+            !requires { requires CopiesItsState<decltype(&Model::columns)>; } &&
+            !requires { requires CopiesItsState<decltype(&Model::invariants)>; },
+        "the hook has the wrong signature; take the State by reference");
+}
+
+}  // namespace ticktape::detail
