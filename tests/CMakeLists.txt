@@ -18,13 +18,15 @@ target_compile_definitions(ticktape_tests PRIVATE
     TICKTAPE_TOOLS="${CMAKE_CURRENT_BINARY_DIR}"
     TICKTAPE_BGOLLY="${BGOLLY}" TICKTAPE_GOLLY_DATA="${GOLLY_DATA}")
 add_dependencies(ticktape_tests ticktape_program platformer platformer_game ticktape_odd_host
-                 ticktape_contracted)
+                 ticktape_odd_models ticktape_contracted)
 ticktape_own_target(ticktape_tests)
 ticktape_compile_by_folder(ticktape_tests)
 
-add_executable(ticktape_odd_host programs/odd_host.cpp)
-target_link_libraries(ticktape_odd_host PRIVATE ticktape::ticktape)
-ticktape_own_target(ticktape_odd_host)
+foreach(program IN ITEMS odd_host odd_models)
+    add_executable(ticktape_${program} programs/${program}.cpp)
+    target_link_libraries(ticktape_${program} PRIVATE ticktape::ticktape)
+    ticktape_own_target(ticktape_${program})
+endforeach()
 
 # Canaries, to show that the flags matter and that the checks can fail. This is the program with its
 # own copy of the models, whose flags come last and so win.

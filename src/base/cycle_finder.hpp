@@ -24,6 +24,9 @@ public:
         return std::nullopt;
     }
 
+    /// The state that the next is compared with.
+    [[nodiscard]] const State& landmark() const { return landmark_; }
+
 private:
     State landmark_{};
     std::uint64_t landmark_time_ = 0;

@@ -2,6 +2,8 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/text.hpp"
+
 namespace ticktape {
 
 Error::Error(std::string_view cause, std::string_view remedy) : Error(Location{}, cause, remedy) {}
@@ -23,9 +25,9 @@ std::string located_message(const Location& where, std::string_view message) {
         return std::string(message);
     }
     if (where.line == 0) {
-        return fmt::format("{}: {}", where.source, message);
+        return fmt::format("{}: {}", without_controls(where.source), message);
     }
-    return fmt::format("{}:{}: {}", where.source, where.line, message);
+    return fmt::format("{}:{}: {}", without_controls(where.source), where.line, message);
 }
 
 }  // namespace ticktape

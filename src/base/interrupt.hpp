@@ -1,6 +1,11 @@
 // Ending cleanly on Ctrl-C. The handler only notes the signal. Long loops look for the note and
-// throw, so that destructors remove half-written files.
+// throw, so that destructors remove half-written files. If the process is still there a moment
+// later, because it is in a library or a user's model, a timer removes those files and ends it.
 #pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <string>
 
 namespace ticktape {
 
@@ -15,8 +20,25 @@ void catch_interrupts();
 /// Throws Interrupted if one of those has come.
 void stop_if_interrupted();
 
+/// Lets the process do a last piece of work, such as saving, before it throws the interrupt again.
+/// The timer runs on.
+void defer_interrupt();
+
 /// Ends the process as the signal would have, so that a shell sees why. Returns the exit code that
 /// stands for it, in case that does not work.
 int end_by(const Interrupted& interrupt);
+
+/// While it lasts, the timer removes that file too.
+class RemovedOnInterrupt {
+public:
+    explicit RemovedOnInterrupt(const std::filesystem::path& path);
+    RemovedOnInterrupt(const RemovedOnInterrupt&) = delete;
+    RemovedOnInterrupt& operator=(const RemovedOnInterrupt&) = delete;
+    ~RemovedOnInterrupt();
+
+private:
+    std::string path_;
+    std::atomic<const char*>* slot_ = nullptr;
+};
 
 }  // namespace ticktape

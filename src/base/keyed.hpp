@@ -2,6 +2,11 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
@@ -9,6 +14,39 @@
 #include "base/text.hpp"
 
 namespace ticktape {
+
+/// Items in the order in which they were first named. Each has a `name`, whose letter case means
+/// nothing, and a `where`.
+template <class Item>
+class NamedItems {
+public:
+    /// Null if there is none.
+    [[nodiscard]] const Item* find(std::string_view name) const {
+        const auto entry = index_.find(to_lower(name));
+        return entry == index_.end() ? nullptr : &items_[entry->second];
+    }
+
+    /// Adds it if it is new.
+    Item& obtain(std::string_view name, const Location& where) {
+        const auto [entry, is_new] = index_.try_emplace(to_lower(name), items_.size());
+        if (is_new) {
+            Item& item = items_.emplace_back();
+            item.name = name;
+            item.where = where;
+        }
+        return items_[entry->second];
+    }
+
+    [[nodiscard]] auto begin() const { return items_.begin(); }
+    [[nodiscard]] auto end() const { return items_.end(); }
+    [[nodiscard]] std::size_t size() const { return items_.size(); }
+    [[nodiscard]] bool empty() const { return items_.empty(); }
+    [[nodiscard]] const Item& operator[](std::size_t index) const { return items_[index]; }
+
+private:
+    std::vector<Item> items_;
+    std::map<std::string, std::size_t> index_;
+};
 
 template <class Item>
 struct ItemKey {
@@ -18,7 +56,7 @@ struct ItemKey {
 
 /// Adds the item if it is new. `NAME=VALUE` sets the first of `keys`. Throws Error.
 template <class Item, std::size_t count>
-void assign_key(std::vector<Item>& items, const std::array<ItemKey<Item>, count>& keys,
+void assign_key(NamedItems<Item>& items, const std::array<ItemKey<Item>, count>& keys,
                 std::string_view assignment, const Location& where) {
     auto [key_name, text] = read_pair(assignment, '=', "NAME.KEY=VALUE");
     const std::string_view name = take_until(key_name, '.');
@@ -26,13 +64,7 @@ void assign_key(std::vector<Item>& items, const std::array<ItemKey<Item>, count>
     if (key == nullptr) {
         throw Error("unknown key " + quote(key_name), suggest(key_name, names_of(keys)));
     }
-    Item* item = find_named(items, name);
-    if (item == nullptr) {
-        item = &items.emplace_back();
-        item->name = name;
-        item->where = where;
-    }
-    key->set(*item, text);
+    key->set(items.obtain(name, where), text);
 }
 
 }  // namespace ticktape

@@ -12,6 +12,7 @@ inline constexpr std::size_t line_bytes = 16 * mebibyte;
 inline constexpr std::size_t csv_columns = 100'000;
 inline constexpr std::size_t scene_items = 2'000'000;  ///< Shapes and heights.
 inline constexpr std::size_t replay_bytes = 64 * mebibyte;
+inline constexpr std::size_t replay_depth = 32;  ///< Parts of a key, and brackets around it.
 inline constexpr std::size_t text_pattern_bytes = 1024 * mebibyte;
 
 /// Of a file that has to be in memory at once: an image, or an archive and each of its members.

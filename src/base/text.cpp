@@ -1,13 +1,21 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstddef>
 #include <numeric>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8.h>
 
 namespace ticktape {
 namespace {
+
+/// C0, delete and C1.
+bool is_control(std::uint32_t character) {
+    return character < 0x20 || (character >= 0x7f && character < 0xa0);
+}
 
 /// Insertions, deletions, replacements and swaps of neighbours needed to turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -94,16 +102,45 @@ bool selects(std::string_view pattern, std::string_view name) {
 
 std::string without_controls(std::string_view text) {
     std::string result;
-    for (const char c : text) {
-        const auto byte = static_cast<std::uint8_t>(c);
-        result += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    const auto spell_bytes = [&result](std::string_view bytes) {
+        for (const char c : bytes) {
+            result += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(c));
+        }
+    };
+    while (!text.empty()) {
+        const std::string_view character = take_character(text);
+        if (utf8::is_valid(character) &&
+            !is_control(utf8::peek_next(character.begin(), character.end()))) {
+            result += character;
+        } else {
+            spell_bytes(character);
+        }
+    }
+    // GitHub Actions obeys a line that starts with two colons.
+    if (trim(result).starts_with("::")) {
+        result.replace(result.find(':'), 1, "\\x3a");
     }
     return result;
 }
 
 std::string printable(std::string_view text) {
     constexpr std::size_t longest = 60;
-    return without_controls(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+    std::string_view rest = text;
+    while (!rest.empty() && text.size() - rest.size() < longest) {
+        take_character(rest);
+    }
+    text.remove_suffix(rest.size());
+    return without_controls(text) + (rest.empty() ? "" : "...");
+}
+
+std::string_view take_character(std::string_view& text) {
+    const auto lead = static_cast<std::uint8_t>(text.front());
+    const std::string_view whole =
+        text.substr(0, static_cast<std::size_t>(std::max(std::countl_one(lead), 1)));
+    const std::string_view character =
+        whole.size() == 1 || utf8::is_valid(whole) ? whole : whole.substr(0, 1);
+    text.remove_prefix(character.size());
+    return character;
 }
 
 std::string quote(std::string_view text) {

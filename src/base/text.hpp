@@ -66,7 +66,10 @@ bool matches_glob(std::string_view pattern, std::string_view name);
 /// The same, but `body.pos` also stands for all that is under it.
 bool selects(std::string_view pattern, std::string_view name);
 
-/// A user's text with its control characters spelled out.
+/// Removes one UTF-8 character from `text`, which is not empty, or one byte if that starts none.
+std::string_view take_character(std::string_view& text);
+
+/// A user's text, with control characters and bytes that are not UTF-8 spelled out.
 std::string without_controls(std::string_view text);
 
 /// The same for a message, and cut short.

@@ -3,21 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 namespace ticktape {
-
-std::uint32_t available_cores() {
-#ifdef __linux__
-    // A container or a batch system may allow fewer cores than the machine has.
-    if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return static_cast<std::uint32_t>(CPU_COUNT(&allowed));
-    }
-#endif
-    return std::max(1U, std::thread::hardware_concurrency());
-}
 
 WorkerPool::WorkerPool(std::uint32_t size) {
     try {

@@ -11,9 +11,6 @@
 
 namespace ticktape {
 
-/// The number of processors that this process may use; at least 1.
-std::uint32_t available_cores();
-
 class WorkerPool {
 public:
     /// `size` counts the calling thread.

@@ -1,5 +1,9 @@
 #include "circuit/attached_harness.hpp"
 
+#include <optional>
+#include <string>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include <ticktape/wireworld/grid.hpp>
@@ -31,9 +35,11 @@ AttachedHarness::AttachedHarness(Harness harness, const Grid& grid, bool may_be_
       grid_(grid),
       warn_(std::move(warn)),
       trains_(pulse_trains(harness_)) {
+    const ProbeIndex probes(harness_);
     for (const Readout& readout : harness_.readouts) {
-        blame(readout.where, [&] { readers_.emplace_back(readout, harness_, grid); });
+        blame(readout.where, [&] { readers_.emplace_back(readout, probes, harness_.clock, grid); });
     }
+    schedule_readers();
     for (const Port& port : harness_.ports) {
         const Point position = grid.topology().wrap(*port.position);
         if (!grid.topology().contains(position)) {
@@ -52,18 +58,24 @@ AttachedHarness::AttachedHarness(Harness harness, const Grid& grid, bool may_be_
     }
 }
 
-std::uint64_t AttachedHarness::next_tick(std::uint64_t tick) const {
-    std::uint64_t next = forever;
-    for (const BitReader& reader : readers_) {
-        next = std::min(next, reader.next_tick(tick));
+std::uint64_t AttachedHarness::next_tick(std::uint64_t /*tick*/) const {
+    return due_.empty() ? forever : due_.begin()->first;
+}
+
+void AttachedHarness::schedule_readers() {
+    due_.clear();
+    for (BitReader& reader : readers_) {
+        due_.emplace(reader.next_tick(tick_), &reader);
     }
-    return next;
 }
 
 void AttachedHarness::see(std::uint64_t tick) {
     tick_ = tick;
-    for (BitReader& reader : readers_) {
-        reader.see(tick);
+    while (next_tick(tick) <= tick) {
+        auto entry = due_.extract(due_.begin());
+        entry.mapped()->see(tick);
+        entry.key() = entry.mapped()->next_tick(tick);
+        due_.insert(std::move(entry));
     }
     std::erase_if(loose_probes_,
                   [this](const Probe& probe) { return grid_.at(probe.position) != Cell::empty; });
@@ -119,12 +131,13 @@ BitsRead AttachedHarness::bits_read() const {
 
 void AttachedHarness::resume(std::uint64_t tick, const BitsRead& bits) {
     tick_ = tick;
+    const std::map<std::string, std::uint64_t> by_definition(bits.begin(), bits.end());
     for (BitReader& reader : readers_) {
-        const auto saved = std::find_if(bits.begin(), bits.end(), [&](const auto& entry) {
-            return entry.first == reader.definition();
-        });
-        reader.resume(tick, saved != bits.end() ? std::optional(saved->second) : std::nullopt);
+        const auto saved = by_definition.find(reader.definition());
+        reader.resume(tick,
+                      saved != by_definition.end() ? std::optional(saved->second) : std::nullopt);
     }
+    schedule_readers();
 }
 
 void AttachedHarness::finish(std::uint64_t tick) {
@@ -140,8 +153,14 @@ void AttachedHarness::finish(std::uint64_t tick) {
     }
 }
 
-void AttachedHarness::warn_if_loose(std::string_view kind, const Probe& place) const {
-    if (grid_.at(place.position) != Cell::empty) {
+void AttachedHarness::warn_if_loose(std::string_view kind, const Probe& place) {
+    // Each warning searches the whole grid.
+    constexpr std::uint64_t most_warnings = 10;
+    if (grid_.at(place.position) != Cell::empty || ++loose_warnings_ > most_warnings + 1) {
+        return;
+    }
+    if (loose_warnings_ > most_warnings) {
+        warn_(place.where, "from here on, more probes or ports are on empty cells");
         return;
     }
     const std::optional<Point> wire = nearest_wire(grid_, place.position);

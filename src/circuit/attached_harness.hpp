@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <vector>
 
 #include "circuit/bit_reader.hpp"
 #include "circuit/ports.hpp"
@@ -36,14 +38,17 @@ public:
     void finish(std::uint64_t tick) override;
 
 private:
-    void warn_if_loose(std::string_view kind, const Probe& place) const;
+    void warn_if_loose(std::string_view kind, const Probe& place);
+    void schedule_readers();
 
     Harness harness_;
     const Grid& grid_;
     Warn warn_;
     std::vector<PulseTrain> trains_;
     std::deque<BitReader> readers_;
+    std::multimap<std::uint64_t, BitReader*> due_;  ///< By the next tick that each must see.
     std::vector<Probe> loose_probes_;
+    std::uint64_t loose_warnings_ = 0;
     std::uint64_t tick_ = 0;
 };
 

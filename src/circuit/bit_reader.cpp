@@ -1,38 +1,46 @@
 #include "circuit/bit_reader.hpp"
 
+#include <cstddef>
+#include <utility>
+
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/text.hpp"
 
 namespace ticktape {
-namespace {
-
-std::vector<Point> select_probes(std::span<const Probe> probes, std::string_view list) {
-    std::vector<Point> positions;
-    for (const std::string_view pattern : split(list, ',')) {
-        const std::size_t before = positions.size();
-        for (const Probe& probe : probes) {
-            if (selects(pattern, probe.name)) {
-                positions.push_back(probe.position);
-            }
-        }
-        if (positions.size() == before) {
-            throw Error("no probe matches " + quote(pattern),
-                        suggest(pattern, names_of(probes), "name the read-out's 'probes'"));
-        }
+ProbeIndex::ProbeIndex(const Harness& harness) : harness_(harness) {
+    std::vector<Column> names;
+    for (const Probe& probe : harness.probes) {
+        names.push_back({probe.name, "", nullptr});
     }
-    return positions;
+    names_ = ColumnSet(std::move(names));
 }
 
-}  // namespace
+std::vector<Point> ProbeIndex::positions(std::string_view list) const {
+    std::vector<Point> found;
+    for (const std::string_view pattern : split(list, ',')) {
+        const std::vector<std::size_t> matches = names_.matches(pattern);
+        if (matches.empty()) {
+            throw Error(
+                "no probe matches " + quote(pattern),
+                suggest(pattern, names_of(harness_.probes), "name the read-out's 'probes'"));
+        }
+        for (const std::size_t index : matches) {
+            found.push_back(harness_.probes[index].position);
+        }
+    }
+    return found;
+}
 
-BitReader::BitReader(const Readout& readout, const Harness& harness, const Grid& grid)
+BitReader::BitReader(const Readout& readout, const ProbeIndex& probes,
+                     std::optional<std::uint64_t> clock, const Grid& grid)
     : grid_(grid),
       name_(readout.name),
       order_(readout.order),
-      probes_(select_probes(harness.probes, readout.probes.empty() ? name_ : readout.probes)) {
+      probes_(probes.positions(readout.probes.empty() ? name_ : readout.probes)) {
     const std::uint64_t width = readout.width.value_or(probes_.size());
     if (width > BitString::most || width % probes_.size() != 0) {
         throw Error(
@@ -42,7 +50,7 @@ BitReader::BitReader(const Readout& readout, const Harness& harness, const Grid&
     }
     gathered_.length = static_cast<std::uint8_t>(width);
     if (readout.clocked()) {
-        beats_ = beats_of(readout, harness.clock, width / probes_.size());
+        beats_ = beats_of(readout, clock, width / probes_.size());
         window_ = readout.window.value_or(beats_->period);
         if (window_ > beats_->period) {
             throw Error(fmt::format("the window of {} is longer than the period of {}", window_,

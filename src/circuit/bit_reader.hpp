@@ -1,18 +1,39 @@
 // Reading bits out of a circuit.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
 #include <ticktape/model/model.hpp>
 
 #include "circuit/harness.hpp"
+#include "table/column_set.hpp"
 #include "table/watcher.hpp"
 
 namespace ticktape {
+
+/// Finds a harness's probes by name or glob, without visiting them all.
+class ProbeIndex {
+public:
+    /// `harness` must outlive the index.
+    explicit ProbeIndex(const Harness& harness);
+
+    /// Of the probes that `list` names, in its order. Throws Error if an entry matches none.
+    [[nodiscard]] std::vector<Point> positions(std::string_view list) const;
+
+private:
+    const Harness& harness_;
+    ColumnSet names_;
+};
 
 /// Carries out one read-out. Its bits come period by period, and within a period probe by probe.
 class BitReader final : public Watcher {
 public:
     /// `grid` must outlive the reader. Throws Error if the read-out's keys do not fit together.
-    BitReader(const Readout& readout, const Harness& harness, const Grid& grid);
+    BitReader(const Readout& readout, const ProbeIndex& probes, std::optional<std::uint64_t> clock,
+              const Grid& grid);
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
     void see(std::uint64_t tick) override;

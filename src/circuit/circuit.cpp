@@ -26,7 +26,7 @@ Error no_grid(const Location& where, std::string_view user) {
 }  // namespace
 
 PatternOptions CircuitDescription::pattern_options(std::uint64_t memory, const Warn& warn) const {
-    return {memory, dialect, palette, warn};
+    return {memory, dialect, alphabet, palette, warn};
 }
 
 void CircuitDescription::set_palette(std::string_view name) {
@@ -42,23 +42,28 @@ Circuit::Circuit(CircuitDescription description, Location file, EngineOptions en
 Circuit::~Circuit() = default;
 
 void Circuit::lay_out(Simulation& simulation) const {
-    Grid* const grid = find_grid(simulation);
-    if (grid == nullptr) {
-        if (description_.has_grid()) {
-            throw no_grid(description_.pattern.where, "a pattern");
-        }
-        return;
+    // A file that is no pattern after all is called that, whatever the model.
+    Grid start = starting_grid();
+    if (Grid* const grid = find_grid(simulation)) {
+        *grid = std::move(start);
+    } else if (description_.has_grid()) {
+        throw no_grid(description_.pattern.where, "a pattern");
+    } else if (!description_.palette.empty()) {
+        warn_({"--palette"}, "it does nothing without a grid");
     }
+}
+
+Grid Circuit::starting_grid() const {
     if (description_.pattern) {
-        *grid = read_pattern(description_.pattern.open(),
-                             description_.pattern_options(engine_.memory, warn_));
-        return;
+        return read_pattern(description_.pattern.open(),
+                            description_.pattern_options(engine_.memory, warn_));
     }
     const Point size = description_.random_size.value_or(Point{});
-    *grid = blame(file_, [&] { return random_grid(size.x, size.y, engine_.memory); });
+    return blame(file_, [&] { return random_grid(size.x, size.y, engine_.memory); });
 }
 
 std::unique_ptr<Recording> Circuit::attach(Simulation& simulation,
+                                           std::function<Digest()> state_hash,
                                            std::unique_ptr<Recording> recording) {
     grid_ = find_grid(simulation);
     if (!description_.harness.empty()) {
@@ -68,8 +73,8 @@ std::unique_ptr<Recording> Circuit::attach(Simulation& simulation,
     if (const std::optional<SourcedText>& until = description_.until) {
         require_grid(until->where, "'until'");
         goal_ = blame(until->where, [&] {
-            return make_goal(until->text, description_.harness.probes, *grid_,
-                             simulation.can_leap(), engine_);
+            return make_goal(until->text, description_.harness.probes,
+                             {*grid_, simulation.can_leap(), std::move(state_hash)}, engine_);
         });
         if (recording && simulation.can_leap()) {
             recording = without_idle_end(std::move(recording));
@@ -85,7 +90,7 @@ void Circuit::attach_harness(bool has_recording) {
     if (harness.probes.empty()) {
         require_grid(file_, "a port or read-out");
     } else {
-        require_grid(harness.probes.front().where, "a probe");
+        require_grid(harness.probes[0].where, "a probe");
     }
     harness_ = std::make_unique<AttachedHarness>(harness, *grid_, has_recording, warn_);
 }

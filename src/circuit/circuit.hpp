@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,7 @@ struct CircuitDescription {
     InputRef pattern;                  ///< The grid at tick 0.
     std::optional<Point> random_size;  ///< A width and a height, in place of `pattern`.
     std::string dialect;               ///< Of a text pattern; empty if its characters must tell.
+    std::string alphabet;              ///< In place of that: its head, tail and conductor.
     std::string palette;               ///< Of an image; empty if its colours must tell.
     Harness harness;                   ///< Ports, probes and read-outs.
     std::optional<SourcedText> until;  ///< A probe's name, or `cycle`.
@@ -72,7 +74,8 @@ public:
 
     /// Attaches to `simulation`, which must outlive the circuit. Returns `recording`, which may be
     /// null, with the ports' pulses in it.
-    std::unique_ptr<Recording> attach(Simulation& simulation, std::unique_ptr<Recording> recording);
+    std::unique_ptr<Recording> attach(Simulation& simulation, std::function<Digest()> state_hash,
+                                      std::unique_ptr<Recording> recording);
 
     /// Carries out the edits of the input that leads to `tick`.
     void apply_edits(std::span<const CellEdit> edits, std::uint64_t tick);
@@ -101,6 +104,7 @@ public:
     [[nodiscard]] const Grid* grid() const { return grid_; }
 
 private:
+    [[nodiscard]] Grid starting_grid() const;
     void require_grid(const Location& where, std::string_view user) const;
     void attach_harness(bool has_recording);
 

@@ -1,6 +1,14 @@
 #include "circuit/goal.hpp"
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/cycle_finder.hpp"
 #include "base/text.hpp"
@@ -11,23 +19,21 @@ namespace {
 
 class ProbeFires final : public Goal {
 public:
-    ProbeFires(Probe probe, const Grid& grid, bool autonomous)
-        : probe_(std::move(probe)), grid_(grid), autonomous_(autonomous) {}
+    ProbeFires(Probe probe, GoalSubject subject)
+        : probe_(std::move(probe)), subject_(std::move(subject)) {}
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override { return tick + 1; }
 
     void see(std::uint64_t tick) override {
-        constexpr std::uint64_t ticks_between_digests = 60;
-        fired_ = tick > 0 && grid_.at(probe_.position) == Cell::head;
-        if (fired_ || (endless_ && tick % ticks_between_digests == 0 &&
-                       finder_.observe(grid_.digest(), tick))) {
+        fired_ = tick > 0 && subject_.grid.at(probe_.position) == Cell::head;
+        if (fired_ || (endless_ && repeats(tick))) {
             last_tick_ = tick;
         }
     }
 
     void input_ended(std::uint64_t tick, std::uint64_t limit) override {
-        endless_ = limit == forever && autonomous_;
-        if (limit == forever && !autonomous_) {
+        endless_ = limit == forever && subject_.is_autonomous;
+        if (limit == forever && !subject_.is_autonomous) {
             last_tick_ = tick;
         }
     }
@@ -45,30 +51,78 @@ public:
     }
 
 private:
+    /// The whole state, and when it was seen. Only the grids are compared.
+    struct Sighting {
+        GridDigest grid;
+        Digest state;
+
+        bool operator==(const Sighting& other) const { return grid == other.grid; }
+    };
+
+    bool repeats(std::uint64_t tick) {
+        constexpr std::uint64_t ticks_between_digests = 60;
+        if (tick % ticks_between_digests != 0) {
+            return false;
+        }
+        const Sighting now{subject_.grid.digest(), subject_.state_hash()};
+        const Digest state_then = finder_.landmark().state;
+        if (!finder_.observe(now, tick)) {
+            return false;
+        }
+        if (now.state != state_then) {
+            throw Error(probe_.where,
+                        fmt::format("by tick {} the grid repeats but the rest of the model does "
+                                    "not, so the probe may or may not fire",
+                                    tick),
+                        "pass --ticks, to say how long to wait");
+        }
+        return true;
+    }
+
     Probe probe_;
-    const Grid& grid_;
-    bool autonomous_;
+    GoalSubject subject_;
     bool endless_ = false;  ///< Whether only a cycle could end a wait in vain.
     bool fired_ = false;
     std::uint64_t last_tick_ = forever;
-    CycleFinder<GridDigest> finder_;
+    CycleFinder<Sighting> finder_;
 };
 
 /// Searches ahead on copies of the grid. So the run ends at the first state that it has had before,
-/// which does not depend on how soon the search notices.
+/// which does not depend on how soon the search notices. The model itself then has to bear that
+/// out.
 class CycleCloses final : public Goal {
 public:
-    CycleCloses(const Grid& grid, EngineOptions options)
-        : grid_(grid), options_(std::move(options)) {}
+    CycleCloses(GoalSubject subject, EngineOptions options)
+        : subject_(std::move(subject)), options_(std::move(options)) {}
 
-    [[nodiscard]] std::uint64_t next_tick(std::uint64_t /*tick*/) const override { return forever; }
-    void see(std::uint64_t tick) override { closed_ = tick == last_tick_; }
+    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override {
+        return tick < first_tick_ ? first_tick_ : forever;
+    }
+
+    void see(std::uint64_t tick) override {
+        if (tick == first_tick_) {
+            first_state_ = subject_.state_hash();
+        }
+        closed_ = tick == last_tick_;
+        const bool keeps_step =
+            !generations_ahead_ || subject_.grid.generation - tick == generations_ahead_;
+        if (!keeps_step || (closed_ && subject_.state_hash() != first_state_)) {
+            throw Error({"--until"},
+                        "this model is more than a grid that steps once a tick, so the grid's "
+                        "cycle is not its own",
+                        "use the model wireworld, or pass --ticks in place of `cycle`");
+        }
+    }
 
     void input_ended(std::uint64_t tick, std::uint64_t limit) override {
-        if (const std::optional<Cycle> cycle = find_cycle(grid_, limit - tick, options_)) {
-            first_generation_ = grid_.generation + cycle->lead_in;
+        const Grid& grid = subject_.grid;
+        generations_ahead_ = grid.generation - tick;
+        if (const std::optional<Cycle> cycle = find_cycle(grid, limit - tick, options_)) {
+            first_generation_ = grid.generation + cycle->lead_in;
             period_ = cycle->period;
-            last_tick_ = tick + cycle->lead_in + cycle->period;
+            first_tick_ = tick + cycle->lead_in;
+            last_tick_ = first_tick_ + period_;
+            see(tick);
         }
     }
 
@@ -90,10 +144,13 @@ public:
     }
 
 private:
-    const Grid& grid_;
+    GoalSubject subject_;
     EngineOptions options_;
+    std::optional<std::uint64_t> generations_ahead_;  ///< Of the tick, once the input has ended.
     std::uint64_t first_generation_ = 0;
     std::uint64_t period_ = 0;
+    std::uint64_t first_tick_ = forever;  ///< Of the cycle.
+    Digest first_state_{};
     std::uint64_t last_tick_ = forever;
     bool closed_ = false;
 };
@@ -101,18 +158,18 @@ private:
 }  // namespace
 
 std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> probes,
-                                const Grid& grid, bool autonomous, const EngineOptions& options) {
+                                const GoalSubject& subject, const EngineOptions& options) {
     if (equal_ignoring_case(name, "cycle")) {
-        if (!autonomous) {
+        if (!subject.is_autonomous) {
             throw Error("this model does not step its grid once a tick, so it has no cycle to find",
                         "use the model wireworld");
         }
-        return std::make_unique<CycleCloses>(grid, options);
+        return std::make_unique<CycleCloses>(subject, options);
     }
     constexpr std::string_view prefix = "probe.";
     name.remove_prefix(starts_with_ignoring_case(name, prefix) ? prefix.size() : 0);
     if (const Probe* probe = find_named(probes, name)) {
-        return std::make_unique<ProbeFires>(*probe, grid, autonomous);
+        return std::make_unique<ProbeFires>(*probe, subject);
     }
     std::vector<std::string_view> known = names_of(probes);
     known.emplace_back("cycle");

@@ -1,6 +1,11 @@
 // Ending a run when its circuit has done something.
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
 #include <ticktape/model/model.hpp>
 
 #include "circuit/harness.hpp"
@@ -28,9 +33,17 @@ public:
     [[nodiscard]] virtual std::vector<Column> columns() const { return {}; }
 };
 
-/// `name` is `cycle` or a probe's. `grid` must outlive the goal. `autonomous` says that the grid
-/// steps once a tick and that only edits disturb it. Throws Error.
+/// What a goal watches.
+struct GoalSubject {
+    const Grid& grid;  ///< It must outlive the goal.
+    /// Whether the model can leap. It then claims that its grid steps once a tick, and that only
+    /// edits disturb it.
+    bool is_autonomous = false;
+    std::function<Digest()> state_hash;  ///< Of the whole model, to hold it to that claim.
+};
+
+/// `name` is `cycle` or a probe's. Throws Error.
 std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> probes,
-                                const Grid& grid, bool autonomous, const EngineOptions& options);
+                                const GoalSubject& subject, const EngineOptions& options);
 
 }  // namespace ticktape

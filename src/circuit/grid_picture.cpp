@@ -1,6 +1,8 @@
 #include "circuit/grid_picture.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
 
 #include "circuit/lettering.hpp"
 
@@ -42,7 +44,9 @@ void draw_marks(IndexedImage& image, const Harness& harness,
     for (const Probe& probe : harness.probes) {
         mark(probe.name, probe.position, probe_ink);
     }
-    for (std::size_t i = 0; i < labels.size(); ++i) {
+    // Each label is held against all that is drawn, and more than these could not be read anyway.
+    constexpr std::size_t most_labels = 1000;
+    for (std::size_t i = 0; i < std::min(labels.size(), most_labels); ++i) {
         const auto& [name, ink] = labels[i];
         const Rect box = taken[i];
         const std::int64_t dot = std::clamp<std::int64_t>(box.width / 6, 1, 3);

@@ -73,25 +73,20 @@ void Harness::set_probe(std::string_view assignment, const Location& where) {
     check_name(assignment);
     const auto [name, position] = read_pair(assignment, '=', "NAME=X,Y");
     const Probe probe{std::string(name), read_point(position), where};
-    Probe* const earlier = find_named(probes, name);
+    const Probe* const earlier = probes.find(name);
     if (earlier != nullptr && earlier->where.source == where.source) {
         throw Error("there are two probes named " + quote(name), "rename one");
     }
-    if (earlier != nullptr) {
-        *earlier = probe;
-    } else {
-        probes.push_back(probe);
-    }
+    probes.obtain(name, where) = probe;
 }
 
 void Harness::set_port(std::string_view assignment, const Location& where) {
     check_name(assignment);
     // A flag that feeds a port replaces what the replay feeds it.
-    const std::string key = to_lower(trim(assignment.substr(0, assignment.find('='))));
-    for (Port& port : ports) {
-        const std::string name = to_lower(port.name);
-        if (port.where.source != where.source &&
-            (key == name + ".bits" || key == name + ".number")) {
+    std::string_view key = trim(assignment.substr(0, assignment.find('=')));
+    if (!replaced_port_key(key).empty()) {
+        Port& port = ports.obtain(take_until(key, '.'), where);
+        if (port.where.source != where.source) {
             port.bits.clear();
             port.number.reset();
             port.where = where;

@@ -11,6 +11,8 @@
 #include <ticktape/cell.hpp>
 #include <ticktape/error.hpp>
 
+#include "base/keyed.hpp"
+
 namespace ticktape {
 
 struct Probe {
@@ -50,9 +52,9 @@ struct Readout : Framing {
 };
 
 struct Harness {
-    std::vector<Probe> probes;
-    std::vector<Port> ports;
-    std::vector<Readout> readouts;
+    NamedItems<Probe> probes;
+    NamedItems<Port> ports;
+    NamedItems<Readout> readouts;
     std::optional<std::uint64_t> clock;  ///< Ticks a bit.
 
     /// Whether bits are fed or read at set ticks, which gives a run a length.

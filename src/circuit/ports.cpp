@@ -2,6 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <queue>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -42,7 +47,11 @@ public:
         : recording_(std::move(recording)),
           rate_(recording_ ? recording_->rate() : std::nullopt),
           trains_(std::move(trains)),
-          length_(length) {}
+          length_(length) {
+        for (std::size_t index = 0; index < trains_.size(); ++index) {
+            pulses_.emplace(trains_[index].next_pulse(tick_), index);
+        }
+    }
 
     std::uint64_t next(Input& input) override {
         if (ticks_left_ == 0 && !fetch()) {
@@ -50,12 +59,15 @@ public:
         }
         input = recorded_;
         std::uint64_t ticks = ticks_left_;
-        for (const PulseTrain& train : trains_) {
-            const std::uint64_t pulse = train.next_pulse(tick_);
-            if (pulse == tick_) {
-                input.edits.push_back({train.position(), Cell::head});
-            }
-            ticks = std::min(ticks, std::max<std::uint64_t>(pulse - tick_, 1));
+        while (!pulses_.empty() && pulses_.top().first == tick_) {
+            const std::size_t index = pulses_.top().second;
+            pulses_.pop();
+            pulses_.emplace(trains_[index].next_pulse(tick_ + 1), index);
+            input.edits.push_back({trains_[index].position(), Cell::head});
+            ticks = 1;
+        }
+        if (!pulses_.empty()) {
+            ticks = std::min(ticks, pulses_.top().first - tick_);
         }
         tick_ += ticks;
         ticks_left_ -= ticks;
@@ -78,6 +90,8 @@ private:
     std::unique_ptr<Recording> recording_;
     std::optional<double> rate_;
     std::vector<PulseTrain> trains_;
+    using Pulse = std::pair<std::uint64_t, std::size_t>;  ///< A tick, and the index of a train.
+    std::priority_queue<Pulse, std::vector<Pulse>, std::greater<>> pulses_;  ///< The next of each.
     std::uint64_t length_;
     std::uint64_t tick_ = 1;  ///< The next to be returned.
     Input recorded_;

@@ -1,16 +1,33 @@
 #include "input/recording.hpp"
 
 #include <set>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "base/interrupt.hpp"
-#include "base/io/archive.hpp"
 #include "base/io/output_file.hpp"
+#include "input/formats/ltm.hpp"
 
 namespace ticktape {
 namespace {
 
 constexpr std::array formats = {&input_csv_format, &rae_format, &tape_format, &evemu_format,
                                 &ltm_format};
+
+void warn_of_unused_options(const RecordingFormat& format, const RecordingOptions& options,
+                            const Location& where) {
+    const auto warn_if = [&](bool is_unused, std::string_view flag) {
+        if (is_unused) {
+            options.warn(where,
+                         fmt::format("{} does nothing for a {} file", flag, format.extension));
+        }
+    };
+    warn_if(options.pointer && !format.takes_pointer, "--pointer");
+    warn_if(options.first_frame && !format.takes_first_frame, "--first-frame");
+    warn_if(options.take && !format.has_takes, "--take");
+}
 
 const RecordingFormat* recording_format_named(const std::filesystem::path& path) {
     for (const RecordingFormat* format : formats) {
@@ -24,7 +41,7 @@ const RecordingFormat* recording_format_named(const std::filesystem::path& path)
 }  // namespace
 
 const RecordingFormat* find_recording_format(InputFile& file) {
-    if (is_tar(file)) {
+    if (is_movie(file)) {
         return &ltm_format;
     }
     for (const std::string_view line : file.peek_lines()) {
@@ -51,6 +68,7 @@ std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions
                                         : "there is an offset, but no second file",
                     "give one evemu file, and another with --merge");
     }
+    warn_of_unused_options(*format, options, file.whole());
     return format->open(std::move(file), options);
 }
 
@@ -81,6 +99,10 @@ void copy_recording(Recording& recording, RecordingWriter& writer) {
         writer.add(input, ticks);
     }
     writer.finish();
+}
+
+std::filesystem::path companion_of_recording(const std::filesystem::path& path) {
+    return config_of_unpacked_movie(path);
 }
 
 }  // namespace ticktape

@@ -1,6 +1,8 @@
 // Recorded input as a stream, whatever the file format.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -32,6 +34,7 @@ struct RecordingOptions {
     std::optional<double> rate{};                ///< To sample at, for a format that has times.
     std::function<InputFile()> open_second{};    ///< Another device's file, to be merged in.
     std::optional<std::int64_t> second_offset{};  ///< Microseconds by which that starts later.
+    std::optional<std::uint64_t> take{};          ///< Which of a file's recordings, from 1.
     Warn warn;
 };
 
@@ -76,6 +79,10 @@ struct RecordingFormat {
     std::unique_ptr<Recording> (*open)(InputFile file, const RecordingOptions& options);
 
     StartWriter* start_writer;  ///< Null for a format that is only read.
+    // Which of the options it has a use for.
+    bool takes_pointer = false;
+    bool takes_first_frame = false;
+    bool has_takes = false;
 };
 
 extern const RecordingFormat evemu_format;
@@ -92,6 +99,9 @@ std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions
 
 /// The format that the extension of `path` names, if it can be written; otherwise null.
 const RecordingFormat* writable_recording_format(const std::filesystem::path& path);
+
+/// Another file that is read with the recording `path`; empty if there is none.
+std::filesystem::path companion_of_recording(const std::filesystem::path& path);
 
 /// Reads `recording` to its end. Throws Error.
 RecordingOutline outline_of(Recording& recording);

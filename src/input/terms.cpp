@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdlib>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -13,6 +16,43 @@
 #include "base/text.hpp"
 
 namespace ticktape {
+
+namespace {
+
+/// The words of `seed=4, rate=30`; none unless each is a setting, since prose may mention a rate
+/// too.
+std::vector<std::string_view> settings_in(std::string_view comment) {
+    std::vector<std::string_view> settings = words(comment);
+    for (std::string_view& word : settings) {
+        word = word.substr(0, word.find_last_not_of(",;") + 1);
+    }
+    std::erase_if(settings, [](std::string_view word) {
+        return word.empty() || equal_ignoring_case(word, "hz");
+    });
+    const auto is_setting = [](std::string_view word) {
+        return word.find('=') != std::string_view::npos;
+    };
+    return std::ranges::all_of(settings, is_setting) ? settings : std::vector<std::string_view>();
+}
+
+/// What follows `rate=` or `rate:`.
+std::optional<std::string_view> rate_text_of(std::string_view setting) {
+    const std::size_t equals = setting.find_first_of("=:");
+    if (equals == std::string_view::npos ||
+        !equal_ignoring_case(trim(setting.substr(0, equals)), "rate")) {
+        return std::nullopt;
+    }
+    return trim(setting.substr(equals + 1));
+}
+
+double read_rate_value(std::string_view text) {
+    std::string value = to_lower(text);
+    value.resize(value.size() - (value.ends_with("hz") ? 2 : 0));
+    std::ranges::replace(value, ',', '.');
+    return read_rate(value);
+}
+
+}  // namespace
 
 Key read_key(std::string_view name) {
     if (const std::optional<Key> key = Key::find(name)) {
@@ -70,15 +110,18 @@ std::optional<double> read_rate_comment(std::string_view line) {
     // A spreadsheet pads the line with separators, and may quote it.
     line = trim(line.substr(0, line.find_last_not_of(",;\t|\" ") + 1));
     line.remove_prefix(line.starts_with('"') ? 1 : 0);
-    const std::size_t equals = line.find_first_of("=:");
-    if (!line.starts_with('#') || equals == std::string_view::npos ||
-        !equal_ignoring_case(trim(line.substr(1, equals - 1)), "rate")) {
+    if (!line.starts_with('#')) {
         return std::nullopt;
     }
-    std::string value = to_lower(trim(line.substr(equals + 1)));
-    value.resize(value.size() - (value.ends_with("hz") ? 2 : 0));
-    std::replace(value.begin(), value.end(), ',', '.');
-    return read_rate(value);
+    line.remove_prefix(1);
+    if (const std::vector<std::string_view> settings = settings_in(line); settings.size() > 1) {
+        const auto rate = std::ranges::find_if(
+            settings, [](std::string_view setting) { return rate_text_of(setting).has_value(); });
+        return rate == settings.end() ? std::nullopt
+                                      : std::optional(read_rate_value(*rate_text_of(*rate)));
+    }
+    const std::optional<std::string_view> text = rate_text_of(line);
+    return text ? std::optional(read_rate_value(*text)) : std::nullopt;
 }
 
 }  // namespace ticktape

@@ -1,13 +1,40 @@
 #include "scene/terrain.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/text.hpp"
 
 namespace ticktape {
+
+namespace {
+
+std::int32_t count_rows(const HeightField& field) {
+    const std::size_t points = field.heights.size();
+    if (field.columns == 0 || points < field.columns) {
+        throw Error(fmt::format("the height field has {} in {}", count_of(points, "height"),
+                                count_of(field.columns, "column")),
+                    "give it at least one whole row, or leave it out");
+    }
+    if (!std::isfinite(field.spacing) || field.spacing <= 0) {
+        throw Error("the height field's spacing is not above 0",
+                    "give the distance between its points");
+    }
+    return static_cast<std::int32_t>(points / field.columns);
+}
+
+}  // namespace
 
 Terrain::Terrain(HeightField field)
     : field_(std::move(field)),
       columns_(static_cast<std::int32_t>(field_.columns)),
-      rows_(static_cast<std::int32_t>(field_.heights.size() / field_.columns)) {
+      rows_(count_rows(field_)) {
     for (std::int32_t row = -1; row < rows_; ++row) {
         for (std::int32_t column = -1; column < columns_; ++column) {
             pieces_.push_back({column, row, false});

@@ -65,6 +65,9 @@ void parse_snapshot(std::string_view bytes) {
         }
     }
     out.finish();
+    if (bytes.size() % 8 == 0) {
+        sink.text[sink.text.find('\n') - 1] = '1';  // The format.
+    }
     BlockReader in(text_file(bytes.starts_with("ticktape") ? bytes : sink.text));
     Crowd::State crowd;
     Grid grid;
@@ -74,6 +77,13 @@ void parse_snapshot(std::string_view bytes) {
     read_header(in);
     read_state(state, fuzzed_grid_memory, in);
     in.finish();
+}
+
+void parse_drawing(std::string_view bytes) {
+    const std::string alphabet(take_until(bytes, '\n'));
+    read_pattern(
+        text_file(bytes),
+        {.memory_limit = fuzzed_grid_memory, .alphabet = alphabet, .warn = ignore_warning});
 }
 
 /// A form feed parts the two traces. This also covers gzip, UTF-16 and CSV.
@@ -101,6 +111,7 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"mc", parse_pattern<macrocell_format>},
     {"mcl", parse_pattern<mcell_format>},
     {"txt", parse_pattern<text_format>},
+    {"alphabet", parse_drawing},
     {"png", parse_pattern<png_format>},
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},

@@ -28,7 +28,7 @@ constexpr std::string_view at_20 = "framerate_num=20\nframerate_den=1";
 
 TEST_CASE("A libTAS frame is a whole state, and one tick at the movie's rate") {
     CHECK(movie(at_20, "|\n|K77:20|M-4:2:R:1....:-1|\nnote\n|K57:ff51|\n|K|\n") ==
-          "# rate=20\n2 hold space mouse_left\n2-3 hold w\n2 move -4 2\n2 wheel -1\n3 hold left\n4 "
+          "# rate=20\n2 hold space mouse_left\n2-3 hold w\n2 move -4 2\n2 wheel 1\n3 hold left\n4 "
           "end\n");
     CHECK(movie("framerate_num=60000\nframerate_den=1001", "|K|\n") ==
           "# rate=59.94005994005994\n1 end\n");

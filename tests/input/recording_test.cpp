@@ -52,7 +52,7 @@ TEST_CASE("Per-tick CSV gives each column its meaning") {
     CHECK(ticks_of("tick;mouse_dx\n1;1,5\n")[0].mouse_dx == 1.5F);
     CHECK(ticks_of("keys\nw\n\nw\n").size() == 3);
     CHECK(rate_of("# rate=20\ntick\n1\n") == 20);
-    CHECK(rate_of("# Rate = 59,94;;\ntick;keys\n") == 59.94);
+    CHECK(rate_of("# Rate = 59,94;;\ntick;keys\n1;w\n") == 59.94);
     CHECK(rate_of("# rate=60000/1001\n5 end\n") == 60000.0 / 1001);
     CHECK_THAT(warnings_of("tick,keys,health\n1,w,9\n"), has("ignoring column 'health'"));
     CHECK_THAT(warnings_of("tick,wheel\n1,1"), has("file:2: no line end"));
@@ -175,8 +175,8 @@ TEST_CASE("A suspect .rae file gets a warning and a bad one is refused") {
 
     CHECK_THROWS_WITH(ticks_of("e 0 2 512 0 0 0\n"), has("file:1: key code 512 is out of range"));
     CHECK_THROWS_WITH(ticks_of("e 0 6 -1 0 0 0\n"), has("button -1 is out of range"));
-    CHECK_THROWS_WITH(ticks_of("e 5 2 87 0 0 0\ne 4 2 87 0 0 0\n"),
-                      has("file:2: frame 4 follows frame 5"));
+    CHECK_THAT(warnings_of("e 5 2 87 0 0 0\ne 4 2 87 0 0 0\n"),
+               has("file:2: the frames start again"));
     CHECK_THROWS_WITH(ticks_of("e 0 2 87 0 0 0\ne 1 2 8"), has("file:2: the event is cut short"));
     CHECK_THROWS_WITH(ticks_of("c 2\ne 0 2 87 0 0 0 // Ev"), has("cut in mid-line"));
     CHECK_THROWS_WITH(ticks_of("c 0\n"), has("no events"));

@@ -13,6 +13,7 @@
 
 #include <fmt/format.h>
 
+#include "base/cores.hpp"
 #include "base/worker_pool.hpp"
 #include "support/exact_math.hpp"
 

@@ -28,13 +28,14 @@ TEST_CASE("Each parser reads its seeds, and survives what once broke it") {
     }
 }
 
-TEST_CASE("Files of format 1 keep opening") {
+TEST_CASE("Files of every format keep opening") {
     const Workspace here;
     here.run(R"(
         cd "$SOURCE/tests/frozen"
         ticktape check .
         for name in player circuit; do
             ticktape run $name.replay.toml --resume $name.snapshot | ticktape diff $name.resumed.csv -
+            ticktape run $name.replay.toml --resume $name.2.snapshot | ticktape diff $name.resumed.csv -
         done)");
     here.write("a.toml", "format = 2\nunheard_of = true\n");
     CHECK_THAT(here.refusal("ticktape run a.toml"), has("the replay has format 2"));

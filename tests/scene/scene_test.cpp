@@ -148,5 +148,11 @@ TEST_CASE("A malformed scene is refused with its line") {
     CHECK_THROWS_WITH(scene_of("# nothing\n"), has("no shapes"));
 }
 
+TEST_CASE("A height field without heights is refused") {
+    Shapes shapes;
+    shapes.height_field.emplace();
+    CHECK_THROWS_WITH(Scene(shapes), has("0 heights in 0 columns"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

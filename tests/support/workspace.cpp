@@ -74,7 +74,7 @@ Outcome Workspace::shell(std::string_view script) const {
     write("../script",
           fmt::format(
               "unset GITHUB_ACTIONS\ncd {}\nPATH={}:$PATH\nSOURCE={}\nGOLLY={}\nTOOLS={}\n"
-              "EXAMPLE=$TOOLS/platformer\n"
+              "EXAMPLE=$TOOLS/platformer\nODD=$TOOLS/ticktape_odd_models\n"
               "bgolly() {{ command {} -a RuleLoader -s {} -q -q \"$@\" >/dev/null; }}\n{}\n",
               for_shell(root_), for_shell(fs::path(TICKTAPE_PROGRAM).parent_path()),
               for_shell(TICKTAPE_SOURCE), for_shell(golly_pattern("")), for_shell(TICKTAPE_TOOLS),
@@ -92,6 +92,15 @@ std::string Workspace::run(std::string_view script) const {
 
 std::string Workspace::refusal(std::string_view script) const {
     return expecting(2, shell(script), script).err;
+}
+
+std::string Workspace::failure(std::string_view script) const {
+    const Outcome outcome = expecting(1, shell(script), script);
+    return outcome.out + outcome.err;
+}
+
+std::string Workspace::warnings(std::string_view script) const {
+    return expecting(0, shell(script), script).err;
 }
 
 bool skips_memory_limits() {

@@ -29,7 +29,8 @@ public:
 
     /// Runs a shell script in the folder. `ticktape` and `bgolly` are commands in it, `$SOURCE` is
     /// the source tree, `$TOOLS` and `$EXAMPLE` the folders of the tests' and the example's
-    /// programs, and `$GOLLY` Golly's folder of Wireworld patterns.
+    /// programs, `$ODD` the program with odd models, and `$GOLLY` Golly's folder of Wireworld
+    /// patterns.
     [[nodiscard]] Outcome shell(std::string_view script) const;
 
     /// The same for a script that has to succeed. Returns its stdout.
@@ -37,6 +38,12 @@ public:
 
     /// The same for a script that has to end with exit code 2. Returns its stderr.
     [[nodiscard]] std::string refusal(std::string_view script) const;
+
+    /// The same for exit code 1. Returns its stdout and then its stderr.
+    [[nodiscard]] std::string failure(std::string_view script) const;
+
+    /// The same for a script that has to succeed. Returns its stderr.
+    [[nodiscard]] std::string warnings(std::string_view script) const;
 
 private:
     std::filesystem::path root_;

@@ -162,9 +162,9 @@ TEST_CASE("Two sets of parameters that disagree give a replay that keeps failing
     CHECK_THAT(here.read("a.replay.toml"),
                has("left_control") && has("[against.params]\ncrouch_speed = 1\n"));
     CHECK_THAT(here.shell("ticktape check .").out, has("disagrees with its [against]"));
-    here.run(
-        "ticktape check . --set crouch_speed=1; ticktape fuzz --model fps --against-set "
-        "body.max_slope=10 --seconds 0.2");
+    CHECK_THAT(here.refusal("ticktape check . --set crouch_speed=1"),
+               has("a.replay.toml:9: both sides have the same parameters"));
+    here.run("ticktape fuzz --model fps --against-set body.max_slope=10 --seconds 0.2");
 }
 
 TEST_CASE("shrink keeps the way in which a replay fails, and all its settings") {

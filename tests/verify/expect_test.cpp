@@ -10,10 +10,10 @@ namespace {
 Outcome check_jump(std::string_view expectation, std::string_view flags = "") {
     const Workspace here;
     here.write("jump.replay.toml",
-               fmt::format("model = 'fps'\ntape = '3 hold space'\nticks = 60\ntrace.every = 100\n"
+               fmt::format("model = 'fps'\ntape = '3 hold space'\nticks = 60\n\n"
                            "[[expect]]\n{}\n",
                            expectation));
-    return here.shell(fmt::format("ticktape check . {}", flags));
+    return here.shell(fmt::format("ticktape check . --every 100 {}", flags));
 }
 
 TEST_CASE("Expectations that hold need no golden") {
@@ -95,9 +95,10 @@ TEST_CASE("An expectation that could not break does not pass") {
 
 TEST_CASE("A grid leaps from one expectation to the next") {
     const Workspace here;
-    here.write("a.replay.toml", "pattern = 'BAC$C.C$3C!'\nticks = 1e15\n");
-    CHECK_THAT(here.run("ticktape check . --expect 'column=* tick=last finite=true'"),
-               has("1 passed"));
+    here.write("a.replay.toml",
+               "pattern = 'BAC$C.C$3C!'\nticks = 1e15\nexpect = [{column = '*', tick = 'last', "
+               "finite = true}]\n");
+    CHECK_THAT(here.run("ticktape check ."), has("1 passed"));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using Cells = std::vector<CellEdit>;
 
 void save(const Grid& grid, const std::filesystem::path& path) {
     const std::unique_ptr<Sink> sink = open_output(path);
-    pattern_format_for(path).write(grid, {.warn = fail_on_warning}, *sink);
+    pattern_format_for(path).write(grid, {.warn = ignore_warning}, *sink);
     sink->finish();
 }
 
@@ -117,7 +117,8 @@ TEST_CASE("Saving and reading keeps cells, position, generation and bounds") {
     const Workspace here;
     Random random(10);
     for (std::int32_t round = 0; round < 30; ++round) {
-        const std::int64_t reach = round % 3 == 0 ? 1'000'000'000'000 : 100;
+        const std::int64_t reach =
+            round % 3 == 0 ? 1'000'000'000'000 : 100;  // Golly cannot reach that far.
         Grid grid(round % 3 == 1 ? Topology{500, 401, round % 2 == 0} : Topology{});
         grid.generation = static_cast<std::uint64_t>(random.between(0, reach));
         for (std::int32_t patch = 0; patch < round % 4; ++patch) {
@@ -129,7 +130,9 @@ TEST_CASE("Saving and reading keeps cells, position, generation and bounds") {
         for (const char* name : {"a.rle", "a.mc", "a.RLE.gz"}) {
             CAPTURE(round, name);
             save(grid, here.path(name));
-            const Grid back = pattern_file(here.path(name));
+            const Grid back =
+                read_pattern(InputFile(here.path(name)),
+                             {.warn = reach > INT32_MAX ? ignore_warning : fail_on_warning});
             REQUIRE((cells_of(back) == cells_of(grid)));
             REQUIRE(back.generation == grid.generation);
             REQUIRE(back.topology() == grid.topology());

@@ -1,5 +1,7 @@
 #include "base/io/archive.hpp"
 
+#include <clocale>
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
@@ -16,6 +18,25 @@ namespace {
                             printable(reason != nullptr ? reason : "it cannot be read")),
                 "save or copy it again");
 }
+
+/// libarchive converts names to the thread's locale, and drops those that it cannot hold.
+class Utf8Locale {
+public:
+    Utf8Locale()
+        : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(locale_)) {}
+    Utf8Locale(const Utf8Locale&) = delete;
+    Utf8Locale& operator=(const Utf8Locale&) = delete;
+    ~Utf8Locale() {
+        uselocale(before_);
+        if (locale_ != nullptr) {
+            freelocale(locale_);
+        }
+    }
+
+private:
+    locale_t locale_;
+    locale_t before_;
+};
 
 /// Takes what it returns from `room`.
 std::string read_member(archive* reader, std::size_t& room) {
@@ -41,6 +62,7 @@ std::string read_member(archive* reader, std::size_t& room) {
 std::vector<ArchiveMember> read_archive(InputFile& file, const MemberTest& is_wanted) {
     return blame(file.whole(), [&] {
         const std::string_view bytes = file.peek_all();
+        const Utf8Locale locale;
         const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
                                                                             archive_read_free);
         archive_read_support_format_tar(reader.get());

@@ -1,9 +1,14 @@
 #include "base/io/csv.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <optional>
 #include <set>
+#include <vector>
 
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -12,6 +17,12 @@ namespace ticktape {
 namespace {
 
 constexpr std::size_t most_preamble_lines = 1000;
+constexpr std::size_t most_lines_in_row = 100;
+
+bool is_formula(std::string_view text) {
+    return !text.empty() &&
+           std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
+}
 
 void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells) {
     cells.clear();
@@ -80,9 +91,14 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
                                           : fmt::format("no header names {}", quote(example)),
                         preamble_.empty() ? "check the program that wrote it" : remedy);
         }
-        if (const std::optional<char> separator = header_separator(*line, is_known)) {
+        const std::string first_line(*line);
+        std::optional<char> separator = header_separator(first_line, is_known);
+        if (!separator) {
+            separator = header_separator(with_rest_of_quote(first_line), is_known);
+        }
+        if (separator) {
             separator_ = *separator;
-            split_row(*line);
+            split_row(first_line);
             if (cells_.size() > limits::csv_columns) {
                 throw Error(
                     file_.location(),
@@ -91,9 +107,10 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
             }
             header_.assign(cells_.begin(), cells_.end());
         } else {
-            preamble_.emplace_back(line->substr(0, 1000));
+            preamble_.emplace_back(first_line.substr(0, 1000));
         }
     }
+    refuse_data_above_header();
     // A separator at the end of every line makes no column.
     while (header_.size() > 1 && header_.back().empty()) {
         header_.pop_back();
@@ -106,6 +123,35 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
         }
     }
     cells_.clear();
+}
+
+/// `line`, and if it leaves a quote open, the unread lines that it takes to close that.
+std::string CsvReader::with_rest_of_quote(std::string_view line) {
+    std::string row(line);
+    const auto is_open = [&row] { return std::ranges::count(row, '"') % 2 != 0; };
+    if (is_open()) {
+        const std::vector<std::string_view> ahead = file_.peek_lines();
+        for (std::size_t i = 0; i < std::min(ahead.size(), most_lines_in_row) && is_open(); ++i) {
+            row.append("\n").append(ahead[i]);
+        }
+    }
+    return row;
+}
+
+/// A title is passed over, but another table's rows would go unread in silence.
+void CsvReader::refuse_data_above_header() {
+    const auto is_number = [](std::string_view cell) {
+        return parse_finite<double>(cell).has_value();
+    };
+    for (std::size_t i = 0; i < preamble_.size(); ++i) {
+        split_quoted(preamble_[i], separator_, cells_, unquoted_);
+        if (is_number(cells_.front()) && std::ranges::any_of(cells().subspan(1), is_number)) {
+            throw Error({file_.whole().source, i + 1},
+                        fmt::format("this is a row of data, but the header comes only in line {}",
+                                    file_.location().line),
+                        "keep each table in a file of its own, or put # before this line");
+        }
+    }
 }
 
 void CsvReader::refuse_commented_header(const HeaderTest& is_known) const {
@@ -125,6 +171,9 @@ bool CsvReader::is_header(std::string_view line, const HeaderTest& is_known) {
 bool CsvReader::next_row() {
     while (const std::optional<std::string_view> line = file_.next_line()) {
         if (is_comment(*line)) {
+            if (visit_comment_) {
+                visit_comment_(*line);
+            }
             continue;
         }
         split_row(*line);
@@ -167,7 +216,8 @@ void CsvReader::split_row(std::string_view line) {
     while (line.find('"') == std::string_view::npos ||
            !split_quoted(row, separator_, cells_, unquoted_)) {
         const std::optional<std::string_view> more = file_.next_line();
-        if (!more || file_.location().line - start.line > 100 || row.size() > limits::line_bytes) {
+        if (!more || file_.location().line - start.line > most_lines_in_row ||
+            row.size() > limits::line_bytes) {
             throw Error(start, "a quote is never closed", "close it, or double it if it is text");
         }
         line = *more;
@@ -200,6 +250,14 @@ std::string csv_cell(std::string_view text) {
         cell.append(c == '"' ? 2 : 1, c);
     }
     return cell + '"';
+}
+
+std::string spreadsheet_cell(std::string_view text) {
+    return csv_cell(is_formula(text) ? '\'' + std::string(text) : std::string(text));
+}
+
+std::string_view from_spreadsheet_cell(std::string_view cell) {
+    return cell.starts_with('\'') && is_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 }  // namespace ticktape

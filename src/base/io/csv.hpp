@@ -2,6 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/io/input_file.hpp"
 
@@ -24,6 +27,11 @@ public:
 
     /// Moves to the next row; false at the end. Throws Error if the row is ragged.
     bool next_row();
+
+    /// Shows `visit` each comment that `next_row` passes over.
+    void watch_comments(std::function<void(std::string_view line)> visit) {
+        visit_comment_ = std::move(visit);
+    }
 
     /// Makes `next_row` stop at rows of empty cells too, for tables in which those mean something.
     void keep_empty_rows() { keep_empty_rows_ = true; }
@@ -48,6 +56,8 @@ public:
 
 private:
     void refuse_commented_header(const HeaderTest& is_known) const;
+    void refuse_data_above_header();
+    std::string with_rest_of_quote(std::string_view line);
     bool is_comment(std::string_view line);
     void split_row(std::string_view line);
     void check_width();
@@ -59,9 +69,16 @@ private:
     std::vector<std::string> header_;
     std::vector<std::string_view> cells_;
     std::string unquoted_;
+    std::function<void(std::string_view)> visit_comment_;
 };
 
 /// `text` as one cell of a comma-separated file, in quotes if it needs them.
 std::string csv_cell(std::string_view text);
+
+/// The same for a file that is made for a spreadsheet. An apostrophe keeps it from being a formula.
+std::string spreadsheet_cell(std::string_view text);
+
+/// Takes that apostrophe off again.
+std::string_view from_spreadsheet_cell(std::string_view cell);
 
 }  // namespace ticktape

@@ -14,6 +14,9 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <cstdint>
+#include <system_error>
+
 #include <unistd.h>
 #endif
 
@@ -32,6 +35,26 @@ bool sync_to_disk(std::FILE* file) {
 #else
     return fsync(fileno(file)) == 0;
 #endif
+}
+
+/// Where the file is or will be. A symbolic link counts as what it leads to, also if that is not
+/// there yet.
+fs::path target_of(fs::path path, std::error_code& error) {
+    constexpr std::int32_t most_links = 40;
+    for (std::int32_t links = 0; links < most_links && fs::is_symlink(path, error); ++links) {
+        path = path.parent_path() / fs::read_symlink(path, error);
+    }
+    return fs::weakly_canonical(fs::absolute(path), error);
+}
+
+/// A rename would replace such a file all the same, and the superuser may write to any.
+bool is_read_only(const fs::path& path) {
+    constexpr fs::perms writing =
+        fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    return fs::exists(status) && ((status.permissions() & writing) == fs::perms::none ||
+                                  access(path.string().c_str(), W_OK) != 0);
 }
 
 class FileSink final : public Sink {
@@ -91,6 +114,7 @@ public:
         if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
             fs::permissions(temporary_, old.permissions(), error);
         }
+        removal_.reset();
         fs::rename(temporary_, target_, error);
         if (error) {
             fail(error.message());
@@ -100,11 +124,13 @@ public:
 
 private:
     void open_beside(const fs::path& path) {
-        // A symbolic link stays a link; the file behind it is replaced.
         std::error_code error;
-        target_ = fs::weakly_canonical(path, error);
+        target_ = target_of(path, error);
         if (error) {
             fail(error.message());
+        }
+        if (is_read_only(target_)) {
+            fail("the file is read-only");
         }
         for (std::uint32_t attempt = 0; !file_; ++attempt) {
             const fs::path candidate =
@@ -112,6 +138,7 @@ private:
             file_ = open_file(candidate, "wbx");
             if (file_) {
                 temporary_ = candidate;
+                removal_.emplace(candidate);
             } else if (errno != EEXIST) {
                 fail(last_system_error());
             }
@@ -127,6 +154,7 @@ private:
     bool synced_;
     fs::path target_;
     fs::path temporary_;
+    std::optional<RemovedOnInterrupt> removal_;
     FileHandle file_;
 };
 
@@ -159,12 +187,15 @@ std::string format_extension(const fs::path& path) {
 }
 
 bool same_file(const fs::path& a, const fs::path& b) {
-    if (a.empty() || b.empty() || is_stream(a) || is_stream(b)) {
+    if (a.empty() || b.empty()) {
         return false;
     }
     std::error_code ignored;
-    return fs::equivalent(a, b, ignored) || fs::weakly_canonical(fs::absolute(a), ignored) ==
-                                                fs::weakly_canonical(fs::absolute(b), ignored);
+    if (fs::exists(a, ignored) || fs::exists(b, ignored)) {
+        return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
+    }
+    const fs::path target = target_of(a, ignored);
+    return !target.empty() && target == target_of(b, ignored);
 }
 
 }  // namespace ticktape

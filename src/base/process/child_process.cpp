@@ -6,6 +6,9 @@
 #include "base/process/child_process.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
 
 #ifdef _WIN32
 
@@ -31,6 +34,9 @@ std::unique_ptr<ChildProcess> start_child(const ChildCommand& /*command*/) {
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 #include <unistd.h>
 
 #include "base/interrupt.hpp"
@@ -40,10 +46,20 @@ std::unique_ptr<ChildProcess> start_child(const ChildCommand& /*command*/) {
 namespace ticktape {
 namespace {
 
-/// $0 is the command, and descriptor 3 the guard's pipe.
-constexpr const char* guarded_shell = R"(
-(read -r _ <&3; rm -f -- "$TICKTAPE_INPUT"; kill -s KILL 0) >/dev/null 2>&1 &
-exec /bin/sh -c "$0" 3<&-)";
+/// Its stdin is the guard's pipe.
+constexpr const char* guard_script = R"(read -r _; rm -f -- "$TICKTAPE_INPUT"; kill -s KILL 0)";
+
+/// Lets this process learn how its children end, and reap what they leave behind. In a container,
+/// nobody else may.
+void take_charge_of_children() {
+    if (struct sigaction action{};
+        sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
+        static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    }
+#ifdef __linux__
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+}
 
 Error cannot_start(int code) {
     return {{"--exec"},
@@ -117,45 +133,107 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
     return pointers;
 }
 
-class PosixChild final : public ChildProcess {
+/// A shell that is about to be started.
+class ShellLaunch {
 public:
-    explicit PosixChild(const ChildCommand& command) : timeout_(command.timeout) {
-        std::vector<std::string> arguments = {"/bin/sh", "-c", guarded_shell,
-                                              with_input_variable(command.command)};
-        std::vector<std::string> variables = command.variables;
-        variables.push_back("TICKTAPE_INPUT=" + command.input.string());
-        for (char** variable = environ; *variable != nullptr; ++variable) {
-            if (!std::string_view(*variable).starts_with("TICKTAPE_")) {
-                variables.emplace_back(*variable);
-            }
-        }
+    ShellLaunch() {
+        posix_spawn_file_actions_init(&actions_);
+        posix_spawnattr_init(&attributes_);
+    }
+    ShellLaunch(const ShellLaunch&) = delete;
+    ShellLaunch& operator=(const ShellLaunch&) = delete;
+    ~ShellLaunch() {
+        posix_spawnattr_destroy(&attributes_);
+        posix_spawn_file_actions_destroy(&actions_);
+    }
 
-        posix_spawn_file_actions_t actions{};
-        posix_spawn_file_actions_init(&actions);
-        posix_spawn_file_actions_adddup2(&actions, out_.writing.get(), STDOUT_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, err_.writing.get(), STDERR_FILENO);
-        posix_spawn_file_actions_adddup2(&actions, guard_.reading.get(), 3);
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, command.input.c_str(), O_RDONLY,
-                                         0);
-        posix_spawnattr_t attributes{};
-        posix_spawnattr_init(&attributes);
-        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-        const int error = posix_spawn(&process_, "/bin/sh", &actions, &attributes,
-                                      pointers_to(arguments).data(), pointers_to(variables).data());
-        posix_spawnattr_destroy(&attributes);
-        posix_spawn_file_actions_destroy(&actions);
-        if (error != 0) {
+    void connect(int stream, const Descriptor& end) {
+        posix_spawn_file_actions_adddup2(&actions_, end.get(), stream);
+    }
+    void open(int stream, const char* path, int mode) {
+        posix_spawn_file_actions_addopen(&actions_, stream, path, mode, 0);
+    }
+
+    /// In the process group `group`, or in a new one if that is 0. Throws Error.
+    pid_t start(std::string script, std::vector<std::string>& variables, pid_t group) {
+        posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETPGROUP);
+        posix_spawnattr_setpgroup(&attributes_, group);
+        std::vector<std::string> arguments = {"/bin/sh", "-c", std::move(script)};
+        pid_t process = 0;
+        if (const int error =
+                posix_spawn(&process, "/bin/sh", &actions_, &attributes_,
+                            pointers_to(arguments).data(), pointers_to(variables).data());
+            error != 0) {
             throw cannot_start(error);
         }
+        return process;
+    }
+
+private:
+    posix_spawn_file_actions_t actions_{};
+    posix_spawnattr_t attributes_{};
+};
+
+/// A process group, with the guard as its leader.
+class GuardedGroup {
+public:
+    explicit GuardedGroup(std::vector<std::string>& variables) {
+        take_charge_of_children();
+        ShellLaunch guard;
+        guard.connect(STDIN_FILENO, pipe_.reading);
+        guard.open(STDOUT_FILENO, "/dev/null", O_WRONLY);
+        guard.open(STDERR_FILENO, "/dev/null", O_WRONLY);
+        leader_ = guard.start(guard_script, variables, 0);
+        pipe_.reading.reset();
+    }
+    GuardedGroup(const GuardedGroup&) = delete;
+    GuardedGroup& operator=(const GuardedGroup&) = delete;
+    ~GuardedGroup() {
+        kill_all();
+        while (waitpid(-leader_, nullptr, 0) > 0 || errno == EINTR) {
+        }
+    }
+
+    /// It names the group for as long as this lasts, since the guard is reaped only then.
+    [[nodiscard]] pid_t id() const { return leader_; }
+    void kill_all() const { kill(-leader_, SIGKILL); }
+
+private:
+    Pipe pipe_;
+    pid_t leader_ = 0;
+};
+
+std::vector<std::string> environment_of(const ChildCommand& command) {
+    std::vector<std::string> variables = command.variables;
+    variables.push_back("TICKTAPE_INPUT=" + command.input.string());
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        if (!std::string_view(*variable).starts_with("TICKTAPE_")) {
+            variables.emplace_back(*variable);
+        }
+    }
+    return variables;
+}
+
+class PosixChild final : public ChildProcess {
+public:
+    explicit PosixChild(const ChildCommand& command)
+        : variables_(environment_of(command)), group_(variables_), timeout_(command.timeout) {
+        ShellLaunch shell;
+        shell.connect(STDOUT_FILENO, out_.writing);
+        shell.connect(STDERR_FILENO, err_.writing);
+        shell.open(STDIN_FILENO, command.input.c_str(), O_RDONLY);
+        process_ = shell.start(with_input_variable(command.command), variables_, group_.id());
         out_.writing.reset();
         err_.writing.reset();
-        guard_.reading.reset();
     }
     PosixChild(const PosixChild&) = delete;
     PosixChild& operator=(const PosixChild&) = delete;
     ~PosixChild() override { stop(); }
 
     std::size_t read(std::span<char> buffer) override {
+        if (in_vain_) {
+            waited_ += in_vain_->seconds();
+        }
         const Stopwatch stopwatch;
         std::size_t count = 0;
         while (count == 0 && (out_.reading.get() >= 0 || !status_)) {
@@ -167,12 +245,15 @@ public:
             count = poll_once(buffer);
         }
         waited_ += stopwatch.seconds();
+        in_vain_.emplace();
         has_printed_ = has_printed_ || count > 0;
         if (count == 0 && status_ != 0) {
             throw failure("", "");
         }
         return count;
     }
+
+    void note_progress() override { in_vain_.reset(); }
 
     ProgramFailure failure(std::string kind, const std::string& what) override {
         const bool ended_itself = status_ || has_ended();
@@ -230,7 +311,7 @@ private:
         return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
     }
 
-    /// It leaves the process unreaped, so that its number still names the group.
+    /// It leaves the process unreaped, for `stop`.
     [[nodiscard]] bool has_ended() const {
         siginfo_t info{};
         return waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT) !=
@@ -240,7 +321,8 @@ private:
 
     void stop() {
         if (!status_) {
-            kill(-process_, SIGKILL);
+            group_.kill_all();
+            kill(process_, SIGKILL);  // It may have left the group.
             int status = -1;
             while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
             }
@@ -259,14 +341,16 @@ private:
         return trim(errors_).empty() ? "" : " Its stderr ends:" + text;
     }
 
+    std::vector<std::string> variables_;
+    GuardedGroup group_;
     Pipe out_;
     Pipe err_;
-    Pipe guard_;
     pid_t process_ = 0;
     std::optional<int> status_;
     double timeout_;
     bool has_printed_ = false;
     double waited_ = 0;
+    std::optional<Stopwatch> in_vain_;  ///< Since the last read, if that has been of no use yet.
     std::string errors_;
 };
 

@@ -51,6 +51,10 @@ struct ChildCommand {
 /// of the end if the command did not exit with 0.
 class ChildProcess : public Source {
 public:
+    /// Says that the output so far has been of use. The time that its reader spends on output that
+    /// is not, such as endless blank lines, counts toward the time-out.
+    virtual void note_progress() = 0;
+
     /// A failure of that kind, with the end of the command's stderr. The command is ended first. If
     /// it has crashed meanwhile, that is the failure. Throws Error if the shell could not start it.
     [[nodiscard]] virtual ProgramFailure failure(std::string kind, const std::string& what) = 0;

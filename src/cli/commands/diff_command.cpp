@@ -34,7 +34,8 @@ ExitCode do_diff(const Invocation& invocation) {
                     .input = invocation.value("--input"),
                     .overrides = invocation.overrides(),
                     .report = invocation.value("--report"),
-                    .most_listed = invocation.has("--all") ? SIZE_MAX : screenful_of_columns});
+                    .most_listed = invocation.has("--all") ? SIZE_MAX : screenful_of_columns,
+                    .warn = print_warning});
     print(invocation.has("--json") ? to_json(result.difference) : result.text);
     return success_if(result.difference.equal());
 }

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "base/interrupt.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
@@ -41,6 +43,12 @@ void print_small_replay(const SmallReplay& replay, const SearchRequest& request)
     }
 }
 
+void end_if_interrupted(const SmallReplay& replay) {
+    if (replay.shrunk.interrupt) {
+        throw Interrupted{*replay.shrunk.interrupt};
+    }
+}
+
 FuzzRequest fuzz_request(const Invocation& invocation) {
     const auto read_seed = [](std::string_view text) { return read_word(text, "the seed"); };
     FuzzRequest request;
@@ -71,6 +79,14 @@ ExitCode do_fuzz(const Invocation& invocation) {
         print(fmt::format("No failure in {} of up to {} ticks, with seed {}.\n",
                           count_of(report.runs, "run"), report.plan.ticks, report.plan.seed));
     }
+    if (!invocation.has("--json") && !report.controls.empty()) {
+        print_to_stderr(without_controls(fmt::format("The controls played were: {}",
+                                                     fmt::join(report.controls, " "))) +
+                        '\n');
+    }
+    if (report.replay) {
+        end_if_interrupted(*report.replay);
+    }
     return success_if(!report.replay);
 }
 
@@ -82,6 +98,7 @@ ExitCode do_shrink(const Invocation& invocation) {
     } else {
         print_small_replay(replay, search);
     }
+    end_if_interrupted(replay);
     return ExitCode::success;
 }
 

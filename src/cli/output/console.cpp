@@ -1,10 +1,12 @@
 #include "cli/output/console.hpp"
 
+#include <cstddef>
 #include <cstdio>
 
 #include <fmt/format.h>
 
 #include "base/io/output_file.hpp"
+#include "base/text.hpp"
 
 namespace ticktape {
 
@@ -18,7 +20,16 @@ void print_to_stderr(const std::string& text) {
 }
 
 void complain(std::string_view message) {
-    print_to_stderr(fmt::format("ticktape: {}\n", message));
+    // A message quotes a program's stderr on lines of their own. Any other line end is from a
+    // user's text.
+    constexpr std::string_view quoted_line = "\n  | ";
+    std::string text = "ticktape: ";
+    for (std::size_t end = message.find(quoted_line); end != std::string_view::npos;
+         end = message.find(quoted_line)) {
+        text.append(without_controls(message.substr(0, end))).append(quoted_line);
+        message.remove_prefix(end + quoted_line.size());
+    }
+    print_to_stderr(text + without_controls(message) + '\n');
 }
 
 void print_warning(const Location& where, std::string_view message) {

@@ -1,5 +1,7 @@
 #include "cli/output/json_reports.hpp"
 
+#include <cmath>
+
 #include "base/io/json_text.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -102,6 +104,15 @@ void add_replay(Json& json, const SmallReplay& replay) {
     json["replay"] = replay.text;
 }
 
+Json json_of(const Setting& setting) {
+    const std::string value = spelled(setting.value);
+    if (setting.kind == LeafKind::flag) {
+        return value == "1";
+    }
+    // Going through text keeps a float's short spelling. JSON has no number for infinity.
+    return std::isfinite(to_double(setting.value)) ? Json::parse(value) : Json(value);
+}
+
 Json json_of(const ModelType& model) {
     Json json;
     json["name"] = model.name;
@@ -110,10 +121,7 @@ Json json_of(const ModelType& model) {
     for (const Preset<Settings>& preset : model.presets) {
         Json values = Json::object();
         for (const Setting& setting : preset.params) {
-            // Going through text keeps a float's short spelling.
-            const std::string value = spelled(setting.value);
-            values[setting.name] =
-                setting.kind == LeafKind::flag ? Json(value == "1") : Json::parse(value);
+            values[setting.name] = json_of(setting);
         }
         json["presets"].push_back(
             {{"name", preset.name}, {"meaning", preset.meaning}, {"values", values}});
@@ -165,8 +173,10 @@ std::string to_json(const SyncResult& result) {
 }
 
 std::string to_json(const FuzzReport& report) {
-    Json json = {
-        {"failed", report.replay.has_value()}, {"seed", report.plan.seed}, {"runs", report.runs}};
+    Json json = {{"failed", report.replay.has_value()},
+                 {"seed", report.plan.seed},
+                 {"runs", report.runs},
+                 {"controls", report.controls}};
     if (report.replay) {
         add_replay(json, *report.replay);
     }

@@ -5,9 +5,9 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/cores.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "base/worker_pool.hpp"
 
 namespace ticktape {
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
+#include <optional>
 
+#include "base/text.hpp"
 #include "input/exact_time.hpp"
-#include "input/formats/key_codes.hpp"
+#include "input/formats/evemu_pad.hpp"
 #include "input/formats/losses.hpp"
 #include "input/sampler.hpp"
 
@@ -93,6 +96,7 @@ private:
         while (const std::optional<std::string_view> text = file_.next_line()) {
             const std::string_view line = trim(*text);
             if (!starts_with_ignoring_case(line, "E:")) {
+                blame(file_.location(), [&] { pad_.read_header_line(line); });
                 continue;
             }
             ahead_ = parse_kernel_event(line.substr(2));
@@ -114,17 +118,29 @@ private:
 
     void apply(const KernelEvent& event, Change& change) {
         constexpr std::uint16_t sync_dropped = 3;
-        constexpr std::int32_t auto_repeat = 2;
-        if (event.type == KernelEventType::key && event.value != auto_repeat) {
-            const std::optional<Key> key = linux_key(event.code);
-            key ? static_cast<void>(change.keys.emplace_back(*key, event.value != 0))
-                : losses_.count("event", "of keys that have no name here");
+        if (is_dropping_) {
+            // The kernel's rule: all up to the next report is part of a packet whose start is lost.
+            is_dropping_ = event.type != KernelEventType::sync || event.code != 0;
+        } else if (event.type == KernelEventType::key) {
+            press(event, change);
         } else if (event.type == KernelEventType::relative) {
             move(event, change);
-        } else if (event.type == KernelEventType::absolute) {
+        } else if (event.type == KernelEventType::absolute &&
+                   !pad_.move(event.code, event.value, change)) {
             losses_.count("event", "of absolute axes, such as a touchpad's");
         } else if (event.type == KernelEventType::sync && event.code == sync_dropped) {
             losses_.count("stretch", "of events that the kernel lost while recording");
+            is_dropping_ = true;
+        }
+    }
+
+    /// A value of 2 is a repeat, which shows that the key is held, perhaps from before the
+    /// recording.
+    void press(const KernelEvent& event, Change& change) {
+        if (const std::optional<Key> key = pad_.key_of(event.code)) {
+            change.keys.emplace_back(*key, event.value != 0);
+        } else if (event.value < 2) {
+            losses_.count("event", "of keys that have no name here");
         }
     }
 
@@ -144,6 +160,8 @@ private:
     Losses losses_;
     std::optional<KernelEvent> ahead_;
     std::int64_t shift_ = 0;
+    EvemuPad pad_;
+    bool is_dropping_ = false;
 };
 
 class Evemu final : public SampledRecording {

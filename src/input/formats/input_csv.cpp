@@ -3,8 +3,16 @@
 #include "input/formats/input_csv.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
 
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/cell_text.hpp"
 #include "base/io/csv.hpp"
@@ -32,14 +40,18 @@ constexpr std::array<std::string_view, 7> role_names = {"tick",     "keys",  "bu
                                                         "mouse_dy", "wheel", "edits"};
 constexpr std::string_view axis_prefix = "axis.";
 
+std::string plain_name(std::string_view column) {
+    std::string name = to_lower(column);
+    std::ranges::replace_if(
+        name, [](char c) { return c == ' ' || c == '-'; }, '_');
+    return name;
+}
+
 Role role_of(std::string_view column) {
     if (starts_with_ignoring_case(column, axis_prefix) && column.size() > axis_prefix.size()) {
         return Role::axis;
     }
-    std::string name = to_lower(column);
-    std::replace_if(
-        name.begin(), name.end(), [](char c) { return c == ' ' || c == '-'; }, '_');
-    const auto* const found = std::find(role_names.begin(), role_names.end(), name);
+    const auto* const found = std::ranges::find(role_names, plain_name(column));
     return found == role_names.end() ? Role::ignored
                                      : static_cast<Role>(found - role_names.begin());
 }
@@ -59,14 +71,18 @@ public:
             }
         }
         blame(csv_.file().location(), [this] { read_header(); });
+        csv_.watch_comments([this](std::string_view line) {
+            blame(csv_.file().location(), [&] { read_comment(line); });
+        });
+        // The rate may stand below the header, and has to be known now.
+        if (!csv_.next_row()) {
+            throw Error(csv_.file().whole(), "the recording has no rows",
+                        "write one for each tick");
+        }
     }
 
     std::uint64_t next(Input& input) override {
-        if (!csv_.next_row()) {
-            if (rows_ == 0) {
-                throw Error(csv_.file().whole(), "the recording has no rows",
-                            "write one for each tick");
-            }
+        if (rows_ > 0 && !csv_.next_row()) {
             return 0;
         }
         input.clear();
@@ -74,6 +90,7 @@ public:
             for (std::size_t column = 0; column < roles_.size(); ++column) {
                 read_cell(column, input);
             }
+            check_frame();
             check_last_row();
         });
         ++rows_;
@@ -85,6 +102,16 @@ public:
 private:
     [[nodiscard]] bool has(Role role) const {
         return std::find(roles_.begin(), roles_.end(), role) != roles_.end();
+    }
+
+    void read_comment(std::string_view line) {
+        const std::optional<double> rate = read_rate_comment(line);
+        if (rate && rows_ == 0) {
+            rate_ = rate;
+        } else if (rate && *rate != rate_.value_or(usual_rate)) {
+            throw Error("the rate changes in the middle of the recording",
+                        "state one rate, above the first row");
+        }
     }
 
     void read_header() {
@@ -116,7 +143,31 @@ private:
         }
         if (!has(Role::tick)) {
             csv_.keep_empty_rows();
+            find_frame_column();
         }
+    }
+
+    void find_frame_column() {
+        constexpr auto names =
+            std::to_array<std::string_view>({"frame", "frame_number", "frame_index", "step"});
+        for (std::size_t column = 0; column < roles_.size(); ++column) {
+            if (std::ranges::count(names, plain_name(csv_.header()[column])) > 0) {
+                frame_column_ = column;
+                return;
+            }
+        }
+    }
+
+    /// Rows are then counted, which is only right if the game has logged each of its frames.
+    void check_frame() {
+        const std::optional<std::int64_t> frame =
+            frame_column_ ? parse_integer(csv_.cells()[*frame_column_]) : std::nullopt;
+        if (frame && last_frame_ && *frame - 1 != *last_frame_) {
+            throw Error(fmt::format("{0} {1} follows {0} {2}",
+                                    printable(csv_.header()[*frame_column_]), *frame, *last_frame_),
+                        "each row is one tick; give idle ticks a row too, or remove that column");
+        }
+        last_frame_ = frame;
     }
 
     void read_cell(std::size_t column, Input& input) {
@@ -180,6 +231,8 @@ private:
 
     CsvReader csv_;
     std::vector<Role> roles_;
+    std::optional<std::size_t> frame_column_;  ///< The game's own count, in a file without ticks.
+    std::optional<std::int64_t> last_frame_;
     std::uint64_t first_tick_;
     std::uint64_t rows_ = 0;
     std::optional<double> rate_;
@@ -194,10 +247,12 @@ bool is_input_column(std::string_view name) {
 }
 
 const RecordingFormat input_csv_format = {
-    ".csv", [](std::string_view line) { return CsvReader::is_header(line, is_input_column); },
-    [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
+    .extension = ".csv",
+    .recognises = [](std::string_view line) { return CsvReader::is_header(line, is_input_column); },
+    .open = [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
         return std::make_unique<InputCsv>(std::move(file), options);
     },
-    start_input_csv};
+    .start_writer = start_input_csv,
+    .takes_first_frame = true};
 
 }  // namespace ticktape

@@ -89,6 +89,11 @@ std::optional<Key> linux_key(std::int64_t code) {
         {158, "back"},
         {0x110,
          "mouse_left mouse_right mouse_middle mouse_side mouse_extra mouse_forward mouse_back"},
+        {0x130, "pad_a pad_b - pad_x pad_y - pad_left_shoulder pad_right_shoulder"},
+        {0x138, "pad_left_trigger pad_right_trigger pad_back pad_start pad_guide"},
+        {0x13d, "pad_left_stick pad_right_stick"},
+        {0x220, "pad_up pad_down pad_left pad_right"},
+        {0x2c0, "pad_left pad_right pad_up pad_down"},
     });
     return look_up(rows, code);
 }

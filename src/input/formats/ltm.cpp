@@ -1,10 +1,19 @@
 // libTAS movies: a tar with the settings in config.ini, and a line for each frame in `inputs`.
 
+#include "input/formats/ltm.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+
 #include "base/io/archive.hpp"
+#include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "input/formats/ltm_frame.hpp"
@@ -167,15 +176,62 @@ private:
     Losses losses_;
 };
 
+bool is_movie_part(std::string_view name) {
+    return name == "inputs" || name == "config.ini";
+}
+
+/// TASVideos hands out a movie in a zip.
+bool is_movie_or_part(std::string_view name) {
+    return is_movie_part(name) || (!name.starts_with('.') && format_extension(name) == ".ltm");
+}
+
+bool is_unpacked_movie(InputFile& file) {
+    return !config_of_unpacked_movie(file.location().source).empty() &&
+           file.peek(1).starts_with('|');
+}
+
+std::vector<ArchiveMember> parts_of_movie(InputFile file) {
+    std::vector<ArchiveMember> parts;
+    if (is_unpacked_movie(file)) {
+        parts.push_back(
+            {"config.ini", InputFile(config_of_unpacked_movie(file.location().source))});
+        parts.push_back({"inputs", std::move(file)});
+        return parts;
+    }
+    parts = read_archive(file, is_movie_or_part);
+    if (parts.empty() || std::ranges::any_of(parts, is_movie_part, &ArchiveMember::name)) {
+        return parts;
+    }
+    if (parts.size() > 1) {
+        throw Error(file.whole(), fmt::format("the archive holds {} movies", parts.size()),
+                    "unpack it, and name one");
+    }
+    return read_archive(parts.front().file, is_movie_part);
+}
+
 std::unique_ptr<Recording> open_movie(InputFile file, const RecordingOptions& options) {
-    const auto is_needed = [](std::string_view name) {
-        return name == "inputs" || name == "config.ini";
-    };
-    return std::make_unique<Movie>(file.whole(), read_archive(file, is_needed), options);
+    const Location name = file.whole();
+    return std::make_unique<Movie>(name, parts_of_movie(std::move(file)), options);
 }
 
 }  // namespace
 
-const RecordingFormat ltm_format = {".ltm", nullptr, open_movie, nullptr};
+bool is_movie(InputFile& file) {
+    const auto shows_movie = [](std::string_view name) {
+        return is_movie_or_part(name) && name != "config.ini";
+    };
+    return is_tar(file) || is_unpacked_movie(file) ||
+           (is_zip(file) && !read_archive(file, shows_movie).empty());
+}
+
+std::filesystem::path config_of_unpacked_movie(const std::filesystem::path& inputs) {
+    return inputs.filename() == "inputs" ? inputs.parent_path() / "config.ini" : "";
+}
+
+const RecordingFormat ltm_format = {.extension = ".ltm",
+                                    .recognises = nullptr,
+                                    .open = open_movie,
+                                    .start_writer = nullptr,
+                                    .takes_pointer = true};
 
 }  // namespace ticktape

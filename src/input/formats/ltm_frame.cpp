@@ -1,6 +1,10 @@
 #include "input/formats/ltm_frame.hpp"
 
+#include <cstdint>
+
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
 #include "input/formats/key_codes.hpp"
@@ -39,6 +43,11 @@ std::int64_t read_within(std::string_view text, std::string_view what, std::int6
 
 std::int64_t read_int32(std::string_view text, std::string_view what) {
     return read_within(text, what, INT32_MIN, INT32_MAX);
+}
+
+/// libTAS counts a notch away from the user as -1.
+float notches_of(std::int64_t wheel) {
+    return static_cast<float>(-wheel);
 }
 
 Error bad_section(std::string_view text, std::string_view form) {
@@ -90,7 +99,7 @@ public:
         frame.relative = fields[2] == "R";
         hold_marked(movie_buttons, fields[buttons]);
         if (fields.size() > buttons + 1) {
-            frame.input.wheel = static_cast<float>(read_int32(fields.back(), "the wheel"));
+            frame.input.wheel = notches_of(read_int32(fields.back(), "the wheel"));
         }
     }
 
@@ -169,7 +178,7 @@ private:
             case 0: set_key(read_within(fields[1], "the keysym", 0, UINT32_MAX), value != 0); break;
             case 1: frame.pointer = {value, pointer.y}; break;
             case 2: frame.pointer = {pointer.x, value}; break;
-            case 3: frame.input.wheel = static_cast<float>(value); break;
+            case 3: frame.input.wheel = notches_of(static_cast<std::int32_t>(value)); break;
             case 4: frame.relative = value != 0; break;
             case 5: hold(movie_buttons[which(movie_buttons.size())], value != 0); break;
             case 11: frame.rate.numerator = static_cast<std::uint32_t>(value); break;

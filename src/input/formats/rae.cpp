@@ -4,9 +4,13 @@
 #include "input/formats/rae.hpp"
 
 #include <cstdlib>
+#include <memory>
 #include <optional>
+#include <utility>
 
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
@@ -69,11 +73,16 @@ public:
     Rae(InputFile file, const RecordingOptions& options)
         : file_(std::move(file)),
           warn_(options.warn),
+          chosen_take_(options.take),
           frame_(options.first_frame.value_or(0)),
           pointer_(options.pointer.value_or(Point{})) {
         read_ahead();
-        if (!ahead_) {
+        if (events_ == 0) {
             throw Error(file_.whole(), "the file has no events", "record it again");
+        }
+        if (!ahead_) {
+            throw Error(file_.whole(), "the file has only " + count_of(takes_, "take"),
+                        "lower --take");
         }
         if (!options.first_frame && ahead_->frame == example_first_frame) {
             warn_(file_.location(),
@@ -130,7 +139,11 @@ private:
                 break;
             case RaeEventType::button_up:
             case RaeEventType::button_down:
-                held_.set(*raylib_button(pair.x), event.type == RaeEventType::button_down);
+                if (const std::optional<Key> button = raylib_button(pair.x)) {
+                    held_.set(*button, event.type == RaeEventType::button_down);
+                } else {
+                    losses_.count("event", "of a mouse button that raylib has no name for");
+                }
                 break;
             case RaeEventType::pointer: pointer_ = pair; break;
             case RaeEventType::wheel: wheel_ = pair; break;
@@ -159,7 +172,6 @@ private:
     }
 
     void read_ahead() {
-        const std::uint64_t last_frame = ahead_ ? ahead_->frame : 0;
         ahead_.reset();
         while (!ahead_) {
             const std::optional<std::string_view> line = file_.next_line();
@@ -167,11 +179,11 @@ private:
                 report_totals();
                 return;
             }
-            blame(file_.location(), [&] { read_line(*line, last_frame); });
+            blame(file_.location(), [&] { read_line(*line); });
         }
     }
 
-    void read_line(std::string_view line, std::uint64_t last_frame) {
+    void read_line(std::string_view line) {
         if (const std::optional<double> rate = read_rate_comment(line)) {
             rate_ = rate;
         }
@@ -180,11 +192,14 @@ private:
             announced_events_ = read_count(take_word(line), "the event count");
         } else if (tag == "e") {
             const Event event = read_event(line);
-            if (event.frame < last_frame) {
-                throw Error(fmt::format("frame {} follows frame {}", event.frame, last_frame),
-                            "put the events in frame order");
+            // raylib's example starts its count again for each recording, and adds them all to one
+            // file.
+            if (event.frame < std::exchange(last_frame_, event.frame) && ++takes_ == 2) {
+                second_take_ = file_.location();
             }
-            ahead_ = event;
+            if (takes_ == chosen_take_.value_or(1)) {
+                ahead_ = event;
+            }
             ++events_;
         }
         if (file_.line_is_unfinished() && events_ < announced_events_.value_or(0)) {
@@ -193,6 +208,12 @@ private:
     }
 
     void report_totals() {
+        if (takes_ > 1 && !chosen_take_) {
+            warn_(second_take_,
+                  fmt::format("the frames start again here, so the file has {} takes; only the "
+                              "first is read, and --take chooses another",
+                              takes_));
+        }
         if (announced_events_ && *announced_events_ != events_) {
             warn_(file_.whole(), fmt::format("the file announces {} but has {}",
                                              count_of(*announced_events_, "event"), events_));
@@ -208,6 +229,10 @@ private:
 
     InputFile file_;
     Warn warn_;
+    std::optional<std::uint64_t> chosen_take_;
+    std::uint64_t takes_ = 1;  ///< That have begun.
+    Location second_take_;
+    std::uint64_t last_frame_ = 0;  ///< Of the last event of any take.
     std::optional<Event> ahead_;
     std::uint64_t frame_;  ///< The next to be returned.
     KeySet held_;
@@ -223,10 +248,14 @@ private:
 }  // namespace
 
 const RecordingFormat rae_format = {
-    ".rae", is_rae_line,
-    [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
+    .extension = ".rae",
+    .recognises = is_rae_line,
+    .open = [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
         return std::make_unique<Rae>(std::move(file), options);
     },
-    start_rae};
+    .start_writer = start_rae,
+    .takes_pointer = true,
+    .takes_first_frame = true,
+    .has_takes = true};
 
 }  // namespace ticktape

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 
 #include <fmt/format.h>
@@ -116,10 +117,7 @@ private:
         if (pointer != before) {
             emit(RaeEventType::pointer, {pointer.x, pointer.y});
         }
-        if (const std::int64_t wheel = to_parameter(input.wheel);
-            wheel != std::exchange(wheel_, wheel)) {
-            emit(RaeEventType::wheel, {0, wheel});
-        }
+        add_wheel(input.wheel);
         if (static_cast<float>(pointer.x - before.x) != input.mouse_dx ||
             static_cast<float>(pointer.y - before.y) != input.mouse_dy ||
             static_cast<float>(wheel_) != input.wheel) {
@@ -130,6 +128,17 @@ private:
         if (!input.edits.empty()) {
             losses_.count("tick", "of grid edits");
         }
+    }
+
+    /// raylib's playback clears the wheel in each frame, so every notch needs an event of its own.
+    void add_wheel(float notches) {
+        const std::int64_t wheel = to_parameter(wheel_owed_ += notches);
+        wheel_owed_ =
+            std::clamp(wheel_owed_ - static_cast<double>(wheel), -largest_owed, largest_owed);
+        if (wheel != 0 || wheel_ != 0) {
+            emit(RaeEventType::wheel, {0, wheel});
+        }
+        wheel_ = wheel;
     }
 
     void add_axis(const Axis& axis) {
@@ -160,6 +169,9 @@ private:
     double x_ = 0;
     double y_ = 0;
     std::int64_t wheel_ = 0;
+    /// Fractions of a notch add up until they make one. Less than a half rounds to none.
+    static constexpr double largest_owed = 0.5 - 0x1p-30;
+    double wheel_owed_ = 0;
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <utility>
@@ -18,6 +20,30 @@
 
 namespace ticktape {
 namespace {
+
+/// The keys of plain `hold` lines. Their order means nothing, so any number of them cost the same.
+class Holds {
+public:
+    void add(const TapeLine& line) {
+        for (std::size_t index = 0; index < Key::names.size(); ++index) {
+            if (line.effect.keys.contains(Key::at(index))) {
+                last_ticks_[index] = std::max(last_ticks_[index], line.last);
+            }
+        }
+    }
+
+    /// Holds the keys of `tick`, and lowers `change` to the first tick without one of them.
+    void apply(std::uint64_t tick, Input& input, std::uint64_t& change) {
+        std::erase_if(last_ticks_, [tick](const auto& entry) { return entry.second < tick; });
+        for (const auto& [index, last] : last_ticks_) {
+            input.keys.set(Key::at(index));
+            change = std::min(change, last + 1);
+        }
+    }
+
+private:
+    std::map<std::size_t, std::uint64_t> last_ticks_;  ///< By `Key::index`.
+};
 
 class Tape final : public Recording {
 public:
@@ -32,12 +58,17 @@ public:
         stream_lines_up_to(tick_);
         while (!waiting_.empty() && waiting_.begin()->first == tick_) {
             TapeLine line = std::move(waiting_.extract(waiting_.begin()).mapped());
-            running_.emplace(line.number, std::move(line));
+            if (line.verb == TapeVerb::hold && line.period == 1) {
+                holds_.add(line);
+            } else {
+                running_.emplace(line.number, std::move(line));
+            }
         }
 
         // The input stays the same until a line starts or stops.
         std::uint64_t change = waiting_.empty() ? length_ + 1 : waiting_.begin()->first;
         input.clear();
+        holds_.apply(tick_, input, change);
         for (const auto& [number, line] : running_) {
             line.apply(input);
             change = std::min(change, (line.period == 1 ? line.last : tick_) + 1);
@@ -123,8 +154,9 @@ private:
     std::optional<InputFile> second_pass_;
     std::uint64_t streamed_start_ = 0;
     std::multimap<std::uint64_t, TapeLine> waiting_;  ///< By the next tick at which they apply.
-    std::map<std::uint64_t, TapeLine> running_;       ///< By line number.
-    std::uint64_t tick_ = 1;                          ///< The next to be returned.
+    Holds holds_;
+    std::map<std::uint64_t, TapeLine> running_;  ///< The other lines, by their numbers.
+    std::uint64_t tick_ = 1;                     ///< The next to be returned.
     std::uint64_t length_ = 0;
     std::optional<double> rate_;
 };

@@ -38,20 +38,16 @@ SubjectChoice changed_by(const Against& against, SubjectChoice choice) {
     return choice;
 }
 
-void require_other_settings(const Against& against, const SubjectChoice& choice,
-                            const ModelType& model) {
-    const SourcedText& change = against.preset ? *against.preset : against.assignments.back();
-    // A replay's two sides may well have become the same, when its bug was fixed.
-    if (!change.from_flag()) {
-        return;
-    }
+bool have_same_settings(const SubjectChoice& a, const SubjectChoice& b, const ModelType& model) {
     const auto bits_of = [](const Setting& setting) { return canonical_bits(setting.value); };
-    if (std::ranges::equal(choose_settings(choice, model),
-                           choose_settings(changed_by(against, choice), model), {}, bits_of,
-                           bits_of)) {
-        throw Error(change.where, "both sides have the same parameters, so they cannot disagree",
-                    "change one");
-    }
+    return std::ranges::equal(choose_settings(a, model), choose_settings(b, model), {}, bits_of,
+                              bits_of);
+}
+
+/// For an outside program, whose parameters are only text.
+bool have_same_words(const SubjectChoice& a, const SubjectChoice& b) {
+    return assigned_values(a) == assigned_values(b) &&
+           a.preset.value_or(SourcedText{}).text == b.preset.value_or(SourcedText{}).text;
 }
 
 Failure failure_of(const Violation& violation) {
@@ -120,9 +116,15 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
     rival_->subject = changed_by(against, plan_.subject);
     if (is_reimplementation) {
         rival_->subject.command.reset();
+        return;
     }
-    if (!plan_.subject.command) {
-        require_other_settings(against, plan_.subject, choose_model(scenario, models));
+    const bool are_same =
+        plan_.subject.command
+            ? have_same_words(plan_.subject, rival_->subject)
+            : have_same_settings(plan_.subject, rival_->subject, choose_model(scenario, models));
+    if (are_same) {
+        throw Error((against.preset ? *against.preset : against.assignments.back()).where,
+                    "both sides have the same parameters, so they cannot disagree", "change one");
     }
 }
 

@@ -49,6 +49,8 @@ public:
         return rival_ || scenario_.circuit.until || !expectations_.empty();
     }
 
+    [[nodiscard]] bool has_rival() const { return rival_.has_value(); }
+
     /// Many threads may call it at once. Throws Error.
     [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning) const;
 

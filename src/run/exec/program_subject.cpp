@@ -17,6 +17,7 @@ namespace ticktape {
 ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
                                std::span<const ModelType> models, Warn warn)
     : warn_(std::move(warn)) {
+    warn_of_idle_flags(scenario, warn_);
     const RecordingOutline outline = write_input(scenario, plan);
     last_tick_ = outline.ticks;
     const SubjectChoice& choice = plan.subject;
@@ -120,7 +121,9 @@ void ProgramSubject::require_start() {
 
 bool ProgramSubject::read_row() {
     try {
-        return rows_->next_row();
+        const bool has_row = rows_->next_row();
+        child_->note_progress();
+        return has_row;
     } catch (const Error& error) {
         throw bad_output(error);
     }

@@ -33,12 +33,7 @@ std::string parameter_variable(std::string_view name, std::string_view value) {
 
 void add_parameters(std::vector<std::string>& variables, const SubjectChoice& choice,
                     const ModelType* model) {
-    std::map<std::string, std::string_view> assigned;
-    for (const SourcedText& assignment : choice.assignments) {
-        const auto [name, value] =
-            blame(assignment.where, [&] { return read_pair(assignment.text, '=', "KEY=VALUE"); });
-        assigned[to_lower(name)] = value;
-    }
+    std::map<std::string, std::string> assigned = assigned_values(choice);
     // A reimplementation gets every parameter, so that it need not know the presets.
     if (model != nullptr) {
         for (const Setting& setting : choose_settings(choice, *model)) {

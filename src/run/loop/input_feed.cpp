@@ -6,6 +6,7 @@ namespace ticktape {
 
 bool InputFeed::fetch() {
     assert(ticks_left_ == 0);
+    is_fresh_ = true;
     ticks_left_ = recording_ ? recording_->next(input_) : 0;
     if (ticks_left_ > 0) {
         usage_.see(input_);

@@ -4,9 +4,11 @@
 #include <cassert>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "input/recording.hpp"
+#include "run/loop/input_history.hpp"
 #include "run/loop/input_usage.hpp"
 
 namespace ticktape {
@@ -26,7 +28,20 @@ public:
 
     void use(std::uint64_t ticks) {
         assert(ticks <= ticks_left_);
+        if (std::exchange(is_fresh_, false) && history_) {
+            add_to_history(*history_, input_, ticks_used_ + 1);
+        }
         ticks_left_ -= ticks;
+        ticks_used_ += ticks;
+    }
+
+    /// Of the ticks that have been used, if it is being kept.
+    [[nodiscard]] const std::optional<InputHistory>& history() const { return history_; }
+
+    /// Goes on from `so_far`; without that, none is kept.
+    void keep_history(std::optional<InputHistory> so_far) {
+        history_ = so_far;
+        is_fresh_ = true;
     }
 
     /// Call it when no ticks are left. False if the recording is over. Throws Error.
@@ -39,6 +54,9 @@ private:
     InputUsage usage_;
     Input input_;
     std::uint64_t ticks_left_ = 0;
+    std::uint64_t ticks_used_ = 0;
+    bool is_fresh_ = false;  ///< Whether the history has yet to see `input_`.
+    std::optional<InputHistory> history_;
 };
 
 }  // namespace ticktape

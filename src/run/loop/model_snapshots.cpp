@@ -18,6 +18,7 @@ void ModelSubject::expect_snapshots() {
     }
     assert(tick_ == 0);
     start_hash_ = hash();
+    feed_->keep_history(InputHistory{});
     // Then a resumed run can have `chain` too. A grid would have to give up leaping for that.
     if (!simulation_->can_leap()) {
         digests_->start_chain();
@@ -26,9 +27,9 @@ void ModelSubject::expect_snapshots() {
 
 void ModelSubject::save(Sink& sink, const TraceProgress& progress) {
     BlockWriter out(sink);
-    write_header(
-        {setup_->identity(start_hash_), tick_, digests_->chain(), circuit_.bits_read(), progress},
-        out);
+    write_header({setup_->identity(start_hash_), tick_, digests_->chain(), circuit_.bits_read(),
+                  progress, feed_->history()},
+                 out);
     write_state(simulation_->state(), out);
     out.finish();
 }
@@ -46,9 +47,10 @@ void ModelSubject::load_snapshot(const Resume& resume) {
     digests_.emplace(*simulation_).resume_chain(header.chain);
 }
 
-void ModelSubject::skip_to_snapshot() {
+void ModelSubject::skip_to_snapshot(bool is_bare) {
     const std::uint64_t target = resumed_->tick;
     circuit_.resume(target, resumed_->readouts);
+    feed_->keep_history(InputHistory{});
     while (tick_ < target && await_input()) {
         const std::uint64_t ticks =
             std::min({feed_->ticks_left(), target - tick_, last_tick() - tick_});
@@ -59,6 +61,13 @@ void ModelSubject::skip_to_snapshot() {
         throw Error(
             fmt::format("the snapshot is of tick {}, and this run ends at tick {}", target, tick_),
             "pass --ticks, which counts from tick 0");
+    }
+    if (is_bare) {
+        feed_->keep_history(resumed_->input);
+    } else if (resumed_->input && resumed_->input != feed_->history()) {
+        throw Error(
+            fmt::format("the snapshot's run had other input up to tick {}", target),
+            "resume it with the recording that it was saved with; only later input may differ");
     }
 }
 

@@ -22,7 +22,7 @@ constexpr std::uint64_t most_ticks_in_step = 1024;
 CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan) {
     CircuitDescription circuit = scenario.circuit;
     if (!plan.with_readouts) {
-        circuit.harness.readouts.clear();
+        circuit.harness.readouts = {};
     }
     return circuit;
 }
@@ -43,6 +43,8 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
                     "leave it out");
     }
 
+    warn_of_idle_flags(scenario, hooks_.warn);
+
     // Take the model to tick 0, or to the snapshot.
     const ModelType& model = choose_model(scenario, models);
     std::unique_ptr<Recording> recording = open_input(scenario, plan, hooks_.warn);
@@ -57,7 +59,8 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     }
 
     // Bring the input to the same tick.
-    recording = circuit_.attach(*simulation_, std::move(recording));
+    recording = circuit_.attach(
+        *simulation_, [this] { return hash(); }, std::move(recording));
     if (scenario.circuit.until && !end_) {
         end_ = forever;
     }
@@ -66,7 +69,7 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     }
     feed_.emplace(std::move(recording), model);
     if (resumed_) {
-        blame(scenario.resume.snapshot.name(), [this] { skip_to_snapshot(); });
+        blame(scenario.resume.snapshot.name(), [&] { skip_to_snapshot(scenario.resume.is_bare); });
     }
 
     columns_.emplace(model, *simulation_, *digests_, static_cast<bool>(scenario.scene),

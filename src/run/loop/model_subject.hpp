@@ -56,7 +56,7 @@ public:
 
 private:
     void load_snapshot(const Resume& resume);
-    void skip_to_snapshot();
+    void skip_to_snapshot(bool is_bare);
     void pick(ColumnPicker& picker, std::string_view pattern) const;
 
     bool await_input();

@@ -58,6 +58,16 @@ Settings choose_settings(const SubjectChoice& choice, const ModelType& model) {
     return settings;
 }
 
+std::map<std::string, std::string> assigned_values(const SubjectChoice& choice) {
+    std::map<std::string, std::string> assigned;
+    for (const SourcedText& assignment : choice.assignments) {
+        const auto [name, value] =
+            blame(assignment.where, [&] { return read_pair(assignment.text, '=', "KEY=VALUE"); });
+        assigned[to_lower(name)] = value;
+    }
+    return assigned;
+}
+
 double choose_rate(const Scenario& scenario, std::optional<double> recorded) {
     return scenario.input.rate.value_or(recorded.value_or(usual_rate));
 }
@@ -70,6 +80,7 @@ DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelTyp
                               DiffOptions flags) {
     const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;
     flags.column_tolerances.insert(flags.column_tolerances.begin(), own.begin(), own.end());
+    flags.keys_suffice = scenario.circuit.until.has_value();  // The last tick is then a result.
     if (reimplements_model(scenario, models)) {
         flags.optional.emplace_back(hash_name);
         flags.optional.emplace_back(chain_name);

@@ -1,8 +1,10 @@
 // What a scenario's names and defaults come to.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
+#include <string>
 
 #include <ticktape/model/model.hpp>
 
@@ -20,6 +22,9 @@ const ModelType* find_chosen_model(const Scenario& scenario, std::span<const Mod
 
 /// The preset, with the assignments applied. Throws Error.
 Settings choose_settings(const SubjectChoice& choice, const ModelType& model);
+
+/// The last value that each parameter is assigned, by its name in lower case. Throws Error.
+std::map<std::string, std::string> assigned_values(const SubjectChoice& choice);
 
 /// Ticks per second. `recorded` is the rate that the input states, if any.
 double choose_rate(const Scenario& scenario, std::optional<double> recorded);

@@ -41,6 +41,15 @@ void set_pattern(Draft draft, Given given) {
     draft.circuit.pattern = given.input();
 }
 
+constexpr Prerequisite a_program{"--exec",
+                                 [](Scenario& s) { return s.plan.subject.command.has_value(); }};
+constexpr Prerequisite a_recording{
+    "a recording", [](Scenario& s) { return static_cast<bool>(s.input.recording); }};
+constexpr Prerequisite a_pattern{"a pattern",
+                                 [](Scenario& s) { return static_cast<bool>(s.circuit.pattern); }};
+constexpr Prerequisite serial_bits{"a port or a read-out that is fed or read over time",
+                                   [](Scenario& s) { return s.circuit.harness.has_schedule(); }};
+
 constexpr auto all_options = std::to_array<ScenarioOption>({
     {"model", "model", Group::model, Type::model_name, "NAME",
      "The model; `ticktape models` lists them",
@@ -55,7 +64,7 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      [](Draft d, Given g) { d.plan.subject.command = g.text; }},
     {"timeout", "", Group::program, Type::text, "SECONDS",
      "How long that may take for one run (default 60)",
-     [](Draft d, Given g) { d.plan.subject.timeout = read_seconds(g.text); }},
+     [](Draft d, Given g) { d.plan.subject.timeout = read_seconds(g.text); }, &a_program},
 
     {"rate", "rate", Group::recording, Type::text, "HZ",
      "Ticks per second (default: the recording's, or 60)",
@@ -77,18 +86,21 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"", "tape", Group::recording, Type::quoted_text, "", "", set_recording},
     {"pointer", "pointer", Group::recording, Type::text, "X,Y",
      "Where the pointer starts, for a .rae file or a movie",
-     [](Draft d, Given g) { d.input.pointer = read_point(g.text); }},
+     [](Draft d, Given g) { d.input.pointer = read_point(g.text); }, &a_recording},
     {"first-frame", "first_frame", Group::recording, Type::count, "N",
      "The recording's number for tick 1",
-     [](Draft d, Given g) { d.input.first_frame = read_count(g.text, "the frame"); }},
+     [](Draft d, Given g) { d.input.first_frame = read_count(g.text, "the frame"); }, &a_recording},
+    {"take", "take", Group::recording, Type::count, "N",
+     "Which recording of a .rae file that has several (default 1)",
+     [](Draft d, Given g) { d.input.take = read_count(g.text, "the take", 1); }, &a_recording},
     {"merge", "merge", Group::recording, Type::input_file, "FILE",
      "A second evemu file, such as the mouse's",
-     [](Draft d, Given g) { d.input.second_recording = g.input(); }},
+     [](Draft d, Given g) { d.input.second_recording = g.input(); }, &a_recording},
     {"offset", "offset", Group::recording, Type::text, "SECONDS",
-     "By how much that one's first event is later", set_offset},
+     "By how much that one's first event is later", set_offset, &a_recording},
     {"remap", "remap", Group::recording, Type::table, "FROM=TO",
      "Rename a recorded key, as in up=w or arrows=wasd",
-     [](Draft d, Given g) { d.input.remap.add(g.text); }},
+     [](Draft d, Given g) { d.input.remap.add(g.text); }, &a_recording},
 
     {"scene", "scene", Group::scene, Type::input_file, "FILE", "Solids for bodies and cameras",
      [](Draft d, Given g) { d.scene = SceneRef(g.input()); }},
@@ -98,7 +110,10 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"", "pattern", Group::circuit, Type::quoted_text, "", "", set_pattern},
     {"dialect", "dialect", Group::pattern, Type::text, "NAME",
      "Of a text pattern: ticktape, rosetta, quinapalus, rezmason or quicky",
-     [](Draft d, Given g) { d.circuit.dialect = g.text; }},
+     [](Draft d, Given g) { d.circuit.dialect = g.text; }, &a_pattern},
+    {"alphabet", "alphabet", Group::pattern, Type::text, "HTC",
+     "Or its characters for a head, a tail and a conductor; any other is empty",
+     [](Draft d, Given g) { d.circuit.alphabet = g.text; }, &a_pattern},
     {"palette", "palette", Group::pattern, Type::palette_name, "NAME",
      "Of an image: golly, quinapalus, hexaflex or textbook",
      [](Draft d, Given g) { d.circuit.set_palette(g.text); }},
@@ -107,12 +122,14 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      [](Draft d, Given g) { d.circuit.harness.set_probe(g.text, g.where); }},
     {"port", "ports", Group::circuit, Type::table, "NAME.KEY=VALUE",
      "Feed a cell. Keys: at, bits, number, width, start, period, order",
-     [](Draft d, Given g) { d.circuit.harness.set_port(g.text, g.where); }, replaced_port_key},
+     [](Draft d, Given g) { d.circuit.harness.set_port(g.text, g.where); }, nullptr,
+     replaced_port_key},
     {"readout", "readouts", Group::circuit, Type::table, "NAME.KEY=VALUE",
      "Read probes as bits. Keys: probes, width, start, period, window, order",
      [](Draft d, Given g) { d.circuit.harness.set_readout(g.text, g.where); }},
     {"clock", "clock", Group::circuit, Type::count, "N", "Ticks a bit, for ports and read-outs",
-     [](Draft d, Given g) { d.circuit.harness.clock = read_count(g.text, "the clock", 1); }},
+     [](Draft d, Given g) { d.circuit.harness.clock = read_count(g.text, "the clock", 1); },
+     &serial_bits},
     {"until", "until", Group::circuit, Type::text, "PROBE|cycle",
      "Stop when that probe fires, or when the circuit repeats",
      [](Draft d, Given g) { d.circuit.until = g.sourced(); }},

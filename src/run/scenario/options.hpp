@@ -46,6 +46,12 @@ enum class OptionGroup : std::uint8_t {
     resume,
 };
 
+/// What an option acts on.
+struct Prerequisite {
+    std::string_view name;
+    bool (*is_met)(const ScenarioDraft& scenario);
+};
+
 /// One thing that a flag, a replay's key, or both can say.
 struct ScenarioOption {
     std::string_view flag;        ///< Without its dashes; empty if there is none.
@@ -56,6 +62,7 @@ struct ScenarioOption {
     std::string_view help;        ///< Likewise.
     /// Throws Error on bad text.
     void (*apply)(ScenarioDraft& draft, const OptionValue& value);
+    const Prerequisite* needs = nullptr;  ///< Optional.
     /// Optional, for a table: the name of an entry that the entry `name` takes the place of.
     std::string (*replaces)(std::string_view name) = nullptr;
 

@@ -12,6 +12,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "run/scenario/toml_depth.hpp"
 
 namespace ticktape {
 namespace {
@@ -210,6 +211,7 @@ Replay read_replay(InputFile& file, const std::filesystem::path& folder) {
         }
     }
     const std::string& name = file.location().source;
+    require_shallow_toml(text, name);
     try {
         return ReplayReader(name, folder).read(toml::parse(text));
     } catch (const toml::parse_error& error) {

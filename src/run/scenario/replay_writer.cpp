@@ -79,12 +79,12 @@ void write_clip(TomlDocument& document, const Clip& clip, const Scenario& scenar
 
 }  // namespace
 
-std::string replay_text(const Scenario& scenario, const Clip& clip, std::string_view comment,
-                        const fs::path& folder) {
+std::string replay_text(const Scenario& scenario, std::span<const OptionValue> values,
+                        const Clip& clip, std::string_view comment, const fs::path& folder) {
     const fs::path base = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
     TomlDocument document;
     document.set({}, "format", "1");
-    for (const OptionValue& value : scenario.values) {
+    for (const OptionValue& value : values) {
         if (belongs_in_replay(*value.option, scenario)) {
             write_value(document, value, base);
         }

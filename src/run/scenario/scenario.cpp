@@ -3,9 +3,41 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 
 namespace ticktape {
+
+namespace {
+
+/// The words of a shell command without their quotes, and their parts, as in `--level=a.txt` and
+/// `<b.txt`.
+std::vector<std::string> possible_file_names(std::string_view command) {
+    constexpr std::string_view separators = " \t\n;&|<>()`";
+    std::vector<std::string> names(1);
+    char open_quote = 0;
+    for (const char c : command) {
+        if (c == open_quote) {
+            open_quote = 0;
+        } else if (open_quote == 0 && (c == '"' || c == '\'')) {
+            open_quote = c;
+        } else if (open_quote == 0 && separators.find(c) != std::string_view::npos) {
+            names.emplace_back();
+        } else {
+            names.back() += c;
+        }
+    }
+    std::vector<std::string> all = names;
+    for (const std::string& name : names) {
+        for (const std::string_view word : words(name)) {
+            all.emplace_back(word.substr(word.find('=') + 1));
+        }
+    }
+    return all;
+}
+
+}  // namespace
 
 bool has_input(const Scenario& scenario, const RunPlan& plan) {
     return plan.clip != nullptr || scenario.input.recording ||
@@ -24,12 +56,22 @@ FilesInUse files_of(const Scenario& scenario) {
             files.add_input(value.path());
         }
     }
+    files.add_input(companion_of_recording(scenario.input.recording.path));
     if (const std::optional<std::string>& command = scenario.plan.subject.command) {
-        for (const std::string_view word : words(*command)) {
+        for (const std::string& word : possible_file_names(*command)) {
             files.add_input(word);
         }
     }
     return files;
+}
+
+void warn_of_idle_flags(const Scenario& scenario, const Warn& warn) {
+    for (const OptionValue& value : scenario.values) {
+        const Prerequisite* const needed = value.option->needs;
+        if (needed != nullptr && value.sourced().from_flag() && !needed->is_met(scenario)) {
+            warn(value.where, fmt::format("it does nothing without {}", needed->name));
+        }
+    }
 }
 
 }  // namespace ticktape

@@ -27,6 +27,7 @@ struct InputDescription {
     Remap remap;                                ///< Other names for its keys and axes.
     std::optional<Point> pointer;               ///< Where the pointer starts, in pixels.
     std::optional<std::uint64_t> first_frame;   ///< The file's number for tick 1.
+    std::optional<std::uint64_t> take;          ///< Which of the file's recordings, from 1.
     std::optional<double> rate;                 ///< Ticks a second, in place of the file's.
 };
 
@@ -40,7 +41,7 @@ struct Against {
 
 /// What a run is held to, besides its golden.
 struct Criteria {
-    std::vector<Expectation> expectations;    ///< In the order in which they were given.
+    NamedItems<Expectation> expectations;     ///< In the order in which they were given.
     std::vector<ColumnTolerance> tolerances;  ///< For its golden, and for `against`.
     Against against;
     bool shapes_golden = false;  ///< Whether the replay has a `[trace]`.
@@ -74,6 +75,9 @@ bool has_input(const Scenario& scenario, const RunPlan& plan);
 
 /// The Error for a run that has neither input nor a number of ticks.
 Error no_length(const Scenario& scenario);
+
+/// Warns of each flag that lacks what it would act on.
+void warn_of_idle_flags(const Scenario& scenario, const Warn& warn);
 
 /// Every file that the scenario names, and each word of its command, which may name one.
 FilesInUse files_of(const Scenario& scenario);

@@ -79,11 +79,14 @@ void ScenarioBuilder::forget(OptionGroup group) {
                   [group](const OptionValue& value) { return value.option->group == group; });
 }
 
-Scenario ScenarioBuilder::build() const {
+Scenario ScenarioBuilder::build(SceneCache* scenes) const {
     ScenarioDraft draft = draft_;
     for (const OptionValue& value : draft_.values) {
         stop_if_interrupted();
         blame(value.where, [&] { value.option->apply(draft, value); });
+    }
+    if (scenes != nullptr && draft.scene) {
+        scenes->share(draft.scene);
     }
     return draft;
 }

@@ -29,7 +29,8 @@ public:
     /// Drops all that has been said in that group so far.
     void forget(OptionGroup group);
 
-    [[nodiscard]] Scenario build() const;
+    /// `scenes` may be null.
+    [[nodiscard]] Scenario build(SceneCache* scenes = nullptr) const;
 
 private:
     void add_bare_file(const ScenarioOption& option, InputFile file);

@@ -34,9 +34,9 @@ std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& p
     if (!input.recording) {
         return nullptr;
     }
-    const RecordingOptions options{input.pointer,       input.first_frame,
-                                   input.rate,          input.second_recording.open,
-                                   input.second_offset, warn};
+    const RecordingOptions options{
+        input.pointer,       input.first_frame, input.rate, input.second_recording.open,
+        input.second_offset, input.take,        warn};
     return remapped(open_recording(input.recording.open(), options), input.remap);
 }
 

@@ -1,6 +1,8 @@
 // A scene that is read when a run first needs it, and then shared by all runs.
 #pragma once
 
+#include <deque>
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -24,6 +26,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Scene> get() const;
 
 private:
+    friend class SceneCache;
+
     struct Shared {
         std::mutex mutex;
         std::shared_ptr<const Scene> scene;
@@ -31,6 +35,18 @@ private:
 
     InputRef file_;
     std::shared_ptr<Shared> shared_;
+};
+
+/// Lets scenarios that name one file share its scene. It keeps only the last few, as they can be
+/// large.
+class SceneCache {
+public:
+    /// Many threads may call it at once.
+    void share(SceneRef& scene);
+
+private:
+    std::mutex mutex_;
+    std::deque<std::pair<std::filesystem::path, std::shared_ptr<SceneRef::Shared>>> latest_;
 };
 
 }  // namespace ticktape

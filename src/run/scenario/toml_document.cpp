@@ -6,6 +6,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
 #include "base/spell.hpp"
@@ -36,39 +39,46 @@ bool is_bare_value(std::string_view text) {
 
 void TomlDocument::set(const Place& place, std::string_view key, std::string value) {
     erase(place, key);
-    section_at(place).entries.emplace_back(key, std::move(value));
+    Section& section = section_at(place);
+    section.index[to_lower(key)] = section.lines.size();
+    section.lines.push_back(fmt::format("{} = {}\n", toml_key(key), value));
 }
 
 void TomlDocument::erase(const Place& place, std::string_view key) {
-    std::erase_if(section_at(place).entries,
-                  [&](const Entry& entry) { return equal_ignoring_case(entry.first, key); });
+    Section& section = section_at(place);
+    if (const auto entry = section.index.extract(to_lower(key))) {
+        section.lines[entry.mapped()].clear();
+    }
 }
 
 std::string TomlDocument::text() const {
     std::string text;
-    for (const auto& [place, entries] : sections_) {
+    for (const auto& [place, lines, index] : sections_) {
         if (!place.number.empty()) {
             text += fmt::format("\n[[{}]]\n", place.table);
         } else if (!place.table.empty()) {
             text += fmt::format("\n[{}]\n", place.table);
         }
-        for (const auto& [key, value] : entries) {
-            text += fmt::format("{} = {}\n", toml_key(key), value);
+        for (const std::string& line : lines) {
+            text += line;
         }
     }
     return text;
 }
 
 TomlDocument::Section& TomlDocument::section_at(const Place& place) {
-    // As a rule it is the last one.
-    const auto found =
-        std::find_if(sections_.rbegin(), sections_.rend(), [&](const Section& section) {
-            return section.place.table == place.table && section.place.number == place.number;
-        });
-    return found != sections_.rend() ? *found : sections_.emplace_back(Section{place, {}});
+    const auto [entry, is_new] = places_.try_emplace(place, sections_.size());
+    if (is_new) {
+        sections_.push_back({place, {}, {}});
+    }
+    return sections_[entry->second];
 }
 
 std::string toml_string(std::string_view text) {
+    if (!utf8::is_valid(text)) {
+        throw Error(fmt::format("a replay cannot hold {}, which is not UTF-8", quote(text)),
+                    "rename it");
+    }
     constexpr std::uint8_t delete_code = 0x7f;
     const bool many_lines = text.find('\n') != std::string_view::npos;
     std::string quoted = many_lines ? "\"\"\"\n" : "\"";

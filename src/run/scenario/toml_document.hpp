@@ -1,6 +1,8 @@
 // Writing TOML. toml++ would sort the keys and respell the numbers.
 #pragma once
 
+#include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +17,8 @@ public:
     struct Place {
         std::string table;
         std::string number{};
+
+        auto operator<=>(const Place&) const = default;
     };
 
     /// `value` is in TOML already.
@@ -24,17 +28,19 @@ public:
     [[nodiscard]] std::string text() const;
 
 private:
-    using Entry = std::pair<std::string, std::string>;
     struct Section {
         Place place;
-        std::vector<Entry> entries;
+        std::vector<std::string> lines;            ///< That of an erased key is empty.
+        std::map<std::string, std::size_t> index;  ///< Into those, by the key in lower case.
     };
 
     Section& section_at(const Place& place);
 
     std::vector<Section> sections_{Section{}};
+    std::map<Place, std::size_t> places_{{Place{}, 0}};  ///< Into those.
 };
 
+/// Throws Error if `text` is not UTF-8.
 std::string toml_string(std::string_view text);
 
 /// A bare number or flag, or a list of those, if TOML gives back the very same text. Otherwise a

@@ -3,18 +3,30 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <string_view>
 
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
 namespace {
 
-Value read_value(const LeafInfo& leaf, std::string_view text) {
+/// Infinity is only for a parameter that has it in its preset, and so is made for it.
+template <class Real>
+Real read_real(const Setting& setting, std::string_view text, std::string_view what) {
+    if (const Real now = std::get<Real>(setting.value);
+        std::isinf(now) && equal_ignoring_case(text, spelled(now))) {
+        return now;
+    }
+    return read_finite<Real>(text, what);
+}
+
+Value read_value(const Setting& leaf, std::string_view text) {
     const std::string what = "parameter " + leaf.name;
     double least = leaf.notes.least;
     double most = leaf.notes.most;
@@ -33,14 +45,14 @@ Value read_value(const LeafInfo& leaf, std::string_view text) {
         return std::uint64_t{read_flag(text, what) ? 1U : 0U};
     }
     if (leaf.kind == LeafKind::real) {
-        return leaf.size == sizeof(float) ? checked(read_finite<float>(text, what))
-                                          : checked(read_finite<double>(text, what));
+        return leaf.size == sizeof(float) ? checked(read_real<float>(leaf, text, what))
+                                          : checked(read_real<double>(leaf, text, what));
     }
     const bool is_signed = leaf.kind == LeafKind::signed_integer;
     const auto half_range = static_cast<double>(std::uint64_t{1} << (8 * leaf.size - 1));
     least = std::max(least, is_signed ? -half_range : 0);
     most = std::min(most, (is_signed ? half_range : 2 * half_range) - 1);
-    return is_signed ? checked(read_integer(text, what)) : checked(read_count(text, what));
+    return is_signed ? checked(read_integer(text, what)) : checked(read_word(text, what));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace ticktape {
 namespace {
 
 constexpr std::string_view snapshot_magic = "ticktape snapshot ";
-constexpr std::int64_t snapshot_format = 1;
+constexpr std::int64_t snapshot_format = 2;
 constexpr std::size_t word_size = 8;
 constexpr std::size_t largest_block = std::size_t{1} << 15;
 
@@ -76,14 +76,14 @@ BlockReader::BlockReader(InputFile file) : file_(std::move(file)) {
     }
     const std::string_view head = file_.peek(64).substr(0, 64);
     const std::string_view line = head.substr(0, head.find('\n'));
-    const std::int64_t format = parse_integer(line.substr(snapshot_magic.size())).value_or(0);
-    if (format > snapshot_format) {
+    format_ = parse_integer(line.substr(snapshot_magic.size())).value_or(0);
+    if (format_ > snapshot_format) {
         throw Error(name(),
                     fmt::format("the snapshot has format {}, but this version reads up to {}",
-                                format, snapshot_format),
+                                format_, snapshot_format),
                     "use a newer ticktape");
     }
-    if (format < 1 || line.size() == head.size()) {
+    if (format_ < 1 || line.size() == head.size()) {
         throw damage("is damaged in its first line");
     }
     file_.skip(line.size() + 1);

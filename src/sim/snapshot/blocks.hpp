@@ -4,6 +4,9 @@
 // ends the file. So no byte is used before it has been verified, and no more than a block is held.
 #pragma once
 
+#include <cstdint>
+#include <string>
+
 #include <ticktape/value.hpp>
 
 #include "base/io/input_file.hpp"
@@ -36,8 +39,9 @@ class BlockReader {
 public:
     explicit BlockReader(InputFile file);
 
-    std::uint64_t word();
+    [[nodiscard]] std::int64_t format() const { return format_; }
 
+    std::uint64_t word();
     std::string text();
 
     /// Checks that nothing is left.
@@ -53,6 +57,7 @@ private:
     [[nodiscard]] Error damage(std::string_view what) const;
 
     InputFile file_;
+    std::int64_t format_ = 0;
     std::string block_;
     std::size_t used_ = 0;
     Digest checksum_{};

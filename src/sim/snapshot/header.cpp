@@ -32,6 +32,9 @@ void write_header(const SnapshotHeader& header, BlockWriter& out) {
     out.word(header.trace.bytes);
     out.word(header.trace.crc);
     digest(header.trace.shape);
+    out.word(header.input ? 1 : 0);
+    digest(header.input.value_or(InputHistory{}).changes);
+    digest(header.input.value_or(InputHistory{}).latest);
 }
 
 SnapshotHeader read_header(BlockReader& in) {
@@ -54,6 +57,11 @@ SnapshotHeader read_header(BlockReader& in) {
         header.readouts.emplace_back(std::move(name), in.word());
     }
     header.trace = {in.word(), in.word(), Digest{in.word()}};
+    if (in.format() >= 2) {
+        const bool knows_input = in.word() != 0;
+        const InputHistory input{Digest{in.word()}, Digest{in.word()}};
+        header.input = knows_input ? std::optional(input) : std::nullopt;
+    }
     return header;
 }
 

@@ -25,12 +25,21 @@ struct TraceProgress {
     Digest shape{};  ///< Of its columns and its choice of rows.
 };
 
+/// Stands for the input of all ticks so far.
+struct InputHistory {
+    Digest changes{};  ///< Of each change, with its tick.
+    Digest latest{};   ///< Of the input since the last change.
+
+    bool operator==(const InputHistory&) const = default;
+};
+
 struct SnapshotHeader {
     RunIdentity identity;
     std::uint64_t tick = 0;
     std::optional<Digest> chain;
     std::vector<std::pair<std::string, std::uint64_t>> readouts;  ///< The bits read so far.
     TraceProgress trace;
+    std::optional<InputHistory> input{};  ///< Format 1 has none.
 };
 
 // These throw Error.

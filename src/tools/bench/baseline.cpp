@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string_view>
 #include <utility>
 
@@ -21,11 +22,24 @@ namespace {
 
 constexpr std::string_view baseline_remedy = "give a file that `ticktape bench` wrote";
 
-/// `field` gives the text of a saved field by its name.
-BaselineEntry read_baseline_entry(const std::function<std::string(const char*)>& field) {
-    BaselineEntry entry{field("work"), field("engine"), read_count(field("ticks"), "ticks"),
+using SavedFields = std::map<std::string, std::string>;
+
+BaselineEntry read_baseline_entry(const SavedFields& fields) {
+    const auto field = [&fields](const std::string& name) {
+        if (!fields.contains(name)) {
+            throw Error("there is no field " + quote(name), baseline_remedy);
+        }
+        return fields.at(name);
+    };
+    BaselineEntry entry{field("work"),
+                        field("engine"),
+                        read_count(field("ticks"), "ticks"),
                         field("hash"),
-                        read_finite<double>(field("median_seconds"), "median_seconds")};
+                        read_finite<double>(field("median_seconds"), "median_seconds"),
+                        std::nullopt};
+    if (fields.contains("trace")) {
+        entry.trace = field("trace");
+    }
     if (entry.median_seconds <= 0) {
         throw Error("median_seconds is not above 0", "save the baseline again");
     }
@@ -37,20 +51,17 @@ std::vector<BaselineEntry> baseline_from_csv(InputFile file) {
         std::move(file),
         [](std::string_view name) { return equal_ignoring_case(name, "median_seconds"); },
         "median_seconds");
-    const auto field = [&csv](const char* name) {
-        for (std::size_t i = 0; i < csv.header().size(); ++i) {
-            if (equal_ignoring_case(csv.header()[i], name)) {
-                std::string scratch;
-                const bool is_real = equal_ignoring_case(name, "median_seconds");
-                return std::string(is_real ? csv.with_decimal_point(csv.cells()[i], scratch)
-                                           : csv.cells()[i]);
-            }
-        }
-        throw Error("there is no column " + quote(name), baseline_remedy);
-    };
     std::vector<BaselineEntry> entries;
     while (csv.next_row()) {
-        entries.push_back(blame(csv.file().location(), [&] { return read_baseline_entry(field); }));
+        SavedFields fields;
+        std::string scratch;
+        for (std::size_t i = 0; i < csv.header().size(); ++i) {
+            fields[to_lower(csv.header()[i])] = from_spreadsheet_cell(csv.cells()[i]);
+        }
+        fields["median_seconds"] =
+            std::string(csv.with_decimal_point(fields["median_seconds"], scratch));
+        entries.push_back(
+            blame(csv.file().location(), [&] { return read_baseline_entry(fields); }));
     }
     return entries;
 }
@@ -74,8 +85,11 @@ std::vector<BaselineEntry> baseline_from_json(InputFile file) {
         const Json json = Json::parse(file.peek_all());
         std::vector<BaselineEntry> entries;
         for (const Json& result : json.at("results")) {
-            const auto field = [&](const char* name) { return field_text(result.at(name)); };
-            entries.push_back(blame(file.whole(), [&] { return read_baseline_entry(field); }));
+            SavedFields fields;
+            for (const auto& item : result.items()) {
+                fields[item.key()] = field_text(item.value());
+            }
+            entries.push_back(blame(file.whole(), [&] { return read_baseline_entry(fields); }));
         }
         return entries;
     } catch (const Json::exception& error) {
@@ -91,7 +105,7 @@ std::string to_csv(std::span<const Measurement> measurements) {
         header.clear();
         for (const RecordField& field : record_of(measurement)) {
             header.append(field.name) += ',';
-            rows.append(csv_cell(field.text)) += ',';
+            rows.append(spreadsheet_cell(field.text)) += ',';
         }
         header.back() = rows.back() = '\n';
     }
@@ -121,7 +135,7 @@ std::vector<BaselineEntry> read_baseline(InputFile file) {
 double slowdown_percent(const Measurement& measurement, std::span<const BaselineEntry> baseline) {
     const auto entry =
         std::find_if(baseline.begin(), baseline.end(), [&](const BaselineEntry& old) {
-            return old.work == measurement.work &&
+            return from_spreadsheet_cell(old.work) == from_spreadsheet_cell(measurement.work) &&
                    equal_ignoring_case(old.engine, measurement.engine) &&
                    old.ticks == measurement.ticks;
         });
@@ -135,6 +149,11 @@ double slowdown_percent(const Measurement& measurement, std::span<const Baseline
         throw Error(
             fmt::format("{} ended with another hash then, so the work is not the same", what),
             "check the inputs, or save the baseline again");
+    }
+    if (entry->trace && *entry->trace != measurement.trace) {
+        throw Error(fmt::format("{} was timed with {}, and now with {}", what, quote(*entry->trace),
+                                quote(measurement.trace)),
+                    "pass the same --every, --from and --columns, or save the baseline again");
     }
     return 100 * (measurement.median_seconds() / entry->median_seconds - 1);
 }

@@ -1,6 +1,7 @@
 // Holding measurements to earlier ones.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct BaselineEntry {
     std::uint64_t ticks = 0;
     std::string hash;
     double median_seconds = 0;
+    std::optional<std::string> trace;  ///< Format 1 does not say.
 };
 
 std::string to_csv(std::span<const Measurement> measurements);

@@ -23,6 +23,14 @@ class NullSink final : public Sink {
     void finish() override {}
 };
 
+std::string trace_text(const RunPlan& plan) {
+    const std::string rows = plan.rows.last_only
+                                 ? "last row"
+                                 : fmt::format("every {} from {}", plan.rows.every, plan.rows.from);
+    return fmt::format("{} of {}", rows,
+                       plan.columns.list ? to_lower(plan.columns.list->text) : "default columns");
+}
+
 Measurement measure_once(const Scenario& scenario, const RunPlan& plan,
                          std::span<const ModelType> models, RunHooks hooks) {
     Measurement result;
@@ -44,6 +52,7 @@ Measurement measure_once(const Scenario& scenario, const RunPlan& plan,
     result.seconds = {std::max(stopwatch.seconds(), shortest_seconds)};
 
     result.work = std::filesystem::path(scenario.file.source).filename().string();
+    result.trace = trace_text(plan);
     result.ticks = run.tick() - first_tick;
     result.hash = model.hash();
     if (model.grid() != nullptr) {
@@ -116,6 +125,7 @@ std::vector<RecordField> record_of(const Measurement& m) {
         {"leapt_generations", m.engine.empty() ? "" : std::to_string(m.leapt_generations), true},
         {"peak_bytes", m.peak_bytes ? std::to_string(*m.peak_bytes) : "", true},
         {"hash", spelled(m.hash), false},
+        {"trace", m.trace, false},
     };
 }
 

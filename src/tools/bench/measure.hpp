@@ -1,6 +1,8 @@
 // Timing a scenario.
 #pragma once
 
+#include <string>
+
 #include "run/loop/model_subject.hpp"
 
 namespace ticktape {
@@ -21,6 +23,7 @@ struct Measurement {
 
     std::optional<std::uint64_t> peak_bytes;  ///< Of the whole process, where the system tells.
     Digest hash{};
+    std::string trace;  ///< Which rows and columns were computed, which is part of the work.
 
     [[nodiscard]] double median_seconds() const;
     [[nodiscard]] double ticks_per_second() const {

@@ -1,5 +1,6 @@
 #include "tools/check/check.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -51,11 +52,18 @@ bool is_sound_trace(const fs::path& path) {
     }
 }
 
+Scenario load_replay(const fs::path& replay, const CheckOptions& options) {
+    ScenarioBuilder builder;
+    builder.add_file(replay);
+    builder.add_flags(options.overrides);
+    return builder.build(options.scenes.get());
+}
+
 class ReplayCheck {
 public:
     ReplayCheck(const fs::path& replay, const CheckOptions& options)
         : options_(options),
-          scenario_(load_scenario(replay, options.overrides)),
+          scenario_(load_replay(replay, options)),
           criteria_(scenario_.criteria),
           plan_(scenario_.plan),
           golden_(golden_of(replay)),
@@ -69,12 +77,7 @@ public:
             note(result, fmt::format("There is no golden {}; `ticktape check --update` writes it.",
                                      golden_.string()));
         }
-        if (!has_golden_ && !needs_golden() && criteria_.shapes_golden &&
-            !criteria_.against.given()) {
-            result.warnings.push_back(located_message(
-                scenario_.file,
-                "it has a [trace] but no golden, so only its expectations are checked"));
-        }
+
         if (result.difference) {
             result.summary = summarise(*result.difference);
             result.detail = describe(*result.difference) +
@@ -91,7 +94,7 @@ public:
         }
         const std::optional<std::string> change = run_for_change(result);
         result.verdict = verdict_of_notes(result);
-        const bool is_wanted = has_golden_ || named || needs_golden() || criteria_.shapes_golden;
+        const bool is_wanted = has_golden_ || named || needs_golden();
         if (result.verdict == Verdict::passed && change && is_wanted) {
             write_golden();
             note(result, *change);
@@ -108,8 +111,19 @@ public:
     }
 
 private:
+    /// A flag may be meant for a whole suite, so it does not excuse a model's replay whose golden
+    /// is lost. An outside program is only ever named by flags, and may be judged by them too.
     [[nodiscard]] bool needs_golden() const {
-        return criteria_.expectations.empty() && !criteria_.against.given();
+        const bool flags_count =
+            plan_.subject.command && !reimplements_model(scenario_, options_.models);
+        const auto counts = [&](const Location& where) { return flags_count || where.line > 0; };
+        const Against& against = criteria_.against;
+        if ((against.preset && counts(against.preset->where)) ||
+            std::ranges::any_of(against.assignments, counts, &SourcedText::where)) {
+            return false;
+        }
+        return criteria_.shapes_golden ||
+               std::ranges::none_of(criteria_.expectations, counts, &Expectation::where);
     }
 
     [[nodiscard]] CheckedRun start(const Warn& warn) const {
@@ -165,7 +179,12 @@ private:
     }
 
     void write_golden() const {
+        files_of(scenario_).require_unused(golden_);
         CheckedRun again = start(ignore_warning);
+        if (again.table().columns().size() == 1 && !scenario_.circuit.until) {
+            throw Error("a golden with no column but the tick would check nothing",
+                        "name more columns in [trace]");
+        }
         const std::unique_ptr<Sink> output = open_output(golden_);
         write_table(again.table(), csv_format, *output);
         output->finish();

@@ -1,6 +1,8 @@
 // Running one replay against its golden trace and its expectations.
 #pragma once
 
+#include <memory>
+
 #include "run/criteria/checked_run.hpp"
 #include "tools/check/suite.hpp"
 #include "verify/diff/diff.hpp"
@@ -34,6 +36,8 @@ struct CheckOptions {
     std::vector<Override> overrides;
     DiffOptions comparison;  ///< Its tolerances come after a replay's own.
     bool update = false;
+    std::shared_ptr<SceneCache> scenes =
+        std::make_shared<SceneCache>();  ///< That the replays share.
 };
 
 /// Does not throw Error: bad input is a verdict too. Many may run at once.

@@ -1,6 +1,9 @@
 #include "tools/check/ci_reports.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -26,7 +29,7 @@ std::string workflow_text(std::string_view text, bool is_property) {
         escaped +=
             special ? fmt::format("%{:02X}", static_cast<std::uint8_t>(c)) : std::string(1, c);
     }
-    return escaped;
+    return without_controls(escaped);
 }
 
 std::string workflow_command(std::string_view level, const Location& where, std::string_view title,
@@ -62,10 +65,15 @@ std::string junit_xml(std::span<const CheckResult> results) {
         cases += "</testcase>\n";
         seconds += result.seconds;
     }
-    const std::string totals =
-        fmt::format(R"(name="ticktape" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
-                    results.size(), count_verdicts(results, Verdict::failed),
-                    count_verdicts(results, Verdict::broken), seconds);
+    // Jenkins fails a report that has no test.
+    if (results.empty()) {
+        cases = R"(    <testcase classname="." name="empty shard"><skipped/></testcase>)"
+                "\n";
+    }
+    const std::string totals = fmt::format(
+        R"(name="ticktape" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
+        std::max<std::size_t>(results.size(), 1), count_verdicts(results, Verdict::failed),
+        count_verdicts(results, Verdict::broken), seconds);
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}"
         "  </testsuite>\n</testsuites>\n",

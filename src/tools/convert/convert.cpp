@@ -60,6 +60,7 @@ void convert(const ConvertRequest& request, const Warn& warn) {
         request.extension ? "out." + *request.extension : request.out.string();
     const Scenario scenario = load_scenario(request.in, request.overrides);
     files_of(scenario).require_unused(request.out);
+    warn_of_idle_flags(scenario, warn);
     // A replay may hold both kinds, and then the output's format chooses.
     if (const RecordingFormat* const format = writable_recording_format(format_name)) {
         convert_recording(scenario, *format, request, warn);

@@ -48,6 +48,7 @@ DiffResult diff_files(const DiffRequest& request) {
         throw Error(background.file, "this holds no recorded input",
                     "give a recording, or a replay with one");
     }
+    warn_of_idle_flags(background, request.warn);
     FilesInUse files = files_of(background);
     files.add_input(request.traces[0]);
     files.add_input(request.traces[1]);

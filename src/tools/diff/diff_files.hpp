@@ -19,6 +19,7 @@ struct DiffRequest {
     std::span<const Override> overrides;  ///< For that, and for the scene.
     std::filesystem::path report;         ///< Empty if no page is wanted.
     std::size_t most_listed = screenful_of_columns;
+    Warn warn;
 };
 
 struct DiffResult {

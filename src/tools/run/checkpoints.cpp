@@ -39,10 +39,14 @@ void validate(const SnapshotPlan& plan, const TableFormat& trace) {
     }
 }
 
-void require_free_names(const SnapshotPlan& plan, const FilesInUse& files) {
+void require_writable(const SnapshotPlan& plan, const FilesInUse& files) {
     files.require_unused(plan.path);
     for (const std::uint64_t tick : plan.ticks) {
         files.require_unused(snapshot_name(plan.path, tick));
+    }
+    const bool has_one_name = plan.path.find(tick_placeholder) == std::string::npos;
+    if (!plan.path.empty() && has_one_name && !is_stream(plan.path)) {
+        open_output(plan.path);
     }
 }
 

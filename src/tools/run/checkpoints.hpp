@@ -22,8 +22,8 @@ struct SnapshotPlan {
 /// Throws Error if the plan makes no sense, alone or beside a trace in that format.
 void validate(const SnapshotPlan& plan, const TableFormat& trace);
 
-/// Throws Error if a name that is known ahead is that of one of `files`.
-void require_free_names(const SnapshotPlan& plan, const FilesInUse& files);
+/// Throws Error if a name that is known ahead is that of one of `files`, or cannot be written.
+void require_writable(const SnapshotPlan& plan, const FilesInUse& files);
 
 /// All rows before a snapshot's tick are written before the snapshot appears. The functions throw
 /// Error.

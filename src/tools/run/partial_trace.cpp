@@ -1,5 +1,10 @@
 #include "tools/run/partial_trace.hpp"
 
+#include <system_error>
+
+#include <ticktape/error.hpp>
+
+#include "base/io/file_lock.hpp"
 #include "base/io/gzip.hpp"
 #include "base/io/output_file.hpp"
 
@@ -33,15 +38,25 @@ bool starts_with_progress(const fs::path& path, const TraceProgress& progress, S
 }  // namespace
 
 PartialTrace::PartialTrace(fs::path path, Digest shape, const TraceProgress& saved)
-    : path_(std::move(path)), partial_path_(path_.string() + ".partial"), progress_{0, 0, shape} {
-    // The run may have died after it had put the whole trace in place.
-    if (saved.bytes > 0 && !fs::exists(partial_path_) && saved.shape == shape &&
-        starts_with_progress(path_, saved, nullptr)) {
-        const std::unique_ptr<Sink> start = open_output(partial_path_);
-        starts_with_progress(path_, saved, start.get());
-        start->finish();
+    : path_(std::move(path)), partial_path_(partial_path_of(path_)), progress_{0, 0, shape} {
+    open_output(path_);  // A file that cannot be written should not cost a long run.
+    lock_ = lock_file(partial_path_);
+    if (!lock_) {
+        throw Error({partial_path_.string()}, "another run is writing this trace",
+                    "wait for it, or write to another file");
     }
-    continues_ = saved.bytes > 0 && fs::exists(partial_path_);
+    const auto has_rows = [this] { return fs::file_size(partial_path_) > 0; };
+    if (saved.bytes == 0 && has_rows()) {
+        throw Error({partial_path_.string()}, "this holds the rows of a run that did not finish",
+                    "pass --resume with that run's snapshot, or remove this file to start again");
+    }
+
+    // The run may have died after it had put the whole trace in place.
+    if (saved.bytes > 0 && !has_rows() && saved.shape == shape &&
+        starts_with_progress(path_, saved, nullptr)) {
+        starts_with_progress(path_, saved, open_log(partial_path_, 0).get());
+    }
+    continues_ = has_rows();
     if (continues_ &&
         (saved.shape != shape || !starts_with_progress(partial_path_, saved, nullptr))) {
         throw Error({partial_path_.string()},
@@ -53,6 +68,15 @@ PartialTrace::PartialTrace(fs::path path, Digest shape, const TraceProgress& sav
         progress_ = saved;
     }
     partial_ = open_log(partial_path_, progress_.bytes, Durability::synced);
+}
+
+PartialTrace::~PartialTrace() {
+    partial_.reset();
+    lock_.reset();
+    if (is_finished_ || progress_.bytes == 0) {
+        std::error_code ignored;
+        fs::remove(partial_path_, ignored);
+    }
 }
 
 void PartialTrace::write(std::string_view bytes) {
@@ -71,7 +95,7 @@ void PartialTrace::finish() {
     const std::unique_ptr<Sink> whole = open_output(path_, Durability::synced);
     copy_stream(*file_source(partial_path_), *whole);
     whole->finish();
-    fs::remove(partial_path_);
+    is_finished_ = true;
 }
 
 }  // namespace ticktape

@@ -1,6 +1,9 @@
 // A trace file that survives the death of the run that writes it.
 #pragma once
 
+#include <filesystem>
+#include <memory>
+
 #include "sim/snapshot/header.hpp"
 
 namespace ticktape {
@@ -11,6 +14,14 @@ class PartialTrace final : public Sink {
 public:
     /// `saved` is from the snapshot that the run resumes; empty for a new run.
     PartialTrace(std::filesystem::path path, Digest shape, const TraceProgress& saved);
+    PartialTrace(const PartialTrace&) = delete;
+    PartialTrace& operator=(const PartialTrace&) = delete;
+    ~PartialTrace() override;
+
+    /// NAME.partial.
+    static std::filesystem::path partial_path_of(const std::filesystem::path& path) {
+        return path.string() + ".partial";
+    }
 
     /// Whether it holds the trace's start already.
     [[nodiscard]] bool continues() const { return continues_; }
@@ -25,9 +36,11 @@ public:
 private:
     std::filesystem::path path_;
     std::filesystem::path partial_path_;
+    FileHandle lock_;
     std::unique_ptr<Sink> partial_;
     TraceProgress progress_;
     bool continues_ = false;
+    bool is_finished_ = false;
 };
 
 }  // namespace ticktape

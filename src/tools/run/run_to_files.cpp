@@ -51,6 +51,9 @@ FilesInUse reserve_outputs(const RunRequest& request, const Scenario& scenario) 
     FilesInUse files = files_of(scenario);
     files.add_output(request.trace);
     files.add_output(request.last_grid);
+    if (!is_stream(request.trace) && (request.snapshots.every || scenario.resume.snapshot)) {
+        files.add_output(PartialTrace::partial_path_of(request.trace));
+    }
     // A checkpoint may replace the one that the run resumes.
     files.release(scenario.resume.snapshot.path);
     return files;
@@ -142,7 +145,7 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
 
     ModelSubject model(scenario, plan, models, hooks);
     Run run(model, plan, scenario.file);
-    require_free_names(request.snapshots, files);
+    require_writable(request.snapshots, files);
     std::optional<GridOutput> grid;
     if (!request.last_grid.empty()) {
         grid.emplace(request.last_grid, model);

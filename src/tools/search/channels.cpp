@@ -31,6 +31,18 @@ float Channel::get(const Input& input) const {
     return 0;
 }
 
+std::string Channel::control_name() const {
+    switch (kind_) {
+        case Kind::key: return std::string(Key::names[key_.index()]);
+        case Kind::mouse_x:
+        case Kind::mouse_y: return "mouse";
+        case Kind::wheel: return "wheel";
+        case Kind::axis: return "axis." + axis_;
+        case Kind::edits: break;
+    }
+    return "";
+}
+
 void Channel::set(Input& input, float value) const {
     value += 0.0F;  // No -0.
     switch (kind_) {

@@ -1,6 +1,8 @@
 // The separate things that a player can do, and edits to stretches of a clip.
 #pragma once
 
+#include <string>
+
 #include "input/clip.hpp"
 
 namespace ticktape {
@@ -20,6 +22,9 @@ public:
     void set(Input& input, float value) const;
 
     [[nodiscard]] Kind kind() const { return kind_; }
+
+    /// As in a `Control`; empty for edits.
+    [[nodiscard]] std::string control_name() const;
 
     /// Whether values add up over ticks, as motion does.
     [[nodiscard]] bool is_motion() const {

@@ -4,11 +4,13 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ticktape/error.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "run/loop/model_subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "sim/model/model_columns.hpp"
@@ -80,6 +82,57 @@ InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
     return generator;
 }
 
+bool lists_one_of(const ModelType& model, const std::vector<std::string>& played) {
+    return std::ranges::any_of(model.controls, [&](const Control& control) {
+        const std::vector<std::string_view> inputs = words(control.inputs);
+        return std::ranges::find_first_of(inputs, played, equal_ignoring_case) != inputs.end();
+    });
+}
+
+/// For a model that lists no controls: whether some runs go another way than one without input.
+bool reacts_to(const Scenario& scenario, std::span<const ModelType> models,
+               const InputGenerator& generator, std::uint64_t ticks) {
+    const auto chain_of = [&](const Clip& clip) {
+        RunPlan plan = scenario.plan;
+        plan.clip = &clip;
+        plan.ticks = ticks;
+        plan.rows.last_only = true;
+        plan.columns.list = {std::string(chain_name), {}};
+        ModelSubject model(scenario, plan, models, {ignore_warning});
+        Run run(model, plan, scenario.file);
+        run.next_row();
+        return run.columns()[1].read();
+    };
+    constexpr std::uint64_t tries = 50;
+    const Value idle = chain_of({});
+    for (std::uint64_t seed = 0; seed < tries; ++seed) {
+        if (Random random(seed); chain_of(generator.improvise(ticks, random)) != idle) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A search that presses only what the model never reads could find nothing.
+void require_used_controls(const Scenario& scenario, std::span<const ModelType> models,
+                           const InputGenerator& generator, const Clip& recorded) {
+    constexpr std::uint64_t ticks_to_react = 600;
+    const ModelType* const model = model_to_fuzz(scenario, models);
+    const bool has_edits = std::ranges::any_of(
+        recorded.takes, [](const Take& take) { return !take.input.edits.empty(); });
+    if (model == nullptr || has_edits || lists_one_of(*model, generator.controls())) {
+        return;
+    }
+    if (scenario.plan.subject.command ||
+        (generator.knows_anything() && reacts_to(scenario, models, generator, ticks_to_react))) {
+        return;
+    }
+    throw Error(
+        fmt::format("the model {} uses none of the controls that would be played ({})", model->name,
+                    printable(fmt::format("{}", fmt::join(generator.controls(), " ")))),
+        fmt::format("pass --controls with some that `models {}` lists", model->name));
+}
+
 }  // namespace
 
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request) {
@@ -92,6 +145,8 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
     const InputGenerator generator =
         generator_for(request, model_to_fuzz(scenario, search.models), recorded);
 
+    require_used_controls(scenario, search.models, generator, recorded);
+
     const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
                                search.comparison);
     const FuzzResult result = fuzz(finder, generator, recorded, plan, search.warn);
@@ -102,11 +157,12 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
                         fmt::format("no run had a number in {} to judge", quote(untested.column)),
                         "expect something of a column that the runs fill in");
         }
-        return {plan, result.runs, std::nullopt};
+        return {plan, generator.controls(), result.runs, std::nullopt};
     }
     require_reached(result.finding->failure, scenario);
     request.on_finding(result.runs);
-    return {plan, result.runs, make_small_replay(search, scenario, finder, *result.finding)};
+    return {plan, generator.controls(), result.runs,
+            make_small_replay(search, scenario, finder, *result.finding)};
 }
 
 }  // namespace ticktape

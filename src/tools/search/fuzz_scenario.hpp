@@ -28,7 +28,9 @@ struct FuzzRequest {
 
 struct FuzzReport {
     FuzzPlan plan;
-    std::uint64_t runs = 0;             ///< Up to and with the one that failed.
+    std::vector<std::string>
+        controls;            ///< That were played. With none, the recording was only varied.
+    std::uint64_t runs = 0;  ///< Up to and with the one that failed.
     std::optional<SmallReplay> replay;  ///< If one did.
 };
 

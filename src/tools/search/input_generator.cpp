@@ -125,6 +125,17 @@ void InputGenerator::learn(const Clip& clip) {
     }
 }
 
+std::vector<std::string> InputGenerator::controls() const {
+    std::vector<std::string> names;
+    for (const Habit& habit : habits_) {
+        if (const std::string name = habit.channel.control_name();
+            std::ranges::count(names, name) == 0) {
+            names.push_back(name);
+        }
+    }
+    return names;
+}
+
 Clip InputGenerator::improvise(std::uint64_t ticks, Random& random) const {
     // It is made in parts, so that the time does not grow with the square of the length.
     constexpr std::uint64_t part_ticks = 600;

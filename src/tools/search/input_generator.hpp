@@ -1,6 +1,9 @@
 // Seeded input that looks like a person's.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include <ticktape/model/model.hpp>
 
 #include "base/random.hpp"
@@ -19,6 +22,9 @@ public:
     void learn(const Clip& clip);
 
     [[nodiscard]] bool knows_anything() const { return !habits_.empty(); }
+
+    /// What it plays, each once, as a `Control` names it.
+    [[nodiscard]] std::vector<std::string> controls() const;
 
     [[nodiscard]] Clip improvise(std::uint64_t ticks, Random& random) const;
 

@@ -77,11 +77,17 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
     }
     if (const std::filesystem::path& out = request.output; out != "-") {
         files_of(scenario).require_unused(out);
+
         open_output(out);
         if (const std::filesystem::path golden = golden_of(out); exists(golden) && !exists(out)) {
             throw Error({out.string()},
                         fmt::format("its golden would be {}, which is another's", golden.string()),
                         "write to another name");
+        }
+        if (reimplements_model(scenario, request.models)) {
+            FilesInUse files = files_of(scenario);
+            files.add_input(request.file.empty() ? "" : golden_of(request.file));
+            files.require_unused(golden_of(out));
         }
     }
     const SubjectChoice& choice = scenario.plan.subject;

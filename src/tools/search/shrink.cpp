@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -49,8 +50,10 @@ float with_size(float value, float size) {
 
 class Shrinker {
 public:
-    Shrinker(Finding finding, const FailureFinder& finder, double effort)
+    Shrinker(Finding finding, const FailureFinder& finder, double effort,
+             std::function<void(const Finding&)> on_better)
         : finder_(finder),
+          on_better_(std::move(on_better)),
           original_(finding.failure),
           best_{std::move(finding)},
           budget_(effort * ticks_per_effort) {
@@ -66,6 +69,18 @@ public:
     }
 
     Shrunk run() {
+        try {
+            search();
+            best_.is_minimal = budget_ > 0;
+        } catch (const Interrupted& interrupt) {
+            defer_interrupt();
+            best_.interrupt = interrupt;
+        }
+        return std::move(best_);
+    }
+
+private:
+    void search() {
         for (Complexity before{forever}; complexity_ < before && budget_ > 0;) {
             before = complexity_;
             keep_the_end();
@@ -80,11 +95,7 @@ public:
             }
             simplify_each_take();
         }
-        best_.is_minimal = budget_ > 0;
-        return std::move(best_);
     }
-
-private:
     [[nodiscard]] std::uint64_t length() const { return complexity_.ticks; }
 
     [[nodiscard]] Complexity complexity_of(const Clip& clip) const {
@@ -107,7 +118,9 @@ private:
     }
 
     bool attempt(Clip candidate) {
-        if (budget_ <= 0 || candidate == best_.clip) {
+        // A program that has been mended needs a tick to show it, since it may leave out row 0.
+        const bool is_too_short = candidate.takes.empty() && original_.kind == FailureKind::program;
+        if (budget_ <= 0 || is_too_short || candidate == best_.clip) {
             return false;
         }
         ++best_.runs;
@@ -127,6 +140,7 @@ private:
         complexity_ = complexity;
         best_.clip = std::move(candidate);
         best_.failure = std::move(*failure);
+        on_better_(best_);
         return true;
     }
 
@@ -242,6 +256,7 @@ private:
     }
 
     const FailureFinder& finder_;
+    std::function<void(const Finding&)> on_better_;
     Failure original_;
     Shrunk best_;
     Complexity complexity_;
@@ -285,8 +300,9 @@ void require_repeatable(const Finding& finding, const FailureFinder& finder,
     }
 }
 
-Shrunk shrink(Finding finding, const FailureFinder& finder, double effort) {
-    return Shrinker(std::move(finding), finder, effort).run();
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
+              const std::function<void(const Finding&)>& on_better) {
+    return Shrinker(std::move(finding), finder, effort, on_better).run();
 }
 
 }  // namespace ticktape

@@ -1,6 +1,10 @@
 // Cutting a failing input down to the least that still fails.
 #pragma once
 
+#include <functional>
+#include <optional>
+
+#include "base/interrupt.hpp"
 #include "run/criteria/failure_finder.hpp"
 
 namespace ticktape {
@@ -13,14 +17,17 @@ struct Finding {
 struct Shrunk : Finding {
     std::uint64_t runs = 0;
     bool is_minimal = false;  ///< Whether nothing more worked, as against the effort running out.
+    std::optional<Interrupted>
+        interrupt{};  ///< If that ended the search. It is deferred, and must be thrown.
 };
 
 /// Throws Error at `where` unless `finding` fails alike in several more runs.
 void require_repeatable(const Finding& finding, const FailureFinder& finder, const Location& where);
 
 /// `effort` scales the work allowed, which is counted in ticks, so the result is the same
-/// everywhere. Throws Error.
-Shrunk shrink(Finding finding, const FailureFinder& finder, double effort);
+/// everywhere. `on_better` sees each improvement. Throws Error.
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
+              const std::function<void(const Finding&)>& on_better);
 
 /// How `clip` fails. Throws Error if it passes at first and fails later.
 std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,

@@ -1,7 +1,9 @@
 #include "tools/search/small_replay.hpp"
 
 #include <optional>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,6 +11,8 @@
 #include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/replay_writer.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -33,29 +37,111 @@ std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& compari
     return flags;
 }
 
-std::string replay_of(const Finding& finding, const SearchRequest& request,
-                      const Scenario& scenario) {
-    std::string comment = finding.failure.summary;
-    if (const std::string flags = flags_to_repeat(scenario, request.comparison); !flags.empty()) {
-        comment += "\nIt fails with" + flags;
+/// Whether an expectation that the finding does not break could still be met by its short run.
+bool suits_finding(const Expectation& expectation, const Finding& finding,
+                   const Scenario& scenario) {
+    const Failure& failure = finding.failure;
+    if (failure.kind == FailureKind::expectation && failure.marks.front() == expectation.name) {
+        return true;
     }
-    return replay_text(scenario, finding.clip, comment, request.output.parent_path());
+    // What happens at a set tick is true only of the input that it was written for.
+    const bool names_ticks =
+        expectation.tick || expectation.from || expectation.to || expectation.at_last_tick;
+    return !names_ticks || scenario.circuit.sets_length();
 }
+
+/// What the replay says, so that it passes `check` once its bug is mended.
+std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scenario,
+                                    const FailureFinder& finder) {
+    std::vector<OptionValue> values;
+    bool is_judged = finder.has_rival();
+    for (const OptionValue& value : scenario.values) {
+        if (value.option->type == ValueType::table_list) {
+            std::string_view text = value.text;
+            if (!suits_finding(*scenario.criteria.expectations.find(take_until(text, '.')), finding,
+                               scenario)) {
+                continue;
+            }
+            is_judged = true;
+        }
+        // A choice of columns that no rival needs would ask for a golden.
+        if (value.option->group != OptionGroup::columns || finder.has_rival()) {
+            values.push_back(value);
+        }
+    }
+    if (!is_judged && finding.failure.kind == FailureKind::program) {
+        for (const char* entry : {"0.column=*", "0.finite=true", "0.tick=last"}) {
+            values.push_back({&option_for_key("expect"), entry, {}});
+        }
+    }
+    return values;
+}
+
+class ReplayKeeper {
+public:
+    ReplayKeeper(const SearchRequest& request, const Scenario& scenario,
+                 const FailureFinder& finder)
+        : request_(request), scenario_(scenario), finder_(finder) {}
+
+    [[nodiscard]] std::string text_of(const Finding& finding) const {
+        std::string comment = finding.failure.summary;
+        if (const std::string flags = flags_to_repeat(scenario_, request_.comparison);
+            !flags.empty()) {
+            comment += "\nIt fails with" + flags;
+        }
+        return replay_text(scenario_, values_for(finding, scenario_, finder_), finding.clip,
+                           comment, request_.output.parent_path());
+    }
+
+    /// Returns where the model's trace went, if one was written.
+    std::filesystem::path save(const Finding& finding) {
+        std::filesystem::path golden;
+        if (const std::optional<std::string> trace = finder_.golden(finding.clip)) {
+            golden = golden_of(request_.output);
+            write_file(golden, *trace);
+        }
+        write_file(request_.output, text_of(finding));
+        since_saving_ = {};
+        return golden;
+    }
+
+    void save_now_and_then(const Finding& finding) {
+        constexpr double seconds_between_saves = 2;
+        if (since_saving_.seconds() > seconds_between_saves) {
+            save(finding);
+        }
+    }
+
+private:
+    const SearchRequest& request_;
+    const Scenario& scenario_;
+    const FailureFinder& finder_;
+    Stopwatch since_saving_;
+};
 
 }  // namespace
 
 SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
                               const FailureFinder& finder, const Finding& finding) {
     require_repeatable(finding, finder, scenario.file);
-    SmallReplay small{shrink(finding, finder, request.effort), finding.clip.length(), {}, {}};
-    require_repeatable(small.shrunk, finder, scenario.file);
-    small.text = replay_of(small.shrunk, request, scenario);
-    if (request.output != "-") {
-        if (const std::optional<std::string> trace = finder.golden(small.shrunk.clip)) {
-            small.golden = golden_of(request.output);
-            write_file(small.golden, *trace);
+    ReplayKeeper keeper(request, scenario, finder);
+    const bool can_rewrite = !is_stream(request.output);
+    if (can_rewrite) {
+        keeper.save(finding);
+    }
+    const auto on_better = [&](const Finding& better) {
+        if (can_rewrite) {
+            keeper.save_now_and_then(better);
         }
-        write_file(request.output, small.text);
+    };
+    SmallReplay small{
+        shrink(finding, finder, request.effort, on_better), finding.clip.length(), {}, {}};
+    if (!small.shrunk.interrupt) {
+        require_repeatable(small.shrunk, finder, scenario.file);
+    }
+    small.text = keeper.text_of(small.shrunk);
+    if (request.output != "-") {
+        small.golden = keeper.save(small.shrunk);
     }
     return small;
 }

@@ -17,7 +17,8 @@ struct SmallReplay {
     std::filesystem::path golden;      ///< Where the model's trace went, if one was written.
 };
 
-/// Shrinks `finding`, and writes the replay unless that goes to stdout. Throws Error.
+/// Shrinks `finding`. Unless the replay goes to stdout, its file has the best so far from the
+/// start. Throws Error.
 SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
                               const FailureFinder& finder, const Finding& finding);
 

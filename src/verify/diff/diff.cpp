@@ -14,6 +14,10 @@
 #include <optional>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
 #include "base/text.hpp"
 #include "table/sorted_table.hpp"
 #include "verify/causes/cause_finder.hpp"
@@ -35,6 +39,7 @@ public:
           cause_finder_(pairing_.pairs),
           observer_(observer),
           stop_at_first_(options.stop_at_first),
+          keys_suffice_(options.keys_suffice),
           layout_(observer == nullptr ? shared_layout() : std::nullopt) {
         const bool first_has_rows = traces_[0].next_row();
         const bool second_has_rows = traces_[1].next_row();
@@ -59,7 +64,13 @@ public:
         if (found_.differing_rows == 0) {
             survey_skipped_rows();
         }
-        return finish(names);
+        Difference difference = finish(names);
+        if (difference.equal() && columns_.empty() && !keys_suffice_) {
+            throw Error(
+                fmt::format("there is no column to compare but {}", quote(keys_.front().front())),
+                "give the traces a column of their state");
+        }
+        return difference;
     }
 
 private:
@@ -259,6 +270,7 @@ private:
     ContextKeeper context_;
     DiffObserver* observer_;
     bool stop_at_first_;
+    bool keys_suffice_;
     std::optional<RowLayout> layout_;
     std::uint64_t equal_streak_ = 0;  ///< Rows in a row that were equal in bytes.
     std::optional<std::int64_t> last_skipped_;

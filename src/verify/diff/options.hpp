@@ -19,6 +19,7 @@ struct DiffOptions {
     std::vector<std::string> ignored{};   ///< Likewise.
     std::vector<std::string> optional{};  ///< Likewise, for columns that one trace may lack.
     bool stop_at_first = false;           ///< Whether to end at the first row that differs.
+    bool keys_suffice = false;  ///< Whether traces that have no other column can be equal.
     Precision precision = Precision::inferred;
     Tolerance tolerance{};
     std::vector<ColumnTolerance>

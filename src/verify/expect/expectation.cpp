@@ -54,7 +54,7 @@ constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
 
 }  // namespace
 
-void set_expectation(std::vector<Expectation>& expectations, std::string_view assignment,
+void set_expectation(NamedItems<Expectation>& expectations, std::string_view assignment,
                      const Location& where) {
     assign_key(expectations, expectation_keys, assignment, where);
 }

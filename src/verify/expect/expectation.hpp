@@ -8,6 +8,8 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/keyed.hpp"
+
 namespace ticktape {
 
 /// Values stay text until the column's type is known.
@@ -35,7 +37,7 @@ struct Expectation {
 };
 
 /// Takes `NAME.KEY=VALUE`. Throws Error.
-void set_expectation(std::vector<Expectation>& expectations, std::string_view assignment,
+void set_expectation(NamedItems<Expectation>& expectations, std::string_view assignment,
                      const Location& where);
 
 /// Throws Error if the keys contradict each other, or if nothing could break the expectation.

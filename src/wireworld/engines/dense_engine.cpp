@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "base/cores.hpp"
 #include "base/worker_pool.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"

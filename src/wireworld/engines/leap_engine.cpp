@@ -19,8 +19,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/cores.hpp"
 #include "base/stopwatch.hpp"
-#include "base/worker_pool.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
 #include "wireworld/hashlife/leaf_side.hpp"

@@ -4,10 +4,14 @@
 // (0, 1), not of (0, 0), because Golly's trees count y upward.
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <string_view>
 #include <unordered_map>
 
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/io/text_writer.hpp"
 #include "base/parse.hpp"
@@ -63,11 +67,23 @@ public:
         nodes_.push_back(node);
     }
 
+    /// Takes `INDEX NODE`: a root of Golly's timeline. The pattern is still the last node.
+    void add_frame(std::string_view line) {
+        take_word(line);
+        const std::uint64_t number = read_count(take_word(line), "the frame's node");
+        if (number >= nodes_.size()) {
+            throw Error(fmt::format("the frame's node {} is not there", number),
+                        "copy the file again");
+        }
+        nodes_[number].has_parent = true;
+    }
+
     /// The format has no end mark, but a file cut between lines leaves nodes without a parent.
     void check_whole() const {
-        const auto orphans = std::count_if(nodes_.begin() + 1, nodes_.end(),
-                                           [](const Node& node) { return !node.has_parent; });
-        if (orphans > 1) {
+        const auto orphans = std::count_if(
+            nodes_.begin() + 1, nodes_.end(),
+            [this](const Node& node) { return !node.has_parent && &node != &nodes_.back(); });
+        if (orphans > 0) {
             throw Error("the file is cut short: its last node does not hold all the others",
                         "copy the file again");
         }
@@ -163,11 +179,18 @@ Grid read_macrocell(InputFile& file, const PatternOptions& options) {
     Tree tree;
     std::optional<Topology> topology;
     std::uint64_t generation = 0;
+    std::uint64_t frames_announced = 0;
+    std::uint64_t frames = 0;
     while ((line = file.next_line())) {
         const std::string_view text = trim(*line);
         blame(file.location(), [&] {
             if (text.starts_with("#R")) {
                 topology = read_rule(text.substr(2));
+            } else if (text.starts_with("#FRAMES ")) {
+                frames_announced = read_count(words(text)[1], "the number of frames");
+            } else if (text.starts_with("#FRAME ")) {
+                tree.add_frame(text.substr(text.find(' ')));
+                ++frames;
             } else if (text.starts_with("#G")) {
                 generation = read_count(trim(text.substr(2)), "the generation");
             } else if (!text.empty() && !text.starts_with('#')) {
@@ -178,6 +201,9 @@ Grid read_macrocell(InputFile& file, const PatternOptions& options) {
     Grid grid(topology.value_or(Topology{}), options.memory_limit);
     grid.generation = generation;
     tree.check_whole();
+    if (frames < frames_announced) {
+        throw Error("the file is cut short: its timeline lacks frames", "copy the file again");
+    }
     if (file.line_is_unfinished()) {
         options.warn(file.location(), "no line end; if the file was cut, this node may be wrong");
     }

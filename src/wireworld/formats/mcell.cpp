@@ -37,7 +37,8 @@ struct Board {
             topology = {plane.width, plane.height, topology.wraps};
         } else if (tag == "#wrap") {
             topology.wraps = rest == "1";
-        } else if (tag == "#golly") {
+        } else if (tag == "#golly" ||
+                   (tag == "#rule" && starts_with_ignoring_case(rest, "WireWorld"))) {
             golly_rule = read_rule(rest);
         } else if (tag == "#rule") {
             if (table.empty()) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <ticktape/error.hpp>
+
 #include "base/io/archive.hpp"
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
@@ -40,7 +42,13 @@ InputFile unzip_pattern(InputFile& zip) {
         return !name.starts_with('.') &&
                (format == &rle_format || format == &macrocell_format || format == &mcell_format);
     });
-    if (members.size() != 1) {
+    if (members.empty()) {
+        throw Error(
+            zip.whole(),
+            "the zip's format is unknown: it holds no .rle, .mc or .mcl file, and no libTAS movie",
+            "unpack it, and name one file");
+    }
+    if (members.size() > 1) {
         throw Error(zip.whole(),
                     fmt::format("the zip holds {} .rle, .mc or .mcl files", members.size()),
                     "unpack it, and name one pattern");
@@ -58,7 +66,10 @@ Grid read_pattern(InputFile file, const PatternOptions& options) {
     if (is_zip(file)) {
         file = unzip_pattern(file);
     }
-    const PatternFormat* const format = find_format(file);
+    const PatternFormat* const format = options.alphabet.empty() ? find_format(file) : &text_format;
+    if (!options.dialect.empty() && format != nullptr && format != &text_format) {
+        options.warn(file.whole(), "--dialect does nothing, since this is no text pattern");
+    }
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a Wireworld pattern",
                     "give an RLE, macrocell, MCell, text, PNG or GIF file");

@@ -1,6 +1,8 @@
 // Wireworld pattern files, whatever the format.
 #pragma once
 
+#include <string>
+
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/io/input_file.hpp"
@@ -9,8 +11,9 @@ namespace ticktape {
 
 struct PatternOptions {
     std::uint64_t memory_limit = EngineOptions::default_memory;
-    std::string dialect{};  ///< Of a text file; empty means that its characters must tell.
-    std::string palette{};  ///< Of an image; empty means that its colours must tell.
+    std::string dialect{};   ///< Of a text file; empty means that its characters must tell.
+    std::string alphabet{};  ///< In place of that: its head, tail and conductor.
+    std::string palette{};   ///< Of an image; empty means that its colours must tell.
     Warn warn;
 };
 

@@ -1,12 +1,16 @@
 // Golly's extended RLE.
 
 #include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
 
 #include <fmt/format.h>
 
 #include "base/cell_text.hpp"
 #include "base/io/text_writer.hpp"
 #include "base/parse.hpp"
+#include "base/sourced_text.hpp"
 #include "base/text.hpp"
 #include "wireworld/formats/pattern.hpp"
 #include "wireworld/formats/rle_body.hpp"
@@ -50,7 +54,15 @@ struct Header {
     Point size;
     std::optional<Topology> topology;
 
-    void read_comment(std::string_view line) {
+    std::optional<SourcedText>
+        rule_comment;  ///< A `#r` line, which counts unless the size line has a rule.
+
+    void read_comment(std::string_view line, const Location& where) {
+        const bool names_rule = line.starts_with("#r ") || line.starts_with("#r\t") ||
+                                starts_with_ignoring_case(line, "#rWireWorld");
+        if (names_rule) {
+            rule_comment = {std::string(line.substr(2)), where};
+        }
         if (!equal_ignoring_case(take_word(line), "#CXRLE")) {
             return;
         }
@@ -104,8 +116,16 @@ Header read_header(InputFile& file) {
     for (auto left = last - lines.begin() + (is_size_line(*last) ? 1 : 0); left > 0; --left) {
         const std::string_view line = file.next_line().value_or("");
         blame(file.location(), [&] {
-            is_size_line(line) ? header.read_size_line(line) : header.read_comment(line);
+            if (is_size_line(line)) {
+                header.read_size_line(line);
+            } else {
+                header.read_comment(line, file.location());
+            }
         });
+    }
+    if (const std::optional<SourcedText>& comment = header.rule_comment;
+        comment && !header.topology) {
+        header.topology = blame(comment->where, [&] { return read_rule(comment->text); });
     }
     return header;
 }
@@ -129,6 +149,16 @@ bool read_body(InputFile& file, RleDecoder& decoder) {
         }
     }
     return false;
+}
+
+constexpr std::string_view too_far_warning =
+    "Golly wraps an RLE's positions at 2^31, so it would put these cells elsewhere; .mc has no "
+    "such limit";
+
+bool is_too_far_for_golly(const Grid& grid) {
+    const Rect box = grid.bounding_box();
+    return std::min(box.left, box.top) < INT32_MIN ||
+           std::max(box.right(), box.bottom()) - 1 > INT32_MAX;
 }
 
 Grid read_rle(InputFile& file, const PatternOptions& options) {
@@ -157,6 +187,9 @@ Grid read_rle(InputFile& file, const PatternOptions& options) {
         file.skip(file.peek(1).size());
     }
     check_pattern(grid, header.topology.has_value());
+    if (is_too_far_for_golly(grid)) {
+        options.warn(file.whole(), too_far_warning);
+    }
     return grid;
 }
 
@@ -194,7 +227,10 @@ private:
     std::size_t column_ = 0;
 };
 
-void write_rle(const Grid& grid, const PatternOptions& /*options*/, Sink& sink) {
+void write_rle(const Grid& grid, const PatternOptions& options, Sink& sink) {
+    if (is_too_far_for_golly(grid)) {
+        options.warn({}, too_far_warning);
+    }
     const Rect box = grid.bounding_box();
     TextWriter out(sink);
     out.write(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.left, box.top,

@@ -1,5 +1,9 @@
 #include "wireworld/formats/rule.hpp"
 
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
@@ -27,9 +31,12 @@ Topology read_topology(std::string_view text) {
     if (kind == 't' && text.find_first_of("+-") != std::string_view::npos) {
         throw refuse("a shifted torus");
     }
+    // As in Golly, a missing width is unbounded, and a missing height is the width.
     const std::vector<std::string_view> sides = split(text.substr(1), ',');
-    const std::uint64_t width = read_count(sides.front(), "the grid's width");
-    const std::uint64_t height = read_count(sides.back(), "the grid's height");
+    const std::uint64_t width =
+        sides.front().empty() ? 0 : read_count(sides.front(), "the grid's width");
+    const std::uint64_t height =
+        sides.back().empty() ? width : read_count(sides.back(), "the grid's height");
     if (sides.size() > 2 || std::max(width, height) >= Point::limit) {
         throw refuse("of an impossible size");
     }
@@ -40,6 +47,14 @@ Topology read_topology(std::string_view text) {
 }  // namespace
 
 Topology read_rule(std::string_view rule) {
+    // Golly reads a rule up to the first blank, and drops a comma at its end.
+    rule = trim(rule);
+    if (const std::size_t blank = rule.find_first_of(" \t");
+        blank != std::string_view::npos &&
+        rule.find_first_of(":0123456789", blank) == std::string_view::npos) {
+        rule = rule.substr(0, blank);
+    }
+    rule.remove_suffix(rule.ends_with(',') ? 1 : 0);
     const std::string_view name = trim(take_until(rule, ':'));
     if (!equal_ignoring_case(name, "WireWorld")) {
         throw Error(fmt::format("the rule is {}, which is not Wireworld", quote(name)),

@@ -3,8 +3,16 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/io/text_writer.hpp"
 #include "base/limits.hpp"
@@ -29,6 +37,8 @@ constexpr Dialect rezmason{"rezmason", " @~#", false, true};
 constexpr Dialect quicky{"quicky", ".EQ#"};
 constexpr std::array dialects = {own_dialect, rosetta, quinapalus, rezmason, quicky};
 
+constexpr std::string_view any_symbols = " .Ht#@~EQ";
+
 using Lines = std::vector<std::string>;
 
 /// The `W H` that a line starts with, if it does. What follows is left in `line`.
@@ -52,7 +62,7 @@ bool is_text(std::span<const std::string_view> lines) {
     }
     std::string_view start = *first;
     return take_size(start) || std::all_of(lines.begin(), lines.end(), [](std::string_view line) {
-               return line.find_first_not_of(" .Ht#@~EQ") == std::string_view::npos;
+               return line.find_first_not_of(any_symbols) == std::string_view::npos;
            });
 }
 
@@ -103,26 +113,77 @@ const Dialect& guess_dialect(const Lines& lines) {
         "pass --dialect ticktape if it is empty, or --dialect rosetta if it is a conductor");
 }
 
+/// The characters for empty, head, tail and conductor.
+std::vector<std::string_view> characters_of(std::string_view symbols) {
+    std::vector<std::string_view> characters;
+    while (!symbols.empty()) {
+        characters.push_back(take_character(symbols));
+    }
+    return characters;
+}
+
 /// Returns the row's width.
 std::int64_t read_row(std::string_view line, const Dialect& dialect, std::int64_t y,
                       TileStore& tiles) {
+    const std::vector<std::string_view> symbols = characters_of(dialect.symbols);
     line = line.substr(0, line.find_last_not_of(" \t") + 1);
     std::int64_t x = 0;
-    for (const char symbol : line) {
-        const std::size_t state = symbol == ' ' ? 0 : dialect.symbols.find(symbol);
-        if (state != std::string_view::npos) {
-            tiles.add_cells({x, y}, CellRow::of(static_cast<Cell>(state), 1));
-        } else if (!dialect.lenient) {
+    for (; !line.empty(); ++x) {
+        const std::string_view symbol = take_character(line);
+        if (const auto state = std::ranges::find(symbols, symbol); state != symbols.end()) {
+            tiles.add_cells({x, y}, CellRow::of(static_cast<Cell>(state - symbols.begin()), 1));
+        } else if (!dialect.lenient && symbol != " ") {
             throw Error(
-                fmt::format("{} is not a cell of the {} dialect", quote({&symbol, 1}),
-                            dialect.name),
-                fmt::format("use '{}' for empty, head, tail and conductor, or pass --dialect",
-                            dialect.symbols));
+                fmt::format("{} is not a cell of the {} dialect", quote(symbol), dialect.name),
+                fmt::format(
+                    "use '{}' for empty, head, tail and conductor, or pass --dialect or --alphabet",
+                    dialect.symbols));
         }
-        // A character of several UTF-8 bytes takes one column.
-        x += (static_cast<std::uint8_t>(symbol) & 0xc0) != 0x80 ? 1 : 0;
     }
     return x;
+}
+
+/// A text that is mostly of other characters is no pattern with a slip in it.
+void require_mostly_cells(const Lines& lines) {
+    std::uint64_t cells = 0;
+    std::uint64_t others = 0;
+    for (const std::string& line : lines) {
+        for (const char c : line) {
+            const bool is_cell = is_space(c) || any_symbols.find(c) != std::string_view::npos;
+            ++(is_cell ? cells : others);
+        }
+    }
+    if (std::string_view first = lines.front(); others > cells && !take_size(first)) {
+        throw Error(
+            "the format is unknown",
+            "if it is a Wireworld pattern, pass --alphabet with its head, tail and conductor");
+    }
+}
+
+/// `symbols` is the alphabet with a blank before it, and must outlive the result.
+Dialect choose_dialect(const Lines& lines, const PatternOptions& options,
+                       std::string_view symbols) {
+    if (!options.alphabet.empty()) {
+        const std::vector<std::string_view> characters = characters_of(symbols);
+        if (characters.size() != 4 || std::set(characters.begin(), characters.end()).size() != 4) {
+            throw Error("the alphabet is " + quote(options.alphabet),
+                        "write three different characters, none a blank: the head, the tail and "
+                        "the conductor");
+        }
+        if (!options.dialect.empty()) {
+            throw Error("there is both a dialect and an alphabet", "leave out one");
+        }
+        return {"given", symbols, false, true};
+    }
+    if (options.dialect.empty()) {
+        require_mostly_cells(lines);
+        return guess_dialect(lines);
+    }
+    if (const Dialect* const named = find_named(dialects, options.dialect)) {
+        return *named;
+    }
+    throw Error("unknown dialect " + quote(options.dialect),
+                suggest(options.dialect, names_of(dialects)));
 }
 
 Grid read_text(InputFile& file, const PatternOptions& options) {
@@ -138,26 +199,25 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
                     [](const std::string& line) { return trim(line).empty(); })) {
         throw Error("the file is empty", "draw the pattern with . H t and #");
     }
-    const Dialect* const dialect =
-        options.dialect.empty() ? &guess_dialect(lines) : find_named(dialects, options.dialect);
-    if (dialect == nullptr) {
-        throw Error("unknown dialect " + quote(options.dialect),
-                    suggest(options.dialect, names_of(dialects)));
-    }
-
+    const std::string symbols = ' ' + options.alphabet;
+    const Dialect dialect = choose_dialect(lines, options, symbols);
     std::string_view first = lines.front();
-    const std::size_t skipped = dialect->size_line && take_size(first) ? 1 : 0;
+    const std::size_t skipped = dialect.size_line && take_size(first) ? 1 : 0;
     Grid grid({}, options.memory_limit);
     Rect frame;
     for (std::size_t i = skipped; i < lines.size(); ++i) {
         const auto y = static_cast<std::int64_t>(i - skipped);
         const std::int64_t width = blame({file.location().source, i + 1}, [&] {
-            return read_row(lines[i], *dialect, y, grid.tiles());
+            return read_row(lines[i], dialect, y, grid.tiles());
         });
         frame.width = std::max(frame.width, width);
         if (width > 0) {
             frame.height = y + 1;
         }
+    }
+    if (!options.alphabet.empty() && grid.bounding_box().empty()) {
+        throw Error(fmt::format("the text has none of the characters {}", quote(options.alphabet)),
+                    "check --alphabet");
     }
     grid.frame = frame;
     return grid;

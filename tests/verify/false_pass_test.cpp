@@ -1,0 +1,146 @@
+// A check that saw nothing, or that could not fail, never passes.
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/catch.hpp"
+#include "support/workspace.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+/// Checks a program that prints `trace`, in a run of three ticks.
+Outcome check_printed(std::string_view trace, std::string_view expectation) {
+    const Workspace here;
+    here.write("game.replay.toml", "tape = '3 end'");
+    here.write("t.csv", trace);
+    return here.shell(
+        fmt::format("ticktape check . --exec 'cat t.csv' --expect '{}'", expectation));
+}
+
+TEST_CASE("A program's cells are judged as they are, whatever its first row has") {
+    struct Case {
+        const char* trace;
+        const char* expectation;
+        int code;
+        const char* says;
+    };
+    for (const Case& wanted : std::to_array<Case>({
+             {"tick,n\n0,\n1,\n2,\n3,\n", "column=n tick=last min=100", 1, "a number to judge"},
+             {"tick,n\n0,\n1,\n2,\n3,\n", "column=n max_change=1", 1, "a number to judge"},
+             {"tick,p.x,p.y\n0,None,0\n1,50,0\n2,0,0\n3,0,0\n", "column=p max=1", 1, "tick 1, p.x"},
+             {"tick,n\n0,0\n1,0\n2,0\n3,18446744073709551615\n",
+              "column=n tick=3 equals=18446744073709551000", 1, "actual 18446744073709551615"},
+             {"tick,probe.gap\n0,1.5\n1,2\n2,2\n3,2\n", "column=probe.gap max=2.5", 0, "1 passed"},
+             {"tick,crc\n0,0\n1,12ab\n2,12ab\n3,12ab\n", "column=crc tick=3 equals=12ab", 0,
+              "1 passed"},
+         })) {
+        CAPTURE(wanted.trace, wanted.expectation);
+        const Outcome outcome = check_printed(wanted.trace, wanted.expectation);
+        CHECK(outcome.code == wanted.code);
+        CHECK_THAT(outcome.out, has(wanted.says));
+    }
+}
+
+TEST_CASE("A lost golden fails, whatever else is expected") {
+    const Workspace here;
+    const std::string walk = "model = 'fps'\ntape = '1-3 hold w'\n";
+    here.write("a.replay.toml", walk);
+    here.write("b.replay.toml",
+               walk + "trace.columns = ['chain']\n[[expect]]\ncolumn = 'body.pos.y'\nmax = 9\n");
+    for (const char* arguments : {"a.replay.toml --expect 'column=* finite=true'",
+                                  "a.replay.toml --against-set crouch_speed=1", "b.replay.toml",
+                                  "a.replay.toml --update=false"}) {
+        CHECK_THAT(here.failure(fmt::format("ticktape check {}", arguments)),
+                   has("There is no golden"));
+    }
+    CHECK(here.files().size() == 2);
+}
+
+TEST_CASE("A comparison that cannot fail is refused") {
+    const Workspace here;
+    here.write("same.replay.toml", "model = 'fps'\ntape = '9 end'\nagainst.preset = 'zig'\n");
+    here.write("bare.replay.toml", "model = 'fps'\ntape = '9 end'\ntrace.columns = 'tick'\n");
+    here.write("ticks.csv", "tick\n0\n1\n");
+    for (const auto& [arguments, reason] : std::to_array<std::pair<const char*, const char*>>({
+             {"check same.replay.toml", "the same parameters"},
+             {"fuzz --exec true --controls w --set a=1 --against-set A=1", "the same parameters"},
+             {"fuzz --model fps --against-set gravity=3 --columns tick", "no column to compare"},
+             {"diff ticks.csv ticks.csv", "no column to compare"},
+             {"check --update bare.replay.toml", "would check nothing"},
+             {"check bare.replay.toml --expect 'column=body.grounded equals=1 within=60'",
+              "both would do"},
+             {"fuzz --model fps --controls 'f1 f2'",
+              "uses none of the controls that would be played (f1 f2)"},
+         })) {
+        CHECK_THAT(here.refusal(fmt::format("ticktape {}", arguments)), has(reason));
+    }
+    CHECK_THAT(here.refusal("$ODD fuzz --model ladder --set seed=1 --controls w"),
+               has("uses none"));
+    CHECK_THAT(
+        here.warnings("$ODD fuzz --model ladder --set seed=1 --controls space --runs 2 --ticks 9"),
+        has("The controls played were: space\n"));
+}
+
+TEST_CASE("A glob covers every element of a vector") {
+    const Workspace here;
+    here.write("a.replay.toml",
+               "model = 'ladder'\nticks = 40\n[[expect]]\ncolumn = 'rungs.?,rungs.??'\nmax = 30\n");
+    CHECK_THAT(here.failure("$ODD check ."),
+               has("tick 32, rungs.31: wanted at most 30, actual 31"));
+    here.run("$ODD check . --ticks 31");
+}
+
+TEST_CASE("Another table above the header is no title") {
+    const Workspace here;
+    here.write("a.csv", "frame,x\n0,5\n1,6\n\ntick,y\n0,1\n");
+    here.write("b.csv", "2026,run five\nseed,4\ntick,y\n0,1\n");
+    CHECK_THAT(here.refusal("ticktape diff a.csv a.csv"), has("a.csv:2: this is a row of data"));
+    here.run("ticktape diff b.csv b.csv");
+}
+
+TEST_CASE("bench times the work that it names, and holds it only to the same work") {
+    const Workspace here;
+    here.write("a.tape", "1-100 hold w\n");
+    here.write("a.rle", "BA4C!");
+    here.run(
+        "ticktape bench --size 64 --every 1 --columns chain -o b.csv; ticktape run a.tape --model "
+        "fps --snapshot s -o a.csv");
+    CHECK_THAT(here.refusal("ticktape bench --size 64 --baseline b.csv"),
+               has("was timed with 'every 1 from 0 of chain'"));
+    CHECK_THAT(here.refusal("ticktape bench --size 8 --grid a.rle"), has("random grid"));
+    CHECK_THAT(here.run("ticktape bench a.tape --model fps --resume s --ticks 110 --json"),
+               has("\"ticks\": 10,"));
+}
+
+TEST_CASE("A grid's cycle counts only if the whole model repeats with it") {
+    const Workspace here;
+    here.write("a.rle", ".BA$C2.C$.2C!");
+    const std::string run = "$ODD run a.rle --model overclocked --probe far=9,9 ";
+    CHECK_THAT(here.warnings(run + "--until cycle"), has("period 6 from generation 0"));
+    CHECK_THAT(here.refusal(run + "--until cycle --set generations=2"), has("not its own"));
+    CHECK_THAT(here.refusal(run + "--until cycle --set score=1"), has("not its own"));
+    CHECK_THAT(here.failure(run + "--until far"), has("never fires"));
+    CHECK_THAT(here.refusal(run + "--until far --set score=1"),
+               has("the rest of the model does not"));
+}
+
+TEST_CASE("A flag that does nothing gets a warning") {
+    const Workspace here;
+    here.write("a.tape", "3 hold w\n");
+    for (const std::string flag : {"--dialect rosetta", "--clock 5", "--timeout 1",
+                                   "--palette golly", "--pointer 1,1", "--take 2"}) {
+        CHECK_THAT(here.warnings("ticktape run a.tape --model fps " + flag),
+                   has(flag.substr(0, flag.find(' '))) && has("does nothing"));
+    }
+    CHECK_THAT(here.warnings("ticktape synctest a.tape --model fps --every 2"),
+               has("--every: `synctest` has no use for it"));
+    CHECK_THAT(here.run("ticktape synctest --help"),
+               has("\nModel:\n") && !has("--every") && !has("--expect"));
+}
+
+}  // namespace
+
+}  // namespace ticktape::testing
