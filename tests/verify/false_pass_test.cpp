@@ -86,8 +86,9 @@ TEST_CASE("A comparison that cannot fail is refused") {
 
 TEST_CASE("A glob covers every element of a vector") {
     const Workspace here;
-    here.write("a.replay.toml",
-               "model = 'ladder'\nticks = 40\n[[expect]]\ncolumn = 'rungs.?,rungs.??'\nmax = 30\n");
+    here.write(
+        "a.replay.toml",
+        "model = 'ladder'\nticks = 40\n[[expect]]\ncolumn = 'rungs.1*,rungs.3*'\nmax = 30\n");
     CHECK_THAT(here.failure("$ODD check ."),
                has("tick 32, rungs.31: wanted at most 30, actual 31"));
     here.run("$ODD check . --ticks 31");

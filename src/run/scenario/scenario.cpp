@@ -30,8 +30,9 @@ std::vector<std::string> possible_file_names(std::string_view command) {
     }
     std::vector<std::string> all = names;
     for (const std::string& name : names) {
+        all.push_back(name.substr(name.find('=') + 1));
         for (const std::string_view word : words(name)) {
-            all.emplace_back(word.substr(word.find('=') + 1));
+            all.emplace_back(word);
         }
     }
     return all;
