@@ -116,7 +116,11 @@ std::string without_controls(std::string_view text) {
             spell_bytes(character);
         }
     }
-    // GitHub Actions obeys a line that starts with two colons.
+    // GitHub Actions obeys a line that starts with two colons, and `##[` anywhere.
+    for (std::size_t at = result.find("##["); at != std::string::npos;
+         at = result.find("##[", at)) {
+        result.replace(at + 2, 1, "\\x5b");
+    }
     if (trim(result).starts_with("::")) {
         result.replace(result.find(':'), 1, "\\x3a");
     }

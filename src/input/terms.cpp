@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -22,9 +23,19 @@ namespace {
 /// The words of `seed=4, rate=30`; none unless each is a setting, since prose may mention a rate
 /// too.
 std::vector<std::string_view> settings_in(std::string_view comment) {
-    std::vector<std::string_view> settings = words(comment);
-    for (std::string_view& word : settings) {
-        word = word.substr(0, word.find_last_not_of(",;") + 1);
+    std::vector<std::string_view> settings;
+    for (std::string_view word : words(comment)) {
+        // A comma before a digit is a decimal one.
+        for (std::size_t i = 0; i < word.size(); ++i) {
+            const bool is_separator =
+                word[i] == ';' ||
+                (word[i] == ',' && (i + 1 == word.size() || !is_digit(word[i + 1])));
+            if (is_separator) {
+                settings.push_back(word.substr(0, i));
+                word.remove_prefix(std::exchange(i, 0) + 1);
+            }
+        }
+        settings.push_back(word);
     }
     std::erase_if(settings, [](std::string_view word) {
         return word.empty() || equal_ignoring_case(word, "hz");
@@ -122,6 +133,11 @@ std::optional<double> read_rate_comment(std::string_view line) {
     }
     const std::optional<std::string_view> text = rate_text_of(line);
     return text ? std::optional(read_rate_value(*text)) : std::nullopt;
+}
+
+bool mentions_rate(std::string_view comment) {
+    const std::string lower = to_lower(comment);
+    return lower.find(" rate=") != std::string::npos || lower.find(" rate =") != std::string::npos;
 }
 
 }  // namespace ticktape

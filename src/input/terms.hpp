@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <ticktape/input/key.hpp>
 
@@ -25,5 +26,8 @@ std::string rate_comment(std::optional<double> rate);
 
 /// The rate in a `# rate=20` line, if `line` is one.
 std::optional<double> read_rate_comment(std::string_view line);
+
+/// Whether a line that is not one has a `rate=` somewhere in it all the same.
+bool mentions_rate(std::string_view comment);
 
 }  // namespace ticktape

@@ -13,6 +13,7 @@ TEST_CASE("Control characters of both ranges, and bytes that are not UTF-8, are 
     CHECK(without_controls("\xc2\x9bJ \x9bJ \xe2\x82") == "\\xc2\\x9bJ \\x9bJ \\xe2\\x82");
     CHECK(without_controls("вход €") == "вход €");
     CHECK(without_controls(" ::error::x") == " \\x3a:error::x");
+    CHECK(without_controls("a ##[error]") == "a ##\\x5berror]");
     CHECK(printable(std::string(59, 'a') + "€b") == std::string(59, 'a') + "€...");
 }
 

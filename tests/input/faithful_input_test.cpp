@@ -18,12 +18,14 @@ TEST_CASE("A rate is found among other settings and below the header, but not in
     const Workspace here;
     for (const char* text :
          {"# seed=4 rate=30\ntick,keys\n1,w\n", "# rate=30 Hz, seed=4\ntick,keys\n1,w\n",
-          "tick,keys\n# rate=30\n1,w\n"}) {
+          "# seed=4,rate=30;x=1\ntick,keys\n1,w\n", "tick,keys\n# rate=30\n1,w\n"}) {
         here.write("a.csv", text);
         CHECK(tape_of(here, "a.csv") == "# rate=30\n1 hold w\n");
     }
     here.write("a.csv", "# a bug at fire rate=30\ntick,keys\n1,w\n");
     CHECK(tape_of(here, "a.csv") == "1 hold w\n");
+    CHECK_THAT(here.warnings("ticktape convert a.csv a.tape"),
+               has("a.csv:1: this is not read as the rate"));
     here.write("a.csv", "tick,keys\n1,w\n# rate=30\n2,w\n");
     CHECK_THAT(here.refusal("ticktape convert a.csv a.tape"), has("a.csv:3: the rate changes"));
 }

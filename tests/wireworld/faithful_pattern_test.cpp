@@ -59,7 +59,9 @@ TEST_CASE("A zip's pattern may have any name, and a text any alphabet") {
     CHECK(here.run("python3 -m zipfile -c a.zip z*.rle; ticktape convert a.zip - --to txt") ==
           "tH####\n");
     CHECK(here.run("ticktape convert a.txt - --to txt --alphabet 321") == ".#tH.\n#...#\n");
-    CHECK(here.run("ticktape convert b.txt - --to txt --alphabet ●○█") == ".tH#.#\n");
+    CHECK(here.run("ticktape convert - - --to txt --alphabet ●○█ <b.txt") == ".tH#.#\n");
+    CHECK_THAT(here.warnings("ticktape convert z*.rle c.txt --alphabet 'Ht#'"),
+               has("does nothing"));
     CHECK_THAT(here.refusal("ticktape convert a.txt b.rle --alphabet 331"), has("three different"));
     CHECK_THAT(here.refusal("ticktape convert a.txt b.rle --alphabet xyz"),
                has("none of the characters"));

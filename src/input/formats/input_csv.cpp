@@ -64,16 +64,11 @@ public:
           warn_(options.warn) {
         const std::vector<std::string>& preamble = csv_.preamble();
         for (std::size_t i = 0; i < preamble.size(); ++i) {
-            const auto rate = blame({csv_.file().location().source, i + 1},
-                                    [&] { return read_rate_comment(preamble[i]); });
-            if (rate) {
-                rate_ = rate;
-            }
+            read_comment(preamble[i], {csv_.file().location().source, i + 1});
         }
         blame(csv_.file().location(), [this] { read_header(); });
-        csv_.watch_comments([this](std::string_view line) {
-            blame(csv_.file().location(), [&] { read_comment(line); });
-        });
+        csv_.watch_comments(
+            [this](std::string_view line) { read_comment(line, csv_.file().location()); });
         // The rate may stand below the header, and has to be known now.
         if (!csv_.next_row()) {
             throw Error(csv_.file().whole(), "the recording has no rows",
@@ -104,12 +99,17 @@ private:
         return std::find(roles_.begin(), roles_.end(), role) != roles_.end();
     }
 
-    void read_comment(std::string_view line) {
-        const std::optional<double> rate = read_rate_comment(line);
+    void read_comment(std::string_view line, const Location& where) {
+        const std::optional<double> rate = blame(where, [line] { return read_rate_comment(line); });
+        if (!rate && mentions_rate(line)) {
+            warn_(where,
+                  "this is not read as the rate of ticks; for that, write `# rate=30` on a line of "
+                  "its own");
+        }
         if (rate && rows_ == 0) {
             rate_ = rate;
         } else if (rate && *rate != rate_.value_or(usual_rate)) {
-            throw Error("the rate changes in the middle of the recording",
+            throw Error(where, "the rate changes in the middle of the recording",
                         "state one rate, above the first row");
         }
     }

@@ -22,6 +22,10 @@
 namespace ticktape {
 namespace {
 
+constexpr std::string_view known_formats =
+    "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu), a Wireworld pattern "
+    "or a snapshot";
+
 /// Hands out `file` itself the first time, because a pipe cannot be opened twice.
 InputRef already_open(const std::filesystem::path& path, InputFile file) {
     const Location where = file.whole();
@@ -45,13 +49,11 @@ void ScenarioBuilder::add_file(const std::filesystem::path& path, InputFile file
         draft_.criteria.shapes_golden = replay.has_trace_table;
     } else if (find_recording_format(file) != nullptr) {
         add_bare_file(option_for_key("input"), std::move(file));
-    } else if (holds_pattern(file)) {
-        add_bare_file(option_for_key("grid"), std::move(file));
+    } else if (file.peek(1).empty()) {
+        throw Error(file.whole(), "the file is empty", known_formats);
     } else {
-        throw Error(file.whole(),
-                    file.peek(1).empty() ? "the file is empty" : "the format is unknown",
-                    "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu), a "
-                    "Wireworld pattern or a snapshot");
+        needs_alphabet_ = !holds_pattern(file);
+        add_bare_file(option_for_key("grid"), std::move(file));
     }
 }
 
@@ -84,6 +86,9 @@ Scenario ScenarioBuilder::build(SceneCache* scenes) const {
     for (const OptionValue& value : draft_.values) {
         stop_if_interrupted();
         blame(value.where, [&] { value.option->apply(draft, value); });
+    }
+    if (needs_alphabet_ && draft.circuit.alphabet.empty()) {
+        throw Error(draft.file, "the format is unknown", known_formats);
     }
     if (scenes != nullptr && draft.scene) {
         scenes->share(draft.scene);

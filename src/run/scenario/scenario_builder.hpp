@@ -37,7 +37,8 @@ private:
     void add_bare_snapshot(InputFile file);
     void add_numbered_table(const Override& given);
 
-    ScenarioDraft draft_;  ///< With `values` that are not yet applied.
+    ScenarioDraft draft_;          ///< With `values` that are not yet applied.
+    bool needs_alphabet_ = false;  ///< Whether only that could make sense of the file.
 };
 
 /// Of one file, with flags on top. Throws Error.

@@ -37,6 +37,28 @@ std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& compari
     return flags;
 }
 
+bool names_ticks(const Expectation& expectation) {
+    return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick;
+}
+
+void warn_of_other_failures(const SmallReplay& small, const SearchRequest& request,
+                            const Scenario& scenario) {
+    const Failure& failure = small.shrunk.failure;
+    const Expectation* const broken =
+        failure.kind == FailureKind::expectation
+            ? scenario.criteria.expectations.find(failure.marks.front())
+            : nullptr;
+    if (broken != nullptr && (broken->tick || broken->at_last_tick)) {
+        request.warn(broken->where,
+                     "this is about one tick of the original input, so the small replay may break "
+                     "it even without the bug");
+    }
+    if (request.output != "-" && small.golden.empty() && exists(golden_of(request.output))) {
+        request.warn({golden_of(request.output).string()},
+                     "this golden is of an earlier replay of that name; remove it");
+    }
+}
+
 /// Whether an expectation that the finding does not break could still be met by its short run.
 bool suits_finding(const Expectation& expectation, const Finding& finding,
                    const Scenario& scenario) {
@@ -45,9 +67,7 @@ bool suits_finding(const Expectation& expectation, const Finding& finding,
         return true;
     }
     // What happens at a set tick is true only of the input that it was written for.
-    const bool names_ticks =
-        expectation.tick || expectation.from || expectation.to || expectation.at_last_tick;
-    return !names_ticks || scenario.circuit.sets_length();
+    return !names_ticks(expectation) || scenario.circuit.sets_length();
 }
 
 /// What the replay says, so that it passes `check` once its bug is mended.
@@ -143,6 +163,7 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
     if (request.output != "-") {
         small.golden = keeper.save(small.shrunk);
     }
+    warn_of_other_failures(small, request, scenario);
     return small;
 }
 

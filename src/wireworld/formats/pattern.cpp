@@ -66,9 +66,14 @@ Grid read_pattern(InputFile file, const PatternOptions& options) {
     if (is_zip(file)) {
         file = unzip_pattern(file);
     }
-    const PatternFormat* const format = options.alphabet.empty() ? find_format(file) : &text_format;
-    if (!options.dialect.empty() && format != nullptr && format != &text_format) {
-        options.warn(file.whole(), "--dialect does nothing, since this is no text pattern");
+    const PatternFormat* format = find_format(file);
+    if (format == nullptr && !options.alphabet.empty()) {
+        format = &text_format;
+    }
+    const bool describes_text = !options.dialect.empty() || !options.alphabet.empty();
+    if (describes_text && format != nullptr && format != &text_format) {
+        options.warn(file.whole(),
+                     "a dialect or an alphabet does nothing, since this is no text pattern");
     }
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a Wireworld pattern",
