@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 NOT_CODE = re.compile(
-    r'//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\])*"|(?<!\w)\'(?:\\.|[^\'\\])*\'', re.DOTALL)
+    r'//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\])*"|(?<!\w)\'(?:\\.|[^\'\\])*\'',
+    re.DOTALL)
 # `x = test ? y : x;` and `x = test ? x : y;`
 KEEPS_ITS_VALUE = re.compile(
     r"(?<=[;{}])\s*(?P<name>[\w.\[\]>*-]+)\s+=\s[^;{}?]*(?P<mark>\?)"

@@ -14,8 +14,10 @@ PUBLIC = {
 
 # What each folder may include besides itself: whole folders, or headers by how their names start.
 # A name in angle brackets is that of a public header.
-LIBRARY = ["base", "wireworld", "input", "scene", "table", "sim", "circuit", "verify", "view", "run"]
-ALLOWED = {
+LIBRARY = [
+    "base", "wireworld", "input", "scene", "table", "sim", "circuit", "verify", "view", "run",
+]
+ALLOWED: dict[str, list[str]] = {
     "base": [],
     "wireworld": ["base"],
     "input": ["base"],

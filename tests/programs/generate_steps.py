@@ -76,7 +76,9 @@ VECTOR_FORMS = [
     "V({0}.array().floor())", "V({0}.array().round())",
     "V({0}.cast<double>().cast<float>().cast<Real>())", "V(({0}.array() > c).select({0}, {1}))",
 ]
-PRODUCT_FORMS = ["math::normalized({0})", "V({1} * math::dot({0}, {1}))", "V({1} * math::length({0}))"]
+PRODUCT_FORMS = [
+    "math::normalized({0})", "V({1} * math::dot({0}, {1}))", "V({1} * math::length({0}))",
+]
 
 
 def expression(dice: random.Random, forms: list[str], leaves: list[str], depth: int) -> str:
