@@ -128,10 +128,10 @@ std::string bash_completion(const ProgramHelp& program) {
     std::string flag_cases;
     std::set<std::string> value_cases;
     for (const Command& command : program.commands) {
-        std::vector<std::string_view> flags = {"--help"};
+        std::vector<std::string> flags = {"--help"};
         for (const Argument& argument : listed_arguments(command)) {
             if (argument.is_flag()) {
-                flags.push_back(split(argument.name, ',').back());
+                flags.emplace_back(split(argument.name, ',').back());
             }
             if (const std::string choices = choices_of(argument, program.models);
                 !choices.empty()) {
