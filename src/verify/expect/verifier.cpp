@@ -51,13 +51,8 @@ void Verifier::see(std::uint64_t tick) {
 void Verifier::finish(std::uint64_t tick) {
     for (Check& check : checks_) {
         if (const std::uint64_t needed = check.demand.needed_tick(); needed > tick) {
-            record(check.pattern.rule, {ViolationKind::unreached,
-                                        {},
-                                        {},
-                                        check.demand.column().name,
-                                        tick,
-                                        fmt::format("the run to reach tick {}", needed),
-                                        ""});
+            record(check.pattern.rule, ViolationKind::unreached, check.demand.column().name, tick,
+                   {fmt::format("the run to reach tick {}", needed), ""});
         } else if (check.demand.first_tick() == forever) {
             judge(check, tick);
         }
@@ -65,13 +60,8 @@ void Verifier::finish(std::uint64_t tick) {
     }
     for (Pattern& pattern : patterns_) {
         if (!pattern.was_tested) {
-            record(pattern.rule, {ViolationKind::untested,
-                                  {},
-                                  {},
-                                  std::string(pattern.text),
-                                  tick,
-                                  "a number to judge",
-                                  ""});
+            record(pattern.rule, ViolationKind::untested, pattern.text, tick,
+                   {"a number to judge", ""});
         }
     }
 }
@@ -136,22 +126,18 @@ void Verifier::judge(Check& check, std::uint64_t tick) {
         return;
     }
     if (std::optional<Shortfall> shortfall = check.demand.judge()) {
-        record(check.pattern.rule, {ViolationKind::wrong_value,
-                                    {},
-                                    {},
-                                    check.demand.column().name,
-                                    tick,
-                                    std::move(shortfall->wanted),
-                                    std::move(shortfall->actual)});
+        record(check.pattern.rule, ViolationKind::wrong_value, check.demand.column().name, tick,
+               std::move(*shortfall));
     }
 }
 
 /// Only a rule's first violation counts.
-void Verifier::record(Rule& rule, Violation violation) {
+void Verifier::record(Rule& rule, ViolationKind kind, std::string_view column, std::uint64_t tick,
+                      Shortfall shortfall) {
     if (!std::exchange(rule.broken, true)) {
-        violation.where = rule.expectation.where;
-        violation.expectation = rule.expectation.name;
-        violations_.push_back(std::move(violation));
+        violations_.push_back({kind, rule.expectation.where, rule.expectation.name,
+                               std::string(column), tick, std::move(shortfall.wanted),
+                               std::move(shortfall.actual)});
     }
 }
 

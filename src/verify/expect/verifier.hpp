@@ -57,7 +57,8 @@ private:
     void add_check(Pattern& pattern, Column column);
     void take_new_columns();
     void judge(Check& check, std::uint64_t tick);
-    void record(Rule& rule, Violation violation);
+    void record(Rule& rule, ViolationKind kind, std::string_view column, std::uint64_t tick,
+                Shortfall shortfall);
 
     ColumnSource& source_;
     std::deque<Rule> rules_;
