@@ -129,8 +129,10 @@ TEST_CASE("pow agrees with MPFR, also exactly between two floats") {
     for (std::int32_t i = 0; i < 20'000; ++i) {
         const float base = std::abs(any_float(random));
         pairs.emplace_back(base, random.real(-152, 130) / std::log2(base));
-        pairs.push_back({random.real(-9, 9), static_cast<float>(random.between(-40, 40))});
-        pairs.push_back({1 + random.real(-1e-4F, 1e-4F), random.real(-1e6F, 1e6F)});
+        const float small = random.real(-9, 9);
+        pairs.emplace_back(small, static_cast<float>(random.between(-40, 40)));
+        const float near_one = 1 + random.real(-1e-4F, 1e-4F);
+        pairs.emplace_back(near_one, random.real(-1e6F, 1e6F));
     }
     // Odd numbers whose powers have 25 bits, or fewer among the subnormals.
     for (std::int32_t odd = 1; odd < 6000; odd += 2) {

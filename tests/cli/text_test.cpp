@@ -42,11 +42,11 @@ TEST_CASE("Probes keep distinct names in a waveform") {
 
 TEST_CASE("A written replay is TOML, whatever a program has printed") {
     const Workspace here;
-    here.write("game.sh", "printf 'tick,x\\n0,\\377\\033\\n1,a\\n'");
+    here.write("game.sh", R"(printf 'tick,x\n0,\377\033\n1,a\n')");
     CHECK_THAT(here.failure("ticktape fuzz --exec 'sh game.sh' --controls w --ticks 1 --expect "
                             "'column=x tick=0 equals=a' --effort 0 -o f.toml"),
                has("\\xff\\x1b"));
-    here.run("python3 -c 'import tomllib; tomllib.load(open(\"f.toml\", \"rb\"))'");
+    here.run(R"(python3 -c 'import tomllib; tomllib.load(open("f.toml", "rb"))')");
 }
 
 TEST_CASE("An empty shard's JUnit has a test") {

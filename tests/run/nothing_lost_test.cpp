@@ -26,8 +26,8 @@ TEST_CASE("No output replaces an input, however that is named or reached") {
           "run - --model fps -o 3.tape <3.tape", "run 3.tape --model fps >>3.tape",
           "run /dev/fd/3 --model fps -o 3.tape 3<3.tape",
           "run 3.tape --model fps --snapshot '{tick}.tape' --snapshot-at 3",
-          "run 3.tape --model fps --snapshot '{tick}.tape' --snapshot-every 3 --from 9 --ticks 3 "
-          "--resume s",
+          ("run 3.tape --model fps --snapshot '{tick}.tape' --snapshot-every 3 --from 9 --ticks 3 "
+           "--resume s"),
           "run o.partial --model fps -o o --snapshot t --snapshot-every 1",
           "bench 3.tape --model fps --resume s -o s",
           "run 3.tape --exec \"cat --level='level a.txt'\" -o 'level a.txt'",

@@ -45,7 +45,7 @@ void print_small_replay(const SmallReplay& replay, const SearchRequest& request)
 
 void end_if_interrupted(const SmallReplay& replay) {
     if (replay.shrunk.interrupt) {
-        throw Interrupted{*replay.shrunk.interrupt};
+        throw Interrupted{replay.shrunk.interrupt->signal};
     }
 }
 

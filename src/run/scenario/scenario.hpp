@@ -53,7 +53,7 @@ struct Resume {
     bool is_bare = false;  ///< Whether it is all that is known of the run before it.
 };
 
-/// A scenario while its options are being applied. Only `ScenarioBuilder` has one.
+/// A scenario that is still being made. Whoever is handed one keeps it as a `Scenario`.
 struct ScenarioDraft {
     Location file;               ///< For messages about the scenario as a whole.
     std::filesystem::path path;  ///< Of that file; empty if there is none.

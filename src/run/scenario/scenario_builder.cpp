@@ -81,7 +81,7 @@ void ScenarioBuilder::forget(OptionGroup group) {
                   [group](const OptionValue& value) { return value.option->group == group; });
 }
 
-Scenario ScenarioBuilder::build(SceneCache* scenes) const {
+ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
     ScenarioDraft draft = draft_;
     for (const OptionValue& value : draft_.values) {
         stop_if_interrupted();
@@ -140,15 +140,16 @@ void ScenarioBuilder::add_numbered_table(const Override& given) {
     } while (!trim(rest).empty());
 }
 
-Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides) {
+ScenarioDraft load_scenario(const std::filesystem::path& path,
+                            std::span<const Override> overrides) {
     ScenarioBuilder builder;
     builder.add_file(path);
     builder.add_flags(overrides);
     return builder.build();
 }
 
-Scenario load_without_trace_choice(const std::filesystem::path& path, InputFile file,
-                                   std::span<const Override> overrides) {
+ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, InputFile file,
+                                        std::span<const Override> overrides) {
     ScenarioBuilder builder;
     builder.add_file(path, std::move(file));
     builder.forget(OptionGroup::rows);

@@ -30,7 +30,7 @@ public:
     void forget(OptionGroup group);
 
     /// `scenes` may be null.
-    [[nodiscard]] Scenario build(SceneCache* scenes = nullptr) const;
+    [[nodiscard]] ScenarioDraft build(SceneCache* scenes = nullptr) const;
 
 private:
     void add_bare_file(const ScenarioOption& option, InputFile file);
@@ -42,10 +42,10 @@ private:
 };
 
 /// Of one file, with flags on top. Throws Error.
-Scenario load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
+ScenarioDraft load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
 
 /// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
-Scenario load_without_trace_choice(const std::filesystem::path& path, InputFile file,
-                                   std::span<const Override> overrides);
+ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, InputFile file,
+                                        std::span<const Override> overrides);
 
 }  // namespace ticktape

@@ -15,7 +15,7 @@
 namespace ticktape {
 namespace {
 
-Scenario scenario_to_time(const BenchRequest& request) {
+ScenarioDraft scenario_to_time(const BenchRequest& request) {
     if (request.file.empty() != request.size.has_value()) {
         throw Error("bench needs one thing to time", "give either FILE or --size");
     }

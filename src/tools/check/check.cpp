@@ -52,7 +52,7 @@ bool is_sound_trace(const fs::path& path) {
     }
 }
 
-Scenario load_replay(const fs::path& replay, const CheckOptions& options) {
+ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
     ScenarioBuilder builder;
     builder.add_file(replay);
     builder.add_flags(options.overrides);

@@ -16,7 +16,7 @@ namespace ticktape {
 namespace {
 
 /// The recording and the scene behind the traces.
-Scenario background_of(const DiffRequest& request) {
+ScenarioDraft background_of(const DiffRequest& request) {
     ScenarioBuilder builder;
     if (!request.input.empty()) {
         builder.add_file(request.input);

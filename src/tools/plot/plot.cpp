@@ -37,7 +37,7 @@ bool is_trace(InputFile& file, std::string_view key) {
     return format_extension(file.location().source) == ".csv";
 }
 
-Scenario scenario_of_flags(std::span<const Override> overrides) {
+ScenarioDraft scenario_of_flags(std::span<const Override> overrides) {
     ScenarioBuilder builder;
     builder.add_flags(overrides);
     return builder.build();

@@ -29,7 +29,7 @@ void require_trace_name(const std::filesystem::path& path) {
     }
 }
 
-Scenario scenario_to_run(const RunRequest& request, const TableFormat& format) {
+ScenarioDraft scenario_to_run(const RunRequest& request, const TableFormat& format) {
     if (format.is_waveform) {
         return load_without_trace_choice(request.file, InputFile(request.file), request.overrides);
     }

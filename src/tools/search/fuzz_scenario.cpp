@@ -24,7 +24,7 @@ const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelTy
                                          : &choose_model(scenario, models);
 }
 
-Scenario scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
+ScenarioDraft scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
     ScenarioBuilder builder = gather_search(search);
     const Scenario given = builder.build();
     require_deliverable(search, given);

@@ -73,6 +73,7 @@ std::partial_ordering compare_numbers(const Value& a, const Value& b) {
         } else if constexpr (std::is_integral_v<A>) {
             return compare_with_real(x, to_double(y));
         } else if constexpr (std::is_integral_v<B>) {
+            // NOLINTNEXTLINE(modernize-use-nullptr): it is the 0 that orderings compare with.
             return 0 <=> compare_with_real(y, to_double(x));
         } else {
             return to_double(x) <=> to_double(y);
