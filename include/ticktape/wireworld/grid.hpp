@@ -11,6 +11,7 @@
 
 namespace ticktape {
 
+class HeldSignals;
 class TileStore;
 
 /// The shape of a universe. As in Golly, a bounded one starts at (-width / 2, -height / 2).
@@ -74,8 +75,13 @@ public:
     void remove_bounds();
 
     /// The storage, for ticktape's own engines and readers.
-    [[nodiscard]] TileStore& tiles() { return *tiles_; }
-    [[nodiscard]] const TileStore& tiles() const { return *tiles_; }
+    [[nodiscard]] TileStore& tiles() { return updated_tiles(); }
+    [[nodiscard]] const TileStore& tiles() const { return updated_tiles(); }
+
+    /// For ticktape's own engines: `signals` stand in for the heads and tails until `tiles()` is
+    /// called.
+    void hold(std::shared_ptr<HeldSignals> signals);
+    [[nodiscard]] const HeldSignals* held() const { return held_.get(); }
 
     /// Engines add to this. It is saved with the pattern, but not hashed.
     std::uint64_t generation = 0;
@@ -84,8 +90,17 @@ public:
     Rect frame;
 
 private:
+    [[nodiscard]] TileStore& updated_tiles() const {
+        if (held_) {
+            take_back_signals();
+        }
+        return *tiles_;
+    }
+    void take_back_signals() const;
+
     Topology topology_;
     std::unique_ptr<TileStore> tiles_;
+    mutable std::shared_ptr<HeldSignals> held_;  ///< Null while the tiles are up to date.
 };
 
 }  // namespace ticktape

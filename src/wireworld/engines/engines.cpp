@@ -18,6 +18,7 @@ constexpr auto engines = std::to_array<EngineType>({
     {"dense", make_dense_engine},
     {"sparse", make_sparse_engine},
     {"leap", make_leap_engine},
+    {"stream", make_stream_engine},
 });
 
 }  // namespace

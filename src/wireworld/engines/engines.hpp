@@ -11,6 +11,7 @@ std::unique_ptr<Engine> make_plain_engine(const EngineOptions& options);
 std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options);
 std::unique_ptr<Engine> make_sparse_engine(const EngineOptions& options);
 std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options);
+std::unique_ptr<Engine> make_stream_engine(const EngineOptions& options);
 std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options);
 
 /// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.

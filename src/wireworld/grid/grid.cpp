@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
+#include "wireworld/grid/held_signals.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
@@ -45,7 +47,7 @@ Grid::Grid(const Grid& other)
     : generation(other.generation),
       frame(other.frame),
       topology_(other.topology_),
-      tiles_(std::make_unique<TileStore>(*other.tiles_)) {}
+      tiles_(std::make_unique<TileStore>(other.tiles())) {}
 
 Grid::Grid(Grid&& other) noexcept = default;
 
@@ -60,8 +62,10 @@ Grid::~Grid() = default;
 
 Cell Grid::at(Point position) const {
     position = topology_.wrap(position);
-    return tiles_->row(tiles_->find(tile_of(position)), within_tile(position.y))
-        .at(within_tile(position.x));
+    if (const std::optional<Cell> cell = held_ ? held_->at(*tiles_, position) : std::nullopt) {
+        return *cell;
+    }
+    return tiles().at(position);
 }
 
 void Grid::set(Point position, Cell cell) {
@@ -70,7 +74,10 @@ void Grid::set(Point position, Cell cell) {
         throw Error(fmt::format("cell ({}, {}) is outside the grid", position.x, position.y),
                     "stay within its bounds, or remove them from the pattern's rule");
     }
-    if (at(position) != cell) {
+    if (held_ && cell == Cell::head && held_->fire(*tiles_, position)) {
+        return;
+    }
+    if (tiles().at(position) != cell) {
         const std::uint64_t bit = std::uint64_t{1} << within_tile(position.x);
         const TileId id = tiles_->obtain(tile_of(position));
         const std::uint32_t y = within_tile(position.y);
@@ -79,6 +86,7 @@ void Grid::set(Point position, Cell cell) {
 }
 
 void Grid::clear() {
+    held_.reset();
     *tiles_ = TileStore(tiles_->memory_limit());
 }
 
@@ -87,12 +95,17 @@ std::uint64_t Grid::count(Cell kind) const {
     if (kind == Cell::conductor) {
         return tiles_->count(Layer::wires) - count(Cell::head) - count(Cell::tail);
     }
-    return tiles_->count(kind == Cell::head ? Layer::heads : Layer::tails);
+    const Layer layer = kind == Cell::head ? Layer::heads : Layer::tails;
+    const std::optional<std::uint64_t> known = held_ ? held_->count(layer) : std::nullopt;
+    return known ? *known : tiles().count(layer);
 }
 
 GridDigest Grid::digest() const {
-    return {tiles_->digest(Layer::wires), tiles_->digest(Layer::heads),
-            tiles_->digest(Layer::tails)};
+    const auto digest_of = [this](Layer layer) {
+        const std::optional<std::uint64_t> known = held_ ? held_->digest(layer) : std::nullopt;
+        return known ? *known : tiles().digest(layer);
+    };
+    return {tiles_->digest(Layer::wires), digest_of(Layer::heads), digest_of(Layer::tails)};
 }
 
 Rect Grid::bounding_box() const {
@@ -118,12 +131,22 @@ Rect Grid::extent() const {
 }
 
 void Grid::remove_bounds() {
+    tiles().forget_stamps();
     topology_ = {};
-    tiles_->forget_stamps();
+}
+
+void Grid::hold(std::shared_ptr<HeldSignals> signals) {
+    assert(!held_);
+    held_ = std::move(signals);
+}
+
+void Grid::take_back_signals() const {
+    // Only the tiles are written, which a constant grid owns and does not make constant.
+    std::exchange(held_, nullptr)->write_back(const_cast<Grid&>(*this));
 }
 
 void Grid::for_each_cell(const std::function<void(Point, Cell)>& visit) const {
-    for (const std::vector<TileId>& band : tiles_->bands()) {
+    for (const std::vector<TileId>& band : tiles().bands()) {
         for (std::uint32_t y = 0; y < tile_size; ++y) {
             for (const TileId id : band) {
                 const Point corner = corner_of(tiles_->position(id));

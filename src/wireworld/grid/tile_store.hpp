@@ -49,6 +49,10 @@ public:
     }
     void set_row(TileId id, std::uint32_t y, const CellRow& row);
 
+    [[nodiscard]] Cell at(Point cell) const {
+        return row(find(tile_of(cell)), within_tile(cell.y)).at(within_tile(cell.x));
+    }
+
     /// Writes `row` onto empty cells, with bit 0 at `start`. Throws like `obtain`.
     void add_cells(Point start, const CellRow& row);
 

@@ -7,7 +7,7 @@
 
 #include <hwy/cache_control.h>
 
-#include "wireworld/hashlife/budget.hpp"
+#include "base/budget.hpp"
 
 namespace ticktape {
 

@@ -1,0 +1,63 @@
+// A cap on the memory of several tables together.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/huge_pages.hpp"
+
+namespace ticktape {
+
+/// Thrown by a table that has to grow and may not. Its owner catches this and makes room.
+struct OverBudget {};
+
+class Budget {
+public:
+    explicit Budget(std::uint64_t bytes) : bytes_(bytes) {}
+
+    /// One owner's part of `whole`, which must outlive it. It gives back all that it has claimed.
+    explicit Budget(Budget* whole) : whole_(whole) {}
+
+    Budget(const Budget&) = delete;
+    Budget& operator=(const Budget&) = delete;
+    ~Budget() { release(used_); }
+
+    [[nodiscard]] std::uint64_t used() const { return used_; }
+    [[nodiscard]] std::uint64_t left() const {
+        return whole_ != nullptr ? whole_->left() : bytes_ - std::min(bytes_, used());
+    }
+
+    /// Throws OverBudget.
+    void claim(std::uint64_t bytes) {
+        if (whole_ != nullptr) {
+            whole_->claim(bytes);
+        } else if (bytes > left()) {
+            throw OverBudget{};
+        }
+        used_ += bytes;
+    }
+
+    void release(std::uint64_t bytes) {
+        if (whole_ != nullptr) {
+            whole_->release(bytes);
+        }
+        used_ -= bytes;
+    }
+
+    /// Gives `table` that capacity, for which the old and the new storage must fit side by side.
+    template <class T>
+    void reserve(LargeVector<T>& table, std::size_t capacity) {
+        claim(capacity * sizeof(T));
+        release(table.capacity() * sizeof(T));
+        table.reserve(capacity);
+    }
+
+private:
+    Budget* whole_ = nullptr;
+    std::uint64_t bytes_ = 0;
+    std::atomic<std::uint64_t> used_ = 0;  ///< The parts of a whole may be on different threads.
+};
+
+}  // namespace ticktape

@@ -1,0 +1,39 @@
+// The `stream` engine, for `auto` and for tests. Its source explains it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <ticktape/wireworld/engine.hpp>
+
+#include "wireworld/streams/streamed_signals.hpp"
+
+namespace ticktape {
+
+class StreamEngine final : public Engine {
+public:
+    /// It leaves to `stepping` what it cannot do.
+    StreamEngine(std::shared_ptr<Engine> stepping, std::shared_ptr<Budget> budget,
+                 const streams::StreamTuning& tuning = {});
+
+    Stretch compute(Grid& grid, std::uint64_t generations) override;
+
+    /// Whether the signals of `grid` are with this engine.
+    [[nodiscard]] bool holds(const Grid& grid) const {
+        return signals_ && grid.held() == signals_.get();
+    }
+
+    /// Null if it has none.
+    [[nodiscard]] const streams::StreamedSignals* signals() const { return signals_.get(); }
+
+private:
+    std::uint64_t take_up(Grid& grid);
+    bool map(Grid& grid);
+
+    std::shared_ptr<Engine> stepping_;
+    std::shared_ptr<Budget> budget_;
+    streams::StreamTuning tuning_;
+    std::shared_ptr<streams::StreamedSignals> signals_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,71 @@
+// Merging members that have stopped meeting anything new, and splitting pairs that keep doing so.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "wireworld/streams/top.hpp"
+
+namespace ticktape::streams {
+
+/// The usual values sit on a plateau: halving or doubling one changes little. No decision uses a
+/// clock, so the same run makes the same ones.
+struct GroupingRules {
+    std::uint64_t shortest_epoch = 12;  ///< Windows between two regroupings.
+    std::uint64_t longest_epoch = 8192;
+
+    /// A pair is split once it misses more often than once in this many look-ups, for long enough.
+    double look_ups_for_a_miss = 12;
+
+    /// A new pair has everything to learn, so it is allowed these misses, and more for each window
+    /// that the run has lasted.
+    double first_credit = 16;
+    double credit_for_a_window = 0.03;
+
+    /// Two members merge if that saves this many look-ups for each miss that they have had.
+    double saving_for_a_miss = 256;
+
+    /// The share of their busy windows that they must have in common.
+    double least_likeness = 0.3;
+
+    /// More pins make fewer members, and larger entries.
+    std::size_t most_pins = 30;
+};
+
+class Grouping {
+public:
+    /// `channels` and `commons` must outlive it.
+    Grouping(const GroupingRules& rules, const Channels& channels, Commons& commons);
+
+    /// The length of the epoch that starts after `now` windows.
+    [[nodiscard]] std::uint64_t epoch(std::uint64_t now) const;
+
+    /// Ends an epoch. Returns whether the members have changed. Where memory is short, fewer merge.
+    bool regroup(std::vector<Member>& members, std::span<const Activity> activity,
+                 std::uint64_t now);
+
+private:
+    struct Merger;
+
+    [[nodiscard]] double most_credit(std::uint64_t now) const;
+    [[nodiscard]] std::vector<Merger> rank_mergers(std::span<const Member> members,
+                                                   std::span<const Activity> activity,
+                                                   std::uint64_t now) const;
+    void split(Member& member, std::vector<Member>& into, std::uint64_t now);
+    Member merge(Member& first, Member& second, std::uint64_t now);
+
+    GroupingRules rules_;
+    const Channels& channels_;
+    Commons& commons_;
+
+    /// By the serials of two regions, the lower first: when they may merge again.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> banned_until_;
+};
+
+/// Splits every pair, down to the leaves.
+void dissolve(std::vector<Member>& members);
+
+}  // namespace ticktape::streams

@@ -1,0 +1,74 @@
+// A circuit cut into leaves of at most 64 cells, and the channels between them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "wireworld/streams/row_table.hpp"
+#include "wireworld/streams/wire_graph.hpp"
+
+namespace ticktape::streams {
+
+/// All the cut edges from one leaf to another, in that direction.
+using ChannelId = std::uint32_t;
+
+/// It has the same edges in the same order.
+constexpr ChannelId reverse_of(ChannelId channel) {
+    return channel ^ 1;
+}
+
+/// A leaf's cells are the bits of a word.
+struct LeafCell {
+    std::uint32_t leaf;
+    std::uint32_t bit;
+};
+
+struct LeafSignals {
+    Word heads = 0;
+    Word tails = 0;
+};
+
+struct LeafShape {
+    std::vector<CellId> cells;
+    std::vector<Word> neighbours;  ///< Of each cell, within the leaf.
+    std::vector<ChannelId> outputs;
+};
+
+class LeafMap {
+public:
+    /// The grid's topology must have a wire graph.
+    LeafMap(const Grid& grid, std::uint32_t most_cells_in_a_leaf);
+
+    [[nodiscard]] const std::vector<LeafShape>& leaves() const { return leaves_; }
+    [[nodiscard]] std::size_t channels() const { return sources_.size(); }
+
+    /// For each edge of `channel`, the cell of its leaf that the edge starts at.
+    [[nodiscard]] const std::vector<std::uint8_t>& sources(ChannelId channel) const {
+        return sources_[channel];
+    }
+
+    // These take tiles that have the wires which were mapped.
+
+    /// Nothing for an empty cell.
+    [[nodiscard]] std::optional<LeafCell> find(const TileStore& tiles, Point position) const;
+
+    /// For each leaf.
+    [[nodiscard]] std::vector<LeafSignals> read(const TileStore& tiles) const;
+    void write(const std::vector<LeafSignals>& signals, TileStore& tiles) const;
+
+    /// What `cell` adds to a digest.
+    [[nodiscard]] Word digest_of(LeafCell cell) const;
+
+private:
+    void add_edges(const std::vector<Edge>& edges);
+
+    WireCells cells_;
+    std::vector<LeafCell> homes_;  ///< For each cell.
+    std::vector<LeafShape> leaves_;
+    std::vector<std::vector<std::uint8_t>> sources_;
+    std::vector<Word> tile_keys_;  ///< For each tile.
+};
+
+}  // namespace ticktape::streams

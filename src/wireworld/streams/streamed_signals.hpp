@@ -1,0 +1,82 @@
+// A grid's heads and tails, as a Streamer has them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "wireworld/grid/held_signals.hpp"
+#include "wireworld/streams/streamer.hpp"
+
+namespace ticktape::streams {
+
+/// Tests change these, to force on small circuits what is rare on large ones.
+struct StreamTuning {
+    std::uint32_t most_cells_in_a_leaf = word_bits;
+    std::optional<std::uint32_t> window{};  ///< In place of the one that suits the circuit.
+    GroupingRules grouping{};
+};
+
+/// It serves one wiring. The streamer is at the start of a window, and the grid is some generations
+/// into it. Going on within a window costs nothing until someone asks a question.
+class StreamedSignals final : public HeldSignals {
+public:
+    /// The grid's topology must have a wire graph. Throws OverBudget.
+    StreamedSignals(Grid& grid, const StreamTuning& tuning, std::shared_ptr<Budget> budget);
+
+    [[nodiscard]] Stamp wiring() const { return wiring_; }
+    [[nodiscard]] std::uint32_t window() const { return window_; }
+
+    /// Whether `tiles` are as they were last written back.
+    [[nodiscard]] bool matches(const TileStore& tiles) const {
+        return streamer_ && written_ == tiles.content_stamp();
+    }
+
+    /// Starts a window with the signals of `tiles`. False if there is no room.
+    bool load(const TileStore& tiles);
+
+    /// Goes on by up to `generations`, for little more than `seconds`, and returns by how many.
+    /// That is only 0 if there is no room to go on.
+    std::uint64_t advance(std::uint64_t generations, double seconds);
+
+    /// All that it has spent, on its answers too.
+    [[nodiscard]] double seconds() const { return seconds_; }
+
+    [[nodiscard]] const Streamer* streamer() const { return streamer_.get(); }
+
+    std::optional<Cell> at(const TileStore& wires, Point position) override;
+    std::optional<std::uint64_t> count(Layer layer) override;
+    std::optional<std::uint64_t> digest(Layer layer) override;
+    bool fire(const TileStore& wires, Point position) override;
+    void write_back(Grid& grid) override;
+
+private:
+    struct Firing {
+        Point position;
+        std::uint32_t phase;
+    };
+
+    template <class Question>
+    std::optional<std::uint64_t> ask(Question question);
+    [[nodiscard]] bool can_tally(Layer layer) const;
+    [[nodiscard]] std::size_t history_index(Layer layer) const;
+
+    std::shared_ptr<Budget> whole_budget_;
+    Budget budget_;
+    GroupingRules rules_;
+    std::unique_ptr<Engine> stepping_;
+    std::uint32_t window_ = 0;
+    std::optional<LeafMap> map_;
+    Stamp wiring_ = Stamp::none;
+
+    std::unique_ptr<Streamer> streamer_;  ///< Null before the first load, and once it is spent.
+    std::uint32_t phase_ = 0;             ///< Generations into the window.
+    std::vector<Firing> firings_;         ///< In this window.
+    Stamp written_ = Stamp::none;
+    std::uint64_t write_backs_ = 0;
+    std::uint32_t questions_ = 0;  ///< Since the window or its pulses changed.
+    double seconds_ = 0;
+};
+
+}  // namespace ticktape::streams

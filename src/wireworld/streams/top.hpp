@@ -1,0 +1,90 @@
+// Takes the members through one window after another, by finding the streams that all agree on.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "wireworld/streams/members.hpp"
+
+namespace ticktape::streams {
+
+/// What a member has done in an epoch.
+struct Activity {
+    static constexpr std::size_t windows_kept = 512;
+
+    std::uint64_t look_ups = 0;
+    std::uint64_t misses = 0;
+    std::bitset<windows_kept> windows;  ///< Those of the last that it was looked up in.
+};
+
+/// A member is only looked up if its state or an input has changed, so one that does the same in
+/// every window costs nothing, even if a clock runs through it.
+class Top {
+public:
+    Top() = default;
+
+    /// The regions must outlive it.
+    Top(std::span<const Member> members, std::size_t channels);
+
+    [[nodiscard]] std::size_t size() const { return seats_.size(); }
+    [[nodiscard]] Region& region(std::size_t member) const { return *seats_[member].region; }
+
+    /// At the start of the present window.
+    [[nodiscard]] const std::vector<StateId>& states() const { return states_; }
+    void set_state(std::size_t member, StateId state);
+
+    /// Finds what every member does in the present window. Throws what a look-up does, and is then
+    /// good only for its states.
+    void resolve();
+
+    /// What `resolve` has found.
+    [[nodiscard]] EntryId entry(std::size_t member) const { return seats_[member].entry; }
+
+    /// Goes on from a resolved window to the next. `windows_left` are those of the epoch after it.
+    void commit(std::uint64_t windows_left);
+
+    /// For each member. It starts a new epoch.
+    std::vector<Activity> take_activity();
+
+private:
+    /// A set of members.
+    using Marks = std::vector<Word>;
+
+    struct Seat {
+        Region* region;
+        std::uint32_t width;
+        std::uint32_t start;  ///< Of its part of `inputs_`, `outputs_` and `from_later_`.
+        EntryId entry = no_entry;
+        std::uint32_t look_ups = 0;
+    };
+
+    /// Where an output goes.
+    struct Consumer {
+        std::uint32_t member;
+        Slot slot;  ///< In `inputs_`.
+    };
+
+    void visit_with_guess(std::uint32_t member);
+    void visit(std::uint32_t member);
+    void publish(std::uint32_t member, EntryId entry);
+    template <class Visit>
+    void sweep(Visit visit);
+
+    std::vector<Seat> seats_;
+    std::vector<StateId> states_;
+    std::vector<Word> inputs_;         ///< A key for each member.
+    std::vector<Word> outputs_;        ///< Each one's last result.
+    std::vector<Word> from_later_;     ///< Masks of the inputs that later members give.
+    std::vector<Consumer> consumers_;  ///< For each 16 bits of `outputs_`.
+    std::vector<Word> guessed_key_;
+
+    Marks due_;      ///< To be visited in this sweep or the next.
+    Marks visited_;  ///< In this window.
+    bool has_swept_ = false;
+    std::vector<Activity> activity_;
+};
+
+}  // namespace ticktape::streams
