@@ -1,5 +1,6 @@
 #include "wireworld/streams/channels.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ticktape::streams {
@@ -8,11 +9,16 @@ Channels::Channels(const LeafMap& map, std::uint32_t window, Budget& budget) : w
     for (ChannelId channel = 0; channel < map.channels(); ++channel) {
         const std::size_t row_words = map.sources(channel).size() * words();
         tables_.emplace_back(row_words, row_words, budget);
+        silence_.resize(std::max(silence_.size(), row_words));
     }
 }
 
 StreamId Channels::intern(ChannelId channel, const Word* pulses) {
-    const StreamId stream = tables_[channel].intern(pulses) + 1;
+    RowTable& table = tables_[channel];
+    if (same_words(pulses, silence_.data(), table.key_words())) {
+        return 0;
+    }
+    const StreamId stream = table.intern(pulses) + 1;
     if (stream > last_stream) {
         throw TooManyStreams{};
     }

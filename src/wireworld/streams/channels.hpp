@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <vector>
 
 #include "wireworld/streams/region.hpp"
 
@@ -22,12 +23,11 @@ public:
     [[nodiscard]] std::uint32_t window() const { return window_; }
     [[nodiscard]] std::size_t words() const { return words_for(window_); }
 
-    /// `stream` is not silence.
     [[nodiscard]] const Word* pulses(ChannelId channel, StreamId stream) const {
-        return tables_[channel].row(stream - 1);
+        return stream == 0 ? silence_.data() : tables_[channel].row(stream - 1);
     }
 
-    /// `pulses` are not all 0. Throws OverBudget or TooManyStreams.
+    /// Throws OverBudget or TooManyStreams.
     StreamId intern(ChannelId channel, const Word* pulses);
 
     /// How hard the channel is to predict. It is above 0.
@@ -36,6 +36,7 @@ public:
 private:
     std::uint32_t window_;
     std::deque<RowTable> tables_;
+    std::vector<Word> silence_;  ///< Enough for any channel.
 };
 
 }  // namespace ticktape::streams

@@ -23,7 +23,7 @@ struct GroupingRules {
     /// A new pair has everything to learn, so it is allowed these misses, and more for each window
     /// that the run has lasted.
     double first_credit = 16;
-    double credit_for_a_window = 0.03;
+    double credit_for_a_window = 0.01;
 
     /// Two members merge if that saves this many look-ups for each miss that they have had.
     double saving_for_a_miss = 256;

@@ -46,13 +46,26 @@ struct HeadsNear {
     }
 };
 
-/// Bit t says whether the cell `bit` is in `heads[t]`, for `count` of those.
-Word heads_over_time(const Word* heads, std::size_t count, std::uint32_t bit) {
+/// Bit t says whether the cell `bit` is in `heads[t]`, of which there are at most 64.
+Word heads_over_time(std::span<const Word> heads, int bit) {
     Word pulses = 0;
-    for (std::size_t t = count; t-- > 0;) {
-        pulses = 2 * pulses + ((heads[t] >> bit) & 1);
+    for (const Word cells : heads) {
+        pulses = std::rotr(pulses | (cells & (Word{1} << bit)), 1);
     }
-    return pulses;
+    return std::rotl(pulses, static_cast<int>(heads.size()) - bit);
+}
+
+/// Writes to `out` what the cell `bit` sends along one edge, without the echoes of what has come
+/// `in` on it. Returns the next carry.
+Word send(const History& history, std::size_t window, int bit, const Word* in, Word carry,
+          Word* out) {
+    for (std::size_t start = 0; start < window; start += word_bits, ++in, ++out) {
+        const std::size_t count = std::min<std::size_t>(word_bits, window - start);
+        *out = heads_over_time(std::span(history).subspan(start + 1, count), bit) &
+               ~(*in << 1 | carry);
+        carry = *in >> (count - 1);
+    }
+    return carry & (history[window + 1] >> bit);
 }
 
 }  // namespace
@@ -101,11 +114,8 @@ StateId Leaf::with_pulse(StateId state, std::uint32_t bit, std::uint32_t generat
 void Leaf::gather_stimuli(const Word* key, Stimuli& stimuli) const {
     std::fill_n(stimuli.at.begin(), channels_.window(), Stimuli::Moment{});
     for (std::size_t pin = 0; pin < pins().size(); ++pin) {
-        const StreamId stream = stream_in(key, slot_of(pin));
-        if (stream == 0) {
-            continue;
-        }
-        const Word* pulses = channels_.pulses(reverse_of(pins()[pin]), stream);
+        const Word* pulses =
+            channels_.pulses(reverse_of(pins()[pin]), stream_in(key, slot_of(pin)));
         for (const std::uint8_t bit : map_.sources(pins()[pin])) {
             for (std::size_t word = 0; word < channels_.words(); ++word) {
                 for (Word rest = *pulses++; rest != 0; rest &= rest - 1) {
@@ -147,38 +157,24 @@ void Leaf::compute(const Word* key, Word* result) {
     History history;
     play(key, history);
     const std::size_t window = channels_.window();
-    const std::size_t words = channels_.words();
-    const Word* const old_state = states_.row(state_in(key));
     std::ranges::fill(new_state_, 0);
     new_state_[heads_word] = history[window + 1];
     new_state_[tails_word] = history[window];
 
+    const Word* const carries = states_.row(state_in(key)) + first_carry_word;
     std::size_t edge = 0;
     for (std::size_t pin = 0; pin < pins().size(); ++pin) {
-        const StreamId stream = stream_in(key, slot_of(pin));
-        const Word* in = stream != 0 ? channels_.pulses(reverse_of(pins()[pin]), stream) : nullptr;
+        const Word* in = channels_.pulses(reverse_of(pins()[pin]), stream_in(key, slot_of(pin)));
         Word* out = new_stream_.data();
-        Word any = 0;
         for (const std::uint8_t bit : map_.sources(pins()[pin])) {
-            Word carry = (old_state[first_carry_word + edge / word_bits] >> (edge % word_bits)) & 1;
-            Word last = 0;
-            for (std::size_t word = 0; word < words; ++word) {
-                const std::size_t start = word * word_bits;
-                last = in != nullptr ? *in++ : 0;
-                *out = heads_over_time(&history[start + 1],
-                                       std::min<std::size_t>(word_bits, window - start), bit) &
-                       ~(last << 1 | carry);
-                any |= *out++;
-                carry = last >> (word_bits - 1);
-            }
-            const Word next_carry =
-                (last >> ((window - 1) % word_bits)) & (history[window + 1] >> bit) & 1;
-            new_state_[first_carry_word + edge / word_bits] |= next_carry << (edge % word_bits);
+            const Word carry = (carries[edge / word_bits] >> (edge % word_bits)) & 1;
+            new_state_[first_carry_word + edge / word_bits] |=
+                send(history, window, bit, in, carry, out) << (edge % word_bits);
+            in += channels_.words();
+            out += channels_.words();
             ++edge;
         }
-        if (any != 0) {
-            flip_stream(result, slot_of(pin), channels_.intern(pins()[pin], new_stream_.data()));
-        }
+        flip_stream(result, slot_of(pin), channels_.intern(pins()[pin], new_stream_.data()));
     }
     set_state(result, intern_state(states_, new_state_.data()));
 }

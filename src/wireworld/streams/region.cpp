@@ -7,12 +7,12 @@ namespace ticktape::streams {
 
 Region::Region(std::vector<ChannelId> pins, Commons& commons)
     : width_(key_words_for(pins.size())),
-      entries_(width_, 2 * width_, commons.budget),
+      entries_(width_, 2 * width_ + 1, commons.budget),
       commons_(commons),
       guess_budget_(&commons.budget),
       serial_(commons.regions_made++),
       pins_(std::move(pins)),
-      new_entry_(2 * width_) {}
+      new_entry_(2 * width_ + 1) {}
 
 EntryId Region::learn(const Word* key) {
     if (commons_.misses_allowed == 0) {

@@ -1,10 +1,14 @@
 // A part of the wire graph, and all that it has been seen to do in a window.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include <hwy/cache_control.h>
 
 #include "wireworld/streams/key.hpp"
 #include "wireworld/streams/leaf_map.hpp"
@@ -57,6 +61,29 @@ public:
     /// The entry that has usually turned out true in that state, or `no_entry`.
     [[nodiscard]] EntryId guess(StateId state) const { return (guesses_[state] >> vote_bits) - 1; }
 
+    /// The last two entries that have followed `entry` at the top, the later first, or `no_entry`.
+    using Successors = std::array<EntryId, 2>;
+    [[nodiscard]] Successors successors(EntryId entry) const {
+        return std::bit_cast<Successors>(~entries_.row(entry)[2 * width_]);
+    }
+    void add_successor(EntryId entry, EntryId successor) {
+        if (const EntryId last = successors(entry)[0]; last != successor) {
+            entries_.row(entry)[2 * width_] = ~std::bit_cast<Word>(Successors{successor, last});
+        }
+    }
+
+    /// Starts to bring `entry` into the processor's cache, unless it is `no_entry`.
+    void prefetch(EntryId entry) const {
+        constexpr std::size_t words_in_a_line = 8;
+        if (entry == no_entry) {
+            return;
+        }
+        for (std::size_t word = 0; word < 2 * width_; word += words_in_a_line) {
+            hwy::Prefetch(key(entry) + word);
+        }
+        hwy::Prefetch(key(entry) + 2 * width_);
+    }
+
     /// Tells it that `entry` has turned out true.
     void confirm(StateId state, EntryId entry) {
         ++confirmations_;
@@ -104,7 +131,7 @@ private:
     EntryId learn(const Word* key);
 
     std::size_t width_;
-    RowTable entries_;                    ///< Each row is a key and then its result.
+    RowTable entries_;  ///< Each row is a key, its result, and its successors inverted.
     LargeVector<std::uint32_t> guesses_;  ///< For each state: an entry plus one, and its votes.
     std::uint64_t confirmations_ = 0;
     std::uint64_t misses_ = 0;

@@ -32,12 +32,16 @@ public:
     RowTable(std::size_t key_words, std::size_t row_words, Budget& budget);
 
     [[nodiscard]] std::uint32_t size() const { return size_; }
+    [[nodiscard]] std::size_t key_words() const { return key_words_; }
     [[nodiscard]] std::uint64_t bytes() const { return budget_.used(); }
 
     /// Valid until the next row is added.
     [[nodiscard]] const Word* row(std::uint32_t number) const {
         return rows_.data() + number * row_words_;
     }
+
+    /// Its key must stay as it is.
+    [[nodiscard]] Word* row(std::uint32_t number) { return rows_.data() + number * row_words_; }
 
     /// The number of the row that starts with `key`, or `no_row`.
     [[nodiscard]] std::uint32_t find(const Word* key) const {

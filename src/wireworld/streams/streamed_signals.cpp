@@ -1,5 +1,6 @@
 #include "wireworld/streams/streamed_signals.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/stopwatch.hpp"
@@ -14,6 +15,9 @@ constexpr std::uint64_t bytes_per_mapped_cell = 40;
 
 /// Starting the tallies costs about as much as writing the grid back this often.
 constexpr std::uint64_t write_backs_before_tallies = 16;
+
+/// A look at the clock costs as much as one of a window's look-ups.
+constexpr std::uint64_t most_windows_unclocked = 16;
 
 /// Later questions about one window find nearly all of their work done, and are not timed.
 constexpr std::uint32_t questions_timed = 16;
@@ -61,17 +65,23 @@ std::uint64_t StreamedSignals::advance(std::uint64_t generations, double seconds
     std::uint64_t left = generations;
     if (left >= window_ - phase_) {
         const Stopwatch stopwatch;
-        double spent = 0;
-        while (left >= window_ - phase_ && spent < seconds && streamer_->next_window()) {
+        std::uint64_t next_look_at_the_clock = 1;
+        for (std::uint64_t windows = 1; left >= window_ - phase_ && streamer_->next_window();
+             ++windows) {
             left -= window_ - phase_;
             phase_ = questions_ = 0;
             firings_.clear();
             if (const std::optional<std::uint64_t> period = streamer_->period()) {
                 left %= *period * window_;
             }
-            spent = stopwatch.seconds();
+            if (windows == next_look_at_the_clock) {
+                if (stopwatch.seconds() > seconds) {
+                    break;
+                }
+                next_look_at_the_clock += std::min(windows, most_windows_unclocked);
+            }
         }
-        seconds_ += spent;
+        seconds_ += stopwatch.seconds();
     }
     if (left < window_ - phase_) {
         phase_ += static_cast<std::uint32_t>(std::exchange(left, 0));

@@ -4,8 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include <hwy/cache_control.h>
-
 namespace ticktape::streams {
 namespace {
 
@@ -78,11 +76,11 @@ void Top::resolve() {
 }
 
 /// In the first sweep, the inputs from later members are still those of the last window. What has
-/// usually come in this state is a better guess.
+/// come in this situation before is a better guess.
 void Top::visit_with_guess(std::uint32_t member) {
     const Seat& seat = seats_[member];
     const Word* const inputs = &inputs_[seat.start];
-    const EntryId guess = seat.region->guess(state_in(inputs));
+    const EntryId guess = guess_for(member);
     if (guess == no_entry) {
         publish(member, seat.region->look_up(inputs));
         return;
@@ -98,14 +96,30 @@ void Top::visit_with_guess(std::uint32_t member) {
         unusual |= difference ^ later;
     }
     due_[member / word_bits] |= Word{assumed != 0 ? 1U : 0U} << (member % word_bits);
-    publish(member, unusual == 0 ? guess : seat.region->look_up(guessed_key_.data()));
+    publish(member, unusual == 0 ? guess : look_up(seat, guessed_key_.data()));
+}
+
+EntryId Top::guess_for(std::size_t member) const {
+    const Seat& seat = seats_[member];
+    return seat.likely[0] != no_entry ? seat.likely[0] : seat.region->guess(states_[member]);
+}
+
+/// The tables are far larger than the processor's cache, and a look-up by hash waits for memory
+/// twice. The likely entries were fetched at the end of the last window.
+EntryId Top::look_up(const Seat& seat, const Word* key) {
+    for (const EntryId entry : seat.likely) {
+        if (entry != no_entry && same_words(seat.region->key(entry), key, seat.width)) {
+            return entry;
+        }
+    }
+    return seat.region->look_up(key);
 }
 
 void Top::visit(std::uint32_t member) {
     const Seat& seat = seats_[member];
     const Word* const inputs = &inputs_[seat.start];
     if (seat.entry == no_entry || !same_words(seat.region->key(seat.entry), inputs, seat.width)) {
-        publish(member, seat.region->look_up(inputs));
+        publish(member, look_up(seat, inputs));
     }
 }
 
@@ -136,21 +150,28 @@ void Top::commit(std::uint64_t windows_left) {
         for (Word rest = std::exchange(visited_[word], 0); rest != 0; rest &= rest - 1) {
             const std::size_t member =
                 word * word_bits + static_cast<std::size_t>(std::countr_zero(rest));
-            const Seat& seat = seats_[member];
-            seat.region->confirm(states_[member], seat.entry);
-            if (const StateId next = state_in(&outputs_[seat.start]); next != states_[member]) {
-                set_state(member, next);
-                if (const EntryId guess = seat.region->guess(next); guess != no_entry) {
-                    hwy::Prefetch(seat.region->key(guess));
-                    hwy::Prefetch(seat.region->result(guess) + seat.width - 1);
-                }
-            }
+            commit_member(member);
             if (windows_left < Activity::windows_kept) {
                 activity_[member].windows[windows_left] = true;
             }
         }
     }
     has_swept_ = false;
+}
+
+void Top::commit_member(std::size_t member) {
+    Seat& seat = seats_[member];
+    Region& region = *seat.region;
+    region.confirm(states_[member], seat.entry);
+    if (const EntryId last = std::exchange(seat.last_entry, seat.entry); last != no_entry) {
+        region.add_successor(last, seat.entry);
+    }
+    if (const StateId next = state_in(&outputs_[seat.start]); next != states_[member]) {
+        set_state(member, next);
+    }
+    seat.likely = region.successors(seat.entry);
+    region.prefetch(guess_for(member));
+    region.prefetch(seat.likely[1]);
 }
 
 std::vector<Activity> Top::take_activity() {

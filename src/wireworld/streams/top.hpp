@@ -58,6 +58,8 @@ private:
         std::uint32_t width;
         std::uint32_t start;  ///< Of its part of `inputs_`, `outputs_` and `from_later_`.
         EntryId entry = no_entry;
+        EntryId last_entry = no_entry;                  ///< That of the last window.
+        Region::Successors likely{no_entry, no_entry};  ///< What has followed that before.
         std::uint32_t look_ups = 0;
     };
 
@@ -69,7 +71,10 @@ private:
 
     void visit_with_guess(std::uint32_t member);
     void visit(std::uint32_t member);
+    static EntryId look_up(const Seat& seat, const Word* key);
+    [[nodiscard]] EntryId guess_for(std::size_t member) const;
     void publish(std::uint32_t member, EntryId entry);
+    void commit_member(std::size_t member);
     template <class Visit>
     void sweep(Visit visit);
 
