@@ -17,8 +17,11 @@ class Budget {
 public:
     explicit Budget(std::uint64_t bytes) : bytes_(bytes) {}
 
-    /// One owner's part of `whole`, which must outlive it. It gives back all that it has claimed.
-    explicit Budget(Budget* whole) : whole_(whole) {}
+    /// One owner's part of `whole`, which must outlive it. It claims `first_bytes` at once, and in
+    /// the end gives back all that it has claimed.
+    explicit Budget(Budget* whole, std::uint64_t first_bytes = 0) : whole_(whole) {
+        claim(first_bytes);
+    }
 
     Budget(const Budget&) = delete;
     Budget& operator=(const Budget&) = delete;

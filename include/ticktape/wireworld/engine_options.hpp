@@ -26,6 +26,10 @@ struct EngineOptions {
 
     /// Called after each stretch, with the grid in order. It may throw to stop the run.
     std::function<void(const Stretch&)> on_progress{};
+
+    /// How many generations are likely to be asked for in all, or 0. It tells `auto` what is worth
+    /// trying when they come a few at a time.
+    std::uint64_t expected_generations = 0;
 };
 
 }  // namespace ticktape

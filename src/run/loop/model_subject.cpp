@@ -34,7 +34,8 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     : hooks_(std::move(hooks)),
       input_name_(input_name(scenario, plan)),
       planned_ticks_(plan.ticks),
-      circuit_(planned_circuit(scenario, plan), scenario.file, reporting(plan.engine), hooks_.warn),
+      circuit_(planned_circuit(scenario, plan), scenario.file, for_this_run(plan.engine),
+               hooks_.warn),
       end_(plan.ticks) {
     check_float_environment();
     if (plan.subject.command) {
@@ -49,7 +50,7 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     const ModelType& model = choose_model(scenario, models);
     std::unique_ptr<Recording> recording = open_input(scenario, plan, hooks_.warn);
     const double rate = choose_rate(scenario, recording ? recording->rate() : std::nullopt);
-    setup_.emplace(scenario, plan.subject, model, rate, reporting(plan.engine));
+    setup_.emplace(scenario, plan.subject, model, rate, for_this_run(plan.engine));
     simulation_ = setup_->create();
     circuit_.lay_out(*simulation_);
     blame(scenario.file, [&] { simulation_->start(); });
@@ -183,7 +184,8 @@ void ModelSubject::will_read(const Column& column) {
     digests_->start_chain();
 }
 
-EngineOptions ModelSubject::reporting(EngineOptions options) {
+EngineOptions ModelSubject::for_this_run(EngineOptions options) {
+    options.expected_generations = planned_ticks_.value_or(0);
     options.on_progress = [this](const Stretch& stretch) {
         if (hooks_.on_stretch) {
             hooks_.on_stretch(stretch);

@@ -65,7 +65,7 @@ private:
     void apply_edits();
     void step(std::uint64_t ticks);
 
-    [[nodiscard]] EngineOptions reporting(EngineOptions options);
+    [[nodiscard]] EngineOptions for_this_run(EngineOptions options);
     void report_progress() const;
 
     RunHooks hooks_;

@@ -1,91 +1,142 @@
-// The `auto` engine: watches the run, and steps or leaps as it turns out to pay.
+// The `auto` engine: watches the run, and steps, leaps or streams as it turns out to pay.
 //
-// Stepping has a steady price, which is measured. Leaping starts dear, and may or may not become a
-// thousand times cheaper. So the engine lends leaping a small share of the time that stepping all
-// the way would take, credits it with what each leap saves, and steps whenever the loan is spent.
-// The clock only steers: every engine gives the same cells.
+// It works in turns of one method, tells a Chooser what each turn has cost, and asks it for the
+// next. The clock only steers: every engine gives the same cells.
 //
 // While it steps through a long run it also watches for the grid to repeat, and then passes over
-// whole cycles. That covers what `leap` cannot: a torus, or too little memory.
+// whole cycles. That covers what the others cannot, such as too little memory.
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "base/cycle_finder.hpp"
 #include "base/stopwatch.hpp"
+#include "wireworld/engines/chooser.hpp"
 #include "wireworld/engines/engines.hpp"
+#include "wireworld/engines/stream_engine.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 namespace {
 
-/// Generations between two looks at the grid. Shorter runs are simply stepped. Many periods divide
-/// it.
+/// The generations in a turn of stepping, and the fewest in any. Many periods divide it.
 constexpr std::uint64_t lap = 240;
 
-constexpr double loan_share = 0.1;
-
-/// A run that stepping could never finish still gets only so much at a time, since it may repeat.
-constexpr double longest_foresight = 10;
-
-/// About what it costs to start leaping, in steps of every tile.
-constexpr double start_up_steps = 600;
-
-/// Seconds.
-constexpr double first_tile_price = 30e-9;
+/// Seconds to step a tile, until that has been measured.
+constexpr double first_tile_price = 20e-9;
 
 /// What a generation costs besides its tiles, in tiles.
-constexpr std::uint64_t overhead_tiles = 1;
+constexpr std::uint64_t overhead_tiles = 2;
+
+// About what it costs to start the other methods, in seconds.
+constexpr double leap_entry_per_tile = 5e-6;
+constexpr double stream_entry_per_wire = 0.3e-6;
+constexpr double least_stream_entry = 0.004;
+
+/// Signals on a wire are at least three cells apart. With a head on one wire cell in this many, a
+/// grid is as full as no working circuit is.
+constexpr std::uint64_t wires_per_head_in_soup = 5;
 
 class AutoEngine final : public Engine {
 public:
     explicit AutoEngine(const EngineOptions& options)
-        : stepping_(make_stepping_engine(options)),
-          leap_(make_leap_engine_over(stepping_, options)) {}
+        : options_(options),
+          budget_(std::make_shared<Budget>(options.memory)),
+          stepping_(make_stepping_engine(options)),
+          leap_(make_leap_engine_over(stepping_, budget_, options)),
+          stream_(std::make_unique<StreamEngine>(stepping_, budget_)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        if (left_at_ != grid.tiles().content_stamp()) {
-            cycle_finder_ = {};
-            period_.reset();
-            leaping_ = false;
+        // Single steps are too quick to be worth any bookkeeping, so they add up to a turn.
+        if (turn_generations_ >= lap || (method_ == Method::leap && generations < lap)) {
+            start_turn(grid, generations);
         }
-        const Stretch stretch = choose_and_compute(grid, generations);
-        // Single steps are too quick to be worth any bookkeeping, unless a cycle is known.
-        left_at_ = generations > 1 || period_ ? grid.tiles().content_stamp() : Stamp::none;
+        Stretch stretch;
+        switch (method_) {
+            case Method::step: stretch = step(grid, generations); break;
+            case Method::leap: stretch = leap(grid, generations); break;
+            case Method::stream: stretch = stream_->compute(grid, generations); break;
+        }
+        turn_generations_ += stretch.generations;
+        generations_done_ += stretch.generations;
         return stretch;
     }
 
 private:
-    Stretch choose_and_compute(Grid& grid, std::uint64_t generations) {
-        if (period_ && generations >= *period_) {
-            return {.engine = "cycle",
-                    .generations = generations - generations % *period_,
-                    .leap = true};
+    void start_turn(Grid& grid, std::uint64_t generations) {
+        // Streams put off their work until a row asks for it, so all of the time counts.
+        chooser_.record(turn_generations_,
+                        method_ == Method::stream ? turn_stopwatch_.seconds() : turn_seconds_);
+        if (!stream_->holds(grid)) {
+            look_at(grid.tiles());
         }
-        if (generations < lap) {
-            time_ += generations;
-            leaping_ = false;
-            return compute_all(*stepping_, grid, generations);
+        prospects_.generations = static_cast<double>(generations_to_come(generations));
+        prospects_.leap_entry = generations < lap ? Prospects::never : leap_entry_;
+        method_ = chooser_.choose(prospects_);
+        drop_idle_tables_if_short();
+        turn_generations_ = 0;
+        turn_seconds_ = 0;
+        turn_stopwatch_ = {};
+    }
+
+    void look_at(const TileStore& tiles) {
+        const std::uint64_t wires = tiles.count(Layer::wires);
+        const bool repeats = period_ && left_at_ == tiles.content_stamp();
+        prospects_.step_price =
+            tile_price_ * static_cast<double>(tiles.awake().size() + overhead_tiles);
+        prospects_.stream_entry =
+            least_stream_entry + stream_entry_per_wire * static_cast<double>(wires);
+        prospects_.is_soup = wires_per_head_in_soup * tiles.count(Layer::heads) > wires;
+        leap_entry_ = leap_entry_per_tile * static_cast<double>(tiles.all().size());
+        if (repeats) {
+            prospects_.stream_entry = leap_entry_ = Prospects::never;
         }
-        const double stepping_seconds = static_cast<double>(generations) * step_price(grid);
-        const double loan = loan_share * std::min(stepping_seconds, longest_foresight) + savings_;
-        const double entry_price = leaping_ ? 0 : price_of_starting_to_leap(grid);
-        leaping_ = tile_price_ > 0 && loan > entry_price;
-        return leaping_ ? leap(grid, generations) : step_a_lap(grid);
+    }
+
+    /// A run of unknown length is taken to be half done.
+    [[nodiscard]] std::uint64_t generations_to_come(std::uint64_t asked_for) const {
+        const bool is_known = options_.expected_generations > generations_done_;
+        return std::max(asked_for, is_known ? options_.expected_generations - generations_done_
+                                            : generations_done_);
+    }
+
+    void drop_idle_tables_if_short() {
+        if (budget_->used() <= budget_->left()) {
+            return;
+        }
+        if (method_ == Method::stream) {
+            leap_ = make_leap_engine_over(stepping_, budget_, options_);
+        } else if (method_ == Method::leap) {
+            stream_ = std::make_unique<StreamEngine>(stepping_, budget_);
+        }
     }
 
     Stretch leap(Grid& grid, std::uint64_t generations) {
         const Stopwatch stopwatch;
         const Stretch stretch = leap_->compute(grid, generations);
-        const double seconds = stopwatch.seconds();
-        // Past gains must not pay for long losses after the circuit has changed its ways.
-        savings_ = std::min(
-            savings_ + static_cast<double>(stretch.generations) * step_price(grid) - seconds, 1.0);
-        restart_cost_ = seconds;
-        if (!stretch.leap) {
-            savings_ -= seconds;
+        // Where it has had to step, the cycle finder would have been of more use.
+        turn_seconds_ += (stretch.leap ? 1 : 2) * stopwatch.seconds();
+        return stretch;
+    }
+
+    Stretch step(Grid& grid, std::uint64_t generations) {
+        if (left_at_ != grid.tiles().content_stamp()) {
+            cycle_finder_ = {};
+            period_.reset();
         }
-        cycle_finder_ = {};
+        Stretch stretch;
+        if (period_ && generations >= *period_) {
+            stretch = {.engine = "cycle",
+                       .generations = generations - generations % *period_,
+                       .leap = true};
+        } else if (generations >= lap) {
+            stretch = step_a_lap(grid);
+        } else {
+            stretch = compute_all(*stepping_, grid, generations);
+            turn_seconds_ += tile_price_ * tile_steps(stretch);
+        }
+        left_at_ = generations > 1 || period_ ? grid.tiles().content_stamp() : Stamp::none;
         return stretch;
     }
 
@@ -93,38 +144,41 @@ private:
         const Stopwatch stopwatch;
         const Stretch stretch = compute_all(*stepping_, grid, lap);
         const double seconds = stopwatch.seconds();
-        const std::uint64_t tile_steps = stretch.cell_updates / tile_cells + lap * overhead_tiles;
         // The first lap has costs that do not recur, and any lap may be held up, so the price rises
         // slowly.
-        tile_price_ = std::min(seconds / static_cast<double>(tile_steps),
-                               tile_price_ > 0 ? 1.5 * tile_price_ : first_tile_price);
-        savings_ += loan_share * seconds;
-        time_ += lap;
+        constexpr double fastest_rise = 1.5;
+        tile_price_ = std::min(seconds / tile_steps(stretch), fastest_rise * tile_price_);
+        turn_seconds_ += seconds;
         if (!period_) {
-            period_ = cycle_finder_.observe(grid.digest(), time_);
+            period_ = cycle_finder_.observe(grid.digest(), generations_done_ + lap);
         }
         return stretch;
     }
 
-    [[nodiscard]] double price_of_starting_to_leap(const Grid& grid) const {
-        const auto tiles = static_cast<double>(grid.tiles().all().size());
-        return restart_cost_ + start_up_steps * tiles * tile_price_;
+    static double tile_steps(const Stretch& stretch) {
+        const std::uint64_t steps =
+            stretch.cell_updates / tile_cells + stretch.generations * overhead_tiles;
+        return static_cast<double>(steps);
     }
 
-    /// Seconds to step the grid, as it is now, by one generation.
-    [[nodiscard]] double step_price(const Grid& grid) const {
-        return tile_price_ * static_cast<double>(grid.tiles().awake().size() + overhead_tiles);
-    }
-
+    EngineOptions options_;
+    std::shared_ptr<Budget> budget_;
     std::shared_ptr<Engine> stepping_;
     std::unique_ptr<Engine> leap_;
-    bool leaping_ = false;
-    double tile_price_ = 0;    ///< Seconds to step one tile once.
-    double savings_ = 0;       ///< Seconds that leaping may lose, on top of its loan.
-    double restart_cost_ = 0;  ///< Seconds that the last leap took.
+    std::unique_ptr<StreamEngine> stream_;
+    std::uint64_t generations_done_ = 0;
 
-    Stamp left_at_ = Stamp::none;  ///< The grid as it was left. Any other has been edited since.
-    std::uint64_t time_ = 0;
+    Chooser chooser_;
+    Prospects prospects_;
+    double leap_entry_ = 0;
+    double tile_price_ = first_tile_price;  ///< Seconds to step one tile once.
+
+    Method method_ = Method::step;
+    std::uint64_t turn_generations_ = 0;
+    double turn_seconds_ = 0;  ///< Spent within `compute`.
+    Stopwatch turn_stopwatch_;
+
+    Stamp left_at_ = Stamp::none;  ///< The grid as stepping left it. Any other has no known cycle.
     CycleFinder<GridDigest> cycle_finder_;
     std::optional<std::uint64_t> period_;
 };

@@ -5,6 +5,8 @@
 
 #include <ticktape/wireworld/engine.hpp>
 
+#include "base/budget.hpp"
+
 namespace ticktape {
 
 std::unique_ptr<Engine> make_plain_engine(const EngineOptions& options);
@@ -17,8 +19,9 @@ std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options);
 /// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.
 std::unique_ptr<Engine> make_stepping_engine(const EngineOptions& options);
 
-/// `leap`, which leaves to `stepping` what it cannot do.
+/// `leap`, which leaves to `stepping` what it cannot do, and keeps within `budget`.
 std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
+                                              std::shared_ptr<Budget> budget,
                                               const EngineOptions& options);
 
 /// How many threads `dense` uses for that many tiles.

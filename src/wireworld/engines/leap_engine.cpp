@@ -34,8 +34,11 @@ constexpr std::uint64_t mosaic_bytes_per_tile = 2048;
 
 /// All that is known about squares. It stays true when the grid is edited.
 struct SquareCache {
-    SquareCache(std::uint64_t bytes, std::uint32_t leaf_side, bool spare_thread)
-        : budget(bytes), pool(leaf_side, budget), memo(budget, spare_thread), futures(pool, memo) {}
+    SquareCache(Budget& whole, std::uint64_t grid_bytes, std::uint32_t leaf_side, bool spare_thread)
+        : budget(&whole, grid_bytes),
+          pool(leaf_side, budget),
+          memo(budget, spare_thread),
+          futures(pool, memo) {}
 
     Budget budget;
     SquarePool pool;
@@ -46,8 +49,9 @@ struct SquareCache {
 
 class LeapEngine final : public Engine {
 public:
-    LeapEngine(std::shared_ptr<Engine> stepping, const EngineOptions& options)
-        : memory_(options.memory),
+    LeapEngine(std::shared_ptr<Engine> stepping, std::shared_ptr<Budget> budget,
+               const EngineOptions& options)
+        : budget_(std::move(budget)),
           threads_(options.threads != 0 ? options.threads : available_cores()),
           stepping_(std::move(stepping)) {}
 
@@ -73,13 +77,12 @@ private:
             leaper_.reset();
         }
         if (!leaf_side_) {
-            const bool copy_fits = 2 * tiles.memory_used() <= memory_;
-            leaf_side_ = copy_fits ? choose_leaf_side(tiles) : usual_leaf_side;
+            const bool copy_fits = 2 * tiles.memory_used() <= budget_->left();
+            leaf_side_ = choose_leaf_side(tiles, copy_fits);
         }
         if (!cache_) {
-            Budget room(memory_);
-            room.claim(tiles.memory_used());
-            cache_ = std::make_unique<SquareCache>(room.left(), *leaf_side_, threads_ > 1);
+            cache_ = std::make_unique<SquareCache>(*budget_, tiles.memory_used(), *leaf_side_,
+                                                   threads_ > 1);
         }
         if (!leaper_) {
             const std::size_t paid = std::exchange(cache_->tiles_paid_for, tiles.all().size());
@@ -127,7 +130,7 @@ private:
                           : stepping_->compute(grid, generations);
     }
 
-    std::uint64_t memory_;
+    std::shared_ptr<Budget> budget_;
     std::uint32_t threads_;
     std::shared_ptr<Engine> stepping_;
     Seams seams_;
@@ -142,12 +145,14 @@ private:
 }  // namespace
 
 std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options) {
-    return make_leap_engine_over(make_stepping_engine(options), options);
+    return make_leap_engine_over(make_stepping_engine(options),
+                                 std::make_shared<Budget>(options.memory), options);
 }
 
 std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
+                                              std::shared_ptr<Budget> budget,
                                               const EngineOptions& options) {
-    return std::make_unique<LeapEngine>(std::move(stepping), options);
+    return std::make_unique<LeapEngine>(std::move(stepping), std::move(budget), options);
 }
 
 }  // namespace ticktape

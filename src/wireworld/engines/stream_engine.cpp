@@ -31,9 +31,7 @@ Stretch StreamEngine::compute(Grid& grid, std::uint64_t generations) {
     if (const std::uint64_t to_step = holds(grid) ? 0 : take_up(grid); to_step > 0) {
         return stepping_->compute(grid, std::min(generations, to_step));
     }
-    // Early stretches are short, so that `auto` soon sees whether streaming pays.
-    const double seconds = std::clamp(signals_->seconds() / 8, 0.002, 0.1);
-    if (const std::uint64_t done = signals_->advance(generations, seconds); done > 0) {
+    if (const std::uint64_t done = signals_->advance(generations); done > 0) {
         return {.engine = "stream", .generations = done, .leap = true};
     }
     return stepping_->compute(grid, std::min(generations, generations_without_room));

@@ -148,6 +148,18 @@ void TileStore::let_all_sleep() {
     all_awake_ = false;
 }
 
+CellRow TileStore::row_from(Point start) const {
+    const Point tile = tile_of(start);
+    const std::uint32_t shift = within_tile(start.x);
+    const std::uint32_t y = within_tile(start.y);
+    const TileId west = find(tile);
+    if (shift == 0) {
+        return row(west, y);
+    }
+    const TileId east = west != 0 ? neighbours_[west].east : find({tile.x + 1, tile.y});
+    return (row(west, y) >> shift) | (row(east, y) << (tile_size - shift));
+}
+
 void TileStore::add_cells(Point start, const CellRow& row) {
     const auto add = [&](Point tile, const CellRow& part) {
         if (part.wires != 0) {

@@ -53,6 +53,9 @@ public:
         return row(find(tile_of(cell)), within_tile(cell.y)).at(within_tile(cell.x));
     }
 
+    /// The 64 cells from `start` to the right.
+    [[nodiscard]] CellRow row_from(Point start) const;
+
     /// Writes `row` onto empty cells, with bit 0 at `start`. Throws like `obtain`.
     void add_cells(Point start, const CellRow& row);
 

@@ -1,16 +1,16 @@
 // Choosing the size of the leaves.
 #pragma once
 
+#include <cstdint>
+
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 
-/// Strides are a power of two times the leaf's side. A circuit whose clocks divide the stride is
-/// met in one phase and not in several, so far fewer squares have to be remembered. This runs a
-/// copy of the circuit briefly, and picks the side whose multiple brings back the most heads.
-std::uint32_t choose_leaf_side(TileStore tiles);
-
-/// The side to use where nothing speaks for another.
-inline constexpr std::uint32_t usual_leaf_side = 16;
+/// Squares and strides are a power of two times the leaf's side. If the circuit repeats over such a
+/// distance, or its clocks over such a time, it is met in one phase and not in several, and far
+/// fewer squares have to be remembered. To see the clocks, this runs a copy of `tiles` briefly if
+/// it `may_copy`.
+std::uint32_t choose_leaf_side(const TileStore& tiles, bool may_copy);
 
 }  // namespace ticktape

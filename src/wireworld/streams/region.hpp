@@ -27,7 +27,7 @@ struct TooManyStreams {};
 
 /// What the regions of one circuit share.
 struct Commons {
-    explicit Commons(Budget& whole) : budget(&whole) {}
+    Commons(Budget& whole, std::uint64_t first_bytes) : budget(&whole, first_bytes) {}
 
     Budget budget;
     std::uint32_t regions_made = 0;

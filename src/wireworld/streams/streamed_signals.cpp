@@ -19,9 +19,6 @@ constexpr std::uint64_t write_backs_before_tallies = 16;
 /// A look at the clock costs as much as one of a window's look-ups.
 constexpr std::uint64_t most_windows_unclocked = 16;
 
-/// Later questions about one window find nearly all of their work done, and are not timed.
-constexpr std::uint32_t questions_timed = 16;
-
 }  // namespace
 
 StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
@@ -30,7 +27,6 @@ StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
       budget_(whole_budget_.get()),
       rules_(tuning.grouping),
       stepping_(make_stepping_engine({.threads = 1})) {
-    const Stopwatch stopwatch;
     const TileStore& tiles = grid.tiles();
     const std::uint64_t cells = tiles.count(Layer::wires);
     if (cells > UINT32_MAX / 8) {
@@ -42,12 +38,10 @@ StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
     map_.emplace(grid, tuning.most_cells_in_a_leaf);
     wiring_ = tiles.wiring_stamp();
     budget_.release(while_mapping - cells * bytes_per_mapped_cell);
-    seconds_ += stopwatch.seconds();
 }
 
 bool StreamedSignals::load(const TileStore& tiles) {
-    const Stopwatch stopwatch;
-    phase_ = questions_ = 0;
+    phase_ = 0;
     firings_.clear();
     try {
         if (!streamer_) {
@@ -57,19 +51,20 @@ bool StreamedSignals::load(const TileStore& tiles) {
     } catch (const OverBudget&) {
         streamer_.reset();
     }
-    seconds_ += stopwatch.seconds();
     return streamer_ != nullptr;
 }
 
-std::uint64_t StreamedSignals::advance(std::uint64_t generations, double seconds) {
+std::uint64_t StreamedSignals::advance(std::uint64_t generations) {
     std::uint64_t left = generations;
     if (left >= window_ - phase_) {
+        // Early stretches are short, so that `auto` soon sees whether streaming pays.
+        const double seconds = std::clamp(seconds_ / 8, 0.002, 0.1);
         const Stopwatch stopwatch;
         std::uint64_t next_look_at_the_clock = 1;
         for (std::uint64_t windows = 1; left >= window_ - phase_ && streamer_->next_window();
              ++windows) {
             left -= window_ - phase_;
-            phase_ = questions_ = 0;
+            phase_ = 0;
             firings_.clear();
             if (const std::optional<std::uint64_t> period = streamer_->period()) {
                 left %= *period * window_;
@@ -89,24 +84,12 @@ std::uint64_t StreamedSignals::advance(std::uint64_t generations, double seconds
     return generations - left;
 }
 
-template <class Question>
-std::optional<std::uint64_t> StreamedSignals::ask(Question question) {
-    if (questions_ == questions_timed) {
-        return streamer_->inspect(question);
-    }
-    ++questions_;
-    const Stopwatch stopwatch;
-    const std::optional<std::uint64_t> answer = streamer_->inspect(question);
-    seconds_ += stopwatch.seconds();
-    return answer;
-}
-
 std::optional<Cell> StreamedSignals::at(const TileStore& wires, Point position) {
     const std::optional<LeafCell> cell = map_->find(wires, position);
     if (!cell) {
         return Cell::empty;
     }
-    const std::optional<std::uint64_t> found = ask([&](Inspector& inspector) {
+    const std::optional<std::uint64_t> found = streamer_->inspect([&](Inspector& inspector) {
         const History& history = inspector.history(streamer_->leaf(cell->leaf));
         const Word heads = history[history_index(Layer::heads)];
         const Word tails = history[history_index(Layer::tails)] & ~heads;
@@ -119,14 +102,16 @@ std::optional<std::uint64_t> StreamedSignals::count(Layer layer) {
     if (!can_tally(layer)) {
         return std::nullopt;
     }
-    return ask([&](Inspector& inspector) { return inspector.count(history_index(layer)); });
+    return streamer_->inspect(
+        [&](Inspector& inspector) { return inspector.count(history_index(layer)); });
 }
 
 std::optional<std::uint64_t> StreamedSignals::digest(Layer layer) {
     if (!can_tally(layer)) {
         return std::nullopt;
     }
-    return ask([&](Inspector& inspector) { return inspector.digest(history_index(layer)); });
+    return streamer_->inspect(
+        [&](Inspector& inspector) { return inspector.digest(history_index(layer)); });
 }
 
 /// The tails are the last generation's heads, unless one of them has just been fired again.
@@ -145,13 +130,11 @@ bool StreamedSignals::fire(const TileStore& wires, Point position) {
         return false;
     }
     firings_.push_back({position, phase_});
-    questions_ = 0;
     return true;
 }
 
 /// Steps from the start of the window, so that the streamer stays in step with the circuit's clock.
 void StreamedSignals::write_back(Grid& grid) {
-    const Stopwatch stopwatch;
     map_->write(streamer_->unpack(), grid.tiles());
     std::uint32_t stepped = 0;
     for (const auto& [position, phase] : firings_) {
@@ -164,7 +147,6 @@ void StreamedSignals::write_back(Grid& grid) {
     if (streamer_->is_spent()) {
         streamer_.reset();
     }
-    seconds_ += stopwatch.seconds();
 }
 
 }  // namespace ticktape::streams

@@ -36,12 +36,9 @@ public:
     /// Starts a window with the signals of `tiles`. False if there is no room.
     bool load(const TileStore& tiles);
 
-    /// Goes on by up to `generations`, for little more than `seconds`, and returns by how many.
-    /// That is only 0 if there is no room to go on.
-    std::uint64_t advance(std::uint64_t generations, double seconds);
-
-    /// All that it has spent, on its answers too.
-    [[nodiscard]] double seconds() const { return seconds_; }
+    /// Goes on by up to `generations`, for little more than a tenth of a second, and returns by how
+    /// many. That is only 0 if there is no room to go on.
+    std::uint64_t advance(std::uint64_t generations);
 
     [[nodiscard]] const Streamer* streamer() const { return streamer_.get(); }
 
@@ -57,8 +54,6 @@ private:
         std::uint32_t phase;
     };
 
-    template <class Question>
-    std::optional<std::uint64_t> ask(Question question);
     [[nodiscard]] bool can_tally(Layer layer) const;
     [[nodiscard]] std::size_t history_index(Layer layer) const;
 
@@ -75,8 +70,7 @@ private:
     std::vector<Firing> firings_;         ///< In this window.
     Stamp written_ = Stamp::none;
     std::uint64_t write_backs_ = 0;
-    std::uint32_t questions_ = 0;  ///< Since the window or its pulses changed.
-    double seconds_ = 0;
+    double seconds_ = 0;  ///< Spent in `advance`.
 };
 
 }  // namespace ticktape::streams

@@ -30,19 +30,14 @@ void list_regions(Region& region, std::vector<Region*>& all) {
     }
 }
 
-Budget& claimed_for(const LeafMap& map, Budget& budget) {
-    budget.claim(map.leaves().size() * bytes_per_leaf + map.channels() * bytes_per_channel);
-    return budget;
-}
-
 }  // namespace
 
 Streamer::Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules& rules,
                    Budget& budget)
     : map_(map),
       rules_(rules),
-      commons_(budget),
-      channels_(map, window, claimed_for(map, commons_.budget)) {
+      commons_(budget, map.leaves().size() * bytes_per_leaf + map.channels() * bytes_per_channel),
+      channels_(map, window, commons_.budget) {
     for (std::uint32_t number = 0; number < map.leaves().size(); ++number) {
         auto leaf = std::make_unique<Leaf>(number, map, channels_, commons_);
         leaves_.push_back(leaf.get());
