@@ -20,7 +20,7 @@
 namespace ticktape {
 namespace {
 
-/// The generations in a turn of stepping, and the fewest in any. Many periods divide it.
+/// The generations in a turn of stepping, and the fewest that are leapt. Many periods divide it.
 constexpr std::uint64_t lap = 240;
 
 /// Seconds to step a tile, until that has been measured.
@@ -49,7 +49,9 @@ public:
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         // Single steps are too quick to be worth any bookkeeping, so they add up to a turn.
-        if (turn_generations_ >= lap || (method_ == Method::leap && generations < lap)) {
+        const bool is_long = generations >= lap;
+        if (turn_generations_ >= lap || (is_long && turn_generations_ > 0) ||
+            (!is_long && method_ == Method::leap)) {
             start_turn(grid, generations);
         }
         Stretch stretch;

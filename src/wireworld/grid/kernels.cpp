@@ -66,25 +66,33 @@ HWY_INLINE void step_tile(TileView view, TileId id, std::uint32_t head_plane) {
     const std::uint64_t* HWY_RESTRICT wires = view.tiles[id].planes[Tile::wire_plane].words.data();
     std::uint64_t* HWY_RESTRICT tails = view.tiles[id].planes[head_plane ^ 1].words.data();
 
+    const auto step_row = [&](const TwoRowSum& two, const RowSum& third,
+                              std::size_t slot) HWY_ATTR {
+        hn::Store(next_heads(two, third, hn::Load(words, wires + slot),
+                             hn::Load(words, own.centre + slot), hn::Load(words, tails + slot)),
+                  words, tails + slot);
+    };
+
     HWY_UNROLL(4)
     for (std::size_t lane = 0; lane < line; lane += lanes) {
         RowSum above = sum_row_between(load_above(own.west, north.west, lane),
                                        load_above(own.centre, north.centre, lane),
                                        load_above(own.east, north.east, lane));
-        RowSum level = sum_at(own, lane);
-        HWY_UNROLL(8)
-        for (std::size_t start = 0; start < tile_size; start += line) {
+        RowSum upper = sum_at(own, lane);
+        HWY_UNROLL(4)
+        for (std::size_t start = 0; start < tile_size; start += 2 * line) {
             const std::size_t slot = start + lane;
-            const RowSum below = start != last_line
-                                     ? sum_at(own, slot + line)
+            const RowSum lower = sum_at(own, slot + line);
+            const TwoRowSum both = add_rows(upper, lower);
+            step_row(both, above, slot);
+            const RowSum below = start + line != last_line
+                                     ? sum_at(own, slot + 2 * line)
                                      : sum_row_between(load_below(own.west, south.west, lane),
                                                        load_below(own.centre, south.centre, lane),
                                                        load_below(own.east, south.east, lane));
-            hn::Store(next_heads(above, level, below, hn::Load(words, wires + slot),
-                                 hn::Load(words, own.centre + slot), hn::Load(words, tails + slot)),
-                      words, tails + slot);
-            above = level;
-            level = below;
+            step_row(both, below, slot + line);
+            above = lower;
+            upper = below;
         }
     }
 }
@@ -182,7 +190,7 @@ std::uint64_t digest_cells(const Tile* tiles, const std::uint64_t* keys,
         for (std::size_t slot = 0; slot < tile_size; slot += lanes) {
             const Bits rows = hn::Load(words, tiles[id].planes[plane].words.data() + slot);
             const Bits key = hn::Load(words, row_keys.words.data() + slot);
-            sum = odd(sum, hn::CLMulLower(rows, key), hn::CLMulUpper(rows, key));
+            sum = hn::Xor3(sum, hn::CLMulLower(rows, key), hn::CLMulUpper(rows, key));
         }
         low ^= hn::CLMulLower(sum, hn::Set(words, keys[id]));
         high ^= hn::CLMulUpper(sum, hn::Set(words, keys[id]));

@@ -1,8 +1,9 @@
 // Wireworld's rule on vectors of bits. Highway includes this file once for each instruction set.
 //
-// The heads in each 3 by 3 square are counted with full adders, one bit position per cell: first
-// along each row, and then down three rows. The centre may be counted too, because a cell that is a
-// head itself never fires.
+// The heads in each 3 by 3 square are counted with adders, one bit position per cell: first along
+// each row, and then down three rows. The centre may be counted too, because a cell that is a head
+// itself never fires. Two cells above one another have two of their rows in common, so those are
+// added once for both. No fewer gates do either of the two later stages.
 
 #if defined(TICKTAPE_RULE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef TICKTAPE_RULE_INL
@@ -25,10 +26,23 @@ using Words = hn::CappedTag<std::uint64_t, 8>;
 using Bits = hn::Vec<Words>;
 inline constexpr std::size_t lanes = hn::MaxLanes(Words{});
 
+/// For each cell, the number of heads among it and its left and right neighbours.
+struct RowSum {
+    Bits ones;
+    Bits twos;
+};
+
+/// The same for two rows together, as far as it matters.
+struct TwoRowSum {
+    Bits one_or_two;
+    Bits two_or_more;
+};
+
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
 
 // AVX-512 computes any function of three bits in one instruction, given its truth table. Highway
-// has no name for that, and compilers find few of the chances.
+// has no name for that, and compilers find few of the chances. The portable code below says the
+// same more plainly.
 inline constexpr int a_bit = 0xf0;
 inline constexpr int b_bit = 0xcc;
 inline constexpr int c_bit = 0xaa;
@@ -38,57 +52,46 @@ HWY_INLINE Bits logic(Bits a, Bits b, Bits c) {
     return Bits{_mm512_ternarylogic_epi64(a.raw, b.raw, c.raw, Table & 0xff)};
 }
 
-HWY_INLINE Bits odd(Bits a, Bits b, Bits c) {
-    return logic<a_bit ^ b_bit ^ c_bit>(a, b, c);
+HWY_INLINE RowSum sum_row(Bits left, Bits centre, Bits right) {
+    return {logic<a_bit ^ b_bit ^ c_bit>(left, centre, right),
+            logic<(a_bit & b_bit) | (c_bit & (a_bit ^ b_bit))>(left, centre, right)};
 }
-HWY_INLINE Bits majority(Bits a, Bits b, Bits c) {
-    return logic<(a_bit & b_bit) | (c_bit & (a_bit ^ b_bit))>(a, b, c);
+
+HWY_INLINE TwoRowSum add_rows(const RowSum& a, const RowSum& b) {
+    return {logic<(a_bit | (b_bit & c_bit)) ^ (b_bit | c_bit)>(a.ones | b.ones, a.twos, b.twos),
+            logic<a_bit | b_bit | c_bit>(a.ones & b.ones, a.twos, b.twos)};
 }
-HWY_INLINE Bits mixed(Bits a, Bits b, Bits c) {
-    return logic<(a_bit ^ b_bit) | (b_bit ^ c_bit)>(a, b, c);
-}
-HWY_INLINE Bits exactly_one(Bits a, Bits b, Bits c) {
-    return logic<(a_bit ^ b_bit ^ c_bit) & ~(a_bit & b_bit)>(a, b, c);
-}
-HWY_INLINE Bits only_first(Bits a, Bits b, Bits c) {
-    return logic<a_bit & ~(b_bit | c_bit)>(a, b, c);
-}
-HWY_INLINE Bits and_not_or(Bits a, Bits b, Bits c) {
-    return logic<(a_bit & ~b_bit) | c_bit>(a, b, c);
+
+HWY_INLINE Bits next_heads(const TwoRowSum& two, const RowSum& third, Bits wires, Bits heads,
+                           Bits tails) {
+    const Bits enough = logic<(a_bit | b_bit) ^ c_bit>(two.one_or_two, third.ones, third.twos);
+    const Bits too_many = logic<a_bit&(b_bit ^ c_bit)>(two.two_or_more, third.ones, third.twos);
+    const Bits conductors = logic<a_bit & ~(b_bit | c_bit)>(wires, heads, tails);
+    return logic<a_bit & ~b_bit & c_bit>(enough, too_many, conductors);
 }
 
 #else
 
-HWY_INLINE Bits odd(Bits a, Bits b, Bits c) {
-    return a ^ b ^ c;
+HWY_INLINE RowSum sum_row(Bits left, Bits centre, Bits right) {
+    const Bits ones = left ^ centre ^ right;
+    const Bits one_or_two = (left ^ centre) | (centre ^ right);
+    return {ones, ones ^ one_or_two};
 }
-HWY_INLINE Bits majority(Bits a, Bits b, Bits c) {
-    return (a & b) | (c & (a ^ b));
+
+HWY_INLINE TwoRowSum add_rows(const RowSum& a, const RowSum& b) {
+    const Bits any_two = a.twos | b.twos;
+    return {(a.ones | b.ones | (a.twos & b.twos)) ^ any_two, (a.ones & b.ones) | any_two};
 }
-HWY_INLINE Bits mixed(Bits a, Bits b, Bits c) {
-    return (a ^ b) | (b ^ c);
-}
-HWY_INLINE Bits exactly_one(Bits a, Bits b, Bits c) {
-    return hn::AndNot(a & b, a ^ b ^ c);
-}
-HWY_INLINE Bits only_first(Bits a, Bits b, Bits c) {
-    return hn::AndNot(b | c, a);
-}
-HWY_INLINE Bits and_not_or(Bits a, Bits b, Bits c) {
-    return hn::AndNot(b, a) | c;
+
+/// The conductors that have one or two heads in three rows.
+HWY_INLINE Bits next_heads(const TwoRowSum& two, const RowSum& third, Bits wires, Bits heads,
+                           Bits tails) {
+    const Bits enough = (two.one_or_two | third.ones) ^ third.twos;
+    const Bits too_many = two.two_or_more & (third.ones ^ third.twos);
+    return hn::AndNot(too_many | heads | tails, enough & wires);
 }
 
 #endif
-
-/// For each cell, the number of heads among it and its left and right neighbours.
-struct RowSum {
-    Bits ones;
-    Bits twos;
-};
-
-HWY_INLINE RowSum sum_row(Bits left, Bits centre, Bits right) {
-    return {odd(left, centre, right), majority(left, centre, right)};
-}
 
 /// The sums of a row that continues in the words `west` and `east`.
 HWY_INLINE RowSum sum_row_between(Bits west, Bits heads, Bits east) {
@@ -99,17 +102,6 @@ HWY_INLINE RowSum sum_row_between(Bits west, Bits heads, Bits east) {
     return sum_row((heads + heads) | hn::ShiftRight<63>(west), heads,
                    hn::ShiftRight<1>(heads) | hn::ShiftLeft<63>(east));
 #endif
-}
-
-/// The conductors that have one or two heads around them.
-HWY_INLINE Bits next_heads(const RowSum& above, const RowSum& level, const RowSum& below,
-                           Bits wires, Bits heads, Bits tails) {
-    // Either one or two of the ones are set and no two is, or a single two is and no one.
-    const Bits some_ones = mixed(above.ones, level.ones, below.ones);
-    const Bits any_two = hn::Or3(above.twos, level.twos, below.twos);
-    const Bits single_two = exactly_one(above.twos, level.twos, below.twos);
-    const Bits just_a_two = only_first(single_two, some_ones, level.ones);
-    return and_not_or(some_ones, any_two, just_a_two) & only_first(wires, heads, tails);
 }
 
 }  // namespace ticktape::HWY_NAMESPACE

@@ -11,6 +11,11 @@ constexpr std::uint32_t first_level = 2;
 
 constexpr std::uint64_t least_strides_between_reviews = 16;
 
+constexpr std::uint64_t look_ups_between_clock_checks = 4096;
+
+/// About what a miss costs.
+constexpr std::uint64_t look_ups_per_miss = 50;
+
 }  // namespace
 
 Leaper::Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures)
@@ -30,7 +35,7 @@ bool Leaper::approach(std::uint64_t& target, double seconds) {
         if (target - time_ < mosaic_.side()) {
             return true;
         }
-        if (unclocked >= 4096) {
+        if (unclocked >= look_ups_between_clock_checks) {
             if (stopwatch.seconds() > seconds) {
                 return false;
             }
@@ -41,8 +46,9 @@ bool Leaper::approach(std::uint64_t& target, double seconds) {
         const std::size_t look_ups = mosaic_.stride(futures_);
         time_ += mosaic_.side();
         look_ups_ += look_ups;
-        misses_ += futures_.misses(mosaic_.level()) - misses_before;
-        unclocked += look_ups + 1;
+        const std::uint64_t misses = futures_.misses(mosaic_.level()) - misses_before;
+        misses_ += misses;
+        unclocked += look_ups + look_ups_per_miss * misses + 1;
         if (!period_) {
             period_ = cycle_finder_.observe(mosaic_.squares(), time_);
         }
@@ -54,10 +60,10 @@ bool Leaper::approach(std::uint64_t& target, double seconds) {
     }
 }
 
-/// One level up there are an eighth as many look-ups, and about as many misses again, each of which
-/// costs some fifty look-ups. Above the size of the circuit, only a cycle could give a hit.
+/// One level up there are an eighth as many look-ups, and about as many misses again. Above the
+/// size of the circuit, only a cycle could give a hit.
 void Leaper::review_level() {
-    if (50 * misses_ < look_ups_ && mosaic_.squares().size() > 5 &&
+    if (look_ups_per_miss * misses_ < look_ups_ && mosaic_.squares().size() > 5 &&
         mosaic_.level() < Futures::top_level) {
         mosaic_.coarsen();
         cycle_finder_ = {};

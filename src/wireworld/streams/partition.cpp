@@ -14,31 +14,43 @@ struct ClusterGraph {
     std::vector<Edge> edges;
 };
 
-/// The edges to contract, best first. An edge is good if it is most of what ties its two ends to
-/// anything.
-std::vector<std::uint32_t> best_edges(const ClusterGraph& graph, std::uint32_t most_cells) {
+/// Ratings are told apart to about one part in sixteen, so that edges can be sorted by counting.
+constexpr std::uint32_t rank_bits = 12;
+
+/// From 0 for the best. An edge is good if it is most of what ties its two ends to anything.
+std::uint16_t rank_of(float weight, float weight_of_both_ends) {
     // It keeps the rating of a pair that is tied to nothing else finite.
     constexpr float least_outer_weight = 0.01F;
+    const float outer_weight = std::max(weight_of_both_ends - 2 * weight, least_outer_weight);
+    // The bits of positive floats sort as the floats do.
+    return static_cast<std::uint16_t>(std::bit_cast<std::uint32_t>(outer_weight / weight) >>
+                                      (31 - rank_bits));
+}
+
+/// The better half of the edges that may be contracted, best first.
+std::vector<std::uint32_t> best_edges(const ClusterGraph& graph, std::uint32_t most_cells) {
     std::vector<float> weights(graph.sizes.size());
     for (const Edge& edge : graph.edges) {
         weights[edge.a] += edge.weight;
         weights[edge.b] += edge.weight;
     }
-    // The bits of positive floats sort as the floats do, so one word holds a rank and its edge.
-    std::vector<std::uint64_t> ranks;
+    constexpr std::uint16_t too_large = 1U << rank_bits;
+    std::vector<std::uint16_t> ranks;
     ranks.reserve(graph.edges.size());
-    for (std::uint32_t i = 0; i < graph.edges.size(); ++i) {
-        const auto [a, b, weight] = graph.edges[i];
-        if (graph.sizes[a] + graph.sizes[b] <= most_cells) {
-            const float rating =
-                weight / (weights[a] + weights[b] - 2 * weight + least_outer_weight);
-            ranks.push_back(std::uint64_t{~std::bit_cast<std::uint32_t>(rating)} << 32 | i);
-        }
+    std::vector<std::uint32_t> starts(too_large + 2);
+    for (const auto& [a, b, weight] : graph.edges) {
+        const bool fits = graph.sizes[a] + graph.sizes[b] <= most_cells;
+        ranks.push_back(fits ? rank_of(weight, weights[a] + weights[b]) : too_large);
+        ++starts[ranks.back() + 1U];
     }
-    const auto half = ranks.begin() + static_cast<std::ptrdiff_t>((ranks.size() + 1) / 2);
-    std::nth_element(ranks.begin(), half, ranks.end());
-    std::sort(ranks.begin(), half);
-    return {ranks.begin(), half};
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    const std::uint32_t eligible = starts[too_large];
+    std::vector<std::uint32_t> sorted(ranks.size());
+    for (std::uint32_t edge = 0; edge < ranks.size(); ++edge) {
+        sorted[starts[ranks[edge]]++] = edge;
+    }
+    sorted.resize((eligible + 1) / 2);
+    return sorted;
 }
 
 /// For each cluster, the one that it becomes.

@@ -13,11 +13,11 @@ namespace {
 constexpr std::uint32_t shortest_window = 64;
 
 /// Each length is judged by that many pairs of generations.
-constexpr std::uint32_t pairs_compared = 256;
+constexpr std::uint32_t pairs_compared = 128;
 
-/// Up to about a thousand, spread evenly over the heads that there are.
+/// Some hundreds at most, spread evenly over the heads that there are.
 std::vector<TileSpot> sample_heads(const TileStore& tiles) {
-    constexpr std::uint64_t wanted = 1024;
+    constexpr std::uint64_t wanted = 512;
     const std::uint64_t stride = tiles.count(Layer::heads) / wanted + 1;
     std::vector<TileSpot> sample;
     std::uint64_t seen = 0;
