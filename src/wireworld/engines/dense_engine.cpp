@@ -1,18 +1,24 @@
 // The `dense` engine: every tile in every generation, on bit planes.
 //
 // One vector instruction handles up to 512 cells (rule-inl.hpp), so the cost does not depend on
-// what the cells do, and the limit is how fast the cache delivers three planes and takes one back.
-// The tiles are therefore visited in an order that runs many generations on a part of the grid
-// while it is in the cache, and that lets threads meet only twice in all those generations
-// (sweep_plan.hpp).
+// what the cells do. The limits are the shifts that bring a cell's neighbours into line with it,
+// and how fast the cache delivers three planes and takes one back.
+//
+// For many generations of a grid that is about rectangular, the rows are folded so that there are
+// no shifts, and are stepped in waves that stay in the nearest cache (ribbons/). Otherwise the
+// tiles are stepped where they are, in an order that runs many generations on a part of the grid
+// while it is in the cache (sweep_plan.hpp). Either way, threads meet only twice in all those
+// generations.
 
 #include <algorithm>
+#include <optional>
 
 #include "base/cores.hpp"
 #include "base/worker_pool.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
 #include "wireworld/engines/sweep_plan.hpp"
+#include "wireworld/ribbons/ribbon_plan.hpp"
 
 namespace ticktape {
 namespace {
@@ -31,19 +37,30 @@ public:
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         TileStore& tiles = grid.tiles();
-        const std::uint64_t sweeps = stretch_work / deep_sweep / (tiles.all().size() + 1) + 1;
-        generations = std::min(generations, sweeps * deep_sweep);
+        const std::uint64_t passes =
+            stretch_work / RibbonPlan::usual_depth / (tiles.all().size() + 1) + 1;
+        generations = std::min(generations, passes * RibbonPlan::usual_depth);
         seams_.step(grid, generations, [&](std::uint64_t count) { step_plane(tiles, count); });
         return {"dense", generations, generations * tiles.all().size() * tile_cells, pool_->size()};
     }
 
 private:
     void step_plane(TileStore& tiles, std::uint64_t generations) {
-        const SweepPlan& plan = plan_for(tiles, generations == 1 ? 1 : deep_sweep);
-        if (!pool_ || pool_->size() != plan.threads) {
-            pool_ = std::make_unique<WorkerPool>(plan.threads);
-        }
         tiles.wake_all();
+        while (generations > 1 && ribbons_for(tiles).pays(generations)) {
+            const auto steps = static_cast<std::uint32_t>(
+                std::min<std::uint64_t>(generations, RibbonPlan::usual_depth));
+            ribbons_->step(tiles, steps, pool_of(ribbons_->threads()));
+            generations -= steps;
+        }
+        if (generations > 0) {
+            sweep_plane(tiles, generations);
+        }
+    }
+
+    void sweep_plane(TileStore& tiles, std::uint64_t generations) {
+        const SweepPlan& plan = plan_for(tiles, generations == 1 ? 1 : deep_sweep);
+        WorkerPool& pool = pool_of(plan.threads);
         while (generations > 0) {
             const auto steps =
                 static_cast<std::uint32_t>(std::min<std::uint64_t>(generations, plan.depth));
@@ -51,7 +68,7 @@ private:
                 const auto job = [&](std::uint32_t member) {
                     sweep(tiles, plan, phase[member], steps);
                 };
-                pool_->run(std::ref(job));
+                pool.run(std::ref(job));
             }
             tiles.did_step(steps);
             generations -= steps;
@@ -80,6 +97,21 @@ private:
         return cached.plan;
     }
 
+    RibbonPlan& ribbons_for(const TileStore& tiles) {
+        if (ribbons_stamp_ != tiles.wiring_stamp()) {
+            ribbons_.emplace(tiles, dense_threads(options_, tiles.all().size()));
+            ribbons_stamp_ = tiles.wiring_stamp();
+        }
+        return *ribbons_;
+    }
+
+    WorkerPool& pool_of(std::uint32_t threads) {
+        if (!pool_ || pool_->size() != threads) {
+            pool_ = std::make_unique<WorkerPool>(threads);
+        }
+        return *pool_;
+    }
+
     struct CachedPlan {
         SweepPlan plan;
         Stamp stamp = Stamp::none;
@@ -89,6 +121,8 @@ private:
     Seams seams_;
     CachedPlan shallow_;
     CachedPlan deep_;
+    std::optional<RibbonPlan> ribbons_;
+    Stamp ribbons_stamp_ = Stamp::none;
     std::unique_ptr<WorkerPool> pool_;
 };
 
