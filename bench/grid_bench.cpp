@@ -1,13 +1,13 @@
-#include <hwy/targets.h>
+#include <algorithm>
 
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/huge_pages.hpp"
 #include "race.hpp"
 #include "stream_loop.hpp"
-#include "wireworld/grid/kernels.hpp"
 #include "wireworld/grid/random_grid.hpp"
 #include "wireworld/grid/tile_store.hpp"
+#include "wireworld/grid/vector_sets.hpp"
 
 namespace ticktape::bench {
 namespace {
@@ -22,9 +22,10 @@ double kilocells(std::int64_t side) {
 /// The arguments are the side of the grid, and whether to keep to AVX2.
 void dense_against_streaming(benchmark::State& state) {
     const std::int64_t side = state.range(0);
-    hwy::DisableTargets(state.range(1) != 0 ? HWY_AVX2 - 1 : 0);
-    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
-    state.SetLabel(std::string(vector_target()));
+    const std::vector<std::string_view> sets = vector_sets();
+    const bool holds = state.range(1) != 0 && std::ranges::count(sets, "avx2") > 0;
+    const HeldVectors held(holds ? "avx2" : sets.front());
+    state.SetLabel(std::string(vector_set_in_use()));
 
     Grid grid = random_grid(side, side);
     const std::unique_ptr<Engine> engine = make_engine({"dense", 1});
@@ -41,8 +42,6 @@ void dense_against_streaming(benchmark::State& state) {
                 stream_planes(plane(2).data(), plane(i % 2).data(), plane(1 - i % 2));
             }
         });
-    hwy::DisableTargets(0);
-    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
 }
 BENCHMARK(dense_against_streaming)->ArgNames({"side", "avx2"})->ArgsProduct({{1024, 4096}, {0, 1}});
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -46,17 +47,26 @@ std::string updates_cell(const Measurement& m) {
 std::string table_of(std::span<const Measurement> measurements) {
     const Measurement& first = measurements.front();
     AlignedText table;
-    table.add({"engine", "threads", first.engine.empty() ? "ticks/s" : "generations/s", "spread",
-               "cell updates/s", "peak memory", "hash"});
+    // Sets that were asked for get a column, and the processor's own is named once.
+    const auto add = [&](std::vector<std::string> cells, const std::string& vectors) {
+        if (first.is_held) {
+            cells.insert(cells.begin() + 1, vectors);
+        }
+        table.add(std::move(cells));
+    };
+    add({"engine", "threads", first.engine.empty() ? "ticks/s" : "generations/s", "spread",
+         "cell updates/s", "peak memory", "hash"},
+        "vectors");
     for (const Measurement& m : measurements) {
-        table.add({engine_cell(m), std::to_string(m.threads), with_prefix(m.ticks_per_second()),
-                   fmt::format("{:.1f}%", m.spread_percent()), updates_cell(m),
-                   m.peak_bytes ? fmt::format("{} MiB", *m.peak_bytes >> 20) : "-",
-                   spelled(m.hash)});
+        add({engine_cell(m), std::to_string(m.threads), with_prefix(m.ticks_per_second()),
+             fmt::format("{:.1f}%", m.spread_percent()), updates_cell(m),
+             m.peak_bytes ? fmt::format("{} MiB", *m.peak_bytes >> 20) : "-", spelled(m.hash)},
+            m.vectors);
     }
-    return fmt::format("{}: {}, median of {}{}{}\n{}", printable(first.work),
+    const bool names_vectors = !first.vectors.empty() && !first.is_held;
+    return fmt::format("{}: {}, median of {}{}\n{}", printable(first.work),
                        count_of(first.ticks, "tick"), count_of(first.seconds.size(), "repeat"),
-                       first.engine.empty() ? "" : ", on ", first.vector_target, table.text());
+                       names_vectors ? ", on " + first.vectors : "", table.text());
 }
 
 std::string bench_report(const Invocation& invocation, std::span<const Measurement> measurements) {
@@ -73,6 +83,7 @@ BenchRequest bench_request(const Invocation& invocation) {
     request.size = invocation.read("--size", read_grid_size);
     request.overrides = invocation.overrides();
     request.engines = invocation.read("--engine", read_engine_list).value_or(request.engines);
+    request.vectors = invocation.read("--vectors", read_vector_list).value_or(request.vectors);
     request.repeats = invocation.read("--repeats", read_repeats).value_or(request.repeats);
     if (const std::string output = invocation.value("-o,--output"); output != "-") {
         request.output = output;
@@ -113,6 +124,8 @@ Command bench_command() {
         {"--size", Arity::optional, "WxH", "Time a random grid of this size instead"},
         {"--engine", Arity::optional, "LIST", "The engines to time, or all (default auto)",
          ValueType::engine_name},
+        {"--vectors", Arity::optional, "LIST",
+         "Instruction sets to hold it to, such as avx2, or all"},
         {"--repeats", Arity::optional, "N", "How often to run it (default 5)"},
         output_flag("-o,--output", "Also save the results, as .csv or .json"),
         input_flag("--baseline", "Saved results to compare with"),
@@ -124,7 +137,8 @@ Command bench_command() {
         .with({OptionGroup::program}, Use::ignored)
         .with_other_groups();
     return {"bench", "Measure throughput",
-            "  ticktape bench primes.mc --ticks 1e5 --engine dense,sparse,leap\n"
+            "  ticktape bench primes.mc --ticks 1e6 --engine dense,leap,stream\n"
+            "  ticktape bench --size 1024 --engine dense --vectors all\n"
             "  ticktape bench --size 4096 -o base.json\n"
             "  ticktape bench --size 4096 --baseline base.json --threshold 15",
             arguments.done(), do_bench};

@@ -152,7 +152,7 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      [](Draft d, Given g) { d.resume.snapshot = g.input(); }},
 
     {"engine", "", Group::engine, Type::engine_name, "NAME",
-     "How to compute a grid: auto (default), plain, dense, sparse or leap", set_engine},
+     "How to compute a grid: auto (default), plain, dense, sparse, leap or stream", set_engine},
     {"threads", "", Group::engine, Type::count, "N",
      "Threads for a grid (default: as many as help)",
      [](Draft d, Given g) { d.plan.engine.threads = read_thread_count(g.text); }},

@@ -36,7 +36,8 @@ BaselineEntry read_baseline_entry(const SavedFields& fields) {
                         read_count(field("ticks"), "ticks"),
                         field("hash"),
                         read_finite<double>(field("median_seconds"), "median_seconds"),
-                        std::nullopt};
+                        std::nullopt,
+                        fields.contains("held_to") ? field("held_to") : ""};
     if (fields.contains("trace")) {
         entry.trace = field("trace");
     }
@@ -137,11 +138,12 @@ double slowdown_percent(const Measurement& measurement, std::span<const Baseline
         std::find_if(baseline.begin(), baseline.end(), [&](const BaselineEntry& old) {
             return from_spreadsheet_cell(old.work) == from_spreadsheet_cell(measurement.work) &&
                    equal_ignoring_case(old.engine, measurement.engine) &&
+                   equal_ignoring_case(old.held_to, measurement.held_to()) &&
                    old.ticks == measurement.ticks;
         });
-    const std::string what =
-        fmt::format("{} of {}{}{}", count_of(measurement.ticks, "tick"), quote(measurement.work),
-                    measurement.engine.empty() ? "" : " on engine ", measurement.engine);
+    const std::string what = fmt::format(
+        "{} of {}{}{}", count_of(measurement.ticks, "tick"), quote(measurement.work),
+        measurement.engine.empty() ? "" : " on engine ", measurement.full_engine_name());
     if (entry == baseline.end()) {
         throw Error("the baseline has no entry for " + what, "save one with -o");
     }

@@ -17,6 +17,7 @@ struct BaselineEntry {
     std::string hash;
     double median_seconds = 0;
     std::optional<std::string> trace;  ///< Format 1 does not say.
+    std::string held_to;               ///< The instruction set, if one was asked for.
 };
 
 std::string to_csv(std::span<const Measurement> measurements);
@@ -26,7 +27,7 @@ std::string to_json(std::span<const Measurement> measurements);
 std::vector<BaselineEntry> read_baseline(InputFile file);
 
 /// By how many percent the measurement took longer than the baseline's entry for the same work,
-/// engine and ticks. Throws Error if there is none, or if it ended in another state.
+/// engine, held vectors and ticks. Throws Error if there is none, or if it ended in another state.
 double slowdown_percent(const Measurement& measurement, std::span<const BaselineEntry> baseline);
 
 }  // namespace ticktape

@@ -11,6 +11,7 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "run/scenario/scenario_builder.hpp"
+#include "wireworld/grid/vector_sets.hpp"
 
 namespace ticktape {
 namespace {
@@ -69,7 +70,18 @@ std::vector<Measurement> Bench::run(std::span<const ModelType> models, const Run
     std::vector<Measurement> measurements;
     for (const std::string& engine : request_.engines) {
         plan.engine.name = engine;
-        measurements.push_back(measure(scenario_, plan, models, request_.repeats, hooks));
+        if (request_.vectors.empty()) {
+            measurements.push_back(measure(scenario_, plan, models, request_.repeats, hooks));
+        }
+        for (const std::string& vectors : request_.vectors) {
+            const HeldVectors held(vectors);
+            measurements.push_back(measure(scenario_, plan, models, request_.repeats, hooks));
+            measurements.back().is_held = true;
+            if (measurements.back().vectors.empty()) {
+                throw Error({"--vectors"}, "it only bears on a grid, and this model has none",
+                            "leave it out");
+            }
+        }
     }
     if (output_) {
         const bool as_json = format_extension(request_.output) == ".json";
@@ -87,8 +99,9 @@ std::vector<Slowdown> Bench::compare(std::span<const Measurement> measurements) 
     for (const Measurement& measurement : measurements) {
         const double percent = blame({request_.baseline.string()},
                                      [&] { return slowdown_percent(measurement, baseline_); });
-        slowdowns.push_back({measurement.engine.empty() ? measurement.work : measurement.engine,
-                             percent, percent > request_.threshold});
+        slowdowns.push_back(
+            {measurement.engine.empty() ? measurement.work : measurement.full_engine_name(),
+             percent, percent > request_.threshold});
     }
     return slowdowns;
 }
@@ -113,6 +126,13 @@ std::vector<std::string> read_engine_list(std::string_view text) {
     const std::vector<std::string_view> names =
         equal_ignoring_case(text, "all") ? engine_names() : split(text, ',');
     std::ranges::for_each(names, require_engine);
+    return {names.begin(), names.end()};
+}
+
+std::vector<std::string> read_vector_list(std::string_view text) {
+    std::vector<std::string_view> names =
+        equal_ignoring_case(text, "all") ? vector_sets() : split(text, ',');
+    std::ranges::transform(names, names.begin(), vector_set_named);
     return {names.begin(), names.end()};
 }
 

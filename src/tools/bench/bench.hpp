@@ -19,6 +19,7 @@ struct BenchRequest {
     std::optional<Point> size;   ///< Of a random grid.
     std::span<const Override> overrides;
     std::vector<std::string> engines{"auto"};
+    std::vector<std::string> vectors;  ///< Instruction sets; empty for the processor's best.
     std::uint32_t repeats = 5;
     std::filesystem::path output;    ///< For the results, as CSV or JSON; may be empty.
     std::filesystem::path baseline;  ///< Earlier results; likewise.
@@ -37,7 +38,8 @@ public:
     /// Reads all the files, so that bad input costs no measurement.
     explicit Bench(BenchRequest request);
 
-    /// One measurement for each engine. They are saved too, if that is asked for.
+    /// One measurement for each engine on each instruction set. They are saved too, if that is
+    /// asked for.
     std::vector<Measurement> run(std::span<const ModelType> models, const RunHooks& hooks);
 
     /// Empty without a baseline.
@@ -56,6 +58,7 @@ bool engines_agree(std::span<const Measurement> measurements);
 // These read what users type, and throw Error.
 Point read_grid_size(std::string_view text);
 std::vector<std::string> read_engine_list(std::string_view text);
+std::vector<std::string> read_vector_list(std::string_view text);
 std::uint32_t read_repeats(std::string_view text);
 double read_percent(std::string_view text);
 

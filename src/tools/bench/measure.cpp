@@ -14,6 +14,7 @@
 #include "table/copy_table.hpp"
 #include "tools/bench/peak_memory.hpp"
 #include "wireworld/grid/kernels.hpp"
+#include "wireworld/grid/vector_sets.hpp"
 
 namespace ticktape {
 namespace {
@@ -57,6 +58,7 @@ Measurement measure_once(const Scenario& scenario, const RunPlan& plan,
     result.hash = model.hash();
     if (model.grid() != nullptr) {
         result.engine = to_lower(plan.engine.name);
+        result.vectors = vector_set_in_use();
         result.vector_target = vector_target();
     }
     if (!generations.empty()) {
@@ -126,6 +128,8 @@ std::vector<RecordField> record_of(const Measurement& m) {
         {"peak_bytes", m.peak_bytes ? std::to_string(*m.peak_bytes) : "", true},
         {"hash", spelled(m.hash), false},
         {"trace", m.trace, false},
+        {"vectors", m.vectors, false},
+        {"held_to", m.held_to(), false},
     };
 }
 

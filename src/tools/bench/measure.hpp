@@ -8,10 +8,12 @@
 namespace ticktape {
 
 struct Measurement {
-    std::string work;    ///< The input's name without its folder, or the generated grid's size.
-    std::string engine;  ///< As asked for; empty for a model without a grid.
-    std::string method;  ///< What computed most of the generations.
-    std::string vector_target;
+    std::string work;     ///< The input's name without its folder, or the generated grid's size.
+    std::string engine;   ///< As asked for; empty for a model without a grid.
+    std::string method;   ///< What computed most of the generations.
+    std::string vectors;  ///< The instruction set, such as `avx2`; empty without a grid.
+    std::string vector_target;  ///< The same, by Highway's name for the exact variant.
+    bool is_held = false;       ///< Whether that was asked for, and not the processor's best.
     std::uint32_t threads = 1;
     std::uint64_t ticks = 0;
     std::vector<double> seconds;  ///< Of each repeat, sorted.
@@ -24,6 +26,13 @@ struct Measurement {
     std::optional<std::uint64_t> peak_bytes;  ///< Of the whole process, where the system tells.
     Digest hash{};
     std::string trace;  ///< Which rows and columns were computed, which is part of the work.
+
+    [[nodiscard]] std::string held_to() const { return is_held ? vectors : ""; }
+
+    /// Such as `dense held to avx2`.
+    [[nodiscard]] std::string full_engine_name() const {
+        return is_held ? engine + " held to " + vectors : engine;
+    }
 
     [[nodiscard]] double median_seconds() const;
     [[nodiscard]] double ticks_per_second() const {

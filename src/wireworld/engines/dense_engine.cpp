@@ -48,10 +48,7 @@ private:
     void step_plane(TileStore& tiles, std::uint64_t generations) {
         tiles.wake_all();
         while (generations > 1 && ribbons_for(tiles).pays(generations)) {
-            const auto steps = static_cast<std::uint32_t>(
-                std::min<std::uint64_t>(generations, RibbonPlan::usual_depth));
-            ribbons_->step(tiles, steps, pool_of(ribbons_->threads()));
-            generations -= steps;
+            generations -= ribbons_->step(tiles, generations, pool_of(ribbons_->threads()));
         }
         if (generations > 0) {
             sweep_plane(tiles, generations);

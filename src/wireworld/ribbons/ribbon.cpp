@@ -4,6 +4,8 @@
 #include <cassert>
 #include <span>
 
+#include <hwy/base.h>
+
 #include "wireworld/ribbons/ribbon_kernels.hpp"
 
 namespace ticktape {
@@ -42,26 +44,31 @@ std::size_t buffer_bytes_for(const Ribbon& ribbon, std::uint32_t generations) {
 }
 
 void fold_band(std::span<const Ribbon::Place> band, const FoldedRows& rows, std::ptrdiff_t top,
-               std::uint64_t* row) {
+               std::uint64_t* cells) {
     for (std::uint32_t plane = 0; plane < 3; ++plane) {
-        for (std::uint32_t y = 0; y < tile_size; ++y) {
-            for (std::size_t x = 0; x < band.size(); ++x) {
-                row[x] = band[x].source->planes[plane].row(y);
+        for (std::size_t x = 0; x < band.size(); ++x) {
+            const Plane& source = band[x].source->planes[plane];
+            HWY_UNROLL(64)
+            for (std::uint32_t y = 0; y < tile_size; ++y) {
+                cells[y * band.size() + x] = source.row(y);
             }
-            fold_row(row, rows.plane(top + y, plane), rows.bytes);
         }
+        fold_plane(cells, rows, top, plane);
     }
 }
 
 void unfold_top_band(const FoldedRows& rows, std::span<const Ribbon::Place> band,
-                     std::uint64_t* row) {
+                     std::uint64_t* cells) {
     for (std::uint32_t plane = 0; plane < 2; ++plane) {
-        for (std::uint32_t y = 0; y < tile_size; ++y) {
-            unfold_row(rows.plane(y, plane), row, rows.bytes);
-            for (std::size_t x = 0; x < band.size(); ++x) {
-                if (Tile* const target = band[x].target) {
-                    target->planes[plane].row(y) = row[x];
-                }
+        unfold_plane(rows, 0, plane, cells);
+        for (std::size_t x = 0; x < band.size(); ++x) {
+            if (band[x].target == nullptr) {
+                continue;
+            }
+            Plane& target = band[x].target->planes[plane];
+            HWY_UNROLL(64)
+            for (std::uint32_t y = 0; y < tile_size; ++y) {
+                target.row(y) = cells[y * band.size() + x];
             }
         }
     }
@@ -71,7 +78,7 @@ void unfold_top_band(const FoldedRows& rows, std::span<const Ribbon::Place> band
 
 void RibbonStepper::reserve(const Ribbon& ribbon, std::uint32_t generations) {
     buffer_.resize(std::max(buffer_.size(), buffer_bytes_for(ribbon, generations)));
-    row_.resize(std::max(row_.size(), ribbon.width + 1));
+    cells_.resize(std::max(cells_.size(), ribbon.width * tile_size + 1));
 }
 
 void RibbonStepper::step(const Ribbon& ribbon, std::uint32_t generations,
@@ -95,7 +102,7 @@ void RibbonStepper::step(const Ribbon& ribbon, std::uint32_t generations,
         std::copy(rows.plane(first_row + band_rows, 0) - 1, rows.plane(end_row, 0),
                   rows.plane(first_row, 0) - 1);
         if (entering < bands) {
-            fold_band(band(entering), rows, bottom_band, row_.data());
+            fold_band(band(entering), rows, bottom_band, cells_.data());
         } else {
             std::fill(rows.plane(bottom_band, 0) - 1, rows.plane(end_row, 0), 0);
         }
@@ -111,7 +118,7 @@ void RibbonStepper::step(const Ribbon& ribbon, std::uint32_t generations,
         }
 
         if (entering >= risen) {
-            unfold_top_band(rows, band(entering - risen), row_.data());
+            unfold_top_band(rows, band(entering - risen), cells_.data());
         }
     }
 }

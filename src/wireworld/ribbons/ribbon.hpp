@@ -39,7 +39,7 @@ public:
 
 private:
     LargeVector<std::uint8_t> buffer_;
-    std::vector<std::uint64_t> row_;  ///< One that is not folded.
+    std::vector<std::uint64_t> cells_;  ///< One plane of a band, row by row and not folded.
 };
 
 }  // namespace ticktape

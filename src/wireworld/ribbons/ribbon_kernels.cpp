@@ -31,28 +31,40 @@ HWY_INLINE void join_segments(std::uint8_t* folded, std::size_t bytes) {
     folded[bytes] = folded[0] >> 1;
 }
 
-void fold_row(const std::uint64_t* cells, std::uint8_t* folded, std::size_t bytes) {
-    const auto* const bits = reinterpret_cast<const std::uint8_t*>(cells);
-    for (std::size_t start = 0; start < bytes; start += hn::Lanes(byte_lanes)) {
-        auto sum = hn::Zero(byte_lanes);
-        HWY_UNROLL(8)
-        for (std::size_t segment = 0; segment < segments; ++segment) {
-            const auto is_set = hn::LoadMaskBits(byte_lanes, bits + (segment * bytes + start) / 8);
-            sum |= hn::IfThenElseZero(
-                is_set, hn::Set(byte_lanes, static_cast<std::uint8_t>(1U << segment)));
+void fold_plane(const std::uint64_t* cells, const FoldedRows& all_rows, std::ptrdiff_t top,
+                std::uint32_t plane) {
+    const FoldedRows rows = all_rows;  // A write to bytes could change the original.
+    const auto* bits = reinterpret_cast<const std::uint8_t*>(cells);
+    for (std::uint32_t y = 0; y < tile_size; ++y, bits += rows.bytes) {
+        std::uint8_t* const folded = rows.plane(top + y, plane);
+        for (std::size_t start = 0; start < rows.bytes; start += hn::Lanes(byte_lanes)) {
+            auto sum = hn::Zero(byte_lanes);
+            HWY_UNROLL(8)
+            for (std::size_t segment = segments; segment-- > 0;) {
+                const auto is_set =
+                    hn::LoadMaskBits(byte_lanes, bits + segment * (rows.bytes / 8) + start / 8);
+                sum = sum + sum - hn::VecFromMask(byte_lanes, is_set);
+            }
+            hn::Store(sum, byte_lanes, folded + start);
         }
-        hn::Store(sum, byte_lanes, folded + start);
+        join_segments(folded, rows.bytes);
     }
-    join_segments(folded, bytes);
 }
 
-void unfold_row(const std::uint8_t* folded, std::uint64_t* cells, std::size_t bytes) {
-    auto* const bits = reinterpret_cast<std::uint8_t*>(cells);
-    for (std::size_t segment = 0; segment < segments; ++segment) {
-        const auto bit = hn::Set(byte_lanes, static_cast<std::uint8_t>(1U << segment));
-        for (std::size_t start = 0; start < bytes; start += hn::Lanes(byte_lanes)) {
-            hn::StoreMaskBits(byte_lanes, hn::TestBit(hn::Load(byte_lanes, folded + start), bit),
-                              bits + (segment * bytes + start) / 8);
+void unfold_plane(const FoldedRows& all_rows, std::ptrdiff_t top, std::uint32_t plane,
+                  std::uint64_t* cells) {
+    const FoldedRows rows = all_rows;
+    auto* bits = reinterpret_cast<std::uint8_t*>(cells);
+    for (std::uint32_t y = 0; y < tile_size; ++y, bits += rows.bytes) {
+        const std::uint8_t* const folded = rows.plane(top + y, plane);
+        for (std::size_t start = 0; start < rows.bytes; start += hn::Lanes(byte_lanes)) {
+            const auto all = hn::Load(byte_lanes, folded + start);
+            HWY_UNROLL(8)
+            for (std::size_t segment = 0; segment < segments; ++segment) {
+                const auto bit = hn::Set(byte_lanes, static_cast<std::uint8_t>(1U << segment));
+                hn::StoreMaskBits(byte_lanes, hn::TestBit(all, bit),
+                                  bits + segment * (rows.bytes / 8) + start / 8);
+            }
         }
     }
 }
@@ -149,20 +161,22 @@ HWY_AFTER_NAMESPACE();
 namespace ticktape {
 
 HWY_EXPORT(folded_vector_bytes);
-HWY_EXPORT(fold_row);
-HWY_EXPORT(unfold_row);
+HWY_EXPORT(fold_plane);
+HWY_EXPORT(unfold_plane);
 HWY_EXPORT(step_folded);
 
 std::size_t folded_vector_bytes() {
     return HWY_DYNAMIC_DISPATCH(folded_vector_bytes)();
 }
 
-void fold_row(const std::uint64_t* cells, std::uint8_t* folded, std::size_t bytes) {
-    HWY_DYNAMIC_DISPATCH(fold_row)(cells, folded, bytes);
+void fold_plane(const std::uint64_t* cells, const FoldedRows& rows, std::ptrdiff_t top,
+                std::uint32_t plane) {
+    HWY_DYNAMIC_DISPATCH(fold_plane)(cells, rows, top, plane);
 }
 
-void unfold_row(const std::uint8_t* folded, std::uint64_t* cells, std::size_t bytes) {
-    HWY_DYNAMIC_DISPATCH(unfold_row)(folded, cells, bytes);
+void unfold_plane(const FoldedRows& rows, std::ptrdiff_t top, std::uint32_t plane,
+                  std::uint64_t* cells) {
+    HWY_DYNAMIC_DISPATCH(unfold_plane)(rows, top, plane, cells);
 }
 
 void step_folded(const FoldedRows& rows, const Wave& wave, std::uint32_t head_plane) {

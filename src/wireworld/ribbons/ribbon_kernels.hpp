@@ -30,9 +30,12 @@ struct FoldedRows {
 /// 0 if the processor has no vectors to make folding worth it.
 std::size_t folded_vector_bytes();
 
-/// Bit x of `cells` is cell x. A word must be readable after them, and writable for `unfold_row`.
-void fold_row(const std::uint64_t* cells, std::uint8_t* folded, std::size_t bytes);
-void unfold_row(const std::uint8_t* folded, std::uint64_t* cells, std::size_t bytes);
+/// One plane of the 64 rows from `top`, from and to rows of plain bits that follow one another. A
+/// spare word must follow those.
+void fold_plane(const std::uint64_t* cells, const FoldedRows& rows, std::ptrdiff_t top,
+                std::uint32_t plane);
+void unfold_plane(const FoldedRows& rows, std::ptrdiff_t top, std::uint32_t plane,
+                  std::uint64_t* cells);
 
 /// Some rows through some generations, one row higher in each.
 struct Wave {

@@ -11,16 +11,22 @@ namespace {
 /// In tiles, with the margins. A wave of it just fits a cache of 32 KiB.
 constexpr std::int64_t widest_ribbon = 64;
 
-/// A ribbon that is the whole grid goes as deep as its buffer fits the second cache.
-constexpr std::uint32_t depth_without_margins = 256;
+/// A ribbon that is the whole grid may go deeper, and so be folded less often.
+constexpr std::uint32_t depth_without_margins = 512;
 
 constexpr std::int64_t fewest_bands_in_a_stripe = std::int64_t{2} * RibbonPlan::margin;
 
-/// How many times as quickly a place of a ribbon is stepped as a tile is.
-constexpr double ribbon_speed = 1.5;
+/// Joining the ends of a row costs about as much as this many more tiles in it.
+constexpr std::int64_t tiles_for_the_ends = 3;
 
 /// Folding a place and unfolding it costs about as much as stepping it this often.
-constexpr double folding_generations = 16;
+constexpr double folding_generations = 24;
+
+/// How many times as quickly a place of a ribbon is stepped as a tile is. AVX-512 has cheap shifts.
+double ribbon_speed() {
+    constexpr std::size_t avx512_bytes = 64;
+    return folded_vector_bytes() == avx512_bytes ? 1.45 : 1.85;
+}
 
 Rect box_around(const TileStore& tiles) {
     Rect box;
@@ -37,7 +43,7 @@ RibbonPlan::RibbonPlan(const TileStore& tiles, std::uint32_t threads)
       tiles_in_a_vector_(static_cast<std::int64_t>(8 * folded_vector_bytes() / tile_size)),
       tiles_(static_cast<double>(tiles.all().size())) {
     const double area = static_cast<double>(box_.width) * static_cast<double>(box_.height);
-    if (tiles_in_a_vector_ == 0 || area >= ribbon_speed * tiles_) {
+    if (tiles_in_a_vector_ == 0 || area >= ribbon_speed() * tiles_) {
         return;
     }
     const std::int64_t stripes =
@@ -52,7 +58,7 @@ RibbonPlan::RibbonPlan(const TileStore& tiles, std::uint32_t threads)
             const std::int64_t right = reach < box_.right() ? reach - margin : box_.right();
             stripe.areas.push_back({left, top, right - left, bottom - top});
             const Rect whole = with_margin(stripe.areas.back());
-            places_ += static_cast<double>(whole.width * whole.height);
+            places_ += static_cast<double>((whole.width + tiles_for_the_ends) * whole.height);
         }
         top = bottom;
     }
@@ -64,7 +70,7 @@ RibbonPlan::RibbonPlan(const TileStore& tiles, std::uint32_t threads)
 bool RibbonPlan::pays(std::uint64_t generations) const {
     const auto steps = static_cast<double>(std::min<std::uint64_t>(generations, depth_));
     return !stripes_.empty() &&
-           places_ * (steps + folding_generations) < ribbon_speed * tiles_ * steps;
+           places_ * (steps + folding_generations) < ribbon_speed() * tiles_ * steps;
 }
 
 std::uint32_t RibbonPlan::step(TileStore& tiles, std::uint64_t generations, WorkerPool& pool) {

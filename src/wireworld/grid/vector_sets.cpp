@@ -1,0 +1,83 @@
+#include "wireworld/grid/vector_sets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <string>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <hwy/targets.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/text.hpp"
+#include "wireworld/grid/kernels.hpp"
+
+namespace ticktape {
+namespace {
+
+struct VectorSet {
+    std::string_view name;
+    std::string_view prefix;  ///< Of Highway's names for it and its variants.
+};
+
+constexpr auto known_vector_sets = std::to_array<VectorSet>({{"avx512", "AVX3"},
+                                                             {"avx2", "AVX2"},
+                                                             {"sse4", "SSE4"},
+                                                             {"ssse3", "SSSE3"},
+                                                             {"sse2", "SSE2"},
+                                                             {"neon", "NEON"},
+                                                             {"scalar", "SCALAR"},
+                                                             {"scalar", "EMU128"}});
+
+std::string_view everyday_name(std::string_view target) {
+    const auto* const found = std::ranges::find_if(known_vector_sets, [&](const VectorSet& set) {
+        return starts_with_ignoring_case(target, set.prefix);
+    });
+    return found != known_vector_sets.end() ? found->name : target;
+}
+
+}  // namespace
+
+std::string_view vector_set_in_use() {
+    return everyday_name(vector_target());
+}
+
+std::vector<std::string_view> vector_sets() {
+    std::vector<std::string_view> names;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        names.push_back(everyday_name(hwy::TargetName(target)));
+    }
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return names;
+}
+
+std::string_view vector_set_named(std::string_view name) {
+    std::string plain(name);
+    std::erase(plain, '-');  // As in AVX-512.
+    const std::vector<std::string_view> names = vector_sets();
+    const auto found = std::ranges::find_if(
+        names, [&](std::string_view known) { return equal_ignoring_case(known, plain); });
+    if (found == names.end()) {
+        throw Error("this processor has no instruction set " + quote(name),
+                    fmt::format("use one of: {}", fmt::join(names, ", ")));
+    }
+    return *found;
+}
+
+HeldVectors::HeldVectors(std::string_view name) {
+    std::int64_t others = 0;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        others |= everyday_name(hwy::TargetName(target)) != name ? target : 0;
+    }
+    hwy::DisableTargets(others);
+    assert(vector_set_in_use() == name);
+}
+
+HeldVectors::~HeldVectors() {
+    hwy::DisableTargets(0);
+}
+
+}  // namespace ticktape
