@@ -21,6 +21,16 @@ def run(command: list[str]) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
+def measure_once(command: list[str], scratch: Path, exit_code: int = 0) -> Cost:
+    start = time.perf_counter()
+    code = subprocess.run(["time", "-q", "-f", "%M", "-o", str(scratch / "size"), *command],
+                          stdout=subprocess.DEVNULL).returncode
+    seconds = time.perf_counter() - start
+    if code != exit_code:
+        sys.exit(f"{command[0]} ended with {code} and not {exit_code}")
+    return Cost(seconds, int((scratch / "size").read_text()) / 1024)
+
+
 def measure(commands: list[list[str]], repeats: int, scratch: Path,
             exit_code: int = 0) -> list[Cost]:
     """The median wall time and the largest resident size of each command.
@@ -31,12 +41,6 @@ def measure(commands: list[list[str]], repeats: int, scratch: Path,
     begin = time.perf_counter()
     while len(runs[0]) < repeats or time.perf_counter() - begin < 5:
         for command, costs in zip(commands, runs):
-            start = time.perf_counter()
-            code = subprocess.run(["time", "-q", "-f", "%M", "-o", str(scratch / "size"), *command],
-                                  stdout=subprocess.DEVNULL).returncode
-            if code != exit_code:
-                sys.exit(f"{command[0]} ended with {code} and not {exit_code}")
-            seconds = time.perf_counter() - start
-            costs.append(Cost(seconds, int((scratch / "size").read_text()) / 1024))
+            costs.append(measure_once(command, scratch, exit_code))
     return [Cost(statistics.median(cost.seconds for cost in costs),
                  max(cost.mebibytes for cost in costs)) for costs in runs]

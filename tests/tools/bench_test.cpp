@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/traces.hpp"
 #include "support/workspace.hpp"
+#include "wireworld/grid/vector_sets.hpp"
 
 namespace ticktape::testing {
 namespace {
@@ -49,6 +50,26 @@ TEST_CASE("bench fails on a slowdown past the threshold, and on a baseline that 
     CHECK_THAT(here.refusal("ticktape bench --size 64 --baseline other.csv"), has("another hash"));
     CHECK_THAT(here.refusal("echo '{' >cut.json; ticktape bench --size 64 --baseline cut.json"),
                has("cut.json"));
+}
+
+TEST_CASE("bench holds a run to each instruction set, and a baseline is for one of them") {
+    const Workspace here;
+    std::string names = "held_to\n";
+    for (const std::string_view name : vector_sets()) {
+        names += std::string(name) + "\n";
+    }
+    const std::string bench = "ticktape bench --size 200 --ticks 50 --repeats 1 ";
+    here.run(bench + "--vectors all -o all.csv");
+    CHECK(here.run("awk -F, '{ print $NF }' all.csv") == names);
+    CHECK_THAT(here.refusal(bench + "--baseline all.csv"), has("no entry"));
+
+    const std::string slowest(vector_sets().back());
+    CHECK_THAT(here.run(bench + "--baseline all.csv --threshold 1e18 --vectors " + slowest),
+               has("vectors") && has(slowest));
+    CHECK_THAT(here.refusal(bench + "--vectors AVX3_DL"), has("--vectors") && has(slowest));
+    CHECK_THAT(
+        here.refusal("ticktape bench \"$SOURCE/replays/fps/walk.replay.toml\" --vectors all"),
+        has("only bears on a grid"));
 }
 
 TEST_CASE("bench refuses bad usage") {

@@ -1,7 +1,6 @@
 #include <bit>
 
 #include <fmt/format.h>
-#include <hwy/targets.h>
 
 #include <ticktape/wireworld/engine.hpp>
 
@@ -9,22 +8,20 @@
 #include "support/grids.hpp"
 #include "support/workspace.hpp"
 #include "wireworld/grid/digest.hpp"
-#include "wireworld/grid/kernels.hpp"
+#include "wireworld/grid/vector_sets.hpp"
+#include "wireworld/ribbons/ribbon_plan.hpp"
 
 namespace ticktape::testing {
 namespace {
 
 /// Calls `test` once for each instruction set that both the build and the processor have.
 void on_every_target(const std::function<void()>& test) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
-        hwy::GetChosenTarget().Update(target);
-        CAPTURE(vector_target());
-        REQUIRE(vector_target() == hwy::TargetName(target));
+    for (const std::string_view vectors : vector_sets()) {
+        const HeldVectors held(vectors);
+        CAPTURE(vectors);
+        REQUIRE(vector_set_in_use() == vectors);
         test();
     }
-    hwy::SetSupportedTargetsForTest(0);
-    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
 }
 
 std::vector<std::string_view> fast_engines() {
@@ -132,6 +129,55 @@ TEST_CASE("Any thread count gives the same grid, also where work is blocked for 
         CAPTURE(threads);
         CHECK((cells_of(after(start, 75, "dense", threads)) == wanted));
     }
+}
+
+TEST_CASE("Ribbons agree with plain, on narrow and wide grids and on any number of threads") {
+    Random random(10);
+    for (const auto& [columns, rows] :
+         {std::pair<std::int64_t, std::int64_t>{8, 9}, {16, 4}, {71, 9}}) {
+        // A cross of noise in each tile joins it to its neighbours, with few cells for `plain`.
+        Grid start;
+        for (std::int64_t y = 0; y < rows; ++y) {
+            scatter(start, {-64, 64 * y + random.between(0, 61), 64 * columns, 3}, random);
+            for (std::int64_t x = -1; x < columns - 1; ++x) {
+                start.set({64 * x + 32, 64 * y + 32}, Cell::conductor);
+            }
+        }
+        for (std::int64_t x = -64; x < 64 * columns - 67; x += random.between(60, 200)) {
+            scatter(start, {x, 0, 3, 64 * rows}, random);
+        }
+        // A signal on a straight wire is the quickest thing that can cross a margin.
+        for (std::int64_t y = 0; y < 64 * rows; ++y) {
+            start.set({-60, y}, y % 50 < 2 ? static_cast<Cell>(2 - y % 50) : Cell::conductor);
+        }
+        for (const std::uint64_t generations : {127U, 258U}) {
+            const std::vector<CellEdit> wanted = cells_of(after(start, generations, "plain"));
+            on_every_target([&, columns = columns] {
+                for (const std::uint32_t threads : {1U, 2U, 3U}) {
+                    CAPTURE(columns, generations, threads);
+                    REQUIRE(RibbonPlan(start.tiles(), 1).pays(generations));
+                    REQUIRE((cells_of(after(start, generations, "dense", threads)) == wanted));
+                }
+            });
+        }
+    }
+}
+
+TEST_CASE("Ribbons agree with single steps on a full grid") {
+    Random random(11);
+    Grid start;
+    scatter(start, {-70, 13, 4500, 700}, random);
+    Grid stepped = start;
+    const std::unique_ptr<Engine> engine = make_engine({"sparse"});
+    for (std::int32_t generation = 0; generation < 641; ++generation) {
+        engine->advance(stepped, 1);
+    }
+    on_every_target([&] {
+        for (const std::uint32_t threads : {1U, 2U}) {
+            REQUIRE(RibbonPlan(start.tiles(), threads).pays(641));
+            CHECK(after(start, 641, "dense", threads).digest() == stepped.digest());
+        }
+    });
 }
 
 TEST_CASE("Engines follow edits between their calls") {

@@ -11,32 +11,6 @@
 namespace ticktape::testing {
 namespace {
 
-/// A loop of wire with one signal in it. It repeats after 2 * width + 2 generations.
-void add_clock(Grid& grid, Point corner, std::int64_t width) {
-    for (std::int64_t x = 1; x <= width; ++x) {
-        grid.set({corner.x + x, corner.y}, Cell::conductor);
-        grid.set({corner.x + x, corner.y + 2}, Cell::conductor);
-    }
-    grid.set({corner.x + 1, corner.y}, Cell::tail);
-    grid.set({corner.x + 2, corner.y}, Cell::head);
-    grid.set({corner.x, corner.y + 1}, Cell::conductor);
-    grid.set({corner.x + width + 1, corner.y + 1}, Cell::conductor);
-}
-
-/// Clocks and long wires that cross at random: it keeps changing, but is not all noise.
-Grid random_circuit(Random& random, Topology topology) {
-    Grid grid(topology);
-    for (std::int32_t wire = 0; wire < 14; ++wire) {
-        Point at{random.between(-80, 80), random.between(-80, 80)};
-        const Point step{random.between(-1, 1), random.between(-1, 1)};
-        for (std::int64_t length = random.between(10, 120); length > 0; --length) {
-            grid.set(at = {at.x + step.x, at.y + step.y}, Cell::conductor);
-        }
-        add_clock(grid, at, random.between(2, 30));
-    }
-    return grid;
-}
-
 TEST_CASE("Leaps of any length agree with plain, under any memory cap and through edits") {
     Random random(50);
     for (std::int32_t round = 0; round < 12; ++round) {
@@ -44,7 +18,7 @@ TEST_CASE("Leaps of any length agree with plain, under any memory cap and throug
         const std::uint64_t memory = std::array<std::uint64_t, 3>{
             1U << 30, 700U << 10, 100U << 10}[static_cast<std::size_t>(round % 3)];
         std::vector<std::pair<Grid, std::unique_ptr<Engine>>> racers;
-        for (const char* name : {"auto", "leap", "sparse"}) {
+        for (const char* name : {"auto", "leap", "stream", "sparse"}) {
             racers.emplace_back(slow,
                                 make_engine({name, static_cast<std::uint32_t>(round % 3), memory}));
         }
@@ -101,7 +75,7 @@ TEST_CASE("A circuit that repeats reaches any 63-bit generation, with its parts 
              {std::uint64_t{1'000'000'000'000'000'000}, std::uint64_t{INT64_MAX}}) {
             Grid wanted = start;
             make_engine({"plain"})->advance(wanted, generation % period);
-            for (const char* name : {"auto", topology.wraps ? "auto" : "leap"}) {
+            for (const char* name : {"auto", "stream", topology.wraps ? "auto" : "leap"}) {
                 CAPTURE(name, generation, topology.wraps);
                 Grid grid = start;
                 const auto engine = make_engine({name});
@@ -123,7 +97,8 @@ TEST_CASE("Long leaps agree with bgolly") {
                                             {"unary-multiplier.mcl", 777'777}}) {
         here.run(fmt::format("bgolly -r WireWorld -m {} -o golly.mc {}", generations, name));
         const std::vector<CellEdit> wanted = cells_of(pattern_file(here.path("golly.mc")));
-        for (const char* flags : {"", "--engine leap --every 99999", "--memory 12M --threads 1"}) {
+        for (const char* flags : {"", "--engine leap --every 99999",
+                                  "--engine stream --every 99999", "--memory 12M --threads 1"}) {
             CAPTURE(name, flags);
             here.run(fmt::format("ticktape run {} --ticks {} --every 1e9 {} --save ours.mc", name,
                                  generations, flags));
@@ -162,6 +137,8 @@ TEST_CASE("The memory cap holds") {
     const float idle = peak("--ticks 1");
     CHECK(peak("--ticks 2e6 --engine leap") - idle > 30e6F);
     CHECK(peak("--ticks 2e6 --memory 16M") - idle < 16.8e6F);
+    CHECK(peak("--ticks 5e7 --engine stream") - idle > 30e6F);
+    CHECK(peak("--ticks 5e7 --engine stream --memory 28M") - idle < 29.4e6F);
     CHECK_THAT(here.refusal("ticktape run \"$GOLLY/primes.mc\" --ticks 1 --memory 64K"),
                has("too large to hold"));
 }

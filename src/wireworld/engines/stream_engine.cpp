@@ -1,4 +1,43 @@
 // The `stream` engine: remembers what each part of the wire graph does with the pulses it is given.
+//
+// HashLife remembers squares. To know a square's future it must know all that surrounds it, so two
+// wires that merely pass each other multiply the cases. But a circuit's wires never move. It is a
+// graph, and all that a part of it can learn from the rest is when a pulse came along each of the
+// few edges that were cut to set it free.
+//
+// So the graph is cut at its thinnest places, into leaves of at most 64 cells (streams/partition),
+// and time is cut into windows of up to 256 generations, in step with the circuit's own clock
+// (streams/window_length). The pulses that go from one leaf to another in one window are a stream,
+// and each distinct stream gets a number. A leaf is then a function that can be kept in a table:
+//
+//     (state, streams in) --> (next state, streams out)
+//
+// The catch is that neighbours feed each other within a window, so no leaf can go first. Each is
+// asked with a guess at its inputs, and asked again whenever one of those changes. A pulse needs a
+// generation to cross an edge, so if all streams are right up to generation t, another round makes
+// them right up to t + 1. The rounds therefore end, at the one set of streams that all agree on,
+// and that is exact whatever the guesses were (streams/top).
+//
+// Two neighbours that have stopped meeting anything new merge into a pair. It is a function of the
+// same kind, in which the streams between the two no longer show. Pairs merge in turn, and one that
+// keeps missing its table is split again (streams/grouping). The regions that are in no pair are
+// the members of the top:
+//
+//     top         A <=========> B <=========> f      a look-up for each member whose state or
+//               /   \         /   \                  inputs differ from the last window's
+//     pairs    a <-> C       d <-> e                 on a miss, the two children go in rounds
+//                  /   \                             as the top does
+//     leaves      b <-> c                            on a miss, the rule is applied
+//
+// In a computer, the regions grow into its registers, adders and buses, each of which has few
+// things to do although the whole never repeats. In noise they stay leaves and miss every time,
+// which is far slower than stepping; `auto` sees that and leaves.
+//
+// The grid's own heads and tails go out of date meanwhile. It passes questions on to the streams
+// (grid/held_signals.hpp): a probe replays one leaf, a count adds up sums that the entries
+// remember, and a port's pulse becomes part of a leaf's state. Anything else has the signals
+// written back first. When memory is short, the tables that have been of least use are emptied.
+// What streams cannot do is left to the stepping engines.
 
 #include "wireworld/engines/stream_engine.hpp"
 

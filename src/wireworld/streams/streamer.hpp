@@ -59,6 +59,7 @@ public:
         std::uint64_t evictions = 0;
     };
     [[nodiscard]] const Events& events() const { return events_; }
+    [[nodiscard]] std::size_t members() const { return members_.size(); }
 
 private:
     enum class Outcome : std::uint8_t { done, over_budget, too_many_misses, too_many_streams };
