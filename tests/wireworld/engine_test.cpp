@@ -1,4 +1,5 @@
 #include <bit>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -131,53 +132,53 @@ TEST_CASE("Any thread count gives the same grid, also where work is blocked for 
     }
 }
 
-TEST_CASE("Ribbons agree with plain, on narrow and wide grids and on any number of threads") {
-    Random random(10);
-    for (const auto& [columns, rows] :
-         {std::pair<std::int64_t, std::int64_t>{8, 9}, {16, 4}, {71, 9}}) {
-        // A cross of noise in each tile joins it to its neighbours, with few cells for `plain`.
-        Grid start;
-        for (std::int64_t y = 0; y < rows; ++y) {
-            scatter(start, {-64, 64 * y + random.between(0, 61), 64 * columns, 3}, random);
-            for (std::int64_t x = -1; x < columns - 1; ++x) {
-                start.set({64 * x + 32, 64 * y + 32}, Cell::conductor);
-            }
-        }
-        for (std::int64_t x = -64; x < 64 * columns - 67; x += random.between(60, 200)) {
-            scatter(start, {x, 0, 3, 64 * rows}, random);
-        }
-        // A signal on a straight wire is the quickest thing that can cross a margin.
-        for (std::int64_t y = 0; y < 64 * rows; ++y) {
-            start.set({-60, y}, y % 50 < 2 ? static_cast<Cell>(2 - y % 50) : Cell::conductor);
-        }
-        for (const std::uint64_t generations : {127U, 258U}) {
-            const std::vector<CellEdit> wanted = cells_of(after(start, generations, "plain"));
-            on_every_target([&, columns = columns] {
-                for (const std::uint32_t threads : {1U, 2U, 3U}) {
-                    CAPTURE(columns, generations, threads);
-                    REQUIRE(RibbonPlan(start.tiles(), 1).pays(generations));
-                    REQUIRE((cells_of(after(start, generations, "dense", threads)) == wanted));
-                }
-            });
-        }
+/// Whether or not they would pay. Nothing on an instruction set that has no ribbons.
+std::optional<GridDigest> after_ribbons(Grid grid, std::uint64_t generations,
+                                        std::uint32_t threads) {
+    RibbonPlan plan(grid.tiles(), threads);
+    if (plan.threads() == 0) {
+        return std::nullopt;
     }
+    WorkerPool pool(plan.threads());
+    grid.tiles().wake_all();
+    while (generations > 0) {
+        generations -= plan.step(grid.tiles(), generations, pool);
+    }
+    return grid.digest();
 }
 
-TEST_CASE("Ribbons agree with single steps on a full grid") {
-    Random random(11);
-    Grid start;
-    scatter(start, {-70, 13, 4500, 700}, random);
-    Grid stepped = start;
-    const std::unique_ptr<Engine> engine = make_engine({"sparse"});
-    for (std::int32_t generation = 0; generation < 641; ++generation) {
-        engine->advance(stepped, 1);
-    }
-    on_every_target([&] {
-        for (const std::uint32_t threads : {1U, 2U}) {
-            REQUIRE(RibbonPlan(start.tiles(), threads).pays(641));
-            CHECK(after(start, 641, "dense", threads).digest() == stepped.digest());
+TEST_CASE("Ribbons agree with single steps, on narrow and wide grids and on several threads") {
+    Random random(10);
+    std::uint32_t comparisons = 0;
+    for (const Rect area : {Rect{-64, 0, 512, 570}, {5, -9, 1000, 200}, {-70, 13, 4500, 700}}) {
+        Grid start;
+        scatter(start, area, random);
+        // A signal on a straight wire is the quickest thing that can cross a margin.
+        for (std::int64_t y = 0; y < area.height; ++y) {
+            start.set({99, area.top + y}, Cell::empty);
+            start.set({100, area.top + y},
+                      y % 50 < 2 ? static_cast<Cell>(2 - y % 50) : Cell::conductor);
+            start.set({101, area.top + y}, Cell::empty);
         }
-    });
+        Grid stepped = start;
+        const std::unique_ptr<Engine> engine = make_engine({"sparse"});
+        for (const std::uint64_t generations : {2U, 127U, 641U}) {
+            while (stepped.generation < generations) {
+                engine->advance(stepped, 1);
+            }
+            on_every_target([&] {
+                for (const std::uint32_t threads : {1U, 2U, 3U}) {
+                    CAPTURE(area.width, generations, threads);
+                    const std::optional<GridDigest> digest =
+                        after_ribbons(start, generations, threads);
+                    comparisons += digest ? 1U : 0U;
+                    REQUIRE((!digest || *digest == stepped.digest()));
+                }
+            });
+            CHECK(after(start, generations, "dense").digest() == stepped.digest());
+        }
+    }
+    CHECK(comparisons >= 27);
 }
 
 TEST_CASE("Engines follow edits between their calls") {

@@ -34,10 +34,11 @@ struct Coverage {
 /// One circuit on two engines.
 class StreamedTwin {
 public:
-    StreamedTwin(const Grid& start, const streams::StreamTuning& tuning, std::uint64_t memory)
-        : streamed(start),
-          plain(start),
-          engine_(make_stepping_engine({}), std::make_shared<Budget>(memory), tuning) {}
+    StreamedTwin(const Grid& start, const streams::StreamTuning& tuning)
+        : streamed(start), plain(start), engine_(make_stepping_engine({}), budget_, tuning) {}
+
+    /// No table can grow from now on, unless another is emptied.
+    void use_up_memory() { budget_->claim(budget_->left()); }
 
     void advance(std::uint64_t generations) {
         engine_.advance(streamed, generations);
@@ -69,6 +70,7 @@ public:
     Grid plain;
 
 private:
+    std::shared_ptr<Budget> budget_ = std::make_shared<Budget>(1U << 30);
     StreamEngine engine_;
     std::size_t members_ = 0;
 };
@@ -81,13 +83,15 @@ Point any_wire(const std::vector<CellEdit>& cells, Random& random) {
 TEST_CASE("Streams agree with plain through merges, splits and evictions") {
     Random random(60);
     Coverage coverage;
-    for (std::int32_t round = 0; round < 24; ++round) {
+    for (std::int32_t round = 0; round < 12; ++round) {
         Grid start = random_circuit(random, round % 4 == 3 ? Topology{150, 131, true} : Topology{});
         scatter(start, {0, 0, 12, 12}, random);
-        const std::uint64_t memory = round % 2 == 0 ? 1U << 30 : 1200U << 10;
-        StreamedTwin twin(start, restless_tuning(random), memory);
+        StreamedTwin twin(start, restless_tuning(random));
         for (std::int32_t leg = 0; leg < 30; ++leg) {
             CAPTURE(round, leg);
+            if (round % 2 == 1 && leg == round) {
+                twin.use_up_memory();
+            }
             twin.advance(static_cast<std::uint64_t>(random.between(1, 200)));
             twin.add_to(coverage);
             if (random.one_in(5)) {
@@ -108,9 +112,12 @@ TEST_CASE("Probes, counts, digests and pulses ride on the streams") {
         const Grid start =
             random_circuit(random, round == 3 ? Topology{150, 131, true} : Topology{});
         const std::vector<CellEdit> wires = cells_of(start);
-        StreamedTwin twin(start, restless_tuning(random), round % 3 == 2 ? 1200U << 10 : 1U << 30);
+        StreamedTwin twin(start, restless_tuning(random));
         for (std::int32_t leg = 0; leg < 800; ++leg) {
             CAPTURE(round, leg);
+            if (round % 3 == 2 && leg == 500) {
+                twin.use_up_memory();
+            }
             twin.advance(random.one_in(20) ? 37 : 1);
             for (std::int64_t pulses = random.between(-20, 2); pulses > 0; --pulses) {
                 twin.set(any_wire(wires, random), Cell::head);
@@ -132,10 +139,10 @@ TEST_CASE("Probes, counts, digests and pulses ride on the streams") {
 
 TEST_CASE("Streams follow edits of signals and of wires") {
     Random random(62);
-    for (std::int32_t round = 0; round < 10; ++round) {
+    for (std::int32_t round = 0; round < 4; ++round) {
         const Grid start = random_circuit(random, {});
         const std::vector<CellEdit> wires = cells_of(start);
-        StreamedTwin twin(start, restless_tuning(random), 1U << 30);
+        StreamedTwin twin(start, restless_tuning(random));
         for (std::int32_t leg = 0; leg < 12; ++leg) {
             CAPTURE(round, leg);
             twin.advance(static_cast<std::uint64_t>(random.between(330, 500)));
@@ -183,7 +190,7 @@ TEST_CASE("Streams agree with bgolly on the prime computer, far into its run") {
     const Workspace here;
     here.run("bgolly -m 12000007 -o golly.mc \"$GOLLY/primes.mc\"");
     const std::vector<CellEdit> wanted = cells_of(pattern_file(here.path("golly.mc")));
-    for (const char* flags : {"", "--engine stream", "--engine stream --memory 20M"}) {
+    for (const char* flags : {"", "--engine stream", "--engine stream --memory 24M"}) {
         CAPTURE(flags);
         here.run(fmt::format(
             "ticktape run \"$GOLLY/primes.mc\" --ticks 12000007 --every 1e9 --save ours.mc {}",

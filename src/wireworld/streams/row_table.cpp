@@ -23,6 +23,7 @@ void RowTable::clear() {
     rows_ = LargeVector<Word>();
     index_ = LargeVector<std::uint32_t>();
     size_ = 0;
+    wasted_bytes_ = 0;
     budget_.release(budget_.used());
 }
 
@@ -43,6 +44,10 @@ void RowTable::grow() {
     if (rows > most_rows) {
         throw OverBudget{};
     }
+    // Thousands of small tables that double leave holes in the heap, which are memory too.
+    const std::uint64_t wasted_bytes = rows * row_words_ * sizeof(Word) / 2;
+    budget_.claim(wasted_bytes - wasted_bytes_);
+    wasted_bytes_ = wasted_bytes;
     if (rows_.capacity() < rows * row_words_) {
         budget_.reserve(rows_, rows * row_words_);
     }

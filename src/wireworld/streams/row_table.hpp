@@ -100,6 +100,7 @@ private:
     std::uint32_t mask_ = 0;
     std::uint32_t size_ = 0;
     Budget budget_;
+    std::uint64_t wasted_bytes_ = 0;  ///< That `budget_` has, besides the two tables.
 };
 
 }  // namespace ticktape::streams

@@ -16,11 +16,15 @@ constexpr std::uint64_t bytes_per_channel = 384;
 /// many misses for each leaf, bare leaves are quicker.
 constexpr std::uint64_t most_misses_per_leaf = 64;
 
-/// An eviction leaves this share of the memory in use.
-constexpr double share_after_eviction = 0.7;
+/// An eviction frees this share of what the tables take.
+constexpr double evicted_share = 0.3;
 
 /// An inspector starts afresh at this size, since most of its sums are not asked for again.
 constexpr std::uint64_t most_inspector_bytes = std::uint64_t{256} << 20;
+
+std::uint64_t bytes_besides_tables(const LeafMap& map) {
+    return map.leaves().size() * bytes_per_leaf + map.channels() * bytes_per_channel;
+}
 
 void list_regions(Region& region, std::vector<Region*>& all) {
     all.push_back(&region);
@@ -36,7 +40,7 @@ Streamer::Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules
                    Budget& budget)
     : map_(map),
       rules_(rules),
-      commons_(budget, map.leaves().size() * bytes_per_leaf + map.channels() * bytes_per_channel),
+      commons_(budget, bytes_besides_tables(map)),
       channels_(map, window, commons_.budget) {
     for (std::uint32_t number = 0; number < map.leaves().size(); ++number) {
         auto leaf = std::make_unique<Leaf>(number, map, channels_, commons_);
@@ -140,8 +144,9 @@ void Streamer::start_from_leaves() {
 /// inspector refer to entries. False if that does not free enough.
 bool Streamer::evict() {
     ++events_.evictions;
-    const auto goal = static_cast<std::uint64_t>(share_after_eviction *
-                                                 static_cast<double>(commons_.budget.used()));
+    const std::uint64_t used = commons_.budget.used();
+    const auto in_tables = static_cast<double>(used - bytes_besides_tables(map_));
+    const std::uint64_t goal = used - static_cast<std::uint64_t>(evicted_share * in_tables);
     restart_inspector();
     std::vector<Region*> regions;
     for (const Member& member : members_) {
