@@ -60,6 +60,14 @@ TEST_CASE("A method that starts dear and becomes cheap is found, whichever it is
     CHECK(seconds_of_run(generations, learning(floor), steady(1e-4)) < 1.2 * generations * floor);
 }
 
+TEST_CASE("Streaming is given time to learn while its price is near the leader's") {
+    constexpr double generations = 2e6;
+    const Price slow_learner = [](double own, double) {
+        return own < 1e5 ? 2 * step_price : step_price / 10;
+    };
+    CHECK(seconds_of_run(generations, steady(1e-4), slow_learner) < generations * step_price / 3);
+}
+
 TEST_CASE("A method is left when the circuit changes its ways") {
     constexpr double half = 1e7;
     const Price spoilt = [](double, double generation) { return generation < half ? 1e-8 : 1e-4; };

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "base/cycle_finder.hpp"
 #include "base/stopwatch.hpp"
@@ -67,9 +68,14 @@ public:
 
 private:
     void start_turn(Grid& grid, std::uint64_t generations) {
-        // Streams put off their work until a row asks for it, so all of the time counts.
-        chooser_.record(turn_generations_,
-                        method_ == Method::stream ? turn_stopwatch_.seconds() : turn_seconds_);
+        // Streams put off their work until a row asks for it, so all of the time counts. So it does
+        // for the single steps that they compete with.
+        const bool counts_all = method_ == Method::stream || unclocked_tile_steps_ > 0;
+        const double seconds = counts_all ? turn_stopwatch_.seconds() : turn_seconds_;
+        chooser_.record(turn_generations_, seconds);
+        if (unclocked_tile_steps_ > 0) {
+            note_tile_price(seconds / std::exchange(unclocked_tile_steps_, 0));
+        }
         if (!stream_->holds(grid)) {
             look_at(grid.tiles());
         }
@@ -136,7 +142,7 @@ private:
             stretch = step_a_lap(grid);
         } else {
             stretch = compute_all(*stepping_, grid, generations);
-            turn_seconds_ += tile_price_ * tile_steps(stretch);
+            unclocked_tile_steps_ += tile_steps(stretch);
         }
         left_at_ = generations > 1 || period_ ? grid.tiles().content_stamp() : Stamp::none;
         return stretch;
@@ -146,15 +152,18 @@ private:
         const Stopwatch stopwatch;
         const Stretch stretch = compute_all(*stepping_, grid, lap);
         const double seconds = stopwatch.seconds();
-        // The first lap has costs that do not recur, and any lap may be held up, so the price rises
-        // slowly.
-        constexpr double fastest_rise = 1.5;
-        tile_price_ = std::min(seconds / tile_steps(stretch), fastest_rise * tile_price_);
+        note_tile_price(seconds / tile_steps(stretch));
         turn_seconds_ += seconds;
         if (!period_) {
             period_ = cycle_finder_.observe(grid.digest(), generations_done_ + lap);
         }
         return stretch;
+    }
+
+    /// The first turn has costs that do not recur, and any may be held up, so it rises slowly.
+    void note_tile_price(double measured) {
+        constexpr double fastest_rise = 1.5;
+        tile_price_ = std::min(measured, fastest_rise * tile_price_);
     }
 
     static double tile_steps(const Stretch& stretch) {
@@ -178,6 +187,7 @@ private:
     Method method_ = Method::step;
     std::uint64_t turn_generations_ = 0;
     double turn_seconds_ = 0;  ///< Spent within `compute`.
+    double unclocked_tile_steps_ = 0;
     Stopwatch turn_stopwatch_;
 
     Stamp left_at_ = Stamp::none;  ///< The grid as stepping left it. Any other has no known cycle.

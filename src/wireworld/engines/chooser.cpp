@@ -8,8 +8,11 @@ namespace {
 /// A run that stepping could never finish is lent only so much at a time, since it may repeat.
 constexpr double longest_foresight = 10;
 
-/// Of the outlook, what leaping may lose against stepping.
-constexpr double leap_share = 0.1;
+/// Of the outlook, what a method may lose while there is hope for it.
+constexpr double hopeful_share = 0.1;
+
+/// There is hope for streaming at up to this many times the leader's price.
+constexpr double hopeful_price_ratio = 6;
 
 /// What any method may lose, so that it is tried again in a long run.
 constexpr double small_share = 0.02;
@@ -88,7 +91,10 @@ Method Chooser::leader(const Prospects& prospects) const {
 /// price says.
 double Chooser::outlook(Method leader, const Prospects& prospects) const {
     if (leader == Method::step) {
-        return elapsed_ + std::min(prospects.generations * prospects.step_price, longest_foresight);
+        // What one method has lost must not swell the other's loan.
+        const double lost = -std::min(leap_.balance, 0.0) - std::min(stream_.balance, 0.0);
+        return elapsed_ - lost +
+               std::min(prospects.generations * prospects.step_price, longest_foresight);
     }
     return elapsed_ + std::min(prospects.generations * account(leader).price(), elapsed_);
 }
@@ -96,8 +102,10 @@ double Chooser::outlook(Method leader, const Prospects& prospects) const {
 bool Chooser::tries_stream(Method leader, const Prospects& prospects) const {
     const double entry = prospects.stream_entry;
     const double seconds = outlook(leader, prospects);
-    const double loan =
-        small_share * seconds + std::min(stream_share * seconds, stream_entries * entry);
+    const double leading_price = leader == Method::step ? prospects.step_price : leap_.price();
+    const bool has_hope = stream_.price() < hopeful_price_ratio * leading_price;
+    const double loan = (has_hope ? hopeful_share : small_share) * seconds +
+                        std::min(stream_share * seconds, stream_entries * entry);
     const double wait = entry * (prospects.is_soup ? stream_wait_in_soup : stream_wait);
     // Learning costs at least as much again as entering.
     return (elapsed_ >= wait || running_ == Method::stream) &&
@@ -105,7 +113,7 @@ bool Chooser::tries_stream(Method leader, const Prospects& prospects) const {
 }
 
 bool Chooser::tries_leap(Method leader, const Prospects& prospects) const {
-    const double share = leader == Method::step ? leap_share : small_share;
+    const double share = leader == Method::step ? hopeful_share : small_share;
     return can_afford(Method::leap, share * outlook(leader, prospects), prospects.leap_entry);
 }
 
