@@ -23,11 +23,11 @@ def run(command: list[str]) -> str:
 
 def measure_once(command: list[str], scratch: Path, exit_code: int = 0) -> Cost:
     start = time.perf_counter()
-    code = subprocess.run(["time", "-q", "-f", "%M", "-o", str(scratch / "size"), *command],
-                          stdout=subprocess.DEVNULL).returncode
+    ended = subprocess.run(["time", "-q", "-f", "%M", "-o", str(scratch / "size"), *command],
+                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     seconds = time.perf_counter() - start
-    if code != exit_code:
-        sys.exit(f"{command[0]} ended with {code} and not {exit_code}")
+    if ended.returncode != exit_code:
+        sys.exit(f"{ended.stderr}{command[0]} ended with {ended.returncode} and not {exit_code}")
     return Cost(seconds, int((scratch / "size").read_text()) / 1024)
 
 
