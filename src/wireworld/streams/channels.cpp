@@ -1,7 +1,8 @@
 #include "wireworld/streams/channels.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include <ticktape/math/exponential.hpp>
 
 namespace ticktape::streams {
 
@@ -27,7 +28,7 @@ StreamId Channels::intern(ChannelId channel, const Word* pulses) {
 
 double Channels::weight(ChannelId channel) const {
     constexpr double of_silence = 0.01;
-    return std::log2(tables_[channel].size() + 1) + of_silence;
+    return math::log2(static_cast<float>(tables_[channel].size() + 1)) + of_silence;
 }
 
 }  // namespace ticktape::streams
