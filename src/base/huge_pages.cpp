@@ -5,6 +5,9 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace ticktape {
 namespace {
@@ -29,6 +32,12 @@ void* allocate_large(std::size_t bytes) {
 
 void free_large(void* block, std::size_t bytes) noexcept {
     ::operator delete(block, alignment_for(bytes));
+}
+
+void release_free_pages() noexcept {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 }  // namespace ticktape

@@ -137,6 +137,7 @@ TEST_CASE("The memory cap holds") {
     const float idle = peak("--ticks 1");
     CHECK(peak("--ticks 2e6 --engine leap") - idle > 30e6F);
     CHECK(peak("--ticks 2e6 --memory 16M") - idle < 16.8e6F);
+    CHECK(peak("--ticks 1e6 --every 997 --memory 20M") - idle < 21e6F);
     CHECK(peak("--ticks 5e7 --engine stream") - idle > 30e6F);
     CHECK(peak("--ticks 5e7 --engine stream --memory 28M") - idle < 29.4e6F);
     CHECK_THAT(here.refusal("ticktape run \"$GOLLY/primes.mc\" --ticks 1 --memory 64K"),

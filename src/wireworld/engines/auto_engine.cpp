@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/cycle_finder.hpp"
+#include "base/huge_pages.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/chooser.hpp"
 #include "wireworld/engines/engines.hpp"
@@ -83,6 +84,7 @@ private:
         prospects_.leap_entry = generations < lap ? Prospects::never : leap_entry_;
         method_ = chooser_.choose(prospects_);
         drop_idle_tables_if_short();
+        release_dropped_tables();
         turn_generations_ = 0;
         turn_seconds_ = 0;
         turn_stopwatch_ = {};
@@ -117,6 +119,16 @@ private:
             leap_ = make_leap_engine_over(stepping_, budget_, options_);
         } else if (method_ == Method::leap) {
             stream_ = std::make_unique<StreamEngine>(stepping_, budget_);
+        }
+    }
+
+    /// What one method has freed must not stay resident while the other claims it anew.
+    void release_dropped_tables() {
+        constexpr std::uint64_t worth_releasing = 1 << 20;
+        most_used_ = std::max(most_used_, budget_->used());
+        if (most_used_ - budget_->used() >= worth_releasing) {
+            release_free_pages();
+            most_used_ = budget_->used();
         }
     }
 
@@ -178,6 +190,7 @@ private:
     std::unique_ptr<Engine> leap_;
     std::unique_ptr<StreamEngine> stream_;
     std::uint64_t generations_done_ = 0;
+    std::uint64_t most_used_ = 0;  ///< Of the budget, since pages were last released.
 
     Chooser chooser_;
     Prospects prospects_;
