@@ -20,7 +20,7 @@ namespace {
 
 /// Such as "12.3 M".
 std::string with_prefix(double value) {
-    constexpr std::string_view prefixes = " kMGTPE";
+    constexpr std::string_view prefixes = " kMGTPEZY";
     constexpr double rounds_to_1000 = 999.5;
     std::size_t power = 0;
     for (; value >= rounds_to_1000 && power + 1 < prefixes.size(); ++power) {

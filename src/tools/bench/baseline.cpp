@@ -145,7 +145,9 @@ double slowdown_percent(const Measurement& measurement, std::span<const Baseline
         "{} of {}{}{}", count_of(measurement.ticks, "tick"), quote(measurement.work),
         measurement.engine.empty() ? "" : " on engine ", measurement.full_engine_name());
     if (entry == baseline.end()) {
-        throw Error("the baseline has no entry for " + what, "save one with -o");
+        throw Error("the baseline has no entry for " + what,
+                    "pass the --ticks, --engine and --vectors that it was saved with, or save one "
+                    "with -o");
     }
     if (!equal_ignoring_case(entry->hash, spelled(measurement.hash))) {
         throw Error(

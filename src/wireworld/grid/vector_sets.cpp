@@ -61,8 +61,8 @@ std::string_view vector_set_named(std::string_view name) {
     const auto found = std::ranges::find_if(
         names, [&](std::string_view known) { return equal_ignoring_case(known, plain); });
     if (found == names.end()) {
-        throw Error("this processor has no instruction set " + quote(name),
-                    fmt::format("use one of: {}", fmt::join(names, ", ")));
+        throw Error(quote(name) + " is not one of this processor's instruction sets",
+                    fmt::format("list some of {}, or pass `all` alone", fmt::join(names, ", ")));
     }
     return *found;
 }
