@@ -32,6 +32,21 @@ constexpr auto known_vector_sets = std::to_array<VectorSet>({{"avx512", "AVX3"},
                                                              {"scalar", "SCALAR"},
                                                              {"scalar", "EMU128"}});
 
+#ifdef HWY_COMPILE_ONLY_STATIC
+// Highway's headers without its library, as in a cross build: one target, and nothing to choose.
+std::vector<std::int64_t> usable_targets() {
+    return {HWY_STATIC_TARGET};
+}
+void disable_targets(std::int64_t /*targets*/) {}
+#else
+std::vector<std::int64_t> usable_targets() {
+    return hwy::SupportedAndGeneratedTargets();
+}
+void disable_targets(std::int64_t targets) {
+    hwy::DisableTargets(targets);
+}
+#endif
+
 std::string_view everyday_name(std::string_view target) {
     const auto* const found = std::ranges::find_if(known_vector_sets, [&](const VectorSet& set) {
         return starts_with_ignoring_case(target, set.prefix);
@@ -47,7 +62,7 @@ std::string_view vector_set_in_use() {
 
 std::vector<std::string_view> vector_sets() {
     std::vector<std::string_view> names;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const std::int64_t target : usable_targets()) {
         names.push_back(everyday_name(hwy::TargetName(target)));
     }
     names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -69,15 +84,15 @@ std::string_view vector_set_named(std::string_view name) {
 
 HeldVectors::HeldVectors(std::string_view name) {
     std::int64_t others = 0;
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (const std::int64_t target : usable_targets()) {
         others |= everyday_name(hwy::TargetName(target)) != name ? target : 0;
     }
-    hwy::DisableTargets(others);
+    disable_targets(others);
     assert(vector_set_in_use() == name);
 }
 
 HeldVectors::~HeldVectors() {
-    hwy::DisableTargets(0);
+    disable_targets(0);
 }
 
 }  // namespace ticktape
