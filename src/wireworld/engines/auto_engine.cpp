@@ -81,7 +81,10 @@ private:
             look_at(grid.tiles());
         }
         prospects_.generations = static_cast<double>(generations_to_come(generations));
-        prospects_.leap_entry = generations < lap ? Prospects::never : leap_entry_;
+        prospects_.leap_entry = Prospects::never;
+        if (generations >= lap) {
+            prospects_.leap_entry = leap_entry_;
+        }
         method_ = chooser_.choose(prospects_);
         drop_idle_tables_if_short();
         release_dropped_tables();

@@ -98,11 +98,13 @@ HWY_INLINE void store_bits(Bits bits, std::uint8_t* at) {
 /// For a vector that is used twice. gcc would load it for each use, and a load across two cache
 /// lines is dear.
 HWY_INLINE Bits load_once(const std::uint8_t* at) {
-    Bits bits = load_bits(at);
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET <= HWY_SSSE3
+    Bits bits = load_bits(at);
     asm("" : "+v"(bits.raw));
-#endif
     return bits;
+#else
+    return load_bits(at);
+#endif
 }
 
 HWY_INLINE RowSum sum_folded(const std::uint8_t* heads) {

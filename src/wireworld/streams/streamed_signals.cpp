@@ -117,7 +117,7 @@ std::optional<std::uint64_t> StreamedSignals::digest(Layer layer) {
 /// The tails are the last generation's heads, unless one of them has just been fired again.
 bool StreamedSignals::can_tally(Layer layer) const {
     const bool has_just_fired = !firings_.empty() && firings_.back().phase == phase_;
-    return write_backs_ >= write_backs_before_tallies && !(layer == Layer::tails && has_just_fired);
+    return write_backs_ >= write_backs_before_tallies && (layer != Layer::tails || !has_just_fired);
 }
 
 std::size_t StreamedSignals::history_index(Layer layer) const {

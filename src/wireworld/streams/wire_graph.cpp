@@ -78,12 +78,12 @@ std::vector<Edge> wire_edges(const Grid& grid, const WireCells& cells) {
     for (CellId cell = 0; cell < cells.size(); ++cell) {
         const TileSpot spot = cells.spot(cell);
         const Point corner = corner_of(tiles.position(spot.tile));
-        for (std::uint8_t direction = 0; direction < compass.size() / 2; ++direction) {
+        for (std::size_t direction = 0; direction < compass.size() / 2; ++direction) {
             const Point near{corner.x + spot.x + compass[direction].x,
                              corner.y + spot.y + compass[direction].y};
             if (const std::optional<CellId> other = cells.find(tiles, grid.topology().wrap(near))) {
                 edges.push_back({cell, *other, 0});
-                edge_directions.push_back(direction);
+                edge_directions.push_back(static_cast<std::uint8_t>(direction));
                 around[cell] |= static_cast<Directions>(1U << direction);
                 around[*other] |= static_cast<Directions>(1U << (direction + compass.size() / 2));
             }
