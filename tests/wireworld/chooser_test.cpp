@@ -68,6 +68,19 @@ TEST_CASE("Streaming is given time to learn while its price is near the leader's
     CHECK(seconds_of_run(generations, steady(1e-4), slow_learner) < generations * step_price / 3);
 }
 
+TEST_CASE("Streaming is not tried until the price of stepping is known") {
+    Prospects prospects{.generations = 1e6,
+                        .step_price = step_price,
+                        .leap_entry = Prospects::never,
+                        .stream_entry = 0.02,
+                        .step_price_is_low = true};
+    Chooser chooser;
+    chooser.record(5000, 5000 * step_price);
+    CHECK(chooser.choose(prospects) == Method::step);
+    prospects.step_price_is_low = false;
+    CHECK(chooser.choose(prospects) == Method::stream);
+}
+
 TEST_CASE("A method is left when the circuit changes its ways") {
     constexpr double half = 1e7;
     const Price spoilt = [](double, double generation) { return generation < half ? 1e-8 : 1e-4; };

@@ -179,6 +179,7 @@ private:
     void note_tile_price(double measured) {
         constexpr double fastest_rise = 1.5;
         tile_price_ = std::min(measured, fastest_rise * tile_price_);
+        prospects_.step_price_is_low = tile_price_ < measured;
     }
 
     static double tile_steps(const Stretch& stretch) {

@@ -53,7 +53,9 @@ Method Chooser::choose(const Prospects& prospects) {
     const Method leading = leader(prospects);
     Method chosen = leading;
     if (leading != Method::stream && tries_stream(leading, prospects)) {
-        chosen = Method::stream;
+        // The loan goes by the price of stepping, and a try that is cut short is wasted.
+        const bool waits = running_ == Method::step && prospects.step_price_is_low;
+        chosen = waits ? Method::step : Method::stream;
     } else if (leading != Method::leap && tries_leap(leading, prospects)) {
         chosen = Method::leap;
     }

@@ -15,6 +15,7 @@ struct Prospects {
     double leap_entry = 0;   ///< What it costs to start leaping, or `never`.
     double stream_entry = 0;
     bool is_soup = false;  ///< Whether the grid looks more like noise than like a circuit.
+    bool step_price_is_low = false;  ///< Whether it has yet to catch up with what was measured.
 
     static constexpr double never = std::numeric_limits<double>::infinity();
 };
