@@ -33,6 +33,7 @@ constexpr std::uint64_t overhead_tiles = 2;
 
 // About what it costs to start the other methods, in seconds.
 constexpr double leap_entry_per_tile = 5e-6;
+constexpr double leap_entry_per_tile_of_soup = 50e-6;  ///< No two of its squares are alike.
 constexpr double stream_entry_per_wire = 0.3e-6;
 constexpr double least_stream_entry = 0.004;
 
@@ -101,7 +102,9 @@ private:
         prospects_.stream_entry =
             least_stream_entry + stream_entry_per_wire * static_cast<double>(wires);
         prospects_.is_soup = wires_per_head_in_soup * tiles.count(Layer::heads) > wires;
-        leap_entry_ = leap_entry_per_tile * static_cast<double>(tiles.all().size());
+        const double entry_per_tile =
+            prospects_.is_soup ? leap_entry_per_tile_of_soup : leap_entry_per_tile;
+        leap_entry_ = entry_per_tile * static_cast<double>(tiles.all().size());
         if (repeats) {
             prospects_.stream_entry = leap_entry_ = Prospects::never;
         }
