@@ -20,6 +20,8 @@ SETTINGS = """\
 set terminal svg size 640,400 font "sans-serif,13" background "white"
 set logscale xy
 set format x "10^{%T}"
+set autoscale xfix
+set linetype 5 linecolor "dark-violet"
 set grid ytics
 set xlabel "Generations of the prime computer"
 set ylabel "Seconds, for the whole process"
