@@ -6,11 +6,13 @@
 #include <ticktape/math/trig.hpp>
 
 namespace ticktape::math {
+namespace {
 
-inline SinCos libm_sin_cos(float angle) {
+SinCos libm_sin_cos(float angle) {
     return {std::sin(angle), std::cos(angle)};
 }
 
+}  // namespace
 }  // namespace ticktape::math
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-suspicious-include)
@@ -21,7 +23,7 @@ inline SinCos libm_sin_cos(float angle) {
 
 namespace ticktape::bench {
 
-ModelType libm_fps() {
+ModelType libm_fps() {  // NOLINT(misc-use-internal-linkage): the benchmark declares it.
     return describe<models::fps::LibmFps>();
 }
 

@@ -10,6 +10,7 @@ namespace ticktape::bench::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the benchmark declares it.
 void stream_planes(const std::uint64_t* first, const std::uint64_t* second,
                    std::span<std::uint64_t> target) {
     const hn::ScalableTag<std::uint64_t> words;
@@ -29,6 +30,7 @@ namespace ticktape::bench {
 
 HWY_EXPORT(stream_planes);
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): the benchmark declares it.
 void stream_planes(const std::uint64_t* first, const std::uint64_t* second,
                    std::span<std::uint64_t> target) {
     HWY_DYNAMIC_DISPATCH(stream_planes)(first, second, target);

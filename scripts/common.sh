@@ -19,7 +19,7 @@ packages_of() {
     fuzz) echo clang-16 libclang-rt-16-dev ;;
     bare) echo debootstrap git ;;
     browser) echo chromium ;;
-    lint) echo clang-16 clang-format-16 clang-tidy-16 python3 flake8 mypy shellcheck git ;;
+    lint) echo clang-16 clang-format-16 clang-tidy-22 python3 flake8 mypy shellcheck git ;;
     esac
 }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -78,7 +79,7 @@ std::uint64_t read_word(std::string_view text, std::string_view what) {
 
 std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least) {
     const auto value = parse_integer(text);
-    if (value && *value >= 0 && static_cast<std::uint64_t>(*value) >= least) {
+    if (value && std::cmp_greater_equal(*value, least)) {
         return static_cast<std::uint64_t>(*value);
     }
     throw Error(fmt::format("{} is {}", what, quote(text)),

@@ -84,6 +84,7 @@ char* spell_one(char* out, float value) {
     const auto whole = static_cast<std::int32_t>(size);
     char* const point = std::to_chars(out + (value < 0 ? 1 : 0), out + spelling_room, whole).ptr;
     // A leading 1 keeps the fraction's zeros, and then makes way for the point.
+    // NOLINTNEXTLINE(misc-const-correctness): it is returned as a char*.
     char* end = std::to_chars(point, out + spelling_room, scale + digits - whole * scale).ptr;
     *point = '.';
     while (end[-1] == '0') {

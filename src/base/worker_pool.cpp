@@ -74,7 +74,7 @@ std::uint32_t WorkerPool::await_change(const std::atomic<std::uint32_t>& word, s
 
 void WorkerPool::wake_sleepers() {
     if (sleepers_ > 0) {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         changed_.notify_all();
     }
 }

@@ -26,7 +26,7 @@ public:
     /// tend to come first, and `visit` may lower `limit`. Bounds may not score more than bounds
     /// inside them.
     template <class Score, class Visit>
-    void search(const double& limit, Score score, Visit visit) const {
+    void search(const double& limit, const Score& score, Visit visit) const {
         struct Pending {
             double score;
             std::uint32_t node;

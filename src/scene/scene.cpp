@@ -162,7 +162,7 @@ private:
 
     /// Calls `visit(piece, measure)` for each selected piece that `score` does not rule out.
     template <class Score, class Visit>
-    void search(const Selection& selection, double height, const double& limit, Score score,
+    void search(const Selection& selection, double height, const double& limit, const Score& score,
                 Visit visit) const {
         if (selection.solids != Solids::obstacles && selection.planes > 0) {
             visit(0, [&](const Vec3d& base) {

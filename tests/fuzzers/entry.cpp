@@ -17,13 +17,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
         find_named(targets, environment_variable("FUZZ_TARGET"));
     if (target == nullptr) {
         for (const std::string_view name : names_of(targets)) {
-            std::cout << name << std::endl;
+            std::cout << name << '\n';
         }
+        std::cout.flush();
         std::_Exit(0);
     }
     try {
         target->parse({bytes, size});
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
         // Refusing bad input is what a parser should do.
     }
     return 0;

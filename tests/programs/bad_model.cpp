@@ -54,6 +54,7 @@ struct Model {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): nothing calls it, and it must still be compiled.
 ticktape::ModelType describe_model() {
     return ticktape::describe<Model>();
 }

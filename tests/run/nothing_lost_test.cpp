@@ -26,6 +26,7 @@ TEST_CASE("No output replaces an input, however that is named or reached") {
           "run - --model fps -o 3.tape <3.tape", "run 3.tape --model fps >>3.tape",
           "run /dev/fd/3 --model fps -o 3.tape 3<3.tape",
           "run 3.tape --model fps --snapshot '{tick}.tape' --snapshot-at 3",
+          // NOLINTNEXTLINE(readability-redundant-parentheses): they show that no comma is missing.
           ("run 3.tape --model fps --snapshot '{tick}.tape' --snapshot-every 3 --from 9 --ticks 3 "
            "--resume s"),
           "run o.partial --model fps -o o --snapshot t --snapshot-every 1",

@@ -82,7 +82,8 @@ Outcome Workspace::shell(std::string_view script) const {
     const std::string command =
         fmt::format("cd {} && bash -e -o pipefail script </dev/null >out 2>err",
                     for_shell(root_.parent_path()));
-    const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+    // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor,concurrency-mt-unsafe)
+    const int status = std::system(command.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("../out"), read("../err")};
 }
 

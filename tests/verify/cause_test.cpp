@@ -39,7 +39,7 @@ void no_change(std::int32_t /*tick*/, Position& /*row*/) {}
 std::string causes_in(const std::string& changed) {
     const Difference difference =
         diff_traces(text_file(trace_with(no_change), "a"), text_file(changed, "b"));
-    std::string text;  // NOLINT(misc-const-correctness): clang-tidy 16 misses the +=.
+    std::string text;
     for (const Cause& cause : difference.causes) {
         text += cause.text + '\n';
     }

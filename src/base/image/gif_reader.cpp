@@ -94,7 +94,7 @@ private:
         row_.resize(static_cast<std::size_t>(frame.Width) + 1);
         require(DGifGetLine(gif_.get(), row_.data(), frame.Width));
         for (std::int32_t x = 0; x < frame.Width; ++x) {
-            const GifPixelType index = row_[static_cast<std::size_t>(x)];
+            const int index = row_[static_cast<std::size_t>(x)];
             if (index == transparent_) {
                 continue;
             }

@@ -69,7 +69,7 @@ private:
     /// libpng leaves `calls` by a long jump, so they must own nothing.
     template <class Calls>
     void attempt(Calls calls) {
-        if (setjmp(png_jmpbuf(png_)) != 0) {  // NOLINT(cert-err52-cpp)
+        if (setjmp(png_jmpbuf(png_)) != 0) {  // NOLINT(*-setjmp-*): libpng's way to fail.
             throw Error("the PNG is damaged or cut short: " + reason_, "save or copy it again");
         }
         calls();

@@ -159,12 +159,13 @@ std::optional<float> special_logarithm(float x) {
 /// The power, if a double holds it exactly. It must be near the range of a float, and `base` is
 /// not 1.
 std::optional<double> exact_power(double base, double exponent) {
-    for (; exponent != std::floor(exponent); exponent *= 2) {
+    while (exponent != std::floor(exponent)) {
         const double root = static_cast<float>(std::sqrt(base));
         if (root * root != base) {
             return std::nullopt;
         }
         base = root;
+        exponent *= 2;
     }
     const double factor = exponent < 0 ? 1 / base : base;
     if (exponent < 0 && exact_product(factor, base).low != 0) {

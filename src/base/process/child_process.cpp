@@ -206,7 +206,7 @@ private:
 std::vector<std::string> environment_of(const ChildCommand& command) {
     std::vector<std::string> variables = command.variables;
     variables.push_back("TICKTAPE_INPUT=" + command.input.string());
-    for (char** variable = environ; *variable != nullptr; ++variable) {
+    for (char* const* variable = environ; *variable != nullptr; ++variable) {
         if (!std::string_view(*variable).starts_with("TICKTAPE_")) {
             variables.emplace_back(*variable);
         }

@@ -21,15 +21,15 @@ constexpr std::uint16_t north_button = 0x133;
 constexpr std::uint16_t west_button = 0x134;
 enum AbsoluteAxis : std::uint16_t {
     abs_x = 0,
-    abs_y,
-    abs_z,
-    abs_rx,
-    abs_ry,
-    abs_rz,
+    abs_y = 1,
+    abs_z = 2,
+    abs_rx = 3,
+    abs_ry = 4,
+    abs_rz = 5,
     abs_gas = 9,
-    abs_brake,
+    abs_brake = 10,
     abs_hat_x = 0x10,
-    abs_hat_y
+    abs_hat_y = 0x11
 };
 
 /// Their drivers name buttons by their places. Microsoft's calls X, which is in the west, north.

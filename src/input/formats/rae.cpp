@@ -52,8 +52,8 @@ Event read_event(std::string_view fields) {
     };
     Event event;
     event.frame = static_cast<std::uint64_t>(field("frame", 0, UINT32_MAX));
-    event.type =
-        static_cast<RaeEventType>(field("event type", 0, std::int64_t(RaeEventType::last)));
+    event.type = static_cast<RaeEventType>(
+        field("event type", 0, static_cast<std::int64_t>(RaeEventType::last)));
     if (event.type == RaeEventType::key_up || event.type == RaeEventType::key_down) {
         event.parameters[0] = static_cast<std::int32_t>(field("key code", 0, raylib_key_count - 1));
     } else if (event.type == RaeEventType::button_up || event.type == RaeEventType::button_down) {

@@ -99,7 +99,7 @@ bool ProgramSubject::advance(std::uint64_t target) {
     }
     const std::uint64_t due = std::min(target, last_tick_);
     const std::int64_t printed = rows_->key().tick.value_or(-1);
-    if (printed < 0 || static_cast<std::uint64_t>(printed) > due) {
+    if (printed < 0 || std::cmp_greater(printed, due)) {
         throw wrong_tick(due);
     }
     tick_ = static_cast<std::uint64_t>(printed);

@@ -169,7 +169,8 @@ private:
             Location where = place_of(node);
             // TOML drops a line end that directly follows the opening quotes.
             const auto lines = std::count(text.begin(), text.end(), '\n');
-            if (node.is_string() && node.source().end.line - node.source().begin.line > lines) {
+            if (node.is_string() &&
+                std::cmp_greater(node.source().end.line - node.source().begin.line, lines)) {
                 ++where.line;
             }
             values_.push_back({&option, label + text, where, folder_});

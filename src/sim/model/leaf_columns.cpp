@@ -82,9 +82,9 @@ void LeafColumns::grow() {
 
 template <class Read>
 Column& LeafColumns::add_column(const Place& place, std::string_view part, std::string_view meaning,
-                                Read read_at) {
+                                const Read& read_at) {
     const auto read = [locate = place.locate, read_at] {
-        void* const address = locate();
+        void* const address = locate();  // NOLINT(misc-const-correctness): some readers need it.
         return address != nullptr ? Value(read_at(address)) : Value(Absent{});
     };
     return columns_.emplace_back(

@@ -49,7 +49,7 @@ private:
     void add_element(Vector& vector);
     template <class Read>
     Column& add_column(const Place& place, std::string_view part, std::string_view meaning,
-                       Read read_at);
+                       const Read& read_at);
 
     std::deque<Leaf> leaves_;  ///< Those that places refer to, unless they are a `ListType`'s.
     std::deque<Vector> vectors_;

@@ -15,7 +15,8 @@ Memo::Memo(Budget& budget, bool spare_thread)
 }
 
 void Memo::remember(const Quad& quad, Square future) {
-    if (++entries_ % 256 == 0 && entries_ >= 2 * bucket_count_) {
+    ++entries_;
+    if (entries_ % 256 == 0 && entries_ >= 2 * bucket_count_) {
         grow();
     }
     bucket_of(quad).push(quad, future);
