@@ -3,8 +3,8 @@
 
 Much of clang-tidy's time goes to parsing the libraries' headers, so the files of one subject are
 included into one batch that pays for those once. A batch that does not compile as one, because two
-of its files use the same private name, is split in two. Version 22 does not check those headers,
-which makes it over three times as fast as version 16.
+of its files use the same private name, is split in two. It takes clang-tidy 22, which does not
+spend time on checking those headers.
 """
 
 import json
@@ -63,13 +63,12 @@ def lint(batch: Batch) -> str:
         unified.writelines(f'#include "{file}"  // NOLINT\n' for file in batch.files)
         unified.flush()
         source = unified.name if len(batch.files) > 1 else str(batch.files[0])
-        compiles = len(batch.files) == 1 or subprocess.run(
-            ["clang++-16", "-fsyntax-only", *batch.flags, source],
-            capture_output=True).returncode == 0
-        if compiles:
-            result = subprocess.run(["clang-tidy-22", "--quiet", source, "--", *batch.flags],
-                                    capture_output=True, text=True)
-            return result.stdout + result.stderr if result.returncode != 0 else ""
+        result = subprocess.run(["clang-tidy-22", "--quiet", source, "--", *batch.flags],
+                                capture_output=True, text=True)
+    if result.returncode == 0:
+        return ""
+    if len(batch.files) == 1 or "[clang-diagnostic-error]" not in result.stdout:
+        return result.stdout + result.stderr
     middle = len(batch.files) // 2
     return "".join(lint(Batch(half, batch.flags))
                    for half in (batch.files[:middle], batch.files[middle:]))
