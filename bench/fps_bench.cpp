@@ -2,6 +2,7 @@
 
 #include "base/io/output_file.hpp"
 #include "input/clip.hpp"
+#include "libm_fps.hpp"
 #include "models/fps.hpp"
 #include "play.hpp"
 #include "race.hpp"
@@ -11,9 +12,6 @@
 #include "table/copy_table.hpp"
 
 namespace ticktape::bench {
-
-ModelType libm_fps();
-
 namespace {
 
 using models::fps::Fps;

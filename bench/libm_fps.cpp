@@ -1,6 +1,8 @@
 // The peer for `fps`: its very source, compiled again under another name and on the C library's
 // sine and cosine.
 
+#include "libm_fps.hpp"
+
 #include <cmath>
 
 #include <ticktape/math/trig.hpp>
@@ -23,7 +25,7 @@ SinCos libm_sin_cos(float angle) {
 
 namespace ticktape::bench {
 
-ModelType libm_fps() {  // NOLINT(misc-use-internal-linkage): the benchmark declares it.
+ModelType libm_fps() {
     return describe<models::fps::LibmFps>();
 }
 

@@ -7,10 +7,10 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace ticktape::bench::HWY_NAMESPACE {
+namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): the benchmark declares it.
 void stream_planes(const std::uint64_t* first, const std::uint64_t* second,
                    std::span<std::uint64_t> target) {
     const hn::ScalableTag<std::uint64_t> words;
@@ -22,6 +22,7 @@ void stream_planes(const std::uint64_t* first, const std::uint64_t* second,
     }
 }
 
+}  // namespace
 }  // namespace ticktape::bench::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -30,7 +31,6 @@ namespace ticktape::bench {
 
 HWY_EXPORT(stream_planes);
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): the benchmark declares it.
 void stream_planes(const std::uint64_t* first, const std::uint64_t* second,
                    std::span<std::uint64_t> target) {
     HWY_DYNAMIC_DISPATCH(stream_planes)(first, second, target);

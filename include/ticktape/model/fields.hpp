@@ -317,7 +317,7 @@ void walk(T& object, const std::string& path, const FieldNotes& notes, std::vect
         leaves.push_back(
             {{path, notes, LeafKind::list, 0, list_type<typename T::value_type>()}, &object});
     } else if constexpr (std::is_array_v<T> ||
-                         // NOLINTNEXTLINE(modernize-type-traits): this form may fail softly.
+                         // NOLINTNEXTLINE(modernize-type-traits): _v is a hard error for others.
                          requires { object.data() + std::tuple_size<T>::value; }) {
         for (std::size_t i = 0; i < std::size(object); ++i) {
             walk(object[i], join_path(path, std::to_string(i)), notes, leaves);
