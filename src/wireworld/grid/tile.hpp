@@ -28,7 +28,9 @@ constexpr std::uint32_t within_tile(std::int64_t coordinate) {
 /// The top left of one of four squares of side `size` that start at `corner`. They are numbered
 /// north-west, north-east, south-west, south-east.
 constexpr Point quadrant_corner(Point corner, std::size_t quadrant, std::int64_t size = 1) {
-    return {corner.x + (quadrant % 2 != 0 ? size : 0), corner.y + (quadrant >= 2 ? size : 0)};
+    const std::int64_t east = quadrant % 2 != 0 ? size : 0;
+    const std::int64_t south = quadrant >= 2 ? size : 0;
+    return {corner.x + east, corner.y + south};
 }
 
 /// 64 cells side by side. Bit x of each word belongs to column x.
@@ -39,8 +41,9 @@ struct CellRow {
 
     /// `cell` at each bit of `mask`, and empty elsewhere.
     static constexpr CellRow of(Cell cell, std::uint64_t mask) {
-        return {cell != Cell::empty ? mask : 0, cell == Cell::head ? mask : 0,
-                cell == Cell::tail ? mask : 0};
+        return {.wires = cell != Cell::empty ? mask : 0,
+                .heads = cell == Cell::head ? mask : 0,
+                .tails = cell == Cell::tail ? mask : 0};
     }
 
     [[nodiscard]] constexpr Cell at(std::uint32_t x) const {

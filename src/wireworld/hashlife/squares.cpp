@@ -13,7 +13,9 @@ Square number(std::size_t index, bool is_leaf, bool signals) {
     if (index >= std::size_t{1} << 30) {
         throw OverBudget{};
     }
-    return static_cast<Square>(index << 2 | (is_leaf ? 2U : 0U) | (signals ? 1U : 0U));
+    const std::size_t leaf_bit = is_leaf ? 2 : 0;
+    const std::size_t signal_bit = signals ? 1 : 0;
+    return static_cast<Square>(index << 2 | leaf_bit | signal_bit);
 }
 
 std::size_t home_slot(std::uint64_t hash, std::size_t size) {
