@@ -38,7 +38,7 @@ if(TICKTAPE_HOST_HEADERS)
     include(TicktapeHostHeaders)
 else()
     find_package(Eigen3 REQUIRED NO_MODULE)
-    foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json utfcpp xxHash)
+    foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json RapidJSON utfcpp xxHash)
         find_package(${package} REQUIRED)
     endforeach()
 endif()
@@ -61,7 +61,7 @@ target_link_libraries(ticktape
     PUBLIC Eigen3::Eigen
     PRIVATE ${linked_targets} $<BUILD_INTERFACE:CLI11::CLI11>
             $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utfcpp::headers>
-            $<BUILD_INTERFACE:xxHash::headers>)
+            $<BUILD_INTERFACE:RapidJSON::headers> $<BUILD_INTERFACE:xxHash::headers>)
 ticktape_own_target(ticktape)
 ticktape_compile_by_folder(ticktape)
 

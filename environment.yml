@@ -17,6 +17,7 @@ dependencies:
   - libhwy
   - libpng
   - nlohmann_json
+  - rapidjson
   - tomlplusplus
   - utfcpp
   - xxhash

@@ -8,7 +8,7 @@ packages_of() {
     case $1 in
     build) echo g++ cmake make ninja-build libarchive-dev libcli11-dev libeigen3-dev libfmt-dev \
         libgif-dev libhwy-dev libpng-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev \
-        nlohmann-json3-dev zlib1g-dev ;;
+        nlohmann-json3-dev rapidjson-dev zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
         gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils ;;
     bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
@@ -63,9 +63,9 @@ install_packages() {
 name_requirements() {
     cat >&2 <<'END'
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
-CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, toml++, utfcpp, xxHash and
-zlib. The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave, Netpbm,
-Gifsicle, xmllint, git, Python 3 and a German locale.
+CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, RapidJSON, toml++, utfcpp,
+xxHash and zlib. The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave,
+Netpbm, Gifsicle, xmllint, git, Python 3 and a German locale.
 END
 }
 

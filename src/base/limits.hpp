@@ -29,6 +29,15 @@ inline constexpr std::size_t changes_in_memory = 4'000'000;
 /// Of one vector in a snapshot.
 inline constexpr std::size_t vector_elements = std::size_t{1} << 24;
 
+/// Of a trace's rows while they are in memory: those of one tick, and those that wait to be sorted.
+inline constexpr std::size_t held_row_bytes = 1024 * mebibyte;
+
+/// Of a trace from a pipe that has to be read twice, and so is copied to a temporary file.
+inline constexpr std::uint64_t spooled_bytes = std::uint64_t{8192} * mebibyte;
+
+inline constexpr std::size_t log_preamble_bytes = 4 * mebibyte;  ///< Above a first `key=value` row.
+inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within each other.
+inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
 
 }  // namespace ticktape::limits

@@ -23,6 +23,19 @@ public:
 
     /// Columns that have appeared since the last call, as a vector's do when it grows.
     virtual std::vector<Column> new_columns() { return {}; }
+
+    /// Whether a tick has a row for each entity. A column is then empty in rows of other kinds.
+    [[nodiscard]] virtual bool has_entities() const { return false; }
+
+    /// Whether a column may have a value in one tick and none in the next, even without entities.
+    [[nodiscard]] virtual bool omits_cells() const { return false; }
+
+    /// The rows of the present tick; at least one. Throws Error.
+    virtual std::size_t count_rows() { return 1; }
+
+    /// Makes the columns show one of those. Returns its entity, until the next call, or nothing for
+    /// the row of the whole tick.
+    virtual std::string_view show_row(std::size_t /*row*/) { return {}; }
 };
 
 }  // namespace ticktape

@@ -120,8 +120,10 @@ bool are_digests(const Reading& a, const Reading& b, ColumnKind kind) {
     const auto may_be_digest = [](const Reading& cell) {
         return is_digest(cell, ColumnKind::digest);
     };
-    return a.text.size() == b.text.size() && (is_digest(a, kind) || is_digest(b, kind)) &&
-           may_be_digest(a) && may_be_digest(b);
+    const bool may_have_shape =
+        kind == ColumnKind::digest || a.text.size() % digest_word_digits == 0;
+    return may_have_shape && a.text.size() == b.text.size() &&
+           (is_digest(a, kind) || is_digest(b, kind)) && may_be_digest(a) && may_be_digest(b);
 }
 
 double distance(const Reading& a, const Reading& b) {

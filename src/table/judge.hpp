@@ -1,6 +1,8 @@
 // When two cells of a trace count as the same.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "table/reading.hpp"
@@ -37,6 +39,17 @@ struct Judgement {
 /// digests are never rounded. All NaNs are the same. A tolerance applies to finite numbers only.
 Judgement judge(const Reading& a, const Reading& b, Precision precision = Precision::inferred,
                 const Tolerance& tolerance = {}, ColumnKind kind = ColumnKind::number);
+
+/// Whether two reals are so far apart that no binary32 is both. Most that differ are, and this is
+/// much quicker than `judge`.
+inline bool are_plainly_apart(const Reading& a, const Reading& b) {
+    constexpr double two_roundings = 0x1p-22;
+    constexpr double least_normal = 0x1p-126;
+    const double size = std::max({std::abs(a.value), std::abs(b.value), least_normal});
+    const bool has_point = a.last_place < 0 || b.last_place < 0;  // So it is no digest.
+    return a.finite() && b.finite() && has_point &&
+           std::abs(a.value - b.value) > size * two_roundings;
+}
 
 /// Whether the two are of one length, and one is a digest.
 bool are_digests(const Reading& a, const Reading& b, ColumnKind kind);

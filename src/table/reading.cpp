@@ -72,9 +72,11 @@ bool prints_as(Real value, const Reading& number) {
             (padded || static_cast<std::size_t>(number.digits) == written.digits.size()));
 }
 
-}  // namespace
+/// Clinger's case: both operands are exact, so the one operation rounds correctly.
+constexpr std::int32_t most_exact_digits = 15;
 
-Reading read_cell_text(std::string_view text) {
+/// Any number, and any other text.
+[[gnu::noinline]] Reading read_any_cell(std::string_view text) {
     Reading number{text, CellKind::integer};
     const char* at = text.data();
     const char* const end = at + text.size();
@@ -112,8 +114,7 @@ Reading read_cell_text(std::string_view text) {
         number.last_place += *exponent;
     }
 
-    // Clinger's case: both operands are exact, so the one operation rounds correctly.
-    if (number.digits <= 15 && std::abs(number.last_place) <= largest_exact_power) {
+    if (number.digits <= most_exact_digits && std::abs(number.last_place) <= largest_exact_power) {
         const auto exact = static_cast<double>(static_cast<std::int64_t>(significand));
         const double power = exact_powers[static_cast<std::size_t>(std::abs(number.last_place))];
         const double size = number.last_place < 0 ? exact / power : exact * power;
@@ -123,6 +124,47 @@ Reading read_cell_text(std::string_view text) {
     const std::optional<double> value = parse_finite<double>(text);
     number.value = value.value_or(0);
     return value ? number : Reading{text};
+}
+
+}  // namespace
+
+/// Nearly every cell is digits with at most a minus and a point, so that has a short way.
+Reading read_cell_text(std::string_view text) {
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    const bool negative = at != end && *at == '-';
+    at += negative ? 1 : 0;
+    const char* const body = at;
+    std::uint64_t significand = 0;  // Wraps if there are many digits, and is then not used.
+    const auto take_digits = [&] {
+        for (; at != end && is_digit(*at); ++at) {
+            significand = significand * 10 + static_cast<std::uint8_t>(*at - '0');
+        }
+    };
+    take_digits();
+    const char* const point = at;
+    const bool has_point = at != end && *at == '.';
+    at += has_point ? 1 : 0;
+    take_digits();
+    const std::ptrdiff_t decimals = has_point ? at - point - 1 : 0;
+    if (at != end || point == body || decimals > largest_exact_power) {
+        return read_any_cell(text);
+    }
+    const char* first = body;
+    while (first != end && *first <= '0') {
+        ++first;
+    }
+    const auto digits =
+        static_cast<std::int32_t>(end - first - (has_point && first < point ? 1 : 0));
+    const std::optional<double> size =
+        digits > most_exact_digits ? parse_finite<double>({body, end})
+                                   : static_cast<double>(static_cast<std::int64_t>(significand)) /
+                                         exact_powers[static_cast<std::size_t>(decimals)];
+    if (!size) {
+        return {text};
+    }
+    return {text, has_point ? CellKind::real : CellKind::integer, negative ? -*size : *size, digits,
+            -static_cast<std::int32_t>(decimals)};
 }
 
 float nearest_binary32(const Reading& number) {
@@ -159,18 +201,17 @@ bool is_faithful<double>(const Reading& number) {
 }
 
 bool need_binary64(const Reading& a, const Reading& b) {
-    return a.kind == CellKind::real && b.kind == CellKind::real && a.digits > 9 && b.digits > 9 &&
-           !is_faithful<float>(a) && !is_faithful<float>(b);
+    return a.kind == CellKind::real && b.kind == CellKind::real && a.digits > binary32_digits &&
+           b.digits > binary32_digits && !is_faithful<float>(a) && !is_faithful<float>(b);
 }
 
 bool is_digest(const Reading& cell, ColumnKind kind) {
-    constexpr std::size_t word_digits = 8;
     const std::string_view text = cell.text;
-    const bool whole_words = text.size() % word_digits == 0;
+    const bool whole_words = text.size() % digest_word_digits == 0;
     const bool may_be_count = cell.kind == CellKind::integer;
     // Of eight characters, 12345e10 is a likelier number than digest, and 0e123456 is not.
     const bool unlike_a_real =
-        cell.kind == CellKind::text || text.size() > word_digits || text.starts_with('0');
+        cell.kind == CellKind::text || text.size() > digest_word_digits || text.starts_with('0');
     const bool has_shape = kind == ColumnKind::digest
                                ? whole_words || !may_be_count
                                : whole_words && !may_be_count && unlike_a_real;

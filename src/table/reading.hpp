@@ -37,8 +37,14 @@ bool is_faithful<float>(const Reading& number);
 template <>
 bool is_faithful<double>(const Reading& number);
 
+/// So many digits tell every binary32 from every other.
+inline constexpr std::int32_t binary32_digits = 9;
+
 /// Whether both are reals with more digits than a binary32 needs, and that none prints as.
 bool need_binary64(const Reading& a, const Reading& b);
+
+/// Outside a column of digests, one has a multiple of this many digits.
+inline constexpr std::size_t digest_word_digits = 8;
 
 /// Whether the cell, in a column of that kind, is a hexadecimal digest. One can look like a number.
 bool is_digest(const Reading& cell, ColumnKind kind);

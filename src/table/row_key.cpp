@@ -1,11 +1,19 @@
 #include "table/row_key.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
 #include "base/parse.hpp"
 #include "base/text.hpp"
-#include "table/judge.hpp"
 
 namespace ticktape {
 namespace {
+
+std::string cell_of(const Moment& moment) {
+    return moment.tick ? std::to_string(*moment.tick) : moment.cell;
+}
 
 std::weak_ordering compare_key_cells(std::string_view a_text, std::string_view b_text) {
     const Reading a = read_cell_text(a_text);
@@ -22,42 +30,59 @@ std::weak_ordering compare_key_cells(std::string_view a_text, std::string_view b
     return a_text <=> b_text;
 }
 
-std::vector<std::string> cells_of(const RowKey& key) {
-    std::vector<std::string> cells = key.rest;
-    if (key.tick) {
-        cells.insert(cells.begin(), std::to_string(*key.tick));
-    }
-    return cells;
-}
-
-std::weak_ordering compare_all(const std::vector<std::string>& a,
-                               const std::vector<std::string>& b) {
-    return std::lexicographical_compare_three_way(a.begin(), a.end(), b.begin(), b.end(),
-                                                  compare_key_cells);
+/// The difference of two such ticks cannot overflow.
+bool is_moderate(std::optional<std::int64_t> tick) {
+    constexpr std::int64_t bound = std::int64_t{1} << 62;
+    return tick && *tick > -bound && *tick < bound;
 }
 
 }  // namespace
 
-std::weak_ordering RowKey::operator<=>(const RowKey& other) const {
-    if (tick.has_value() != other.tick.has_value()) {
-        return compare_all(cells_of(*this), cells_of(other));
-    }
-    return tick != other.tick ? tick <=> other.tick : compare_all(rest, other.rest);
+Moment Moment::of(std::string_view cell) {
+    const std::optional<std::int64_t> tick = parse_integer(cell);
+    return {tick, tick ? std::string() : std::string(cell)};
 }
 
-std::string RowKey::text() const {
-    std::string joined;
-    for (const std::string& cell : cells_of(*this)) {
-        joined += (joined.empty() ? "" : "/") + printable(cell);
+std::weak_ordering Moment::operator<=>(const Moment& other) const {
+    if (tick && other.tick) {
+        return *tick <=> *other.tick;
     }
-    return joined;
+    return compare_key_cells(cell_of(*this), cell_of(other));
 }
 
-std::optional<double> RowKey::position() const {
-    if (tick) {
-        return static_cast<double>(*tick);
+bool Moment::is_near(const Moment& other, const Tolerance& tolerance) const {
+    if (tolerance.exact()) {
+        return *this == other;
     }
-    return rest.empty() ? std::nullopt : parse_finite<double>(rest.front());
+    const std::string a = cell_of(*this);
+    const std::string b = cell_of(other);
+    return judge(read_cell_text(a), read_cell_text(b), Precision::inferred, tolerance).likeness !=
+           Likeness::different;
+}
+
+std::optional<Moment> Moment::minus(const Moment& other) const {
+    if (is_moderate(tick) && is_moderate(other.tick)) {
+        return Moment{*tick - *other.tick};
+    }
+    const std::string a_text = cell_of(*this);
+    const std::string b_text = cell_of(other);
+    const Reading a = read_cell_text(a_text);
+    const Reading b = read_cell_text(b_text);
+    if (!a.finite() || !b.finite()) {
+        return std::nullopt;
+    }
+    constexpr std::int32_t most_decimals = 30;
+    const std::int32_t decimals =
+        std::clamp(-std::min(a.last_place, b.last_place), 0, most_decimals);
+    return of(fmt::format("{:.{}f}", a.value - b.value, decimals));
+}
+
+std::string Moment::text() const {
+    return printable(cell_of(*this));
+}
+
+std::optional<double> Moment::position() const {
+    return tick ? std::optional(static_cast<double>(*tick)) : parse_finite<double>(cell);
 }
 
 }  // namespace ticktape

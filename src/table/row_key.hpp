@@ -5,24 +5,40 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
+#include <string_view>
+
+#include "table/judge.hpp"
 
 namespace ticktape {
 
-/// A tick, as a rule. It can also be a time, a name, or several cells.
-struct RowKey {
-    std::optional<std::int64_t> tick;  ///< The first cell, if it is an integer.
-    std::vector<std::string> rest;     ///< The other cells; all of them if there is no `tick`.
+/// What a trace's key column says. It is a tick, as a rule, but can also be a time or a name.
+struct Moment {
+    std::optional<std::int64_t> tick;  ///< If the cell is an integer.
+    std::string cell{};                ///< Otherwise.
 
-    /// Cell by cell. Numbers go by value, and come before text.
-    std::weak_ordering operator<=>(const RowKey& other) const;
-    bool operator==(const RowKey& other) const { return std::is_eq(*this <=> other); }
+    static Moment of(std::string_view cell);
 
-    /// For people: the cells, joined by slashes.
+    /// Numbers go by value, and come before text.
+    std::weak_ordering operator<=>(const Moment& other) const;
+    bool operator==(const Moment& other) const { return std::is_eq(*this <=> other); }
+
+    /// Whether the two are equal, or within the tolerance.
+    [[nodiscard]] bool is_near(const Moment& other, const Tolerance& tolerance) const;
+
+    /// The difference, with no more decimals than the two have. Nothing unless both are numbers.
+    [[nodiscard]] std::optional<Moment> minus(const Moment& other) const;
+
+    /// For people.
     [[nodiscard]] std::string text() const;
 
-    /// The first cell as a number, if it is one.
+    /// As a number, if it is one.
     [[nodiscard]] std::optional<double> position() const;
+};
+
+struct RowKey {
+    Moment moment;
+    std::string entity{};      ///< Empty for what belongs to the whole tick.
+    std::uint32_t repeat = 0;  ///< How many rows with the same moment and entity come before.
 };
 
 }  // namespace ticktape

@@ -10,7 +10,8 @@
 
 namespace ticktape {
 
-/// Rows come in rising order of their keys, and only the present one can be read.
+/// Rows come in rising order of their ticks, and only the present one can be read. With entities, a
+/// tick has a row for each, and perhaps one for what belongs to the whole tick.
 class Table {
 public:
     Table() = default;
@@ -30,6 +31,14 @@ public:
 
     /// Where the present row comes from, for messages.
     [[nodiscard]] virtual Location location() const = 0;
+
+    /// The column of the tick or time.
+    [[nodiscard]] virtual std::size_t key_column() const = 0;
+
+    [[nodiscard]] virtual bool has_entities() const = 0;
+
+    /// That of the present row; empty if it is of the whole tick.
+    [[nodiscard]] virtual std::string_view entity() const = 0;
 
     /// Whether the next row may take long, so that the rows so far are worth showing.
     [[nodiscard]] virtual bool expects_pause() const { return false; }

@@ -1,95 +1,160 @@
 #include "view/diff_picture.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "base/limits.hpp"
+#include "base/text.hpp"
 
 namespace ticktape {
+namespace {
 
-void DiffPicture::start(std::span<const ColumnPair> pairs) {
+constexpr std::size_t most_differing_charts = 3;
+
+/// Those that differ first and have numbers, or else those of the entity that is missing.
+std::vector<std::string> columns_to_chart(const Difference& difference) {
     std::vector<std::string> names;
-    std::vector<ColumnKind> kinds;
-    for (const ColumnPair& pair : pairs) {
-        names.push_back(pair.name);
-        kinds.push_back(pair.kind);
+    const auto add = [&names](const std::string& name) {
+        // Some may turn out to hold words.
+        if (names.size() < 2 * most_differing_charts && std::ranges::count(names, name) == 0) {
+            names.push_back(name);
+        }
+    };
+    if (difference.has_entities) {
+        std::ranges::for_each(difference.context_columns, add);
     }
-    // Which columns will differ is not known yet.
-    std::vector<std::size_t> charted(std::min(names.size(), limits::charted_columns));
-    std::iota(charted.begin(), charted.end(), 0);
-    *this = {};
-    traces_.assign(2, ReducedTrace(names, kinds, charted, find_paths(names)));
+    for (const ColumnDifference& column : difference.columns) {
+        if (column.first_cell.severity >= 0) {
+            add(column.name);
+        }
+    }
+    return names;
 }
 
-void DiffPicture::see(const RowPair& row, const RowKey& key, Both<bool> present) {
-    const double time = key.position().value_or(static_cast<double>(rows_));
+}  // namespace
+
+DiffPicture::DiffPicture(const Difference& difference)
+    : difference_(difference),
+      plan_{difference.compared,
+            std::vector(difference.compared.size(), ColumnKind::number),
+            {},
+            find_paths(difference.compared),
+            difference.has_entities} {
+    for (const std::string& name : columns_to_chart(difference)) {
+        plan_.charted.push_back(static_cast<std::size_t>(std::ranges::find(plan_.columns, name) -
+                                                         plan_.columns.begin()));
+    }
+    plan_.featured = first_entities_to_part(difference, ReducedTrace::most_featured);
+    start();
+}
+
+void DiffPicture::start() {
+    pair_of_.assign(plan_.columns.size(), std::nullopt);
+    known_pairs_ = 0;
+    traces_.assign(2, ReducedTrace(plan_));
+    errors_ = ReducedLine();
+    error_.reset();
+    rows_ = 0;
+    parting_.reset();
+}
+
+void DiffPicture::see(const RowPair& row, Both<bool> present) {
+    follow(row.pairs());
+    const double time = row.moment().position().value_or(static_cast<double>(rows_));
     ++rows_;
     for (std::size_t side = 0; side < 2; ++side) {
+        const ReducedTrace::ReadCell read = [&](std::size_t column) {
+            return pair_of_[column] ? row.reading(side, *pair_of_[column]) : Reading{};
+        };
         if (present[side]) {
-            traces_[side].add_row(time,
-                                  [&](std::size_t column) { return row.reading(side, column); });
+            traces_[side].add_row(time, row.entity(), read);
+            note_place(row, read);
         }
     }
     if (!present[0] || !present[1]) {
         return;
     }
-    double error = 0;
-    for (const Mismatch& cell : row.mismatches) {
-        if (!cell.is_digest) {
-            error = std::max(error, cell.distance);
-        }
+    if (error_ && error_->x != time) {
+        errors_.add(*std::exchange(error_, std::nullopt));
     }
-    error_.add({time, error});
-    if (const auto paths = traces_[0].paths();
-        !parting_ && !row.mismatches.empty() && !paths.empty()) {
-        parting_ = traces_[0].place_on(paths[0],
-                                       [&](std::size_t column) { return row.reading(0, column); });
+    const double error = row.mismatches.empty() ? 0 : row.worst().severity();
+    error_ = {time, std::max(error, error_ ? error_->y : 0)};
+}
+
+/// Columns that come late may do so in another order this time.
+void DiffPicture::follow(std::span<const ColumnPair> pairs) {
+    for (; known_pairs_ < pairs.size(); ++known_pairs_) {
+        const std::string& name = pairs[known_pairs_].name;
+        const bool is_in_place =
+            known_pairs_ < plan_.columns.size() && plan_.columns[known_pairs_] == name;
+        const std::size_t column =
+            is_in_place ? known_pairs_
+                        : static_cast<std::size_t>(std::ranges::find(plan_.columns, name) -
+                                                   plan_.columns.begin());
+        if (column < pair_of_.size()) {
+            pair_of_[column] = known_pairs_;
+        }
     }
 }
 
-std::string DiffPicture::svg(const Difference& difference, const Shapes* scene) const {
-    std::vector<Mark> moments;
+void DiffPicture::note_place(const RowPair& row, const ReducedTrace::ReadCell& read) {
+    if (parting_ || difference_.partings.empty()) {
+        return;
+    }
+    const RowKey& first = difference_.partings.front().key;
+    if (row.entity() != first.entity || row.moment() != first.moment) {
+        return;
+    }
+    for (const PathColumns& path : plan_.paths) {
+        if (const Sample place = traces_[0].place_on(path, read); !parting_ && place.finite()) {
+            parting_ = place;
+        }
+    }
+}
+
+std::vector<Mark> DiffPicture::moments() const {
+    std::vector<Mark> marks;
+    if (difference_.partings.empty()) {
+        return marks;
+    }
     const auto mark = [&](std::string_view what, const RowKey& key) {
-        if (const std::optional<double> time = key.position()) {
-            moments.push_back(
-                {fmt::format("{}: {} {}", what, difference.key_name, key.text()), {*time, 0}});
+        if (const std::optional<double> time = key.moment.position()) {
+            marks.push_back({fmt::format("{}: {}", what, difference_.where(key)), {*time, 0}});
         }
     };
-    std::vector<std::string> columns;
-    const auto chart_column = [&](const ColumnDifference& column) {
-        const std::vector<std::string> charted = traces_[0].charted_columns();
-        if (columns.size() < 3 && std::count(charted.begin(), charted.end(), column.name) > 0) {
-            columns.push_back(column.name);
-        }
-    };
-    std::for_each(difference.columns.begin(), difference.columns.end(), chart_column);
-    if (!difference.columns.empty()) {
-        mark("first difference", difference.columns.front().first);
-    }
-    std::vector<Mark> places;
-    if (parting_ && parting_->finite() && !moments.empty()) {
-        places.push_back({moments.front().label, *parting_});
-    }
-    for (const Cause& cause : difference.causes) {
-        if (cause.at) {
+    mark("first difference", difference_.partings.front().key);
+    for (const Cause& cause : difference_.causes) {
+        if (cause.at && (cause.kind == CauseKind::nan || cause.kind == CauseKind::divergence)) {
             mark(cause.kind == CauseKind::nan ? "NaN" : "divergence", *cause.at);
         }
     }
+    return marks;
+}
 
+std::string DiffPicture::svg(const Shapes* scene) const {
+    const std::vector<Mark> marks = moments();
     Figure figure;
-    if (!difference.columns.empty()) {
-        figure.add_time_chart({"Largest error in each row; red where it is no number",
-                               difference.key_name,
-                               {{"", error_.samples()}},
-                               moments},
+    if (!difference_.columns.empty() && error_) {
+        ReducedLine errors = errors_;
+        errors.add(*error_);
+        figure.add_time_chart({fmt::format("Largest error in each {}; red where it is no number",
+                                           difference_.has_entities ? "tick" : "row"),
+                               difference_.key_name,
+                               {{"", errors.samples()}},
+                               marks},
                               ValueScale::logarithmic);
     }
-    const Overlay overlay{traces_, difference.labels};
+    std::vector<Mark> places;
+    if (parting_ && !marks.empty()) {
+        places.push_back({marks.front().label, *parting_});
+    }
+    std::vector<std::string> columns = traces_[0].charted_columns();
+    columns.resize(std::min(columns.size(), most_differing_charts));
+    const Overlay overlay{traces_, difference_.labels};
     overlay.draw_paths(figure, scene, places);
-    overlay.draw_columns(figure, columns, difference.key_name, moments);
+    overlay.draw_columns(figure, columns, difference_.key_name, marks);
     return figure.empty() ? "" : figure.svg();
 }
 

@@ -1,25 +1,42 @@
-// Two traces and the error between them, reduced to charts while they are compared.
+// Two traces and the error between them, reduced to charts while they are compared once more.
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "verify/diff/diff.hpp"
-#include "view/reduced_trace.hpp"
+#include "view/overlay.hpp"
 
 namespace ticktape {
 
 class DiffPicture final : public DiffObserver {
 public:
-    void start(std::span<const ColumnPair> pairs) override;
-    void see(const RowPair& row, const RowKey& key, Both<bool> present) override;
+    /// `difference` tells which columns and entities are worth drawing. It must outlive the
+    /// picture.
+    explicit DiffPicture(const Difference& difference);
+
+    void start() override;
+    void see(const RowPair& row, Both<bool> present) override;
 
     /// The error against time, both traces' paths, and the columns that differ first. `scene` may
     /// be null.
-    [[nodiscard]] std::string svg(const Difference& difference, const Shapes* scene) const;
+    [[nodiscard]] std::string svg(const Shapes* scene) const;
 
 private:
+    void follow(std::span<const ColumnPair> pairs);
+    void note_place(const RowPair& row, const ReducedTrace::ReadCell& read);
+    [[nodiscard]] std::vector<Mark> moments() const;
+
+    const Difference& difference_;
+    ChartPlan plan_;
+    std::vector<std::optional<std::size_t>> pair_of_;  ///< For each of the plan's columns.
+    std::size_t known_pairs_ = 0;
     std::vector<ReducedTrace> traces_;
-    ReducedLine error_;
+    ReducedLine errors_;
+    std::optional<Sample> error_;  ///< Of the last tick, which may have more rows.
     std::uint64_t rows_ = 0;
-    std::optional<Sample> parting_;  ///< Where on its first path the first trace is left.
+    std::optional<Sample> parting_;  ///< Where on a path the first difference is.
 };
 
 }  // namespace ticktape

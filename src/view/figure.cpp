@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -23,10 +24,14 @@ constexpr std::array line_colours = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
                                      "#56b4e9", "#d55e00", "#000000", "#999933"};
 constexpr std::string_view alarm_colour = "#d00000";
 
-std::string stroke_of(const Line& line, std::size_t index) {
+std::string_view colour_of(const Line& line) {
+    return line_colours[line.colour % line_colours.size()];
+}
+
+std::string stroke_of(const Line& line) {
     return fmt::format(
         R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"{})",
-        line_colours[index % line_colours.size()], line.dashed ? R"( stroke-dasharray="5 5")" : "");
+        colour_of(line), line.dashed ? R"( stroke-dasharray="5 5")" : "");
 }
 
 std::string text_at(double x, double y, std::string_view text, std::string_view attributes = "") {
@@ -51,15 +56,35 @@ std::string mark_label(Sample at, std::string_view label) {
 
 std::array<Span, 2> spans_of(const Chart& chart, ValueScale scale) {
     std::array<Span, 2> spans;
-    for (const Line& line : chart.lines) {
-        for (const Sample& sample : line.samples) {
+    const auto include = [&](const std::vector<Sample>& samples) {
+        for (const Sample& sample : samples) {
             spans[0].include(sample.x);
             if (scale == ValueScale::linear || sample.y > 0) {
                 spans[1].include(sample.y);
             }
         }
-    }
+    };
+    std::ranges::for_each(chart.lines, include, &Line::samples);
+    std::ranges::for_each(chart.faint_lines, include);
     return spans;
+}
+
+std::string path_of(const std::vector<Sample>& samples, const Ruler& x, const Ruler& y,
+                    int decimals) {
+    std::string path;
+    std::string last_point;
+    for (const Sample& sample : samples) {
+        const std::string point =
+            sample.finite()
+                ? fmt::format("{0:.{2}f} {1:.{2}f}", x.pixel(sample.x), y.pixel(sample.y), decimals)
+                : "";
+        // "h0" gives a lone point a dot.
+        if (!point.empty() && point != last_point) {
+            path += last_point.empty() ? "M" + point + "h0" : "L" + point;
+        }
+        last_point = point;
+    }
+    return path;
 }
 
 }  // namespace
@@ -85,7 +110,7 @@ void Figure::add_time_chart(const Chart& chart, ValueScale scale) {
     std::string gaps;
     for (const Line& line : chart.lines) {
         for (const Sample& sample : line.samples) {
-            gaps += sample.finite()
+            gaps += sample.finite() || std::isnan(sample.x)
                         ? ""
                         : fmt::format("M{:.0f} {:.0f}v8", x.pixel(sample.x), rows.least);
         }
@@ -125,10 +150,9 @@ void Figure::add_map(const Chart& chart, bool y_down, const Shapes* scene) {
         body_ += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" {}/>\n", x.pixel(at.x),
                              y.pixel(at.y), radius, attributes);
     };
-    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
-        if (const std::vector<Sample>& samples = chart.lines[i].samples; samples.front().finite()) {
-            circle(samples.front(), 4,
-                   fmt::format(R"(fill="{}")", line_colours[i % line_colours.size()]));
+    for (const Line& line : chart.lines) {
+        if (line.samples.front().finite()) {
+            circle(line.samples.front(), 4, fmt::format(R"(fill="{}")", colour_of(line)));
         }
     }
     for (const Mark& mark : chart.marks) {
@@ -151,9 +175,11 @@ std::string Figure::svg() const {
 Span Figure::start_chart(const Chart& chart, double height) {
     height_ += 24;
     body_ += text_at(plot_left, height_, chart.title, R"(font-size="14" font-weight="bold")");
+    if (!chart.note.empty()) {
+        body_ += text_at(plot_right, height_, chart.note, R"(text-anchor="end" fill="#555")");
+    }
     double across = plot_right;
-    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
-        const Line& line = chart.lines[i];
+    for (const Line& line : chart.lines) {
         if (line.name.empty()) {
             continue;
         }
@@ -163,7 +189,7 @@ Span Figure::start_chart(const Chart& chart, double height) {
             across = plot_left;
             height_ += text_line;
         }
-        body_ += segment({across, height_ - 4}, {across + 24, height_ - 4}, stroke_of(line, i));
+        body_ += segment({across, height_ - 4}, {across + 24, height_ - 4}, stroke_of(line));
         body_ += text_at(across + 30, height_, line.name);
         across += width;
     }
@@ -190,21 +216,25 @@ void Figure::draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span
 }
 
 void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
-    for (std::size_t i = 0; i < chart.lines.size(); ++i) {
-        std::string path;
-        std::string last_point;
-        for (const Sample& sample : chart.lines[i].samples) {
-            const std::string point =
-                sample.finite() ? fmt::format("{:.1f} {:.1f}", x.pixel(sample.x), y.pixel(sample.y))
-                                : "";
-            // "h0" gives a lone point a dot.
-            if (!point.empty() && point != last_point) {
-                path += last_point.empty() ? "M" + point + "h0" : "L" + point;
-            }
-            last_point = point;
-        }
+    if (!chart.faint_lines.empty()) {
         body_ +=
-            fmt::format("<path class=\"line\" d=\"{}\" {}/>\n", path, stroke_of(chart.lines[i], i));
+            R"(<g class="others" fill="none" stroke="#000" stroke-opacity="0.13" stroke-linecap="round">)";
+        for (const std::vector<Sample>& samples : chart.faint_lines) {
+            body_ += fmt::format("<path d=\"{}\"/>\n", path_of(samples, x, y, 0));
+        }
+        body_ += "</g>\n";
+    }
+    // The first entity matters most, so it lies on top.
+    std::vector<const Line*> lines;
+    for (const Line& line : chart.lines) {
+        lines.push_back(&line);
+    }
+    if (!chart.faint_lines.empty()) {
+        std::ranges::stable_sort(lines, std::greater(), &Line::colour);
+    }
+    for (const Line* line : lines) {
+        body_ += fmt::format("<path class=\"line\" d=\"{}\" {}/>\n",
+                             path_of(line->samples, x, y, 1), stroke_of(*line));
     }
 }
 

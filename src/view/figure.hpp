@@ -14,7 +14,8 @@ struct Shapes;
 struct Line {
     std::string name;
     std::vector<Sample> samples;
-    bool dashed = false;  ///< For the second of two traces.
+    bool dashed = false;     ///< For the second of two traces.
+    std::size_t colour = 0;  ///< Its number.
 };
 
 /// A place to point out: a moment on a time chart, or a point on a map.
@@ -28,6 +29,8 @@ struct Chart {
     std::string x_name;
     std::vector<Line> lines;
     std::vector<Mark> marks{};
+    std::vector<std::vector<Sample>> faint_lines{};  ///< They are grey, and under the others.
+    std::string note{};                              ///< Stands opposite the title.
 };
 
 enum class ValueScale : std::uint8_t { linear, logarithmic };

@@ -11,7 +11,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "view/reduced_trace.hpp"
+#include "view/overlay.hpp"
 
 namespace ticktape {
 namespace {
@@ -42,7 +42,8 @@ std::vector<std::size_t> choose_charted(const TimedTable& timed,
     if (patterns.empty()) {
         const ColumnSet& columns = timed.table.columns();
         for (std::size_t i = 0; i < columns.size() && chosen.size() < most_by_default; ++i) {
-            if (i != timed.time && columns[i].kind != ColumnKind::digest) {
+            if (i != timed.time && columns[i].kind != ColumnKind::digest &&
+                !columns[i].names_entity) {
                 chosen.push_back(i);
             }
         }
@@ -80,7 +81,8 @@ std::vector<PathColumns> choose_paths(const TimedTable& timed, std::span<const s
 }
 
 ReducedTrace reduce_trace(Table& table, const TracePlotOptions& options, bool is_first) {
-    const std::optional<std::size_t> time = table.columns().find(options.key);
+    const std::optional<std::size_t> time =
+        options.key.empty() ? table.key_column() : table.columns().find(options.key);
     if (!time) {
         throw Error("there is no column " + quote(options.key), "name one with --key");
     }
@@ -95,14 +97,18 @@ ReducedTrace reduce_trace(Table& table, const TracePlotOptions& options, bool is
     }
     const TimedTable timed{table, *time, is_first};
     const std::vector<std::size_t> charted = choose_charted(timed, options.columns);
-    ReducedTrace reduced(names, kinds, charted, choose_paths(timed, names, options, charted));
+    ReducedTrace reduced({names, kinds, charted, choose_paths(timed, names, options, charted),
+                          table.has_entities(), options.featured});
+    const ReducedTrace::ReadCell read = [&table](std::size_t column) {
+        return table.reading(column);
+    };
     do {
         const Reading moment = table.reading(*time);
         if (!moment.finite()) {
             throw Error(table.location(), fmt::format("{} is no number", quote(moment.text)),
                         "name a column of numbers with --key");
         }
-        reduced.add_row(moment.value, [&](std::size_t column) { return table.reading(column); });
+        reduced.add_row(moment.value, table.entity(), read);
     } while (table.next_row());
     return reduced;
 }
@@ -123,7 +129,10 @@ std::string plot_traces(std::span<Table* const> traces, const TracePlotOptions& 
     const Overlay overlay{reduced, labels.front() == labels.back() ? names : labels};
     Figure figure;
     overlay.draw_paths(figure, options.scene);
-    overlay.draw_columns(figure, reduced.front().charted_columns(), options.key);
+    const Table& first = *traces.front();
+    overlay.draw_columns(
+        figure, reduced.front().charted_columns(),
+        options.key.empty() ? first.columns()[first.key_column()].name : options.key);
     if (figure.empty()) {
         throw Error({names.front()}, "no column to draw has a number in it",
                     "choose others with --columns");

@@ -10,11 +10,12 @@
 namespace ticktape {
 
 struct TracePlotOptions {
-    std::string key = "tick";
+    std::string key;  ///< The column across the charts. By default each table's own key.
     std::vector<std::string>
         columns;                    ///< Names or globs. By default the first ones that are numbers.
     std::vector<std::string> path;  ///< Two columns for the map. By default those that look it.
     const Shapes* scene = nullptr;
+    std::vector<std::string> featured{};  ///< The entities to stand out. By default the first ones.
 };
 
 /// Reads the tables to their ends. Throws Error.

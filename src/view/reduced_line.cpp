@@ -4,12 +4,10 @@
 #include <cmath>
 
 namespace ticktape {
-namespace {
 
-/// About one for each pixel across a chart.
-constexpr std::size_t most_runs = 1024;
-
-}  // namespace
+Sample Sample::pause() {
+    return {NAN, NAN};
+}
 
 bool Sample::finite() const {
     return std::isfinite(x) && std::isfinite(y);
@@ -17,7 +15,7 @@ bool Sample::finite() const {
 
 void ReducedLine::add(Sample sample) {
     if (count_ == runs_.size() * run_length_) {
-        if (runs_.size() == most_runs) {
+        if (runs_.size() == most_runs_) {
             halve();
         }
         runs_.emplace_back();

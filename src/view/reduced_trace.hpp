@@ -1,85 +1,89 @@
 // A trace of any length, reduced to what its charts need.
 #pragma once
 
-#include <cmath>
+#include <functional>
+#include <map>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "table/reading.hpp"
-#include "view/figure.hpp"
+#include "view/reduced_line.hpp"
+#include "view/vector_names.hpp"
 
 namespace ticktape {
 
-/// Two columns that are a position on a map.
-struct PathColumns {
-    std::string name;
-    std::size_t x = 0;
-    std::size_t y = 0;
-    bool from_above = false;  ///< Whether they are x and z.
+/// What is kept of a trace.
+struct ChartPlan {
+    std::vector<std::string> columns;
+    std::vector<ColumnKind> kinds;     ///< Of those.
+    std::vector<std::size_t> charted;  ///< Among those.
+    std::vector<PathColumns> paths;
+    bool has_entities = false;
+
+    /// The entities that get a colour and a name. With none, the first that come do.
+    std::vector<std::string> featured{};
 };
 
-/// The positions among `columns`, such as `body.pos.x` with `body.pos.z`, or `x` with `y`.
-std::vector<PathColumns> find_paths(std::span<const std::string> columns);
+/// The samples of one column or path, for one entity.
+struct EntityLine {
+    std::string_view entity;  ///< Empty for the whole tick.
+    bool is_featured = true;
+    std::vector<Sample> samples;
+};
 
 class ReducedTrace {
 public:
-    /// `kinds` go with `columns`, and `charted` are indexes into them.
-    ReducedTrace(std::vector<std::string> columns, std::vector<ColumnKind> kinds,
-                 std::vector<std::size_t> charted, std::vector<PathColumns> paths);
+    /// More could not be told apart by their colours.
+    static constexpr std::size_t most_featured = 6;
 
-    /// `read(column)` gives a cell of the row.
-    template <class Read>
-    void add_row(double time, Read read) {
-        for (std::size_t i = 0; i < charted_.size(); ++i) {
-            series_[i].add({time, number_in(charted_[i], read)});
-        }
-        for (std::size_t i = 0; i < paths_.size(); ++i) {
-            tracks_[i].add(place_on(paths_[i], read));
-        }
-    }
+    /// The others are drawn faintly, up to this many.
+    static constexpr std::size_t most_faint = 200;
+
+    /// Gives a cell of a row.
+    using ReadCell = std::function<Reading(std::size_t column)>;
+
+    explicit ReducedTrace(ChartPlan plan);
+
+    void add_row(double time, std::string_view entity, const ReadCell& read);
 
     /// Where that row is on a path.
-    template <class Read>
-    [[nodiscard]] Sample place_on(const PathColumns& path, Read read) const {
-        return {number_in(path.x, read), number_in(path.y, read)};
-    }
+    [[nodiscard]] Sample place_on(const PathColumns& path, const ReadCell& read) const;
+
+    [[nodiscard]] const ChartPlan& plan() const { return plan_; }
 
     /// The charted columns that have a number.
     [[nodiscard]] std::vector<std::string> charted_columns() const;
 
-    [[nodiscard]] std::span<const PathColumns> paths() const { return paths_; }
+    /// Whether there were entities that it has no line for.
+    [[nodiscard]] bool leaves_entities_out() const { return leaves_entities_out_; }
 
-    /// The samples of a column or path by its name; none if there is no such.
-    [[nodiscard]] std::vector<Sample> series(std::string_view column) const;
-    [[nodiscard]] std::vector<Sample> track(std::string_view path) const;
+    /// The lines of a column or path by its name, the featured first; none if there is no such.
+    [[nodiscard]] std::vector<EntityLine> series(std::string_view column) const;
+    [[nodiscard]] std::vector<EntityLine> tracks(std::string_view path) const;
 
 private:
-    /// NaN for what is no finite number.
-    template <class Read>
-    [[nodiscard]] double number_in(std::size_t column, Read read) const {
-        const Reading cell = read(column);
-        return cell.finite() && !is_digest(cell, kinds_[column]) ? cell.value : NAN;
-    }
+    struct Entity {
+        std::string name;
+        bool is_featured = true;
+        std::vector<ReducedLine> lines;  ///< The charted columns', and then the paths'.
+        std::uint64_t last_tick = 0;     ///< As `ticks_` counts; 0 until it has a row.
+    };
 
-    std::vector<std::string> columns_;
-    std::vector<ColumnKind> kinds_;
-    std::vector<std::size_t> charted_;
-    std::vector<PathColumns> paths_;
-    std::vector<ReducedLine> series_;
-    std::vector<ReducedLine> tracks_;
-};
+    Entity* entity_named(std::string_view name);
+    void add_entity(std::string_view name, bool is_featured);
+    [[nodiscard]] double number_in(const Reading& cell, std::size_t column) const;
+    [[nodiscard]] std::vector<EntityLine> lines_at(std::size_t index) const;
 
-/// One trace, or two to be laid over each other.
-struct Overlay {
-    std::span<const ReducedTrace> traces;
-    std::span<const std::string> labels;
-
-    /// The first trace's paths, if it has any. `scene` may be null.
-    void draw_paths(Figure& figure, const Shapes* scene, std::vector<Mark> marks = {}) const;
-
-    /// One chart for each vector or lone column among `columns`.
-    void draw_columns(Figure& figure, std::span<const std::string> columns,
-                      const std::string& time_name, const std::vector<Mark>& marks = {}) const;
+    ChartPlan plan_;
+    std::vector<Entity> entities_;
+    std::map<std::string, std::size_t, std::less<>> indexes_;
+    std::size_t featured_ = 0;
+    std::size_t faint_ = 0;
+    bool leaves_entities_out_ = false;
+    std::uint64_t ticks_ = 0;
+    double last_time_ = 0;
 };
 
 }  // namespace ticktape

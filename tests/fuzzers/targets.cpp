@@ -86,17 +86,32 @@ void parse_drawing(std::string_view bytes) {
         {.memory_limit = fuzzed_grid_memory, .alphabet = alphabet, .warn = ignore_warning});
 }
 
-/// A form feed parts the two traces. This also covers gzip, UTF-16 and CSV.
-void parse_traces(std::string_view bytes) {
+/// A form feed parts the two traces. Their length chooses among the options.
+void compare_traces(std::string_view bytes, TableOptions table) {
     const std::string_view first = take_until(bytes, '\f');
-    DiffPicture picture;
-    const bool pictured = first.size() % 2 == 0;
-    const Difference difference =
-        diff_traces(text_file(first), text_file(bytes.empty() ? first : bytes),
-                    {.tolerance = {.ulps = first.size() % 3}}, {}, pictured ? &picture : nullptr);
+    const std::string_view second = bytes.empty() ? first : bytes;
+    table.repeats = static_cast<Repeats>(first.size() / 6 % 3);
+    const DiffOptions options{.table = std::move(table),
+                              .overlap = first.size() % 5 == 0,
+                              .tolerance = {.ulps = first.size() % 3}};
+    const Difference difference = diff_traces(text_file(first), text_file(second), options);
     describe(difference);
-    if (pictured) {
-        static_cast<void>(picture.svg(difference, nullptr));
+    summarise(difference);
+    if (first.size() % 2 == 0) {
+        DiffPicture picture(difference);
+        diff_traces(text_file(first), text_file(second), options, {}, &picture);
+        static_cast<void>(picture.svg(nullptr));
+    }
+}
+
+/// The reader alone, whatever format the bytes look like.
+template <const TableFormat& format>
+void parse_rows(std::string_view bytes) {
+    const TableOptions options{.by_row = bytes.size() % 3 == 0,
+                               .has_header = bytes.size() % 4 != 0};
+    const std::unique_ptr<RowReader> reader = format.start_reader(text_file(bytes), options);
+    while (reader->next_row()) {
+        reader->key_of(std::string(reader->line()));
     }
 }
 
@@ -117,7 +132,12 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
     {"toml", parse_replay},
     {"snapshot", parse_snapshot},
-    {"traces", parse_traces},
+    // This also covers gzip, UTF-16 and CSV.
+    {"traces", [](std::string_view bytes) { compare_traces(bytes, {}); }},
+    {"logs", [](std::string_view bytes) { compare_traces(bytes, {.key = {"frame"}}); }},
+    {"jsonl", parse_rows<json_lines_format>},
+    {"pairs", parse_rows<key_value_format>},
+    {"loose", parse_rows<loose_table_format>},
 });
 
 }  // namespace

@@ -1,4 +1,5 @@
 // ticktape's command line with models that have tripped it up.
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <thread>
@@ -50,6 +51,53 @@ struct Ladder {
     }
 };
 
+/// Space issues a ticket, and x serves the oldest.
+struct Queue {
+    static constexpr std::array controls = {ticktape::Control{"space x", "issue and serve"}};
+    static constexpr ticktape::ModelInfo info{"queue", "", controls};
+
+    struct Params {
+        float pace = 1;
+
+        static constexpr auto fields() { return std::tuple{field("pace", &Params::pace)}; }
+    };
+
+    struct Ticket {
+        std::uint32_t number = 0;
+        std::uint32_t desk = 0;
+        float waited = 0;
+
+        static constexpr auto fields() {
+            return std::tuple{field("number", &Ticket::number), field("desk", &Ticket::desk),
+                              field("waited", &Ticket::waited)};
+        }
+    };
+
+    struct State {
+        std::vector<Ticket> tickets;
+        std::uint32_t issued = 0;
+
+        static constexpr auto fields() {
+            return std::tuple{field("tickets", &State::tickets), field("issued", &State::issued)};
+        }
+    };
+
+    Params params;
+    Context context;
+
+    void step(State& state, const Input& input) const {
+        if (input.held("space")) {
+            state.tickets.push_back({++state.issued, 0, 0});
+        }
+        if (input.held("x") && !state.tickets.empty()) {
+            state.tickets.erase(state.tickets.begin());
+        }
+        for (Ticket& ticket : state.tickets) {
+            ticket.waited += params.pace;
+        }
+    }
+};
+
 /// It can leap, but is no bare grid that steps once a tick.
 struct Overclocked {
     static constexpr ticktape::ModelInfo info{"overclocked", ""};
@@ -87,5 +135,5 @@ struct Overclocked {
 }  // namespace
 
 int main(int argc, char** argv) {
-    return ticktape::run_command_line<Ladder, Overclocked>(argc, argv);
+    return ticktape::run_command_line<Ladder, Overclocked, Queue>(argc, argv);
 }

@@ -151,7 +151,7 @@ TEST_CASE("The goldens differ if the models are compiled with contraction") {
 TEST_CASE("Every command's help has an example") {
     const std::string counts = Workspace().run(R"(
         ticktape --help | sed -n '/^S[Uu][Bb]/,/^$/p' | awk '/^  [a-z]/ { print $1 }' >commands
-        while read -r command; do ticktape "$command" --help | grep -q "ticktape $command"' [^[]'; done <commands
+        while read -r command; do ticktape "$command" --help >help; grep -q "ticktape $command"' [^[]' help; done <commands
         wc -l <commands)");
     CHECK(std::stoi(counts) >= 11);
 }

@@ -110,7 +110,7 @@ TEST_CASE("A column is binary64 if the traces agree on a number that no binary32
     const std::string wide = "0,0.30000000000000004\n";
     const Difference late = diff("tick,x\n-1,0.1\n" + wide, "tick,x\n-1,0.100000001\n" + wide);
     REQUIRE(late.columns.size() == 1);
-    CHECK(late.columns[0].first.tick == -1);
+    CHECK(late.columns[0].first.moment.tick == -1);
     CHECK(late.columns[0].binary64);
     CHECK_FALSE(diff("tick,x\n" + wide + "1,0.5\n", "tick,x\n" + wide + "1,0.50000006\n",
                      {.tolerance = {.ulps = 4}})
@@ -170,8 +170,8 @@ TEST_CASE("diff names the first tick, its columns, both values and the errors") 
   y       2  2.5  0.5       2.1e+06
 Around it:
     tick  y in a  in b
-    0     2       2,0
-  > 7     2       2,5
+    0     2       2.0
+  > 7     2       2.5
     8     2       3
 Rows that differ: 2 of 3.
   column  first  rows  largest error  at  ULPs
@@ -193,9 +193,9 @@ TEST_CASE("Rows that are equal in bytes are still held to the rules") {
     }
     const Difference one = diff(long_trace(), long_trace("600,0.50000006,600"));
     CHECK(one.differing_rows == 1);
-    CHECK(one.columns.at(0).first_ulps == 1);
-    CHECK(one.context.front().key.tick == 598);
-    CHECK(one.context.back().key.tick == 602);
+    CHECK(one.columns.at(0).first_cell.gap.ulps(false) == 1);
+    CHECK(one.context.front().moment.tick == 598);
+    CHECK(one.context.back().moment.tick == 602);
 }
 
 TEST_CASE("A change to any one byte of a long trace is found") {
@@ -219,12 +219,14 @@ TEST_CASE("Keys may have any name, be times or several columns, and come in any 
     here.write("a", "frame,id,px\n1,orc,1\n1,elf,2\n0,orc,3\n");
     here.write("b", "Title\nID\tstep\tx\norc\t0\t3\nelf\t1\t2\norc\t1\t1.5\n");
     CHECK_THAT(here.shell("ticktape diff a b --key frame,id --rename frame=step --rename px=x").out,
-               has("First difference at frame 1/orc") && has("Rows that differ: 1 of 3"));
+               has("First difference at frame 1, entity orc") && has("Ticks that differ: 1 of 2"));
     CHECK_THAT(here.refusal("ticktape diff a a --key frame"), has("a:3: frame 1 is repeated"));
     CHECK_THAT(here.refusal("ticktape diff a b"), has("--key"));
-    CHECK(diff("t,x\n0.016666668,1\n0.1,2\n", "t,x\n0.0166666675,1\n1e-1,2\n", {.key = {"t"}})
+    CHECK(diff("t,x\n0.016666668,1\n0.1,2\n", "t,x\n0.0166666675,1\n1e-1,2\n",
+               {.table = {.key = {"t"}}})
               .equal());
-    CHECK(diff("tick,y,z\n0,1,2\n", "tick,y,z\n0,2,1\n", {.renames = {{"y", "z"}, {"z", "y"}}})
+    CHECK(diff("tick,y,z\n0,1,2\n", "tick,y,z\n0,2,1\n",
+               {.table = {.renames = {{"y", "z"}, {"z", "y"}}}})
               .equal());
 }
 
@@ -300,11 +302,9 @@ TEST_CASE("No cause is named where the evidence is in doubt") {
               .causes.empty());
 }
 
-TEST_CASE("An empty key and a header that is a comment are refused by name") {
+TEST_CASE("An empty key is refused by name") {
     CHECK_THAT(Workspace().refusal(R"(printf '\ntick\n0\n' >a; ticktape diff a a --key '')"),
                has("--key"));
-    CHECK_THROWS_WITH(diff("# tick,x\n0,1\n", "tick,x\n0,1\n"),
-                      has("a:1: the only header is a comment"));
 }
 
 }  // namespace

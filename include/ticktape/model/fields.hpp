@@ -39,6 +39,7 @@ struct FieldNotes {
     std::uint32_t shown = 4;  ///< Elements of a vector that are among the default columns.
     double least = -std::numeric_limits<double>::infinity();
     double most = std::numeric_limits<double>::infinity();
+    std::string_view id{};  ///< For a vector of entities: the field of an element that names it.
 };
 
 template <class Owner, class Member>
@@ -58,6 +59,14 @@ struct Field {
     [[nodiscard]] constexpr Field showing(std::uint32_t count) const {
         Field copy = *this;
         copy.notes.shown = count;
+        return copy;
+    }
+
+    /// A vector whose elements are entities. A trace has a row for each, however many there are.
+    /// `id` is the name of an integer in the elements' field list, which no two may have alike.
+    [[nodiscard]] constexpr Field by_id(std::string_view id) const {
+        Field copy = *this;
+        copy.notes.id = id;
         return copy;
     }
 

@@ -36,6 +36,9 @@ struct Column {
     ColumnKind kind = ColumnKind::number;
     /// Only for a column of a file: the cell as it is written there, until the next row.
     std::function<std::string_view()> read_verbatim{};
+    bool is_per_entity =
+        false;  ///< Whether it has a cell for each entity, and not one for the tick.
+    bool names_entity = false;  ///< Whether it says which entity a row is of.
 };
 
 }  // namespace ticktape

@@ -27,19 +27,22 @@ public:
     template <class State>
         requires requires { State::fields(); }
     TraceFile(const std::filesystem::path& path, State& state)
-        : TraceFile(path, default_columns(columns_of(leaves_of(state)))) {}
+        : TraceFile(path, {}, leaves_of(state)) {}
 
     TraceFile(TraceFile&& other) noexcept;
     TraceFile& operator=(TraceFile&& other) noexcept;
     ~TraceFile();
 
-    /// Reads each column.
+    /// Reads each column. A state with a vector `by_id` gets a row for each element too.
     void add_row(std::uint64_t tick);
 
     void finish();
 
 private:
     struct Parts;
+
+    TraceFile(const std::filesystem::path& path, std::vector<Column> columns,
+              const std::vector<Leaf>& state);
 
     std::unique_ptr<Parts> parts_;
 };

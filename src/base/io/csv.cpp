@@ -10,6 +10,7 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/io/cell_splitter.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -22,39 +23,6 @@ constexpr std::size_t most_lines_in_row = 100;
 bool is_formula(std::string_view text) {
     return !text.empty() &&
            std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
-}
-
-void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells) {
-    cells.clear();
-    for (std::size_t end = 0; end != std::string_view::npos; line.remove_prefix(end + 1)) {
-        end = line.find(separator);
-        cells.push_back(trim(line.substr(0, end)));
-    }
-}
-
-/// Splits a row that may have quotes. The cells refer to `unquoted`. False if a quote is left open.
-bool split_quoted(std::string_view line, char separator, std::vector<std::string_view>& cells,
-                  std::string& unquoted) {
-    cells.clear();
-    unquoted.clear();
-    unquoted.reserve(line.size());  // The cells must not move.
-    std::size_t start = 0;
-    bool inside = false;
-    const auto cell = [&] { return trim(std::string_view(unquoted).substr(start)); };
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        if (inside && line.substr(i).starts_with("\"\"")) {
-            unquoted += line[i++];
-        } else if (line[i] == '"' && (inside || cell().empty())) {
-            inside = !inside;
-        } else if (line[i] == separator && !inside) {
-            cells.push_back(cell());
-            start = unquoted.size();
-        } else {
-            unquoted += line[i];
-        }
-    }
-    cells.push_back(cell());
-    return !inside;
 }
 
 /// The separator under which `line` is a header, if there is one.
@@ -79,17 +47,21 @@ bool all_empty(std::span<const std::string_view> cells) {
 
 }  // namespace
 
-CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example,
-                     std::string_view remedy)
+CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example)
+    : CsvReader(
+          std::move(file), is_known,
+          Error("no header names " + quote(example), "start it with a line of column names")) {}
+
+CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, const Error& no_header)
     : file_(std::move(file)) {
     while (header_.empty()) {
         const std::optional<std::string_view> line = file_.next_line();
+        if (!line && preamble_.empty()) {
+            throw Error(file_.whole(), "the file is empty", "check the program that wrote it");
+        }
         if (!line || preamble_.size() == most_preamble_lines) {
             refuse_commented_header(is_known);
-            throw Error(file_.whole(),
-                        preamble_.empty() ? "the file is empty"
-                                          : fmt::format("no header names {}", quote(example)),
-                        preamble_.empty() ? "check the program that wrote it" : remedy);
+            throw no_header.at(file_.whole());
         }
         const std::string first_line(*line);
         std::optional<char> separator = header_separator(first_line, is_known);
@@ -99,18 +71,26 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
         if (separator) {
             separator_ = *separator;
             split_row(first_line);
-            if (cells_.size() > limits::csv_columns) {
-                throw Error(
-                    file_.location(),
-                    fmt::format("the header is past the limit of {} columns", limits::csv_columns),
-                    "check that this is the right file");
-            }
             header_.assign(cells_.begin(), cells_.end());
         } else {
             preamble_.emplace_back(first_line.substr(0, 1000));
         }
     }
     refuse_data_above_header();
+    settle_header();
+}
+
+CsvReader::CsvReader(InputFile file, char separator, std::vector<std::string> header)
+    : file_(std::move(file)), separator_(separator), header_(std::move(header)) {
+    settle_header();
+}
+
+void CsvReader::settle_header() {
+    if (header_.size() > limits::csv_columns) {
+        throw Error(file_.location(),
+                    fmt::format("the header is past the limit of {} columns", limits::csv_columns),
+                    "check that this is the right file");
+    }
     // A separator at the end of every line makes no column.
     while (header_.size() > 1 && header_.back().empty()) {
         header_.pop_back();
@@ -201,15 +181,20 @@ bool CsvReader::is_comment(std::string_view line) {
         return false;
     }
     split_quoted(line, separator_, cells_, unquoted_);
+    if (separator_ == blanks && cells_.front() == "#") {
+        return true;
+    }
     return cells_.size() < header_.size() || !all_empty(cells().subspan(header_.size())) ||
            all_empty(cells().subspan(1));
 }
 
 void CsvReader::split_row(std::string_view line) {
     if (line.find('"') == std::string_view::npos) {
+        line_ = line;
         split_plain(line, separator_, cells_);
         return;
     }
+    line_ = {};
     // A quoted cell may run over several lines. It can only end in one that has a quote.
     const Location start = file_.location();
     std::string row(line);
@@ -226,6 +211,9 @@ void CsvReader::split_row(std::string_view line) {
 }
 
 void CsvReader::check_width() {
+    if (cells_.size() > header_.size() && !all_empty(cells().subspan(header_.size()))) {
+        join_brackets(cells_);
+    }
     if (cells_.size() > header_.size() && all_empty(cells().subspan(header_.size()))) {
         cells_.resize(header_.size());
     }

@@ -17,10 +17,15 @@ using HeaderTest = std::function<bool(std::string_view cell)>;
 /// header, trims and unquotes cells, and passes over titles, `#` comments and blank rows.
 class CsvReader {
 public:
-    /// Reads up to the header: the first line with a cell that passes `is_known`. `example` names
-    /// such a cell, for the Error that is thrown if there is no header.
-    CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example,
-              std::string_view remedy = "start it with a line of column names");
+    /// Reads up to the header: the first line with a cell that passes `is_known`. Throws
+    /// `no_header` if there is none.
+    CsvReader(InputFile file, const HeaderTest& is_known, const Error& no_header);
+
+    /// The same, with an Error that gives `example` as such a cell.
+    CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example);
+
+    /// For a table whose layout is known. `file` is at its first row.
+    CsvReader(InputFile file, char separator, std::vector<std::string> header);
 
     /// Whether `line` would be taken for the header.
     static bool is_header(std::string_view line, const HeaderTest& is_known);
@@ -44,6 +49,9 @@ public:
     /// One cell for each name in the header, valid until the next row.
     [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
 
+    /// The row as it is written, until the file is read again. Empty if it has quotes.
+    [[nodiscard]] std::string_view line() const { return line_; }
+
     /// `cell` with a decimal comma turned into a point, if this file can have decimal commas.
     /// The result may refer to `scratch`.
     std::string_view with_decimal_point(std::string_view cell, std::string& scratch) const;
@@ -57,6 +65,7 @@ public:
 private:
     void refuse_commented_header(const HeaderTest& is_known) const;
     void refuse_data_above_header();
+    void settle_header();
     std::string with_rest_of_quote(std::string_view line);
     bool is_comment(std::string_view line);
     void split_row(std::string_view line);
@@ -67,6 +76,7 @@ private:
     bool keep_empty_rows_ = false;
     std::vector<std::string> preamble_;
     std::vector<std::string> header_;
+    std::string_view line_;
     std::vector<std::string_view> cells_;
     std::string unquoted_;
     std::function<void(std::string_view)> visit_comment_;

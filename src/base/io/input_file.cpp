@@ -91,7 +91,7 @@ std::vector<std::string_view> InputFile::peek_lines() {
     constexpr std::size_t most = 4 * block_size;
     std::string_view head = peek(most).substr(0, most);
     std::vector<std::string_view> lines;
-    while (!head.empty() && lines.size() < 1000) {
+    while (!head.empty() && lines.size() < most_peeked_lines) {
         lines.push_back(trim(take_until(head, line_end_)));
     }
     return lines;

@@ -15,6 +15,8 @@ namespace ticktape {
 /// they return last until the next such call.
 class InputFile {
 public:
+    static constexpr std::size_t most_peeked_lines = 1000;
+
     /// `-` is stdin.
     explicit InputFile(const std::filesystem::path& path);
 

@@ -25,21 +25,6 @@ private:
     std::string kind_;
 };
 
-/// A file of the process's own in the folder for temporary ones, which goes when this does.
-class ScratchFile {
-public:
-    /// Throws Error.
-    explicit ScratchFile(std::string_view extension);
-    ScratchFile(const ScratchFile&) = delete;
-    ScratchFile& operator=(const ScratchFile&) = delete;
-    ~ScratchFile();
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
-private:
-    std::filesystem::path path_;
-};
-
 struct ChildCommand {
     std::string command;          ///< For the shell. `{input}` stands for the name of `input`.
     std::filesystem::path input;  ///< Is also its stdin. It is removed if this process is killed.

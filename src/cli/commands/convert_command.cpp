@@ -20,15 +20,17 @@ ExitCode do_convert(const Invocation& invocation) {
 
 Command convert_command() {
     ArgumentList arguments({
-        {"IN", Arity::required, "", "A recording, a pattern or a replay; - is stdin"},
+        {"IN", Arity::required, "", "A recording, a pattern, a replay or a trace; - is stdin"},
         {"OUT", Arity::required, "",
          "A .csv, .tape or .rae; or a .rle, .mc, .txt or .png; - is stdout"},
         {"--to", Arity::optional, "EXTENSION", "The format, if not OUT's own"},
     });
-    arguments.with({OptionGroup::recording, OptionGroup::length, OptionGroup::pattern});
-    return {"convert", "Write a recording or a pattern in another format",
+    arguments.with(
+        {OptionGroup::recording, OptionGroup::length, OptionGroup::pattern, OptionGroup::table});
+    return {"convert", "Write a recording, a pattern or a trace in another format",
             "  ticktape convert run.ltm run.tape --remap arrows=wasd\n"
             "  ticktape convert keys.evemu input.csv --merge mouse.evemu --offset 0.4\n"
+            "  ticktape convert client.log client.csv --key frame --repeats last\n"
             "  ticktape convert primes.gif primes.mc --palette quinapalus",
             arguments.done(), do_convert};
 }

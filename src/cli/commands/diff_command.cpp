@@ -1,9 +1,11 @@
-#include <algorithm>
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
+#include "base/text.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/diff/diff_files.hpp"
@@ -14,30 +16,39 @@ namespace {
 DiffOptions diff_options(const Invocation& invocation) {
     DiffOptions options = invocation.comparison();
     options.columns = invocation.list("--columns");
-    if (invocation.has("--key")) {
-        options.key = invocation.list("--key");
-        if (options.key.empty() || std::ranges::count(options.key, "") > 0) {
-            throw Error({"--key"}, "a name is empty", "name the columns that tell rows apart");
-        }
-    }
+    options.overlap = invocation.has("--overlap");
     for (const std::string& text : invocation.list("--rename")) {
         const auto [from, to] = blame({"--rename"}, [&] { return read_pair(text, '=', "A=B"); });
-        options.renames.push_back({std::string(from), std::string(to)});
+        options.table.renames.push_back({std::string(from), std::string(to)});
     }
     return options;
 }
 
+std::vector<Moment> read_shifts(const Invocation& invocation) {
+    std::vector<Moment> shifts;
+    for (const std::string& text : invocation.list("--shift")) {
+        if (!shifts.emplace_back(Moment::of(text)).position()) {
+            throw Error({"--shift"}, "the shift is " + quote(text),
+                        "write a number, such as 3 or -0.05");
+        }
+    }
+    return shifts;
+}
+
 ExitCode do_diff(const Invocation& invocation) {
+    std::vector<std::filesystem::path> traces = {invocation.value("A")};
+    traces.insert(traces.end(), invocation.values("B").begin(), invocation.values("B").end());
     const DiffResult result =
-        diff_files({.traces = {invocation.value("A"), invocation.value("B")},
+        diff_files({.traces = traces,
+                    .shifts = read_shifts(invocation),
                     .options = diff_options(invocation),
                     .input = invocation.value("--input"),
                     .overrides = invocation.overrides(),
                     .report = invocation.value("--report"),
                     .most_listed = invocation.has("--all") ? SIZE_MAX : screenful_of_columns,
                     .warn = print_warning});
-    print(invocation.has("--json") ? to_json(result.difference) : result.text);
-    return success_if(result.difference.equal());
+    print(invocation.has("--json") ? to_json(result.vote) : result.text);
+    return success_if(result.vote.difference.equal());
 }
 
 }  // namespace
@@ -45,20 +56,25 @@ ExitCode do_diff(const Invocation& invocation) {
 Command diff_command() {
     ArgumentList arguments({
         {"A", Arity::required, "", "A trace; - is stdin"},
-        {"B", Arity::required, "", "The other trace"},
+        {"B", Arity::at_least_one, "", "The other trace; with more, they vote"},
         {"--columns", Arity::any, "LIST", "Compare only these columns"},
-        {"--key", Arity::optional, "LIST", "The columns that tell rows apart (default tick)"},
+        {"--overlap", Arity::none, "", "Compare only the span of keys that all have"},
+        {"--shift", Arity::optional, "N",
+         "B's keys are N later than A's; with more traces, a list"},
         {"--rename", Arity::any, "A=B", "Column A of the first trace is B in the second"},
         input_flag("--input", "A recording or replay, to show what was pressed"),
         output_flag("--report", "Also write an HTML page with charts"),
-        {"--all", Arity::none, "", "List every column that differs"},
+        {"--all", Arity::none, "", "List every column and entity that differs"},
         json_flag(),
     });
-    arguments.with_tolerances().with({OptionGroup::recording, OptionGroup::scene});
-    return {"diff", "Compare two CSV traces, from any program",
-            "  ticktape diff before.csv after.csv --input session.rae\n"
-            "  ./game --headless | ticktape diff golden.csv - --tolerance 'cam.*=2ulp'",
-            arguments.done(), do_diff};
+    arguments.with_tolerances().with(
+        {OptionGroup::table, OptionGroup::rotations, OptionGroup::recording, OptionGroup::scene});
+    return {
+        "diff", "Compare traces or logs, from any program",
+        "  ticktape diff before.csv after.csv --input session.rae\n"
+        "  ticktape diff host.jsonl peer1.jsonl peer2.jsonl --key frame --repeats last --overlap\n"
+        "  ./game --headless | ticktape diff golden.csv - --tolerance 'cam.*=2ulp'",
+        arguments.done(), do_diff};
 }
 
 }  // namespace ticktape

@@ -12,10 +12,10 @@ ExitCode do_plot(const Invocation& invocation) {
     if (kind == PictureKind::charts) {
         invocation.refuse({"--scale", "--crop", "--fps"},
                           "that is for a grid, drawn as .png or .gif");
-        plot_charts(request,
-                    {invocation.value("--key", "tick"), invocation.list("--columns"),
-                     invocation.list("--path")},
-                    invocation.models(), print_warning);
+        plot_charts(
+            request,
+            {invocation.value("--key"), invocation.list("--columns"), invocation.list("--path")},
+            invocation.models(), print_warning);
         return ExitCode::success;
     }
 
@@ -44,7 +44,8 @@ Command plot_command() {
         {"--crop", Arity::optional, "X,Y,W,H", "The cells to draw; for a window, its pixels"},
         {"--fps", Arity::optional, "N", "Frames a second (default 10)"},
     });
-    arguments.with({OptionGroup::criteria}, Use::refused).with_other_groups();
+    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
+        .with_other_groups();
     return {"plot", "Draw a trace or a grid",
             "  ticktape plot before.csv after.csv --columns body.pos -o both.svg\n"
             "  ticktape plot primes.mc --ticks 1e6 -o primes.png\n"

@@ -28,8 +28,9 @@ Command synctest_command() {
         {"--depth", Arity::optional, "N", "Roll back 1 to N ticks after each tick (default 8)"},
         json_flag(),
     });
-    arguments.with({OptionGroup::criteria}, Use::refused)
-        .with({OptionGroup::program, OptionGroup::rows, OptionGroup::columns}, Use::ignored)
+    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
+        .with({OptionGroup::program, OptionGroup::rows, OptionGroup::columns, OptionGroup::table},
+              Use::ignored)
         .with_other_groups();
     return {"synctest", "Roll back and resimulate, to find state that snapshots miss",
             "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12", arguments.done(),

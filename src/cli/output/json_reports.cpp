@@ -5,78 +5,11 @@
 #include "base/io/json_text.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "cli/output/diff_json.hpp"
 #include "sim/model/model_columns.hpp"
 
 namespace ticktape {
 namespace {
-
-Json json_of(const RowKey& key) {
-    if (key.tick && key.rest.empty()) {
-        return *key.tick;
-    }
-    return !key.tick && key.rest.size() == 1 && key.position() ? Json(*key.position())
-                                                               : Json(key.text());
-}
-
-/// JSON has no infinity, so the library writes a distance that is no number as null.
-Json json_of(const ColumnDifference& column) {
-    return {{"name", column.name},
-            {"first_tick", json_of(column.first)},
-            {"rows", column.rows},
-            {"largest_error", column.largest_distance},
-            {"largest_error_tick", json_of(column.largest_at)},
-            {"largest_error_ulps", column.largest_ulps ? Json(*column.largest_ulps) : Json()},
-            {"binary64", column.binary64}};
-}
-
-Json json_of(const Cause& cause) {
-    constexpr std::array kinds = {
-        "rounding_noise", "divergence",      "tick_shift",     "zero_signs",     "nan",
-        "truncated",      "swapped_columns", "negated_column", "too_few_digits", "hidden_state"};
-    Json json = {{"kind", kinds.at(static_cast<std::size_t>(cause.kind))}, {"text", cause.text}};
-    if (cause.at) {
-        json["tick"] = json_of(*cause.at);
-    }
-    return json;
-}
-
-template <class Items>
-Json json_list(const Items& items) {
-    Json list = Json::array();
-    for (const auto& item : items) {
-        list.push_back(json_of(item));
-    }
-    return list;
-}
-
-Json json_of(const Difference& difference) {
-    Json json;
-    json["equal"] = difference.equal();
-    json["rows"] = difference.shared_rows;
-    json["differing_rows"] = difference.differing_rows;
-    json["tolerated_cells"] = difference.tolerated_cells;
-    for (const ColumnDifference& column : difference.first_columns()) {
-        Json& first = json["first"];
-        first["tick"] = json_of(column.first);
-        first["columns"].push_back(column.name);
-        first["a"].push_back(column.first_values[0]);
-        first["b"].push_back(column.first_values[1]);
-        first["distance"].push_back(column.first_distance);
-        first["ulps"].push_back(column.first_ulps ? Json(*column.first_ulps) : Json());
-    }
-    json["columns"] = json_list(difference.columns);
-    json["causes"] = json_list(difference.causes);
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Surplus& surplus = difference.only_in[side];
-        Json& only = json[side == 0 ? "only_in_a" : "only_in_b"];
-        only["columns"] = surplus.columns;
-        only["rows"] = surplus.rows;
-        if (surplus.rows > 0) {
-            only["first_tick"] = json_of(surplus.first);
-        }
-    }
-    return json;
-}
 
 Json json_of(const CheckResult& result) {
     constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
@@ -85,7 +18,7 @@ Json json_of(const CheckResult& result) {
                  {"detail", result.detail},
                  {"warnings", result.warnings}};
     if (result.difference) {
-        json["diff"] = json_of(*result.difference);
+        json["diff"] = json_of_difference(*result.difference);
     }
     for (const Violation& violation : result.violations) {
         json["violations"].push_back({{"line", violation.where.line},
@@ -93,6 +26,9 @@ Json json_of(const CheckResult& result) {
                                       {"column", violation.column},
                                       {"wanted", violation.wanted},
                                       {"actual", violation.actual}});
+        if (!violation.entity.empty()) {
+            json["violations"].back()["entity"] = violation.entity;
+        }
     }
     return json;
 }
@@ -141,8 +77,8 @@ Json json_of(const ModelType& model) {
 
 }  // namespace
 
-std::string to_json(const Difference& difference) {
-    return json_text(json_of(difference));
+std::string to_json(const Vote& vote) {
+    return json_text(json_of_vote(vote));
 }
 
 std::string to_json(const SuiteResult& suite) {

@@ -8,10 +8,11 @@
 #include "tools/check/check_suite.hpp"
 #include "tools/search/fuzz_scenario.hpp"
 #include "tools/synctest/synctest.hpp"
+#include "verify/diff/vote.hpp"
 
 namespace ticktape {
 
-std::string to_json(const Difference& difference);
+std::string to_json(const Vote& vote);
 std::string to_json(const SuiteResult& suite);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);

@@ -17,15 +17,24 @@ std::string heading_of(OptionGroup group) {
         case OptionGroup::recording:
         case OptionGroup::length: return "Input";
         case OptionGroup::rows:
+        case OptionGroup::table:
         case OptionGroup::columns: return "Trace";
         case OptionGroup::pattern:
         case OptionGroup::circuit:
         case OptionGroup::engine: return "Wireworld";
         case OptionGroup::criteria: return "Criteria";
+        case OptionGroup::rotations: return "Comparison";
         case OptionGroup::resume: return "Snapshots";
     }
 
     return "";
+}
+
+Arity arity_of(const ScenarioOption& option) {
+    if (option.type == ValueType::flag) {
+        return Arity::none;
+    }
+    return option.is_table() || option.type == ValueType::list ? Arity::any : Arity::optional;
 }
 
 }  // namespace
@@ -74,9 +83,9 @@ std::vector<Argument> ArgumentList::done() {
 void ArgumentList::add(const ScenarioOption& option, Use use) {
     const std::string name = fmt::format("--{}", option.flag);
     if (!option.flag.empty() && find_named(arguments_, name) == nullptr) {
-        arguments_.push_back({name, option.is_table() ? Arity::any : Arity::optional,
-                              std::string(option.value_name), std::string(option.help), option.type,
-                              heading_of(option.group), &option, use});
+        arguments_.push_back({name, arity_of(option), std::string(option.value_name),
+                              std::string(option.help), option.type, heading_of(option.group),
+                              &option, use});
     }
 }
 

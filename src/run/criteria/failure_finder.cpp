@@ -65,8 +65,8 @@ Failure failure_of(const Violation& violation) {
 /// A program may leave out row 0. Any other lone row means that `until` has stopped one run first.
 std::optional<Failure> failure_of_lengths(const Difference& difference) {
     for (const Surplus& lone : difference.only_in) {
-        if (lone.rows > 0 && lone.first.tick > 0) {
-            const auto tick = static_cast<std::uint64_t>(*lone.first.tick);
+        if (lone.rows > 0 && lone.first.moment.tick > 0) {
+            const auto tick = static_cast<std::uint64_t>(*lone.first.moment.tick);
             const std::string summary = "only one run reaches tick " + std::to_string(tick);
             return Failure{FailureKind::disagreement, tick, {"tick"}, summary, summary + '\n'};
         }
@@ -78,12 +78,15 @@ Failure failure_of_cells(Difference difference) {
     difference.only_in = {};
     difference.causes.clear();  // One row is no evidence.
     Failure failure{FailureKind::disagreement,
-                    static_cast<std::uint64_t>(*difference.columns.front().first.tick),
+                    static_cast<std::uint64_t>(*difference.partings.front().key.moment.tick),
                     {},
                     summarise(difference),
                     describe_first_row(difference)};
     for (const ColumnDifference& column : difference.columns) {
         failure.marks.push_back(column.name);
+    }
+    if (difference.partings.front().only_in) {
+        failure.marks.emplace_back(entity_name);
     }
     return failure;
 }
@@ -176,7 +179,7 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
                     "name the columns to compare with --columns, or leave some out with --ignore");
     }
-    if (difference.columns.empty()) {
+    if (difference.partings.empty()) {
         return failure_of_lengths(difference);
     }
     return failure_of_cells(std::move(difference));

@@ -26,14 +26,19 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
          program_variables(scenario, choice, find_chosen_model(scenario, models), outline),
          choice.timeout});
     try {
-        rows_.emplace(InputFile({"its output"}, borrow(*child_)));
+        TableOptions options = plan.table;
+        options.keeps_vectors = true;
+        rows_.emplace(InputFile({"its output"}, borrow(*child_)), options);
     } catch (const Error& error) {
         throw bad_output(error);
     }
-    if (!read_row()) {
+    if (!rows_->doubt().empty()) {
+        warn_({}, rows_->doubt());
+    }
+    if (!read_tick()) {
         throw child_->failure("short trace", "printed a header and no rows");
     }
-    shows_start_ = rows_->key().tick == 0;
+    shows_start_ = rows_->tick().moment().tick == 0;
     if (last_tick_ == 0) {
         require_start();
     }
@@ -59,7 +64,7 @@ RecordingOutline ProgramSubject::write_input(const Scenario& scenario, const Run
 }
 
 std::vector<Column> ProgramSubject::select(std::string_view pattern) const {
-    ColumnPicker picker(rows_->columns(), rows_->key_columns());
+    ColumnPicker picker(rows_->columns(), key_columns());
     if (!picker.pick(pattern)) {
         throw no_such_column(pattern, rows_->columns(), "name one that the program prints");
     }
@@ -68,7 +73,7 @@ std::vector<Column> ProgramSubject::select(std::string_view pattern) const {
 
 std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
     const SourcedText list = choice.list.value_or(SourcedText{"*", {}});
-    ColumnPicker picker(rows_->columns(), rows_->key_columns());
+    ColumnPicker picker(rows_->columns(), key_columns());
     for (const std::string_view pattern : split(list.text, ',')) {
         if (picker.pick(pattern)) {
             continue;
@@ -80,11 +85,58 @@ std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
         }
         warn_(list.where, cause);
     }
-    if (picker.indexes().empty() && list.text != tick_name) {
+    std::vector<Column> columns = as_printed(picker, list.text);
+    if (columns.empty() && list.text != tick_name) {
         throw child_->failure("no columns",
                               "printed the tick and none of the columns that are wanted");
     }
-    return picker.columns();
+    if (find_named(columns, tick_name) != nullptr) {
+        throw Error(list.where, "the program prints a column 'tick' that is not its key",
+                    "leave out --key and --by-row, or name its other columns with --columns");
+    }
+    return columns;
+}
+
+/// The entity's name comes first, if it is needed, and a vector in one cell stays so.
+std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
+                                               std::string_view list) const {
+    const ColumnSet& all = rows_->columns();
+    const std::vector<std::size_t>& picked = picker.indexes();
+    const auto is_asked_for = [&](const Column& column) {
+        return std::ranges::any_of(split(list, ','), [&](std::string_view pattern) {
+            return selects(pattern, column.name);
+        });
+    };
+    const bool has_entity_rows =
+        std::ranges::any_of(picked, [&](std::size_t index) { return all[index].is_per_entity; });
+    std::vector<Column> columns;
+    for (const Column& column : all.all()) {
+        if (column.names_entity && (has_entity_rows || is_asked_for(column))) {
+            columns.push_back(column);
+        }
+    }
+    for (const std::size_t index : picked) {
+        if (const auto whole = rows_->whole_of(index);
+            !whole || std::ranges::count(picked, *whole) == 0) {
+            columns.push_back(all[index]);
+        }
+    }
+    return columns;
+}
+
+std::vector<std::size_t> ProgramSubject::key_columns() const {
+    std::vector<std::size_t> keys = {rows_->key_column()};
+    for (std::size_t column = 0; column < rows_->columns().size(); ++column) {
+        if (rows_->columns()[column].names_entity) {
+            keys.push_back(column);
+        }
+    }
+    return keys;
+}
+
+std::string_view ProgramSubject::show_row(std::size_t row) {
+    rows_->show_row(row);
+    return rows_->entity();
 }
 
 bool ProgramSubject::advance(std::uint64_t target) {
@@ -92,13 +144,13 @@ bool ProgramSubject::advance(std::uint64_t target) {
         return false;
     }
     const bool first_row_is_unused = tick_ == 0 && !shows_start_;
-    if (!first_row_is_unused && !read_row()) {
+    if (!first_row_is_unused && !read_tick()) {
         throw child_->failure(
             "short trace",
             fmt::format("printed a short trace: it ends at tick {} of {}", tick_, last_tick_));
     }
     const std::uint64_t due = std::min(target, last_tick_);
-    const std::int64_t printed = rows_->key().tick.value_or(-1);
+    const std::int64_t printed = rows_->tick().moment().tick.value_or(-1);
     if (printed < 0 || std::cmp_greater(printed, due)) {
         throw wrong_tick(due);
     }
@@ -107,7 +159,7 @@ bool ProgramSubject::advance(std::uint64_t target) {
 }
 
 void ProgramSubject::finish() {
-    if (read_row()) {
+    if (read_tick()) {
         throw child_->failure("long trace",
                               fmt::format("printed rows after the last tick, {}", tick_));
     }
@@ -119,11 +171,11 @@ void ProgramSubject::require_start() {
     }
 }
 
-bool ProgramSubject::read_row() {
+bool ProgramSubject::read_tick() {
     try {
-        const bool has_row = rows_->next_row();
+        const bool has_tick = rows_->next_tick();
         child_->note_progress();
-        return has_row;
+        return has_tick;
     } catch (const Error& error) {
         throw bad_output(error);
     }
@@ -136,7 +188,7 @@ ProgramFailure ProgramSubject::bad_output(const Error& error) {
 
 ProgramFailure ProgramSubject::wrong_tick(std::uint64_t due) {
     return child_->failure("wrong tick", fmt::format("printed tick {} where tick {} was due",
-                                                     rows_->key().text(), due));
+                                                     rows_->tick().moment().text(), due));
 }
 
 }  // namespace ticktape

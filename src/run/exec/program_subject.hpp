@@ -10,9 +10,10 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/io/scratch_file.hpp"
 #include "base/process/child_process.hpp"
 #include "run/loop/subject.hpp"
-#include "table/file_table.hpp"
+#include "table/files/file_table.hpp"
 
 namespace ticktape {
 
@@ -25,6 +26,10 @@ public:
                    Warn warn);
 
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override;
+    [[nodiscard]] bool has_entities() const override { return rows_->has_entities(); }
+    [[nodiscard]] bool omits_cells() const override { return rows_->omits_cells(); }
+    std::size_t count_rows() override { return rows_->tick().size(); }
+    std::string_view show_row(std::size_t row) override;
 
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }
@@ -36,7 +41,10 @@ public:
 
 private:
     RecordingOutline write_input(const Scenario& scenario, const RunPlan& plan);
-    bool read_row();
+    [[nodiscard]] std::vector<std::size_t> key_columns() const;
+    [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
+                                                 std::string_view list) const;
+    bool read_tick();
     [[nodiscard]] ProgramFailure bad_output(const Error& error);
     [[nodiscard]] ProgramFailure wrong_tick(std::uint64_t due);
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
@@ -74,7 +76,7 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     }
 
     columns_.emplace(model, *simulation_, *digests_, static_cast<bool>(scenario.scene),
-                     circuit_.columns());
+                     circuit_.columns(), plan.table.entity);
 }
 
 bool ModelSubject::advance(std::uint64_t target) {
@@ -145,6 +147,7 @@ std::vector<Column> ModelSubject::trace_columns(const ColumnChoice& choice) {
         std::vector<Column> usual;
         std::ranges::copy_if(columns_->set().all(), std::back_inserter(usual),
                              std::not_fn(&Column::hidden));
+        columns_->entities().add_id_column(usual);
         return usual;
     }
     return blame(choice.list->where, [&] {
@@ -156,6 +159,7 @@ std::vector<Column> ModelSubject::trace_columns(const ColumnChoice& choice) {
         for (const Column& column : chosen) {
             will_read(column);
         }
+        columns_->entities().add_id_column(chosen);
         return chosen;
     });
 }
@@ -167,9 +171,18 @@ std::vector<Column> ModelSubject::select(std::string_view pattern) const {
 }
 
 void ModelSubject::pick(ColumnPicker& picker, std::string_view pattern) const {
-    if (!picker.pick(pattern) && !matches_glob(pattern, tick_name)) {
+    const bool is_key =
+        matches_glob(pattern, tick_name) || (has_entities() && matches_glob(pattern, entity_name));
+    if (!picker.pick(pattern) && !is_key) {
         throw no_such_column(pattern, columns_->set(), "`ticktape models NAME` lists a model's");
     }
+}
+
+std::size_t ModelSubject::count_rows() {
+    if (!has_entities()) {
+        return 1;
+    }
+    return blame({fmt::format("tick {}", tick_)}, [this] { return columns_->entities().gather(); });
 }
 
 void ModelSubject::will_read(const Column& column) {

@@ -26,6 +26,9 @@ public:
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override;
     void will_read(const Column& column) override;
     std::vector<Column> new_columns() override { return columns_->new_columns(); }
+    [[nodiscard]] bool has_entities() const override { return !columns_->entities().empty(); }
+    std::size_t count_rows() override;
+    std::string_view show_row(std::size_t row) override { return columns_->entities().show(row); }
 
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }

@@ -15,6 +15,7 @@ Run::Run(Subject& subject, const RunPlan& plan, Location name)
       tick_(subject.tick()),
       next_row_tick_(rows_.first_from(subject.shows_start() ? tick_ : tick_ + 1)) {
     std::vector<Column> all = subject.trace_columns(plan.columns);
+    has_all_rows_ = std::ranges::any_of(all, &Column::is_per_entity);
     all.insert(all.begin(), tick_column(tick_));
     columns_ = ColumnSet(std::move(all));
 }
@@ -31,6 +32,21 @@ void Run::watch(Watcher& watcher) {
 }
 
 bool Run::next_row() {
+    if (rows_left_ == 0) {
+        if (!next_tick()) {
+            return false;
+        }
+        rows_left_ = has_all_rows_ ? subject_.count_rows() : 1;
+        next_row_ = 0;
+    }
+    --rows_left_;
+    const std::string_view entity = subject_.show_row(next_row_++);
+    entity_ = has_all_rows_ ? entity : std::string_view();
+    return true;
+}
+
+/// Goes to the next that gets rows.
+bool Run::next_tick() {
     while (tick_ < next_row_tick_ && advance(next_row_tick_)) {
     }
     if (last_row_tick_ == tick_) {
@@ -44,7 +60,7 @@ bool Run::next_row() {
 
 bool Run::pass_on() {
     if (!subject_.can_pass_over_rows()) {
-        return next_row();
+        return next_tick();
     }
     if (advance(forever)) {
         return true;
@@ -93,7 +109,7 @@ Reading Run::reading(std::size_t column) {
 
 bool Run::expects_pause() const {
     constexpr std::uint64_t ticks_between_pauses = 1 << 16;
-    return next_row_tick_ / ticks_between_pauses != tick_ / ticks_between_pauses;
+    return rows_left_ == 0 && next_row_tick_ / ticks_between_pauses != tick_ / ticks_between_pauses;
 }
 
 }  // namespace ticktape

@@ -12,7 +12,8 @@
 
 namespace ticktape {
 
-/// A subject as a table, whose first column is the tick. Memory does not grow with its length. The
+/// A subject as a table, whose first column is the tick. A tick has one row, unless some of the
+/// columns are of entities. Memory does not grow with its length. The
 /// functions throw what the subject's do.
 class Run final : public Table {
 public:
@@ -26,6 +27,11 @@ public:
     bool next_row() override;
     [[nodiscard]] Reading reading(std::size_t column) override;
     [[nodiscard]] Location location() const override { return name_; }
+    [[nodiscard]] std::size_t key_column() const override { return 0; }
+    [[nodiscard]] bool has_entities() const override {
+        return has_all_rows_ && subject_.has_entities();
+    }
+    [[nodiscard]] std::string_view entity() const override { return entity_; }
     [[nodiscard]] bool expects_pause() const override;
 
     /// In place of `next_row`, once nobody reads rows: goes on for the watchers' sake alone, so
@@ -35,6 +41,7 @@ public:
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
 
 private:
+    bool next_tick();
     bool advance(std::uint64_t target);
     void end();
 
@@ -45,6 +52,10 @@ private:
     std::uint64_t next_row_tick_;
     std::optional<std::uint64_t> last_row_tick_;
     bool has_ended_ = false;
+    bool has_all_rows_ = false;  ///< Whether a tick has all the rows that the subject has for it.
+    std::size_t rows_left_ = 0;  ///< In this tick.
+    std::size_t next_row_ = 0;   ///< Likewise.
+    std::string_view entity_;
     ColumnSet columns_;
     std::vector<Watcher*> watchers_;
     std::vector<std::string> spellings_;  ///< For each column, what its last `reading` refers to.

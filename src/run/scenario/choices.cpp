@@ -80,6 +80,16 @@ DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelTyp
                               DiffOptions flags) {
     const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;
     flags.column_tolerances.insert(flags.column_tolerances.begin(), own.begin(), own.end());
+    flags.rotations = scenario.criteria.rotations;
+    if (const TableOptions& printed = scenario.plan.table; scenario.plan.subject.command) {
+        // A run calls its key `tick`, but a golden may be the program's own log.
+        flags.table = printed;
+        flags.table.key.front() = tick_name;
+        flags.table.other_key = printed.key.front();
+        flags.table.by_row = false;
+        flags.table.has_header = true;
+        flags.table.requires_entity = false;
+    }
     flags.keys_suffice = scenario.circuit.until.has_value();  // The last tick is then a result.
     if (reimplements_model(scenario, models)) {
         flags.optional.emplace_back(hash_name);

@@ -6,13 +6,13 @@
 namespace ticktape {
 
 std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
-    if (difference.columns.empty() || !scenario.input.recording) {
+    if (difference.partings.empty() || !scenario.input.recording) {
         return "";
     }
-    std::vector<std::optional<std::int64_t>> ticks = {difference.columns.front().first.tick};
+    std::vector<std::optional<std::int64_t>> ticks = {difference.partings.front().key.moment.tick};
     for (const Cause& cause : difference.causes) {
-        if (cause.at && cause.at->tick != ticks.back() && ticks.size() < 2) {
-            ticks.push_back(cause.at->tick);
+        if (cause.at && cause.at->moment.tick != ticks.back() && ticks.size() < 2) {
+            ticks.push_back(cause.at->moment.tick);
         }
     }
     std::string text;

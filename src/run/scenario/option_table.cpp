@@ -41,6 +41,12 @@ void set_pattern(Draft draft, Given given) {
     draft.circuit.pattern = given.input();
 }
 
+void add_quaternions(Draft draft, Given given) {
+    for (const std::string_view pattern : split(given.text, ',')) {
+        draft.criteria.rotations.quaternions.push_back({std::string(pattern), given.where});
+    }
+}
+
 constexpr Prerequisite a_program{"--exec",
                                  [](Scenario& s) { return s.plan.subject.command.has_value(); }};
 constexpr Prerequisite a_recording{
@@ -81,6 +87,22 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"columns", "trace.columns", Group::columns, Type::text, "LIST",
      "Column names or globs, separated by commas",
      [](Draft d, Given g) { d.plan.columns.list = g.sourced(); }},
+
+    {"key", "key", Group::table, Type::text, "LIST",
+     "The column of the tick or time (default tick); further ones name the entity",
+     [](Draft d, Given g) { d.plan.table.key = read_key_list(g.text); }, &a_program},
+    {"entity", "entity", Group::table, Type::text, "COLUMN",
+     "The column that tells a tick's rows apart; of a model, a vector's id",
+     [](Draft d, Given g) { d.plan.table.entity = g.text; }},
+    {"repeats", "repeats", Group::table, Type::text, "last|in-order",
+     "A tick that is logged again replaces the old one, or is another row",
+     [](Draft d, Given g) { d.plan.table.repeats = read_repeat_rule(g.text); }, &a_program},
+    {"by-row", "by_row", Group::table, Type::flag, "", "There is no key; number the rows from 1",
+     [](Draft d, Given g) { d.plan.table.by_row = read_flag(g.text, "'by_row'"); }, &a_program},
+    {"no-header", "no_header", Group::table, Type::flag, "",
+     "There is no header; number the columns from 1",
+     [](Draft d, Given g) { d.plan.table.has_header = !read_flag(g.text, "'no_header'"); },
+     &a_program},
 
     {"", "input", Group::recording, Type::input_file, "", "", set_recording},
     {"", "tape", Group::recording, Type::quoted_text, "", "", set_recording},
@@ -146,6 +168,11 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"against-set", "against.params", Group::criteria, Type::table, "KEY=VALUE",
      "Or with this parameter changed",
      [](Draft d, Given g) { d.criteria.against.assignments.push_back(g.sourced()); }},
+    {"wrap", "wrap", Group::rotations, Type::table, "GLOB=TURN",
+     "Angles that are whole turns apart are the same: 360 or 2pi",
+     [](Draft d, Given g) { d.criteria.rotations.wraps.push_back(read_wrap(g.text, g.where)); }},
+    {"quaternion", "quaternion", Group::rotations, Type::list, "GLOB",
+     "In these columns, q and -q are the same", add_quaternions},
 
     {"resume", "", Group::resume, Type::input_file, "FILE",
      "Go on from this snapshot of the same run",

@@ -19,6 +19,8 @@ struct OptionValue;
 enum class ValueType : std::uint8_t {
     text,
     count,
+    flag,        ///< On the command line it takes no value.
+    list,        ///< With commas between. Each use adds to it.
     input_file,  ///< In a replay, it is relative to that.
     output_file,
     quoted_text,  ///< What a file would hold.
@@ -39,10 +41,12 @@ enum class OptionGroup : std::uint8_t {
     length,
     rows,
     columns,
+    table,    ///< How a trace is read.
     pattern,  ///< How one is read.
     circuit,
     engine,
     criteria,
+    rotations,
     resume,
 };
 

@@ -41,4 +41,17 @@ fs::path golden_of(const fs::path& replay) {
     return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
 }
 
+fs::path stored_golden_of(const fs::path& replay) {
+    fs::path own = golden_of(replay);
+    if (fs::exists(own)) {
+        return own;
+    }
+    for (const char* extension : {".jsonl", ".jsonl.gz", ".log", ".log.gz", ".txt", ".txt.gz"}) {
+        if (fs::path log = fs::path(own).replace_extension(extension); fs::exists(log)) {
+            return log;
+        }
+    }
+    return own;
+}
+
 }  // namespace ticktape

@@ -14,4 +14,7 @@ bool has_golden_name(const std::filesystem::path& path);
 /// The gzipped golden if only that exists, and otherwise the plain one.
 std::filesystem::path golden_of(const std::filesystem::path& replay);
 
+/// The same if that exists, and otherwise a game's own log in its place, such as NAME.trace.jsonl.
+std::filesystem::path stored_golden_of(const std::filesystem::path& replay);
+
 }  // namespace ticktape

@@ -1,6 +1,7 @@
 #include "run/scenario/replay_writer.hpp"
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -47,8 +48,9 @@ std::string plain_value(const OptionValue& value, const fs::path& folder) {
         const fs::path file = fs::weakly_canonical(fs::absolute(value.path()));
         return toml_string(fs::proximate(file, folder).generic_string());
     }
-    return value.option->type == ValueType::count ? toml_value(value.text)
-                                                  : toml_string(value.text);
+    const bool is_bare =
+        value.option->type == ValueType::count || value.option->type == ValueType::flag;
+    return is_bare ? toml_value(value.text) : toml_string(value.text);
 }
 
 void write_value(TomlDocument& document, const OptionValue& value, const fs::path& folder) {
@@ -84,7 +86,12 @@ std::string replay_text(const Scenario& scenario, std::span<const OptionValue> v
     const fs::path base = fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder));
     TomlDocument document;
     document.set({}, "format", "1");
-    for (const OptionValue& value : values) {
+    std::map<const ScenarioOption*, std::string> lists;
+    for (OptionValue value : values) {
+        if (value.option->type == ValueType::list) {
+            std::string& list = lists[value.option];
+            value.text = list.append(list.empty() ? 0 : 1, ',').append(value.text);
+        }
         if (belongs_in_replay(*value.option, scenario)) {
             write_value(document, value, base);
         }

@@ -11,6 +11,7 @@
 
 #include "base/sourced_text.hpp"
 #include "input/clip.hpp"
+#include "table/table_options.hpp"
 #include "table/watcher.hpp"
 
 namespace ticktape {
@@ -56,6 +57,7 @@ struct RunPlan {
     SubjectChoice subject;
     RowChoice rows;
     ColumnChoice columns;
+    TableOptions table;  ///< How a program's trace is read. Its `entity` is for a model too.
     std::optional<std::uint64_t> ticks;  ///< By default as many as the input has.
     const Clip* clip = nullptr;          ///< In place of the recording. It must outlive the run.
     EngineOptions engine;                ///< How a grid is computed.

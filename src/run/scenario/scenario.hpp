@@ -14,6 +14,7 @@
 #include "run/scenario/options.hpp"
 #include "run/scenario/run_plan.hpp"
 #include "run/scenario/scene_ref.hpp"
+#include "verify/diff/rotations.hpp"
 #include "verify/diff/tolerance.hpp"
 #include "verify/expect/expectation.hpp"
 
@@ -43,6 +44,7 @@ struct Against {
 struct Criteria {
     NamedItems<Expectation> expectations;     ///< In the order in which they were given.
     std::vector<ColumnTolerance> tolerances;  ///< For its golden, and for `against`.
+    Rotations rotations;                      ///< Likewise.
     Against against;
     bool shapes_golden = false;  ///< Whether the replay has a `[trace]`.
 };

@@ -140,6 +140,12 @@ void ScenarioBuilder::add_numbered_table(const Override& given) {
     } while (!trim(rest).empty());
 }
 
+ScenarioDraft scenario_of_flags(std::span<const Override> overrides) {
+    ScenarioBuilder builder;
+    builder.add_flags(overrides);
+    return builder.build();
+}
+
 ScenarioDraft load_scenario(const std::filesystem::path& path,
                             std::span<const Override> overrides) {
     ScenarioBuilder builder;

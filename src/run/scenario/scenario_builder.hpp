@@ -48,4 +48,7 @@ ScenarioDraft load_scenario(const std::filesystem::path& path, std::span<const O
 ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, InputFile file,
                                         std::span<const Override> overrides);
 
+/// What the flags say without any file. Throws Error.
+ScenarioDraft scenario_of_flags(std::span<const Override> overrides);
+
 }  // namespace ticktape

@@ -55,7 +55,8 @@ double largest_real(const LeafInfo& leaf, void* address) {
 
 }  // namespace
 
-LeafColumns::LeafColumns(std::span<const Leaf> leaves) {
+LeafColumns::LeafColumns(std::span<const Leaf> leaves, const EntityRows* entities)
+    : entities_(entities) {
     bool has_grid = false;
     for (const Leaf& leaf : leaves) {
         if (leaf.is_number()) {
@@ -87,8 +88,11 @@ Column& LeafColumns::add_column(const Place& place, std::string_view part, std::
         void* const address = locate();  // NOLINT(misc-const-correctness): some readers need it.
         return address != nullptr ? Value(read_at(address)) : Value(Absent{});
     };
-    return columns_.emplace_back(
-        Column{detail::join_path(place.name, part), meaning, read, place.hidden});
+    return columns_.emplace_back(Column{.name = detail::join_path(place.name, part),
+                                        .meaning = meaning,
+                                        .read = read,
+                                        .hidden = place.hidden,
+                                        .is_per_entity = place.is_per_entity});
 }
 
 void LeafColumns::add(const Place& place) {
@@ -118,14 +122,30 @@ void LeafColumns::add_vector(const Place& place) {
     add_column(place, "count", "elements", [list = leaf.list](const void* address) {
         return std::uint64_t{list->size(address)};
     });
-    Vector& vector = vectors_.emplace_back(Vector{place});
-    while (vector.covered < std::max<std::size_t>(leaf.notes.shown, addressable_elements)) {
-        add_element(vector);
+    if (const auto of_entities = entities_ != nullptr ? entities_->find(leaf) : std::nullopt) {
+        add_entities(place, *of_entities);
+    } else {
+        Vector& vector = vectors_.emplace_back(Vector{place});
+        while (vector.covered < std::max<std::size_t>(leaf.notes.shown, addressable_elements)) {
+            add_element(vector);
+        }
     }
     if (has_reals(leaf)) {
         const auto read = [leaf](void* address) { return largest_real(leaf, address); };
         add_column(place, "largest", "the largest magnitude of a real in any element", read)
             .hidden = true;
+    }
+}
+
+void LeafColumns::add_entities(const Place& place, std::size_t vector) {
+    const std::vector<Leaf>& parts = place.leaf.list->element_leaves;
+    for (const Leaf& part : parts) {
+        const bool repeats_id = &part == entities_->id_of(vector) && parts.size() > 1;
+        const auto locate = [entities = entities_, vector, &part] {
+            return entities->locate(vector, part);
+        };
+        add({part, detail::join_path(place.name, part.name),
+             place.hidden || part.notes.hidden || repeats_id, locate, true});
     }
 }
 
@@ -141,7 +161,8 @@ void LeafColumns::add_element(Vector& vector) {
             const bool is_there = address != nullptr && index < list->size(address);
             return is_there ? list->locate(address, index, part) : nullptr;
         };
-        add({part, detail::join_path(name, part.name), hidden || part.notes.hidden, locate});
+        add({part, detail::join_path(name, part.name), hidden || part.notes.hidden, locate,
+             whole.is_per_entity});
     }
 }
 

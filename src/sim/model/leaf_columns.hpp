@@ -12,12 +12,15 @@
 
 #include <ticktape/model/column.hpp>
 
+#include "sim/model/entity_rows.hpp"
+
 namespace ticktape {
 
 class LeafColumns {
 public:
-    /// The object that the leaves are of must outlive the columns.
-    explicit LeafColumns(std::span<const Leaf> leaves);
+    /// The object that the leaves are of must outlive the columns, and so must `entities`. The
+    /// vectors of those get one column for each field, and none for each element.
+    explicit LeafColumns(std::span<const Leaf> leaves, const EntityRows* entities = nullptr);
 
     /// The columns that have been made since the last call. The first call gives those that
     /// `columns_of` does.
@@ -36,6 +39,7 @@ private:
         std::string name;
         bool hidden = false;
         Locator locate;
+        bool is_per_entity = false;
     };
 
     struct Vector {
@@ -46,11 +50,13 @@ private:
     void add(const Place& place);
     void add_grid(const Place& place);
     void add_vector(const Place& place);
+    void add_entities(const Place& place, std::size_t vector);
     void add_element(Vector& vector);
     template <class Read>
     Column& add_column(const Place& place, std::string_view part, std::string_view meaning,
                        const Read& read_at);
 
+    const EntityRows* entities_;
     std::deque<Leaf> leaves_;  ///< Those that places refer to, unless they are a `ListType`'s.
     std::deque<Vector> vectors_;
     std::vector<Column> columns_;

@@ -58,8 +58,8 @@ ColumnSet distinct_columns(std::vector<Column> columns) {
 }  // namespace
 
 ModelColumns::ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
-                           bool has_scene, std::vector<Column> more)
-    : leaves_(simulation.state()) {
+                           bool has_scene, std::vector<Column> more, std::string_view entity)
+    : entities_(simulation.state(), entity), leaves_(simulation.state(), &entities_) {
     std::vector<Column> columns = leaves_.take();
     for (Column& column : simulation.computed_columns()) {
         column.kind = shown_kind(column);
@@ -68,7 +68,19 @@ ModelColumns::ModelColumns(const ModelInfo& model, Simulation& simulation, State
     }
     append_columns(columns, digest_columns(model, digests));
     append_columns(columns, std::move(more));
+    for (Column& column : columns) {
+        entities_.keep_to_first_row(column);
+    }
     set_ = distinct_columns(std::move(columns));
+}
+
+std::vector<Column> ModelColumns::new_columns() {
+    leaves_.grow();
+    std::vector<Column> columns = leaves_.take();
+    for (Column& column : columns) {
+        entities_.keep_to_first_row(column);
+    }
+    return columns;
 }
 
 Grid* find_grid(Simulation& simulation) {
@@ -83,7 +95,9 @@ Grid* find_grid(Simulation& simulation) {
 std::vector<Column> list_columns(const ModelType& model) {
     const std::unique_ptr<Simulation> simulation = model.create(model.presets.front().params, {});
     StateDigests digests(*simulation);
-    std::vector<Column> columns = columns_of(simulation->state());
+    const EntityRows entities(simulation->state(), "");
+    std::vector<Column> columns = LeafColumns(simulation->state(), &entities).take();
+    entities.add_id_column(columns);
     append_columns(columns, simulation->computed_columns());
     append_columns(columns, digest_columns(model, digests));
     for (Column& column : columns) {

@@ -13,19 +13,20 @@ namespace ticktape {
 class ModelColumns {
 public:
     /// They read from `simulation`, which has started, and from `digests`. `more` come last. Throws
-    /// Error if two columns have one name.
+    /// Error if two columns have one name. `entity` is the choice that `EntityRows` takes.
     ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
-                 bool has_scene, std::vector<Column> more);
+                 bool has_scene, std::vector<Column> more, std::string_view entity);
 
     [[nodiscard]] const ColumnSet& set() const { return set_; }
 
     /// Of the elements that vectors have gained since the last call, past those in `set`.
-    std::vector<Column> new_columns() {
-        leaves_.grow();
-        return leaves_.take();
-    }
+    std::vector<Column> new_columns();
+
+    [[nodiscard]] EntityRows& entities() { return entities_; }
+    [[nodiscard]] const EntityRows& entities() const { return entities_; }
 
 private:
+    EntityRows entities_;
     LeafColumns leaves_;
     ColumnSet set_;
 };

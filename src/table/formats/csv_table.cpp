@@ -10,36 +10,27 @@
 #include <utility>
 #include <vector>
 
+#include "table/formats/separated_rows.hpp"
 #include "table/spelling_cache.hpp"
 #include "table/table_format.hpp"
 
 namespace ticktape {
 namespace {
 
-class CsvRowReader final : public RowReader {
-public:
-    CsvRowReader(InputFile file, const HeaderTest& is_key, std::string_view key)
-        : csv_(std::move(file), is_key, key,
-               "start it with a line of column names, or name the column that numbers its rows "
-               "with --key") {}
+HeaderTest key_test(const TableOptions& options) {
+    return [&options](std::string_view cell) { return options.is_key(cell); };
+}
 
-    [[nodiscard]] const std::vector<std::string>& header() const override { return csv_.header(); }
+bool has_csv_header(std::span<const std::string_view> lines, const TableOptions& options) {
+    return options.has_header && std::ranges::any_of(lines, [&](std::string_view line) {
+               return !line.starts_with('{') && CsvReader::is_header(line, key_test(options));
+           });
+}
 
-    std::optional<std::span<const std::string_view>> next_row() override {
-        return csv_.next_row() ? std::optional(csv_.cells()) : std::nullopt;
-    }
-
-    std::string_view with_decimal_point(std::string_view cell,
-                                        std::string& scratch) const override {
-        return csv_.with_decimal_point(cell, scratch);
-    }
-
-    [[nodiscard]] std::optional<char> separator() const override { return csv_.separator(); }
-    [[nodiscard]] InputFile& file() override { return csv_.file(); }
-
-private:
-    CsvReader csv_;
-};
+std::unique_ptr<RowReader> start_csv_reader(InputFile file, const TableOptions& options) {
+    const Error no_header = no_rows_found(file.whole(), options);
+    return read_separated_rows(CsvReader(std::move(file), key_test(options), no_header), options);
+}
 
 class CsvRowWriter final : public RowWriter {
 public:
@@ -106,11 +97,7 @@ private:
 }  // namespace
 
 const TableFormat csv_format{
-    ".csv", [](InputFile&) { return true; },
-    [](InputFile file, const HeaderTest& is_key,
-       std::string_view key) -> std::unique_ptr<RowReader> {
-        return std::make_unique<CsvRowReader>(std::move(file), is_key, key);
-    },
+    ".csv", has_csv_header, start_csv_reader,
     [](std::span<const Column> columns, Sink& sink, FileStart start) -> std::unique_ptr<RowWriter> {
         return std::make_unique<CsvRowWriter>(columns, sink, start);
     }};

@@ -22,7 +22,7 @@
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "table/copy_table.hpp"
-#include "table/file_table.hpp"
+#include "table/files/tick_reader.hpp"
 #include "view/diff_picture.hpp"
 
 namespace ticktape {
@@ -41,10 +41,10 @@ Verdict verdict_of_notes(const CheckResult& result) {
     return result.summary.empty() ? Verdict::passed : Verdict::failed;
 }
 
-bool is_sound_trace(const fs::path& path) {
+bool is_sound_trace(const fs::path& path, const TableOptions& options) {
     try {
-        FileTable table{InputFile(path)};
-        while (table.next_row()) {
+        TickReader reader(InputFile(path), options);
+        for (TickRows tick; reader.read(tick);) {
         }
         return true;
     } catch (const Error&) {
@@ -67,7 +67,8 @@ public:
           criteria_(scenario_.criteria),
           plan_(scenario_.plan),
           golden_(golden_of(replay)),
-          has_golden_(fs::exists(golden_)) {
+          stored_golden_(stored_golden_of(replay)),
+          has_golden_(fs::exists(stored_golden_)) {
         plan_.columns.is_strict = options.update;
     }
 
@@ -102,12 +103,12 @@ public:
         }
     }
 
-    [[nodiscard]] std::string picture() const {
-        DiffPicture picture;
+    [[nodiscard]] std::string picture(const Difference& difference) const {
+        DiffPicture picture(difference);
         CheckedRun again = start(ignore_warning);
-        const Difference difference = compare(again, &picture);
+        compare(again, &picture);
         const std::shared_ptr<const Scene> scene = scenario_.scene.get();
-        return picture.svg(difference, scene ? &scene->shapes() : nullptr);
+        return picture.svg(scene ? &scene->shapes() : nullptr);
     }
 
 private:
@@ -162,7 +163,7 @@ private:
         try {
             run(result, has_golden_);
         } catch (const Error& error) {
-            if (!has_golden_ || is_sound_trace(golden_)) {
+            if (!has_golden_ || is_sound_trace(stored_golden_, comparison().table)) {
                 throw;
             }
             result.warnings.clear();
@@ -190,10 +191,13 @@ private:
         output->finish();
     }
 
+    [[nodiscard]] DiffOptions comparison() const {
+        return choose_comparison(scenario_, options_.models, options_.comparison);
+    }
+
     Difference compare(CheckedRun& checked, DiffObserver* observer) const {
-        InputFile golden(golden_);
-        return diff_traces(std::move(golden), checked.as_file("this run"),
-                           choose_comparison(scenario_, options_.models, options_.comparison),
+        InputFile golden(stored_golden_);
+        return diff_traces(std::move(golden), checked.as_file("this run"), comparison(),
                            {"golden", "this run"}, observer);
     }
 
@@ -201,7 +205,8 @@ private:
     Scenario scenario_;
     const Criteria& criteria_;
     RunPlan plan_;
-    fs::path golden_;
+    fs::path golden_;         ///< Where one is written.
+    fs::path stored_golden_;  ///< Where one is read.
     bool has_golden_;
 };
 
@@ -231,9 +236,9 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
     return result;
 }
 
-std::string picture_of_check(const fs::path& replay, const CheckOptions& options) {
+std::string picture_of_check(const CheckResult& result, const CheckOptions& options) {
     try {
-        return ReplayCheck(replay, options).picture();
+        return ReplayCheck(result.replay, options).picture(*result.difference);
     } catch (const ProgramFailure&) {
         return "";  // A program that fails only now and then must not cost the whole report.
     }

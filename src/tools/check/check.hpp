@@ -43,7 +43,8 @@ struct CheckOptions {
 /// Does not throw Error: bad input is a verdict too. Many may run at once.
 CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
 
-/// Runs the replay again, and draws it against its golden as SVG. Throws Error.
-std::string picture_of_check(const std::filesystem::path& replay, const CheckOptions& options);
+/// Runs the replay of a result that has a difference again, and draws it against its golden as SVG.
+/// Throws Error.
+std::string picture_of_check(const CheckResult& result, const CheckOptions& options);
 
 }  // namespace ticktape

@@ -17,7 +17,14 @@ namespace ticktape {
 namespace {
 
 void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
+    const bool has_program =
+        std::ranges::count(overrides, &option_for_flag("exec"), &Override::option) > 0;
     for (const Override& given : overrides) {
+        // How to read a program's trace is given along with the program.
+        const OptionGroup group = given.option->group;
+        if (group == OptionGroup::rotations || (group == OptionGroup::table && has_program)) {
+            continue;
+        }
         const bool is_replay_key = !given.option->replay_key.empty();
         if (is_replay_key || given.option->group == OptionGroup::resume) {
             throw Error(
@@ -33,6 +40,7 @@ FilesInUse files_of_suite(const Suite& suite, std::span<const Override> override
     for (const SuiteEntry& entry : suite.entries) {
         files.add_input(entry.replay);
         files.add_input(golden_of(entry.replay));
+        files.add_input(stored_golden_of(entry.replay));
         try {
             files.add_inputs(files_of(load_scenario(entry.replay, overrides)));
         } catch (const Error&) {

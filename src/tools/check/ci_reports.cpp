@@ -103,7 +103,7 @@ std::string html_report(std::span<const CheckResult> results,
             const bool pictured = result.verdict == Verdict::failed && result.difference &&
                                   page.has_room_for_picture();
             page.add_section(result.replay.generic_string(), result.detail,
-                             pictured ? picture_of_check(result.replay, options) : "");
+                             pictured ? picture_of_check(result, options) : "");
         } else if (++listed <= 1000) {
             others += result.replay.generic_string() +
                       (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';

@@ -1,20 +1,29 @@
 #include "tools/convert/convert.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
+#include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "table/copy_table.hpp"
+#include "table/files/file_table.hpp"
 #include "wireworld/formats/pattern.hpp"
 
 namespace ticktape {
 namespace {
 
 constexpr std::string_view writable_formats =
-    "write a recording as .csv, .tape or .rae, and a pattern as .rle, .mc, .txt or .png";
+    "write a recording as .csv, .tape or .rae, a pattern as .rle, .mc, .txt or .png, and a trace "
+    "as .csv";
 
 Location output_name(const ConvertRequest& request) {
     return {request.out == "-" ? "stdout" : request.out.string()};
@@ -50,6 +59,46 @@ void convert_pattern(const Scenario& scenario, const std::filesystem::path& form
     sink->finish();
 }
 
+/// The key and the entity come first. A vector in one cell gives way to its parts.
+std::vector<Column> columns_to_write(const FileTable& table) {
+    const ColumnSet& all = table.columns();
+    std::vector<Column> columns = {all[table.key_column()]};
+    std::ranges::copy_if(all.all(), std::back_inserter(columns), &Column::names_entity);
+    std::multimap<std::size_t, const Column*> in_order;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        if (index != table.key_column() && !all[index].names_entity && !all[index].hidden) {
+            in_order.emplace(table.whole_of(index).value_or(index), &all[index]);
+        }
+    }
+    for (const auto& [place, column] : in_order) {
+        columns.push_back(*column);
+    }
+    return columns;
+}
+
+void convert_trace(InputFile file, const TableOptions& options, const ConvertRequest& request,
+                   const Warn& warn) {
+    refuse_groups(request.overrides,
+                  {OptionGroup::recording, OptionGroup::length, OptionGroup::pattern},
+                  "the input is a trace, and that is for recordings or patterns");
+    FilesInUse files;
+    files.add_input(request.in);
+    files.require_unused(request.out);
+    const std::unique_ptr<Sink> sink = open_output(request.out);
+    FileTable table(std::move(file), options, Survey::always);
+    if (!table.doubt().empty()) {
+        warn({}, table.doubt());
+    }
+    const std::vector<Column> columns = columns_to_write(table);
+    copy_rows(table, *csv_format.start_writer(columns, *sink, FileStart::new_file));
+    sink->finish();
+}
+
+bool has_flag_of(std::span<const Override> overrides, OptionGroup group) {
+    return std::ranges::any_of(
+        overrides, [group](const Override& given) { return given.option->group == group; });
+}
+
 }  // namespace
 
 void convert(const ConvertRequest& request, const Warn& warn) {
@@ -58,7 +107,27 @@ void convert(const ConvertRequest& request, const Warn& warn) {
     }
     const std::filesystem::path format_name =
         request.extension ? "out." + *request.extension : request.out.string();
-    const Scenario scenario = load_scenario(request.in, request.overrides);
+    InputFile file(request.in);
+    const TableOptions reading = scenario_of_flags(request.overrides).plan.table;
+    const bool writes_csv = format_extension(format_name) == csv_format.extension;
+    // With no column of input, CSV is still a recording if it is treated as one.
+    const bool is_treated_as_recording =
+        find_table_format(file, reading) == &csv_format &&
+        (!writes_csv || has_flag_of(request.overrides, OptionGroup::recording) ||
+         has_flag_of(request.overrides, OptionGroup::length));
+    if (has_flag_of(request.overrides, OptionGroup::table) ||
+        (!is_treated_as_recording && holds_trace(file, reading, MixedCsv::recording))) {
+        if (!writes_csv) {
+            throw Error(output_name(request), "the input is a trace, and this is no CSV",
+                        writable_formats);
+        }
+        convert_trace(std::move(file), reading, request, warn);
+        return;
+    }
+    ScenarioBuilder builder;
+    builder.add_file(request.in, std::move(file));
+    builder.add_flags(request.overrides);
+    const Scenario scenario = builder.build();
     files_of(scenario).require_unused(request.out);
     warn_of_idle_flags(scenario, warn);
     // A replay may hold both kinds, and then the output's format chooses.

@@ -1,4 +1,4 @@
-// What `convert` does: a recording or a pattern, in another format.
+// What `convert` does: a recording, a pattern or a trace, in another format.
 #pragma once
 
 #include <filesystem>

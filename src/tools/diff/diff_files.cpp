@@ -1,12 +1,17 @@
 #include "tools/diff/diff_files.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include <ticktape/error.hpp>
 #include <ticktape/scene/scene.hpp>
 
 #include "base/io/output_file.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
 #include "run/scenario/input_context.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "view/diff_picture.hpp"
@@ -22,16 +27,59 @@ ScenarioDraft background_of(const DiffRequest& request) {
         builder.add_file(request.input);
     }
     builder.add_flags(request.overrides);
+    builder.forget(OptionGroup::table);
     return builder.build();
 }
 
-std::string diff_page(const DiffResult& result, const DiffPicture& picture,
+void require_sound_request(const DiffRequest& request) {
+    if (std::ranges::count(request.traces, "-") > 1) {
+        throw Error("both traces are stdin", "name a file for one of them");
+    }
+    if (request.traces.size() > limits::compared_traces) {
+        throw Error(fmt::format("{} traces are past the limit of {}", request.traces.size(),
+                                limits::compared_traces),
+                    "compare them in groups");
+    }
+    if (!request.shifts.empty() && request.shifts.size() + 1 != request.traces.size()) {
+        throw Error({"--shift"},
+                    fmt::format("there are {} but {}", count_of(request.traces.size(), "trace"),
+                                count_of(request.shifts.size(), "shift")),
+                    "give one for each trace after the first, as in --shift 3,0");
+    }
+}
+
+DiffOptions options_with_flags(const DiffRequest& request) {
+    const Scenario flags = scenario_of_flags(request.overrides);
+    DiffOptions options = request.options;
+    options.table = flags.plan.table;
+    options.table.renames = request.options.table.renames;
+    options.rotations = flags.criteria.rotations;
+    options.may_use_thread = true;
+    return options;
+}
+
+std::vector<Peer> open_peers(const DiffRequest& request) {
+    std::vector<Peer> peers;
+    for (const std::filesystem::path& path : request.traces) {
+        peers.push_back({InputFile(path)});
+    }
+    for (std::size_t i = 0; i < request.shifts.size(); ++i) {
+        peers[i + 1].shift = request.shifts[i];
+    }
+    return peers;
+}
+
+std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
                       const Scenario& background) {
-    const Difference& difference = result.difference;
+    const Vote& vote = result.vote;
+    const Difference& difference = vote.difference;
+    DiffPicture picture(difference);
+    diff_traces(peers[vote.shown[0]].source.another(), peers[vote.shown[1]].source.another(),
+                vote.options, {}, &picture);
     const std::shared_ptr<const Scene> scene = background.scene.get();
     ReportPage page;
     page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
-                     picture.svg(difference, scene ? &scene->shapes() : nullptr));
+                     picture.svg(scene ? &scene->shapes() : nullptr));
     return page.html(
         difference.equal() ? "The traces agree" : "The traces differ: " + summarise(difference),
         difference.equal());
@@ -40,9 +88,8 @@ std::string diff_page(const DiffResult& result, const DiffPicture& picture,
 }  // namespace
 
 DiffResult diff_files(const DiffRequest& request) {
-    if (request.traces[0] == "-" && request.traces[1] == "-") {
-        throw Error("both traces are stdin", "name a file for one of them");
-    }
+    require_sound_request(request);
+    DiffOptions options = options_with_flags(request);
     const Scenario background = background_of(request);
     if (!request.input.empty() && !background.input.recording) {
         throw Error(background.file, "this holds no recorded input",
@@ -50,22 +97,31 @@ DiffResult diff_files(const DiffRequest& request) {
     }
     warn_of_idle_flags(background, request.warn);
     FilesInUse files = files_of(background);
-    files.add_input(request.traces[0]);
-    files.add_input(request.traces[1]);
+    for (const std::filesystem::path& trace : request.traces) {
+        files.add_input(trace);
+    }
     files.require_unused(request.report);
     const std::unique_ptr<Sink> report =
         request.report.empty() ? nullptr : open_output(request.report);
 
-    InputFile a(request.traces[0]);
-    InputFile b(request.traces[1]);
-    DiffPicture picture;
+    std::vector<Peer> peers = open_peers(request);
     DiffResult result;
-    result.difference =
-        diff_traces(std::move(a), std::move(b), request.options, {}, report ? &picture : nullptr);
-    result.text = describe(result.difference, request.most_listed) +
-                  describe_input_at(result.difference, background);
+    if (peers.size() > 2 || report) {
+        result.vote = hold_vote(peers, options);
+    } else {
+        options.shifts[1] = peers[1].shift;
+        result.vote.difference =
+            diff_traces(std::move(peers[0].source), std::move(peers[1].source), options);
+    }
+    const Difference& difference = result.vote.difference;
+    for (const std::string& doubt : difference.doubts) {
+        request.warn({}, doubt);
+    }
+    result.text = (peers.size() > 2 ? describe(result.vote) : "") +
+                  describe(difference, request.most_listed) +
+                  describe_input_at(difference, background);
     if (report) {
-        report->write(diff_page(result, picture, background));
+        report->write(diff_page(result, peers, background));
         report->finish();
     }
     return result;

@@ -1,29 +1,30 @@
-// What `diff` does: two files compared, with the input that led there and a report.
+// What `diff` does: files compared, with the input that led there and a report.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "run/scenario/options.hpp"
-#include "verify/diff/difference.hpp"
-#include "verify/diff/options.hpp"
+#include "verify/diff/vote.hpp"
 
 namespace ticktape {
 
 struct DiffRequest {
-    Both<std::filesystem::path> traces;
-    DiffOptions options;
-    std::filesystem::path input;          ///< A recording or a replay; may be empty.
-    std::span<const Override> overrides;  ///< For that, and for the scene.
+    std::vector<std::filesystem::path> traces;  ///< At least two.
+    std::vector<Moment> shifts;   ///< By how much each trace after the first is late; may be empty.
+    DiffOptions options;          ///< Without what the overrides say.
+    std::filesystem::path input;  ///< A recording or a replay; may be empty.
+    std::span<const Override> overrides;  ///< For that, the scene, and how the traces are read.
     std::filesystem::path report;         ///< Empty if no page is wanted.
     std::size_t most_listed = screenful_of_columns;
     Warn warn;
 };
 
 struct DiffResult {
-    Difference difference;
+    Vote vote;         ///< Two traces have no outliers.
     std::string text;  ///< For people.
 };
 

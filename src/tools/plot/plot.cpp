@@ -1,5 +1,6 @@
 #include "tools/plot/plot.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <memory>
 #include <string_view>
@@ -9,48 +10,83 @@
 #include <ticktape/error.hpp>
 #include <ticktape/scene/scene.hpp>
 
-#include "base/io/csv.hpp"
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
-#include "input/formats/input_csv.hpp"
 #include "run/criteria/checked_run.hpp"
-#include "run/scenario/replay_file.hpp"
+#include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
-#include "table/file_table.hpp"
+#include "table/copy_table.hpp"
+#include "table/files/file_table.hpp"
+#include "verify/diff/diff.hpp"
+#include "view/reduced_trace.hpp"
 
 namespace ticktape {
 namespace {
 
-/// A CSV file with a key column, unless all its other columns are input.
-bool is_trace(InputFile& file, std::string_view key) {
-    const auto is_key = [key](std::string_view name) { return equal_ignoring_case(name, key); };
-    const auto is_no_input = [](std::string_view name) {
-        return !name.empty() && !is_input_column(name);
-    };
-    if (!is_replay(file)) {
-        for (const std::string_view line : file.peek_lines()) {
-            if (CsvReader::is_header(line, is_key)) {
-                return CsvReader::is_header(line, is_no_input);
-            }
-        }
-    }
-    return format_extension(file.location().source) == ".csv";
-}
-
-ScenarioDraft scenario_of_flags(std::span<const Override> overrides) {
-    ScenarioBuilder builder;
-    builder.add_flags(overrides);
-    return builder.build();
-}
-
 void refuse_flags_of_runs(std::span<const Override> overrides) {
     for (const Override& given : overrides) {
         const OptionGroup group = given.option->group;
-        if (group != OptionGroup::columns && group != OptionGroup::scene) {
+        if (group != OptionGroup::columns && group != OptionGroup::scene &&
+            group != OptionGroup::table) {
             throw Error(given.where(), "a trace is drawn as it is, and not run",
                         "leave it out, or give the replay");
         }
     }
+}
+
+/// Two tables with entities, kept so that they can be compared before they are drawn.
+class ComparedTables {
+public:
+    explicit ComparedTables(std::span<Table* const> tables) {
+        for (Table* table : tables) {
+            TraceSource source(InputFile({table->location().source}, csv_source(*table)));
+            source.keep();
+            sources_.push_back(std::move(source));
+            options_.push_back(options_of_copy(*table));
+        }
+    }
+
+    /// Those that differ, the first first. Traces that cannot be compared can still be drawn.
+    [[nodiscard]] std::vector<std::string> differing_entities() const {
+        try {
+            const Difference difference =
+                diff_traces(sources_[0].another(), sources_[1].another(),
+                            {.table = options_[0], .may_use_thread = true});
+            return first_entities_to_part(difference, ReducedTrace::most_featured);
+        } catch (const Error&) {
+            return {};
+        }
+    }
+
+    Table& open(std::size_t side) {
+        return tables_.emplace_back(sources_[side].another(), options_[side]);
+    }
+
+private:
+    static TableOptions options_of_copy(const Table& table) {
+        TableOptions options{.key = {table.columns()[table.key_column()].name},
+                             .repeats = Repeats::in_order};
+        for (const Column& column : table.columns().all()) {
+            if (column.names_entity) {
+                options.key.push_back(column.name);
+            }
+        }
+        return options;
+    }
+
+    std::vector<TraceSource> sources_;
+    std::vector<TableOptions> options_;
+    std::deque<FileTable> tables_;
+};
+
+std::string draw_tables(std::vector<Table*> tables, TracePlotOptions options) {
+    if (tables.size() < 2 || std::ranges::none_of(tables, &Table::has_entities)) {
+        return plot_traces(tables, options);
+    }
+    ComparedTables compared(tables);
+    options.featured = compared.differing_entities();
+    tables = {&compared.open(0), &compared.open(1)};
+    return plot_traces(tables, options);
 }
 
 }  // namespace
@@ -82,6 +118,11 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
     }
     files.require_unused(request.out);
 
+    TableOptions reading = flags.plan.table;
+    if (!options.key.empty()) {
+        reading.key = blame({"--key"}, [&] { return read_key_list(options.key); });
+        options.key = reading.key.front();
+    }
     SceneRef scene = flags.scene;
     std::deque<FileTable> traces;
     std::vector<std::unique_ptr<Scenario>> scenarios;
@@ -89,8 +130,11 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
     std::vector<Table*> tables;
     for (const std::string& path : request.files) {
         InputFile file(path);
-        if (is_trace(file, options.key)) {
-            tables.push_back(&traces.emplace_back(std::move(file), KeyNames{{options.key}}));
+        if (holds_trace(file, reading, MixedCsv::trace)) {
+            tables.push_back(&traces.emplace_back(std::move(file), reading));
+            if (const std::string& doubt = traces.back().doubt(); !doubt.empty()) {
+                warn({}, doubt);
+            }
             continue;
         }
         const Scenario& scenario = *scenarios.emplace_back(std::make_unique<Scenario>(
@@ -110,7 +154,7 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
 
     const std::shared_ptr<const Scene> solids = scene.get();
     options.scene = solids ? &solids->shapes() : nullptr;
-    write_file(request.out, plot_traces(tables, options));
+    write_file(request.out, draw_tables(tables, options));
 }
 
 void plot_pixels(const PlotRequest& request, const GridPlotOptions& options,
@@ -120,7 +164,7 @@ void plot_pixels(const PlotRequest& request, const GridPlotOptions& options,
                     "give one file, or draw two traces as .svg");
     }
     InputFile file(request.files.front());
-    if (is_trace(file, tick_name)) {
+    if (holds_trace(file, {}, MixedCsv::trace)) {
         throw Error(file.whole(), "this is a trace, and holds no grid", "draw it as .svg");
     }
     const Scenario scenario =

@@ -145,6 +145,10 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
 
     ModelSubject model(scenario, plan, models, hooks);
     Run run(model, plan, scenario.file);
+    if (format.is_waveform && run.has_entities()) {
+        throw Error({request.trace.string()}, "a waveform cannot show entities",
+                    "write CSV, or name other --columns");
+    }
     require_writable(request.snapshots, files);
     std::optional<GridOutput> grid;
     if (!request.last_grid.empty()) {

@@ -4,63 +4,101 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
+
 namespace ticktape {
 namespace {
 
+bool lacks_only_half_a_cell(const Difference& difference, const Moment& last_shared,
+                            std::size_t side) {
+    if (difference.columns.size() != 1 || difference.columns[0].rows != 1) {
+        return false;
+    }
+    const ColumnDifference& column = difference.columns[0];
+    return column.first.moment == last_shared &&
+           column.first_cell.values[1 - side].starts_with(column.first_cell.values[side]);
+}
+
 /// A trace that stops early, with nothing wrong up to there but perhaps half a last cell.
-std::optional<Cause> find_truncation(const Difference& difference, const RowKey& last_shared,
+std::optional<Cause> find_truncation(const Difference& difference, const Moment& last_shared,
                                      Both<bool> ends_in_mid_line) {
     for (std::size_t side = 0; side < 2; ++side) {
         const Surplus& missing = difference.only_in[1 - side];
-        const std::span<const ColumnDifference> columns = difference.columns;
+        const bool has_no_rows = difference.shared_ticks == 0;
         const bool half_cell =
-            ends_in_mid_line[side] && columns.size() == 1 && columns[0].first == last_shared &&
-            columns[0].first_values[1 - side].starts_with(columns[0].first_values[side]);
+            ends_in_mid_line[side] && lacks_only_half_a_cell(difference, last_shared, side);
         const bool stops_early =
-            missing.rows > 0 && (difference.shared_rows == 0 || missing.first > last_shared);
-        const bool is_cut = half_cell || (columns.empty() && stops_early);
-        if (!is_cut || difference.only_in[side].rows > 0) {
+            missing.ticks > 0 && (has_no_rows || missing.first.moment >= last_shared);
+        const bool lacks_earlier_rows =
+            missing.rows > 0 && !has_no_rows && missing.first.moment < last_shared;
+        const bool is_cut = half_cell || (difference.columns.empty() && stops_early);
+        if (!is_cut || lacks_earlier_rows || difference.only_in[side].rows > 0) {
             continue;
         }
-        if (difference.shared_rows == 0) {
+        if (has_no_rows) {
             return Cause{CauseKind::truncated,
                          fmt::format("{} is cut short: it has a header and no rows.",
                                      difference.labels[side])};
         }
-        return Cause{CauseKind::truncated,
-                     fmt::format("{} is cut short {} {} {}; all is equal up to there.",
-                                 difference.labels[side], half_cell ? "within" : "after",
-                                 difference.key_name, last_shared.text())};
+        const bool is_within = half_cell || missing.first.moment == last_shared;
+        return Cause{
+            CauseKind::truncated,
+            fmt::format("{} is cut short {} {}; all is equal up to there.", difference.labels[side],
+                        is_within ? "within" : "after", difference.when(last_shared))};
     }
     return std::nullopt;
 }
 
+/// Whether it says that nothing but spelling or rounding is wrong.
+bool is_reassuring(const Cause& cause) {
+    return cause.kind == CauseKind::zero_signs || cause.kind == CauseKind::too_few_digits ||
+           cause.kind == CauseKind::rounding_noise;
+}
+
 }  // namespace
 
-CauseFinder::CauseFinder(std::span<const ColumnPair> pairs) : nan_{nan_hypothesis()} {
-    candidates_.push_back({zero_signs_hypothesis()});
-    candidates_.push_back({too_few_digits_hypothesis()});
-    candidates_.push_back({tick_shift_hypothesis(pairs.size())});
-    candidates_.push_back({mixed_up_columns_hypothesis(pairs.size())});
-    candidates_.push_back({noise_hypothesis(pairs)});
+CauseFinder::CauseFinder() : shift_(tick_shift_hypothesis()), nan_(nan_hypothesis()) {
+    of_values_.push_back(zero_signs_hypothesis());
+    of_values_.push_back(too_few_digits_hypothesis());
+    of_values_.push_back(mixed_up_columns_hypothesis());
+    of_values_.push_back(noise_hypothesis());
+    open_ = {shift_.get(), nan_.get()};
+    for (const std::unique_ptr<Hypothesis>& hypothesis : of_values_) {
+        open_.push_back(hypothesis.get());
+    }
 }
 
-void CauseFinder::see(const RowPair& row) {
-    for (Candidate& candidate : candidates_) {
-        candidate.open = candidate.open && candidate.hypothesis->see(row);
+void CauseFinder::see(RowPair& row) {
+    if (!row.mismatches.empty()) {
+        rotations_.explain(row);
     }
-    nan_.open = nan_.open && nan_.hypothesis->see(row);
-    last_shared_ = row.key();
     for (const Mismatch& cell : row.mismatches) {
-        evidence_ = std::max(evidence_, cell.is_digest ? Evidence::only_digests : Evidence::values);
+        if (std::optional<Moment>& first = cell.is_digest ? first_digest_ : first_value_; !first) {
+            first = row.moment();
+        }
+    }
+    for (Hypothesis* hypothesis : open_) {
+        hypothesis->see(row);
     }
 }
 
-void CauseFinder::see_lone(const RowPair& row, std::size_t side) {
-    for (const Candidate& candidate : candidates_) {
-        if (candidate.open) {
-            candidate.hypothesis->see_lone(row, side);
-        }
+void CauseFinder::see_lone(const RowPair& row, LoneRow lone) {
+    has_lone_event_ = has_lone_event_ || lone.is_event;
+    for (Hypothesis* hypothesis : open_) {
+        hypothesis->see_lone(row, lone);
+    }
+}
+
+void CauseFinder::end_tick(const Moment& moment, bool is_shared) {
+    std::erase_if(open_, [&](Hypothesis* hypothesis) { return !hypothesis->end_tick(moment); });
+    if (is_shared) {
+        last_shared_ = moment;
+    }
+}
+
+void CauseFinder::note_skip() {
+    for (Hypothesis* hypothesis : open_) {
+        hypothesis->note_skip();
     }
 }
 
@@ -69,23 +107,81 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
     if (std::optional<Cause> cut = find_truncation(difference, last_shared_, ends_in_mid_line)) {
         return {std::move(*cut)};
     }
-    // Cells that only turned out to differ once their column was known to be binary64 are not seen.
-    if (evidence_ == Evidence::none) {
+    if (difference.partings.empty()) {
         return {};
     }
-    if (evidence_ == Evidence::only_digests) {
-        return {
-            {CauseKind::hidden_state,
-             "Only digests differ: the change is in state that has no column, or between rows."}};
-    }
     std::vector<Cause> causes;
-    for (const Candidate& candidate : candidates_) {
-        if (causes.empty()) {
-            candidate.hypothesis->conclude(difference, causes);
+    shift_->conclude(difference, causes);
+    if (!causes.empty()) {
+        return causes;
+    }
+    causes = explain_start(difference);
+    const Parting& first = difference.partings.front();
+    const bool is_accounted_for = !causes.empty() || first_value_ == first.key.moment;
+    if (is_accounted_for && !first.only_in) {
+        const std::vector<Cause> more = explain_values(difference);
+        causes.insert(causes.end(), more.begin(), more.end());
+    }
+    nan_->conclude(difference, causes);
+    return causes;
+}
+
+/// What differs before any value does, or along with them.
+std::vector<Cause> CauseFinder::explain_start(const Difference& difference) const {
+    const Parting& first = difference.partings.front();
+    std::vector<Cause> causes;
+    if (first.only_in) {
+        if (!first.key.entity.empty()) {
+            causes.push_back(
+                {CauseKind::missing_entity,
+                 fmt::format(
+                     "Entity {} is missing from {} at {}: it goes early or comes late there, "
+                     "or should not be in {}.{}",
+                     printable(first.key.entity), difference.labels[1 - *first.only_in],
+                     difference.when(first.key.moment), difference.labels[*first.only_in],
+                     values_follow(difference))});
+        }
+        return causes;
+    }
+    rotations_.conclude(difference, causes);
+    const auto is_at_start = [&](const Cause& cause) {
+        return cause.at->moment == first.key.moment;
+    };
+    if (std::ranges::any_of(causes, is_at_start) || first_value_ == first.key.moment) {
+        // A later one is no cause, unless all before it is accounted for.
+        std::erase_if(causes, [&](const Cause& cause) {
+            return first_value_ && cause.at->moment > *first_value_;
+        });
+        return causes;
+    }
+    if (first_digest_ != first.key.moment) {
+        return {};
+    }
+    const bool is_all = !first_value_ && causes.empty() && !has_lone_event_;
+    return {{CauseKind::hidden_state,
+             fmt::format("{}: the change is in state that has no column, or between rows.{}",
+                         is_all ? "Only digests differ" : "Digests differ first",
+                         values_follow(difference))}};
+}
+
+std::vector<Cause> CauseFinder::explain_values(const Difference& difference) const {
+    std::vector<Cause> causes;
+    for (const std::unique_ptr<Hypothesis>& hypothesis : of_values_) {
+        if (causes.empty() && first_value_) {
+            hypothesis->conclude(difference, causes);
+            std::erase_if(causes, [this](const Cause& cause) {
+                return has_lone_event_ && is_reassuring(cause);
+            });
         }
     }
-    nan_.hypothesis->conclude(difference, causes);
     return causes;
+}
+
+std::string CauseFinder::values_follow(const Difference& difference) const {
+    const bool is_later = first_value_ && *first_value_ > difference.partings.front().key.moment;
+    return is_later
+               ? fmt::format(" Values part only after that, at {}.", difference.when(*first_value_))
+               : "";
 }
 
 }  // namespace ticktape

@@ -8,11 +8,12 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "verify/causes/cause_finder.hpp"
+#include "verify/causes/hypothesis.hpp"
 
 namespace ticktape {
 namespace {
@@ -35,64 +36,72 @@ std::string vector_name(const std::string& column) {
     return is_part ? column.substr(0, column.size() - 1) : column + '=';
 }
 
+/// Parsing a whole row is dear, and magnitudes change slowly.
+constexpr std::uint64_t rows_between_surveys = 64;
+
+/// Over all entities. Past this, the magnitudes are learnt afresh.
+constexpr std::size_t most_magnitudes = 250'000;
+
 class Noise final : public Hypothesis {
 public:
-    explicit Noise(std::span<const ColumnPair> pairs)
-        : is_binary64_(pairs.size()), own_magnitudes_(pairs.size()) {
-        std::map<std::string, std::size_t> vectors;
-        for (const ColumnPair& pair : pairs) {
-            vector_of_.push_back(
-                vectors.emplace(vector_name(pair.name), vectors.size()).first->second);
+    void see(const RowPair& row) override {
+        if (std::ranges::all_of(row.mismatches, &Mismatch::is_digest)) {
+            return;
         }
-        magnitudes_.resize(vectors.size());
+        follow(row.pairs());
+        Scale& scale = scale_of(row.entity());
+        if (scale.rows++ % rows_between_surveys == 0) {
+            survey(row, scale);
+        }
+        bool is_surveyed = false;
+        for (const Mismatch& cell : row.mismatches) {
+            if (cell.is_digest) {
+                continue;
+            }
+            double roundings = roundings_in(cell, scale);
+            if (roundings > most_noise && !std::exchange(is_surveyed, true)) {
+                survey(row, scale);
+                roundings = roundings_in(cell, scale);
+            }
+            take_error(row, cell, roundings, scale);
+        }
     }
 
-    bool see(const RowPair& row) override {
-        // Parsing a whole row is dear, and magnitudes change slowly.
-        constexpr std::uint64_t rows_between_surveys = 64;
-        if (!row.mismatches.empty() && rows_++ % rows_between_surveys == 0) {
-            survey(row);
+    void see_lone(const RowPair& row, LoneRow lone) override {
+        if (lone.is_event && first_ && !tick_.lone) {
+            tick_.lone = row.key();
+            tick_.lone_side = lone.side;
         }
-        Worst worst = worst_in(row);
-        if (worst.roundings > most_noise) {
-            survey(row);
-            worst = worst_in(row);
-        }
-        if (worst.cell == nullptr) {
+    }
+
+    bool end_tick(const Moment& /*moment*/) override {
+        if (!tick_.roundings && !tick_.lone) {
             return true;
         }
-        first_ = first_.value_or(worst.roundings);
-        if (worst.roundings <= most_noise) {
-            noise_roundings_ = std::max(noise_roundings_, worst.roundings);
-            for (const Mismatch& cell : row.mismatches) {
-                if (!cell.is_digest) {
-                    noise_ = std::max(noise_, cell.distance);
-                }
-            }
-            return true;
+        Tick tick = std::exchange(tick_, {});
+        if (!first_) {
+            first_ = tick.roundings;
         }
-        const auto& [a, b] = worst.cell->cells;
-        if (a.kind != CellKind::nan && b.kind != CellKind::nan) {
-            break_ = {row.key(), printable(row.pairs()[worst.cell->column].name),
-                      worst.cell->distance, worst.roundings};
+        if (tick.lone || tick.roundings > most_noise) {
+            break_ = std::move(tick);
+            return false;
         }
-        ended_ = true;
-        return false;
+        noise_roundings_ = std::max(noise_roundings_, *tick.roundings);
+        noise_ = std::max(noise_, tick.noise);
+        return true;
     }
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
         const bool starts_as_noise = first_ && *first_ <= first_noise;
-        if (!ended_ && starts_as_noise && !in_doubt_) {
+        if (!break_ && starts_as_noise && !in_doubt_) {
             causes.push_back({CauseKind::rounding_noise,
                               fmt::format("Rounding noise that stays small: never more than {}.",
                                           roughly(noise_))});
         }
-        if (!break_ || !std::isfinite(break_->distance)) {
+        if (!break_ || break_->has_nan || (!break_->largest && !break_->lone)) {
             return;
         }
-        const std::string where =
-            fmt::format("{} {}, where {} is off by {}", difference.key_name, break_->key.text(),
-                        break_->column, roughly(break_->distance));
+        const std::string where = describe_break(difference);
         if (*first_ > most_noise) {
             causes.push_back(
                 {CauseKind::divergence,
@@ -100,50 +109,90 @@ public:
         } else if (starts_as_noise) {
             causes.push_back(
                 {CauseKind::divergence,
-                 break_->roundings > sudden * noise_roundings_
+                 break_->lone || break_->roundings > sudden * noise_roundings_
                      ? fmt::format("A real divergence at {}. Before that there is only rounding "
                                    "noise, of at most {}.",
                                    where, roughly(noise_))
                      : fmt::format("Rounding noise that keeps growing. It is a real divergence "
                                    "by {}.",
                                    where),
-                 break_->key});
+                 break_->lone ? break_->lone : break_->largest});
         }
     }
 
 private:
-    struct Worst {
-        const Mismatch* cell = nullptr;
-        double roundings = -1;
+    /// The magnitudes that one entity has had.
+    struct Scale {
+        std::vector<double> of_columns;
+        std::vector<double> of_vectors;
+        std::uint64_t rows = 0;
     };
 
-    struct Break {
-        RowKey key;
-        std::string column;
-        double distance;
-        double roundings;
+    /// What all the rows of a tick come to.
+    struct Tick {
+        std::optional<double> roundings{};  ///< The most.
+        double noise = 0;                   ///< The largest error that may be noise.
+        std::optional<RowKey> largest{};    ///< The row with the largest that may not.
+        std::string column{};               ///< Of that.
+        double distance = 0;                ///< Likewise.
+        bool has_nan = false;
+        std::optional<RowKey> lone{};  ///< A row that only one trace has.
+        std::size_t lone_side = 0;
     };
 
-    void survey(const RowPair& row) {
+    [[nodiscard]] std::string describe_break(const Difference& difference) const {
+        if (const std::optional<RowKey>& lone = break_->lone) {
+            return fmt::format(
+                "{}, where only {} has {}", difference.when(lone->moment),
+                difference.labels[break_->lone_side],
+                lone->entity.empty() ? "a row" : "entity " + printable(lone->entity));
+        }
+        return fmt::format("{}, where {} is off by {}", difference.when(break_->largest->moment),
+                           column_of_entity(break_->column, break_->largest->entity),
+                           roughly(break_->distance));
+    }
+
+    void follow(std::span<const ColumnPair> pairs) {
+        for (const ColumnPair& pair : pairs.subspan(vector_of_.size())) {
+            vector_of_.push_back(
+                vectors_.emplace(vector_name(pair.name), vectors_.size()).first->second);
+        }
+        is_binary64_.resize(pairs.size());
+    }
+
+    Scale& scale_of(std::string_view entity) {
+        auto known = scales_.find(entity);
+        if (known == scales_.end()) {
+            if (scales_.size() * vector_of_.size() > most_magnitudes) {
+                scales_.clear();
+            }
+            known = scales_.emplace(entity, Scale{}).first;
+        }
+        known->second.of_columns.resize(vector_of_.size());
+        known->second.of_vectors.resize(vectors_.size());
+        return known->second;
+    }
+
+    void survey(const RowPair& row, Scale& scale) {
         for (std::size_t column = 0; column < vector_of_.size(); ++column) {
             const Both<Reading> cells = {row.reading(0, column), row.reading(1, column)};
             if (cells[0].finite() && cells[1].finite()) {
-                note_magnitude(column, cells);
+                note_magnitude(column, cells, scale);
                 is_binary64_[column] = is_binary64_[column] || need_binary64(cells[0], cells[1]);
             }
         }
     }
 
-    double note_magnitude(std::size_t column, const Both<Reading>& cells) {
-        double& own = own_magnitudes_[column];
+    double note_magnitude(std::size_t column, const Both<Reading>& cells, Scale& scale) const {
+        double& own = scale.of_columns[column];
         own = std::max({own, std::abs(cells[0].value), std::abs(cells[1].value)});
-        double& magnitude = magnitudes_[vector_of_[column]];
+        double& magnitude = scale.of_vectors[vector_of_[column]];
         magnitude = std::max(magnitude, own);
         return magnitude;
     }
 
     /// The error of a cell, in roundings at its vector's magnitude.
-    double roundings_in(const Mismatch& cell) {
+    double roundings_in(const Mismatch& cell, Scale& scale) const {
         if (cell.distance == 0) {
             return 0;
         }
@@ -156,44 +205,41 @@ private:
         const double rounding = is_binary64_[cell.column]
                                     ? std::numeric_limits<double>::epsilon()
                                     : double{std::numeric_limits<float>::epsilon()};
-        return cell.distance / note_magnitude(cell.column, cell.cells) / rounding;
+        return cell.distance / note_magnitude(cell.column, cell.cells, scale) / rounding;
     }
 
-    Worst worst_in(const RowPair& row) {
-        Worst worst;
-        for (const Mismatch& cell : row.mismatches) {
-            if (cell.is_digest) {
-                continue;
-            }
-            const double roundings = roundings_in(cell);
-            const bool is_large_noise = roundings > first_noise && roundings <= most_noise;
-            if (is_large_noise && cell.distance > doubtful_share * own_magnitudes_[cell.column]) {
-                in_doubt_ = true;
-            }
-            if (roundings > worst.roundings) {
-                worst = {&cell, roundings};
-            }
+    void take_error(const RowPair& row, const Mismatch& cell, double roundings,
+                    const Scale& scale) {
+        tick_.roundings = std::max(tick_.roundings.value_or(0), roundings);
+        tick_.has_nan = tick_.has_nan || cell.cells[0].kind == CellKind::nan ||
+                        cell.cells[1].kind == CellKind::nan;
+        if (roundings <= most_noise) {
+            tick_.noise = std::max(tick_.noise, cell.distance);
+            const bool is_large = cell.distance > doubtful_share * scale.of_columns[cell.column];
+            in_doubt_ = in_doubt_ || (roundings > first_noise && is_large);
+        } else if (std::isfinite(cell.distance) && cell.distance > tick_.distance) {
+            tick_.largest = row.key();
+            tick_.column = row.pairs()[cell.column].name;
+            tick_.distance = cell.distance;
         }
-        return worst;
     }
 
-    std::vector<std::size_t> vector_of_;  ///< For each column.
-    std::vector<bool> is_binary64_;       ///< Likewise.
-    std::vector<double> own_magnitudes_;  ///< Likewise.
-    std::vector<double> magnitudes_;      ///< For each vector.
-    std::uint64_t rows_ = 0;
-    std::optional<double> first_;  ///< The first row's error, in roundings.
+    std::map<std::string, std::size_t> vectors_;  ///< Their numbers, by their names.
+    std::vector<std::size_t> vector_of_;          ///< For each column.
+    std::vector<bool> is_binary64_;               ///< Likewise.
+    std::map<std::string, Scale, std::less<>> scales_;
+    Tick tick_;
+    std::optional<double> first_;  ///< The first tick's error, in roundings.
     double noise_ = 0;
     double noise_roundings_ = 0;
     bool in_doubt_ = false;
-    bool ended_ = false;
-    std::optional<Break> break_;
+    std::optional<Tick> break_;  ///< The first that is more than noise.
 };
 
 }  // namespace
 
-std::unique_ptr<Hypothesis> noise_hypothesis(std::span<const ColumnPair> pairs) {
-    return std::make_unique<Noise>(pairs);
+std::unique_ptr<Hypothesis> noise_hypothesis() {
+    return std::make_unique<Noise>();
 }
 
 }  // namespace ticktape

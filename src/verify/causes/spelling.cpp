@@ -6,22 +6,23 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "verify/causes/cause_finder.hpp"
+#include "verify/causes/hypothesis.hpp"
 
 namespace ticktape {
 namespace {
 
 class ZeroSigns final : public Hypothesis {
 public:
-    bool see(const RowPair& row) override {
+    void see(const RowPair& row) override {
         for (const Mismatch& cell : row.mismatches) {
             found_ = found_ || !cell.is_digest;
             refuted_ =
                 refuted_ || (!cell.is_digest && (cell.distance != 0 || cell.cells[0].digits != 0 ||
                                                  cell.cells[1].digits != 0));
         }
-        return !refuted_;
     }
+
+    bool end_tick(const Moment& /*moment*/) override { return !refuted_; }
 
     void conclude(const Difference& /*difference*/, std::vector<Cause>& causes) const override {
         if (found_ && !refuted_) {
@@ -37,27 +38,32 @@ private:
 
 class NanAppears final : public Hypothesis {
 public:
-    bool see(const RowPair& row) override {
+    void see(const RowPair& row) override {
         for (const Mismatch& cell : row.mismatches) {
-            for (side_ = 0; side_ < 2; ++side_) {
-                if (cell.cells[side_].kind == CellKind::nan) {
+            for (std::size_t side = 0; side < 2 && !key_; ++side) {
+                if (cell.cells[side].kind == CellKind::nan) {
+                    side_ = side;
                     column_ = row.pairs()[cell.column].name;
                     key_ = row.key();
-                    return false;
                 }
             }
         }
-        return true;
     }
 
+    bool end_tick(const Moment& /*moment*/) override { return !key_; }
+
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
-        if (key_) {
-            causes.push_back(
-                {CauseKind::nan,
-                 fmt::format("A NaN appears in {} at {} {}, in {}.", difference.labels[side_],
-                             difference.key_name, key_->text(), printable(column_)),
-                 key_});
+        if (!key_) {
+            return;
         }
+        const bool is_later = key_->moment > difference.partings.front().key.moment;
+        causes.push_back(
+            {CauseKind::nan,
+             fmt::format(
+                 "A NaN appears in {} at {}, in {}.{}", difference.labels[side_],
+                 difference.when(key_->moment), column_of_entity(column_, key_->entity),
+                 is_later ? " That is after the first difference, and may be its effect." : ""),
+             key_});
     }
 
 private:
@@ -73,7 +79,7 @@ constexpr double half_a_digit = 0.501;
 /// One trace is the other, rounded to so many digits (as by %g) or decimals (as by %f).
 class TooFewDigits final : public Hypothesis {
 public:
-    bool see(const RowPair& row) override {
+    void see(const RowPair& row) override {
         for (const Mismatch& cell : row.mismatches) {
             if (cell.is_digest) {
                 continue;
@@ -90,7 +96,10 @@ public:
                 sides_[1].survey(row.reading(1, column));
             }
         }
-        return sides_[0].rounded() || sides_[1].rounded();
+    }
+
+    bool end_tick(const Moment& /*moment*/) override {
+        return cells_ == 0 || sides_[0].rounded() || sides_[1].rounded();
     }
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {

@@ -1,15 +1,9 @@
-// The comparison is a merge of two sorted streams. Rows that are equal in bytes are passed over in
-// bulk, and of the others only the cells that differ in bytes are parsed.
-//
-// One pair of cells cannot tell whether 0.1 and 0.100000001 are one binary32 or two binary64s, but
-// its column can: if in some row both traces have a number that no binary32 prints as, it is
-// binary64. Until then such pairs pass, and are tallied on the side in case the column turns out to
-// be.
+// The comparison is a merge of two sorted streams of ticks, and within a tick of its entities.
 
 #include "verify/diff/diff.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <cassert>
 #include <compare>
 #include <optional>
 #include <utility>
@@ -19,279 +13,305 @@
 #include <ticktape/error.hpp>
 
 #include "base/text.hpp"
-#include "table/sorted_table.hpp"
 #include "verify/causes/cause_finder.hpp"
-#include "verify/diff/column_tally.hpp"
+#include "verify/diff/cell_comparer.hpp"
 #include "verify/diff/context_keeper.hpp"
-#include "verify/diff/equal_rows.hpp"
+#include "verify/diff/equal_ticks.hpp"
+#include "verify/diff/tick_merger.hpp"
 
 namespace ticktape {
 namespace {
 
+using RowIndexes = Both<std::optional<std::size_t>>;
+
 class Comparison {
 public:
-    Comparison(InputFile a, InputFile b, const DiffOptions& options, DiffObserver* observer)
-        : keys_(key_names(options)),
-          traces_{FileTable(std::move(a), keys_), FileTable(std::move(b), keys_)},
-          pairing_(pair_columns(traces_, options)),
-          row_(traces_, pairing_.pairs),
-          columns_(pairing_.pairs.size(), {options.precision}),
-          cause_finder_(pairing_.pairs),
+    Comparison(Both<TraceSource>& sources, const DiffOptions& options, Sorting sorting,
+               DiffObserver* observer)
+        : sources_(sources),
+          options_(options),
           observer_(observer),
-          stop_at_first_(options.stop_at_first),
-          keys_suffice_(options.keys_suffice),
-          layout_(observer == nullptr ? shared_layout() : std::nullopt) {
-        const bool first_has_rows = traces_[0].next_row();
-        const bool second_has_rows = traces_[1].next_row();
-        if (!first_has_rows && !second_has_rows) {
-            throw Error(file(0).whole(), "neither trace has a row",
-                        "check the programs that wrote them");
-        }
-    }
+          traces_{TickReader(sources[0].open(), options.table_of(0), sorting),
+                  TickReader(sources[1].open(), options.table_of(1), sorting)},
+          merger_(traces_, options),
+          pairing_(traces_, options),
+          skipper_(traces_, pairing_, options),
+          cells_(pairing_, options.precision) {}
 
     Difference run(const Both<std::string>& names) {
         if (observer_ != nullptr) {
-            observer_->start(pairing_.pairs);
+            observer_->start();
         }
-        while ((traces_[0].has_row() || traces_[1].has_row()) &&
-               (!stop_at_first_ || found_.differing_rows == 0)) {
-            if (const std::optional<std::size_t> side = side_behind()) {
-                take_lone_row(*side);
-            } else {
-                take_shared_row();
-            }
+        while (!(options_.stop_at_first && partings_.first() != nullptr) && merger_.next()) {
+            take_tick();
         }
+        assert(!merger_.is_reading());
         if (found_.differing_rows == 0) {
             survey_skipped_rows();
         }
-        Difference difference = finish(names);
-        if (difference.equal() && columns_.empty() && !keys_suffice_) {
-            throw Error(
-                fmt::format("there is no column to compare but {}", quote(keys_.front().front())),
-                "give the traces a column of their state");
-        }
-        return difference;
+        require_something_compared();
+        return finish(names);
     }
 
 private:
-    struct ColumnState {
-        Precision precision;
-        ColumnTally differences{};
-        ColumnTally if_binary64{};
-    };
-
-    [[nodiscard]] InputFile& file(std::size_t side) { return traces_[side].reader().file(); }
-
-    /// The trace whose row comes first; nothing if the two rows have one key.
-    [[nodiscard]] std::optional<std::size_t> side_behind() const {
-        if (!traces_[0].has_row() || !traces_[1].has_row()) {
-            return traces_[0].has_row() ? 0 : 1;
-        }
-        const std::weak_ordering order = traces_[0].key() <=> traces_[1].key();
-        if (std::is_eq(order)) {
-            return std::nullopt;
-        }
-        return std::is_lt(order) ? 0 : 1;
+    void follow_traces() {
+        pairing_.update();
+        row_.follow(pairing_.pairs(), traces_);
+        found_.has_entities = traces_[0].has_entities() || traces_[1].has_entities();
     }
 
-    /// If equal bytes mean equal rows.
-    std::optional<RowLayout> shared_layout() {
-        auto& [a, b] = traces_;
-        const bool aligned =
-            std::all_of(pairing_.pairs.begin(), pairing_.pairs.end(),
-                        [](const ColumnPair& pair) { return pair.index[0] == pair.index[1]; });
-        const std::optional<char> separator = a.reader().separator();
-        if (!aligned || !separator || keys_.size() > 1 ||
-            a.key_columns()[0] != b.key_columns()[0] || a.header().size() != b.header().size() ||
-            separator != b.reader().separator()) {
-            return std::nullopt;
+    void take_tick() {
+        if (!merger_.is_reading()) {
+            follow_traces();
+            // While ticks are equal, the next may not have to be parsed at all.
+            if (!is_equal_in_bytes_) {
+                merger_.read_on_meanwhile();
+            }
         }
-        return RowLayout{*separator, a.header().size(), a.key_columns()[0]};
+        Both<TickRows>& ticks = merger_.ticks();
+        const Both<bool> present = merger_.present();
+        const bool is_shared = present[0] && present[1];
+        const std::size_t bytes = ticks[present[0] ? 0 : 1].bytes();
+        is_equal_in_bytes_ = is_shared;
+        if (is_shared) {
+            take_shared_tick(ticks);
+        } else {
+            take_lone_tick(present[0] ? 0 : 1);
+        }
+        partings_.end_tick();
+        causes_.end_tick(row_.moment(), is_shared);
+        if (is_shared || is_lone_tick_an_event()) {
+            context_.see(ticks, present, row_, partings_);
+        }
+        if (observer_ == nullptr) {
+            skip_equal_ticks(bytes);
+        }
+    }
+
+    void take_shared_tick(const Both<TickRows>& ticks) {
+        const auto count_events = [this] {
+            return found_.differing_rows + found_.only_in[0].rows + found_.only_in[1].rows;
+        };
+        const std::uint64_t events_before = count_events();
+        Both<std::size_t> next{};
+        while (next[0] < ticks[0].size() || next[1] < ticks[1].size()) {
+            const std::strong_ordering order = order_of(ticks, next);
+            RowIndexes rows;
+            if (std::is_lteq(order)) {
+                rows[0] = next[0]++;
+            }
+            if (std::is_gteq(order)) {
+                rows[1] = next[1]++;
+            }
+            row_.show(ticks, rows, found_.has_entities);
+            // Both have the tick, so what belongs to all of it is at worst empty in one.
+            if (std::is_eq(order) || (row_.entity().empty() && row_.repeat() == 0)) {
+                take_shared_row();
+            } else {
+                take_lone_row(rows[0] ? 0 : 1, true);
+            }
+        }
+        ++found_.shared_ticks;
+        found_.differing_ticks += count_events() > events_before ? 1U : 0U;
+    }
+
+    /// Which of the two rows comes first. A tick that has none left comes last.
+    [[nodiscard]] std::strong_ordering order_of(const Both<TickRows>& ticks,
+                                                Both<std::size_t> rows) const {
+        const bool has_first = rows[0] < ticks[0].size();
+        const bool has_second = rows[1] < ticks[1].size();
+        if (!has_first || !has_second || !found_.has_entities) {
+            return has_second <=> has_first;
+        }
+        return ticks[0].entity(rows[0]) <=> ticks[1].entity(rows[1]);
     }
 
     void take_shared_row() {
-        ++found_.shared_rows;
-        row_.mismatches.clear();
-        bool same_bytes = true;
-        for (std::size_t column = 0; column < columns_.size(); ++column) {
-            if (row_.text(0, column) != row_.text(1, column)) {
-                same_bytes = false;
-                compare_cells(column);
-            } else if (found_.differing_rows == 0) {
-                note_agreement(column, row_.reading(0, column));
-            }
+        if (found_.shared_rows) {
+            ++*found_.shared_rows;
         }
-        found_.differing_rows += row_.mismatches.empty() ? 0U : 1U;
-        context_.see(row_);
-        cause_finder_.see(row_);
+        is_equal_in_bytes_ = cells_.compare(row_) && is_equal_in_bytes_;
+        if (!row_.mismatches.empty()) {
+            ++found_.differing_rows;
+            partings_.see(row_);
+        }
         if (observer_ != nullptr) {
-            observer_->see(row_, row_.key(), {true, true});
+            observer_->see(row_, {true, true});
         }
-        equal_streak_ = same_bytes ? equal_streak_ + 1 : 0;
-        if (equal_streak_ > rows_held_back) {
-            skip_equal_rows();
-        }
-        traces_[0].next_row();
-        traces_[1].next_row();
+        causes_.see(row_);
     }
 
-    void compare_cells(std::size_t column) {
-        ColumnState& state = columns_[column];
-        Mismatch cell{column, {row_.reading(0, column), row_.reading(1, column)}};
-        const auto& [a, b] = cell.cells;
-        if (state.precision == Precision::inferred && need_binary64(a, b)) {
-            note_agreement(column, a);
-        }
-        const ColumnPair& pair = pairing_.pairs[column];
-        const Judgement judgement = judge(a, b, state.precision, pair.tolerance, pair.kind);
-        cell.is_digest = are_digests(a, b, pair.kind);
-        cell.distance = cell.is_digest ? INFINITY : distance(a, b);
-        if (judgement.likeness == Likeness::different) {
-            state.differences.add(cell, row_.key());
-            row_.mismatches.push_back(cell);
-            return;
-        }
-        if (judgement.likeness == Likeness::close) {
-            ++found_.tolerated_cells;
-            found_.largest_tolerated = std::max(found_.largest_tolerated, cell.distance);
-        }
-        if (judgement.if_binary32) {
-            state.if_binary64.add(cell, row_.key());
-        } else if (judgement.likeness == Likeness::same && !cell.is_digest) {
-            // The longer spelling may be that of a binary64 which a binary32 was read into.
-            note_agreement(column, a.digits < b.digits ? a : b);
+    /// In the midst of a trace, a tick without rows is one whose entities are gone.
+    [[nodiscard]] bool is_lone_tick_an_event() const {
+        return found_.has_entities && merger_.place_in_other() == LonePlace::within;
+    }
+
+    void take_lone_tick(std::size_t side) {
+        Surplus& surplus = found_.only_in[side];
+        ++surplus.ticks;
+        surplus.is_early = surplus.is_early || merger_.place_in_other() == LonePlace::before_start;
+        for (std::size_t row = 0; row < merger_.ticks()[side].size(); ++row) {
+            RowIndexes rows;
+            rows[side] = row;
+            row_.show(merger_.ticks(), rows, found_.has_entities);
+            take_lone_row(side, is_lone_tick_an_event());
         }
     }
 
-    void note_agreement(std::size_t column, const Reading& cell) {
-        ColumnState& state = columns_[column];
-        if (state.precision == Precision::inferred && cell.finite() && !is_faithful<float>(cell)) {
-            state.precision = Precision::inferred_binary64;
-            state.differences.merge(state.if_binary64);
-        }
-    }
-
-    void skip_equal_rows() {
-        if (!layout_ || !row_.key().tick) {
-            return;
-        }
-        constexpr std::size_t enough = std::size_t{1} << 14;
-        const std::uint64_t before = found_.shared_rows;
-        for (std::int64_t tick = *row_.key().tick;;) {
-            const EqualRows rows =
-                find_equal_rows(file(0).peek(enough), file(1).peek(enough), *layout_, tick);
-            if (rows.rows == 0) {
-                break;
-            }
-            for (std::size_t side = 0; side < 2; ++side) {
-                file(side).skip(rows.bytes, rows.rows);
-                traces_[side].skipped_to(rows.last_tick);
-            }
-            found_.shared_rows += rows.rows;
-            tick = last_skipped_.emplace(rows.last_tick);
-        }
-        if (found_.shared_rows == before) {
-            equal_streak_ = 0;
-        }
-    }
-
-    void take_lone_row(std::size_t side) {
+    void take_lone_row(std::size_t side, bool is_event) {
+        is_equal_in_bytes_ = false;
         if (found_.only_in[side].rows++ == 0) {
-            found_.only_in[side].first = traces_[side].key();
+            found_.only_in[side].first = row_.key();
         }
-        row_.mismatches.clear();
-        cause_finder_.see_lone(row_, side);
+        if (is_event) {
+            partings_.see_lone(row_, side);
+        }
         if (observer_ != nullptr) {
-            observer_->see(row_, traces_[side].key(), {side == 0, side == 1});
+            observer_->see(row_, {side == 0, side == 1});
         }
-        traces_[side].next_row();
+        causes_.see_lone(row_, {side, is_event});
+    }
+
+    void skip_equal_ticks(std::size_t bytes) {
+        skipper_.see(bytes, is_equal_in_bytes_);
+        const std::optional<SkippedTicks> skipped =
+            merger_.is_level() ? skipper_.skip() : std::nullopt;
+        if (!skipped) {
+            return;
+        }
+        found_.shared_ticks += skipped->ticks;
+        if (found_.has_entities && traces_[0].format().names_cells) {
+            found_.shared_rows.reset();
+        } else if (found_.shared_rows) {
+            *found_.shared_rows += found_.has_entities ? skipped->lines : skipped->ticks;
+        }
+        last_skipped_ = skipped->last;
+        merger_.note_skip();
+        causes_.note_skip();
     }
 
     /// A pass that hangs on a column being binary32 is worth reading the skipped rows for.
     void survey_skipped_rows() {
-        const auto in_doubt = [](const ColumnState& state) {
-            return state.precision == Precision::inferred && state.if_binary64.rows() > 0;
-        };
-        if (!last_skipped_ || std::none_of(columns_.begin(), columns_.end(), in_doubt)) {
+        std::vector<std::size_t> in_doubt;
+        for (std::size_t column = 0; column < pairing_.pairs().size(); ++column) {
+            if (cells_.is_in_doubt(column)) {
+                in_doubt.push_back(column);
+            }
+        }
+        const std::size_t side = sources_[0].can_reopen() ? 0 : 1;
+        if (!last_skipped_ || in_doubt.empty() || !sources_[side].can_reopen()) {
             return;
         }
-        const std::size_t side = file(0).regular_path() ? 0 : 1;
-        std::optional<InputFile> again = file(side).reopen();
-        if (!again) {
-            return;
-        }
-        FileTable rows(std::move(*again), keys_);
-        while (rows.next_row() && rows.key().tick <= last_skipped_) {
-            for (std::size_t column = 0; column < columns_.size(); ++column) {
-                if (in_doubt(columns_[column])) {
-                    note_agreement(column, rows.reading(pairing_.pairs[column].index[side]));
+        TickReader again(sources_[side].open(), options_.table_of(side));
+        for (TickRows tick; again.read(tick) && tick.moment() <= *last_skipped_;) {
+            for (const std::size_t column : in_doubt) {
+                // Skipped lines may have brought columns, so the indexes can differ.
+                const std::string& name =
+                    traces_[side].columns()[pairing_.pairs()[column].index[side]].name;
+                const std::optional<std::uint32_t> index = again.columns().find(name);
+                for (std::size_t row = 0; index && row < tick.size(); ++row) {
+                    cells_.note_agreement(column, read_cell_text(tick.cell(row, *index)));
                 }
             }
         }
     }
 
+    void require_something_compared() const {
+        if (const std::optional<Error> error = pairing_.idle_option()) {
+            throw Error(*error);
+        }
+        if ((options_.overlap || options_.span) && found_.shared_ticks == 0) {
+            throw nothing_in_common(options_);
+        }
+        const bool has_surplus = found_.only_in[0].rows + found_.only_in[1].rows > 0 ||
+                                 !pairing_.unpaired(0).empty() || !pairing_.unpaired(1).empty();
+        if (pairing_.count_values() == 0 && !has_surplus && !options_.keys_suffice) {
+            throw Error(fmt::format("there is no column to compare but {}",
+                                    quote(options_.table.key_name())),
+                        "give the traces a column of their state");
+        }
+    }
+
     Difference finish(const Both<std::string>& names) {
+        describe_traces(names);
+        cells_.hand_over(found_);
+        for (const ColumnDifference& late : cells_.late_differences()) {
+            partings_.see_late(late);
+            found_.differing_ticks = std::max<std::uint64_t>(found_.differing_ticks, 1);
+        }
+        partings_.hand_over(found_);
+        context_.hand_over(found_);
+        found_.causes = causes_.conclude(found_, {traces_[0].file().line_is_unfinished(),
+                                                  traces_[1].file().line_is_unfinished()});
+        return std::move(found_);
+    }
+
+    void describe_traces(const Both<std::string>& names) {
         for (std::size_t side = 0; side < 2; ++side) {
-            found_.names[side] = names[side].empty() ? file(side).location().source : names[side];
-            found_.only_in[side].columns = pairing_.unpaired[side];
+            found_.names[side] = names[side].empty() ? sources_[side].name().source : names[side];
+            found_.only_in[side].columns = pairing_.unpaired(side);
+            if (std::string doubt = traces_[side].row_reader().doubt(); !doubt.empty()) {
+                found_.doubts.push_back(std::move(doubt));
+            }
         }
         const auto is_short = [](const std::string& name) {
-            return name.size() <= 16 && printable(name) == name;
+            constexpr std::size_t longest_label = 16;
+            return name.size() <= longest_label && printable(name) == name;
         };
         const bool named = is_short(found_.names[0]) && is_short(found_.names[1]) &&
                            found_.names[0] != found_.names[1];
         found_.labels = named ? found_.names : Both<std::string>{"A", "B"};
-        found_.key_name = printable(keys_.front().front());
-        found_.shared_columns = keys_.size() + columns_.size();
-        for (std::size_t column = 0; column < columns_.size(); ++column) {
-            const auto& [precision, tally, unused] = columns_[column];
-            if (tally.rows() > 0) {
-                const bool binary64 = precision == Precision::inferred
-                                          ? tally.looks_binary64()
-                                          : precision != Precision::binary32;
-                found_.columns.push_back(tally.result(pairing_.pairs[column].name, binary64));
-                found_.differing_rows = std::max(found_.differing_rows, tally.rows());
-            }
+        found_.key_name = options_.table.key_name();
+        found_.has_compound_key = options_.table.key.size() > 1;
+        const std::size_t entity_columns =
+            found_.has_entities ? traces_[0].columns().entities().size() : 0;
+        found_.shared_columns =
+            (options_.table.by_row ? 0 : 1) + entity_columns + pairing_.count_values();
+        for (const ColumnPair& pair : pairing_.pairs()) {
+            found_.compared.push_back(pair.name);
         }
-        std::stable_sort(found_.columns.begin(), found_.columns.end(),
-                         [](const auto& a, const auto& b) { return a.first < b.first; });
-        context_.hand_over(pairing_.pairs, found_);
-        found_.causes = cause_finder_.conclude(
-            found_, {file(0).line_is_unfinished(), file(1).line_is_unfinished()});
-        return std::move(found_);
     }
 
-    KeyNames keys_;
-    Both<FileTable> traces_;
-    Pairing pairing_;
-    RowPair row_;
-    std::vector<ColumnState> columns_;
-    CauseFinder cause_finder_;
-    ContextKeeper context_;
+    Both<TraceSource>& sources_;
+    const DiffOptions& options_;
     DiffObserver* observer_;
-    bool stop_at_first_;
-    bool keys_suffice_;
-    std::optional<RowLayout> layout_;
-    std::uint64_t equal_streak_ = 0;  ///< Rows in a row that were equal in bytes.
-    std::optional<std::int64_t> last_skipped_;
+    Both<TickReader> traces_;
+    TickMerger merger_;
+    Pairing pairing_;
+    EqualTickSkipper skipper_;
+    RowPair row_;
+    CellComparer cells_;
+    PartingKeeper partings_;
+    ContextKeeper context_;
+    CauseFinder causes_;
+    bool is_equal_in_bytes_ = false;  ///< Whether the present tick is, so far.
+    std::optional<Moment> last_skipped_;
     Difference found_;
 };
 
 }  // namespace
 
-Difference diff_traces(InputFile a, InputFile b, const DiffOptions& options,
+Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options,
                        const Both<std::string>& names, DiffObserver* observer) {
-    const Both<std::optional<std::filesystem::path>> paths = {a.regular_path(), b.regular_path()};
+    Both<TraceSource> sources = {std::move(a), std::move(b)};
+    if (options.table.repeats == Repeats::last) {
+        sources[0].keep();
+        sources[1].keep();
+    }
     try {
-        return Comparison(std::move(a), std::move(b), options, observer).run(names);
+        return Comparison(sources, options, Sorting::none, observer).run(names);
     } catch (const OutOfOrder&) {
-        if (!paths[0] || !paths[1]) {
+        if (!sources[0].can_reopen() || !sources[1].can_reopen()) {
             throw;
         }
     }
-    InputFile sorted_a = sorted_table(InputFile(*paths[0]), key_names(options));
-    InputFile sorted_b = sorted_table(InputFile(*paths[1]), key_names(options));
-    return Comparison(std::move(sorted_a), std::move(sorted_b), options, observer).run(names);
+    return Comparison(sources, options, Sorting::full, observer).run(names);
+}
+
+Error nothing_in_common(const DiffOptions& options) {
+    return {{"--overlap"},
+            fmt::format("the traces have no {} in common", options.table.key_name()),
+            "check that they are of one session; pass --shift if they count from different starts"};
 }
 
 }  // namespace ticktape

@@ -1,6 +1,7 @@
 // Comparing two traces, from any program.
 #pragma once
 
+#include "table/files/trace_source.hpp"
 #include "verify/diff/difference.hpp"
 #include "verify/diff/row_pair.hpp"
 
@@ -11,19 +12,23 @@ class DiffObserver {
 public:
     virtual ~DiffObserver() = default;
 
-    /// Called again if the comparison has to start over.
-    virtual void start(std::span<const ColumnPair> pairs) = 0;
+    /// Called first, and again if the comparison has to start over.
+    virtual void start() = 0;
 
-    /// `present` says which traces have the row.
-    virtual void see(const RowPair& row, const RowKey& key, Both<bool> present) = 0;
+    /// `present` says which traces have the row. Its pairs may have grown since the last.
+    virtual void see(const RowPair& row, Both<bool> present) = 0;
 };
 
-/// Matches columns by name and rows by key, and `judge`s the cells. Memory does not grow with the
-/// traces, unless their rows have to be sorted. `names` stand for them in the result, if given.
+/// Matches columns by name and rows by key and entity, and `judge`s the cells. Memory does not grow
+/// with the traces, unless their rows have to be sorted. `names` stand for them in the result, if
+/// given.
 ///
-/// Throws Error on a ragged row, a repeated key, an option that matches no column, and if there is
-/// nothing to compare.
-Difference diff_traces(InputFile a, InputFile b, const DiffOptions& options = {},
+/// Throws Error on an unsound row, a repeated key, an option that matches no column, and if there
+/// is nothing to compare.
+Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options = {},
                        const Both<std::string>& names = {}, DiffObserver* observer = nullptr);
+
+/// The Error for traces of which `--overlap` leaves nothing.
+Error nothing_in_common(const DiffOptions& options);
 
 }  // namespace ticktape

@@ -1,36 +1,69 @@
 // What comparing two traces found.
 #pragma once
 
-#include "verify/diff/pairing.hpp"
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "table/row_key.hpp"
+#include "verify/diff/options.hpp"
 
 namespace ticktape {
+
+/// How far apart two cells are.
+struct Gap {
+    double distance = 0;                         ///< Infinite unless both are finite numbers.
+    std::optional<Both<std::uint64_t>> steps{};  ///< Between reals: as binary32, and as binary64.
+
+    [[nodiscard]] std::optional<std::uint64_t> ulps(bool binary64) const {
+        if (!steps) {
+            return std::nullopt;
+        }
+        return (*steps)[binary64 ? 1 : 0];
+    }
+};
+
+struct CellDifference {
+    std::string column;
+    Both<std::string> values;
+    Gap gap;
+    double severity = 0;    ///< As a `Mismatch` has it.
+    bool binary64 = false;  ///< What the ULPs are of, if not binary32.
+};
 
 struct ColumnDifference {
     std::string name;
     std::uint64_t rows = 0;
-
-    RowKey first;
-    Both<std::string> first_values;
-    double first_distance = 0;  ///< Infinite unless both are finite numbers.
-    std::optional<std::uint64_t> first_ulps;
-
+    RowKey first;  ///< The row with the largest error, in the first tick that has one.
+    CellDifference first_cell;
     RowKey largest_at;
-    double largest_distance = 0;
-    std::optional<std::uint64_t> largest_ulps;
+    Gap largest;
     bool binary64 = false;  ///< What the ULPs are of, if not binary32.
+};
+
+/// The first row in which an entity differs, or the whole tick does.
+struct Parting {
+    RowKey key;
+    std::optional<std::size_t> only_in{};  ///< The trace that has the row, if the other lacks it.
+    std::string column{};                  ///< Otherwise, that with the largest error.
+    double severity = 0;                   ///< Of that.
 };
 
 /// What one trace has and the other lacks.
 struct Surplus {
     std::vector<std::string> columns;
     std::uint64_t rows = 0;
-    RowKey first;  ///< Of those rows.
+    RowKey first;             ///< Of those rows.
+    std::uint64_t ticks = 0;  ///< That the other has no row for.
+    bool is_early = false;    ///< Whether some of those come before the other's first.
 };
 
 /// A row near the first difference, in the columns that `Difference::context_columns` names.
 struct ContextRow {
-    RowKey key;
-    std::vector<Both<std::string>> values;
+    Moment moment;
+    Both<bool> present{};
+    std::vector<Both<std::string>> values{};
 };
 
 enum class CauseKind : std::uint8_t {
@@ -44,11 +77,14 @@ enum class CauseKind : std::uint8_t {
     negated_column,
     too_few_digits,
     hidden_state,
+    missing_entity,
+    wrapped_angle,
+    negated_quaternion,
 };
 
 struct Cause {
     CauseKind kind;
-    std::string text;            ///< A sentence.
+    std::string text;            ///< A sentence or two.
     std::optional<RowKey> at{};  ///< Where it sets in, if that is not the first difference.
 };
 
@@ -56,18 +92,32 @@ struct Difference {
     Both<std::string> names;
     Both<std::string> labels;  ///< The names if they are short, and otherwise A and B.
     std::string key_name;
+    bool has_entities = false;
+    bool has_compound_key = false;  ///< Whether the entity was given as part of the key.
     Both<Surplus> only_in;
 
-    std::uint64_t shared_rows = 0;
-    std::uint64_t shared_columns = 0;  ///< The keys too.
+    std::uint64_t shared_ticks = 0;
+    std::uint64_t differing_ticks = 0;
+
+    /// Not known if lines with any number of rows were passed over.
+    std::optional<std::uint64_t> shared_rows = 0;
     std::uint64_t differing_rows = 0;
+    std::uint64_t shared_columns = 0;  ///< The keys too.
     std::uint64_t tolerated_cells = 0;
     double largest_tolerated = 0;
 
+    /// The earliest first, and within a tick those that are missing and then the largest errors.
+    /// Ticks before one trace's first or after its last have none.
+    std::vector<Parting> partings;
+    bool has_more_partings = false;           ///< Whether there were too many to keep.
+    std::vector<CellDifference> first_cells;  ///< Of the first parting, the largest error first.
+
     std::vector<ColumnDifference> columns;  ///< In the order in which they first differ.
+    std::vector<std::string> compared;      ///< The names of all that were compared.
     std::vector<std::string> context_columns;
     std::vector<ContextRow> context;
-    std::vector<Cause> causes;  ///< Only those that the evidence is clear on.
+    std::vector<Cause> causes;        ///< Only those that the evidence is clear on.
+    std::vector<std::string> doubts;  ///< About lines that were passed over.
 
     [[nodiscard]] bool equal() const {
         const auto empty = [](const Surplus& surplus) {
@@ -76,15 +126,15 @@ struct Difference {
         return columns.empty() && empty(only_in[0]) && empty(only_in[1]);
     }
 
-    /// Those of `columns` that differ in the first row that does.
-    [[nodiscard]] std::span<const ColumnDifference> first_columns() const {
-        std::size_t count = 0;
-        while (count < columns.size() && columns[count].first == columns.front().first) {
-            ++count;
-        }
-        return std::span(columns).first(count);
-    }
+    /// Such as "tick 5".
+    [[nodiscard]] std::string when(const Moment& moment) const;
+
+    /// Such as "tick 5, entity 7".
+    [[nodiscard]] std::string where(const RowKey& key) const;
 };
+
+/// At most `count` of them, the first first.
+std::vector<std::string> first_entities_to_part(const Difference& difference, std::size_t count);
 
 /// More would not fit on one screen.
 inline constexpr std::size_t screenful_of_columns = 8;
@@ -92,12 +142,15 @@ inline constexpr std::size_t screenful_of_columns = 8;
 /// For people, in lines that end with LF.
 std::string describe(const Difference& difference, std::size_t most_listed = screenful_of_columns);
 
-/// Just the table of the first row that differs, of which there must be one.
+/// Just the first parting, of which there must be one.
 std::string describe_first_row(const Difference& difference,
                                std::size_t most_listed = screenful_of_columns);
 
 /// In a line, without its end: from where the traces differ, and by how much.
 std::string summarise(const Difference& difference);
+
+/// Such as "pos.x", or "pos.x of entity 7".
+std::string column_of_entity(std::string_view column, std::string_view entity);
 
 /// Three significant digits.
 std::string roughly(double number);

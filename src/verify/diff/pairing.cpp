@@ -1,8 +1,6 @@
 #include "verify/diff/pairing.hpp"
 
 #include <algorithm>
-#include <map>
-#include <string>
 
 #include <fmt/format.h>
 
@@ -11,192 +9,209 @@
 namespace ticktape {
 namespace {
 
-constexpr std::size_t absent = SIZE_MAX;
-
-/// A column of either trace or of both.
-struct Match {
-    Both<std::size_t> index{absent, absent};
-    std::vector<std::string_view> names;
-
-    [[nodiscard]] bool is_selected_by(std::string_view pattern) const {
-        return std::any_of(names.begin(), names.end(),
-                           [&](std::string_view name) { return selects(pattern, name); });
-    }
-};
-
-class Matcher {
-public:
-    explicit Matcher(const Both<FileTable>& traces)
-        : headers_{traces[0].header(), traces[1].header()},
-          taken_{std::vector<bool>(headers_[0].size()), std::vector<bool>(headers_[1].size())} {}
-
-    Match join(Both<std::size_t> index) {
-        Match match{index, {}};
-        for (std::size_t side = 0; side < 2; ++side) {
-            if (index[side] != absent) {
-                taken_[side][index[side]] = true;
-                match.names.emplace_back(headers_[side][index[side]]);
-            }
-        }
-        return match;
-    }
-
-    /// Null if the two names are not there to be joined.
-    std::optional<Match> join(const Rename& rename) {
-        for (const Both<std::size_t> index :
-             {Both<std::size_t>{find_free(0, rename.from), find_free(1, rename.to)},
-              Both<std::size_t>{find_free(0, rename.to), find_free(1, rename.from)}}) {
-            if (index[0] != absent && index[1] != absent) {
-                return join(index);
-            }
-        }
-        return std::nullopt;
-    }
-
-    void join_the_rest(std::vector<Match>& matches) {
-        for (const bool exact : {true, false}) {
-            const auto key = [&](const std::string& name) { return exact ? name : to_lower(name); };
-            std::map<std::string, std::size_t> free_in_b;
-            for_each_free(1, [&](std::size_t j) { free_in_b.emplace(key(headers_[1][j]), j); });
-            for_each_free(0, [&](std::size_t i) {
-                if (const auto partner = free_in_b.extract(key(headers_[0][i]))) {
-                    matches.push_back(join({i, partner.mapped()}));
-                }
-            });
-        }
-        for_each_free(0, [&](std::size_t i) { matches.push_back(join({i, absent})); });
-        for_each_free(1, [&](std::size_t j) { matches.push_back(join({absent, j})); });
-    }
-
-private:
-    template <class Visit>
-    void for_each_free(std::size_t side, Visit visit) {
-        for (std::size_t i = 0; i < taken_[side].size(); ++i) {
-            if (!taken_[side][i]) {
-                visit(i);
-            }
-        }
-    }
-
-    std::size_t find_free(std::size_t side, std::string_view name) {
-        std::size_t found = absent;
-        for_each_free(side, [&](std::size_t i) {
-            const std::string& own = headers_[side][i];
-            if (own == name || (found == absent && equal_ignoring_case(own, name))) {
-                found = i;
-            }
-        });
-        return found;
-    }
-
-    Both<std::span<const std::string>> headers_;
-    Both<std::vector<bool>> taken_;
-};
-
-void require_match(std::span<const Match> matches, std::string_view pattern,
-                   const Location& where) {
-    std::vector<std::string_view> names;
-    for (const Match& match : matches) {
-        if (match.is_selected_by(pattern)) {
-            return;
-        }
-        names.insert(names.end(), match.names.begin(), match.names.end());
-    }
-    throw Error(where, "no column matches " + quote(pattern),
-                suggest(pattern, names, "check it against the traces' headers"));
-}
-
-void apply_filters(std::vector<Match>& matches, std::span<const Match> keys,
-                   const DiffOptions& options) {
-    std::vector<Match> all(keys.begin(), keys.end());
-    all.insert(all.end(), matches.begin(), matches.end());
-    for (const std::string& pattern : options.columns) {
-        require_match(all, pattern, {"--columns"});
-    }
-    for (const std::string& pattern : options.ignored) {
-        require_match(matches, pattern, {"--ignore"});
-    }
-    for (const ColumnTolerance& tolerance : options.column_tolerances) {
-        require_match(matches, tolerance.columns, tolerance.where);
-    }
-    const std::size_t removed = std::erase_if(matches, [&](const Match& match) {
-        const auto any_selects = [&](const std::vector<std::string>& patterns) {
-            return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
-                return match.is_selected_by(pattern);
-            });
-        };
-        return (!options.columns.empty() && !any_selects(options.columns)) ||
-               any_selects(options.ignored) ||
-               (match.names.size() == 1 && any_selects(options.optional));
-    });
-    if (matches.empty() && removed > 0) {
-        throw Error("the filters leave no column to compare",
-                    "widen --columns, or narrow --ignore");
-    }
+bool any_selects(const std::vector<std::string>& patterns, const ColumnMatch& match) {
+    return std::ranges::any_of(
+        patterns, [&](const std::string& pattern) { return match.is_selected_by(pattern); });
 }
 
 }  // namespace
 
-KeyNames key_names(const DiffOptions& options) {
-    KeyNames keys;
-    for (const std::string& key : options.key) {
-        std::vector<std::string>& names = keys.emplace_back(1, key);
-        for (const auto& [from, to] : options.renames) {
-            if (equal_ignoring_case(from, key) || equal_ignoring_case(to, key)) {
-                names.push_back(equal_ignoring_case(from, key) ? to : from);
-            }
+Pairing::Pairing(const Both<TickReader>& traces, const DiffOptions& options)
+    : traces_(traces),
+      options_(options),
+      matcher_({&traces[0].columns(), &traces[1].columns()}, options.table.renames) {
+    take_new_columns();
+    if (!traces[0].format().names_cells && !traces[1].format().names_cells) {
+        if (const std::optional<Error> error = idle_option()) {
+            throw Error(*error);
         }
     }
-    return keys;
 }
 
-Pairing pair_columns(const Both<FileTable>& traces, const DiffOptions& options) {
-    Matcher matcher(traces);
-    std::vector<Match> keys;
-    keys.reserve(options.key.size());
-    for (std::size_t i = 0; i < options.key.size(); ++i) {
-        keys.push_back(matcher.join({traces[0].key_columns()[i], traces[1].key_columns()[i]}));
-    }
-    std::vector<Match> matches;
-    for (const Rename& rename : options.renames) {
-        const auto is_renamed = [&](const Match& key) {
-            return key.is_selected_by(rename.from) && key.is_selected_by(rename.to);
-        };
-        if (const std::optional<Match> match = matcher.join(rename)) {
-            matches.push_back(*match);
-        } else if (std::none_of(keys.begin(), keys.end(), is_renamed)) {
-            throw Error({"--rename"},
-                        fmt::format("{} and {} are not a column of each trace", quote(rename.from),
-                                    quote(rename.to)),
-                        "give the name in the first trace, then that in the second");
+bool Pairing::take_new_columns() {
+    bool has_changed = false;
+    for (const std::size_t touched : matcher_.update()) {
+        pair_of_match_.resize(matcher_.matches().size());
+        const ColumnMatch& match = matcher_.matches()[touched];
+        std::optional<std::size_t>& place = pair_of_match_[touched];
+        if (!place && is_wanted(match) && can_compare(match)) {
+            place = pairs_.size();
+            pairs_.emplace_back();
+        }
+        if (place) {
+            pairs_[*place] = pair_of(match);
+            has_changed = true;
         }
     }
-    matcher.join_the_rest(matches);
-    apply_filters(matches, keys, options);
-    std::sort(matches.begin(), matches.end(),
-              [](const Match& a, const Match& b) { return a.index < b.index; });
+    quaternions_.clear();
+    for (const SourcedText& pattern : options_.rotations.quaternions) {
+        const std::vector<Quadruple> found = quaternions_of(pattern.text);
+        quaternions_.insert(quaternions_.end(), found.begin(), found.end());
+    }
+    return has_changed;
+}
 
-    Pairing pairing;
-    for (const Match& match : matches) {
-        if (match.names.size() == 1) {
-            pairing.unpaired[match.index[0] == absent ? 1 : 0].emplace_back(match.names.front());
-            continue;
-        }
-        // A digest can look like a number, and is near to none. Only its own name gives it a
-        // margin.
-        const std::string_view name = match.names.front();
-        const ColumnKind kind = traces[0].columns()[match.index[0]].kind;
-        const bool of_digests = kind == ColumnKind::digest;
-        pairing.pairs.push_back(
-            {std::string(name), match.index, of_digests ? Tolerance{} : options.tolerance, kind});
-        for (const ColumnTolerance& own : options.column_tolerances) {
-            if (of_digests ? equal_ignoring_case(own.columns, name)
-                           : match.is_selected_by(own.columns)) {
-                pairing.pairs.back().tolerance = own.tolerance;
-            }
+bool Pairing::is_wanted(const ColumnMatch& match) const {
+    return (options_.columns.empty() || any_selects(options_.columns, match)) &&
+           !any_selects(options_.ignored, match) &&
+           (match.is_in_both() || !any_selects(options_.optional, match));
+}
+
+/// A vector may be in one cell in one trace, and in several in the other.
+bool Pairing::can_compare(const ColumnMatch& match) const {
+    const std::size_t side = match.side();
+    const TickReader& other = traces_[1 - side];
+    if (match.is_in_both() || other.format().names_cells) {
+        return true;
+    }
+    const FileColumn& own = traces_[side].columns()[match.index[side]];
+    const std::string_view whole = vector_of_part(own.name);
+    const bool may_be_whole = own.has_vectors || !own.has_other_cells;
+    return (!whole.empty() && other.columns().reader_has(whole)) || own.has_vectors ||
+           (may_be_whole && (other.columns().reader_has(own.name + ".x") ||
+                             other.columns().reader_has(own.name + ".0")));
+}
+
+ColumnPair Pairing::pair_of(const ColumnMatch& match) const {
+    const FileColumn& own = traces_[match.side()].columns()[match.index[match.side()]];
+    // A digest can look like a number, and is near to none. Only its own name gives it a margin.
+    const bool of_digests = own.kind == ColumnKind::digest;
+    ColumnPair pair{.name = own.name,
+                    .index = match.index,
+                    .tolerance = of_digests ? Tolerance{} : options_.tolerance,
+                    .kind = own.kind,
+                    .names_entity = own.role == ColumnRole::entity};
+    for (const ColumnTolerance& given : options_.column_tolerances) {
+        if (of_digests ? equal_ignoring_case(given.columns, own.name)
+                       : match.is_selected_by(given.columns)) {
+            pair.tolerance = given.tolerance;
         }
     }
-    return pairing;
+    for (const Wrap& wrap : options_.rotations.wraps) {
+        if (!of_digests && match.is_selected_by(wrap.columns)) {
+            pair.wrap = &wrap;
+        }
+    }
+    return pair;
+}
+
+/// Whether all that is in the column has gone to those of its parts.
+bool Pairing::is_split(const Both<std::size_t>& index) const {
+    bool has_vectors = false;
+    bool has_other_cells = false;
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (index[side] != no_column) {
+            const FileColumn& column = traces_[side].columns()[index[side]];
+            has_vectors = has_vectors || column.has_vectors;
+            has_other_cells = has_other_cells || column.has_other_cells;
+        }
+    }
+    return has_vectors && !has_other_cells;
+}
+
+std::vector<Quadruple> Pairing::quaternions_of(std::string_view pattern) const {
+    std::vector<std::string_view> names(pairs_.size());
+    for (std::size_t match = 0; match < pair_of_match_.size(); ++match) {
+        const std::optional<std::size_t> place = pair_of_match_[match];
+        if (place && matcher_.matches()[match].is_selected_by(pattern) &&
+            !is_split(pairs_[*place].index)) {
+            names[*place] = pairs_[*place].name;
+        }
+    }
+    return find_quadruples(names);
+}
+
+std::vector<std::string> Pairing::unpaired(std::size_t side) const {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < pair_of_match_.size(); ++i) {
+        const ColumnMatch& match = matcher_.matches()[i];
+        if (!pair_of_match_[i] && match.side() == side && is_wanted(match)) {
+            names.push_back(match.names[side]);
+        }
+    }
+    return names;
+}
+
+std::size_t Pairing::count_values() const {
+    const bool has_entities = traces_[0].has_entities() || traces_[1].has_entities();
+    return static_cast<std::size_t>(std::ranges::count_if(pairs_, [&](const ColumnPair& pair) {
+        return !is_split(pair.index) && !(has_entities && pair.names_entity);
+    }));
+}
+
+std::optional<Error> Pairing::idle_option() const {
+    std::optional<Error> error;
+    const auto note = [&error](std::optional<Error> found) {
+        if (!error) {
+            error = std::move(found);
+        }
+    };
+    for (const Rename& rename : options_.table.renames) {
+        note(idle_rename(rename));
+    }
+    for (const std::string& pattern : options_.columns) {
+        if (!selects(pattern, options_.table.key.front())) {
+            note(idle_pattern(pattern, {"--columns"}));
+        }
+    }
+    for (const std::string& pattern : options_.ignored) {
+        note(idle_pattern(pattern, {"--ignore"}));
+    }
+    for (const ColumnTolerance& given : options_.column_tolerances) {
+        if (!options_.is_for_key(given)) {
+            note(idle_pattern(given.columns, given.where));
+        }
+    }
+    const std::vector<ColumnMatch>& matches = matcher_.matches();
+    if (!matches.empty() &&
+        std::ranges::none_of(matches, [this](const auto& match) { return is_wanted(match); })) {
+        note(
+            Error("the filters leave no column to compare", "widen --columns, or narrow --ignore"));
+    }
+    note(idle_rotation());
+    return error;
+}
+
+std::optional<Error> Pairing::idle_pattern(std::string_view pattern, const Location& where) const {
+    std::vector<std::string_view> names;
+    for (const ColumnMatch& match : matcher_.matches()) {
+        if (match.is_selected_by(pattern)) {
+            return std::nullopt;
+        }
+        names.push_back(match.names[match.side()]);
+    }
+    return Error(where, "no column matches " + quote(pattern),
+                 suggest(pattern, names, "check it against the traces' headers"));
+}
+
+std::optional<Error> Pairing::idle_rename(const Rename& rename) const {
+    const auto joins = [this](const std::string& a, const std::string& b) {
+        return matcher_.has_stem(0, a) && matcher_.has_stem(1, b);
+    };
+    if (joins(rename.from, rename.to) || joins(rename.to, rename.from)) {
+        return std::nullopt;
+    }
+    return Error({"--rename"},
+                 fmt::format("{} and {} are not a column of each trace", quote(rename.from),
+                             quote(rename.to)),
+                 "give the name in the first trace, then that in the second");
+}
+
+std::optional<Error> Pairing::idle_rotation() const {
+    for (const Wrap& wrap : options_.rotations.wraps) {
+        if (std::optional<Error> error = idle_pattern(wrap.columns, wrap.where)) {
+            return error;
+        }
+    }
+    for (const auto& [pattern, where] : options_.rotations.quaternions) {
+        if (quaternions_of(pattern).empty()) {
+            return idle_pattern(pattern, where)
+                .value_or(
+                    Error(where, quote(pattern) + " selects no four columns of one quaternion",
+                          "name four that are compared, and differ only in their last letter"));
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace ticktape

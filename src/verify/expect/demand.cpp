@@ -44,12 +44,14 @@ std::string ungrouped(std::string text) {
 
 }  // namespace
 
-Demand::Demand(const Expectation& expectation, Column column, Chosen chosen)
+Demand::Demand(const Expectation& expectation, Column column, Chosen chosen,
+               const ColumnSource& source)
     : expectation_(expectation),
       column_(std::move(column)),
       chosen_(chosen),
       first_(first_tick_of(expectation, column_)),
-      last_(expectation.tick ? expectation.tick : expectation.to) {
+      last_(expectation.tick ? expectation.tick : expectation.to),
+      has_entities_(source.has_entities()) {
     const bool is_named_text = chosen == Chosen::by_name && column_.kind == ColumnKind::text;
     if (expectation.needs_number() && (has_only_words(column_) || is_named_text)) {
         throw Error(fmt::format("the column {} is no number", quote(column_.name)),
@@ -59,7 +61,7 @@ Demand::Demand(const Expectation& expectation, Column column, Chosen chosen)
         read_bounds();
     }
     if (column_.read_verbatim) {
-        may_be_empty_ = column_.read_verbatim().empty();
+        may_be_empty_ = source.omits_cells() || column_.read_verbatim().empty();
     }
     if (chosen == Chosen::by_name) {
         require_narrow_margins();
@@ -87,7 +89,55 @@ std::uint64_t Demand::needed_tick() const {
     return last_.value_or(first_ + (expectation_.max_change ? expectation_.every : 0));
 }
 
-std::optional<Shortfall> Demand::judge() {
+std::optional<Shortfall> Demand::judge(std::string_view entity) {
+    if (!has_entities_) {
+        return judge_cell();
+    }
+    if (!covers_entity(entity) || is_empty()) {
+        return std::nullopt;
+    }
+    has_cell_in_tick_ = true;
+    if (!expectation_.max_change) {
+        return judge_cell();
+    }
+    const auto before = values_before_.find(entity);
+    previous_ = before != values_before_.end() ? std::optional(before->second) : std::nullopt;
+    std::optional<Shortfall> shortfall = judge_cell();
+    if (previous_) {
+        values_now_.emplace(entity, *previous_);
+    }
+    return shortfall;
+}
+
+std::optional<Shortfall> Demand::end_tick() {
+    if (!has_entities_) {
+        return std::nullopt;
+    }
+    values_before_ = std::exchange(values_now_, {});
+    const bool had_cell = std::exchange(has_cell_in_tick_, false);
+    const bool is_owed =
+        !column_.is_per_entity || (!expectation_.entities.empty() && chosen_ == Chosen::by_name);
+    return !had_cell && is_owed && expectation_.equals ? judge_word("") : std::nullopt;
+}
+
+bool Demand::covers_entity(std::string_view entity) const {
+    if (expectation_.entities.empty()) {
+        return true;
+    }
+    for (std::string_view rest = expectation_.entities; !rest.empty() && !entity.empty();) {
+        if (matches_glob(trim(take_until(rest, ',')), entity)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Demand::is_empty() const {
+    return column_.read_verbatim ? column_.read_verbatim().empty()
+                                 : std::holds_alternative<Absent>(column_.read());
+}
+
+std::optional<Shortfall> Demand::judge_cell() {
     if (column_.read_verbatim) {
         return judge_file_cell(column_.read_verbatim());
     }

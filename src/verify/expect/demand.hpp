@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "table/column_source.hpp"
 #include "table/watcher.hpp"
 #include "verify/expect/bound.hpp"
 #include "verify/expect/expectation.hpp"
@@ -26,7 +28,8 @@ class Demand {
 public:
     /// `expectation` must be valid, and outlive the demand. Throws Error if it makes no sense for
     /// the column.
-    Demand(const Expectation& expectation, Column column, Chosen chosen);
+    Demand(const Expectation& expectation, Column column, Chosen chosen,
+           const ColumnSource& source);
 
     /// Whether a glob such as `*` takes in the column. With no `equals`, it means the numbers.
     static bool suits_glob(const Expectation& expectation, const Column& column);
@@ -48,7 +51,10 @@ public:
     [[nodiscard]] std::uint64_t needed_tick() const;
 
     /// Holds the column's present cell to the expectation.
-    std::optional<Shortfall> judge();
+    std::optional<Shortfall> judge(std::string_view entity);
+
+    /// After the last row of a tick. An entity that is named equals nothing while it is not there.
+    std::optional<Shortfall> end_tick();
 
     /// Whether it has met a cell that could have broken it.
     [[nodiscard]] bool was_tested() const { return was_tested_; }
@@ -56,6 +62,9 @@ public:
 private:
     void read_bounds();
     void require_narrow_margins() const;
+    [[nodiscard]] bool covers_entity(std::string_view entity) const;
+    [[nodiscard]] bool is_empty() const;
+    std::optional<Shortfall> judge_cell();
     std::optional<Shortfall> judge_file_cell(std::string_view text);
     std::optional<Shortfall> judge_word(std::string_view word);
     std::optional<Shortfall> judge_value(const Value& value);
@@ -69,9 +78,16 @@ private:
     std::optional<Bound> equals_;  ///< If the expectation's is a number.
     std::optional<Bound> min_;
     std::optional<Bound> max_;
-    bool may_be_empty_ = true;  ///< In a file, only if the first row is.
+    bool may_be_empty_ = true;  ///< Under a fixed header, only if the first row is.
     bool was_tested_ = false;
     std::optional<Value> previous_;
+
+    using EntityValues = std::map<std::string, Value, std::less<>>;
+
+    bool has_entities_;
+    bool has_cell_in_tick_ = false;
+    EntityValues values_before_;  ///< In the last tick that was judged, for `max_change`.
+    EntityValues values_now_;
 };
 
 }  // namespace ticktape

@@ -39,6 +39,7 @@ using Text = std::string_view;
 constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"column", [](Expectation& e, Text text) { e.columns = text; }},
     {"invariant", [](Expectation& e, Text text) { e.invariants = text; }},
+    {"entity", [](Expectation& e, Text text) { e.entities = text; }},
     {"tick", set_tick},
     {"from", [](Expectation& e, Text text) { e.from = read_count(text, "the first tick"); }},
     {"to", [](Expectation& e, Text text) { e.to = read_count(text, "the last tick"); }},

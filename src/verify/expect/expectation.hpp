@@ -18,6 +18,7 @@ struct Expectation {
     Location where;
     std::string columns;     ///< Names or globs, with commas between.
     std::string invariants;  ///< Likewise, in place of columns and values.
+    std::string entities;    ///< Likewise, for those that it covers; by default all.
 
     std::optional<std::uint64_t> from;  ///< The first tick of a range.
     std::optional<std::uint64_t> to;    ///< Its last tick.

@@ -1,7 +1,8 @@
 #include "verify/expect/verifier.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,6 +14,23 @@
 #include "base/text.hpp"
 
 namespace ticktape {
+namespace {
+
+/// A vector in one cell of a file has a column, and a hidden one for each part. Its name means the
+/// parts where numbers are wanted, and otherwise its text.
+void choose_whole_or_parts(std::vector<Column>& columns, std::string_view name,
+                           const Expectation& expectation) {
+    const auto is_part = [](const Column& column) { return column.hidden && column.read_verbatim; };
+    const Column* const whole = find_named(columns, name);
+    if (whole != nullptr && !is_part(*whole) && std::ranges::any_of(columns, is_part)) {
+        std::erase_if(columns, [&](const Column& column) {
+            return expectation.needs_number() ? equal_ignoring_case(column.name, name)
+                                              : is_part(column);
+        });
+    }
+}
+
+}  // namespace
 
 Verifier::Verifier(std::span<const Expectation> expectations, ColumnSource& source)
     : source_(source) {
@@ -38,11 +56,10 @@ void Verifier::see(std::uint64_t tick) {
     for (; !waiting_.empty() && waiting_.begin()->first <= tick; waiting_.erase(waiting_.begin())) {
         active_.push_back(waiting_.begin()->second);
     }
-    for (Check* check : active_) {
-        if (check->demand.covers(tick)) {
-            judge(*check, tick);
-        }
-    }
+    due_.clear();
+    std::ranges::copy_if(active_, std::back_inserter(due_),
+                         [tick](const Check* check) { return check->demand.covers(tick); });
+    judge(due_, tick);
     std::erase_if(active_, [tick](const Check* check) {
         return check->pattern.rule.broken || check->demand.next_tick(tick) == forever;
     });
@@ -54,7 +71,7 @@ void Verifier::finish(std::uint64_t tick) {
             record(check.pattern.rule, ViolationKind::unreached, check.demand.column().name, tick,
                    {fmt::format("the run to reach tick {}", needed), ""});
         } else if (check.demand.first_tick() == forever) {
-            judge(check, tick);
+            judge(std::array{&check}, tick);
         }
         check.pattern.was_tested = check.pattern.was_tested || check.demand.was_tested();
     }
@@ -72,6 +89,10 @@ bool Verifier::needs_start() const {
 
 void Verifier::add_rule(const Expectation& expectation) {
     Rule& rule = rules_.emplace_back(Rule{in_terms_of_columns(expectation)});
+    if (!expectation.entities.empty() && !source_.has_entities()) {
+        throw Error("the expectation names an entity, but the trace has none",
+                    "name the column of their ids with --entity");
+    }
     const std::size_t checks_before = checks_.size();
     for (const std::string_view text : split(rule.expectation.columns, ',')) {
         if (std::vector<Column> columns = source_.select(text); !columns.empty()) {
@@ -89,6 +110,7 @@ void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column
     if (columns.empty()) {
         throw Error("without solids, nothing could break that invariant", "give a scene");
     }
+    choose_whole_or_parts(columns, text, rule.expectation);
     // If no column suits, the first says why.
     const auto suits = [&](const Column& column) {
         return Demand::suits_glob(rule.expectation, column);
@@ -106,8 +128,8 @@ void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column
 void Verifier::add_check(Pattern& pattern, Column column) {
     const Chosen chosen =
         equal_ignoring_case(pattern.text, column.name) ? Chosen::by_name : Chosen::by_glob;
-    Check& check =
-        checks_.emplace_back(Check{pattern, {pattern.rule.expectation, std::move(column), chosen}});
+    Check& check = checks_.emplace_back(
+        Check{pattern, {pattern.rule.expectation, std::move(column), chosen, source_}});
     waiting_.emplace(check.demand.first_tick(), &check);
 }
 
@@ -121,23 +143,35 @@ void Verifier::take_new_columns() {
     }
 }
 
-void Verifier::judge(Check& check, std::uint64_t tick) {
-    if (check.pattern.rule.broken) {
-        return;
+void Verifier::judge(std::span<Check* const> checks, std::uint64_t tick) {
+    const auto note = [&](const Check& check, std::optional<Shortfall> shortfall,
+                          std::string_view entity) {
+        if (shortfall) {
+            record(check.pattern.rule, ViolationKind::wrong_value, check.demand.column().name, tick,
+                   std::move(*shortfall), entity);
+        }
+    };
+    const std::size_t rows = checks.empty() ? 0 : source_.count_rows();
+    for (std::size_t row = 0; row < rows; ++row) {
+        const std::string_view entity = source_.show_row(row);
+        for (Check* check : checks) {
+            if (!check->pattern.rule.broken) {
+                note(*check, check->demand.judge(entity), entity);
+            }
+        }
     }
-    if (std::optional<Shortfall> shortfall = check.demand.judge()) {
-        record(check.pattern.rule, ViolationKind::wrong_value, check.demand.column().name, tick,
-               std::move(*shortfall));
+    for (Check* check : checks) {
+        note(*check, check->demand.end_tick(), check->pattern.rule.expectation.entities);
     }
 }
 
 /// Only a rule's first violation counts.
 void Verifier::record(Rule& rule, ViolationKind kind, std::string_view column, std::uint64_t tick,
-                      Shortfall shortfall) {
+                      Shortfall shortfall, std::string_view entity) {
     if (!std::exchange(rule.broken, true)) {
         violations_.push_back({kind, rule.expectation.where, rule.expectation.name,
                                std::string(column), tick, std::move(shortfall.wanted),
-                               std::move(shortfall.actual)});
+                               std::move(shortfall.actual), std::string(entity)});
     }
 }
 

@@ -56,9 +56,9 @@ private:
     void add_pattern(Rule& rule, std::string_view text, std::vector<Column> columns);
     void add_check(Pattern& pattern, Column column);
     void take_new_columns();
-    void judge(Check& check, std::uint64_t tick);
+    void judge(std::span<Check* const> checks, std::uint64_t tick);
     void record(Rule& rule, ViolationKind kind, std::string_view column, std::uint64_t tick,
-                Shortfall shortfall);
+                Shortfall shortfall, std::string_view entity = {});
 
     ColumnSource& source_;
     std::deque<Rule> rules_;
@@ -66,6 +66,7 @@ private:
     std::deque<Check> checks_;
     std::multimap<std::uint64_t, Check*> waiting_;  ///< By their first ticks, which have not come.
     std::vector<Check*> active_;
+    std::vector<Check*> due_;  ///< Kept for its memory.
     std::vector<Violation> violations_;
 };
 

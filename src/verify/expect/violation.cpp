@@ -17,7 +17,9 @@ std::string without_place(const Violation& violation) {
         return fmt::format("{}: wanted {}, but the ticks that are covered have none", column,
                            violation.wanted);
     }
-    return fmt::format("tick {}, {}: wanted {}, actual {}", violation.tick, column,
+    const std::string entity =
+        violation.entity.empty() ? "" : ", entity " + printable(violation.entity);
+    return fmt::format("tick {}{}, {}: wanted {}, actual {}", violation.tick, entity, column,
                        violation.wanted, violation.actual);
 }
 

@@ -23,7 +23,8 @@ struct Violation {
     std::string column;
     std::uint64_t tick = 0;
     std::string wanted;
-    std::string actual;  ///< Only for a wrong value.
+    std::string actual;    ///< Only for a wrong value.
+    std::string entity{};  ///< Likewise, if the value is an entity's.
 };
 
 /// One line, without a line end.

@@ -1,4 +1,4 @@
-// Causes that put the right values in the wrong place: another row, or another column.
+// Causes that put the right values in another column, or give them the other sign.
 
 #include <algorithm>
 #include <cmath>
@@ -6,97 +6,49 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "verify/causes/cause_finder.hpp"
+#include "verify/causes/hypothesis.hpp"
 
 namespace ticktape {
 namespace {
 
-/// Equal but for the rounding that another engine adds.
-bool is_about(double a, double b) {
-    constexpr double relative_rounding = 1e-5;
-    return std::abs(a - b) <= relative_rounding * std::max(std::abs(a), std::abs(b));
-}
-
-/// Wherever the traces differ, one has what the other had a row before. Columns that agree, such as
-/// a clock, do not count against that.
-class TickShift final : public Hypothesis {
-public:
-    explicit TickShift(std::size_t columns)
-        : previous_{std::vector<std::string>(columns), std::vector<std::string>(columns)} {}
-
-    bool see(const RowPair& row) override {
-        // In the row where one trace skips ahead, the other has no match yet.
-        if (!row.mismatches.empty() && differing_rows_++ > 0) {
-            for (const Mismatch& cell : row.mismatches) {
-                for (std::size_t side = 0; side < 2 && !cell.is_digest; ++side) {
-                    const Reading earlier = read_cell_text(previous_[1 - side][cell.column]);
-                    late_[side] =
-                        late_[side] && judge(cell.cells[side], earlier, Precision::inferred,
-                                             row.pairs()[cell.column].tolerance)
-                                               .likeness != Likeness::different;
-                }
-            }
-        }
-        see_lone(row, 0);
-        see_lone(row, 1);
-        return late_[0] || late_[1];
-    }
-
-    void see_lone(const RowPair& row, std::size_t side) override {
-        for (std::size_t column = 0; column < previous_[side].size() && differing_rows_ > 0;
-             ++column) {
-            previous_[side][column] = row.reading(side, column).text;
-        }
-    }
-
-    void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
-        // Values that alternate look late either way.
-        if (differing_rows_ >= 4 && late_[0] != late_[1]) {
-            causes.push_back(
-                {CauseKind::tick_shift,
-                 fmt::format(
-                     "{} is one {} {}: where they differ, it has the values of {}'s {} row.",
-                     difference.labels[1], difference.key_name, late_[1] ? "late" : "early",
-                     difference.labels[0], late_[1] ? "previous" : "next")});
-        }
-    }
-
-private:
-    Both<std::vector<std::string>> previous_;
-    Both<bool> late_{true, true};
-    std::uint64_t differing_rows_ = 0;
-};
+/// Swaps are looked for among all pairs of columns that differ, which must stay cheap.
+constexpr std::size_t most_swappable = 256;
 
 /// A column of the second trace is another column of the first, or has the opposite sign.
 class MixedUpColumns final : public Hypothesis {
 public:
-    explicit MixedUpColumns(std::size_t columns) : doubts_(columns) {}
-
-    bool see(const RowPair& row) override {
-        // Swaps are looked for among all pairs of columns, which must stay cheap.
-        if (row.mismatches.size() > 256) {
-            doubts_.clear();
-            return false;
+    void see(const RowPair& row) override {
+        has_given_up_ = has_given_up_ || row.mismatches.size() > most_swappable;
+        if (has_given_up_) {
+            return;
         }
+        doubts_.resize(row.pairs().size());
         for (const std::size_t column : in_doubt_) {
             test(doubts_[column], column, row);
         }
         std::erase_if(in_doubt_,
                       [this](std::size_t column) { return doubts_[column].sources.empty(); });
+        note_first_error(row);
         for (const Mismatch& cell : row.mismatches) {
             // A sign of zero is no evidence either way.
             if (Doubt& doubt = doubts_[cell.column]; cell.distance > 0 && doubt.rows++ == 0) {
                 open(doubt, cell, row);
             }
         }
-        return true;
     }
 
+    bool end_tick(const Moment& /*moment*/) override { return !has_given_up_; }
+
+    /// Only if one of the columns has the largest error of the first tick.
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
+        if (has_given_up_ || !first_column_ || doubts_[*first_column_].sources.empty()) {
+            return;
+        }
         for (std::size_t column = 0; column < doubts_.size() && causes.size() < 4; ++column) {
             const Doubt& doubt = doubts_[column];
             if (doubt.sources.empty() ||
-                doubt.rows < std::min<std::uint64_t>(3, difference.shared_rows - 1)) {
+                doubt.rows <
+                    std::min<std::uint64_t>(3, difference.shared_rows.value_or(UINT64_MAX) - 1)) {
                 continue;
             }
             const auto [source, negated] = doubt.sources.front();
@@ -130,6 +82,17 @@ private:
         std::vector<Source> sources;  ///< That this column could still be a copy of.
     };
 
+    void note_first_error(const RowPair& row) {
+        if (row.mismatches.empty() || (first_column_ && row.moment() != first_moment_)) {
+            return;
+        }
+        if (const Mismatch& worst = row.worst(); worst.severity() > first_error_) {
+            first_column_ = worst.column;
+            first_error_ = worst.severity();
+            first_moment_ = row.moment();
+        }
+    }
+
     void open(Doubt& doubt, const Mismatch& cell, const RowPair& row) {
         doubt.name = printable(row.pairs()[cell.column].name);
         if (!std::isfinite(cell.distance)) {
@@ -157,16 +120,18 @@ private:
 
     std::vector<Doubt> doubts_;
     std::vector<std::size_t> in_doubt_;
+    bool has_given_up_ = false;
+
+    // Of the largest error in the first tick that has one.
+    std::optional<std::size_t> first_column_;
+    double first_error_ = 0;
+    Moment first_moment_;
 };
 
 }  // namespace
 
-std::unique_ptr<Hypothesis> tick_shift_hypothesis(std::size_t columns) {
-    return std::make_unique<TickShift>(columns);
-}
-
-std::unique_ptr<Hypothesis> mixed_up_columns_hypothesis(std::size_t columns) {
-    return std::make_unique<MixedUpColumns>(columns);
+std::unique_ptr<Hypothesis> mixed_up_columns_hypothesis() {
+    return std::make_unique<MixedUpColumns>();
 }
 
 }  // namespace ticktape

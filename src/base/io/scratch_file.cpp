@@ -1,9 +1,13 @@
+#include "base/io/scratch_file.hpp"
+
 #include <cerrno>
 #include <random>
 
 #include <fmt/format.h>
 
-#include "base/process/child_process.hpp"
+#include <ticktape/error.hpp>
+
+#include "base/io/stream.hpp"
 
 namespace ticktape {
 

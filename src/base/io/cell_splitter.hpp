@@ -1,0 +1,33 @@
+// Splitting one line of a table into its cells.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ticktape {
+
+/// As a separator, it stands for any run of blanks and tabs.
+inline constexpr char blanks = ' ';
+
+/// The brackets that a vector in one cell can be in, with those that close them in the same order.
+inline constexpr std::string_view opening_brackets = "([<{";
+inline constexpr std::string_view closing_brackets = ")]>}";
+
+/// For a line without quotes. The cells are trimmed, and refer to `line`.
+void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells);
+
+/// How many that would give, unless the separator is `blanks`.
+std::size_t count_cells(std::string_view line, char separator);
+
+/// For any line. The cells refer to `unquoted`. False if a quote is left open.
+bool split_quoted(std::string_view line, char separator, std::vector<std::string_view>& cells,
+                  std::string& unquoted);
+
+/// Puts a vector such as `(1, 2, 3)` together again, if one of those has cut it up.
+void join_brackets(std::vector<std::string_view>& cells);
+
+/// All of that, for a look at one line.
+std::vector<std::string> cells_of_line(std::string_view line, char separator);
+
+}  // namespace ticktape

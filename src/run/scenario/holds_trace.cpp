@@ -1,0 +1,66 @@
+#include "run/scenario/holds_trace.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/io/csv.hpp"
+#include "base/io/output_file.hpp"
+#include "base/text.hpp"
+#include "input/formats/input_csv.hpp"
+#include "input/recording.hpp"
+#include "run/scenario/replay_file.hpp"
+#include "table/table_format.hpp"
+
+namespace ticktape {
+namespace {
+
+bool is_csv_of_state(InputFile& file, const TableOptions& options, MixedCsv mixed) {
+    const auto is_key = [&](std::string_view name) { return options.is_key(name); };
+    const auto is_input = [&](std::string_view name) {
+        return !is_key(name) && is_input_column(name);
+    };
+    const auto is_state = [](std::string_view name) {
+        return !name.empty() && !is_input_column(name);
+    };
+    const std::vector<std::string_view> lines = file.peek_lines();
+    const auto header = std::ranges::find_if(
+        lines, [&](std::string_view line) { return CsvReader::is_header(line, is_key); });
+    return header != lines.end() && CsvReader::is_header(*header, is_state) &&
+           (mixed == MixedCsv::trace || !CsvReader::is_header(*header, is_input));
+}
+
+/// A log's first pair may have the name of a replay's key.
+bool starts_with_row_of_pairs(InputFile& file, const TableOptions& options) {
+    const std::vector<std::string_view> lines = file.peek_lines();
+    const auto first = std::ranges::find_if(
+        lines, [](std::string_view line) { return !line.empty() && !line.starts_with('#'); });
+    return first != lines.end() && key_value_format.recognises(std::span(first, 1), options);
+}
+
+}  // namespace
+
+bool holds_trace(InputFile& file, const TableOptions& options, MixedCsv mixed) {
+    const std::string extension = format_extension(file.location().source);
+    if (is_replay(file) && (extension == ".toml" || !starts_with_row_of_pairs(file, options))) {
+        return false;
+    }
+    const TableFormat* const format = find_table_format(file, options);
+    if (format == &csv_format) {
+        return is_csv_of_state(file, options, mixed);
+    }
+    const RecordingFormat* const recording = find_recording_format(file);
+    if (format == &loose_table_format) {
+        // A tape's comment can look like a header.
+        return recording == nullptr || recording == &input_csv_format;
+    }
+    if (format != nullptr) {
+        return true;
+    }
+    // The name only decides which reader gets to say what is wrong with the file.
+    constexpr auto of_logs =
+        std::to_array<std::string_view>({".jsonl", ".ndjson", ".json", ".log"});
+    return (extension == ".csv" && mixed == MixedCsv::trace) ||
+           (recording == nullptr && std::ranges::count(of_logs, extension) > 0);
+}
+
+}  // namespace ticktape

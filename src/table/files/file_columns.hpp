@@ -1,0 +1,91 @@
+// The columns that a file has shown so far, and what each is for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/formats/growing_header.hpp"
+#include "table/table_options.hpp"
+
+namespace ticktape {
+
+enum class ColumnRole : std::uint8_t {
+    value,
+    key,
+    entity,  ///< It names entities, if the table turns out to have those.
+};
+
+struct FileColumn {
+    std::string name;
+    ColumnRole role = ColumnRole::value;
+    ColumnKind kind =
+        ColumnKind::number;  ///< As far as the name tells: a digest, or else a number.
+    std::optional<std::uint32_t> whole{};  ///< The column of the vectors that it has a part of.
+    bool has_vectors = false;              ///< Whether a cell of it has been split into parts.
+    bool has_other_cells = false;          ///< Whether one has not.
+};
+
+/// The Error for a row that has two cells for one column.
+Error named_twice(const FileColumn& column, const Location& where);
+
+/// Those that the file names, and one for each part of the vectors in their cells. A column keeps
+/// its index for good. The functions that add columns throw Error past the limit.
+class FileColumns {
+public:
+    /// `options` must outlive it.
+    explicit FileColumns(const TableOptions& options);
+
+    [[nodiscard]] std::span<const FileColumn> all() const { return columns_; }
+    [[nodiscard]] std::size_t size() const { return columns_.size(); }
+    [[nodiscard]] const FileColumn& operator[](std::size_t index) const { return columns_[index]; }
+    [[nodiscard]] FileColumn& operator[](std::size_t index) { return columns_[index]; }
+
+    [[nodiscard]] std::optional<std::uint32_t> key() const { return key_; }
+
+    /// One for each name that the options give, or else for `entity`. Empty where there is none.
+    [[nodiscard]] std::span<const std::optional<std::uint32_t>> entities() const {
+        return entities_;
+    }
+
+    /// Takes in the names that a reader's header has gained.
+    void follow(const std::vector<std::string>& header) {
+        if (header.size() > from_reader_.size()) {
+            add_from(header);
+        }
+    }
+
+    /// The index of each column of the reader's header.
+    [[nodiscard]] std::span<const std::uint32_t> from_reader() const { return from_reader_; }
+
+    [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
+        return names_.find(name);
+    }
+
+    /// Whether the file itself names that column.
+    [[nodiscard]] bool reader_has(std::string_view name) const;
+
+    /// The column for a part of the vectors in `whole`.
+    std::uint32_t part_of(std::uint32_t whole, std::string_view part);
+
+    /// The column for the ids of a JSON line's entities.
+    std::uint32_t id_column();
+
+private:
+    void add_from(const std::vector<std::string>& header);
+    std::uint32_t add(std::string_view name);
+    void give_role(std::uint32_t index);
+
+    const TableOptions& options_;
+    GrowingHeader names_;
+    std::vector<FileColumn> columns_;
+    std::vector<std::uint32_t> from_reader_;
+    std::optional<std::uint32_t> key_;
+    std::vector<std::string> entity_names_;
+    std::vector<std::optional<std::uint32_t>> entities_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,156 @@
+#include "table/files/file_table.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+/// A fixed header says all that there is to know, unless the word `entity` is in or near it.
+bool needs_survey(InputFile& file, const TableOptions& options) {
+    const bool names_entities = options.key.size() > 1 || !options.entity.empty();
+    if (names_entities || options.repeats != Repeats::refused ||
+        table_format_of(file, options).names_cells) {
+        return true;
+    }
+    std::string_view start = file.peek(1);
+    for (bool is_past_header = false; !start.empty() && !is_past_header;) {
+        const std::string line = to_lower(take_until(start, '\n'));
+        if (line.find(entity_name) != std::string::npos) {
+            return true;
+        }
+        is_past_header = !line.empty() && is_digit(line.front());
+    }
+    return false;
+}
+
+}  // namespace
+
+FileTable::FileTable(TraceSource source, const TableOptions& options, Survey survey)
+    : source_(std::move(source)) {
+    const bool surveys = survey == Survey::always || needs_survey(source_.unread(), options);
+    if (surveys) {
+        take_survey(options);
+        make_columns();
+    }
+    reader_.emplace(source_.open(), options, sorting_);
+    tick_ = {};
+    has_tick_ = reader_->read(tick_);
+    if (!surveys) {
+        note_cells();
+        make_columns();
+    }
+    if (has_tick_) {
+        show_row(0);
+    }
+}
+
+bool FileTable::next_row() {
+    if (started_ && has_tick_ && row_ + 1 < tick_.size()) {
+        show_row(row_ + 1);
+        return true;
+    }
+    return next_tick();
+}
+
+bool FileTable::next_tick() {
+    if (std::exchange(started_, true) && has_tick_) {
+        has_tick_ = reader_->read(tick_);
+    }
+    if (has_tick_) {
+        show_row(0);
+    }
+    return has_tick_;
+}
+
+void FileTable::show_row(std::size_t row) {
+    row_ = row;
+    cells_.resize(std::max(columns_.size(), reader_->columns().size()));
+    tick_.spread(row, cells_);
+}
+
+Location FileTable::location() const {
+    return {source_.name().source, has_tick_ ? tick_.line(row_) : 0};
+}
+
+std::string_view FileTable::entity() const {
+    return has_entities() ? tick_.entity(row_).name : std::string_view();
+}
+
+void FileTable::take_survey(const TableOptions& options) {
+    source_.keep();
+    try {
+        read_through(options);
+    } catch (const OutOfOrder&) {
+        sorting_ = Sorting::full;
+        read_through(options);
+    }
+    doubt_ = reader_->row_reader().doubt();
+}
+
+void FileTable::read_through(const TableOptions& options) {
+    reader_.emplace(source_.open(), options, sorting_);
+    while (reader_->read(tick_)) {
+        note_cells();
+    }
+}
+
+void FileTable::note_cells() {
+    seen_.resize(reader_->columns().size());
+    for (std::size_t row = 0; row < tick_.size(); ++row) {
+        show_row(row);
+        const bool is_per_entity = row > 0 || !tick_.entity(row).name.empty();
+        for (std::size_t column = 0; column < seen_.size(); ++column) {
+            if (cells_[column].empty()) {
+                continue;
+            }
+            SeenCells& seen = seen_[column];
+            seen.is_per_entity = seen.is_per_entity || is_per_entity;
+            if (!seen.kind) {
+                seen.kind = value_of(read_cell_text(cells_[column])) ? ColumnKind::number
+                                                                     : ColumnKind::text;
+            }
+        }
+    }
+}
+
+void FileTable::make_columns() {
+    const FileColumns& found = reader_->columns();
+    const bool keeps_vectors = reader_->options().keeps_vectors;
+    const bool is_in_order = reader_->options().repeats == Repeats::in_order;
+    seen_.resize(found.size());
+    has_entities_ = reader_->has_entities();
+    key_column_ = *found.key();
+    std::vector<Column> columns;
+    for (const FileColumn& own : found.all()) {
+        const std::size_t index = columns.size();
+        const auto read = [this, index] {
+            return value_of(reading(index)).value_or(std::numeric_limits<double>::quiet_NaN());
+        };
+        const bool is_split = own.has_vectors && !own.has_other_cells;
+        columns.push_back(
+            {.name = own.name,
+             .meaning = "",
+             .read = read,
+             .hidden = keeps_vectors ? own.whole.has_value() : is_split,
+             .kind =
+                 own.kind == ColumnKind::digest ? own.kind : seen_[index].kind.value_or(own.kind),
+             .read_verbatim = [this, index] { return cell(index); },
+             .is_per_entity = seen_[index].is_per_entity && (has_entities_ || is_in_order),
+             .names_entity = has_entities_ && own.role == ColumnRole::entity});
+        wholes_.emplace_back(own.whole);
+    }
+    columns_ = ColumnSet(std::move(columns));
+}
+
+std::string_view FileTable::cell(std::size_t column) const {
+    if (!has_tick_) {
+        return {};
+    }
+    return column == key_column_ ? tick_.key_cell() : cells_[column];
+}
+
+}  // namespace ticktape

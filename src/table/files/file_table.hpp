@@ -1,0 +1,92 @@
+// A table that is read from a file.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <ticktape/error.hpp>
+
+#include "table/files/tick_reader.hpp"
+#include "table/files/trace_source.hpp"
+#include "table/table.hpp"
+
+namespace ticktape {
+
+/// Whether a file is read through first, to learn all its columns, its order and whether it has
+/// entities. A pipe is copied for that.
+enum class Survey : std::uint8_t { if_needed, always };
+
+/// A column is taken for text if its first cell is a word. One that has vectors is hidden, unless
+/// the options keep those; then their parts are.
+class FileTable final : public Table {
+public:
+    /// Reads the first row ahead, and the columns show it already. Throws Error as `next_row` does.
+    explicit FileTable(TraceSource source, const TableOptions& options = {},
+                       Survey survey = Survey::if_needed);
+
+    [[nodiscard]] const ColumnSet& columns() const override { return columns_; }
+
+    /// Throws Error if the row is unsound, or its key is empty, repeated or out of order.
+    bool next_row() override;
+
+    [[nodiscard]] Reading reading(std::size_t column) override {
+        return read_cell_text(cell(column));
+    }
+    [[nodiscard]] Location location() const override;
+    [[nodiscard]] std::size_t key_column() const override { return key_column_; }
+    [[nodiscard]] bool has_entities() const override { return has_entities_; }
+    [[nodiscard]] std::string_view entity() const override;
+
+    /// The column whose vectors `column` has a part of.
+    [[nodiscard]] std::optional<std::size_t> whole_of(std::size_t column) const {
+        return wholes_[column];
+    }
+
+    /// Whether a row leaves out the cells that it has nothing for.
+    [[nodiscard]] bool omits_cells() const { return reader_->format().names_cells; }
+
+    /// As `RowReader::doubt`, for the whole file if it was surveyed.
+    [[nodiscard]] const std::string& doubt() const { return doubt_; }
+
+    // In place of `next_row`, for those who go through a tick's rows more than once.
+
+    /// Moves to the first row of the next tick, or of the first; false when there is none.
+    bool next_tick();
+    [[nodiscard]] const TickRows& tick() const { return tick_; }
+    void show_row(std::size_t row);
+
+private:
+    /// What a column's cells have shown.
+    struct SeenCells {
+        std::optional<ColumnKind> kind;  ///< Of the first.
+        bool is_per_entity =
+            false;  ///< Whether one was in another row than that of its whole tick.
+    };
+
+    void take_survey(const TableOptions& options);
+    void read_through(const TableOptions& options);
+    void note_cells();
+    void make_columns();
+    [[nodiscard]] std::string_view cell(std::size_t column) const;
+
+    TraceSource source_;
+    Sorting sorting_ = Sorting::none;
+    std::optional<TickReader> reader_;
+    TickRows tick_;
+    std::size_t row_ = 0;
+    std::vector<std::string_view> cells_;
+    bool has_tick_ = false;
+    bool started_ = false;  ///< Whether the first tick has been moved to.
+
+    std::vector<SeenCells> seen_;  ///< For each column.
+    ColumnSet columns_;
+    std::size_t key_column_ = 0;
+    bool has_entities_ = false;
+    std::vector<std::optional<std::size_t>> wholes_;
+    std::string doubt_;
+};
+
+}  // namespace ticktape

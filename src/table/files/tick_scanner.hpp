@@ -1,0 +1,69 @@
+// A file in any format, as runs of records that have one key.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/files/cell_forms.hpp"
+#include "table/files/file_columns.hpp"
+#include "table/files/tick_rows.hpp"
+#include "table/table_format.hpp"
+
+namespace ticktape {
+
+/// It has always read the first record of the next run. All of the functions may throw Error.
+class TickScanner {
+public:
+    /// `options` must outlive the scanner.
+    TickScanner(InputFile file, const TableOptions& options);
+
+    /// The next run, which is not arranged. False at the end.
+    bool read(TickRows& run);
+
+    [[nodiscard]] const FileColumns& columns() const { return columns_; }
+    [[nodiscard]] const TableFormat& format() const { return format_; }
+    [[nodiscard]] RowReader& reader() const { return *reader_; }
+
+    /// Whether the format or the options have said that there are entities.
+    [[nodiscard]] bool is_told_of_entities() const { return is_told_of_entities_; }
+
+    /// The key of the next run; null at the end.
+    [[nodiscard]] const Moment* upcoming() const {
+        return upcoming_.has_records() ? &upcoming_.moment() : nullptr;
+    }
+
+    /// Forgets the line that starts the next run, since lines have been taken from the file after
+    /// it, and goes on with what follows those.
+    void resume();
+
+private:
+    void take_upcoming(TickRows& run);
+    void read_upcoming();
+    void require_named_columns() const;
+    [[nodiscard]] std::string_view key_in(const FileRow& row);
+    [[nodiscard]] Moment moment_of(std::string_view key) const;
+    void add_record(const FileRow& row, TickRows& run);
+    void add_cells(const FileRow& row, TickRows& run);
+    bool add_odd_cell(std::uint32_t column, std::string_view text, TickRows& run);
+    [[nodiscard]] EntityId entity_of(const FileRow& row);
+
+    const TableOptions& options_;
+    const TableFormat& format_;
+    std::unique_ptr<RowReader> reader_;
+    FileColumns columns_;
+    bool has_decimal_commas_;
+    bool is_told_of_entities_ = false;
+    TickRows upcoming_;
+    std::uint64_t rows_ = 0;
+    std::string line_entity_;  ///< That of the last row with a key.
+    std::string entity_;       ///< That of the last row.
+    std::string key_scratch_;
+    std::string cell_scratch_;
+    std::vector<VectorPart> parts_;
+};
+
+}  // namespace ticktape

@@ -1,0 +1,63 @@
+// What a file of rows leaves unsaid about itself.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/column_set.hpp"
+#include "table/row_key.hpp"
+
+namespace ticktape {
+
+/// The name of the column that tells a tick's rows apart, unless another is given.
+inline constexpr std::string_view entity_name = "entity";
+
+/// What it means if a tick, or an entity in a tick, is logged again.
+enum class Repeats : std::uint8_t {
+    refused,
+    last,      ///< It replaces all that was logged for that tick, as after a rollback.
+    in_order,  ///< It is another row, and pairs up with the other trace's in that place.
+};
+
+/// `last` or `in-order`. Throws Error.
+Repeats read_repeat_rule(std::string_view text);
+
+/// Two names for one column.
+struct Rename {
+    std::string from;  ///< The name in one trace, as a rule the first.
+    std::string to;    ///< The name in the other.
+};
+
+struct TableOptions {
+    /// The column of the tick or time. Any further ones name the entity together.
+    std::vector<std::string> key{std::string(tick_name)};
+    std::string entity{};           ///< The column or JSON member that names entities, if given.
+    bool requires_entity = true;    ///< Whether a file that lacks those columns is refused.
+    std::string other_key{};        ///< Another name that the key may have.
+    std::vector<Rename> renames{};  ///< The key and the entity may go by either name.
+    Repeats repeats = Repeats::refused;
+    bool by_row = false;            ///< Whether rows are keyed by their number, from 1.
+    bool has_header = true;         ///< If not, columns are named by their number, from 1.
+    Tolerance key_tolerance{};      ///< Keys that close are one.
+    std::optional<Moment> shift{};  ///< Is taken off every key.
+    bool keeps_vectors = false;     ///< Whether a cell that is split into parts also stays whole.
+
+    /// Whether a file's column is the one that these options call `wanted`.
+    [[nodiscard]] bool is_called(std::string_view column, std::string_view wanted) const;
+
+    [[nodiscard]] bool is_key(std::string_view column) const {
+        return !by_row && (is_called(column, key.front()) ||
+                           (!other_key.empty() && is_called(column, other_key)));
+    }
+
+    /// For messages.
+    [[nodiscard]] std::string key_name() const;
+};
+
+/// Names with commas between. Throws Error.
+std::vector<std::string> read_key_list(std::string_view text);
+
+}  // namespace ticktape

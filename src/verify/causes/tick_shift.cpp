@@ -1,0 +1,252 @@
+// One trace has what the other had some ticks before.
+//
+// Each shift, either way, is held against the cells that differ. Columns that agree, such as a
+// clock, do not count against it. To bound memory, only the first entities that differ are
+// followed.
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "verify/causes/hypothesis.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr std::size_t longest_shift = 16;
+
+/// Of those in ticks that one trace lacks, and again of those that differ.
+constexpr std::size_t most_followed = 32;
+
+/// In how many ticks new values must have matched: for a shift that holds, and for one that ends.
+constexpr std::uint64_t least_matches = 3;
+constexpr std::uint64_t least_matches_if_ended = 8;
+
+/// So many ticks that differ settle it.
+constexpr std::uint64_t ticks_looked_at = 100;
+
+class TickShift final : public Hypothesis {
+public:
+    void see(const RowPair& row) override {
+        History* const history = history_of(row, row.mismatches.empty() ? 0 : 2 * most_followed);
+        if (history == nullptr) {
+            return;
+        }
+        if (!row.mismatches.empty()) {
+            tick_differs_ = true;
+            note_offset(row, *history);
+            for (std::size_t late = 0; late < 2; ++late) {
+                for (std::size_t shift = 1; shift <= longest_shift && shift <= tick_; ++shift) {
+                    test(candidates_[late][shift - 1], row, late,
+                         history->at(tick_ - shift, 1 - late));
+                }
+            }
+        }
+        remember(row, 0, *history);
+        remember(row, 1, *history);
+    }
+
+    void see_lone(const RowPair& row, LoneRow lone) override {
+        has_lone_ticks_ = has_lone_ticks_ || (!lone.is_event && differing_ticks_ == 0);
+        if (History* const history = history_of(row, most_followed)) {
+            remember(row, lone.side, *history);
+            quiet_ticks_ = 0;
+        }
+    }
+
+    bool end_tick(const Moment& moment) override {
+        ++tick_;
+        quiet_ticks_ = tick_differs_ ? 0 : quiet_ticks_ + 1;
+        if (quiet_ticks_ > longest_shift) {
+            histories_.clear();
+        }
+        if (!std::exchange(tick_differs_, false)) {
+            return true;
+        }
+        bool any_holds = false;
+        for (auto& one_way : candidates_) {
+            for (Candidate& candidate : one_way) {
+                candidate.end_tick(moment);
+                any_holds = any_holds || candidate.holds;
+            }
+        }
+        return ++differing_ticks_ < ticks_looked_at && any_holds;
+    }
+
+    void note_skip() override { histories_.clear(); }
+
+    void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
+        // A steady offset in steady motion looks like a shift.
+        if (!has_varying_offset_ && !has_lone_ticks_) {
+            return;
+        }
+        for (const bool must_hold : {true, false}) {
+            for (std::size_t shift = 1; shift <= longest_shift; ++shift) {
+                const bool first_is_late = candidates_[0][shift - 1].is_clear(shift, must_hold);
+                const bool second_is_late = candidates_[1][shift - 1].is_clear(shift, must_hold);
+                // Values that alternate look late either way.
+                if (first_is_late != second_is_late) {
+                    const Candidate& found = candidates_[second_is_late ? 1 : 0][shift - 1];
+                    causes.push_back({CauseKind::tick_shift,
+                                      describe(difference, found, shift, second_is_late)});
+                }
+                if (first_is_late || second_is_late) {
+                    return;
+                }
+            }
+        }
+    }
+
+private:
+    struct PastRow {
+        std::optional<std::uint64_t> tick;  ///< As `tick_` counts.
+        Moment moment;
+        std::vector<std::string> cells;
+    };
+
+    struct History {
+        std::array<Both<PastRow>, longest_shift + 1> rows;
+        std::vector<std::optional<double>> offsets;  ///< The first error of each column.
+
+        /// Null if that row is not known.
+        [[nodiscard]] const PastRow* at(std::uint64_t tick, std::size_t side) const {
+            const PastRow& row = rows[tick % rows.size()][side];
+            return row.tick == tick ? &row : nullptr;
+        }
+    };
+
+    struct Candidate {
+        bool holds = true;
+        std::uint64_t ticks = 0;       ///< In which it has matched.
+        std::uint64_t matches = 0;     ///< Those of them with other values than the one before.
+        std::optional<Moment> length;  ///< In keys, if they are numbers.
+        Moment last;                   ///< That it has matched in.
+        std::optional<std::size_t> values;  ///< A hash of what has matched in this tick.
+        std::optional<std::size_t> last_values;
+
+        void end_tick(const Moment& moment) {
+            if (holds && values) {
+                ++ticks;
+                matches += std::exchange(last_values, values) != values ? 1U : 0U;
+                last = moment;
+            }
+            values.reset();
+        }
+
+        [[nodiscard]] bool is_clear(std::size_t shift, bool must_hold) const {
+            return (holds || !must_hold) && ticks >= shift &&
+                   matches >= (holds ? least_matches : least_matches_if_ended);
+        }
+    };
+
+    /// It starts one if there are fewer than `room`.
+    History* history_of(const RowPair& row, std::size_t room) {
+        if (row.repeat() > 0) {
+            return nullptr;
+        }
+        if (const auto known = histories_.find(row.entity()); known != histories_.end()) {
+            return &known->second;
+        }
+        return histories_.size() < room ? &histories_[std::string(row.entity())] : nullptr;
+    }
+
+    void remember(const RowPair& row, std::size_t side, History& history) const {
+        PastRow& past = history.rows[tick_ % history.rows.size()][side];
+        past.tick = tick_;
+        past.moment = row.moment();
+        past.cells.resize(row.pairs().size());
+        for (std::size_t column = 0; column < past.cells.size(); ++column) {
+            past.cells[column] = row.text(side, column);
+        }
+    }
+
+    void note_offset(const RowPair& row, History& history) {
+        history.offsets.resize(row.pairs().size());
+        for (const Mismatch& cell : row.mismatches) {
+            std::optional<double>& first = history.offsets[cell.column];
+            first = first.value_or(cell.distance);
+            // Taking one number from a much larger one rounds the offset.
+            constexpr double steady_share = 1e-3;
+            const bool is_steady = std::abs(cell.distance - *first) <= steady_share * *first;
+            has_varying_offset_ = has_varying_offset_ || !is_steady;
+        }
+    }
+
+    /// A digest may cover more than its tick, so it can speak for a shift but not against one.
+    static void test(Candidate& candidate, const RowPair& row, std::size_t late,
+                     const PastRow* earlier) {
+        for (auto cell = row.mismatches.begin();
+             cell != row.mismatches.end() && candidate.holds && earlier != nullptr; ++cell) {
+            const ColumnPair& pair = row.pairs()[cell->column];
+            const std::string_view text = cell->column < earlier->cells.size()
+                                              ? earlier->cells[cell->column]
+                                              : std::string_view();
+            const Reading own = row.reading(late, cell->column);
+            const Judgement judgement =
+                judge(own, read_cell_text(text), Precision::inferred, pair.tolerance, pair.kind);
+            if (judgement.likeness == Likeness::different) {
+                candidate.holds = cell->is_digest;
+                continue;
+            }
+            candidate.values =
+                candidate.values.value_or(0) + std::hash<std::string_view>()(own.text);
+            if (!candidate.length) {
+                candidate.length = row.moment().minus(earlier->moment);
+            }
+        }
+    }
+
+    static std::string length_in_words(const Difference& difference, const Candidate& found,
+                                       std::size_t shift) {
+        if (!found.length || !found.length->tick) {
+            return shift == 1 ? "one row" : count_of(shift, "row");
+        }
+        const auto count = static_cast<std::uint64_t>(*found.length->tick);
+        return count == 1 ? "one " + difference.key_name : count_of(count, difference.key_name);
+    }
+
+    [[nodiscard]] std::string describe(const Difference& difference, const Candidate& found,
+                                       std::size_t shift, bool is_late) const {
+        const bool is_one_entity =
+            difference.has_entities && difference.partings.size() == 1 && !has_lone_ticks_;
+        const std::string& entity = difference.partings.front().key.entity;
+        const std::string who =
+            is_one_entity && !entity.empty()
+                ? fmt::format("Entity {} in {}", printable(entity), difference.labels[1])
+                : difference.labels[1];
+        const bool is_throughout = found.holds && differing_ticks_ < ticks_looked_at;
+        std::string text =
+            fmt::format("{} is {} {}: where they differ, it has {}'s values from that much {}", who,
+                        length_in_words(difference, found, shift), is_late ? "late" : "early",
+                        difference.labels[0], is_late ? "before" : "after");
+        text +=
+            is_throughout ? "." : fmt::format(", up to {} at least.", difference.when(found.last));
+        if (found.length && !is_one_entity) {
+            text += fmt::format(" --shift {}{} --overlap lines them up.", is_late ? "" : "-",
+                                found.length->text());
+        }
+        return text;
+    }
+
+    Both<std::array<Candidate, longest_shift>> candidates_;  ///< For each trace that may be late.
+    std::map<std::string, History, std::less<>> histories_;  ///< By entity.
+    std::uint64_t tick_ = 0;                                 ///< Counts those of either trace.
+    std::uint64_t differing_ticks_ = 0;
+    std::uint64_t quiet_ticks_ = 0;  ///< Since the last that differed.
+    bool tick_differs_ = false;
+    bool has_varying_offset_ = false;
+    bool has_lone_ticks_ = false;  ///< Before the first that differs.
+};
+
+}  // namespace
+
+std::unique_ptr<Hypothesis> tick_shift_hypothesis() {
+    return std::make_unique<TickShift>();
+}
+
+}  // namespace ticktape

@@ -1,0 +1,74 @@
+#include "verify/diff/rotations.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <numbers>
+
+#include "base/parse.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+
+double Wrap::turns_between(const Reading& a, const Reading& b) const {
+    return std::round(std::abs(a.value - b.value) / turn);
+}
+
+double Wrap::rest_between(const Reading& a, const Reading& b) const {
+    return std::abs(std::abs(a.value - b.value) - turns_between(a, b) * turn);
+}
+
+Likeness Wrap::judge(const Reading& a, const Reading& b, Precision precision,
+                     const Tolerance& tolerance) const {
+    const bool is_binary32 =
+        precision == Precision::binary32 ||
+        (precision == Precision::inferred && is_faithful<float>(a) && is_faithful<float>(b));
+    const double epsilon = is_binary32 ? double{std::numeric_limits<float>::epsilon()}
+                                       : std::numeric_limits<double>::epsilon();
+    const double size = std::max({std::abs(a.value), std::abs(b.value), turn});
+    const bool are_integers = a.kind == CellKind::integer && b.kind == CellKind::integer;
+    const double rounding = are_integers ? 0 : size * epsilon;
+    const double rest = rest_between(a, b) - rounding - turns_between(a, b) * doubt;
+    if (rest <= 0) {
+        return Likeness::same;
+    }
+    const double allowed = std::max({tolerance.absolute, tolerance.relative * size,
+                                     static_cast<double>(tolerance.ulps) * rounding});
+    return rest <= allowed ? Likeness::close : Likeness::different;
+}
+
+Wrap read_wrap(std::string_view assignment, const Location& where) {
+    const auto [columns, turn] = read_pair(assignment, '=', "GLOB=360, or GLOB=2pi");
+    if (equal_ignoring_case(turn, "2pi") || equal_ignoring_case(turn, "tau")) {
+        return {std::string(columns), 2 * std::numbers::pi, 0, where};
+    }
+    const Reading number = read_cell_text(turn);
+    if (!number.finite() || number.value <= 0) {
+        throw Error("a turn is " + quote(turn), "write a number above 0, such as 360, or 2pi");
+    }
+    // So many digits can only be those of a number that has more, such as 6.2832.
+    constexpr std::int32_t digits_of_rounded = 5;
+    const bool is_rounded =
+        number.kind == CellKind::real && number.digits >= digits_of_rounded && !turn.ends_with('0');
+    return {std::string(columns), number.value, is_rounded ? power_of_ten(number.last_place) : 0,
+            where};
+}
+
+std::vector<Quadruple> find_quadruples(std::span<const std::string_view> names) {
+    std::map<std::string_view, std::vector<std::size_t>> stems;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        if (!names[index].empty()) {
+            stems[names[index].substr(0, names[index].size() - 1)].push_back(index);
+        }
+    }
+    std::vector<Quadruple> found;
+    for (const auto& [stem, parts] : stems) {
+        if (parts.size() == 4) {
+            found.push_back({parts[0], parts[1], parts[2], parts[3]});
+        }
+    }
+    return found;
+}
+
+}  // namespace ticktape

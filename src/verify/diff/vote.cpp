@@ -1,0 +1,222 @@
+#include "verify/diff/vote.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+/// When two traces part.
+struct Split {
+    enum class When : std::uint8_t { from_header, at_moment, never };
+
+    When when = When::never;
+    Moment moment{};
+
+    bool operator<(const Split& other) const {
+        const bool have_moments = when == When::at_moment && other.when == When::at_moment;
+        return have_moments ? moment < other.moment : when < other.when;
+    }
+};
+
+Split split_of(const Difference& difference) {
+    Split split;
+    if (!difference.partings.empty()) {
+        split = {Split::When::at_moment, difference.partings.front().key.moment};
+    }
+    for (const Surplus& surplus : difference.only_in) {
+        if (surplus.rows > 0) {
+            split = std::min(split, {Split::When::at_moment, surplus.first.moment});
+        }
+        if (!surplus.columns.empty()) {
+            return {Split::When::from_header};
+        }
+    }
+    return split;
+}
+
+MomentSpan span_of(Peer& peer, DiffOptions options) {
+    options.shifts[0] = peer.shift;
+    const auto read_through = [&](Sorting sorting) {
+        TickReader reader(peer.source.open(), options.table_of(0), sorting);
+        TickRows tick;
+        if (!reader.read(tick)) {
+            throw nothing_in_common(options);
+        }
+        MomentSpan span{tick.moment(), tick.moment()};
+        while (reader.read(tick)) {
+            span.last = tick.moment();
+        }
+        return span;
+    };
+    try {
+        return read_through(Sorting::none);
+    } catch (const OutOfOrder&) {
+        return read_through(Sorting::full);
+    }
+}
+
+class Ballot {
+public:
+    Ballot(std::span<Peer> peers, DiffOptions options)
+        : peers_(peers),
+          options_(std::move(options)),
+          splits_(peers.size(), std::vector<Split>(peers.size())),
+          voters_(peers.size()) {
+        std::iota(voters_.begin(), voters_.end(), 0);
+        for (Peer& peer : peers) {
+            peer.source.keep();
+            vote_.names.push_back(peer.source.name().source);
+        }
+        // Two traces find theirs as they are compared.
+        if (options_.overlap && peers.size() > 2) {
+            find_shared_span();
+        }
+    }
+
+    Vote hold() {
+        for (std::size_t second = 1; second < peers_.size(); ++second) {
+            for (std::size_t first = 0; first < second; ++first) {
+                compare({first, second});
+            }
+        }
+        std::optional<Both<std::size_t>> shown;
+        for (Both<std::size_t> pair = earliest_pair(); !vote_.is_split && differ(pair);
+             pair = earliest_pair()) {
+            const Both<std::size_t> telling = count_votes(pair);
+            shown = shown.value_or(telling);
+        }
+        if (shown && *shown != vote_.shown) {
+            vote_.shown = *shown;
+            vote_.difference = diff_pair(*shown);
+        }
+        vote_.options = options_of(vote_.shown);
+        vote_.difference.doubts = std::move(doubts_);
+        return std::move(vote_);
+    }
+
+private:
+    void find_shared_span() {
+        MomentSpan shared = span_of(peers_.front(), options_);
+        for (Peer& peer : peers_.subspan(1)) {
+            const MomentSpan own = span_of(peer, options_);
+            shared = {std::max(shared.first, own.first), std::min(shared.last, own.last)};
+        }
+        options_.span = std::move(shared);
+    }
+
+    [[nodiscard]] DiffOptions options_of(Both<std::size_t> pair) const {
+        DiffOptions options = options_;
+        options.shifts = {peers_[pair[0]].shift, peers_[pair[1]].shift};
+        return options;
+    }
+
+    [[nodiscard]] Difference diff_pair(Both<std::size_t> pair) const {
+        return diff_traces(peers_[pair[0]].source.another(), peers_[pair[1]].source.another(),
+                           options_of(pair));
+    }
+
+    /// It keeps the difference that is likeliest to be shown.
+    void compare(Both<std::size_t> pair) {
+        Difference difference = diff_pair(pair);
+        splits_[pair[0]][pair[1]] = splits_[pair[1]][pair[0]] = split_of(difference);
+        for (const std::string& doubt : difference.doubts) {
+            if (std::ranges::count(doubts_, doubt) == 0) {
+                doubts_.push_back(doubt);
+            }
+        }
+        if (pair == vote_.shown || split_between(pair) < split_between(vote_.shown)) {
+            vote_.shown = pair;
+            vote_.difference = std::move(difference);
+        }
+    }
+
+    [[nodiscard]] const Split& split_between(Both<std::size_t> pair) const {
+        return splits_[pair[0]][pair[1]];
+    }
+    [[nodiscard]] bool differ(Both<std::size_t> pair) const {
+        return split_between(pair).when != Split::When::never;
+    }
+
+    [[nodiscard]] Both<std::size_t> earliest_pair() const {
+        Both<std::size_t> earliest = {voters_.front(), voters_.front()};
+        for (const std::size_t first : voters_) {
+            for (const std::size_t second : voters_) {
+                if (splits_[first][second] < split_between(earliest)) {
+                    earliest = {first, second};
+                }
+            }
+        }
+        return earliest;
+    }
+
+    /// At the tick where `pair` parts. Returns the two that best show what happened there.
+    Both<std::size_t> count_votes(Both<std::size_t> pair) {
+        const Split split = split_between(pair);
+        std::vector<std::size_t> majority;
+        std::vector<std::size_t> minority;
+        for (const std::size_t voter : voters_) {
+            const auto agrees = [&](std::size_t other) { return split < splits_[voter][other]; };
+            const auto votes = static_cast<std::size_t>(std::ranges::count_if(voters_, agrees));
+            (2 * votes > voters_.size() ? majority : minority).push_back(voter);
+        }
+        vote_.is_split = minority.empty() || 2 * majority.size() <= voters_.size();
+        if (vote_.is_split) {
+            return pair;
+        }
+        for (const std::size_t peer : minority) {
+            const bool has_moment = split.when == Split::When::at_moment;
+            vote_.outliers.push_back(
+                {peer, has_moment ? std::optional(split.moment) : std::nullopt});
+        }
+        voters_ = std::move(majority);
+        const std::size_t outlier = minority.front();
+        const auto parts_earlier = [&](std::size_t a, std::size_t b) {
+            return splits_[a][outlier] < splits_[b][outlier];
+        };
+        return {*std::ranges::min_element(voters_, parts_earlier), outlier};
+    }
+
+    std::span<Peer> peers_;
+    DiffOptions options_;
+    std::vector<std::vector<Split>> splits_;  ///< Between each two peers.
+    std::vector<std::size_t> voters_;         ///< Those that are not outvoted yet.
+    std::vector<std::string> doubts_;
+    Vote vote_;
+};
+
+}  // namespace
+
+Vote hold_vote(std::span<Peer> peers, const DiffOptions& options) {
+    assert(peers.size() >= 2);
+    return Ballot(peers, options).hold();
+}
+
+std::string describe(const Vote& vote) {
+    if (vote.difference.equal()) {
+        return fmt::format("All {} traces agree.\n", vote.names.size());
+    }
+    std::string text;
+    std::vector<std::string> others;
+    for (std::size_t peer = 0; peer < vote.names.size(); ++peer) {
+        if (std::ranges::count(vote.outliers, peer, &Outlier::peer) == 0) {
+            others.push_back(without_controls(vote.names[peer]));
+        }
+    }
+    for (const auto& [peer, from] : vote.outliers) {
+        text +=
+            fmt::format("Outvoted: {}, {}.\n", without_controls(vote.names[peer]),
+                        from ? "from " + vote.difference.when(*from) : "which has other columns");
+    }
+    return text + fmt::format("{}: {}.\n", vote.is_split ? "No majority among" : "In agreement",
+                              fmt::join(others, ", "));
+}
+
+}  // namespace ticktape

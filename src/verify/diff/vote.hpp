@@ -1,0 +1,42 @@
+// Comparing the traces of several peers, and finding those that the others outvote.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "verify/diff/diff.hpp"
+
+namespace ticktape {
+
+struct Peer {
+    TraceSource source;
+    std::optional<Moment> shift{};  ///< By how much its keys are late.
+};
+
+struct Outlier {
+    std::size_t peer = 0;
+    std::optional<Moment> from{};  ///< Nothing if it has other columns.
+};
+
+struct Vote {
+    std::vector<std::string> names;
+    std::vector<Outlier> outliers;  ///< The earliest first.
+    bool is_split = false;          ///< Whether those that are left differ, with no majority.
+
+    /// The first outlier against one of the majority, or else the two that part first.
+    Both<std::size_t> shown{0, 1};
+    DiffOptions options;  ///< With which those two were compared.
+    Difference difference;
+};
+
+/// Compares each peer with each other. At the first tick where any differ, those that agree with no
+/// more than half are outvoted, and the others go on. Pipes are copied. Throws
+/// Error as `diff_traces` does.
+Vote hold_vote(std::span<Peer> peers, const DiffOptions& options);
+
+/// For people, in lines that end with LF.
+std::string describe(const Vote& vote);
+
+}  // namespace ticktape

@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+
+#include "support/catch.hpp"
+#include "support/text_input.hpp"
+#include "support/workspace.hpp"
+#include "verify/diff/diff.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+/// The log as `convert` writes it.
+std::string as_csv(std::string_view log, std::string_view flags = "") {
+    const Workspace here;
+    here.write("log", log);
+    return here.run(fmt::format("ticktape convert log - --to csv {}", flags));
+}
+
+std::string refusal_of(std::string_view log, std::string_view flags = "") {
+    const Workspace here;
+    here.write("log", log);
+    return here.refusal(fmt::format("ticktape diff log log {}", flags));
+}
+
+bool are_same_logs(std::string_view a, std::string_view b) {
+    return diff_traces(text_file(a, "a"), text_file(b, "b")).equal();
+}
+
+TEST_CASE("JSON Lines become columns, with every digit and sign") {
+    CHECK(as_csv(R"({"version": 2}
+{"p": {"x": -0.0, "y": [1e-7, [2]]}, "tick": 0, "seed": 18446744073709551615, "ok": true}
+
+# a comment
+12:00:01 {"tick": 1, "p": {"x": NaN, "y": [-Infinity]}, "say": "a,\"b\u00e9", "to": null}
+)") == "tick,p.x,p.y.0,p.y.1.0,seed,ok,say,to\n"
+       "0,-0.0,1e-7,2,18446744073709551615,true,,\n"
+       "1,NaN,-Infinity,,,,\"a,\"\"b\xc3\xa9\",null\n");
+    CHECK(as_csv(R"x({"meta": {"frame": 4}, "at": "(1, 2)"})x", "--key meta.frame") ==
+          "meta.frame,at.x,at.y\n4,1,2\n");
+}
+
+TEST_CASE("Objects with ids in a JSON array are entities, and others go by their index") {
+    CHECK(
+        as_csv(
+            R"({"tick":0,"hash":"ab","units":[{"hp":3,"id":9},{"id":7,"hp":4,"bag":[{"id":1,"n":2}]}]}
+{"tick":1,"units":[],"walls":[{"x":5},{"x":6}]}
+{"tick":2,"dead":[{"id":7}]}
+)") == "tick,entity,hash,units.hp,units.bag.n,walls.0.x,walls.1.x,dead.id\n"
+       "0,,ab,,,,,\n0,7,,4,,,,\n0,9,,3,,,,\n0,7/1,,,2,,,\n1,,,,,5,6,\n2,7,,,,,,7\n");
+    CHECK(as_csv(R"({"tick":0,"u":[{"uid":"b","id":1,"x":1},{"uid":"a","id":1,"x":2}]})",
+                 "--entity uid") == "tick,uid,u.id,u.x\n0,a,1,2\n0,b,1,1\n");
+}
+
+TEST_CASE("No change to a JSON line goes unseen") {
+    for (const auto& [a, b] : std::vector<std::pair<const char*, const char*>>{
+             {R"("x":9007199254740992)", R"("x":9007199254740993)"},
+             {R"("x":0)", R"("x":-0)"},
+             {R"("x":0)", R"("x":null)"},
+             {R"("x":1)", R"("x":1,"y":null)"},
+             {R"("x":[1,2])", R"("x":[2,1])"},
+             {R"("x":[1,2])", R"("x":[1,2,0])"},
+             {R"("u":[{"x":1},{"x":2}])", R"("u":[{"x":2},{"x":1}])"},
+             {R"("alive":[{"id":1,"hp":3}])", R"("dead":[{"id":1,"hp":3}])"},
+             {R"("alive":[{"id":1}])", R"("dead":[{"id":1}])"},
+             {R"("a":[{"id":1,"x":1}],"b":[{"id":1}])", R"("a":[{"id":1,"x":1}],"b":[])"},
+             {R"("t":[{"u":[{"id":1}]},{"u":[]}])", R"("t":[{"u":[]},{"u":[{"id":1}]}])"},
+             {R"("u":[{"id":1,"b":[{"id":5}]},{"id":2}])",
+              R"("u":[{"id":1},{"id":2,"b":[{"id":5}]}])"},
+             {R"("u":[{"id":"0e12","x":1}])", R"("u":[{"id":"0e13","x":1}])"}}) {
+        CAPTURE(a, b);
+        const std::string first = fmt::format("{{\"tick\":0,\"k\":1}}\n{{\"tick\":1,{}}}\n", a);
+        const std::string second = fmt::format("{{\"tick\":0,\"k\":1}}\n{{\"tick\":1,{}}}\n", b);
+        CHECK(are_same_logs(first, first));
+        CHECK_FALSE(are_same_logs(first, second));
+        CHECK_FALSE(are_same_logs(second, first));
+    }
+}
+
+TEST_CASE("Unsound JSON is refused with its line") {
+    const std::string start = "{\"tick\":0,\"x\":1}\n";
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":nan}\n"),
+               has("log:2: this is no JSON, at byte 16"));
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\""), has("log:2: the file is cut in mid-row"));
+    CHECK_THAT(refusal_of(start + "ick\":1}\n"), has("log:2: this is no JSON object"));
+    CHECK_THAT(refusal_of(start + "{\"x\":2}\n"), has("log:2: the row has no 'tick'"));
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":1,\"x\":2}\n"),
+               has("log:2: the row has 'x' twice"));
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"tick\":2}\n"),
+               has("log:2: the row has 'tick' twice"));
+    CHECK_THAT(refusal_of(start + std::string("{\"tick\":1}\0{}\n", 14)),
+               has("log:2: this is no JSON"));
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":" + std::string(40, '[') + "\n"),
+               has("limit of 32"));
+    CHECK_THAT(refusal_of(R"({"tick":0,"u":[{"id":1,"x":1},{"id":1,"x":1}]})", "--repeats last"),
+               has("entity 1 is repeated"));
+    CHECK_THAT(refusal_of("{\"tick\":0,\"id\":1,\"x\":1}\n{\"tick\":0,\"id\":2,\"x\":1}\n"),
+               has("--entity id"));
+    CHECK_THAT(refusal_of("{\"frame\":0}\n"), has("--key"));
+    CHECK_THAT(refusal_of("[{\"tick\":0}]\n"), has("one JSON array"));
+}
+
+TEST_CASE("Pairs are found among other lines, and a value runs up to the next") {
+    CHECK(as_csv("Starting, level=3\n"
+                 "12:00:01 [body] frame=0 pos=(1.0, 2.0), state=on ground; name=\"a b=c\"\n"
+                 "Loaded\n"
+                 "[frame=0] [cam] fov = 60 wheel[1].slip=0.5\n"
+                 "LogTemp: frame=1: pos=X=1.5 Y=2.5 state= url=a=b\n",
+                 "--key frame") ==
+          "frame,pos.x,pos.y,state,name,fov,wheel[1].slip,url\n"
+          "0,1.0,2.0,on ground,a b=c,60,0.5,\n1,1.5,2.5,,,,,a=b\n");
+    std::string long_start;
+    for (int line = 0; line < 3000; ++line) {
+        long_start += "Loading\n";
+    }
+    CHECK(are_same_logs(long_start + "tick=0 x=1\n", "tick,x\n0,1\n"));
+    CHECK_THAT(refusal_of("frame=0 x=1\n"), has("--key"));
+    CHECK_THAT(refusal_of("tick=0 x=1\ntick=0 x=1\n"), has("log:2: tick 0 is repeated"));
+
+    const Workspace here;
+    here.write("log", "tick=0 x=1\n  y=2\n");
+    CHECK_THAT(here.warnings("ticktape diff log log"),
+               has("log:2: this line has 'y' but no 'tick'"));
+    // A title with a pair in it does not turn a table's rows into chatter.
+    CHECK_FALSE(are_same_logs("tick=60\ntick,x\n0,1\n", "tick=60\ntick,x\n0,2\n"));
+    CHECK_FALSE(are_same_logs("tick=60 y=1\ntick x\n0 1\n", "tick=60 y=1\ntick x\n0 2\n"));
+}
+
+TEST_CASE("Blanks, a header in a comment, no header and no key") {
+    const std::string wanted = "tick,x,y\n0,1.5,2\n1,-3,4\n";
+    for (const char* log :
+         {"tick x y\n0 1.5 2\n1 -3 4\n", "A title\n\n tick  x\ty \n 0 1,5 2\n# end of it\n1 -3 4\n",
+          "# written by savetxt\n# tick x y\n0 1.5 2\n1 -3 4\n", "#tick,x,y\n0,1.5,2\n1,-3,4\n",
+          "# tick x y\n0;1,5;2\n1;\u22123;4\n", "# tick x y\n0\t1.5\t2\n1\t-3\t4\n"}) {
+        CAPTURE(log);
+        CHECK(as_csv(log) == wanted);
+    }
+    CHECK(as_csv("Title\n5 \"a b\" (1, 2)\n6 c (3, 4)\n", "--no-header --key 1") ==
+          "1,2,3.x,3.y\n5,a b,1,2\n6,c,3,4\n");
+    CHECK(as_csv("1,2\n1,2\n", "--no-header --by-row") == "row,1,2\n1,1,2\n2,1,2\n");
+    CHECK(as_csv("My run\n\nx;y;z\n1,5;2;3\n", "--by-row") == "row,x,y,z\n1,1.5,2,3\n");
+    CHECK_THAT(refusal_of("1 2\n3 4\n"), has("--no-header") && has("--by-row"));
+    CHECK_THAT(refusal_of("1 2\n3 4\n", "--by-row"), has("--no-header"));
+    CHECK_THAT(refusal_of("1 2\n3 4\n", "--no-header"), has("--by-row"));
+    CHECK_THAT(refusal_of("tick x y\n0 1 2\n1 2\n"), has("log:3: the row has 2 cells"));
+}
+
+TEST_CASE("A vector in one cell is compared by its parts") {
+    CHECK(
+        as_csv(
+            "tick,a,b,c\n0,(1, 2),\"<1,5; \u22122>\",[1 2]\n1,none,\"(1,5, 2,5)\",\"[1,2,3]\"\n") ==
+        "tick,a,a.x,a.y,b.x,b.y,c.0,c.1,c.2\n0,,1,2,1.5,-2,1,2,\n1,none,,,1.5,2.5,1,2,3\n");
+    CHECK(are_same_logs("tick,p\n0,\n1,\"(1.0, 2)\"\n", "tick,p.y,p.x\n0,,\n1,2,1\n"));
+    CHECK_FALSE(are_same_logs("tick,p\n0,\n1,\"(1, 2)\"\n", "tick,p.y,p.x\n0,5,\n1,2,1\n"));
+    CHECK_FALSE(are_same_logs("tick,p\n0,\"(1, 2)\"\n1,up\n", "tick,p.x,p.y\n0,1,2\n1,,\n"));
+    CHECK_FALSE(are_same_logs("tick,p\n0,\"(1, 2)\"\n", "tick,p\n0,\"(1, 2, 0)\"\n"));
+    CHECK_FALSE(are_same_logs("tick,p\n0,\"(1, 0)\"\n", "tick,p\n0,\"(1, -0)\"\n"));
+    CHECK_FALSE(are_same_logs("tick,p\n0,\"Go(1, 2)\"\n", "tick,p\n0,\"Hit(1, 2)\"\n"));
+    CHECK_FALSE(are_same_logs("tick,p,p.x\n0,\"(1, 2)\",5\n", "tick,p,p.x\n0,\"(3, 2)\",5\n"));
+}
+
+TEST_CASE("Options reach a field that comes late, and one that never comes is refused") {
+    const Workspace here;
+    here.write("a",
+               "{\"tick\":0,\"x\":1}\n{\"tick\":1,\"x\":1}\n{\"tick\":2,\"x\":1}\n{\"tick\":3,"
+               "\"stun\":2}\n");
+    here.write("b", "tick=0 x=1\ntick=1 x=1\ntick=2 x=1\ntick=3 stun=2.5\n");
+    CHECK_THAT(here.failure("cat a | ticktape diff - b --columns stun"),
+               has("First difference at tick 3"));
+    here.run("ticktape diff a b --tolerance stun=0.5 && ticktape diff a b --ignore stun");
+    CHECK_THAT(here.refusal("ticktape diff a b --ignore stn"), has("no column matches 'stn'"));
+}
+
+TEST_CASE("convert leaves a recording a recording") {
+    const Workspace here;
+    here.write("in.csv", "tick,keys,note\n1,w,hello\n");
+    here.write("in.tape", "# one tick only\n1 hold w\n");
+    CHECK_THAT(here.run("ticktape convert in.csv - --to csv"), has("keys") && !has("hello"));
+    CHECK_THAT(here.run("ticktape convert in.tape - --to csv"), has("keys"));
+    here.write("log", "tick=0 x=1\n");
+    CHECK_THAT(here.refusal("ticktape convert log out.tape"), has("the input is a trace"));
+    CHECK_THAT(here.refusal("ticktape convert log log --to csv"), has("log"));
+    CHECK(here.read("log") == "tick=0 x=1\n");
+}
+
+}  // namespace
+}  // namespace ticktape::testing

@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "support/bodies.hpp"
+#include "support/catch.hpp"
+#include "support/text_input.hpp"
+#include "support/workspace.hpp"
+#include "verify/diff/diff.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+using BodyChange = std::function<void(std::int32_t tick, LoggedBody& body)>;
+
+constexpr std::array log_forms = {LogForm::csv, LogForm::line_a_tick, LogForm::line_a_body,
+                                  LogForm::pairs};
+
+Difference diff_logs(const BodyLog& a, const BodyLog& b, const DiffOptions& options = {}) {
+    return diff_traces(text_file(a.text(), "a"), text_file(b.text(), "b"), options);
+}
+
+std::string report_of(const BodyChange& change) {
+    return describe(diff_logs({}, {.change = change}));
+}
+
+/// Body 13 is nudged at tick 30, body 2 a little, and body 5 feels it later.
+void nudge(std::int32_t tick, LoggedBody& body) {
+    body.y += tick >= 30 && body.id == 13 ? 0.5 : 0;
+    body.x += tick >= 30 && (body.id == 2 || body.id == 13) ? 0.0625 : 0;
+    body.x += tick >= 45 && body.id == 5 ? 8 : 0;
+}
+
+TEST_CASE("The first difference is the entity and column with the largest error of its tick") {
+    const std::string wanted = R"(First difference at tick 30, entity 13:
+  column  a        b        distance  ULPs
+  b.y     40.5625  41.0625  0.5       131072
+  b.x     20.625   20.6875  0.0625    32768
+Around it, for entity 13:
+    tick  b.y in a   in b       b.x in a  in b
+    28    38.75      38.75      20.125    20.125
+    29    39.640625  39.640625  20.375    20.375
+  > 30    40.5625    41.0625    20.625    20.6875
+    31    41.515625  42.015625  20.875    20.9375
+    32    42.5       43         21.125    21.1875
+Entities that differ: 3.
+  entity  first  error   in
+  13      30     0.5     b.y
+  2       30     0.0625  b.x
+  5       45     8       b.x
+Ticks that differ: 30 of 60.
+  column  first  rows  largest error  at             ULPs
+  b.y     30     30    0.5            30, entity 13  131072
+  b.x     30     75    8              45, entity 5   4.19e+06
+Likely cause: A real divergence, too large for rounding, from tick 30, where b.y of entity 13 is off by 0.5.
+)";
+    for (const LogForm first : log_forms) {
+        for (const LogForm second : log_forms) {
+            CAPTURE(first, second);
+            CHECK(diff_logs({.form = first}, {.form = second, .is_reversed = true}).equal());
+            CHECK(describe(diff_logs({.form = first},
+                                     {.form = second, .is_reversed = true, .change = nudge})) ==
+                  wanted);
+        }
+    }
+}
+
+TEST_CASE("An entity that only one trace has is an event like any other") {
+    const std::string gone = report_of([](std::int32_t tick, LoggedBody& body) {
+        body.is_there = body.id != 9 || tick < 15;
+        body.x += tick >= 20 ? 1 : 0;
+    });
+    CHECK_THAT(gone, has("First difference at tick 15: only a has entity 9.") &&
+                         has("> 15    12.875    (no row)") &&
+                         has("Entity 9 is missing from b at tick 15") &&
+                         has("Values part only after that, at tick 20") && !has("divergence"));
+    CHECK_THAT(report_of([](std::int32_t tick, LoggedBody& body) { body.is_there = tick != 7; }),
+               has("First difference at tick 7: only a has entity 0."));
+    CHECK_THAT(report_of([](std::int32_t tick, LoggedBody& body) {
+                   body.x *= tick >= 5 ? 1 + 0x1p-23 : 1;
+                   body.is_there = body.id != 9 || tick < 15;
+               }),
+               has("First difference at tick 5") && !has("stays small"));
+}
+
+TEST_CASE("Passing over equal lines, and reading on threads, change no report") {
+    for (const LogForm form : log_forms) {
+        for (const std::int32_t bodies : {3, 900}) {
+            const std::int32_t ticks = 120'000 / bodies;
+            const BodyLog first{.form = form, .ticks = ticks, .bodies = bodies};
+            BodyLog second = first;
+            second.change = [=](std::int32_t tick, LoggedBody& body) {
+                const std::int32_t since = tick - ticks / 2;
+                body.y += since >= 0 && since < ticks / 8 && body.id > 0 ? body.id : 0;
+                body.is_there = tick != ticks - 5 || body.id != bodies - 1;
+            };
+            // A key's tolerance rules out both.
+            const Difference slow =
+                diff_logs(first, second, {.column_tolerances = {{"tick", {.absolute = 0.1}, {}}}});
+            const Difference fast = diff_logs(first, second, {.may_use_thread = true});
+            CAPTURE(form, bodies);
+            CHECK(describe(fast) == describe(slow));
+            CHECK(slow.partings.front().key.moment.tick == ticks / 2);
+            CHECK(slow.only_in[0].rows == 1);
+            CHECK(fast.shared_rows.has_value() == (form == LogForm::csv || form == LogForm::pairs));
+            CHECK(fast.shared_rows.value_or(*slow.shared_rows) == slow.shared_rows);
+        }
+    }
+}
+
+TEST_CASE("A column `entity` is like any other where no tick has two") {
+    const auto diff = [](const DiffOptions& options) {
+        return diff_traces(text_file("tick,entity,x\n0,7,1\n1,7,2\n"),
+                           text_file("tick,entity,x\n0,7,1\n1,9,2\n"), options);
+    };
+    CHECK(diff({}).first_cells.at(0).column == "entity");
+    CHECK(diff({.ignored = {"entity"}}).equal());
+    CHECK(diff({.table = {.entity = "entity"}}).partings.at(0).only_in == 0);
+}
+
+TEST_CASE("Ids are matched in any spelling, and the row of the whole tick is compared") {
+    const Workspace here;
+    here.write("a", "tick,id,x,hash\n0,,,aa\n0,7,1,\n0,10,2,\n1,7,1,\n");
+    here.write("b", "tick,entity,x,hash\n0,10.0,2,\n0,007,1,\n0,,,aa\n1,,,\n1,7,1,\n");
+    here.run("cat b | ticktape diff a - --entity id");
+    CHECK_THAT(here.failure("sed /aa/d b | ticktape diff a - --entity id"),
+               has("hash") && has("(empty)"));
+    CHECK_THAT(here.refusal("ticktape diff a a"), has("a:3: tick 0 is repeated; pass --entity id"));
+    CHECK_THAT(here.refusal("ticktape diff a a --entity who"), has("no column 'who'"));
+    CHECK_THAT(here.refusal("sed s/10,2/7,2/ a | ticktape diff a - --entity id"),
+               has("stdin:4: entity 7 is repeated in tick 0"));
+    // Each entity's rows together are sorted.
+    here.run("(head -1 a; tail -n +2 a | sort -t, -k2) >c; ticktape diff c b --entity id");
+}
+
+TEST_CASE("JSON names the entity, and a key of several columns keeps its form") {
+    const Workspace here;
+    here.write("a", BodyLog{}.text());
+    here.write("b", BodyLog{.change = nudge}.text());
+    const auto json = [&](std::string_view flags) {
+        return here.run(
+            fmt::format("(ticktape diff a b --json {} || test $? = 1) | tr -d ' \\n'", flags));
+    };
+    CHECK_THAT(json(""), has(R"("first":{"tick":30,"entity":"13","columns":["b.y","b.x"])") &&
+                             has(R"({"entity":"5","first_tick":45,"column":"b.x","error":8.0})"));
+    CHECK_THAT(json("--key tick,entity"),
+               has(R"("rows":1200)") && has(R"("first":{"tick":"30/13")"));
+}
+
+TEST_CASE("Charts have a line for each entity, those that differ first") {
+    const Workspace here;
+    here.write("a", BodyLog{.form = LogForm::line_a_tick}.text());
+    here.write("b", BodyLog{.change = nudge}.text());
+    here.run("cat b | ticktape diff a - --report r.html >/dev/null || test $? = 1");
+    here.run(
+        "cat b | ticktape plot a - --columns b.y -o two.svg; ticktape plot a --columns b.y -o "
+        "one.svg");
+    for (const char* name : {"r.html", "two.svg"}) {
+        const std::string picture = here.read(name);
+        CHECK(picture.find(">13 in a<") < picture.find(">2 in a<"));
+        CHECK_THAT(picture,
+                   has(">5 in stdin<") && !has(">0 in a<") && has("grey: the other entities"));
+    }
+    CHECK(here.run("grep -c 'class=\"line\"' one.svg; sed -n '/class=\"others\"/,/<.g>/p' one.svg "
+                   "| grep -c '<path'") == "6\n14\n");
+}
+
+TEST_CASE("Memory does not grow with a log of entities") {
+    if (skips_memory_limits()) {
+        return;
+    }
+    // Every entity is new and differs, so that whatever is kept for each would add up.
+    CHECK_THAT(
+        Workspace().failure(
+            "log() { awk -v x=$1 'BEGIN { for (i = 0; i < 1500000; ++i) "
+            "printf \"tick=%d entity=%d x=%s\\n\", i / 1000, i, x }'; }; "
+            "log 1.5 >a; log 1.5000001 | (ulimit -v 150000; taskset -c 0 ticktape diff a -)"),
+        has("Entities that differ: at least"));
+}
+
+}  // namespace
+}  // namespace ticktape::testing
