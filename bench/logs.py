@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Times `diff` on JSON Lines, against the same data as CSV and against a script.
+
+Prints a Markdown table. The logs are of 10,000 bodies, in doubles as Python's `json` writes them.
+One body is nudged at 70%, and the bodies that are off grow fourfold with each tick after that.
+"""
+
+import argparse
+import json
+import random
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from timing import measure, run
+
+LOG_BYTES = 200_000_000
+BODIES = 10_000
+PARTING_SHARE = 0.7
+NUDGE = 0.001
+
+Body = dict[str, Any]
+Layout = Callable[[int, list[Body]], str]
+
+
+def line_a_tick(tick: int, bodies: list[Body]) -> str:
+    return json.dumps({"tick": tick, "bodies": bodies}) + "\n"
+
+
+def line_a_body(tick: int, bodies: list[Body]) -> str:
+    return "".join(json.dumps({"tick": tick, **body}) + "\n" for body in bodies)
+
+
+def body_at(number: int, start: list[float], tick: int, error: float) -> Body:
+    velocity = [part + error for part in start[3:]]
+    position = [place + speed * tick / 60 for place, speed in zip(start, velocity)]
+    return {"id": number, "pos": dict(zip("xyz", position)), "vel": dict(zip("xyz", velocity)),
+            "hp": 100}
+
+
+def write_logs(paths: list[Path], layout: Layout) -> None:
+    generator = random.Random(1)
+    starts = [[generator.uniform(-99, 99) for _ in range(6)] for _ in range(BODIES)]
+
+    def text_at(tick: int, off: int) -> str:
+        return layout(tick, [body_at(number, start, tick, NUDGE if number < off else 0)
+                             for number, start in enumerate(starts)])
+
+    ticks = round(LOG_BYTES / len(text_at(1, 0)))
+    parting = round(ticks * PARTING_SHARE)
+    with paths[0].open("w") as first, paths[1].open("w") as second:
+        for tick in range(ticks):
+            text = text_at(tick, 0)
+            first.write(text)
+            second.write(text if tick < parting else text_at(tick, 4 ** (tick - parting)))
+
+
+def table_row(title: str, layout: Layout, ticktape: str, scratch: Path) -> str:
+    logs = [scratch / "a.jsonl", scratch / "b.jsonl"]
+    write_logs(logs, layout)
+    tables = [str(log.with_suffix(".csv")) for log in logs]
+    for log, table in zip(logs, tables):
+        run([ticktape, "convert", str(log), table, "--entity", "id"])
+    diff = [ticktape, "diff", "--entity", "id"]
+    names = [str(log) for log in logs]
+    script = [sys.executable, str(Path(__file__).with_name("json_diff.py")), *names]
+    ours, as_csv, peer = measure([[*diff, *names], [*diff, *tables], script], 3, scratch, 1)
+    return (f"| {title} | {ours} | {as_csv} | {ours.seconds / as_csv.seconds:.2g} | {peer} | "
+            f"{peer.seconds / ours.seconds:.3g} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
+    parser.add_argument("--only", default="", help="run the layouts whose name has this text")
+    arguments = parser.parse_args()
+    print("| A line has | `diff` | As CSV | Times its time | Python | Times faster |")
+    print("|---|---|---|---|---|---|")
+    for title, layout in (("a tick", line_a_tick), ("a body", line_a_body)):
+        if arguments.only in layout.__name__:
+            with tempfile.TemporaryDirectory() as folder:
+                row = table_row(title, layout, str(arguments.ticktape.resolve()), Path(folder))
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
