@@ -217,8 +217,10 @@ void Figure::draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span
 
 void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
     if (!chart.faint_lines.empty()) {
-        body_ +=
-            R"(<g class="others" fill="none" stroke="#000" stroke-opacity="0.13" stroke-linecap="round">)";
+        constexpr std::size_t crowd = 50;  // So many lie on each other, and add up.
+        body_ += fmt::format(
+            R"(<g class="others" fill="none" stroke="#000" stroke-opacity="{}" stroke-linecap="round">)",
+            chart.faint_lines.size() < crowd ? "0.2" : "0.07");
         for (const std::vector<Sample>& samples : chart.faint_lines) {
             body_ += fmt::format("<path d=\"{}\"/>\n", path_of(samples, x, y, 0));
         }

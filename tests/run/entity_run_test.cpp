@@ -70,7 +70,8 @@ TEST_CASE("An expectation covers each entity by itself, and names the one that b
     }
     for (const char* broken :
          {"column=y entity=crate8 max=1", "column=y entity=crate7 from=1 equals=1",
-          "column=y tick=0 max=1 entity=crate52", "column=score max=1"}) {
+          "column=y tick=0 max=1 entity=crate52", "column=score max=1",
+          "column=y entity=crate7,crate8 max=1"}) {
         CAPTURE(broken);
         CHECK(check(broken).code == 1);
     }
@@ -90,6 +91,28 @@ TEST_CASE("A program's vectors stay as they are printed, and expectations reach 
                has("tick 1, pos.y"));
     CHECK_THAT(here.failure("ticktape check" + flags + "--expect 'column=pos max=1'"),
                has("tick 0, pos.y"));
+}
+
+TEST_CASE("In a log, no NaN and no odd vector escapes an expectation") {
+    const Workspace here;
+    here.write("g.replay.toml", "tape = '1 hold w'\n");
+    const auto check = [&](std::string_view log, std::string_view expectation) {
+        here.write("t", log);
+        return here
+            .shell(fmt::format("ticktape check g.replay.toml --exec 'cat t' --expect '{}'",
+                               expectation))
+            .code;
+    };
+    CHECK(check("{\"tick\":0,\"p\":[1,null]}\n{\"tick\":1,\"p\":[1,2]}\n",
+                "column=* finite=true") == 1);
+    CHECK(check("{\"tick\":0,\"x\":1,\"to\":null}\n{\"tick\":1,\"to\":\"bob\"}\n",
+                "column=* finite=true") == 0);
+    CHECK(check("tick=0 p=[1, 2]\ntick=1 p=[100]\n", "column=p max=5") == 1);
+    CHECK(check("tick=0 p=(1, 2)\ntick=1 p=(9, 2) clamped\n", "column=p.x max=5") == 1);
+    CHECK(check("tick=0 p=[1, 2, 3]\ntick=1 p=[1, 2]\n", "column=p max=5") == 0);
+    CHECK(check("tick=0 entity=3 x=1\ntick=1 entity=3 x=1\n", "column=x entity=3 equals=1") == 0);
+    CHECK(check("tick=0 entity=1 x=1\ntick=0 entity=2 x=1\ntick=1 entity=1 x=1\n",
+                "column=x entity=1,2 equals=1") == 1);
 }
 
 TEST_CASE("A model's vector is traced by id, at any length") {

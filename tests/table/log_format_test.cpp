@@ -54,6 +54,7 @@ TEST_CASE("No change to a JSON line goes unseen") {
     for (const auto& [a, b] : std::vector<std::pair<const char*, const char*>>{
              {R"("x":9007199254740992)", R"("x":9007199254740993)"},
              {R"("x":0)", R"("x":-0)"},
+             {R"("u":[{"id":"1.1"}])", R"("u":[{"id":"1.10"}])"},
              {R"("x":0)", R"("x":null)"},
              {R"("x":1)", R"("x":1,"y":null)"},
              {R"("x":[1,2])", R"("x":[2,1])"},
@@ -95,6 +96,7 @@ TEST_CASE("Unsound JSON is refused with its line") {
     CHECK_THAT(refusal_of("{\"tick\":0,\"id\":1,\"x\":1}\n{\"tick\":0,\"id\":2,\"x\":1}\n"),
                has("--entity id"));
     CHECK_THAT(refusal_of("{\"frame\":0}\n"), has("--key"));
+    CHECK_THAT(refusal_of("{\"at\":{\"tick\":0}}\n"), has("--key at.tick"));
     CHECK_THAT(refusal_of("[{\"tick\":0}]\n"), has("one JSON array"));
 }
 
@@ -124,12 +126,19 @@ TEST_CASE("Pairs are found among other lines, and a value runs up to the next") 
     CHECK_FALSE(are_same_logs("tick=60 y=1\ntick x\n0 1\n", "tick=60 y=1\ntick x\n0 2\n"));
 }
 
+TEST_CASE("Pairs are read as Unreal, Godot and coloured terminals print them") {
+    CHECK(as_csv("\x1b[32mtick\x1b[0m=1 Loc: X=1 Y=2 Vel: X=3 Y=4 v=V(X=5, Z=6) r=(Pitch=7,Yaw=8) "
+                 "g=Vector2(9, 10)\n") ==
+          "tick,Loc.x,Loc.y,Vel.x,Vel.y,v.x,v.z,r.pitch,r.yaw,g.x,g.y\n1,1,2,3,4,5,6,7,8,9,10\n");
+}
+
 TEST_CASE("Blanks, a header in a comment, no header and no key") {
     const std::string wanted = "tick,x,y\n0,1.5,2\n1,-3,4\n";
     for (const char* log :
          {"tick x y\n0 1.5 2\n1 -3 4\n", "A title\n\n tick  x\ty \n 0 1,5 2\n# end of it\n1 -3 4\n",
           "# written by savetxt\n# tick x y\n0 1.5 2\n1 -3 4\n", "#tick,x,y\n0,1.5,2\n1,-3,4\n",
-          "# tick x y\n0;1,5;2\n1;\u22123;4\n", "# tick x y\n0\t1.5\t2\n1\t-3\t4\n"}) {
+          "tick x y\n---- --- -\n0 1.5 2\n1 -3 4\n", "# tick x y\n0;1,5;2\n1;\u22123;4\n",
+          "# tick x y\n0\t1.5\t2\n1\t-3\t4\n"}) {
         CAPTURE(log);
         CHECK(as_csv(log) == wanted);
     }

@@ -133,6 +133,13 @@ TEST_CASE("Ids are matched in any spelling, and the row of the whole tick is com
     here.run("(head -1 a; tail -n +2 a | sort -t, -k2) >c; ticktape diff c b --entity id");
 }
 
+TEST_CASE("Leaving out all the columns of some entities leaves those out") {
+    const Workspace here;
+    here.write("a", R"({"tick":1,"u":[{"id":1,"x":1},{"id":2,"x":1}],"fx":[{"id":9,"a":1}]})");
+    here.run("sed s/9/8/ a >b; ticktape diff a b --ignore fx && ticktape diff a b --columns u");
+    CHECK_THAT(here.failure("sed s/2/3/ b | ticktape diff a - --ignore fx"), has("entity 2"));
+}
+
 TEST_CASE("JSON names the entity, and a key of several columns keeps its form") {
     const Workspace here;
     here.write("a", BodyLog{}.text());

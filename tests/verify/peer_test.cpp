@@ -46,7 +46,8 @@ TEST_CASE("An overlap compares the span that all have, and no less") {
     CHECK_THAT(here.refusal("ticktape diff whole late after --overlap"), has("no tick in common"));
     here.write("short", squares(120, 199));
     CHECK(here.run("ticktape diff whole late odd short --overlap") ==
-          "All 4 traces agree.\nSame: 80 rows and 2 columns.\n");
+          "All 4 traces agree from tick 120 to 199, which is what all have.\nSame: 80 rows and 2 "
+          "columns.\n");
 }
 
 TEST_CASE("Keys can be moved, and be a rounding apart") {
@@ -80,6 +81,10 @@ TEST_CASE("A tick that is logged again replaces all that was logged for it") {
     CHECK(here.run("ticktape convert json - --to csv --repeats last") ==
           "tick,entity,u.x\n1,7,1\n1,9,1\n");
 
+    CHECK_THAT(here.warnings("ticktape diff json json --repeats last"),
+               has("json:1: this row is dropped"));
+    CHECK(here.warnings("ticktape diff log want --repeats last").empty());
+
     // This goes back further than what is held for a rollback.
     here.write("long", squares(0, 100'000));
     CHECK_THAT(here.failure("(cat long; echo 1,2) | ticktape diff long - --repeats last"),
@@ -105,10 +110,15 @@ TEST_CASE("Peers that the others outvote are named, and a tie names nobody") {
     CHECK_THAT(here.failure("cat at20 | ticktape diff - good at10 also third"),
                has("Outvoted: at10, from tick 10.\nOutvoted: stdin, from tick 20.\n"
                    "In agreement: good, also, third.\nFirst difference at tick 10"));
-    CHECK_THAT(here.failure("ticktape diff good at10 at20"),
-               has("Outvoted: at10, from tick 10.\nNo majority among: good, at20."));
+    CHECK_THAT(
+        here.failure("ticktape diff good at10 at20"),
+        has("Outvoted: at10, from tick 10.\nNo majority among: good, at20; they part at tick 20."));
     CHECK_THAT(here.failure("ticktape diff good also at10 too --json"),
                has(R"("outliers": [])") && has(R"("equal": false)"));
+
+    here.write("short", squares(0, 5));
+    CHECK_THAT(here.failure("ticktape diff good at20 short"),
+               has("Outvoted: short") && has("First difference at tick 20"));
 
     // Each is near the first, but not near the other.
     here.run("for x in 0 1 -1; do printf 'tick,x\\n0,%s\\n' $x >x$x; done");
@@ -130,6 +140,14 @@ TEST_CASE("A shift of up to 16 ticks is named, and a steady offset is not taken 
     }
     CHECK_THAT(causes_between(squares(0, 90), squares(0, 90, 50, 3)),
                has("3 ticks late") && has("up to tick 52"));
+    std::string steady = "tick,x,hp\n";
+    std::string offset = steady;
+    for (std::int32_t tick = 0; tick < 60; ++tick) {
+        steady += fmt::format("{0},{0},{0}\n", tick);
+        const std::string x = tick > 40 ? "nan" : std::to_string(tick);
+        offset += fmt::format("{},{},{}\n", tick, x, tick > 5 ? tick - 3 : tick);
+    }
+    CHECK_THAT(causes_between(steady, offset), has("A real divergence") && has("A NaN appears"));
     CHECK_THAT(causes_between(squares(0, 60), squares(0, 60, 1000, 17)), !has("late"));
     const auto a_step_ahead = [](std::int32_t tick, LoggedBody& body) {
         body.x += tick >= 9 && body.id == 4 ? 0.25 : 0;
@@ -151,6 +169,7 @@ TEST_CASE("No cause speaks of a later tick without saying why") {
     CHECK_THAT(causes_between("tick,x\n0,1\n1,1\n", "tick,x\n0,2\n1,nan\n"),
                has("after the first difference"));
     CHECK_THAT(causes_between("tick,n,x\n0,1,1.5\n", "tick,n,x\n0,2,9.5\n"), has("x is off by 8"));
+    CHECK_THAT(causes_between("tick,a,b\n0,0,1\n", "tick,a,b\n0,1,0\n"), !has("swapped"));
     // One turn is thin evidence of a wrap, and as thin of anything else.
     CHECK(causes_between("tick,yaw,x\n0,181,1\n1,0,1\n", "tick,yaw,x\n0,-179,1\n1,0,7\n").empty());
 }
@@ -180,6 +199,7 @@ TEST_CASE("Angles a turn apart are named, and allowed only as far as asked") {
     CHECK(
         here.shell("printf 'tick,yaw\\n0,nan\\n1,10\\n' | ticktape diff c - --wrap yaw=360").code ==
         1);
+    CHECK(here.shell("sed s/359.5/3.40282347e38/ c | ticktape diff c - --wrap yaw=360").code == 1);
     CHECK_THAT(here.refusal("ticktape diff c c --wrap yaw=0"), has("above 0"));
     CHECK_THAT(here.refusal("ticktape diff c c --wrap pitch=360"), has("no column matches"));
 }

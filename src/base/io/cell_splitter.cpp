@@ -11,22 +11,34 @@ namespace ticktape {
 namespace {
 
 constexpr std::size_t word_bytes = 8;
-constexpr std::uint64_t each_byte = 0x0101010101010101;
+constexpr std::size_t block_of_marks = 64;
 
-/// For the first eight bytes of `text`, from the low end on: 0x80 where it is `wanted`, and
-/// otherwise 0. Cells are too short for a library's search to pay.
-std::uint64_t mark_bytes(std::string_view text, char wanted) {
-    std::uint64_t word = 0;
-    if (text.size() >= word_bytes && std::endian::native == std::endian::little) {
-        std::memcpy(&word, text.data(), word_bytes);
-    } else {
-        for (std::size_t i = 0; i < std::min(text.size(), word_bytes); ++i) {
-            word |= std::uint64_t{static_cast<std::uint8_t>(text[i])} << (8 * i);
-        }
-    }
+/// Bit i says whether byte i of the eight at `text` is `wanted`.
+std::uint64_t mark_word(const char* text, char wanted) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
     constexpr std::uint64_t low_bits = each_byte * 0x7f;
+    // Multiplying by this gathers the lowest bit of each byte in the top one, in the text's order.
+    constexpr std::uint64_t gather =
+        std::endian::native == std::endian::little ? 0x0102040810204080 : 0x8040201008040201;
+    std::uint64_t word = 0;
+    std::memcpy(&word, text, word_bytes);
     const std::uint64_t apart = word ^ (each_byte * static_cast<std::uint8_t>(wanted));
-    return ~(((apart & low_bits) + low_bits) | apart | low_bits);
+    const std::uint64_t is_zero = ~(((apart & low_bits) + low_bits) | apart | low_bits);
+    return (is_zero >> 7) * gather >> 56;
+}
+
+/// The same for up to 64 bytes from `start` on. Cells are too short for a library's search to pay.
+std::uint64_t mark_block(std::string_view text, std::size_t start, char wanted) {
+    const std::size_t size = std::min(text.size() - start, block_of_marks);
+    std::uint64_t marks = 0;
+    std::size_t at = 0;
+    for (; at + word_bytes <= size; at += word_bytes) {
+        marks |= mark_word(text.data() + start + at, wanted) << at;
+    }
+    for (; at < size; ++at) {
+        marks |= std::uint64_t{text[start + at] == wanted ? 1U : 0U} << at;
+    }
+    return marks;
 }
 
 void split_at_blanks(std::string_view line, std::vector<std::string_view>& cells) {
@@ -69,10 +81,10 @@ void split_plain(std::string_view line, char separator, std::vector<std::string_
         const std::string_view trimmed = is_padded ? trim(cell) : cell;
         cells.emplace_back(trimmed.data(), trimmed.size());
     };
-    for (std::size_t at = 0; at < line.size(); at += word_bytes) {
-        for (std::uint64_t marks = mark_bytes(line.substr(at), separator); marks != 0;
+    for (std::size_t at = 0; at < line.size(); at += block_of_marks) {
+        for (std::uint64_t marks = mark_block(line, at, separator); marks != 0;
              marks &= marks - 1) {
-            const char* const end = line.data() + at + std::countr_zero(marks) / 8;
+            const char* const end = line.data() + at + std::countr_zero(marks);
             end_cell(end);
             start = end + 1;
         }
@@ -81,10 +93,9 @@ void split_plain(std::string_view line, char separator, std::vector<std::string_
 }
 
 std::size_t count_cells(std::string_view line, char separator) {
-    constexpr std::uint64_t to_top_byte = 56;
     std::size_t count = 1;
-    for (std::size_t at = 0; at < line.size(); at += word_bytes) {
-        count += (mark_bytes(line.substr(at), separator) >> 7) * each_byte >> to_top_byte;
+    for (std::size_t at = 0; at < line.size(); at += block_of_marks) {
+        count += static_cast<std::size_t>(std::popcount(mark_block(line, at, separator)));
     }
     return count;
 }
@@ -126,6 +137,11 @@ void join_brackets(std::vector<std::string_view>& cells) {
         first = last + 1;
     }
     cells.resize(count);
+}
+
+bool is_ruled_line(std::string_view line) {
+    return line.find_first_not_of("-+|: \t") == std::string_view::npos &&
+           line.find("---") != std::string_view::npos;
 }
 
 std::vector<std::string> cells_of_line(std::string_view line, char separator) {

@@ -27,6 +27,9 @@ bool split_quoted(std::string_view line, char separator, std::vector<std::string
 /// Puts a vector such as `(1, 2, 3)` together again, if one of those has cut it up.
 void join_brackets(std::vector<std::string_view>& cells);
 
+/// Whether it only rules off a header, as `|---|---|` does.
+bool is_ruled_line(std::string_view line);
+
 /// All of that, for a look at one line.
 std::vector<std::string> cells_of_line(std::string_view line, char separator);
 

@@ -156,6 +156,9 @@ bool CsvReader::next_row() {
             }
             continue;
         }
+        if (!std::exchange(has_had_row_, true) && is_ruled_line(*line)) {
+            continue;
+        }
         split_row(*line);
         if (!all_empty(cells_) || (keep_empty_rows_ && cells_.size() >= header_.size())) {
             check_width();

@@ -74,6 +74,7 @@ private:
     InputFile file_;
     char separator_ = ',';
     bool keep_empty_rows_ = false;
+    bool has_had_row_ = false;
     std::vector<std::string> preamble_;
     std::vector<std::string> header_;
     std::string_view line_;

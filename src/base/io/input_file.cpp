@@ -108,6 +108,22 @@ void InputFile::skip(std::size_t count, std::uint64_t lines) {
     location_.line += lines;
 }
 
+void InputFile::put_back(std::span<const std::string_view> pieces) {
+    std::size_t size = unread().size();
+    for (const std::string_view piece : pieces) {
+        size += piece.size();
+    }
+    std::vector<char> buffer(size + block_size);
+    auto end = buffer.begin();
+    for (const std::string_view piece : pieces) {
+        end = std::ranges::copy(piece, end).out;
+    }
+    std::ranges::copy(unread(), end);
+    buffer_ = std::move(buffer);
+    begin_ = 0;
+    end_ = size;
+}
+
 std::optional<std::filesystem::path> InputFile::regular_path() const {
     std::error_code ignored;
     return path_ != "-" && std::filesystem::is_regular_file(path_, ignored) ? std::optional(path_)
@@ -129,8 +145,11 @@ bool InputFile::fill() {
     if (end_ == buffer_.size()) {
         buffer_.resize(2 * buffer_.size());
     }
-    const std::size_t count =
-        blame(whole(), [this] { return source_->read(std::span(buffer_).subspan(end_)); });
+    // One long line makes the buffer large for good, but what is read should still fit in the
+    // cache.
+    const std::span<char> room =
+        std::span(buffer_).subspan(end_, std::min(buffer_.size() - end_, 2 * block_size));
+    const std::size_t count = blame(whole(), [&] { return source_->read(room); });
     end_ += count;
     return count != 0;
 }

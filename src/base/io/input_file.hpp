@@ -41,6 +41,9 @@ public:
     /// The same for whole lines, whose number the caller knows.
     void skip(std::size_t count, std::uint64_t lines);
 
+    /// Makes bytes unread again that were skipped without a count of lines.
+    void put_back(std::span<const std::string_view> pieces);
+
     /// The file, and the line that `next_line` returned last.
     [[nodiscard]] const Location& location() const { return location_; }
 

@@ -28,6 +28,15 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
     try {
         TableOptions options = plan.table;
         options.keeps_vectors = true;
+        // A run may have just one entity, which an expectation can name all the same.
+        const auto names_entity = [](const Expectation& wanted) {
+            return !wanted.entities.empty();
+        };
+        if (options.entity.empty() && options.key.size() == 1 &&
+            std::ranges::any_of(scenario.criteria.expectations, names_entity)) {
+            options.entity = entity_name;
+            options.requires_entity = false;
+        }
         rows_.emplace(InputFile({"its output"}, borrow(*child_)), options);
     } catch (const Error& error) {
         throw bad_output(error);

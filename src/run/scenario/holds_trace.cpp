@@ -56,6 +56,9 @@ bool holds_trace(InputFile& file, const TableOptions& options, MixedCsv mixed) {
     if (format != nullptr) {
         return true;
     }
+    if (recording == nullptr && &table_format_of(file, options) == &json_lines_format) {
+        return true;
+    }
     // The name only decides which reader gets to say what is wrong with the file.
     constexpr auto of_logs =
         std::to_array<std::string_view>({".jsonl", ".ndjson", ".json", ".log"});

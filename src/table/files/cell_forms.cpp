@@ -1,6 +1,7 @@
 #include "table/files/cell_forms.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/io/cell_splitter.hpp"
 #include "base/text.hpp"
@@ -11,10 +12,28 @@ namespace {
 
 constexpr std::string_view part_letters = "xyzw";
 constexpr std::size_t most_vector_parts = 64;
+constexpr std::size_t longest_vector = 4096;  ///< Bytes.
 
-bool is_labelled(std::string_view text) {
-    return text.size() > 2 && text[1] == '=' && to_lower(text[0]) >= 'a' &&
-           to_lower(text[0]) <= 'z';
+/// The length of `Yaw=` in `Yaw=90`, or else 0.
+std::size_t label_length(std::string_view text) {
+    const auto is_letter = [](char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; };
+    const auto letters =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter) - text.begin());
+    return letters > 0 && letters + 1 < text.size() && text[letters] == '=' ? letters + 1 : 0;
+}
+
+/// Any other word before brackets may matter, as in `Move(1, 2)`.
+std::string_view without_type(std::string_view cell) {
+    constexpr auto types =
+        std::to_array<std::string_view>({"v", "r", "vec", "dvec", "ivec", "vector", "float",
+                                         "double", "int", "quat", "quaternion", "point"});
+    const std::size_t bracket = std::min(cell.find_first_of(opening_brackets), cell.size());
+    const std::string_view word = trim(cell.substr(0, bracket));
+    const std::string_view stem = word.substr(0, word.find_first_of("234"));
+    const auto is_stem = [stem](std::string_view type) { return equal_ignoring_case(type, stem); };
+    const bool is_type = bracket < cell.size() && word.size() <= stem.size() + 2 &&
+                         std::ranges::any_of(types, is_stem);
+    return is_type ? cell.substr(bracket) : cell;
 }
 
 /// Where a locale has decimal commas, a blank or a semicolon shows which commas part the numbers.
@@ -54,10 +73,15 @@ std::string_view in_plain_form(std::string_view cell, bool has_decimal_commas,
 }
 
 bool split_vector(std::string_view cell, std::vector<VectorPart>& parts) {
+    if (cell.size() > longest_vector ||
+        (closing_brackets.find(cell.back()) == std::string_view::npos && label_length(cell) != 2)) {
+        return false;
+    }
+    cell = without_type(cell);
     const std::size_t kind = opening_brackets.find(cell.front());
     const bool has_brackets =
         kind != std::string_view::npos && cell.size() > 2 && cell.ends_with(closing_brackets[kind]);
-    if (!has_brackets && !is_labelled(cell)) {
+    if (!has_brackets && label_length(cell) != 2) {
         return false;
     }
     const std::vector<std::string_view> pieces =
@@ -71,9 +95,9 @@ bool split_vector(std::string_view cell, std::vector<VectorPart>& parts) {
     for (std::string_view piece : pieces) {
         std::string name =
             has_letters ? std::string(1, part_letters[parts.size()]) : std::to_string(parts.size());
-        if (is_labelled(piece)) {
-            name = to_lower(piece.substr(0, 1));
-            piece.remove_prefix(2);
+        if (const std::size_t label = label_length(piece); label > 0) {
+            name = to_lower(piece.substr(0, label - 1));
+            piece.remove_prefix(label);
         }
         const std::string_view number = in_plain_form(piece, true, scratch);
         if (read_cell_text(number).kind == CellKind::text || find_named(parts, name) != nullptr) {
@@ -86,13 +110,7 @@ bool split_vector(std::string_view cell, std::vector<VectorPart>& parts) {
 
 std::string_view vector_of_part(std::string_view column) {
     const std::size_t dot = column.rfind('.');
-    if (dot == std::string_view::npos) {
-        return {};
-    }
-    const std::string_view part = column.substr(dot + 1);
-    const bool is_part =
-        part.size() == 1 || (part.size() == 2 && std::ranges::all_of(part, is_digit));
-    return is_part ? column.substr(0, dot) : std::string_view();
+    return dot == std::string_view::npos ? std::string_view() : column.substr(0, dot);
 }
 
 }  // namespace ticktape

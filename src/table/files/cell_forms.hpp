@@ -32,10 +32,11 @@ struct VectorPart {
     std::string number;  ///< In plain form.
 };
 
-/// False unless the cell is several numbers in brackets, or with labels as in `X=1 Y=2`.
+/// False unless the cell is several numbers in brackets, perhaps after a type, or with labels as in
+/// `X=1 Y=2`.
 bool split_vector(std::string_view cell, std::vector<VectorPart>& parts);
 
-/// `pos` for a name that a part of that vector could have, such as `pos.x`; otherwise empty.
+/// The vector that a column could be a part of: `pos` for `pos.x`. Empty if there is none.
 std::string_view vector_of_part(std::string_view column);
 
 }  // namespace ticktape

@@ -88,7 +88,7 @@ void FileTable::take_survey(const TableOptions& options) {
         sorting_ = Sorting::full;
         read_through(options);
     }
-    doubt_ = reader_->row_reader().doubt();
+    doubt_ = reader_->doubt();
 }
 
 void FileTable::read_through(const TableOptions& options) {
@@ -109,7 +109,8 @@ void FileTable::note_cells() {
             }
             SeenCells& seen = seen_[column];
             seen.is_per_entity = seen.is_per_entity || is_per_entity;
-            if (!seen.kind) {
+            // JavaScript writes null for NaN, so it says nothing against numbers.
+            if (!seen.kind && !(omits_cells() && cells_[column] == "null")) {
                 seen.kind = value_of(read_cell_text(cells_[column])) ? ColumnKind::number
                                                                      : ColumnKind::text;
             }
@@ -119,7 +120,7 @@ void FileTable::note_cells() {
 
 void FileTable::make_columns() {
     const FileColumns& found = reader_->columns();
-    const bool keeps_vectors = reader_->options().keeps_vectors;
+    keeps_vectors_ = reader_->options().keeps_vectors;
     const bool is_in_order = reader_->options().repeats == Repeats::in_order;
     seen_.resize(found.size());
     has_entities_ = reader_->has_entities();
@@ -135,7 +136,7 @@ void FileTable::make_columns() {
             {.name = own.name,
              .meaning = "",
              .read = read,
-             .hidden = keeps_vectors ? own.whole.has_value() : is_split,
+             .hidden = keeps_vectors_ ? own.whole.has_value() : is_split,
              .kind =
                  own.kind == ColumnKind::digest ? own.kind : seen_[index].kind.value_or(own.kind),
              .read_verbatim = [this, index] { return cell(index); },
@@ -150,7 +151,18 @@ std::string_view FileTable::cell(std::size_t column) const {
     if (!has_tick_) {
         return {};
     }
-    return column == key_column_ ? tick_.key_cell() : cells_[column];
+    if (column == key_column_) {
+        return tick_.key_cell();
+    }
+    // What is no vector stands in for the parts, so that it does not escape what is expected of
+    // those.
+    if (const std::optional<std::size_t> whole = wholes_[column];
+        whole && keeps_vectors_ && cells_[column].empty()) {
+        std::vector<VectorPart> parts;
+        const std::string_view text = cells_[*whole];
+        return text.empty() || split_vector(text, parts) ? std::string_view() : text;
+    }
+    return cells_[column];
 }
 
 }  // namespace ticktape

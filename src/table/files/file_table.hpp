@@ -48,7 +48,7 @@ public:
     /// Whether a row leaves out the cells that it has nothing for.
     [[nodiscard]] bool omits_cells() const { return reader_->format().names_cells; }
 
-    /// As `RowReader::doubt`, for the whole file if it was surveyed.
+    /// As `TickReader::doubt`, for the whole file if it was surveyed.
     [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
     // In place of `next_row`, for those who go through a tick's rows more than once.
@@ -85,6 +85,7 @@ private:
     ColumnSet columns_;
     std::size_t key_column_ = 0;
     bool has_entities_ = false;
+    bool keeps_vectors_ = false;
     std::vector<std::optional<std::size_t>> wholes_;
     std::string doubt_;
 };

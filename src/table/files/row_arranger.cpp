@@ -62,6 +62,9 @@ void RowArranger::drop_superseded(TickRows& tick) {
             start = start_of_line;
         }
     }
+    if (start > 0 && !first_superseded_line_) {
+        first_superseded_line_ = records.front().line;
+    }
     std::erase_if(tick.order_, [start](std::uint32_t index) { return index < start; });
 }
 

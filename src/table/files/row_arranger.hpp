@@ -21,6 +21,11 @@ public:
     /// Throws Error on a repeat that the options do not allow.
     void arrange(TickRows& tick);
 
+    /// Of a row that `Repeats::last` has dropped, for another of its tick directly after it.
+    [[nodiscard]] std::optional<std::uint64_t> first_superseded_line() const {
+        return first_superseded_line_;
+    }
+
 private:
     using Record = TickRows::Record;
 
@@ -40,6 +45,7 @@ private:
 
     const TickScanner& scanner_;
     const TableOptions& options_;
+    std::optional<std::uint64_t> first_superseded_line_;
     std::vector<Filling> fillings_;  ///< For each column.
     std::uint64_t row_ = 0;          ///< Counts up, so that the fillings need no clearing.
     std::optional<std::uint32_t> last_record_;  ///< In that row.

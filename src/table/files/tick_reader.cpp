@@ -28,6 +28,19 @@ TickReader::TickReader(InputFile file, TableOptions options, Sorting sorting)
       arranger_(scanner_, options_),
       room_to_sort_(room_for(sorting, options_.repeats)) {}
 
+std::string TickReader::doubt() const {
+    const std::optional<std::uint64_t> line = arranger_.first_superseded_line();
+    if (!line || has_gone_back_) {
+        return row_reader().doubt();
+    }
+    return located_message(
+        {file().whole().source, *line},
+        fmt::format(
+            "this row is dropped for a later one, but the log never goes back to an earlier {}; "
+            "if that is no rollback, pass --entity or --repeats in-order",
+            options_.key_name()));
+}
+
 const Moment* TickReader::upcoming() const {
     const Moment* const next = scanner_.upcoming();
     return room_to_sort_ == 0 && next != nullptr && (!last_ || *next > *last_) ? next : nullptr;
@@ -75,6 +88,7 @@ void TickReader::hold(TickRows& run) {
         held_bytes_ += held_.emplace(run.moment(), run).first->second.bytes();
         return;
     }
+    has_gone_back_ = true;
     TickRows& tick = known->second;
     held_bytes_ -= tick.bytes();
     if (options_.repeats == Repeats::last) {

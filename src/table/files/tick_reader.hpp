@@ -48,6 +48,9 @@ public:
         return has_shared_tick_ || scanner_.is_told_of_entities();
     }
 
+    /// About what was passed over so far and might have been meant as a row; empty if nothing was.
+    [[nodiscard]] std::string doubt() const;
+
     /// The next tick, if the last row that was taken from the file is its first. Otherwise null.
     [[nodiscard]] const Moment* upcoming() const;
 
@@ -69,6 +72,7 @@ private:
     std::size_t room_to_sort_;  ///< Bytes.
     std::map<Moment, TickRows> held_;
     std::size_t held_bytes_ = 0;
+    bool has_gone_back_ = false;  ///< Whether a tick has come again after another.
 };
 
 }  // namespace ticktape

@@ -45,6 +45,16 @@ void TickRows::start(Moment moment, std::string_view key) {
     add_text(key);
 }
 
+void TickRows::add_cells_within(std::string_view text, std::span<const FileCell> cells) {
+    const std::uint32_t start = add_text(text);
+    cells_.resize(cells_.size() + cells.size());
+    Cell* added = cells_.data() + cells_.size() - cells.size();
+    for (const FileCell& cell : cells) {
+        *added++ = {cell.column, start + static_cast<std::uint32_t>(cell.text.data() - text.data()),
+                    static_cast<std::uint32_t>(cell.text.size())};
+    }
+}
+
 void TickRows::end_record(const EntityId& entity, std::uint64_t line) {
     records_.push_back({line, entity.number, static_cast<std::uint32_t>(names_.size()),
                         static_cast<std::uint32_t>(entity.name.size()),
@@ -54,10 +64,10 @@ void TickRows::end_record(const EntityId& entity, std::uint64_t line) {
 }
 
 void TickRows::append(const TickRows& later) {
-    const std::size_t offset = add_text({later.text_.data(), later.text_.size()});
+    const std::uint32_t offset = add_text({later.text_.data(), later.text_.size()});
     for (const Record& record : later.records_) {
         for (const Cell& cell : later.cells_of(record)) {
-            add_cell(cell.column, offset + cell.start, cell.size);
+            cells_.push_back({cell.column, offset + cell.start, cell.size});
         }
         end_record(later.entity_of(record), record.line);
     }

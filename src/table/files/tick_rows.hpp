@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "table/row_key.hpp"
+#include "table/table_format.hpp"
 
 namespace ticktape {
 
@@ -64,21 +65,13 @@ public:
     /// Clears it. `key` is the cell that `moment` was read from.
     void start(Moment moment, std::string_view key);
 
-    /// Returns where it starts among the tick's text.
-    std::size_t add_text(std::string_view text) {
-        text_.insert(text_.end(), text.begin(), text.end());
-        return text_.size() - text.size();
-    }
-
-    /// A piece of that text. It is in the record that is ended next.
-    void add_cell(std::uint32_t column, std::size_t start, std::size_t size) {
-        cells_.push_back(
-            {column, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(size)});
-    }
-
+    /// It is in the record that is ended next.
     void add_cell(std::uint32_t column, std::string_view text) {
-        add_cell(column, add_text(text), text.size());
+        cells_.push_back({column, add_text(text), static_cast<std::uint32_t>(text.size())});
     }
+
+    /// The same for cells that all lie in `text`, which takes one copy.
+    void add_cells_within(std::string_view text, std::span<const FileCell> cells);
 
     void end_record(const EntityId& entity, std::uint64_t line);
 
@@ -128,6 +121,12 @@ private:
 
     [[nodiscard]] std::span<const Cell> cells_of(const Record& record) const {
         return std::span(cells_).subspan(record.first_cell, record.end_cell - record.first_cell);
+    }
+
+    /// Returns where it starts.
+    std::uint32_t add_text(std::string_view text) {
+        text_.insert(text_.end(), text.begin(), text.end());
+        return static_cast<std::uint32_t>(text_.size() - text.size());
     }
 
     template <class Visit>

@@ -13,8 +13,9 @@
 namespace ticktape {
 namespace {
 
-/// One spelling for each id. A spreadsheet or a language without integers makes `7.0` of 7.
-void append_id(std::string& name, std::string_view cell) {
+/// One spelling for each id. A spreadsheet or a language without integers makes `7.0` of 7. An id
+/// such as `1.10` is not `1.1`, but in a key of several columns it is a number.
+void append_id(std::string& name, std::string_view cell, bool is_key) {
     const bool is_plain = !cell.starts_with('0') && !cell.starts_with('+') &&
                           cell.find('.') == std::string_view::npos;
     const Reading id = is_plain ? Reading{} : read_cell_text(cell);
@@ -25,7 +26,7 @@ void append_id(std::string& name, std::string_view cell) {
     } else if (const std::optional<std::int64_t> whole = parse_integer(cell)) {
         name += std::to_string(*whole);
     } else {
-        name += id.kind == CellKind::real ? spelled(*value_of(id)) : std::string(cell);
+        name += is_key && id.kind == CellKind::real ? spelled(*value_of(id)) : std::string(cell);
     }
 }
 
@@ -159,7 +160,9 @@ void TickScanner::add_record(const FileRow& row, TickRows& run) {
         is_told_of_entities_ = true;
         run.add_cell(columns_.id_column(), entity.name);
     }
-    add_cells(row, run);
+    if (!add_plain_cells(row, run)) {
+        add_cells(row, run);
+    }
     const Location& where = reader_->file().location();
     run.end_record(entity, where.line);
     if (run.bytes() > limits::held_row_bytes) {
@@ -170,9 +173,24 @@ void TickScanner::add_record(const FileRow& row, TickRows& run) {
     }
 }
 
+/// A short way for the usual row of a table, which has a plain number in every cell. False, with
+/// nothing added, for any other.
+bool TickScanner::add_plain_cells(const FileRow& row, TickRows& run) {
+    const auto is_plain = [has_decimal_commas = has_decimal_commas_](const FileCell& cell) {
+        return !cell.text.empty() && !may_have_odd_form(cell.text, has_decimal_commas);
+    };
+    if (row.text.empty() || options_.by_row || !std::ranges::all_of(row.cells, is_plain)) {
+        return false;
+    }
+    // The first goes the long way, which notes that each column has had a cell.
+    if (!std::exchange(has_had_plain_row_, true)) {
+        return false;
+    }
+    run.add_cells_within(row.text, row.cells);
+    return true;
+}
+
 void TickScanner::add_cells(const FileRow& row, TickRows& run) {
-    const char* const origin = row.text.empty() ? nullptr : row.text.data();
-    const std::size_t start = run.add_text(row.text);
     const std::uint32_t key = *columns_.key();
     const bool has_decimal_commas = has_decimal_commas_;
     const std::span<const std::uint32_t> columns = columns_.from_reader();
@@ -188,10 +206,7 @@ void TickScanner::add_cells(const FileRow& row, TickRows& run) {
             continue;
         }
         columns_[column].has_other_cells = true;
-        run.add_cell(column,
-                     origin != nullptr ? start + static_cast<std::size_t>(text.data() - origin)
-                                       : run.add_text(text),
-                     text.size());
+        run.add_cell(column, text);
     }
     if (keys > 1) {
         throw named_twice(columns_[key], reader_->file().location());
@@ -233,7 +248,7 @@ EntityId TickScanner::entity_of(const FileRow& row) {
     if (!row.id.empty()) {
         entity_ = line_entity_;
         entity_.append(entity_.empty() || entity_.ends_with('/') ? 0 : 1, '/');
-        append_id(entity_, row.id);
+        append_id(entity_, row.id, false);
         return EntityId::of(entity_);
     }
     if (named.size() == 1 && !named.front()) {
@@ -247,7 +262,8 @@ EntityId TickScanner::entity_of(const FileRow& row) {
         const auto cell = named[i] ? std::ranges::find_if(row.cells, is_named) : row.cells.end();
         line_entity_.append(i > 0 ? 1 : 0, '/');
         if (cell != row.cells.end()) {
-            append_id(line_entity_, in_plain_form(cell->text, has_decimal_commas_, cell_scratch_));
+            append_id(line_entity_, in_plain_form(cell->text, has_decimal_commas_, cell_scratch_),
+                      i + 1 < options_.key.size());
         }
     }
     if (line_entity_.size() + 1 == named.size()) {

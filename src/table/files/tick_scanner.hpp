@@ -47,6 +47,7 @@ private:
     [[nodiscard]] std::string_view key_in(const FileRow& row);
     [[nodiscard]] Moment moment_of(std::string_view key) const;
     void add_record(const FileRow& row, TickRows& run);
+    bool add_plain_cells(const FileRow& row, TickRows& run);
     void add_cells(const FileRow& row, TickRows& run);
     bool add_odd_cell(std::uint32_t column, std::string_view text, TickRows& run);
     [[nodiscard]] EntityId entity_of(const FileRow& row);
@@ -57,6 +58,7 @@ private:
     FileColumns columns_;
     bool has_decimal_commas_;
     bool is_told_of_entities_ = false;
+    bool has_had_plain_row_ = false;
     TickRows upcoming_;
     std::uint64_t rows_ = 0;
     std::string line_entity_;  ///< That of the last row with a key.

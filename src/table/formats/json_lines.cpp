@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 #include "table/formats/json_line.hpp"
 #include "table/table_format.hpp"
@@ -46,6 +48,7 @@ public:
 
     [[nodiscard]] InputFile& file() override { return file_; }
     [[nodiscard]] std::string_view line() const override { return line_; }
+    [[nodiscard]] std::string doubt() const override { return doubt_; }
     void drop_line() override { next_ = json_.row_count(); }
 
     std::string_view key_of(std::string_view line) override {
@@ -69,8 +72,26 @@ private:
             if (options_.by_row || std::ranges::any_of(header(), is_key)) {
                 return;
             }
+            note_nested_key();
+            if (doubt_.empty()) {
+                doubt_ = located_message(file_.location(),
+                                         fmt::format("this object has no {}, so it is passed over",
+                                                     quote(options_.key.front())));
+            }
+        }
+        if (!nested_key_.empty()) {
+            throw Error(file_.whole(), "no row has " + quote(options_.key.front()),
+                        fmt::format("pass --key {} if that is it", printable(nested_key_)));
         }
         throw no_rows_found(file_.whole(), options_);
+    }
+
+    void note_nested_key() {
+        for (const std::string& name : header()) {
+            if (options_.is_key(split(name, '.').back())) {
+                nested_key_ = name;
+            }
+        }
     }
 
     void refuse_array() const {
@@ -116,6 +137,8 @@ private:
     std::string_view line_;
     std::size_t next_ = 0;  ///< Among the line's rows.
     std::string scratch_;
+    std::string doubt_;
+    std::string nested_key_;  ///< A name that ends in the key's.
 };
 
 bool has_json_row(std::span<const std::string_view> lines, const TableOptions& options) {

@@ -34,7 +34,7 @@ bool is_numeral(std::string_view cell) {
 }
 
 bool is_data_line(std::string_view line) {
-    return !line.empty() && !line.starts_with('#');
+    return !line.empty() && !line.starts_with('#') && !is_ruled_line(line);
 }
 
 /// `lines.size()` if there is none.
@@ -157,7 +157,7 @@ bool starts_data(Lines lines, std::size_t index) {
 std::optional<LooseLayout> find_header(Lines lines, const TableOptions& options) {
     std::optional<LooseLayout> found;
     for (std::size_t index = 0; index < lines.size() && !starts_data(lines, index); ++index) {
-        if (lines[index].empty()) {
+        if (lines[index].empty() || is_ruled_line(lines[index])) {
             continue;
         }
         // Of several comments, the one nearest to the rows counts.

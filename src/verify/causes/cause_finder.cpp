@@ -113,6 +113,7 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
     std::vector<Cause> causes;
     shift_->conclude(difference, causes);
     if (!causes.empty()) {
+        nan_->conclude(difference, causes);
         return causes;
     }
     causes = explain_start(difference);

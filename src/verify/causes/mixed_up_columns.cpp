@@ -22,7 +22,9 @@ public:
         if (has_given_up_) {
             return;
         }
-        doubts_.resize(row.pairs().size());
+        if (doubts_.size() < row.pairs().size()) {
+            doubts_.resize(row.pairs().size());
+        }
         for (const std::size_t column : in_doubt_) {
             test(doubts_[column], column, row);
         }
@@ -44,11 +46,11 @@ public:
         if (has_given_up_ || !first_column_ || doubts_[*first_column_].sources.empty()) {
             return;
         }
+        // In a short trace two will do, since its first row may be at rest.
+        const std::uint64_t least_rows = difference.shared_rows.value_or(UINT64_MAX) > 3 ? 3 : 2;
         for (std::size_t column = 0; column < doubts_.size() && causes.size() < 4; ++column) {
             const Doubt& doubt = doubts_[column];
-            if (doubt.sources.empty() ||
-                doubt.rows <
-                    std::min<std::uint64_t>(3, difference.shared_rows.value_or(UINT64_MAX) - 1)) {
+            if (doubt.sources.empty() || doubt.rows < least_rows) {
                 continue;
             }
             const auto [source, negated] = doubt.sources.front();

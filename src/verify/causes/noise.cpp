@@ -55,7 +55,7 @@ public:
         }
         bool is_surveyed = false;
         for (const Mismatch& cell : row.mismatches) {
-            if (cell.is_digest) {
+            if (cell.is_digest || is_known_noise(cell, scale)) {
                 continue;
             }
             double roundings = roundings_in(cell, scale);
@@ -125,6 +125,7 @@ private:
     struct Scale {
         std::vector<double> of_columns;
         std::vector<double> of_vectors;
+        std::vector<double> noise;  ///< For each column, the largest error that has passed for it.
         std::uint64_t rows = 0;
     };
 
@@ -168,9 +169,13 @@ private:
             }
             known = scales_.emplace(entity, Scale{}).first;
         }
-        known->second.of_columns.resize(vector_of_.size());
-        known->second.of_vectors.resize(vectors_.size());
-        return known->second;
+        Scale& scale = known->second;
+        if (scale.of_columns.size() < vector_of_.size()) {
+            scale.of_columns.resize(vector_of_.size());
+            scale.of_vectors.resize(vectors_.size());
+            scale.noise.resize(vector_of_.size());
+        }
+        return scale;
     }
 
     void survey(const RowPair& row, Scale& scale) {
@@ -178,7 +183,10 @@ private:
             const Both<Reading> cells = {row.reading(0, column), row.reading(1, column)};
             if (cells[0].finite() && cells[1].finite()) {
                 note_magnitude(column, cells, scale);
-                is_binary64_[column] = is_binary64_[column] || need_binary64(cells[0], cells[1]);
+                if (!is_binary64_[column] && need_binary64(cells[0], cells[1])) {
+                    is_binary64_[column] = true;
+                    scale.noise[column] = 0;
+                }
             }
         }
     }
@@ -189,6 +197,12 @@ private:
         double& magnitude = scale.of_vectors[vector_of_[column]];
         magnitude = std::max(magnitude, own);
         return magnitude;
+    }
+
+    /// Magnitudes only grow, so a real that is no further off than before has nothing new to say.
+    static bool is_known_noise(const Mismatch& cell, const Scale& scale) {
+        return cell.distance > 0 && cell.distance <= scale.noise[cell.column] &&
+               cell.cells[0].kind == CellKind::real;
     }
 
     /// The error of a cell, in roundings at its vector's magnitude.
@@ -208,13 +222,13 @@ private:
         return cell.distance / note_magnitude(cell.column, cell.cells, scale) / rounding;
     }
 
-    void take_error(const RowPair& row, const Mismatch& cell, double roundings,
-                    const Scale& scale) {
+    void take_error(const RowPair& row, const Mismatch& cell, double roundings, Scale& scale) {
         tick_.roundings = std::max(tick_.roundings.value_or(0), roundings);
         tick_.has_nan = tick_.has_nan || cell.cells[0].kind == CellKind::nan ||
                         cell.cells[1].kind == CellKind::nan;
         if (roundings <= most_noise) {
             tick_.noise = std::max(tick_.noise, cell.distance);
+            scale.noise[cell.column] = std::max(scale.noise[cell.column], cell.distance);
             const bool is_large = cell.distance > doubtful_share * scale.of_columns[cell.column];
             in_doubt_ = in_doubt_ || (roundings > first_noise && is_large);
         } else if (std::isfinite(cell.distance) && cell.distance > tick_.distance) {

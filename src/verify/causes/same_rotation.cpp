@@ -24,12 +24,10 @@ constexpr double length_slack = 0.02;
 
 constexpr std::size_t most_rotations_named = 4;
 
-/// An angle that has been wrapped is within one turn of 0.
 bool is_turns_apart(const Mismatch& cell, double turn) {
     const auto& [a, b] = cell.cells;
     const Wrap wrap{"", turn};
-    return wrap.turns_between(a, b) > 0 && wrap.rest_between(a, b) <= negligible_share * turn &&
-           std::min(std::abs(a.value), std::abs(b.value)) <= turn;
+    return wrap.applies(a, b) && wrap.rest_between(a, b) <= negligible_share * turn;
 }
 
 }  // namespace
@@ -100,8 +98,12 @@ bool SameRotationFinder::explains_angle(const RowPair& row, const Mismatch& cell
     const double turn = angle.is_in_degrees ? turn_in_degrees : turn_in_radians;
     const bool are_counts =
         cell.cells[0].kind == CellKind::integer && cell.cells[1].kind == CellKind::integer;
-    angle.is_refuted = !std::isfinite(cell.distance) || cell.is_wrapped ||
-                       !is_turns_apart(cell, turn) || (are_counts && !angle.is_in_degrees);
+    // An angle that has just been wrapped is within one turn of 0.
+    const bool can_start =
+        std::min(std::abs(cell.cells[0].value), std::abs(cell.cells[1].value)) <= turn;
+    angle.is_refuted = (!angle.first && !can_start) || !std::isfinite(cell.distance) ||
+                       cell.is_wrapped || !is_turns_apart(cell, turn) ||
+                       (are_counts && !angle.is_in_degrees);
     if (angle.is_refuted) {
         return false;
     }

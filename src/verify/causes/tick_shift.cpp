@@ -66,12 +66,14 @@ public:
             histories_.clear();
         }
         if (!std::exchange(tick_differs_, false)) {
+            starts_equal_ = starts_equal_ || (differing_ticks_ == 0 && quiet_ticks_ > 2);
             return true;
         }
         bool any_holds = false;
         for (auto& one_way : candidates_) {
             for (Candidate& candidate : one_way) {
                 candidate.end_tick(moment);
+                candidate.has_varied = candidate.holds ? has_varying_offset_ : candidate.has_varied;
                 any_holds = any_holds || candidate.holds;
             }
         }
@@ -81,14 +83,10 @@ public:
     void note_skip() override { histories_.clear(); }
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
-        // A steady offset in steady motion looks like a shift.
-        if (!has_varying_offset_ && !has_lone_ticks_) {
-            return;
-        }
         for (const bool must_hold : {true, false}) {
             for (std::size_t shift = 1; shift <= longest_shift; ++shift) {
-                const bool first_is_late = candidates_[0][shift - 1].is_clear(shift, must_hold);
-                const bool second_is_late = candidates_[1][shift - 1].is_clear(shift, must_hold);
+                const bool first_is_late = is_clear(candidates_[0][shift - 1], shift, must_hold);
+                const bool second_is_late = is_clear(candidates_[1][shift - 1], shift, must_hold);
                 // Values that alternate look late either way.
                 if (first_is_late != second_is_late) {
                     const Candidate& found = candidates_[second_is_late ? 1 : 0][shift - 1];
@@ -122,6 +120,7 @@ private:
 
     struct Candidate {
         bool holds = true;
+        bool has_varied = false;       ///< Whether the errors did, while it held.
         std::uint64_t ticks = 0;       ///< In which it has matched.
         std::uint64_t matches = 0;     ///< Those of them with other values than the one before.
         std::optional<Moment> length;  ///< In keys, if they are numbers.
@@ -137,12 +136,15 @@ private:
             }
             values.reset();
         }
-
-        [[nodiscard]] bool is_clear(std::size_t shift, bool must_hold) const {
-            return (holds || !must_hold) && ticks >= shift &&
-                   matches >= (holds ? least_matches : least_matches_if_ended);
-        }
     };
+
+    [[nodiscard]] bool is_clear(const Candidate& candidate, std::size_t shift,
+                                bool must_hold) const {
+        // A steady offset in steady motion looks like a shift.
+        const bool is_no_offset = candidate.has_varied || has_lone_ticks_;
+        return is_no_offset && (candidate.holds || !must_hold) && candidate.ticks >= shift &&
+               candidate.matches >= (candidate.holds ? least_matches : least_matches_if_ended);
+    }
 
     /// It starts one if there are fewer than `room`.
     History* history_of(const RowPair& row, std::size_t room) {
@@ -219,16 +221,19 @@ private:
             is_one_entity && !entity.empty()
                 ? fmt::format("Entity {} in {}", printable(entity), difference.labels[1])
                 : difference.labels[1];
-        const bool is_throughout = found.holds && differing_ticks_ < ticks_looked_at;
+        const std::string start =
+            starts_equal_ ? " from " + difference.when(difference.partings.front().key.moment) : "";
         std::string text =
-            fmt::format("{} is {} {}: where they differ, it has {}'s values from that much {}", who,
-                        length_in_words(difference, found, shift), is_late ? "late" : "early",
-                        difference.labels[0], is_late ? "before" : "after");
+            fmt::format("{} is {} {}{}: where they differ, it has {}'s values from that much {}",
+                        who, length_in_words(difference, found, shift), is_late ? "late" : "early",
+                        start, difference.labels[0], is_late ? "before" : "after");
+        const bool is_throughout = found.holds && differing_ticks_ < ticks_looked_at;
         text +=
             is_throughout ? "." : fmt::format(", up to {} at least.", difference.when(found.last));
-        if (found.length && !is_one_entity) {
-            text += fmt::format(" --shift {}{} --overlap lines them up.", is_late ? "" : "-",
-                                found.length->text());
+        if (found.length && !is_one_entity && !difference.is_shifted) {
+            text += fmt::format(" {}--shift {}{} --overlap lines them up.",
+                                starts_equal_ ? "If nothing moves before that, " : "",
+                                is_late ? "" : "-", found.length->text());
         }
         return text;
     }
@@ -239,6 +244,7 @@ private:
     std::uint64_t differing_ticks_ = 0;
     std::uint64_t quiet_ticks_ = 0;  ///< Since the last that differed.
     bool tick_differs_ = false;
+    bool starts_equal_ = false;  ///< For more than a tick or two.
     bool has_varying_offset_ = false;
     bool has_lone_ticks_ = false;  ///< Before the first that differs.
 };

@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace ticktape {
 namespace {
 
 /// Numbers that differ nearly always do so in their last digit, which saves a call.
 bool are_equal_in_bytes(std::string_view a, std::string_view b) {
-    return a.size() == b.size() && (a.empty() || (a.back() == b.back() && a == b));
+    if (a.size() != b.size() || a.empty()) {
+        return a.size() == b.size();
+    }
+    return a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace
@@ -107,7 +111,7 @@ Judgement CellComparer::judge_cells(Mismatch& cell) const {
     cell.is_digest = are_digests(a, b, pair.kind);
     cell.distance = cell.is_digest ? INFINITY : distance(a, b);
     cell.is_wrapped =
-        pair.wrap != nullptr && std::isfinite(cell.distance) && pair.wrap->turns_between(a, b) > 0;
+        pair.wrap != nullptr && std::isfinite(cell.distance) && pair.wrap->applies(a, b);
     if (!cell.is_wrapped) {
         return judge(a, b, precision, pair.tolerance, pair.kind);
     }

@@ -107,12 +107,18 @@ private:
             // Both have the tick, so what belongs to all of it is at worst empty in one.
             if (std::is_eq(order) || (row_.entity().empty() && row_.repeat() == 0)) {
                 take_shared_row();
-            } else {
+            } else if (!is_filtered_out(rows[0] ? 0 : 1)) {
                 take_lone_row(rows[0] ? 0 : 1, true);
             }
         }
         ++found_.shared_ticks;
         found_.differing_ticks += count_events() > events_before ? 1U : 0U;
+    }
+
+    /// Leaving out all that is known of an entity leaves out the entity.
+    [[nodiscard]] bool is_filtered_out(std::size_t side) const {
+        const bool has_filter = !options_.columns.empty() || !options_.ignored.empty();
+        return has_filter && !row_.entity().empty() && row_.is_filtered_out(side);
     }
 
     /// Which of the two rows comes first. A tick that has none left comes last.
@@ -250,7 +256,7 @@ private:
         for (std::size_t side = 0; side < 2; ++side) {
             found_.names[side] = names[side].empty() ? sources_[side].name().source : names[side];
             found_.only_in[side].columns = pairing_.unpaired(side);
-            if (std::string doubt = traces_[side].row_reader().doubt(); !doubt.empty()) {
+            if (std::string doubt = traces_[side].doubt(); !doubt.empty()) {
                 found_.doubts.push_back(std::move(doubt));
             }
         }
@@ -262,6 +268,7 @@ private:
                            found_.names[0] != found_.names[1];
         found_.labels = named ? found_.names : Both<std::string>{"A", "B"};
         found_.key_name = options_.table.key_name();
+        found_.is_shifted = options_.shifts[0] || options_.shifts[1];
         found_.has_compound_key = options_.table.key.size() > 1;
         const std::size_t entity_columns =
             found_.has_entities ? traces_[0].columns().entities().size() : 0;

@@ -94,6 +94,7 @@ struct Difference {
     std::string key_name;
     bool has_entities = false;
     bool has_compound_key = false;  ///< Whether the entity was given as part of the key.
+    bool is_shifted = false;        ///< Whether keys were moved.
     Both<Surplus> only_in;
 
     std::uint64_t shared_ticks = 0;

@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/limits.hpp"
 #include "verify/diff/equal_rows.hpp"
@@ -19,6 +20,22 @@ constexpr std::size_t bytes_read_in_full = limits::mebibyte;
 constexpr std::size_t most_bytes_held_back = 4 * limits::mebibyte;
 
 constexpr std::size_t bytes_at_a_time = std::size_t{1} << 14;
+
+struct HeldTick {
+    Moment moment;
+    std::string text{};
+    std::uint64_t lines = 0;
+
+    /// Leaves `line` empty.
+    void add(std::string& line) {
+        if (lines++ == 0) {
+            text.swap(line);
+        } else {
+            text.append(line);
+        }
+        line.clear();
+    }
+};
 
 bool reads_keys_as_written(const TableOptions& options) {
     return !options.shift && !options.by_row && options.key_tolerance.exact() &&
@@ -109,68 +126,66 @@ SkippedTicks EqualTickSkipper::skip_plain_rows(std::int64_t tick) {
     return lines > 0 ? SkippedTicks{lines + 1, lines + 1, {tick}} : SkippedTicks{};
 }
 
-/// `moment` is that of the line which both have read already.
+/// `moment` is that of the line which both have read already. Lines are taken from the files as
+/// they are compared, and those that are held back are put back at the end.
 SkippedTicks EqualTickSkipper::skip_keyed_lines(Moment moment) {
-    SkippedTicks skipped;
-    struct WholeTick {
-        std::size_t bytes;
-        std::uint64_t lines;
-        Moment moment;
-    };
-    std::deque<WholeTick> held;
-    WholeTick open{0, 0, std::move(moment)};
-    std::string open_key;
-    std::size_t offset = 0;
-    while (const std::optional<std::string_view> line = equal_line_at(offset)) {
-        const std::size_t size = line->size() + 1;
-        if (const std::string_view key = traces_[0].row_reader().key_of(*line);
-            key.empty() || key != open_key) {
+    SkippedTicks skipped{0, 1, {}};
+    std::deque<HeldTick> held;  // The last may have more lines.
+    held.push_back({std::move(moment)});
+    std::size_t held_bytes = 0;
+    std::string last_key;
+    std::string line;
+    while (held.back().text.size() <= limits::line_bytes && take_equal_line(line)) {
+        const std::string_view key = traces_[0].row_reader().key_of({line.data(), line.size() - 1});
+        if (key.empty() || key != last_key) {
             Moment next = Moment::of(key);
-            if (!next.position() || next < open.moment || is_past_span(next)) {
+            if (!next.position() || next < held.back().moment || is_past_span(next)) {
                 break;
             }
-            open_key = key;
-            if (next > open.moment) {
-                held.push_back(std::exchange(open, {0, 0, std::move(next)}));
+            last_key = key;
+            if (next > held.back().moment) {
+                held.push_back({std::move(next)});
             }
         }
-        open.bytes += size;
-        ++open.lines;
-        offset += size;
-        while (held.size() > rows_held_back || (held.size() > 1 && offset > most_bytes_held_back)) {
-            take(held.front().bytes, held.front().lines);
-            offset -= held.front().bytes;
-            skipped = {skipped.ticks + 1, skipped.lines + held.front().lines,
-                       std::move(held.front().moment)};
+        held_bytes += line.size();
+        held.back().add(line);
+        while (held.size() > rows_held_back + 1 ||
+               (held.size() > 2 && held_bytes > most_bytes_held_back)) {
+            HeldTick& oldest = held.front();
+            take(0, oldest.lines);
+            held_bytes -= oldest.text.size();
+            skipped = {skipped.ticks + 1, skipped.lines + oldest.lines, std::move(oldest.moment)};
+            line.swap(oldest.text);  // For its memory.
+            line.clear();
             held.pop_front();
         }
-        if (offset > limits::line_bytes) {
-            break;
-        }
     }
-    ++skipped.lines;
+    std::vector<std::string_view> rest;
+    for (const HeldTick& tick : held) {
+        rest.emplace_back(tick.text);
+    }
+    rest.emplace_back(line);
+    traces_[0].file().put_back(rest);
+    traces_[1].file().put_back(rest);
     return skipped;
 }
 
-/// The unread line that starts there, without its LF, if both traces have it.
-std::optional<std::string_view> EqualTickSkipper::equal_line_at(std::size_t offset) {
-    InputFile& file = traces_[0].file();
-    std::string_view bytes = file.peek(offset + 1);
-    std::size_t end = bytes.find('\n', offset);
-    while (end == std::string_view::npos) {
-        const std::size_t searched = bytes.size();
-        bytes = file.peek(searched + 1);
-        if (bytes.size() == searched || searched > limits::line_bytes) {
-            return std::nullopt;
+/// Moves the next line, with its LF, from both files to the empty `line`. If it is not equal in
+/// both, only a part is moved, and this is false.
+bool EqualTickSkipper::take_equal_line(std::string& line) {
+    while (!line.ends_with('\n')) {
+        const std::string_view other = traces_[1].file().peek(1);
+        std::string_view piece = traces_[0].file().peek(1).substr(0, other.size());
+        if (const std::size_t end = piece.find('\n'); end != std::string_view::npos) {
+            piece = piece.substr(0, end + 1);
         }
-        end = bytes.find('\n', searched);
+        if (piece.empty() || line.size() > limits::line_bytes || !other.starts_with(piece)) {
+            return false;
+        }
+        line.append(piece);
+        take(piece.size(), 0);
     }
-    const std::string_view line = bytes.substr(offset, end + 1 - offset);
-    const std::string_view other = traces_[1].file().peek(end + 1);
-    if (other.size() <= end || other.substr(offset, line.size()) != line) {
-        return std::nullopt;
-    }
-    return line.substr(0, line.size() - 1);
+    return true;
 }
 
 void EqualTickSkipper::take(std::size_t bytes, std::uint64_t lines) {

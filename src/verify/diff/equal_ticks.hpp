@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "verify/diff/pairing.hpp"
 
@@ -30,7 +31,7 @@ private:
     [[nodiscard]] bool is_past_span(const Moment& moment) const;
     SkippedTicks skip_plain_rows(std::int64_t tick);
     SkippedTicks skip_keyed_lines(Moment moment);
-    std::optional<std::string_view> equal_line_at(std::size_t offset);
+    bool take_equal_line(std::string& line);
     void take(std::size_t bytes, std::uint64_t lines);
 
     Both<TickReader>& traces_;

@@ -11,6 +11,13 @@
 
 namespace ticktape {
 
+bool Wrap::applies(const Reading& a, const Reading& b) const {
+    // There, one rounding of a binary32 is a thousandth of a turn.
+    constexpr double most_turns = 10'000;
+    return std::max(std::abs(a.value), std::abs(b.value)) <= most_turns * turn &&
+           turns_between(a, b) > 0;
+}
+
 double Wrap::turns_between(const Reading& a, const Reading& b) const {
     return std::round(std::abs(a.value - b.value) / turn);
 }

@@ -21,13 +21,16 @@ struct Wrap {
     double doubt = 0;  ///< By how much the turn may be off, since it was written with few digits.
     Location where{};
 
+    /// Whether two finite numbers are nearer for taking turns off. A huge one is no angle.
+    [[nodiscard]] bool applies(const Reading& a, const Reading& b) const;
+
     /// The whole turns by which two finite numbers are apart, to the nearest.
     [[nodiscard]] double turns_between(const Reading& a, const Reading& b) const;
 
     /// What is left of their distance without those.
     [[nodiscard]] double rest_between(const Reading& a, const Reading& b) const;
 
-    /// For two that are at least a turn apart. Taking turns off an angle rounds it, so the rest may
+    /// For two that it applies to. Taking turns off an angle rounds it, so the rest may
     /// be as large as that rounding.
     [[nodiscard]] Likeness judge(const Reading& a, const Reading& b, Precision precision,
                                  const Tolerance& tolerance) const;

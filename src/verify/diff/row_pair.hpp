@@ -24,8 +24,15 @@ public:
     /// Call it whenever the traces may have gained columns. `pairs` must outlive their use.
     void follow(std::span<const ColumnPair> pairs, const Both<TickReader>& traces) {
         pairs_ = pairs;
-        cells_[0].resize(traces[0].columns().size());
-        cells_[1].resize(traces[1].columns().size());
+        for (std::size_t side = 0; side < 2; ++side) {
+            const FileColumns& columns = traces[side].columns();
+            for (std::size_t index = cells_[side].size(); index < columns.size(); ++index) {
+                cells_[side].emplace_back();
+                if (columns[index].role == ColumnRole::value) {
+                    values_[side].push_back(index);
+                }
+            }
+        }
     }
 
     /// Shows a row of each tick that is given. The other side's cells are empty.
@@ -66,6 +73,17 @@ public:
         return read_cell_text(text(side, column));
     }
 
+    /// Whether that side's row has cells, and all of them are in columns that are not compared.
+    [[nodiscard]] bool is_filtered_out(std::size_t side) const {
+        for (std::size_t column = 0; column < pairs_.size(); ++column) {
+            if (is_value(column) && !text(side, column).empty()) {
+                return false;
+            }
+        }
+        return std::ranges::any_of(values_[side],
+                                   [&](std::size_t index) { return !cells_[side][index].empty(); });
+    }
+
     /// The first of the most severe. There must be one.
     [[nodiscard]] const Mismatch& worst() const {
         return *std::ranges::max_element(mismatches, {}, &Mismatch::severity);
@@ -76,6 +94,7 @@ public:
 private:
     std::span<const ColumnPair> pairs_;
     Both<std::vector<std::string_view>> cells_;
+    Both<std::vector<std::size_t>> values_;  ///< Those of them that are no key's.
     const Moment* moment_ = nullptr;
     std::string_view entity_;
     std::uint32_t repeat_ = 0;

@@ -1,7 +1,5 @@
 #include "verify/diff/tick_merger.hpp"
 
-#include <algorithm>
-
 #include "base/cores.hpp"
 
 namespace ticktape {
@@ -14,7 +12,7 @@ bool may_have_entities(const TickReader& trace) {
     return !trace.has_entities() && trace.columns().entities().back();
 }
 
-/// A lone row of CSV is split sooner than another core could fetch it.
+/// A lone row of CSV is split sooner than another core could hand it over.
 bool is_slow_to_parse(const TickReader& trace) {
     return trace.format().names_cells || trace.has_entities();
 }
@@ -109,7 +107,7 @@ void TickMerger::read_on_meanwhile() {
 
 bool TickMerger::do_threads_pay() const {
     return has_second_core_ && bytes_since_skip_ > batch_bytes &&
-           std::ranges::any_of(traces_, is_slow_to_parse);
+           (is_slow_to_parse(traces_[0]) || is_slow_to_parse(traces_[1]));
 }
 
 bool TickMerger::is_excluded() const {

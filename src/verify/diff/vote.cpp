@@ -19,6 +19,7 @@ struct Split {
 
     When when = When::never;
     Moment moment{};
+    bool is_within = false;  ///< Whether they also differ where both have rows.
 
     bool operator<(const Split& other) const {
         const bool have_moments = when == When::at_moment && other.when == When::at_moment;
@@ -36,9 +37,10 @@ Split split_of(const Difference& difference) {
             split = std::min(split, {Split::When::at_moment, surplus.first.moment});
         }
         if (!surplus.columns.empty()) {
-            return {Split::When::from_header};
+            split = {Split::When::from_header};
         }
     }
+    split.is_within = !difference.partings.empty();
     return split;
 }
 
@@ -91,7 +93,10 @@ public:
         for (Both<std::size_t> pair = earliest_pair(); !vote_.is_split && differ(pair);
              pair = earliest_pair()) {
             const Both<std::size_t> telling = count_votes(pair);
-            shown = shown.value_or(telling);
+            // A log that only starts late or stops early says less than a desync.
+            if (!shown || (!split_between(*shown).is_within && split_between(telling).is_within)) {
+                shown = telling;
+            }
         }
         if (shown && *shown != vote_.shown) {
             vote_.shown = *shown;
@@ -160,6 +165,8 @@ private:
     /// At the tick where `pair` parts. Returns the two that best show what happened there.
     Both<std::size_t> count_votes(Both<std::size_t> pair) {
         const Split split = split_between(pair);
+        const std::optional<Moment> moment =
+            split.when == Split::When::at_moment ? std::optional(split.moment) : std::nullopt;
         std::vector<std::size_t> majority;
         std::vector<std::size_t> minority;
         for (const std::size_t voter : voters_) {
@@ -169,12 +176,11 @@ private:
         }
         vote_.is_split = minority.empty() || 2 * majority.size() <= voters_.size();
         if (vote_.is_split) {
+            vote_.split_at = moment;
             return pair;
         }
         for (const std::size_t peer : minority) {
-            const bool has_moment = split.when == Split::When::at_moment;
-            vote_.outliers.push_back(
-                {peer, has_moment ? std::optional(split.moment) : std::nullopt});
+            vote_.outliers.push_back({peer, moment});
         }
         voters_ = std::move(majority);
         const std::size_t outlier = minority.front();
@@ -201,7 +207,11 @@ Vote hold_vote(std::span<Peer> peers, const DiffOptions& options) {
 
 std::string describe(const Vote& vote) {
     if (vote.difference.equal()) {
-        return fmt::format("All {} traces agree.\n", vote.names.size());
+        const std::optional<MomentSpan>& span = vote.options.span;
+        return fmt::format("All {} traces agree{}.\n", vote.names.size(),
+                           span ? fmt::format(" from {} to {}, which is what all have",
+                                              vote.difference.when(span->first), span->last.text())
+                                : "");
     }
     std::string text;
     std::vector<std::string> others;
@@ -215,8 +225,13 @@ std::string describe(const Vote& vote) {
             fmt::format("Outvoted: {}, {}.\n", without_controls(vote.names[peer]),
                         from ? "from " + vote.difference.when(*from) : "which has other columns");
     }
-    return text + fmt::format("{}: {}.\n", vote.is_split ? "No majority among" : "In agreement",
-                              fmt::join(others, ", "));
+    if (!vote.is_split) {
+        return text + fmt::format("In agreement: {}.\n", fmt::join(others, ", "));
+    }
+    return text + fmt::format("No majority among: {}{}.\n", fmt::join(others, ", "),
+                              vote.split_at
+                                  ? "; they part at " + vote.difference.when(*vote.split_at)
+                                  : "");
 }
 
 }  // namespace ticktape

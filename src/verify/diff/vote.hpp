@@ -22,10 +22,12 @@ struct Outlier {
 
 struct Vote {
     std::vector<std::string> names;
-    std::vector<Outlier> outliers;  ///< The earliest first.
-    bool is_split = false;          ///< Whether those that are left differ, with no majority.
+    std::vector<Outlier> outliers;   ///< The earliest first.
+    bool is_split = false;           ///< Whether those that are left differ, with no majority.
+    std::optional<Moment> split_at;  ///< Where they part, unless they have other columns.
 
-    /// The first outlier against one of the majority, or else the two that part first.
+    /// The first outlier that is more than short against one of the majority, or else the two that
+    /// part first.
     Both<std::size_t> shown{0, 1};
     DiffOptions options;  ///< With which those two were compared.
     Difference difference;

@@ -45,13 +45,14 @@ std::string ungrouped(std::string text) {
 }  // namespace
 
 Demand::Demand(const Expectation& expectation, Column column, Chosen chosen,
-               const ColumnSource& source)
+               std::string_view entity, const ColumnSource& source)
     : expectation_(expectation),
       column_(std::move(column)),
       chosen_(chosen),
       first_(first_tick_of(expectation, column_)),
       last_(expectation.tick ? expectation.tick : expectation.to),
-      has_entities_(source.has_entities()) {
+      has_entities_(source.has_entities()),
+      entity_(entity) {
     const bool is_named_text = chosen == Chosen::by_name && column_.kind == ColumnKind::text;
     if (expectation.needs_number() && (has_only_words(column_) || is_named_text)) {
         throw Error(fmt::format("the column {} is no number", quote(column_.name)),
@@ -116,20 +117,12 @@ std::optional<Shortfall> Demand::end_tick() {
     values_before_ = std::exchange(values_now_, {});
     const bool had_cell = std::exchange(has_cell_in_tick_, false);
     const bool is_owed =
-        !column_.is_per_entity || (!expectation_.entities.empty() && chosen_ == Chosen::by_name);
+        !column_.is_per_entity || (!entity_.empty() && (chosen_ == Chosen::by_name || was_tested_));
     return !had_cell && is_owed && expectation_.equals ? judge_word("") : std::nullopt;
 }
 
 bool Demand::covers_entity(std::string_view entity) const {
-    if (expectation_.entities.empty()) {
-        return true;
-    }
-    for (std::string_view rest = expectation_.entities; !rest.empty() && !entity.empty();) {
-        if (matches_glob(trim(take_until(rest, ',')), entity)) {
-            return true;
-        }
-    }
-    return false;
+    return entity_.empty() || (!entity.empty() && matches_glob(entity_, entity));
 }
 
 bool Demand::is_empty() const {

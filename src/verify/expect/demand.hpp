@@ -27,8 +27,8 @@ enum class Chosen : std::uint8_t { by_name, by_glob };
 class Demand {
 public:
     /// `expectation` must be valid, and outlive the demand. Throws Error if it makes no sense for
-    /// the column.
-    Demand(const Expectation& expectation, Column column, Chosen chosen,
+    /// the column. `entity` is an id or a glob in the expectation, or empty for all.
+    Demand(const Expectation& expectation, Column column, Chosen chosen, std::string_view entity,
            const ColumnSource& source);
 
     /// Whether a glob such as `*` takes in the column. With no `equals`, it means the numbers.
@@ -85,6 +85,7 @@ private:
     using EntityValues = std::map<std::string, Value, std::less<>>;
 
     bool has_entities_;
+    std::string_view entity_;
     bool has_cell_in_tick_ = false;
     EntityValues values_before_;  ///< In the last tick that was judged, for `max_change`.
     EntityValues values_now_;

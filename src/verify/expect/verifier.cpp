@@ -78,7 +78,7 @@ void Verifier::finish(std::uint64_t tick) {
     for (Pattern& pattern : patterns_) {
         if (!pattern.was_tested) {
             record(pattern.rule, ViolationKind::untested, pattern.text, tick,
-                   {"a number to judge", ""});
+                   {"a number to judge", ""}, pattern.entity);
         }
     }
 }
@@ -95,8 +95,10 @@ void Verifier::add_rule(const Expectation& expectation) {
     }
     const std::size_t checks_before = checks_.size();
     for (const std::string_view text : split(rule.expectation.columns, ',')) {
-        if (std::vector<Column> columns = source_.select(text); !columns.empty()) {
-            add_pattern(rule, text, std::move(columns));
+        if (const std::vector<Column> columns = source_.select(text); !columns.empty()) {
+            for (const std::string_view entity : split(rule.expectation.entities, ',')) {
+                add_pattern({rule, text, entity}, columns);
+            }
         }
     }
     if (checks_.size() == checks_before) {
@@ -105,12 +107,13 @@ void Verifier::add_rule(const Expectation& expectation) {
     }
 }
 
-void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column> columns) {
+void Verifier::add_pattern(const Pattern& wanted, std::vector<Column> columns) {
+    const Rule& rule = wanted.rule;
     std::erase_if(columns, std::mem_fn(&Column::needs_scene));
     if (columns.empty()) {
         throw Error("without solids, nothing could break that invariant", "give a scene");
     }
-    choose_whole_or_parts(columns, text, rule.expectation);
+    choose_whole_or_parts(columns, wanted.text, rule.expectation);
     // If no column suits, the first says why.
     const auto suits = [&](const Column& column) {
         return Demand::suits_glob(rule.expectation, column);
@@ -118,7 +121,7 @@ void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column
     if (std::ranges::any_of(columns, suits)) {
         std::erase_if(columns, std::not_fn(suits));
     }
-    Pattern& pattern = patterns_.emplace_back(Pattern{rule, text});
+    Pattern& pattern = patterns_.emplace_back(wanted);
     for (Column& column : columns) {
         source_.will_read(column);
         add_check(pattern, std::move(column));
@@ -128,8 +131,8 @@ void Verifier::add_pattern(Rule& rule, std::string_view text, std::vector<Column
 void Verifier::add_check(Pattern& pattern, Column column) {
     const Chosen chosen =
         equal_ignoring_case(pattern.text, column.name) ? Chosen::by_name : Chosen::by_glob;
-    Check& check = checks_.emplace_back(
-        Check{pattern, {pattern.rule.expectation, std::move(column), chosen, source_}});
+    Check& check = checks_.emplace_back(Check{
+        pattern, {pattern.rule.expectation, std::move(column), chosen, pattern.entity, source_}});
     waiting_.emplace(check.demand.first_tick(), &check);
 }
 
@@ -161,7 +164,7 @@ void Verifier::judge(std::span<Check* const> checks, std::uint64_t tick) {
         }
     }
     for (Check* check : checks) {
-        note(*check, check->demand.end_tick(), check->pattern.rule.expectation.entities);
+        note(*check, check->demand.end_tick(), check->pattern.entity);
     }
 }
 

@@ -44,6 +44,7 @@ private:
     struct Pattern {
         Rule& rule;
         std::string_view text;
+        std::string_view entity;  ///< One id or glob of its list of those; empty for all.
         bool was_tested = false;  ///< Known at the end.
     };
 
@@ -53,7 +54,7 @@ private:
     };
 
     void add_rule(const Expectation& expectation);
-    void add_pattern(Rule& rule, std::string_view text, std::vector<Column> columns);
+    void add_pattern(const Pattern& wanted, std::vector<Column> columns);
     void add_check(Pattern& pattern, Column column);
     void take_new_columns();
     void judge(std::span<Check* const> checks, std::uint64_t tick);

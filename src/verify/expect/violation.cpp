@@ -8,7 +8,9 @@ namespace ticktape {
 namespace {
 
 std::string without_place(const Violation& violation) {
-    const std::string column = printable(violation.column);
+    const std::string entity =
+        violation.entity.empty() ? "" : "entity " + printable(violation.entity) + ", ";
+    const std::string column = entity + printable(violation.column);
     if (violation.kind == ViolationKind::unreached) {
         return fmt::format("{}: wanted {}, but it ends at tick {}", column, violation.wanted,
                            violation.tick);
@@ -17,9 +19,7 @@ std::string without_place(const Violation& violation) {
         return fmt::format("{}: wanted {}, but the ticks that are covered have none", column,
                            violation.wanted);
     }
-    const std::string entity =
-        violation.entity.empty() ? "" : ", entity " + printable(violation.entity);
-    return fmt::format("tick {}{}, {}: wanted {}, actual {}", violation.tick, entity, column,
+    return fmt::format("tick {}, {}: wanted {}, actual {}", violation.tick, column,
                        violation.wanted, violation.actual);
 }
 

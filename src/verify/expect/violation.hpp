@@ -24,7 +24,7 @@ struct Violation {
     std::uint64_t tick = 0;
     std::string wanted;
     std::string actual;    ///< Only for a wrong value.
-    std::string entity{};  ///< Likewise, if the value is an entity's.
+    std::string entity{};  ///< If it is about one.
 };
 
 /// One line, without a line end.
