@@ -9,7 +9,10 @@ struct Platformer {
 
     static constexpr auto controls = std::to_array<ticktape::Control>(
         {{"axis.left_x", "run"}, {"pad_a", "jump; let go for a lower one"}});
-    static constexpr ticktape::ModelInfo info{"platformer", "a runner on a ledge", controls};
+    static constexpr ticktape::ModelInfo info{.name = "platformer",
+                                              .summary = "a runner on a ledge",
+                                              .controls = controls,
+                                              .takes_dt = true};
 
     struct Params {
         float speed = 8;
@@ -65,9 +68,9 @@ struct Platformer {
 
         const float stick = std::abs(input.axis("left_x")) < 0.2F ? 0 : input.axis("left_x");
         state.velocity.x() = ticktape::math::mix(state.velocity.x(), stick * params.speed, 0.25F);
-        state.velocity.y() -= params.gravity * context.dt;
+        state.velocity.y() -= params.gravity * context.dt_of(input);
         const bool was_above = state.position.y() >= 0;
-        state.position += state.velocity * context.dt;
+        state.position += state.velocity * context.dt_of(input);
 
         // The ledge ends at x = 4, and the floor is 3 below it.
         const float ground = was_above && state.position.x() <= 4 ? 0 : -3;

@@ -26,6 +26,8 @@ inline constexpr std::uint64_t animation_frames = 100'000;
 /// Of input that has to be in memory at once: what is fuzzed or shrunk, or converted from a pipe.
 inline constexpr std::size_t changes_in_memory = 4'000'000;
 
+inline constexpr float frame_seconds = 3600;  ///< Of one tick that has a length of its own.
+
 /// Of one vector in a snapshot.
 inline constexpr std::size_t vector_elements = std::size_t{1} << 24;
 
@@ -34,6 +36,12 @@ inline constexpr std::size_t held_row_bytes = 1024 * mebibyte;
 
 /// Of a trace from a pipe that has to be read twice, and so is copied to a temporary file.
 inline constexpr std::uint64_t spooled_bytes = std::uint64_t{8192} * mebibyte;
+
+/// Of an outside program's stdout, while it may yet write its trace to a file.
+inline constexpr std::size_t held_stdout_bytes = 16 * mebibyte;
+
+inline constexpr std::size_t greeting_bytes = 1 << 16;
+inline constexpr std::size_t pattern_bytes = 1000;  ///< Of a regular expression.
 
 inline constexpr std::size_t log_preamble_bytes = 4 * mebibyte;  ///< Above a first `key=value` row.
 inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within each other.

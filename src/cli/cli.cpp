@@ -9,9 +9,9 @@
 
 #include "base/interrupt.hpp"
 #include "base/parse.hpp"
-#include "base/process/child_process.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
+#include "run/exec/program_failure.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,12 +1,7 @@
 #include "input/adaptors.hpp"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
-
-#include "base/parse.hpp"
-#include "base/text.hpp"
-#include "input/terms.hpp"
 
 namespace ticktape {
 namespace {
@@ -40,21 +35,7 @@ public:
 
     std::uint64_t next(Input& input) override {
         const std::uint64_t ticks = fetch(recorded_);
-        input = recorded_;
-        for (const auto& [from, to] : remap_.keys) {
-            input.keys.set(from, false);
-        }
-        for (const auto& [from, to] : remap_.keys) {
-            if (to && recorded_.held(from)) {
-                input.keys.set(*to);
-            }
-        }
-        for (const auto& [from, to] : remap_.axes) {
-            input.set_axis(from, 0);
-        }
-        for (const auto& [from, to] : remap_.axes) {
-            input.set_axis(to, input.axis(to) + recorded_.axis(from));
-        }
+        input = remap_.apply(recorded_);
         return ticks;
     }
 
@@ -93,7 +74,9 @@ public:
             if (ticks_ahead_ == 0) {
                 return 0;
             }
-            idle_ticks += ahead_.idle() ? std::exchange(ticks_ahead_, 0) : 0;
+            if (ahead_.idle() && !ahead_.dt) {
+                idle_ticks += std::exchange(ticks_ahead_, 0);
+            }
         }
         input = idle_ticks > 0 ? Input{} : ahead_;
         return idle_ticks > 0 ? idle_ticks : std::exchange(ticks_ahead_, 0);
@@ -104,45 +87,37 @@ private:
     std::uint64_t ticks_ahead_ = 0;
 };
 
-std::vector<std::string_view> key_group(std::string_view name) {
-    struct Group {
-        std::string_view name;
-        std::string_view keys;
-    };
-    static constexpr auto groups =
-        std::to_array<Group>({{"arrows", "up left down right"},
-                              {"wasd", "w a s d"},
-                              {"dpad", "pad_up pad_left pad_down pad_right"}});
-    const Group* const group = find_named(groups, name);
-    return words(group != nullptr ? group->keys : name);
-}
+class Timed final : public Adaptor {
+public:
+    Timed(std::unique_ptr<Recording> recording, float usual_dt, Location name, Warn warn)
+        : Adaptor(std::move(recording)),
+          usual_dt_(usual_dt),
+          name_(std::move(name)),
+          warn_(std::move(warn)) {}
+
+    std::uint64_t next(Input& input) override {
+        const std::uint64_t ticks = fetch(input);
+        if (ticks == 0 && !std::exchange(has_times_, true)) {
+            warn_(name_,
+                  "there are no frame times for --timing recorded, so each tick lasts 1 / rate; "
+                  "they belong in a column `dt`");
+        }
+        has_times_ = has_times_ || input.dt;
+        input.dt = input.dt.value_or(usual_dt_);
+        return ticks;
+    }
+
+private:
+    float usual_dt_;
+    Location name_;
+    Warn warn_;
+    bool has_times_ = false;
+};
 
 }  // namespace
 
-void Remap::add(std::string_view assignment) {
-    constexpr std::string_view axis = "axis.";
-    const auto [from, to] = read_pair(assignment, '=', "FROM=TO, such as up=w or arrows=wasd");
-    if (starts_with_ignoring_case(from, axis) && starts_with_ignoring_case(to, axis)) {
-        axes.emplace_back(from.substr(axis.size()), to.substr(axis.size()));
-        return;
-    }
-    const std::vector<std::string_view> sources = key_group(from);
-    const std::vector<std::string_view> targets = key_group(to);
-    if (targets.size() != 1 && targets.size() != sources.size()) {
-        throw Error("the two sides name different numbers of keys", "remap them one by one");
-    }
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        const Key source = read_key(sources[i]);
-        const std::string_view target = targets[targets.size() == 1 ? 0 : i];
-        std::erase_if(keys, [&](const auto& entry) { return entry.first == source; });
-        keys.emplace_back(source, equal_ignoring_case(target, "none")
-                                      ? std::nullopt
-                                      : std::optional(read_key(target)));
-    }
-}
-
 std::unique_ptr<Recording> remapped(std::unique_ptr<Recording> recording, Remap remap) {
-    if (remap.keys.empty() && remap.axes.empty()) {
+    if (remap.empty()) {
         return recording;
     }
     return std::make_unique<Remapped>(std::move(recording), std::move(remap));
@@ -150,6 +125,12 @@ std::unique_ptr<Recording> remapped(std::unique_ptr<Recording> recording, Remap 
 
 std::unique_ptr<Recording> with_length(std::unique_ptr<Recording> recording, std::uint64_t ticks) {
     return std::make_unique<Fitted>(std::move(recording), ticks);
+}
+
+std::unique_ptr<Recording> with_frame_times(std::unique_ptr<Recording> recording, float usual_dt,
+                                            Location name, Warn warn) {
+    return std::make_unique<Timed>(std::move(recording), usual_dt, std::move(name),
+                                   std::move(warn));
 }
 
 std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording) {

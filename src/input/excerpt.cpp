@@ -1,5 +1,8 @@
 #include "input/excerpt.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,13 +13,15 @@
 namespace ticktape {
 namespace {
 
-std::string describe_presses(const KeySet& before, const KeySet& after) {
+std::string describe_presses(const Input& before, const Input& after) {
+    std::vector<Channel> changed;
+    std::ranges::set_symmetric_difference(buttons_of(before), buttons_of(after),
+                                          std::back_inserter(changed));
     std::vector<std::string> changes;
-    for (std::size_t i = 0; i < Key::names.size(); ++i) {
-        if (const Key key = Key::at(i); before.contains(key) != after.contains(key)) {
-            changes.push_back(
-                fmt::format("{} {}", key.name(), after.contains(key) ? "pressed" : "released"));
-        }
+    changes.reserve(changed.size());
+    for (const Channel& button : changed) {
+        changes.push_back(fmt::format("{} {}", without_controls(button.control_name()),
+                                      button.get(after) != 0 ? "pressed" : "released"));
     }
     return changes.empty() ? "" : fmt::format("# {}", fmt::join(changes, ", "));
 }
@@ -28,7 +33,7 @@ std::string describe_input_around(Recording& recording, std::uint64_t tick) {
     const std::uint64_t last = tick + 1;
     AlignedText table;
     Input input;
-    KeySet held_before;
+    Input before;
     std::uint64_t now = 1;
     for (std::uint64_t ticks = 0; now <= last && (ticks = recording.next(input)) > 0;
          now += ticks) {
@@ -40,9 +45,9 @@ std::string describe_input_around(Recording& recording, std::uint64_t tick) {
                        actions.empty()
                            ? "nothing"
                            : without_controls(fmt::format("{}", fmt::join(actions, "; "))),
-                       row == now ? describe_presses(held_before, input.keys) : ""});
+                       row == now ? describe_presses(before, input) : ""});
         }
-        held_before = input.keys;
+        before = input;
     }
     if (now <= tick) {
         return fmt::format("The input ends at tick {}, before tick {}.\n", now - 1, tick);

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 
 #include "base/text.hpp"
+#include "input/terms.hpp"
 
 namespace ticktape {
 
@@ -20,11 +24,28 @@ std::optional<Key> Key::find(std::string_view name) {
 }
 
 float Input::axis(std::string_view name) const {
-    const Axis* const found = find_named(axes, name);
-    return found != nullptr ? found->value : 0;
+    if (const std::uint32_t number = take_further_player(name); number > 1) {
+        return player(number).axis(name);
+    }
+    float value = 0;
+    for (const Axis& own : axes) {
+        if (equal_ignoring_case(own.name, name)) {
+            return own.value;
+        }
+        if (equal_ignoring_case(without_first_player(own.name), name)) {
+            value = own.value;
+        }
+    }
+    return value;
 }
 
 void Input::set_axis(std::string_view name, float value) {
+    if (const std::uint32_t number = take_further_player(name); number > 1) {
+        Input other = player(number);
+        other.set_axis(name, value);
+        set_player(number, std::move(other));
+        return;
+    }
     const std::string lower = to_lower(name);
     std::erase_if(axes, [&](const Axis& axis) { return axis.name == lower; });
     if (value != 0) {
@@ -33,8 +54,56 @@ void Input::set_axis(std::string_view name, float value) {
     }
 }
 
+bool Input::action(std::string_view name) const {
+    const Input& owner = player(take_further_player(name));
+    return std::ranges::any_of(
+        owner.actions, [name](const std::string& own) { return equal_ignoring_case(own, name); });
+}
+
+void Input::set_action(std::string_view name, bool is_held) {
+    if (const std::uint32_t number = take_further_player(name); number > 1) {
+        Input other = player(number);
+        other.set_action(name, is_held);
+        set_player(number, std::move(other));
+        return;
+    }
+    const std::string lower = to_lower(name);
+    std::erase(actions, lower);
+    if (is_held) {
+        actions.insert(std::ranges::upper_bound(actions, lower), lower);
+    }
+}
+
+const Input& Input::player(std::uint32_t number) const {
+    static const Input nobody{};
+    if (number == 1) {
+        return *this;
+    }
+    return number > 1 && number - 2 < others.size() ? others[number - 2] : nobody;
+}
+
+void Input::set_player(std::uint32_t number, Input input) {
+    if (number < 1 || number > most_players) {
+        throw Error(fmt::format("there is no player {}", number),
+                    fmt::format("players count from 1 to {}", most_players));
+    }
+    others.resize(std::max<std::size_t>(others.size(), number - 1));
+    Input& own = number == 1 ? *this : others[number - 2];
+    own.keys = input.keys;
+    own.mouse_dx = input.mouse_dx;
+    own.mouse_dy = input.mouse_dy;
+    own.wheel = input.wheel;
+    own.axes = std::move(input.axes);
+    own.actions = std::move(input.actions);
+    while (!others.empty() && others.back().idle()) {
+        others.pop_back();
+    }
+}
+
 bool Input::idle() const {
-    return *this == Input{};
+    const bool moves = mouse_dx != 0 || mouse_dy != 0 || wheel != 0;
+    return keys.empty() && !moves && axes.empty() && edits.empty() && actions.empty() &&
+           std::ranges::all_of(others, &Input::idle);
 }
 
 void Input::clear() {
@@ -42,6 +111,9 @@ void Input::clear() {
     mouse_dx = mouse_dy = wheel = 0;
     axes.clear();
     edits.clear();
+    actions.clear();
+    others.clear();
+    dt.reset();
 }
 
 }  // namespace ticktape

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <ticktape/input/recorder.hpp>
 #include <ticktape/math/environment.hpp>
@@ -11,49 +12,83 @@
 #include "input/terms.hpp"
 
 namespace ticktape {
+namespace {
+
+RecordingOutline outline_of_controls(double rate, const RecordedControls& controls) {
+    using Kind = Channel::Kind;
+    RecordingOutline outline{read_rate(spelled(rate)), {Channel(Kind::edits)}};
+    Input{}.set_player(controls.players, {});  // It refuses a number that no player has.
+    for (std::uint32_t player = 1; player <= controls.players; ++player) {
+        outline.channels.emplace(Kind::mouse_x, player);
+        for (const std::string& axis : controls.axes) {
+            outline.channels.emplace(Kind::axis, player, axis);
+        }
+        for (const std::string& action : controls.actions) {
+            outline.channels.emplace(Kind::action, player, action);
+        }
+    }
+    if (controls.has_dt) {
+        outline.usual_dt = step_of(rate);
+    }
+    return outline;
+}
+
+void require_recordable(const Input& input, const RecordingOutline& outline) {
+    constexpr std::string_view remedy = "name it when you make the Recorder";
+    for (const Channel& channel : channels_of(input)) {
+        const bool is_named = !channel.name().empty();
+        if (is_named && !outline.channels.contains(channel)) {
+            const std::string what = channel.is_button()
+                                         ? "the recording has no column for the action "
+                                         : "the recording has no column for the axis ";
+            throw Error(what + quote(player_prefix(channel.player()) + channel.name()), remedy);
+        }
+        if (std::ranges::count(outline.channels, channel.player(), &Channel::player) == 0) {
+            throw Error("the recording has no column for " + quote(channel.control_name()), remedy);
+        }
+        if (!std::isfinite(channel.get(input))) {
+            throw Error("the input has a number that is not finite", "check where it comes from");
+        }
+    }
+    if (input.dt && !outline.usual_dt) {
+        throw Error("the recording has no column for dt", "set has_dt when you make the Recorder");
+    }
+    if (input.dt) {
+        read_frame_time(spelled(*input.dt));
+    }
+}
+
+}  // namespace
 
 struct Recorder::Parts {
     Location name;
-    std::vector<std::string> axes;
+    RecordingOutline outline;
     std::unique_ptr<Sink> sink;
     std::unique_ptr<RecordingWriter> writer;
 };
 
 Recorder::Recorder(const std::filesystem::path& path, double rate, std::vector<std::string> axes)
-    : parts_(std::make_unique<Parts>()) {
+    : Recorder(with(path, rate, {.axes = std::move(axes)})) {}
+
+Recorder Recorder::with(const std::filesystem::path& path, double rate,
+                        const RecordedControls& controls) {
     check_float_environment();
-    for (std::string& axis : axes) {
-        axis = to_lower(axis);
-    }
-    std::sort(axes.begin(), axes.end());
-    axes.erase(std::unique(axes.begin(), axes.end()), axes.end());
-    const RecordingOutline outline{read_rate(spelled(rate)), axes, true};
-    parts_->name = {path.string()};
-    parts_->axes = std::move(axes);
-    parts_->sink = open_log(path, 0);
-    parts_->writer = start_input_csv(outline, *parts_->sink, parts_->name, ignore_warning);
-    parts_->writer->flush();
+    auto parts = std::make_unique<Parts>();
+    parts->name = {path.string()};
+    parts->outline = outline_of_controls(rate, controls);
+    parts->sink = open_log(path, 0);
+    parts->writer = start_input_csv(parts->outline, *parts->sink, parts->name, ignore_warning);
+    parts->writer->flush();
+    return Recorder(std::move(parts));
 }
 
+Recorder::Recorder(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;
 
 void Recorder::record(const Input& input) {
-    bool finite = std::isfinite(input.mouse_dx) && std::isfinite(input.mouse_dy) &&
-                  std::isfinite(input.wheel);
-    for (const Axis& axis : input.axes) {
-        finite = finite && std::isfinite(axis.value);
-        if (!std::binary_search(parts_->axes.begin(), parts_->axes.end(), axis.name)) {
-            throw Error(parts_->name,
-                        "the recording has no column for the axis " + quote(axis.name),
-                        "name it when you make the Recorder");
-        }
-    }
-    if (!finite) {
-        throw Error(parts_->name, "the input has a number that is not finite",
-                    "check where it comes from");
-    }
+    blame(parts_->name, [&] { require_recordable(input, parts_->outline); });
     parts_->writer->add(input, 1);
     parts_->writer->flush();
 }

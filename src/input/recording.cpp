@@ -1,6 +1,5 @@
 #include "input/recording.hpp"
 
-#include <set>
 #include <string_view>
 #include <utility>
 
@@ -79,17 +78,14 @@ const RecordingFormat* writable_recording_format(const std::filesystem::path& pa
 
 RecordingOutline outline_of(Recording& recording) {
     RecordingOutline outline{recording.rate(), {}};
-    std::set<std::string> axes;
     Input input;
     while (const std::uint64_t ticks = recording.next(input)) {
         stop_if_interrupted();
         outline.ticks += ticks;
-        outline.has_edits = outline.has_edits || !input.edits.empty();
-        for (const Axis& axis : input.axes) {
-            axes.insert(axis.name);
+        for (Channel& channel : channels_of(input)) {
+            outline.channels.insert(std::move(channel));
         }
     }
-    outline.axes.assign(axes.begin(), axes.end());
     return outline;
 }
 

@@ -5,15 +5,15 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include <ticktape/input/input.hpp>
 
 #include "base/io/input_file.hpp"
+#include "input/channel.hpp"
+#include "input/timing.hpp"
 
 namespace ticktape {
-
-/// Ticks a second, where nothing says otherwise.
-inline constexpr double usual_rate = 60;
 
 class Recording {
 public:
@@ -36,14 +36,22 @@ struct RecordingOptions {
     std::optional<std::int64_t> second_offset{};  ///< Microseconds by which that starts later.
     std::optional<std::uint64_t> take{};          ///< Which of a file's recordings, from 1.
     Warn warn;
+    /// Unless it is given, a reader warns of the frame times that it passes over.
+    std::optional<Timing> timing{};
+    double assumed_rate = usual_rate;  ///< For resampling a file that states none.
+
+    [[nodiscard]] bool reads_frame_times() const {
+        return timing.value_or(Timing::fixed) != Timing::fixed;
+    }
 };
 
 /// What a writer may have to know before the first tick.
 struct RecordingOutline {
-    std::optional<double> rate;
-    std::vector<std::string> axes;  ///< Sorted.
-    bool has_edits = false;
+    std::optional<double> rate;  ///< That the file is to state.
+    std::set<Channel> channels;  ///< All that the input uses.
     std::uint64_t ticks = 0;
+    /// If ticks have lengths of their own: the seconds of one that lacks it.
+    std::optional<float> usual_dt{};
 };
 
 /// All of the functions throw Error.
@@ -66,6 +74,7 @@ using StartWriter = std::unique_ptr<RecordingWriter>(const RecordingOutline& out
                                                      const Location& name, const Warn& warn);
 
 StartWriter start_input_csv;
+StartWriter start_program_input;  ///< Per-tick CSV, with each axis under both of its names.
 StartWriter start_rae;
 StartWriter start_tape;
 

@@ -1,8 +1,7 @@
 // From changes at any moment to the input of whole ticks.
 #pragma once
 
-#include <map>
-
+#include "input/button_queue.hpp"
 #include "input/recording.hpp"
 
 namespace ticktape {
@@ -10,15 +9,15 @@ namespace ticktape {
 /// What happens at one moment.
 struct Change {
     std::uint64_t tick = 0;
-    std::vector<std::pair<Key, bool>> keys;  ///< In order. Some may be held or free already.
+    std::vector<std::pair<Channel, bool>> buttons;  ///< In order. Some may be held or free already.
     double mouse_dx = 0;
     double mouse_dy = 0;
     double wheel = 0;
-    std::optional<std::vector<Axis>> axes;  ///< All of them, if they are given.
+    std::optional<std::vector<Axis>> axes;  ///< Those of all players, if they are given.
+    std::optional<float> dt;                ///< Seconds, if its tick has a length of its own.
 };
 
-/// Motion adds up within a tick. A key changes at most once a tick, and a further change waits for
-/// the next, so that a tap shorter than a tick is still pressed and released.
+/// Motion adds up within a tick, and buttons go through a `ButtonQueue`.
 class SampledRecording : public Recording {
 public:
     std::uint64_t next(Input& input) final;
@@ -35,17 +34,18 @@ protected:
 
 private:
     void read_ahead();
-    void take(const Change& change);
+    void show_state(Input& input) const;
+
+    /// More changes would put a button further and further behind its time.
+    static constexpr std::uint64_t most_waiting = 4;
 
     Location name_;
     Warn warn_;
     std::optional<Change> ahead_;
     bool started_ = false;
     std::uint64_t tick_ = 1;  ///< The next to be returned.
-    Input state_;
-    KeySet latest_;                                 ///< The keys once all that wait have changed.
-    std::map<std::size_t, std::uint32_t> waiting_;  ///< Changes, by `Key::index`.
-    std::uint64_t merged_taps_ = 0;
+    ButtonQueue buttons_{most_waiting};
+    std::vector<Axis> axes_;
 };
 
 }  // namespace ticktape

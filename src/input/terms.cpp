@@ -11,7 +11,9 @@
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
+#include <ticktape/input/input.hpp>
 
+#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -63,6 +65,19 @@ double read_rate_value(std::string_view text) {
     return read_rate(value);
 }
 
+/// The number of a word like `p2`, whether or not there is such a player.
+std::optional<std::int64_t> number_of_player(std::string_view word) {
+    const bool has_form = word.size() > 1 && to_lower(word.front()) == 'p' &&
+                          std::ranges::all_of(word.substr(1), is_digit);
+    return has_form ? parse_integer(word.substr(1)) : std::nullopt;
+}
+
+/// What comes before a dot that is not the end of `name`; otherwise nothing.
+std::string_view prefix_of(std::string_view name) {
+    const std::size_t dot = name.find('.');
+    return dot != std::string_view::npos && dot + 1 < name.size() ? name.substr(0, dot) : "";
+}
+
 }  // namespace
 
 Key read_key(std::string_view name) {
@@ -73,7 +88,8 @@ Key read_key(std::string_view name) {
     const std::string left = "left_" + (to_lower(name) == "ctrl" ? "control" : to_lower(name));
     throw Error("unknown key " + quote(name),
                 suggest(Key::find(left) ? left : name, Key::names,
-                        "use raylib's names without KEY_, such as w, 1, space or left_control"));
+                        "use raylib's names without KEY_, such as w, 1, space or left_control, or "
+                        "action.NAME for one of the game's own"));
 }
 
 Key read_button(std::string_view name) {
@@ -99,6 +115,75 @@ std::string key_names(const KeySet& keys) {
         }
     }
     return names;
+}
+
+std::uint32_t take_further_player(std::string_view& name) {
+    const std::string_view prefix = prefix_of(name);
+    const std::int64_t number = number_of_player(prefix).value_or(1);
+    if (number < 2 || std::cmp_greater(number, most_players) || prefix[1] == '0') {
+        return 1;
+    }
+    name.remove_prefix(prefix.size() + 1);
+    return static_cast<std::uint32_t>(number);
+}
+
+std::string_view without_first_player(std::string_view name) {
+    constexpr std::string_view prefix = "p1.";
+    return name.substr(starts_with_ignoring_case(name, prefix) ? prefix.size() : 0);
+}
+
+std::uint32_t read_player_prefix(std::string_view& name) {
+    const std::string_view prefix = prefix_of(name);
+    const std::optional<std::uint32_t> player = read_player(prefix);
+    name.remove_prefix(player ? prefix.size() + 1 : 0);
+    return player.value_or(1);
+}
+
+std::optional<std::uint32_t> read_player(std::string_view word) {
+    const std::optional<std::int64_t> number = number_of_player(word);
+    if (!number) {
+        return std::nullopt;
+    }
+    if (*number < 1 || std::cmp_greater(*number, most_players)) {
+        throw Error("there is no player " + quote(word),
+                    fmt::format("players go from p1 to p{}", most_players));
+    }
+    return static_cast<std::uint32_t>(*number);
+}
+
+std::string player_prefix(std::uint32_t player) {
+    return player == 1 ? "" : fmt::format("p{}.", player);
+}
+
+std::string name_as_word(std::string_view name) {
+    std::string word;
+    for (const char c : name) {
+        const auto byte = static_cast<std::uint8_t>(c);
+        const bool is_special = byte <= ' ' || c == '#' || c == '%' || c == ',';
+        word += is_special ? fmt::format("%{:02X}", byte) : std::string(1, c);
+    }
+    return word;
+}
+
+std::string name_of_word(std::string_view word) {
+    std::string name;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+        const auto code = word[i] == '%' && i + 2 < word.size()
+                              ? parse_word(fmt::format("0x{}", word.substr(i + 1, 2)))
+                              : std::nullopt;
+        name += code ? static_cast<char>(*code) : word[i];
+        i += code ? 2U : 0U;
+    }
+    return name;
+}
+
+float read_frame_time(std::string_view text) {
+    const auto seconds = read_finite<float>(text, "dt");
+    if (seconds < 0 || seconds > limits::frame_seconds) {
+        throw Error("dt is " + quote(text),
+                    fmt::format("write seconds, from 0 to the limit of {}", limits::frame_seconds));
+    }
+    return std::abs(seconds);  // No -0.
 }
 
 double read_rate(std::string_view text) {

@@ -1,6 +1,7 @@
 // The words that recordings, replays and flags share. Each reader throws Error on bad text.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,28 @@ Key read_button(std::string_view name);
 
 /// The names, with blanks between them.
 std::string key_names(const KeySet& keys);
+
+/// Removes a prefix from `p2.` to `p16.`, and returns its number; 1 if there is none.
+std::uint32_t take_further_player(std::string_view& name);
+
+/// `name` without a prefix `p1.`. An axis keeps that in its name, by which a game may ask for it.
+std::string_view without_first_player(std::string_view name);
+
+/// Removes any prefix like `p1.`, and returns its number; 1 if there is none.
+std::uint32_t read_player_prefix(std::string_view& name);
+
+/// The number of `p2`; nothing for a word of another form.
+std::optional<std::uint32_t> read_player(std::string_view word);
+
+/// `p2.`, or nothing for the first player.
+std::string player_prefix(std::uint32_t player);
+
+/// An axis or action may have any name. As a word, its blanks and the like are written as `%20`.
+std::string name_as_word(std::string_view name);
+std::string name_of_word(std::string_view word);
+
+/// Seconds that one tick lasts, which may be 0.
+float read_frame_time(std::string_view text);
 
 /// Ticks per second: `60`, `59.94` or `60000/1001`.
 double read_rate(std::string_view text);

@@ -114,16 +114,17 @@ void Act::start(State& state) const {
 }
 
 void Act::step(State& state, const Input& input) const {
-    move_body(state);
+    const float dt = input.dt.value_or(dt_);
+    move_body(state, dt);
     state.cursor_locked = !input.held("left_control") && !input.held("right_control");
-    steer(state, input);
+    steer(state, input, dt);
 
     orbit(state, input);
     const Vec3 direction = direction_of(state.yaw, state.pitch);
     if (params_.sweep_camera) {
-        sweep_for_camera(state, direction, params_.smoothing_rate * dt_);
+        sweep_for_camera(state, direction, params_.smoothing_rate * dt);
     } else {
-        probe_for_camera(state, direction);
+        probe_for_camera(state, direction, dt);
     }
     face(state, unit((state.position + params_.head) - state.camera_position));
 }
@@ -135,20 +136,20 @@ std::vector<Invariant> Act::invariants(const State& state) const {
             view_orthonormal(state.camera_forward, state.camera_right)};
 }
 
-void Act::move_body(State& state) const {
+void Act::move_body(State& state, float dt) const {
     if (!params_.collide) {
-        state.position += state.velocity * dt_;
+        state.position += state.velocity * dt;
         return;
     }
     Body body = body_of(state);
-    body.velocity.y() -= body.grounded ? 0 : params_.gravity * dt_;
-    walker_.move(body, dt_);
+    body.velocity.y() -= body.grounded ? 0 : params_.gravity * dt;
+    walker_.move(body, dt);
     state.position = body.position;
     state.velocity = body.velocity;
     state.grounded = body.grounded;
 }
 
-void Act::steer(State& state, const Input& input) const {
+void Act::steer(State& state, const Input& input, float dt) const {
     // Neither is normalised, so diagonals lean sideways as the camera looks down.
     const Vec3 ahead =
         Vec3(state.camera_forward.x(), 0, state.camera_forward.z()) * params_.move_speed;
@@ -160,7 +161,7 @@ void Act::steer(State& state, const Input& input) const {
 
     if (math::length(velocity) > 0.000001F) {
         const Quaternion goal = turn_about_y(math::atan2(velocity.x(), velocity.z()));
-        state.rotation = slerp(state.rotation, goal, dt_ * params_.turn_rate);
+        state.rotation = slerp(state.rotation, goal, dt * params_.turn_rate);
     }
 }
 
@@ -174,7 +175,7 @@ void Act::orbit(State& state, const Input& input) const {
 }
 
 /// The article's way: step inward until the camera's place is free, and ease towards that.
-void Act::probe_for_camera(State& state, const Vec3& direction) const {
+void Act::probe_for_camera(State& state, const Vec3& direction, float dt) const {
     const Vec3d head = (state.position + params_.head).cast<double>();
     const auto blocked = [&](float distance) {
         const Vec3 arm = direction * distance;
@@ -190,7 +191,7 @@ void Act::probe_for_camera(State& state, const Vec3& direction) const {
     const float before = math::length(Vec3(state.camera_position - state.position));
     const float arm = state.safe_distance == state.distance
                           ? state.distance
-                          : lerp(before, state.safe_distance, params_.smoothing_rate * dt_);
+                          : lerp(before, state.safe_distance, params_.smoothing_rate * dt);
     state.camera_position = state.position + direction * arm;
 }
 

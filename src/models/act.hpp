@@ -22,7 +22,8 @@ public:
         .name = "act",
         .summary = "action camera that avoids obstacles, and its character",
         .controls = controls,
-        .takes_scene = true};
+        .takes_scene = true,
+        .takes_dt = true};
 
     struct Params {
         Vec3 offset{0, 2, -5};
@@ -127,10 +128,10 @@ public:
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
 
 private:
-    void move_body(State& state) const;
-    void steer(State& state, const Input& input) const;
+    void move_body(State& state, float dt) const;
+    void steer(State& state, const Input& input, float dt) const;
     void orbit(State& state, const Input& input) const;
-    void probe_for_camera(State& state, const Vec3& direction) const;
+    void probe_for_camera(State& state, const Vec3& direction, float dt) const;
     void sweep_for_camera(State& state, const Vec3& direction, float smoothing) const;
     [[nodiscard]] Body body_of(const State& state) const;
 

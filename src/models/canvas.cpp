@@ -115,7 +115,7 @@ void Canvas::step(State& state, const Input& input) {
     const Vec2 motion{input.mouse_dx, input.mouse_dy};
     state.pointer += motion;
 
-    state.timer += dt_;
+    state.timer += input.dt.value_or(dt_);
     if (state.playing && state.timer >= params_.interval) {
         run_generation(state);
         state.timer = 0;

@@ -21,8 +21,11 @@ public:
         {"c", "empty every cell"},
         {"1 2 3 4 kp_1 kp_2 kp_3 kp_4", "brush: empty, conductor, head, tail"},
     });
-    static constexpr ModelInfo info{"canvas", "Wireworld editor with a grid that grows without end",
-                                    controls};
+    static constexpr ModelInfo info{
+        .name = "canvas",
+        .summary = "Wireworld editor with a grid that grows without end",
+        .controls = controls,
+        .takes_dt = true};
 
     struct Params {
         std::int32_t width = 1600;

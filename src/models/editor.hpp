@@ -19,8 +19,10 @@ public:
         {"mouse_right mouse", "zoom"},
         {"wheel", "zoom"},
     });
-    static constexpr ModelInfo info{"editor", "orbit, pan and zoom camera, after the Hazel engine",
-                                    controls};
+    static constexpr ModelInfo info{.name = "editor",
+                                    .summary = "orbit, pan and zoom camera, after the Hazel engine",
+                                    .controls = controls,
+                                    .takes_dt = true};
 
     struct Params {
         float fov = 30;

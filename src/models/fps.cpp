@@ -73,12 +73,13 @@ void Fps::step(State& state, const Input& input) const {
     const Command command{.side = input.direction("d", "a"),
                           .forward = input.direction("w", "s"),
                           .crouch = input.held("left_control"),
-                          .jump = input.held("space") && !state.jump_held};
+                          .jump = input.held("space") && !state.jump_held,
+                          .dt = input.dt.value_or(dt_)};
     state.jump_held = input.held("space");
 
     look(state, input);
     accelerate(state, command);
-    move(state);
+    move(state, command.dt);
     animate_head(state, command);
     place_camera(state);
 }
@@ -97,7 +98,7 @@ void Fps::look(State& state, const Input& input) const {
 
 void Fps::accelerate(State& state, const Command& command) const {
     if (!state.grounded) {
-        state.velocity.y() -= params_.gravity * dt_;
+        state.velocity.y() -= params_.gravity * command.dt;
     } else if (command.jump) {
         state.velocity.y() = params_.jump_speed;
         state.grounded = false;
@@ -108,7 +109,7 @@ void Fps::accelerate(State& state, const Command& command) const {
     const float back = static_cast<float>(-command.forward) * scale;
     const math::SinCos yaw = math::sin_cos(state.yaw);
     const Vec3 wish{right * yaw.cos + back * yaw.sin, 0, right * -yaw.sin + back * yaw.cos};
-    state.direction = mix(state.direction, wish, params_.steering_rate * dt_);
+    state.direction = mix(state.direction, wish, params_.steering_rate * command.dt);
 
     const float kept = state.grounded ? params_.friction : params_.air_drag;
     Vec3 level{state.velocity.x() * kept, 0, state.velocity.z() * kept};
@@ -118,22 +119,22 @@ void Fps::accelerate(State& state, const Command& command) const {
 
     // Only speed along the wish counts against the goal, which is why strafing gains speed.
     const float goal = command.crouch ? params_.crouch_speed : params_.walk_speed;
-    const float gain =
-        math::clamp(goal - math::dot(level, state.direction), 0, params_.max_acceleration * dt_);
+    const float gain = math::clamp(goal - math::dot(level, state.direction), 0,
+                                   params_.max_acceleration * command.dt);
     state.velocity.x() = level.x() + state.direction.x() * gain;
     state.velocity.z() = level.z() + state.direction.z() * gain;
 }
 
-void Fps::move(State& state) const {
+void Fps::move(State& state, float dt) const {
     if (walker_) {
         Body body = body_of(state);
-        walker_->move(body, dt_);
+        walker_->move(body, dt);
         state.position = body.position;
         state.velocity = body.velocity;
         state.grounded = body.grounded;
         return;
     }
-    state.position += state.velocity * dt_;
+    state.position += state.velocity * dt;
     if (state.position.y() <= 0) {
         state.position.y() = 0;
         state.velocity.y() = 0;
@@ -143,19 +144,20 @@ void Fps::move(State& state) const {
 
 void Fps::animate_head(State& state, const Command& command) const {
     const float height = command.crouch ? params_.crouch_height : params_.stand_height;
-    const float eased = mix(state.eye_height, height, params_.crouch_rate * dt_);
+    const float eased = mix(state.eye_height, height, params_.crouch_rate * command.dt);
     const float rise = eased - state.eye_height;
     const float room = walker_ && rise > 0 ? walker_->headroom(body_of(state), rise) : rise;
     state.eye_height = room < rise ? state.eye_height + room : eased;
 
     const bool walking = state.grounded && (command.side != 0 || command.forward != 0);
     if (walking) {
-        state.stride += dt_ * params_.stride_rate;
+        state.stride += command.dt * params_.stride_rate;
     }
-    state.bob_weight = mix(state.bob_weight, walking ? 1.0F : 0.0F, params_.bob_rate * dt_);
-    state.fov = mix(state.fov, walking ? params_.walk_fov : params_.fov, params_.fov_rate * dt_);
+    state.bob_weight = mix(state.bob_weight, walking ? 1.0F : 0.0F, params_.bob_rate * command.dt);
+    state.fov =
+        mix(state.fov, walking ? params_.walk_fov : params_.fov, params_.fov_rate * command.dt);
 
-    const float blend = params_.lean_rate * dt_;
+    const float blend = params_.lean_rate * command.dt;
     const auto side = static_cast<float>(command.side);
     const auto forward = static_cast<float>(command.forward);
     state.lean_side = mix(state.lean_side, side * params_.lean_side, blend);

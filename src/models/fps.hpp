@@ -21,7 +21,8 @@ public:
         .name = "fps",
         .summary = "first-person player and camera, after raylib's example",
         .controls = controls,
-        .takes_scene = true};
+        .takes_scene = true,
+        .takes_dt = true};
 
     /// The defaults are those of the Zig version.
     struct Params {
@@ -166,17 +167,18 @@ public:
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
 
 private:
-    /// The keys of one tick, decoded.
+    /// The input of one tick, decoded.
     struct Command {
         std::int32_t side;     ///< 1 right, -1 left.
         std::int32_t forward;  ///< 1 ahead, -1 back.
         bool crouch;
         bool jump;
+        float dt;  ///< Seconds.
     };
 
     void look(State& state, const Input& input) const;
     void accelerate(State& state, const Command& command) const;
-    void move(State& state) const;
+    void move(State& state, float dt) const;
     void animate_head(State& state, const Command& command) const;
     void place_camera(State& state) const;
     [[nodiscard]] Body body_of(const State& state) const;

@@ -20,7 +20,8 @@ public:
     static constexpr ModelInfo info{.name = "rpg",
                                     .summary = "third-person camera made of an eye and a target",
                                     .controls = controls,
-                                    .takes_scene = true};
+                                    .takes_scene = true,
+                                    .takes_dt = true};
 
     struct Params {
         float step = 0.1F;

@@ -11,7 +11,8 @@ public:
     static constexpr ModelInfo info{.name = "wireworld",
                                     .summary = "a Wireworld pattern, one generation a tick",
                                     .controls = {},
-                                    .shows_hash = true};
+                                    .shows_hash = true,
+                                    .takes_dt = true};
 
     struct Params {
         static constexpr auto fields() { return std::tuple{}; }

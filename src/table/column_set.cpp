@@ -26,7 +26,8 @@ std::optional<std::size_t> ColumnSet::find(std::string_view name) const {
 std::vector<std::size_t> ColumnSet::matches(std::string_view pattern) const {
     std::vector<std::size_t> found;
     for (const Entry& entry : starting_with(pattern.substr(0, pattern.find_first_of("*?")))) {
-        if (selects(pattern, entry.name)) {
+        if (columns_[entry.index].needs_full_name ? equal_ignoring_case(pattern, entry.name)
+                                                  : selects(pattern, entry.name)) {
             found.push_back(entry.index);
         }
     }
@@ -50,6 +51,16 @@ std::span<const ColumnSet::Entry> ColumnSet::starting_with(std::string_view pref
     const auto last = std::partition_point(
         first, sorted_.end(), [&](const Entry& entry) { return start_of(entry) == lower; });
     return {first, last};
+}
+
+void add_time_column(std::vector<Column>& columns, std::function<Value()> read) {
+    const auto is_own = [](const Column& column) { return selects(time_column_name, column.name); };
+    if (std::ranges::none_of(columns, is_own)) {
+        columns.push_back({.name = std::string(time_column_name),
+                           .meaning = "seconds so far; no glob selects it",
+                           .read = std::move(read),
+                           .needs_full_name = true});
+    }
 }
 
 ColumnPicker::ColumnPicker(const ColumnSet& columns, std::span<const std::size_t> left_out)

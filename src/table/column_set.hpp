@@ -23,6 +23,8 @@ inline Column tick_column(const std::uint64_t& tick) {
             false};
 }
 
+inline constexpr std::string_view time_column_name = "time";
+
 /// The name of the column that shows an invariant. It may be a glob.
 inline std::string invariant_column_name(std::string_view invariant) {
     return "invariant." + std::string(invariant);
@@ -59,6 +61,9 @@ private:
     std::vector<Column> columns_;
     std::vector<Entry> sorted_;
 };
+
+/// Adds the column of the seconds so far, unless its name already selects one of `columns`.
+void add_time_column(std::vector<Column>& columns, std::function<Value()> read);
 
 /// Gathers what a list of patterns selects: in the list's order, and each column once.
 class ColumnPicker {

@@ -88,6 +88,19 @@ constexpr Field<Owner, Member> field(std::string_view name, Member Owner::*membe
     return {name, member, {meaning}};
 }
 
+/// Specialise it to give another library's type a list:
+///
+///     template <>
+///     struct ticktape::FieldsOf<b2Vec2> {
+///         static constexpr auto fields() {
+///             return std::tuple{field("x", &b2Vec2::x), field("y", &b2Vec2::y)};
+///         }
+///     };
+///
+/// Such a type may have constructors. As a new element of a vector, it is all zeros.
+template <class T>
+struct FieldsOf {};
+
 enum class LeafKind : std::uint8_t { flag, signed_integer, unsigned_integer, real, grid, list };
 
 struct ListType;
@@ -135,6 +148,21 @@ struct ListType {
 
 namespace detail {
 
+template <class T>
+concept HasOutsideFields = requires { FieldsOf<T>::fields(); };
+
+template <class T>
+concept HasFields = HasOutsideFields<T> || requires { T::fields(); };
+
+template <HasFields T>
+constexpr auto fields_of() {
+    if constexpr (HasOutsideFields<T>) {
+        return FieldsOf<T>::fields();
+    } else {
+        return T::fields();
+    }
+}
+
 struct Anything {
     template <class T>
     operator T() const;  // NOLINT(*-explicit-*): it stands in for any member.
@@ -161,13 +189,20 @@ consteval std::size_t initialiser_count(Field<Owner, Member> /*field*/) {
     }
 }
 
-template <class T>
-consteval bool lists_every_member() {
-    return member_count<T>() == std::apply(
-                                    []<class... All>(All...) {
-                                        return (std::size_t{0} + ... + initialiser_count(All{}));
-                                    },
-                                    T::fields());
+/// The most bytes that a member can take up in a `T`, with the padding after it.
+template <class T, class Owner, class Member>
+consteval std::size_t padded_size(Field<Owner, Member> /*field*/) {
+    return (sizeof(Member) + alignof(T) - 1) / alignof(T) * alignof(T);
+}
+
+template <class T, class... All>
+consteval bool lists_every_member(std::tuple<All...> /*fields*/) {
+    if constexpr (HasOutsideFields<T>) {
+        // Constructors and unions hide the number of members, so only the size can tell.
+        return (std::size_t{0} + ... + padded_size<T>(All{})) >= sizeof(T);
+    } else {
+        return member_count<T>() == (std::size_t{0} + ... + initialiser_count(All{}));
+    }
 }
 
 /// Whether no two entries of a list share a name or a member.
@@ -245,7 +280,15 @@ bool require_initial_values() {
 
 template <class T>
 T blank_element() {
-    if constexpr (requires { T::Zero(); }) {
+    if constexpr (HasOutsideFields<T>) {
+        T blank{};
+        std::vector<Leaf> leaves;
+        walk(blank, "", {}, leaves);
+        for (const Leaf& leaf : leaves) {
+            soil(leaf.address, leaf.size, 0);
+        }
+        return blank;
+    } else if constexpr (requires { T::Zero(); }) {
         return T::Zero();
     } else if constexpr (requires { T::Identity(); }) {
         return T::Identity();
@@ -288,10 +331,11 @@ inline constexpr bool is_vector<std::vector<Element>> = true;
 template <class T>
 void walk_fields(T& object, const std::string& path, const FieldNotes& outer,
                  std::vector<Leaf>& leaves) {
-    static_assert(std::is_aggregate_v<T>, "a struct with fields() must have no constructors");
-    static_assert(lists_every_member<T>(),
+    static_assert(std::is_aggregate_v<T> || HasOutsideFields<T>,
+                  "a struct with fields() must have no constructors");
+    static_assert(lists_every_member<T>(fields_of<T>()),
                   "a member is missing from fields(); list every member of the struct there");
-    static_assert(std::apply([](auto... all) { return all_distinct(all...); }, T::fields()),
+    static_assert(std::apply([](auto... all) { return all_distinct(all...); }, fields_of<T>()),
                   "fields() lists a member or a name twice");
     [[maybe_unused]] const auto walk_field = [&](const auto& entry) {
         FieldNotes notes = entry.notes;
@@ -301,7 +345,7 @@ void walk_fields(T& object, const std::string& path, const FieldNotes& outer,
         }
         walk(object.*entry.member, join_path(path, entry.name), notes, leaves);
     };
-    std::apply([&](const auto&... all) { (walk_field(all), ...); }, T::fields());
+    std::apply([&](const auto&... all) { (walk_field(all), ...); }, fields_of<T>());
 }
 
 template <class T>
@@ -310,6 +354,8 @@ void walk(T& object, const std::string& path, const FieldNotes& notes, std::vect
         leaves.push_back({{path, notes, LeafKind::grid, 0}, &object});
     } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
         leaves.push_back({{path, notes, kind_of<T>(), sizeof(T)}, &object});
+    } else if constexpr (HasOutsideFields<T>) {
+        walk_fields(object, path, notes, leaves);
     } else if constexpr (requires { T::RowsAtCompileTime; }) {
         // Eigen is recognised by its shape, which spares other models its headers.
         static_assert(T::SizeAtCompileTime > 0, "an Eigen field must have a fixed size");
@@ -332,8 +378,9 @@ void walk(T& object, const std::string& path, const FieldNotes& notes, std::vect
             walk(object[i], join_path(path, std::to_string(i)), notes, leaves);
         }
     } else {
-        static_assert(
-            requires { T::fields(); }, "give this type a `static constexpr auto fields()`");
+        static_assert(HasFields<T>,
+                      "give this type a `static constexpr auto fields()`, or specialise FieldsOf "
+                      "for it; a model whose State has neither needs `View view(const State&)`");
         walk_fields(object, path, notes, leaves);
     }
 }

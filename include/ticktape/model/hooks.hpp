@@ -2,7 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <type_traits>
+#include <utility>
+
+#include <ticktape/model/fields.hpp>
 
 namespace ticktape::detail {
 
@@ -37,6 +42,28 @@ concept HasWindow = requires(Model model, typename Model::State state) { model.w
 template <class Model>
 concept HasPresets = requires { Model::presets(); };
 
+template <class Model>
+using ViewOf = std::remove_cvref_t<decltype(std::declval<Model&>().view(
+    std::declval<const typename Model::State&>()))>;
+
+template <class Model>
+concept IsOpaque = !HasFields<typename Model::State> && HasFields<ViewOf<Model>>;
+
+template <class Model>
+concept SavesBytes = IsOpaque<Model> && requires(Model model, typename Model::State state) {
+    std::string(model.save(std::as_const(state)));
+    model.load(state, std::string_view());
+};
+
+template <class Model>
+struct ShownType : std::type_identity<typename Model::State> {};
+template <IsOpaque Model>
+struct ShownType<Model> : std::type_identity<ViewOf<Model>> {};
+
+/// The struct that columns and hashes are of.
+template <class Model>
+using Shown = typename ShownType<Model>::type;
+
 /// A public function that has a hook's name has to be that hook. Variables and private functions
 /// may have any name.
 template <class Model>
@@ -60,6 +87,15 @@ consteval void require_sound_hooks() {
     static_assert(
         HasPresets<Model> || !requires { requires FunctionPointer<decltype(&Model::presets)>; },
         "the hook has the wrong signature; make `presets()` static");
+
+    if constexpr (IsOpaque<Model>) {
+        constexpr bool has_either = requires { &Model::save; } || requires { &Model::load; };
+        static_assert(
+            (SavesBytes<Model> || !has_either) &&
+                !requires { requires CopiesItsState<decltype(&Model::load)>; },
+            "the hook has the wrong signature; write both `std::string save(const State&)` and "
+            "`void load(State&, std::string_view)`");
+    }
 
     // What these change in a copy is lost, and the columns that they make of one would dangle.
     static_assert(

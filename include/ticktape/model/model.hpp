@@ -19,6 +19,13 @@
 //
 // A public function of one of those names with another signature does not compile.
 //
+// A State without fields() is opaque, and may hold anything, such as a physics engine's world. Its
+// model has the first of these, and the other two if it is to have snapshots:
+//
+//     View view(const State&);                         // a struct with fields(), to trace and hash
+//     std::string save(const State&);
+//     void load(State&, std::string_view bytes);       // after `start`; throws Error
+//
 // The constructor throws Error on impossible parameters. A snapshot is resumed in a new model
 // object without `start`. That object may hold caches, but nothing that changes a result. A step
 // must touch no clock, file, global or platform maths function.
@@ -28,6 +35,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
@@ -42,7 +50,9 @@ namespace ticktape {
 class Scene;
 
 struct Control {
-    std::string_view inputs;  ///< Key names, `mouse`, `wheel` or `axis.NAME`, separated by spaces.
+    /// Key names, `mouse`, `wheel`, `axis.NAME` or `action.NAME`, separated by spaces. A prefix
+    /// like `p2.` makes one a further player's.
+    std::string_view inputs;
     std::string_view effect;
 };
 
@@ -52,6 +62,7 @@ struct ModelInfo {
     std::span<const Control> controls{};  ///< What `fuzz` plays with.
     bool shows_hash = false;              ///< Whether `hash` is among the default columns.
     bool takes_scene = false;
+    bool takes_dt = false;  ///< Whether its step goes by `Context::dt_of`, so ticks may be uneven.
 };
 
 template <class Params>
@@ -66,6 +77,9 @@ struct Context {
     float dt = 1.0F / 60;  ///< Seconds per tick.
     EngineOptions engine;
     std::shared_ptr<const Scene> scene;  ///< Null if none was given.
+
+    /// Seconds that the tick with this input lasts, which may be 0.
+    [[nodiscard]] float dt_of(const Input& input) const { return input.dt.value_or(dt); }
 };
 
 /// Something that should hold in every state. It becomes the column `invariant.NAME`, which is 1 or
@@ -98,6 +112,7 @@ public:
     /// Whether the model has an `advance`.
     [[nodiscard]] virtual bool can_leap() const = 0;
 
+    /// Of an opaque state, those of its view.
     [[nodiscard]] virtual std::vector<Leaf> state() = 0;
 
     /// The leaves of a `State{}`, which hashes are relative to.
@@ -105,6 +120,13 @@ public:
 
     [[nodiscard]] virtual std::vector<Column> computed_columns() = 0;
     [[nodiscard]] virtual std::optional<Window> window() = 0;
+
+    [[nodiscard]] virtual bool is_opaque() const { return false; }
+    [[nodiscard]] virtual bool can_save() const { return true; }
+
+    // These are for an opaque state that can be saved. Loading takes the place of `start`.
+    [[nodiscard]] virtual std::string save_bytes() { return {}; }
+    virtual void load_bytes(std::string_view /*bytes*/) {}
 };
 
 /// A kind of model, with its types erased. `describe` makes one.
@@ -131,23 +153,31 @@ public:
         if constexpr (HasStart<Model>) {
             model_.start(state_);
         }
+        refresh_view();
     }
 
     void step(const Input& input, std::uint64_t ticks) override {
         if constexpr (HasAdvance<Model>) {
-            if (input.idle()) {
-                model_.advance(state_, ticks);
-                return;
+            if (input.idle() && !input.dt) {
+                model_.advance(state_, std::exchange(ticks, 0));
             }
         }
         for (; ticks > 0; --ticks) {
             model_.step(state_, input);
         }
+        refresh_view();
     }
 
     [[nodiscard]] bool can_leap() const override { return HasAdvance<Model>; }
 
-    std::vector<Leaf> state() override { return leaves_of(state_); }
+    std::vector<Leaf> state() override {
+        if constexpr (IsOpaque<Model>) {
+            return leaves_of(view_);
+        } else {
+            return leaves_of(state_);
+        }
+    }
+
     std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
 
     std::vector<Column> computed_columns() override {
@@ -171,10 +201,38 @@ public:
         }
     }
 
+    [[nodiscard]] bool is_opaque() const override { return IsOpaque<Model>; }
+    [[nodiscard]] bool can_save() const override { return !IsOpaque<Model> || SavesBytes<Model>; }
+
+    std::string save_bytes() override {
+        if constexpr (SavesBytes<Model>) {
+            return model_.save(std::as_const(state_));
+        } else {
+            return {};
+        }
+    }
+
+    void load_bytes([[maybe_unused]] std::string_view bytes) override {
+        if constexpr (SavesBytes<Model>) {
+            start();
+            model_.load(state_, bytes);
+            refresh_view();
+        }
+    }
+
 private:
+    struct NoView {};
+
+    void refresh_view() {
+        if constexpr (IsOpaque<Model>) {
+            view_ = model_.view(std::as_const(state_));
+        }
+    }
+
     Model model_;
     typename Model::State state_{};
-    typename Model::State blank_{};
+    std::conditional_t<IsOpaque<Model>, Shown<Model>, NoView> view_{};
+    Shown<Model> blank_{};
 };
 
 }  // namespace detail
@@ -197,7 +255,7 @@ ModelType describe() {
                      const Context& context) -> std::unique_ptr<Simulation> {
         [[maybe_unused]] static const bool checked =
             detail::require_initial_values<Params>() &&
-            detail::require_initial_values<typename Model::State>();
+            detail::require_initial_values<detail::Shown<Model>>();
         Params params{};
         detail::write_settings(settings, leaves_of(params));
         return std::make_unique<detail::SimulationOf<Model>>(params, context);

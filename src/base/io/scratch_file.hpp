@@ -1,4 +1,4 @@
-// A file of the process's own in the folder for temporary ones.
+// Files of the process's own in the folder for temporary ones.
 #pragma once
 
 #include <filesystem>
@@ -15,6 +15,25 @@ public:
     ScratchFile& operator=(const ScratchFile&) = delete;
     ~ScratchFile();
 
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+    /// In one step, so that nobody sees a part of it there. Throws Error.
+    void move_to(const std::filesystem::path& path);
+
+private:
+    std::filesystem::path path_;
+};
+
+/// The folder goes when this does, with all that is in it. Only its owner can look into it.
+class ScratchFolder {
+public:
+    /// Throws Error.
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    /// It is absolute.
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:

@@ -73,7 +73,8 @@ ExitCode do_check(const Invocation& invocation) {
                                            invocation.comparison(),
                                            invocation.has("--update")},
                                .junit = invocation.value("--junit"),
-                               .report = invocation.value("--report")};
+                               .report = invocation.value("--report"),
+                               .warn = print_warning};
     const Announcer announcer(invocation.has("--json"));
     const SuiteResult suite =
         check_suite(request, [&](const CheckResult& result) { announcer.announce(result); });

@@ -8,6 +8,16 @@
 namespace ticktape {
 namespace {
 
+/// A model's whole state is compared in every tick.
+void warn_of_trace_flags(const Invocation& invocation) {
+    for (const Override& given : invocation.overrides()) {
+        const OptionGroup group = given.option->group;
+        if (group == OptionGroup::rows || group == OptionGroup::columns) {
+            print_warning(given.where(), "`synctest` has no use for it without --exec");
+        }
+    }
+}
+
 ExitCode do_synctest(const Invocation& invocation) {
     constexpr std::uint64_t usual_depth = 8;
     const Scenario scenario = load_scenario(invocation.value("FILE"), invocation.overrides());
@@ -16,6 +26,9 @@ ExitCode do_synctest(const Invocation& invocation) {
     const SyncResult result =
         synctest(scenario, invocation.models(), depth, bar.hooks(print_warning));
     bar.erase();
+    if (!result.is_program) {
+        warn_of_trace_flags(invocation);
+    }
     print(invocation.has("--json") ? to_json(result) : describe(result));
     return success_if(!result.desync);
 }
@@ -29,12 +42,11 @@ Command synctest_command() {
         json_flag(),
     });
     arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
-        .with({OptionGroup::program, OptionGroup::rows, OptionGroup::columns, OptionGroup::table},
-              Use::ignored)
         .with_other_groups();
-    return {"synctest", "Roll back and resimulate, to find state that snapshots miss",
-            "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12", arguments.done(),
-            do_synctest};
+    return {"synctest", "Roll back or run again, to find state that is missed or leaks",
+            "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12\n"
+            "  ticktape synctest walk.replay.toml --exec ./game",
+            arguments.done(), do_synctest};
 }
 
 }  // namespace ticktape

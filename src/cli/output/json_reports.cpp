@@ -96,14 +96,19 @@ std::string to_json(const SuiteResult& suite) {
 }
 
 std::string to_json(const SyncResult& result) {
-    Json json = {
-        {"in_sync", !result.desync}, {"ticks", result.ticks}, {"rollbacks", result.rollbacks}};
+    Json json = {{"in_sync", !result.desync},
+                 {"ticks", result.ticks},
+                 {"rollbacks", result.rollbacks},
+                 {"runs", result.runs}};
     if (const std::optional<Desync>& desync = result.desync) {
-        json["first"] = {{"tick", desync->tick},
-                         {"field", desync->field},
-                         {"rolled_back", desync->rolled_back},
-                         {"first_time", desync->first_time},
-                         {"second_time", desync->second_time}};
+        constexpr std::array repetitions = {"rollback", "second_run", "same_process"};
+        json["first"] = {
+            {"tick", desync->tick},
+            {"repetition", repetitions.at(static_cast<std::size_t>(desync->repetition))},
+            {"field", desync->field},
+            {"rolled_back", desync->rolled_back},
+            {"first_time", desync->first_time},
+            {"second_time", desync->second_time}};
     }
     return json_text(json);
 }

@@ -34,7 +34,8 @@ Arity arity_of(const ScenarioOption& option) {
     if (option.type == ValueType::flag) {
         return Arity::none;
     }
-    return option.is_table() || option.type == ValueType::list ? Arity::any : Arity::optional;
+    const bool adds_up = option.type == ValueType::list || option.type == ValueType::regex;
+    return option.is_table() || adds_up ? Arity::any : Arity::optional;
 }
 
 }  // namespace

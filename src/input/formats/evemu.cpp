@@ -138,7 +138,7 @@ private:
     /// recording.
     void press(const KernelEvent& event, Change& change) {
         if (const std::optional<Key> key = pad_.key_of(event.code)) {
-            change.keys.emplace_back(*key, event.value != 0);
+            change.buttons.emplace_back(Channel(*key), event.value != 0);
         } else if (event.value < 2) {
             losses_.count("event", "of keys that have no name here");
         }

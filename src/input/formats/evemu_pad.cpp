@@ -83,13 +83,13 @@ bool EvemuPad::move(std::uint16_t axis, std::int32_t value, Change& change) {
         return false;
     }
     if (axis == abs_hat_x) {
-        change.keys.insert(change.keys.end(),
-                           {{Key("pad_left"), value < 0}, {Key("pad_right"), value > 0}});
+        change.buttons.emplace_back(Channel("pad_left"), value < 0);
+        change.buttons.emplace_back(Channel("pad_right"), value > 0);
         return true;
     }
     if (axis == abs_hat_y) {
-        change.keys.insert(change.keys.end(),
-                           {{Key("pad_up"), value < 0}, {Key("pad_down"), value > 0}});
+        change.buttons.emplace_back(Channel("pad_up"), value < 0);
+        change.buttons.emplace_back(Channel("pad_down"), value > 0);
         return true;
     }
     const std::optional<std::size_t> index = pad_axis_of(axis);

@@ -18,48 +18,33 @@
 #include "base/io/csv.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "input/formats/frame_times.hpp"
 #include "input/recording.hpp"
 #include "input/terms.hpp"
 
 namespace ticktape {
 namespace {
 
-enum class Role : std::uint8_t {
-    tick,
-    keys,
-    buttons,
-    mouse_dx,
-    mouse_dy,
-    wheel,
-    edits,
-    axis,
-    ignored
-};
+using Role = InputRole;
 
-constexpr std::array<std::string_view, 7> role_names = {"tick",     "keys",  "buttons", "mouse_dx",
-                                                        "mouse_dy", "wheel", "edits"};
-constexpr std::string_view axis_prefix = "axis.";
-
-std::string plain_name(std::string_view column) {
-    std::string name = to_lower(column);
-    std::ranges::replace_if(
-        name, [](char c) { return c == ' ' || c == '-'; }, '_');
-    return name;
-}
-
-Role role_of(std::string_view column) {
-    if (starts_with_ignoring_case(column, axis_prefix) && column.size() > axis_prefix.size()) {
-        return Role::axis;
+/// As games and spreadsheets write a flag.
+bool read_held(std::string_view cell, std::string_view column) {
+    const std::optional<double> number = cell.empty() ? 0 : parse_finite<double>(cell);
+    if (number == 0 || number == 1) {
+        return number == 1;
     }
-    const auto* const found = std::ranges::find(role_names, plain_name(column));
-    return found == role_names.end() ? Role::ignored
-                                     : static_cast<Role>(found - role_names.begin());
+    if (number) {
+        throw Error(fmt::format("{} is {}", printable(column), quote(cell)),
+                    "write 0 or 1; a strength belongs in a column axis.NAME");
+    }
+    return read_flag(cell, printable(column));
 }
 
 class InputCsv final : public Recording {
 public:
     InputCsv(InputFile file, const RecordingOptions& options)
         : csv_(std::move(file), is_input_column, "tick"),
+          times_(csv_, options),
           first_tick_(options.first_frame.value_or(1)),
           warn_(options.warn) {
         const std::vector<std::string>& preamble = csv_.preamble();
@@ -82,9 +67,10 @@ public:
         }
         input.clear();
         blame(csv_.file().location(), [&] {
-            for (std::size_t column = 0; column < roles_.size(); ++column) {
+            for (std::size_t column = 0; column < columns_.size(); ++column) {
                 read_cell(column, input);
             }
+            input.dt = times_.read();
             check_frame();
             check_last_row();
         });
@@ -95,8 +81,8 @@ public:
     [[nodiscard]] std::optional<double> rate() const override { return rate_; }
 
 private:
-    [[nodiscard]] bool has(Role role) const {
-        return std::find(roles_.begin(), roles_.end(), role) != roles_.end();
+    [[nodiscard]] bool has(const InputColumn& column) const {
+        return std::ranges::count(columns_, column) > 0;
     }
 
     void read_comment(std::string_view line, const Location& where) {
@@ -116,42 +102,54 @@ private:
 
     void read_header() {
         for (const std::string& name : csv_.header()) {
-            const Role role = role_of(name);
-            if (role < Role::axis && has(role)) {
+            const InputColumn column = input_column_named(name);
+            if (column.role < Role::axis && has(column)) {
                 throw Error("there are two columns for " + quote(name), "remove one");
             }
-            roles_.push_back(role);
+            columns_.push_back(column);
         }
         std::vector<std::string_view> ignored;
         for (const std::string& name : csv_.header()) {
-            if (is_input_column(name)) {
-                continue;
+            if (!is_input_column(name) && !FrameTimes::is_time_column(name)) {
+                refuse_misspelling(name);
+                ignored.push_back(name);
             }
-            // A misspelt column would lose input in silence. Other columns are the game's own.
-            if (const auto near = nearest(name, role_names); !near.empty() && !has(role_of(near))) {
-                throw Error("unknown column " + quote(name), suggest(name, role_names));
-            }
-            ignored.push_back(name);
         }
-        if (!ignored.empty() && ignored.size() + (has(Role::tick) ? 1 : 0) == roles_.size()) {
+        const bool has_input = std::ranges::any_of(columns_, [](const InputColumn& column) {
+            return column.role != Role::tick && column.role != Role::ignored;
+        });
+        if (!ignored.empty() && !has_input) {
             throw Error("no column holds input",
-                        "give a recording with keys, buttons, mouse_dx, mouse_dy, wheel or "
-                        "axis.NAME columns, not a trace");
+                        "give a recording with keys, buttons, mouse_dx, mouse_dy, wheel, axis.NAME "
+                        "or action.NAME columns, not a trace");
         }
         for (const std::string_view name : ignored) {
             warn_(csv_.file().location(), fmt::format("ignoring column {}", quote(name)));
         }
-        if (!has(Role::tick)) {
+        if (!has({Role::tick})) {
             csv_.keep_empty_rows();
             find_frame_column();
+        }
+    }
+
+    /// A misspelt column would lose input in silence. Other columns are the game's own.
+    void refuse_misspelling(std::string_view name) const {
+        const std::string_view near = nearest(name, input_role_names);
+        if (!near.empty() && !has(input_column_named(near))) {
+            throw Error("unknown column " + quote(name), suggest(name, input_role_names));
+        }
+        std::string_view rest = name;
+        const std::string_view player = take_until(rest, '.');
+        if (is_input_column(rest)) {
+            read_player(player);
         }
     }
 
     void find_frame_column() {
         constexpr auto names =
             std::to_array<std::string_view>({"frame", "frame_number", "frame_index", "step"});
-        for (std::size_t column = 0; column < roles_.size(); ++column) {
-            if (std::ranges::count(names, plain_name(csv_.header()[column])) > 0) {
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            if (std::ranges::count(names, plain_column_name(csv_.header()[column])) > 0) {
                 frame_column_ = column;
                 return;
             }
@@ -170,37 +168,61 @@ private:
         last_frame_ = frame;
     }
 
-    void read_cell(std::size_t column, Input& input) {
-        std::string_view cell = csv_.cells()[column];
-        const std::string_view name = csv_.header()[column];
-        const auto number = [&] {
-            return cell.empty() ? 0
-                                : read_finite<float>(csv_.with_decimal_point(cell, scratch_), name);
-        };
-        switch (roles_[column]) {
-            case Role::tick:
-                check_tick(read_count(csv_.with_decimal_point(cell, scratch_), name));
-                break;
+    void read_cell(std::size_t index, Input& input) {
+        const std::uint32_t player = columns_[index].player;
+        if (player == 1) {
+            read_own_cell(index, input);
+            return;
+        }
+        Input own = input.player(player);
+        read_own_cell(index, own);
+        input.set_player(player, std::move(own));
+    }
+
+    void read_own_cell(std::size_t index, Input& own) {
+        const InputColumn& column = columns_[index];
+        std::string_view cell = csv_.cells()[index];
+        const std::string_view name = csv_.header()[index];
+        const auto pointed = [&] { return csv_.with_decimal_point(cell, scratch_); };
+        const auto number = [&] { return cell.empty() ? 0 : read_finite<float>(pointed(), name); };
+        switch (column.role) {
+            case Role::tick: check_tick(read_count(pointed(), name)); break;
             case Role::keys:
-            case Role::buttons:
                 while (!cell.empty()) {
-                    const std::string_view word = take_word(cell);
-                    input.keys.set(roles_[column] == Role::keys ? read_key(word)
-                                                                : read_button(word));
+                    hold_key(take_word(cell), own);
                 }
                 break;
-            case Role::mouse_dx: input.mouse_dx = number(); break;
-            case Role::mouse_dy: input.mouse_dy = number(); break;
-            case Role::wheel: input.wheel = number(); break;
+            case Role::buttons:
+                while (!cell.empty()) {
+                    own.keys.set(read_button(take_word(cell)));
+                }
+                break;
+            case Role::mouse_dx: own.mouse_dx = number(); break;
+            case Role::mouse_dy: own.mouse_dy = number(); break;
+            case Role::wheel: own.wheel = number(); break;
             case Role::edits:
                 for (; !cell.empty(); cell = trim(cell)) {
                     const std::string_view x = take_word(cell);
                     const Point position = read_point(x, take_word(cell));
-                    input.edits.push_back({position, ticktape::read_cell(take_word(cell))});
+                    own.edits.push_back({position, ticktape::read_cell(take_word(cell))});
                 }
                 break;
-            case Role::axis: input.set_axis(name.substr(axis_prefix.size()), number()); break;
+            case Role::axis: own.set_axis(column.name, number()); break;
+            case Role::action:
+                if (read_held(pointed(), name)) {
+                    own.set_action(column.name);
+                }
+                break;
             case Role::ignored: break;
+        }
+    }
+
+    /// A game may list its actions among the keys, and so need no column for each.
+    static void hold_key(std::string_view word, Input& own) {
+        if (starts_with_ignoring_case(word, action_prefix)) {
+            read_button_control(word).set(own, 1);
+        } else {
+            own.keys.set(read_key(word));
         }
     }
 
@@ -221,8 +243,8 @@ private:
         if (!csv_.file().line_is_unfinished()) {
             return;
         }
-        if (csv_.cells().back().empty() && roles_.back() >= Role::mouse_dx &&
-            roles_.back() != Role::edits) {
+        const Role last = columns_.back().role;
+        if (csv_.cells().back().empty() && last >= Role::mouse_dx && last != Role::edits) {
             throw Error("the file is cut in mid-row: the last cell and the line end are missing",
                         "write the file again, or complete this row");
         }
@@ -230,7 +252,8 @@ private:
     }
 
     CsvReader csv_;
-    std::vector<Role> roles_;
+    FrameTimes times_;
+    std::vector<InputColumn> columns_;
     std::optional<std::size_t> frame_column_;  ///< The game's own count, in a file without ticks.
     std::optional<std::int64_t> last_frame_;
     std::uint64_t first_tick_;
@@ -241,10 +264,6 @@ private:
 };
 
 }  // namespace
-
-bool is_input_column(std::string_view name) {
-    return role_of(name) != Role::ignored;
-}
 
 const RecordingFormat input_csv_format = {
     .extension = ".csv",

@@ -15,6 +15,7 @@
 #include "base/io/archive.hpp"
 #include "base/io/output_file.hpp"
 #include "base/parse.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/formats/ltm_frame.hpp"
 #include "input/sampler.hpp"
@@ -90,9 +91,11 @@ public:
           warn_(options.warn),
           config_(read_config(take_member(members, "config.ini", name))),
           inputs_(take_member(members, "inputs", name)),
-          rate_(options.rate.value_or(config_.rate.value())),
+          timing_(options.timing.value_or(Timing::fixed)),
+          rate_(config_.rate.value()),
           origin_(options.pointer) {
-        if (options.rate) {
+        if (options.rate && timing_ == Timing::fixed) {
+            rate_ = *options.rate;
             clock_.emplace(*options.rate);
         }
     }
@@ -127,26 +130,38 @@ private:
     void take(MovieFrame frame, Change& change) {
         ++frames_;
         change.tick = clock_ ? clock_->tick() : frames_;
-        const bool own_rate = frame.rate.numerator > 0 && frame.rate.denominator > 0;
-        if (const Fraction rate = own_rate ? frame.rate : config_.rate; clock_) {
-            clock_->advance({rate.denominator, rate.numerator});
-        } else if (rate.value() != config_.rate.value()) {
-            losses_.count("rate", "of single frames; with --rate, ticks follow the movie's time");
-        }
+        const bool has_own_rate = frame.rate.numerator > 0 && frame.rate.denominator > 0;
+        take_rate(has_own_rate ? frame.rate : config_.rate, change);
 
         // A frame is a whole state, so a tap within it lasts that frame.
-        frame.input.keys |= frame.tapped;
-        for (std::size_t i = 0; i < Key::names.size() && frame.input.keys != held_; ++i) {
-            if (const Key key = Key::at(i); frame.input.held(key) != held_.contains(key)) {
-                change.keys.emplace_back(key, frame.input.held(key));
-            }
+        for (const Channel& button : buttons_of(frame.tapped)) {
+            button.set(frame.input, 1);
         }
-        held_ = frame.input.keys;
-        change.axes = std::move(frame.input.axes);
+        for (const Channel& button : held_) {
+            change.buttons.emplace_back(button, button.get(frame.input) != 0);
+        }
+        held_ = buttons_of(frame.input);
+        for (const Channel& button : held_) {
+            change.buttons.emplace_back(button, true);
+        }
+        change.axes = axes_of_all(frame.input);
         change.wheel = frame.input.wheel;
         const Point motion = motion_in(frame);
         change.mouse_dx = static_cast<double>(motion.x);
         change.mouse_dy = static_cast<double>(motion.y);
+    }
+
+    void take_rate(Fraction rate, Change& change) {
+        const Fraction seconds{rate.denominator, rate.numerator};
+        const bool is_odd = rate.value() != config_.rate.value();
+        if (clock_) {
+            clock_->advance(seconds);
+        } else if (timing_ == Timing::recorded || (timing_ == Timing::resample && is_odd)) {
+            change.dt = read_frame_time(spelled(seconds.value()));
+        } else if (is_odd) {
+            losses_.count(
+                "rate", "of single frames; with --rate or --timing, ticks follow the movie's time");
+        }
     }
 
     Point motion_in(const MovieFrame& frame) {
@@ -167,11 +182,12 @@ private:
     Warn warn_;
     MovieConfig config_;
     InputFile inputs_;
+    Timing timing_;
     double rate_;
     std::optional<TickClock> clock_;  ///< If ticks follow time, and not frames.
     std::optional<Point> origin_;     ///< Of the next absolute frame's motion.
     bool has_pointer_ = false;
-    KeySet held_;
+    std::vector<Channel> held_;
     std::uint64_t frames_ = 0;
     Losses losses_;
 };

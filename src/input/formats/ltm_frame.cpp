@@ -7,10 +7,13 @@
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
+#include "input/channel.hpp"
 #include "input/formats/key_codes.hpp"
 
 namespace ticktape {
 namespace {
+
+constexpr std::int64_t movie_controllers = 4;
 
 constexpr std::array<Key, 5> movie_buttons = {"mouse_left", "mouse_middle", "mouse_right",
                                               "mouse_side", "mouse_extra"};
@@ -45,6 +48,11 @@ std::int64_t read_int32(std::string_view text, std::string_view what) {
     return read_within(text, what, INT32_MIN, INT32_MAX);
 }
 
+std::size_t read_index(std::string_view text, std::size_t count) {
+    return static_cast<std::size_t>(
+        read_within(text, "the button or axis", 0, static_cast<std::int64_t>(count) - 1));
+}
+
 /// libTAS counts a notch away from the user as -1.
 float notches_of(std::int64_t wheel) {
     return static_cast<float>(-wheel);
@@ -63,10 +71,7 @@ public:
         switch (section.front()) {
             case 'K': read_keyboard(payload); break;
             case 'M': read_mouse(payload); break;
-            case 'C':
-                read_controller(read_within(payload.substr(0, 1), "the controller", 1, 4),
-                                payload.substr(1));
-                break;
+            case 'C': read_controller(payload.substr(0, 1), payload.substr(1)); break;
             case 'F': read_flags(payload); break;
             case 'T': read_rate(payload); break;
             case 'D': losses_.count("change", "of the wall clock"); break;
@@ -97,28 +102,24 @@ public:
         frame.pointer = {read_int32(fields[0], "the pointer's x"),
                          read_int32(fields[1], "the pointer's y")};
         frame.relative = fields[2] == "R";
-        hold_marked(movie_buttons, fields[buttons]);
+        hold_marked(movie_buttons, 1, fields[buttons]);
         if (fields.size() > buttons + 1) {
             frame.input.wheel = notches_of(read_int32(fields.back(), "the wheel"));
         }
     }
 
-    void read_controller(std::int64_t number, std::string_view text) {
+    void read_controller(std::string_view number, std::string_view text) {
+        const auto player =
+            static_cast<std::uint32_t>(read_within(number, "the controller", 1, movie_controllers));
         const std::vector<std::string_view> fields = split(text, ':');
         if (fields.size() != pad_axes.size() + 1 ||
             fields.back().size() != movie_pad_buttons.size()) {
             throw bad_section(text, "a controller as six axes and 15 buttons");
         }
-        if (number > 1) {
-            if (text.find_first_not_of("0:.") != std::string_view::npos) {
-                losses_.count("frame", "of gamepads after the first");
-            }
-            return;
-        }
         for (std::size_t axis = 0; axis < pad_axes.size(); ++axis) {
-            set_axis(axis, fields[axis]);
+            set_axis(axis, player, fields[axis]);
         }
-        hold_marked(movie_pad_buttons, fields.back());
+        hold_marked(movie_pad_buttons, player, fields.back());
     }
 
     void read_flags(std::string_view text) {
@@ -130,28 +131,32 @@ public:
     MovieFrame frame;
 
 private:
-    void hold(Key key, bool held) {
-        frame.tapped.set(key, !held && (frame.input.held(key) || frame.tapped.contains(key)));
-        frame.input.keys.set(key, held);
+    void hold(const Channel& button, bool held) {
+        const bool was_pressed = button.get(frame.input) != 0 || button.get(frame.tapped) != 0;
+        if (held || was_pressed) {
+            button.set(frame.tapped, held ? 0 : 1);
+            button.set(frame.input, held ? 1 : 0);
+        }
     }
 
-    void hold_marked(std::span<const Key> keys, std::string_view marks) {
+    void hold_marked(std::span<const Key> keys, std::uint32_t player, std::string_view marks) {
         for (std::size_t i = 0; i < keys.size(); ++i) {
-            hold(keys[i], marks[i] != '.');
+            hold(Channel(keys[i], player), marks[i] != '.');
         }
     }
 
     void set_key(std::int64_t keysym, bool held) {
         if (const std::optional<Key> key = x11_key(keysym)) {
-            hold(*key, held);
+            hold(Channel(*key), held);
         } else if (keysym != 0 && held) {
             losses_.count("frame", "of keys that have no name here");
         }
     }
 
-    void set_axis(std::size_t axis, std::string_view text) {
+    void set_axis(std::size_t axis, std::uint32_t player, std::string_view text) {
         const auto value = static_cast<float>(read_within(text, "the axis", INT16_MIN, INT16_MAX));
-        frame.input.set_axis(pad_axes[axis], value / (value < 0 ? 32768.0F : 32767.0F));
+        Channel(Channel::Kind::axis, player, pad_axes[axis])
+            .set(frame.input, value / (value < 0 ? 32768.0F : 32767.0F));
     }
 
     void read_rate(std::string_view text) {
@@ -167,10 +172,6 @@ private:
         if (fields.size() != 3) {
             throw bad_section(text, "an event as TYPE:WHICH:VALUE");
         }
-        const auto which = [&](std::size_t count) {
-            return static_cast<std::size_t>(read_within(fields[1], "the button or axis", 0,
-                                                        static_cast<std::int64_t>(count) - 1));
-        };
         const std::int64_t value =
             read_within(fields[2], "the event's value", INT32_MIN, UINT32_MAX);
         const Point pointer = frame.pointer.value_or(Point{});
@@ -180,15 +181,31 @@ private:
             case 2: frame.pointer = {pointer.x, value}; break;
             case 3: frame.input.wheel = notches_of(static_cast<std::int32_t>(value)); break;
             case 4: frame.relative = value != 0; break;
-            case 5: hold(movie_buttons[which(movie_buttons.size())], value != 0); break;
+            case 5:
+                hold(Channel(movie_buttons[read_index(fields[1], movie_buttons.size())]),
+                     value != 0);
+                break;
             case 11: frame.rate.numerator = static_cast<std::uint32_t>(value); break;
             case 12: frame.rate.denominator = static_cast<std::uint32_t>(value); break;
-            case 15: hold(movie_pad_buttons[which(movie_pad_buttons.size())], value != 0); break;
-            case 16: set_axis(which(pad_axes.size()), fields[2]); break;
-            default:
-                losses_.count("event", type > 16 && type <= 22
-                                           ? "of gamepads after the first"
-                                           : "of flags, the clock or unknown types");
+            default: read_other_event(type, fields[1], fields[2], value != 0);
+        }
+    }
+
+    /// Each controller has a type for its buttons, and then one for its axes.
+    void read_other_event(std::int64_t type, std::string_view which, std::string_view value,
+                          bool held) {
+        constexpr std::int64_t first_controller_type = 15;
+        if (type < first_controller_type || type >= first_controller_type + 2 * movie_controllers) {
+            losses_.count("event", "of flags, the clock or unknown types");
+            return;
+        }
+        const auto place = static_cast<std::uint32_t>(type - first_controller_type);
+        const std::uint32_t player = place / 2 + 1;
+        if (place % 2 == 0) {
+            const Key key = movie_pad_buttons[read_index(which, movie_pad_buttons.size())];
+            hold(Channel(key, player), held);
+        } else {
+            set_axis(read_index(which, pad_axes.size()), player, value);
         }
     }
 
@@ -220,7 +237,7 @@ MovieFrame read_movie_frame(std::string_view line, const MovieDevices& devices, 
         reader.read_mouse(take_until(rest, '|'));
     }
     for (std::uint64_t number = 1; number <= devices.controllers; ++number) {
-        reader.read_controller(static_cast<std::int64_t>(number), take_until(rest, '|'));
+        reader.read_controller(std::to_string(number), take_until(rest, '|'));
     }
     if (rest.find(':') != std::string_view::npos) {
         throw Error("the frame has more sections than config.ini has devices",

@@ -20,7 +20,7 @@ struct MovieDevices {
 /// The whole state of a frame. What a line leaves out has its default.
 struct MovieFrame {
     Input input;                   ///< Without the pointer's motion.
-    KeySet tapped;                 ///< Pressed and released within the frame.
+    Input tapped;                  ///< The buttons that were pressed and released in the frame.
     std::optional<Point> pointer;  ///< A position in the window, or motion.
     bool relative = false;
     Fraction rate;  ///< Frames a second; 0 is the movie's.

@@ -4,6 +4,7 @@
 #include "input/formats/rae.hpp"
 
 #include <cstdlib>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -103,12 +104,13 @@ public:
         const Point before = pointer_;
         const std::uint64_t frames = ahead_->frame == frame_ ? 1 : ahead_->frame - frame_;
         frame_ += frames;
-        pad_.axes.clear();  // An axis has an event in each frame in which it is off its rest.
+        axes_.clear();  // An axis has an event in each frame in which it is off its rest.
         apply_events_before(frame_);
 
-        input.clear();
-        input.keys = held_;
-        input.axes = pad_.axes;
+        input = held_;
+        for (const auto& [axis, value] : axes_) {
+            axis.set(input, value);
+        }
         input.mouse_dx = static_cast<float>(pointer_.x - before.x);
         input.mouse_dy = static_cast<float>(pointer_.y - before.y);
         input.wheel =
@@ -132,7 +134,7 @@ private:
             case RaeEventType::key_up:
             case RaeEventType::key_down:
                 if (const std::optional<Key> key = raylib_key(pair.x)) {
-                    held_.set(*key, event.type == RaeEventType::key_down);
+                    held_.keys.set(*key, event.type == RaeEventType::key_down);
                 } else {
                     losses_.count("event", "of keys that raylib has no name for");
                 }
@@ -140,7 +142,7 @@ private:
             case RaeEventType::button_up:
             case RaeEventType::button_down:
                 if (const std::optional<Key> button = raylib_button(pair.x)) {
-                    held_.set(*button, event.type == RaeEventType::button_down);
+                    held_.keys.set(*button, event.type == RaeEventType::button_down);
                 } else {
                     losses_.count("event", "of a mouse button that raylib has no name for");
                 }
@@ -158,14 +160,16 @@ private:
         const auto [pad, which, value, unused] = event.parameters;
         const auto axis = static_cast<std::size_t>(which);
         const std::optional<Key> button = raylib_pad_button(which);
-        if (pad != 0) {
-            losses_.count("event", "of gamepads after the first");
+        const std::uint32_t player = static_cast<std::uint32_t>(pad) + 1;
+        if (pad < 0 || player > most_players) {
+            losses_.count("event", "of gamepads past the limit of 16 players");
         } else if (event.type == RaeEventType::pad_axis && axis < pad_axes.size()) {
             const float position = static_cast<float>(value) / rae_axis_scale;
-            pad_.set_axis(pad_axes[axis],
-                          axis < first_trigger_axis ? position : (position + 1) / 2);
+            axes_[Channel(Channel::Kind::axis, player, pad_axes[axis])] =
+                axis < first_trigger_axis ? position : (position + 1) / 2;
         } else if (event.type != RaeEventType::pad_axis && button) {
-            held_.set(*button, event.type == RaeEventType::pad_button_down);
+            Channel(*button, player)
+                .set(held_, event.type == RaeEventType::pad_button_down ? 1 : 0);
         } else {
             losses_.count("event", "of gamepad buttons and axes that raylib has no name for");
         }
@@ -235,13 +239,13 @@ private:
     std::uint64_t last_frame_ = 0;  ///< Of the last event of any take.
     std::optional<Event> ahead_;
     std::uint64_t frame_;  ///< The next to be returned.
-    KeySet held_;
+    Input held_;           ///< Only its buttons are used.
     Point pointer_;
     Point wheel_;
     std::optional<std::uint64_t> announced_events_;
     std::uint64_t events_ = 0;
     std::optional<double> rate_;
-    Input pad_;  ///< Only its axes are used.
+    std::map<Channel, float> axes_;
     Losses losses_;
 };
 

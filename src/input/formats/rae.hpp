@@ -8,6 +8,9 @@ namespace ticktape {
 /// raylib stops recording at this many events, without a word.
 inline constexpr std::uint64_t rae_capacity = 16384;
 
+/// raylib has room for no more, and its playback does not check.
+inline constexpr std::uint32_t raylib_gamepads = 4;
+
 /// An axis is stored times this. A trigger rests at -1.
 inline constexpr float rae_axis_scale = 32768;
 

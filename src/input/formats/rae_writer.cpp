@@ -18,6 +18,8 @@
 namespace ticktape {
 namespace {
 
+constexpr std::string_view of_further_players = "of further players' keyboards and mice";
+
 struct RaeKey {
     Key key;
     RaeEventType up;  ///< The type for down is the next.
@@ -59,7 +61,7 @@ public:
             stop_if_interrupted();
             const std::uint64_t before = events_;
             add_frame(input);
-            if (events_ == before && input.idle()) {
+            if (events_ == before && input.idle() && !input.dt) {
                 frame_ = end - 1;
             }
         }
@@ -101,15 +103,9 @@ private:
     }
 
     void add_frame(const Input& input) {
-        for (const auto& [key, up, code] : keys_) {
-            if (input.held(key) || held_.contains(key)) {
-                const auto type = static_cast<RaeEventType>(static_cast<std::int32_t>(up) +
-                                                            (input.held(key) ? 1 : 0));
-                emit(type, up == RaeEventType::pad_button_up ? std::array<std::int64_t, 3>{0, code}
-                                                             : std::array<std::int64_t, 3>{code});
-            }
+        for (std::uint32_t player = 1; player <= raylib_gamepads; ++player) {
+            add_keys(input.player(player).keys, player);
         }
-        held_ = input.keys;
 
         // Rounding the position and not the motion keeps fractions from adding up to an error.
         const Point before{to_parameter(x_), to_parameter(y_)};
@@ -123,10 +119,46 @@ private:
             static_cast<float>(wheel_) != input.wheel) {
             losses_.count("fraction", "of a pixel or a notch");
         }
-        std::for_each(input.axes.begin(), input.axes.end(),
-                      [this](const Axis& axis) { add_axis(axis); });
-        if (!input.edits.empty()) {
+        for (const Channel& channel : channels_of(input)) {
+            add_other_channel(channel, channel.get(input));
+        }
+        if (input.dt) {
+            losses_.count("frame time", "that the format has no place for");
+        }
+    }
+
+    void add_keys(const KeySet& held, std::uint32_t player) {
+        const KeySet before = std::exchange(held_[player - 1], held);
+        if (held.empty() && before.empty()) {
+            return;
+        }
+        for (const auto& [key, up, code] : keys_) {
+            if (!held.contains(key) && !before.contains(key)) {
+                continue;
+            }
+            const auto type = static_cast<RaeEventType>(static_cast<std::int32_t>(up) +
+                                                        (held.contains(key) ? 1 : 0));
+            if (up == RaeEventType::pad_button_up) {
+                emit(type, {player - 1, code});
+            } else if (player == 1) {
+                emit(type, {code});
+            } else if (held.contains(key)) {
+                losses_.count("value", of_further_players);
+            }
+        }
+    }
+
+    void add_other_channel(const Channel& channel, float value) {
+        if (channel.player() > raylib_gamepads) {
+            losses_.count("value", "of players past raylib's four gamepads");
+        } else if (channel.kind() == Channel::Kind::axis) {
+            add_axis(channel, value);
+        } else if (channel.kind() == Channel::Kind::action) {
+            losses_.count("value", "of actions; --remap action.NAME=KEY keeps one");
+        } else if (channel.kind() == Channel::Kind::edits) {
             losses_.count("tick", "of grid edits");
+        } else if (channel.is_motion() && channel.player() > 1) {
+            losses_.count("value", of_further_players);
         }
     }
 
@@ -141,16 +173,17 @@ private:
         wheel_ = wheel;
     }
 
-    void add_axis(const Axis& axis) {
+    void add_axis(const Channel& axis, float position) {
         const auto index = static_cast<std::size_t>(
-            std::find(pad_axes.begin(), pad_axes.end(), axis.name) - pad_axes.begin());
+            std::find(pad_axes.begin(), pad_axes.end(), axis.name()) - pad_axes.begin());
         if (index == pad_axes.size()) {
             losses_.count("value", "of axes that no gamepad has");
             return;
         }
         const double value =
-            (index < first_trigger_axis ? axis.value : 2.0 * axis.value - 1) * rae_axis_scale;
-        emit(RaeEventType::pad_axis, {0, static_cast<std::int64_t>(index), to_parameter(value)});
+            (index < first_trigger_axis ? position : 2.0 * position - 1) * rae_axis_scale;
+        emit(RaeEventType::pad_axis,
+             {axis.player() - 1, static_cast<std::int64_t>(index), to_parameter(value)});
         if (value != std::round(value)) {
             losses_.count("fraction", "of an axis's step of 1/32768");
         }
@@ -165,7 +198,7 @@ private:
     std::uint64_t events_ = 0;
     std::uint64_t frame_ = 0;  ///< The next to be written.
     std::optional<std::uint64_t> last_event_frame_;
-    KeySet held_;
+    std::array<KeySet, raylib_gamepads> held_{};  ///< For each player.
     double x_ = 0;
     double y_ = 0;
     std::int64_t wheel_ = 0;

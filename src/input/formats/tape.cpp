@@ -5,8 +5,6 @@
 // second streams the rest, which are in order. A pipe cannot be read twice and is kept whole.
 
 #include <algorithm>
-#include <cmath>
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -21,33 +19,34 @@
 namespace ticktape {
 namespace {
 
-/// The keys of plain `hold` lines. Their order means nothing, so any number of them cost the same.
+/// The buttons of plain `hold` lines. Their order means nothing, so any number of them cost the
+/// same.
 class Holds {
 public:
     void add(const TapeLine& line) {
-        for (std::size_t index = 0; index < Key::names.size(); ++index) {
-            if (line.effect.keys.contains(Key::at(index))) {
-                last_ticks_[index] = std::max(last_ticks_[index], line.last);
-            }
+        for (const Channel& button : line.buttons) {
+            std::uint64_t& last = last_ticks_[button];
+            last = std::max(last, line.last);
         }
     }
 
-    /// Holds the keys of `tick`, and lowers `change` to the first tick without one of them.
+    /// Holds the buttons of `tick`, and lowers `change` to the first tick without one of them.
     void apply(std::uint64_t tick, Input& input, std::uint64_t& change) {
         std::erase_if(last_ticks_, [tick](const auto& entry) { return entry.second < tick; });
-        for (const auto& [index, last] : last_ticks_) {
-            input.keys.set(Key::at(index));
+        for (const auto& [button, last] : last_ticks_) {
+            button.set(input, 1);
             change = std::min(change, last + 1);
         }
     }
 
 private:
-    std::map<std::size_t, std::uint64_t> last_ticks_;  ///< By `Key::index`.
+    std::map<Channel, std::uint64_t> last_ticks_;
 };
 
 class Tape final : public Recording {
 public:
-    explicit Tape(InputFile file) : name_(file.location().source), second_pass_(file.reopen()) {
+    Tape(InputFile file, RecordingOptions options)
+        : name_(file.location().source), options_(std::move(options)), second_pass_(file.reopen()) {
         survey(file);
     }
 
@@ -70,33 +69,68 @@ public:
         input.clear();
         holds_.apply(tick_, input, change);
         for (const auto& [number, line] : running_) {
-            line.apply(input);
+            apply(line, input);
             change = std::min(change, (line.period == 1 ? line.last : tick_) + 1);
-            if (!std::isfinite(input.mouse_dx) || !std::isfinite(input.mouse_dy) ||
-                !std::isfinite(input.wheel)) {
-                throw Error({name_, number}, "the motion adds up to infinity",
-                            "use smaller numbers");
-            }
+        }
+        if (!options_.reads_frame_times()) {
+            input.dt.reset();
         }
         retire_lines(change);
         return change - std::exchange(tick_, change);
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    /// A tape that speaks only in seconds suits any rate.
+    [[nodiscard]] std::optional<double> rate() const override {
+        return has_ticks_ || !options_.rate ? rate_ : rate_of_seconds();
+    }
 
 private:
+    [[nodiscard]] double rate_of_seconds() const {
+        if (options_.timing == Timing::resample) {
+            return rate_.value_or(options_.assumed_rate);
+        }
+        return options_.rate.value_or(rate_.value_or(usual_rate));
+    }
+
+    void apply(const TapeLine& line, Input& input) const {
+        try {
+            line.apply(input);
+        } catch (const Error& error) {
+            throw error.at({name_, line.number});
+        }
+    }
+
+    void take_rate(double rate) {
+        const double before = rate_of_seconds();
+        rate_ = rate;
+        if (has_seconds_ && rate_of_seconds() != before) {
+            throw Error("the rate comes after a line that has seconds", "state it at the top");
+        }
+    }
+
+    void note_use_of_time(const TapeLine& line) {
+        has_seconds_ = has_seconds_ || line.in_seconds;
+        has_ticks_ = has_ticks_ || !line.in_seconds;
+        if (line.verb == TapeVerb::dt && !std::exchange(has_dt_, true) && !options_.timing) {
+            options_.warn({name_, line.number},
+                          fmt::format("ignoring 'dt'; {}", unused_times_remedy));
+        }
+    }
+
     void survey(InputFile& file) {
         std::uint64_t latest_start = 0;
         std::optional<TapeLine> end;
         while (const std::optional<std::string_view> text = file.next_line()) {
             blame(file.location(), [&] {
                 if (const std::optional<double> rate = read_rate_comment(*text)) {
-                    rate_ = rate;
+                    take_rate(*rate);
                 }
-                std::optional<TapeLine> line = read_tape_line(*text, file.location().line);
+                std::optional<TapeLine> line =
+                    read_tape_line(*text, file.location().line, rate_of_seconds());
                 if (!line) {
                     return;
                 }
+                note_use_of_time(*line);
                 if (line->verb == TapeVerb::end && std::exchange(end, line)) {
                     throw Error("the tape has a second 'end'", "remove one");
                 }
@@ -127,7 +161,8 @@ private:
                 return;
             }
             const Location& where = second_pass_->location();
-            auto line = blame(where, [&] { return read_tape_line(*text, where.line); });
+            auto line =
+                blame(where, [&] { return read_tape_line(*text, where.line, rate_of_seconds()); });
             if (line && line->first >= streamed_start_) {
                 streamed_start_ = line->first;
                 waiting_.emplace(streamed_start_, std::move(*line));
@@ -151,6 +186,7 @@ private:
     }
 
     std::string name_;
+    RecordingOptions options_;
     std::optional<InputFile> second_pass_;
     std::uint64_t streamed_start_ = 0;
     std::multimap<std::uint64_t, TapeLine> waiting_;  ///< By the next tick at which they apply.
@@ -159,14 +195,17 @@ private:
     std::uint64_t tick_ = 1;                     ///< The next to be returned.
     std::uint64_t length_ = 0;
     std::optional<double> rate_;
+    bool has_ticks_ = false;    ///< Whether some line is in ticks.
+    bool has_seconds_ = false;  ///< Whether some line is in seconds.
+    bool has_dt_ = false;
 };
 
 }  // namespace
 
 const RecordingFormat tape_format = {
     ".tape", looks_like_tape_line,
-    [](InputFile file, const RecordingOptions&) -> std::unique_ptr<Recording> {
-        return std::make_unique<Tape>(std::move(file));
+    [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
+        return std::make_unique<Tape>(std::move(file), options);
     },
     start_tape};
 

@@ -28,71 +28,16 @@ constexpr auto verbs = std::to_array<Verb>({
     {"wheel", TapeVerb::wheel, "NOTCHES"},
     {"axis", TapeVerb::axis, "NAME VALUE"},
     {"set", TapeVerb::set, "X Y STATE"},
+    {"dt", TapeVerb::dt, "SECONDS"},
     {"end", TapeVerb::end, ""},
 });
 
-/// Removes `FIRST`, `FIRST-LAST` or `FIRST-LAST/PERIOD` from `text`. It may have blanks in it.
-std::string_view take_ticks(std::string_view& text) {
-    const std::string_view all = trim(text);
-    text = all;
-    for (std::string_view rest = all; !rest.empty(); text = rest) {
-        const char first = take_word(rest).front();
-        if (!is_digit(first) && first != '-' && first != '/') {
-            break;
-        }
-    }
-    return trim(all.substr(0, all.size() - text.size()));
-}
-
-void read_ticks(std::string_view text, TapeLine& line) {
-    const std::size_t slash = text.find('/');
-    const std::string_view range = text.substr(0, slash);
-    const std::size_t dash = range.find('-', 1);
-    line.first = read_count(trim(range.substr(0, dash)), "the tick", 1);
-    line.last = dash == std::string_view::npos
-                    ? line.first
-                    : read_count(trim(range.substr(dash + 1)), "the last tick", 1);
-    if (line.last < line.first) {
-        throw Error(fmt::format("the ticks {} are out of order", quote(range)),
-                    "write the earlier one first");
-    }
-    if (slash != std::string_view::npos) {
-        if (dash == std::string_view::npos) {
-            throw Error(fmt::format("{} has no last tick", quote(text)), "write FIRST-LAST/PERIOD");
-        }
-        line.period = read_count(trim(text.substr(slash + 1)), "the period", 1);
-    }
-}
-
-/// An axis may have any name, but a word on a tape has no blank and no `#`.
-std::string encode_name(std::string_view name) {
-    std::string word;
-    for (const char c : name) {
-        const auto byte = static_cast<std::uint8_t>(c);
-        word +=
-            byte <= ' ' || c == '#' || c == '%' ? fmt::format("%{:02X}", byte) : std::string(1, c);
-    }
-    return word;
-}
-
-std::string decode_name(std::string_view word) {
-    std::string name;
-    for (std::size_t i = 0; i < word.size(); ++i) {
-        const auto code = word[i] == '%' && i + 2 < word.size()
-                              ? parse_word(fmt::format("0x{}", word.substr(i + 1, 2)))
-                              : std::nullopt;
-        name += code ? static_cast<char>(*code) : word[i];
-        i += code ? 2U : 0U;
-    }
-    return name;
-}
-
-Input read_effect(TapeVerb verb, std::span<const std::string_view> arguments) {
-    Input effect;
-    switch (verb) {
+void read_effect(std::span<const std::string_view> arguments, TapeLine& line) {
+    Input& effect = line.effect;
+    switch (line.verb) {
         case TapeVerb::hold:
             for (const std::string_view name : arguments) {
-                effect.keys.set(read_key(name));
+                line.buttons.push_back(read_button_control(name));
             }
             break;
         case TapeVerb::move:
@@ -102,96 +47,135 @@ Input read_effect(TapeVerb verb, std::span<const std::string_view> arguments) {
         case TapeVerb::wheel: effect.wheel = read_finite<float>(arguments[0], "the wheel"); break;
         case TapeVerb::axis:
             effect.axes = {
-                {decode_name(arguments[0]), read_finite<float>(arguments[1], "the axis")}};
+                {name_of_word(arguments[0]), read_finite<float>(arguments[1], "the axis")}};
             break;
         case TapeVerb::set:
             effect.edits = {{read_point(arguments[0], arguments[1]), read_cell(arguments[2])}};
             break;
+        case TapeVerb::dt: effect.dt = read_frame_time(arguments[0]); break;
         case TapeVerb::end: break;
     }
-    return effect;
+}
+
+void read_arguments(const Verb& verb, std::string text, TapeLine& line) {
+    const bool is_hold = line.verb == TapeVerb::hold;
+    if (is_hold) {
+        std::ranges::replace(text, ',', ' ');
+    }
+    std::vector<std::string_view> arguments = words(text);
+    const bool is_motion = line.verb == TapeVerb::move || line.verb == TapeVerb::wheel;
+    if (is_motion && !arguments.empty()) {
+        if (const std::optional<std::uint32_t> player = read_player(arguments.front())) {
+            line.player = *player;
+            arguments.erase(arguments.begin());
+        }
+    }
+    if (is_hold ? arguments.empty() : arguments.size() != words(verb.arguments).size()) {
+        throw Error(
+            fmt::format("'{}' has {}", verb.name, count_of(arguments.size(), "argument")),
+            fmt::format("write '{}'", trim(fmt::format("{} {}", verb.name, verb.arguments))));
+    }
+    read_effect(arguments, line);
+}
+
+void add_motion_of(const TapeLine& line, Input& own) {
+    // Adding to 0 would lose the sign of -0.
+    const auto add = [](float& total, float part) {
+        total = total == 0 ? part : total + part;
+        if (!std::isfinite(total)) {
+            throw Error("the motion adds up to infinity", "use smaller numbers");
+        }
+    };
+    if (line.verb == TapeVerb::move) {
+        add(own.mouse_dx, line.effect.mouse_dx);
+        add(own.mouse_dy, line.effect.mouse_dy);
+    } else if (line.verb == TapeVerb::wheel) {
+        add(own.wheel, line.effect.wheel);
+    }
+}
+
+void describe_motion(const Input& own, std::uint32_t player, std::vector<std::string>& actions) {
+    const auto is_set = [](float value) { return value != 0 || std::signbit(value); };
+    const std::string who = player == 1 ? "" : fmt::format("p{} ", player);
+    if (is_set(own.mouse_dx) || is_set(own.mouse_dy)) {
+        actions.push_back(
+            fmt::format("move {}{} {}", who, spelled(own.mouse_dx), spelled(own.mouse_dy)));
+    }
+    if (is_set(own.wheel)) {
+        actions.push_back(fmt::format("wheel {}{}", who, spelled(own.wheel)));
+    }
 }
 
 }  // namespace
 
 void TapeLine::apply(Input& input) const {
-    input.keys |= effect.keys;
-    // Adding to 0 would lose the sign of -0.
-    const auto add = [](float& total, float part) { total = total == 0 ? part : total + part; };
-    if (verb == TapeVerb::move) {
-        add(input.mouse_dx, effect.mouse_dx);
-        add(input.mouse_dy, effect.mouse_dy);
-    } else if (verb == TapeVerb::wheel) {
-        add(input.wheel, effect.wheel);
+    for (const Channel& button : buttons) {
+        button.set(input, 1);
+    }
+    if (player == 1) {
+        add_motion_of(*this, input);
+    } else {
+        Input own = input.player(player);
+        add_motion_of(*this, own);
+        input.set_player(player, std::move(own));
     }
     for (const Axis& axis : effect.axes) {
         input.set_axis(axis.name, axis.value);
     }
     input.edits.insert(input.edits.end(), effect.edits.begin(), effect.edits.end());
+    if (effect.dt) {
+        input.dt = effect.dt;
+    }
 }
 
 std::vector<std::string> tape_actions(const Input& input) {
-    const auto is_set = [](float value) { return value != 0 || std::signbit(value); };
     std::vector<std::string> actions;
-    if (!input.keys.empty()) {
-        actions.push_back("hold " + key_names(input.keys));
+    for (const Channel& button : buttons_of(input)) {
+        actions.resize(1, "hold");
+        actions.front().append(" ").append(button.control_name());
     }
-    if (is_set(input.mouse_dx) || is_set(input.mouse_dy)) {
-        actions.push_back(
-            fmt::format("move {} {}", spelled(input.mouse_dx), spelled(input.mouse_dy)));
+    for (std::uint32_t player = 1; player <= input.others.size() + 1; ++player) {
+        describe_motion(input.player(player), player, actions);
     }
-    if (is_set(input.wheel)) {
-        actions.push_back("wheel " + spelled(input.wheel));
-    }
-    for (const Axis& axis : input.axes) {
-        actions.push_back(fmt::format("axis {} {}", encode_name(axis.name), spelled(axis.value)));
+    for (const Axis& axis : axes_of_all(input)) {
+        actions.push_back(fmt::format("axis {} {}", name_as_word(axis.name), spelled(axis.value)));
     }
     for (const CellEdit& edit : input.edits) {
         actions.push_back("set " + edit_text(edit));
+    }
+    if (input.dt) {
+        actions.push_back("dt " + spelled(*input.dt));
     }
     return actions;
 }
 
 bool looks_like_tape_line(std::string_view text) {
-    return !take_ticks(text).empty() && find_named(verbs, take_word(text)) != nullptr;
+    return !take_tape_ticks(text).empty() && find_named(verbs, take_word(text)) != nullptr;
 }
 
-std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t number) {
+std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t number, double rate) {
     text = trim(text.substr(0, text.find('#')));
     if (text.empty()) {
         return std::nullopt;
     }
-    TapeLine line;
-    line.number = number;
-    const std::string_view ticks = take_ticks(text);
+    const std::string_view ticks = take_tape_ticks(text);
     if (ticks.empty()) {
         throw Error(fmt::format("{} does not start with a tick", quote(text)),
                     "write a line like '1-90 hold w', or start a comment with #");
     }
-    read_ticks(ticks, line);
-
     const std::string_view name = take_word(text);
     const Verb* const verb = find_named(verbs, name);
+    const bool is_end = verb != nullptr && verb->verb == TapeVerb::end;
+    TapeLine line;
+    static_cast<TapeTicks&>(line) =
+        is_end ? read_tape_end(ticks, rate) : read_tape_ticks(ticks, rate);
     if (verb == nullptr) {
         throw Error(name.empty() ? "nothing follows the ticks" : "unknown action " + quote(name),
                     suggest(name, names_of(verbs)));
     }
+    line.number = number;
     line.verb = verb->verb;
-    std::string spaced(text);
-    if (line.verb == TapeVerb::hold) {
-        std::replace(spaced.begin(), spaced.end(), ',', ' ');
-    }
-    const std::vector<std::string_view> arguments = words(spaced);
-    if (line.verb == TapeVerb::hold ? arguments.empty()
-                                    : arguments.size() != words(verb->arguments).size()) {
-        throw Error(
-            fmt::format("'{}' has {}", verb->name, count_of(arguments.size(), "argument")),
-            fmt::format("write '{}'", trim(fmt::format("{} {}", verb->name, verb->arguments))));
-    }
-    if (line.verb == TapeVerb::end && line.first != line.last) {
-        throw Error("'end' has a range of ticks", "give it one tick");
-    }
-    line.effect = read_effect(line.verb, arguments);
+    read_arguments(*verb, std::string(text), line);
     return line;
 }
 

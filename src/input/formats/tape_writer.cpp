@@ -29,11 +29,10 @@ public:
 
     void add(const Input& input, std::uint64_t ticks) override {
         Input motion = input;
-        motion.keys = {};
         motion.edits.clear();
-        const std::string held = key_names(input.keys);
-        for (const std::string_view key : words(held)) {
-            note(fmt::format("hold {}", key), ticks);
+        for (const Channel& button : buttons_of(input)) {
+            note("hold " + button.control_name(), ticks);
+            button.set(motion, 0);
         }
         for (const std::string& action : tape_actions(motion)) {
             note(action, ticks);
@@ -97,7 +96,7 @@ private:
     void write_lines() {
         for (std::size_t i = 0; i < lines_.size(); ++i) {
             Line& line = lines_[i];
-            // Keys that are held over the same ticks share a line.
+            // Buttons that are held over the same ticks share a line.
             for (std::size_t j = i + 1; j < lines_.size() && lines_[j].first == line.first; ++j) {
                 if (line.actions.starts_with("hold") && lines_[j].actions.starts_with("hold") &&
                     lines_[j].last == line.last) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/process/child_process.hpp"
+#include "run/exec/program_failure.hpp"
 #include "run/loop/run.hpp"
 #include "verify/expect/verifier.hpp"
 
@@ -25,6 +25,8 @@ public:
                const Warn& warn);
 
     [[nodiscard]] Table& table() { return run_; }
+
+    [[nodiscard]] const Subject& subject() const { return *subject_; }
 
     /// The table as a CSV file of that name, which is made as it is read. The run must outlive it.
     [[nodiscard]] InputFile as_file(std::string name);

@@ -6,6 +6,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/text.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "table/copy_table.hpp"
 #include "verify/diff/diff.hpp"
@@ -102,13 +103,15 @@ bool Failure::is_time_out() const {
 }
 
 FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectation> expectations,
-                             std::span<const ModelType> models, const DiffOptions& flags)
+                             std::span<const ModelType> models, const DiffOptions& flags,
+                             ProgramPool* pool)
     : scenario_(scenario),
       expectations_(expectations),
       models_(models),
       plan_(searching_plan(scenario)),
       comparison_(choose_comparison(scenario, models, flags)) {
     comparison_.stop_at_first = true;
+    plan_.pool = pool;
     const Against& against = scenario.criteria.against;
     const bool is_reimplementation = reimplements_model(scenario, models);
     if (!against.given() && !is_reimplementation) {
@@ -143,6 +146,19 @@ Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
                         text + '\n'},
                 {}};
     }
+}
+
+bool FailureFinder::has_reused_process() const {
+    return plan_.pool != nullptr && plan_.pool->has_reused();
+}
+
+FailureFinder FailureFinder::afresh() const {
+    FailureFinder fresh = *this;
+    fresh.plan_.pool = nullptr;
+    if (fresh.rival_) {
+        fresh.rival_->pool = nullptr;
+    }
+    return fresh;
 }
 
 Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) const {

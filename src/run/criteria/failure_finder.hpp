@@ -40,9 +40,10 @@ struct Examination {
 class FailureFinder {
 public:
     /// The scenario's own recording is not used, nor the length that goes with that. It and
-    /// `expectations` must outlive the finder. Throws Error.
+    /// `expectations` must outlive the finder, and so must `pool`, which may be null. Throws Error.
     FailureFinder(const Scenario& scenario, std::span<const Expectation> expectations,
-                  std::span<const ModelType> models, const DiffOptions& flags);
+                  std::span<const ModelType> models, const DiffOptions& flags,
+                  ProgramPool* pool = nullptr);
 
     /// Whether any input could fail, other than by crashing a program.
     [[nodiscard]] bool has_criteria() const {
@@ -53,6 +54,12 @@ public:
 
     /// Many threads may call it at once. Throws Error.
     [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning) const;
+
+    /// Whether some examination has had a process that had run before.
+    [[nodiscard]] bool has_reused_process() const;
+
+    /// A finder that starts a process for each run.
+    [[nodiscard]] FailureFinder afresh() const;
 
     /// About what an examination takes, in ticks of a model alone.
     [[nodiscard]] std::uint64_t cost(std::uint64_t ticks) const;

@@ -8,7 +8,9 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/exec/program_variables.hpp"
+#include "run/exec/rollback_rows.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 
@@ -19,12 +21,27 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
     : warn_(std::move(warn)) {
     warn_of_idle_flags(scenario, warn_);
     const RecordingOutline outline = write_input(scenario, plan);
-    last_tick_ = outline.ticks;
+    last_tick_ = job_.ticks = outline.ticks;
+    clock_.emplace(outline);
     const SubjectChoice& choice = plan.subject;
-    child_ = start_child(
-        {*choice.command, input_.path(),
-         program_variables(scenario, choice, find_chosen_model(scenario, models), outline),
-         choice.timeout});
+    const ProgramCall call{
+        *choice.command,
+        program_variables(scenario, choice, find_chosen_model(scenario, models), outline),
+        choice.fail_on, choice.timeout};
+    if (plan.pool != nullptr && !choice.is_fresh) {
+        run_ = plan.pool->run(call, job_);
+    } else {
+        run_ = std::make_unique<ProgramRun>(
+            std::make_shared<ProgramProcess>(call, job_, Lifetime::one_run));
+    }
+    for (const std::string& warning : run_->warnings()) {
+        warn_(scenario.file, warning);
+    }
+    start_reading(scenario, plan);
+    make_columns();
+}
+
+void ProgramSubject::start_reading(const Scenario& scenario, const RunPlan& plan) {
     try {
         TableOptions options = plan.table;
         options.keeps_vectors = true;
@@ -37,7 +54,7 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
             options.entity = entity_name;
             options.requires_entity = false;
         }
-        rows_.emplace(InputFile({"its output"}, borrow(*child_)), options);
+        rows_.emplace(InputFile({"its output"}, borrow(*run_)), options);
     } catch (const Error& error) {
         throw bad_output(error);
     }
@@ -45,12 +62,19 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
         warn_({}, rows_->doubt());
     }
     if (!read_tick()) {
-        throw child_->failure("short trace", "printed a header and no rows");
+        throw run_->failure("short trace", "printed a header and no rows");
     }
     shows_start_ = rows_->tick().moment().tick == 0;
     if (last_tick_ == 0) {
         require_start();
     }
+}
+
+void ProgramSubject::make_columns() {
+    const std::span<const Column> printed = rows_->columns().all();
+    std::vector<Column> columns(printed.begin(), printed.end());
+    add_time_column(columns, [this] { return clock_->seconds_at(tick_, job_.input.path()); });
+    columns_ = ColumnSet(std::move(columns));
 }
 
 RecordingOutline ProgramSubject::write_input(const Scenario& scenario, const RunPlan& plan) {
@@ -63,17 +87,22 @@ RecordingOutline ProgramSubject::write_input(const Scenario& scenario, const Run
     if (!has_input(scenario, plan) && !plan.ticks) {
         throw no_length(scenario);
     }
-    const std::unique_ptr<Sink> sink = open_log(input_.path(), 0);
-    return write_recording(scenario, plan,
-                           {.start_writer = start_input_csv,
-                            .sink = *sink,
-                            .name = {input_.path().string()},
-                            .states_rate = false},
-                           warn_);
+    const std::unique_ptr<Sink> file = open_log(job_.input.path(), 0);
+    const std::unique_ptr<Sink> rollbacks =
+        plan.rollback_depth > 0 ? with_rollbacks(*file, plan.rollback_depth) : nullptr;
+    Sink& sink = rollbacks ? *rollbacks : *file;
+    RecordingOutline outline = write_recording(scenario, plan,
+                                               {.start_writer = start_program_input,
+                                                .sink = sink,
+                                                .name = {job_.input.path().string()},
+                                                .states_rate = false},
+                                               warn_);
+    sink.finish();
+    return outline;
 }
 
 std::vector<Column> ProgramSubject::select(std::string_view pattern) const {
-    ColumnPicker picker(rows_->columns(), key_columns());
+    ColumnPicker picker(columns_, key_columns());
     if (!picker.pick(pattern)) {
         throw no_such_column(pattern, rows_->columns(), "name one that the program prints");
     }
@@ -82,7 +111,7 @@ std::vector<Column> ProgramSubject::select(std::string_view pattern) const {
 
 std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
     const SourcedText list = choice.list.value_or(SourcedText{"*", {}});
-    ColumnPicker picker(rows_->columns(), key_columns());
+    ColumnPicker picker(columns_, key_columns());
     for (const std::string_view pattern : split(list.text, ',')) {
         if (picker.pick(pattern)) {
             continue;
@@ -95,9 +124,10 @@ std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
         warn_(list.where, cause);
     }
     std::vector<Column> columns = as_printed(picker, list.text);
-    if (columns.empty() && list.text != tick_name) {
-        throw child_->failure("no columns",
-                              "printed the tick and none of the columns that are wanted");
+    if (std::ranges::all_of(columns, &Column::needs_full_name) && list.text != tick_name &&
+        list.text != time_column_name) {
+        throw run_->failure("no columns",
+                            "printed the tick and none of the columns that are wanted");
     }
     if (find_named(columns, tick_name) != nullptr) {
         throw Error(list.where, "the program prints a column 'tick' that is not its key",
@@ -109,7 +139,7 @@ std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
 /// The entity's name comes first, if it is needed, and a vector in one cell stays so.
 std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
                                                std::string_view list) const {
-    const ColumnSet& all = rows_->columns();
+    const ColumnSet& all = columns_;
     const std::vector<std::size_t>& picked = picker.indexes();
     const auto is_asked_for = [&](const Column& column) {
         return std::ranges::any_of(split(list, ','), [&](std::string_view pattern) {
@@ -125,8 +155,9 @@ std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
         }
     }
     for (const std::size_t index : picked) {
-        if (const auto whole = rows_->whole_of(index);
-            !whole || std::ranges::count(picked, *whole) == 0) {
+        const std::optional<std::size_t> whole =
+            index < rows_->columns().size() ? rows_->whole_of(index) : std::nullopt;
+        if (!whole || std::ranges::count(picked, *whole) == 0) {
             columns.push_back(all[index]);
         }
     }
@@ -154,7 +185,7 @@ bool ProgramSubject::advance(std::uint64_t target) {
     }
     const bool first_row_is_unused = tick_ == 0 && !shows_start_;
     if (!first_row_is_unused && !read_tick()) {
-        throw child_->failure(
+        throw run_->failure(
             "short trace",
             fmt::format("printed a short trace: it ends at tick {} of {}", tick_, last_tick_));
     }
@@ -169,8 +200,8 @@ bool ProgramSubject::advance(std::uint64_t target) {
 
 void ProgramSubject::finish() {
     if (read_tick()) {
-        throw child_->failure("long trace",
-                              fmt::format("printed rows after the last tick, {}", tick_));
+        throw run_->failure("long trace",
+                            fmt::format("printed rows after the last tick, {}", tick_));
     }
 }
 
@@ -183,7 +214,7 @@ void ProgramSubject::require_start() {
 bool ProgramSubject::read_tick() {
     try {
         const bool has_tick = rows_->next_tick();
-        child_->note_progress();
+        run_->note_progress();
         return has_tick;
     } catch (const Error& error) {
         throw bad_output(error);
@@ -192,12 +223,12 @@ bool ProgramSubject::read_tick() {
 
 /// What goes wrong in reading the program's output is the program's fault.
 ProgramFailure ProgramSubject::bad_output(const Error& error) {
-    return child_->failure("bad output", fmt::format("printed no sound trace: {}", error.what()));
+    return run_->failure("bad output", fmt::format("printed no sound trace: {}", error.what()));
 }
 
 ProgramFailure ProgramSubject::wrong_tick(std::uint64_t due) {
-    return child_->failure("wrong tick", fmt::format("printed tick {} where tick {} was due",
-                                                     rows_->tick().moment().text(), due));
+    return run_->failure("wrong tick", fmt::format("printed tick {} where tick {} was due",
+                                                   rows_->tick().moment().text(), due));
 }
 
 }  // namespace ticktape

@@ -10,18 +10,18 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/scratch_file.hpp"
-#include "base/process/child_process.hpp"
+#include "run/exec/program_clock.hpp"
+#include "run/exec/program_run.hpp"
 #include "run/loop/subject.hpp"
 #include "table/files/file_table.hpp"
 
 namespace ticktape {
 
-/// It gets the input as a file and prints a trace, which is read as any engine's would be. It may
+/// It gets the input as a file and gives a trace, which is read as any engine's would be. It may
 /// leave out every row that nothing needs.
 class ProgramSubject final : public Subject {
 public:
-    /// Starts the program, and waits for its first row.
+    /// Runs the program, and reads its first row.
     ProgramSubject(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
                    Warn warn);
 
@@ -38,9 +38,12 @@ public:
     [[nodiscard]] bool shows_start() const override { return shows_start_; }
     void require_start() override;
     [[nodiscard]] bool can_pass_over_rows() const override { return false; }
+    [[nodiscard]] std::string end_of_stderr() const override { return run_->end_of_stderr(); }
 
 private:
     RecordingOutline write_input(const Scenario& scenario, const RunPlan& plan);
+    void start_reading(const Scenario& scenario, const RunPlan& plan);
+    void make_columns();
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;
@@ -49,9 +52,11 @@ private:
     [[nodiscard]] ProgramFailure wrong_tick(std::uint64_t due);
 
     Warn warn_;
-    ScratchFile input_{".csv"};
-    std::unique_ptr<ChildProcess> child_;
+    Job job_;
+    std::unique_ptr<ProgramRun> run_;
+    std::optional<ProgramClock> clock_;
     std::optional<FileTable> rows_;
+    ColumnSet columns_;  ///< Those of the rows, and then the time.
     bool shows_start_ = false;
     std::uint64_t tick_ = 0;
     std::uint64_t last_tick_ = 0;

@@ -51,8 +51,7 @@ void add_parameters(std::vector<std::string>& variables, const SubjectChoice& ch
 std::vector<std::string> program_variables(const Scenario& scenario, const SubjectChoice& choice,
                                            const ModelType* model,
                                            const RecordingOutline& outline) {
-    std::vector<std::string> variables = {"TICKTAPE_RATE=" + spelled(*outline.rate),
-                                          "TICKTAPE_TICKS=" + spelled(outline.ticks)};
+    std::vector<std::string> variables = {"TICKTAPE_RATE=" + spelled(*outline.rate)};
     for (const auto& [name, given] :
          {std::pair{"MODEL", &choice.model}, {"PRESET", &choice.preset}}) {
         if (*given) {

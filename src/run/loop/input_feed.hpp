@@ -17,8 +17,8 @@ namespace ticktape {
 class InputFeed {
 public:
     /// `recording` may be null.
-    InputFeed(std::unique_ptr<Recording> recording, const ModelInfo& model)
-        : recording_(std::move(recording)), usage_(model) {}
+    InputFeed(std::unique_ptr<Recording> recording, const ModelInfo& model, RunClock clock)
+        : recording_(std::move(recording)), usage_(model), clock_(clock) {}
 
     /// That of the next tick, if any are left; otherwise that of the last.
     [[nodiscard]] const Input& input() const { return input_; }
@@ -31,6 +31,7 @@ public:
         if (std::exchange(is_fresh_, false) && history_) {
             add_to_history(*history_, input_, ticks_used_ + 1);
         }
+        clock_.advance(input_, ticks);
         ticks_left_ -= ticks;
         ticks_used_ += ticks;
     }
@@ -47,11 +48,15 @@ public:
     /// Call it when no ticks are left. False if the recording is over. Throws Error.
     bool fetch();
 
+    /// The time of the ticks that have been used.
+    [[nodiscard]] RunClock& clock() { return clock_; }
+
     [[nodiscard]] const InputUsage& usage() const { return usage_; }
 
 private:
     std::unique_ptr<Recording> recording_;
     InputUsage usage_;
+    RunClock clock_;
     Input input_;
     std::uint64_t ticks_left_ = 0;
     std::uint64_t ticks_used_ = 0;

@@ -1,5 +1,6 @@
 #include "run/loop/input_history.hpp"
 
+#include "input/channel.hpp"
 #include "input/terms.hpp"
 #include "sim/model/state_hash.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 /// 0 for no input.
 Digest digest_of_input(const Input& input) {
-    if (input.idle()) {
+    if (input.idle() && !input.dt) {
         return {};
     }
     Digest digest = digest_of(key_names(input.keys));
@@ -18,7 +19,7 @@ Digest digest_of_input(const Input& input) {
     add(input.mouse_dx);
     add(input.mouse_dy);
     add(input.wheel);
-    for (const Axis& axis : input.axes) {
+    for (const Axis& axis : axes_of_all(input)) {
         add(digest_of(axis.name));
         add(axis.value);
     }
@@ -26,6 +27,19 @@ Digest digest_of_input(const Input& input) {
         add(edit.position.x);
         add(edit.position.y);
         add(static_cast<std::uint64_t>(edit.cell));
+    }
+    // Stored snapshots have the digest of the above, so what follows adds to it only if it is
+    // there.
+    for (const Channel& channel : channels_of(input)) {
+        const bool is_further = channel.player() > 1 && channel.kind() != Channel::Kind::axis;
+        if (is_further || channel.kind() == Channel::Kind::action) {
+            add(digest_of(channel.control_name()));
+            add(static_cast<std::uint64_t>(channel.kind()));
+            add(channel.get(input));
+        }
+    }
+    if (input.dt) {
+        add(*input.dt);
     }
     return digest;
 }

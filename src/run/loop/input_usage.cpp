@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "input/terms.hpp"
+#include "input/channel.hpp"
 
 namespace ticktape {
 
@@ -16,29 +16,24 @@ std::string InputUsage::warning() const {
     }
     return fmt::format(
         "the model {} uses none of the recorded input ({}); `models {}` lists its controls, and "
-        "--remap FROM=TO renames keys",
+        "--remap FROM=TO renames them",
         model_.name, printable(fmt::format("{}", fmt::join(unused_, " "))), model_.name);
 }
 
 void InputUsage::note(const Input& input) {
-    const std::string held = key_names(input.keys);
-    const std::vector<std::string_view> keys = words(held);
-    std::vector<std::string> names(keys.begin(), keys.end());
-    if (input.mouse_dx != 0 || input.mouse_dy != 0) {
-        names.emplace_back("mouse");
-    }
-    if (input.wheel != 0) {
-        names.emplace_back("wheel");
-    }
-    for (const Axis& axis : input.axes) {
-        names.push_back("axis." + axis.name);
+    std::vector<std::string> names;
+    for (const Channel& channel : channels_of(input)) {
+        if (channel.kind() != Channel::Kind::edits) {
+            names.push_back(channel.control_name());
+        }
     }
     // A model that lists no controls may still have some.
     settled_ = !input.edits.empty() || model_.controls.empty();
     for (const std::string& name : names) {
         for (const Control& control : model_.controls) {
-            const std::vector<std::string_view> inputs = words(control.inputs);
-            settled_ = settled_ || std::find(inputs.begin(), inputs.end(), name) != inputs.end();
+            for (const std::string_view listed : words(control.inputs)) {
+                settled_ = settled_ || equal_ignoring_case(listed, name);
+            }
         }
         if (unused_.size() < 32 &&
             std::find(unused_.begin(), unused_.end(), name) == unused_.end()) {

@@ -13,6 +13,7 @@
 namespace ticktape {
 
 void ModelSubject::expect_snapshots() {
+    require_savable(*simulation_);
     if (resumed_) {
         return;
     }
@@ -27,14 +28,16 @@ void ModelSubject::expect_snapshots() {
 
 void ModelSubject::save(Sink& sink, const TraceProgress& progress) {
     BlockWriter out(sink);
+    const RunClock& clock = feed_->clock();
     write_header({setup_->identity(start_hash_), tick_, digests_->chain(), circuit_.bits_read(),
-                  progress, feed_->history()},
+                  progress, feed_->history(), clock.uneven_seconds()},
                  out);
-    write_state(simulation_->state(), out);
+    write_state(*simulation_, out);
     out.finish();
 }
 
 void ModelSubject::load_snapshot(const Resume& resume) {
+    require_savable(*simulation_);
     BlockReader in(resume.snapshot.open());
     const SnapshotHeader& header = resumed_.emplace(read_header(in));
     start_hash_ = resume.is_bare ? header.identity.start : hash();
@@ -42,7 +45,7 @@ void ModelSubject::load_snapshot(const Resume& resume) {
 
     // The state goes into a model object that has seen nothing else, as it does in `synctest`.
     simulation_ = setup_->create();
-    read_state(simulation_->state(), setup_->grid_memory(), in);
+    read_state(*simulation_, setup_->grid_memory(), in);
     in.finish();
     digests_.emplace(*simulation_).resume_chain(header.chain);
 }
@@ -61,6 +64,9 @@ void ModelSubject::skip_to_snapshot(bool is_bare) {
         throw Error(
             fmt::format("the snapshot is of tick {}, and this run ends at tick {}", target, tick_),
             "pass --ticks, which counts from tick 0");
+    }
+    if (resumed_->seconds) {
+        feed_->clock().resume(*resumed_->seconds);
     }
     if (is_bare) {
         feed_->keep_history(resumed_->input);

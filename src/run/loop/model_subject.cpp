@@ -70,13 +70,14 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     if (!recording && !end_) {
         throw no_length(scenario);
     }
-    feed_.emplace(std::move(recording), model);
+    feed_.emplace(std::move(recording), model, RunClock(rate, scenario.input.is_uneven()));
     if (resumed_) {
         blame(scenario.resume.snapshot.name(), [&] { skip_to_snapshot(scenario.resume.is_bare); });
     }
 
     columns_.emplace(model, *simulation_, *digests_, static_cast<bool>(scenario.scene),
-                     circuit_.columns(), plan.table.entity);
+                     circuit_.columns(), plan.table.entity,
+                     [this] { return feed_->clock().seconds(); });
 }
 
 bool ModelSubject::advance(std::uint64_t target) {
@@ -117,7 +118,7 @@ std::uint64_t ModelSubject::ticks_at_once(std::uint64_t target) const {
     }
     const std::uint64_t stop = std::min({target, last_tick(), circuit_.next_tick(tick_)});
     const std::uint64_t ticks = std::min(stop - tick_, feed_->ticks_left());
-    const bool can_leap = simulation_->can_leap() && input.idle();
+    const bool can_leap = simulation_->can_leap() && input.idle() && !input.dt;
     return can_leap ? ticks : std::min(ticks, most_ticks_in_step);
 }
 

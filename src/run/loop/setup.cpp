@@ -41,10 +41,16 @@ Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelT
       file_(scenario.file),
       rate_(rate),
       settings_(choose_settings(choice, model)),
-      context_{1 / static_cast<float>(rate), std::move(engine), nullptr} {
+      context_{step_of(rate), std::move(engine), nullptr} {
     if (scenario.scene && !model.takes_scene) {
         throw Error(scenario.scene.file().where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
+    }
+    if (scenario.input.is_uneven() && !model.takes_dt) {
+        throw Error(scenario.file,
+                    fmt::format("the model {} takes only ticks of one length", model.name),
+                    "use --timing resample without jitter; or set `takes_dt` in its ModelInfo, and "
+                    "step by `context.dt_of(input)`");
     }
     context_.scene = scenario.scene.get();
 }

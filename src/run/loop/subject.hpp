@@ -51,9 +51,15 @@ public:
     /// Whether rows that nobody reads need not be made. A program owes them all the same.
     [[nodiscard]] virtual bool can_pass_over_rows() const = 0;
 
+    /// The last lines that an outside program has written to stderr, each after a line end.
+    [[nodiscard]] virtual std::string end_of_stderr() const { return ""; }
+
     /// Nothing without an `until`.
     [[nodiscard]] virtual std::optional<GoalOutcome> outcome() const { return std::nullopt; }
 };
+
+/// Warns that a trace which may become a golden is from a run with those lines of stderr.
+std::string stderr_note(std::string_view lines);
 
 /// The plan's outside program if it has one, and otherwise its model. `scenario` must outlive it.
 std::unique_ptr<Subject> start_subject(const Scenario& scenario, const RunPlan& plan,

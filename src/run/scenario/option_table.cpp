@@ -28,6 +28,20 @@ void set_offset(Draft draft, Given given) {
     draft.input.second_offset = std::llround(seconds * microseconds_per_second);
 }
 
+void set_rate(Draft draft, Given given) {
+    draft.input.rate = read_rate(given.text);
+    if (!given.sourced().from_flag()) {
+        draft.input.replay_rate = draft.input.rate;
+    }
+}
+
+void set_timing(Draft draft, Given given) {
+    draft.input.timing = read_timing(given.text);
+    if (!given.sourced().from_flag()) {
+        draft.input.replay_resamples = draft.input.timing == Timing::resample;
+    }
+}
+
 void set_engine(Draft draft, Given given) {
     require_engine(given.text);
     draft.plan.engine.name = given.text;
@@ -51,6 +65,8 @@ constexpr Prerequisite a_program{"--exec",
                                  [](Scenario& s) { return s.plan.subject.command.has_value(); }};
 constexpr Prerequisite a_recording{
     "a recording", [](Scenario& s) { return static_cast<bool>(s.input.recording); }};
+constexpr Prerequisite some_jitter{"--jitter",
+                                   [](Scenario& s) { return s.input.jitter.has_value(); }};
 constexpr Prerequisite a_pattern{"a pattern",
                                  [](Scenario& s) { return static_cast<bool>(s.circuit.pattern); }};
 constexpr Prerequisite serial_bits{"a port or a read-out that is fed or read over time",
@@ -66,15 +82,28 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      [](Draft d, Given g) { d.plan.subject.assignments.push_back(g.sourced()); }},
 
     {"exec", "", Group::program, Type::text, "COMMAND",
-     "An outside program in place of the model; it reads input and prints a trace",
+     "An outside program in place of the model; it reads input and gives a trace",
      [](Draft d, Given g) { d.plan.subject.command = g.text; }},
     {"timeout", "", Group::program, Type::text, "SECONDS",
      "How long that may take for one run (default 60)",
      [](Draft d, Given g) { d.plan.subject.timeout = read_seconds(g.text); }, &a_program},
+    {"fail-on", "fail_on", Group::program, Type::regex, "REGEX",
+     "A line of its log that matches fails the run",
+     [](Draft d, Given g) { d.plan.subject.fail_on.emplace_back(g.text); }, &a_program},
+    {"fresh", "", Group::program, Type::flag, "",
+     "Start it anew for each run, even if it could stay",
+     [](Draft d, Given /*given*/) { d.plan.subject.is_fresh = true; }, &a_program},
 
     {"rate", "rate", Group::recording, Type::text, "HZ",
-     "Ticks per second (default: the recording's, or 60)",
-     [](Draft d, Given g) { d.input.rate = read_rate(g.text); }},
+     "Ticks per second (default: the recording's, or 60)", set_rate},
+    {"timing", "timing", Group::recording, Type::text, "fixed|recorded|resample",
+     "A recorded row is one tick, a tick of its own length, or a span of time", set_timing},
+    {"jitter", "jitter", Group::recording, Type::text, "SHARE",
+     "Resample onto uneven ticks, each within that share of 1 / rate",
+     [](Draft d, Given g) { d.input.jitter = read_jitter(g.text); }},
+    {"jitter-seed", "jitter_seed", Group::recording, Type::count, "N",
+     "Chooses those ticks (default 1)",
+     [](Draft d, Given g) { d.input.jitter_seed = read_count(g.text, "the seed"); }, &some_jitter},
     {"ticks", "ticks", Group::length, Type::count, "N",
      "Ticks to run (default: the recording's length)",
      [](Draft d, Given g) { d.plan.ticks = read_count(g.text, "the tick count"); }},
@@ -121,7 +150,7 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"offset", "offset", Group::recording, Type::text, "SECONDS",
      "By how much that one's first event is later", set_offset, &a_recording},
     {"remap", "remap", Group::recording, Type::table, "FROM=TO",
-     "Rename a recorded key, as in up=w or arrows=wasd",
+     "Rename a recorded control, as in arrows=wasd or space=action.jump",
      [](Draft d, Given g) { d.input.remap.add(g.text); }, &a_recording},
 
     {"scene", "scene", Group::scene, Type::input_file, "FILE", "Solids for bodies and cameras",

@@ -21,6 +21,7 @@ enum class ValueType : std::uint8_t {
     count,
     flag,        ///< On the command line it takes no value.
     list,        ///< With commas between. Each use adds to it.
+    regex,       ///< Each use adds an alternative.
     input_file,  ///< In a replay, it is relative to that.
     output_file,
     quoted_text,  ///< What a file would hold.

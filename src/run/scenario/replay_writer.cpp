@@ -70,6 +70,9 @@ void write_clip(TomlDocument& document, const Clip& clip, const Scenario& scenar
     if (clip.rate) {
         document.set({}, "rate", spelled(*clip.rate));
     }
+    if (scenario.input.is_uneven() && !clip.takes.empty()) {
+        document.set({}, "timing", toml_string("recorded"));
+    }
     if (!clip.takes.empty()) {
         StringSink tape;
         copy_recording(*play(clip), *start_tape({}, tape, {}, ignore_warning));
@@ -88,9 +91,10 @@ std::string replay_text(const Scenario& scenario, std::span<const OptionValue> v
     document.set({}, "format", "1");
     std::map<const ScenarioOption*, std::string> lists;
     for (OptionValue value : values) {
-        if (value.option->type == ValueType::list) {
+        const bool is_regex = value.option->type == ValueType::regex;
+        if (is_regex || value.option->type == ValueType::list) {
             std::string& list = lists[value.option];
-            value.text = list.append(list.empty() ? 0 : 1, ',').append(value.text);
+            value.text = list.append(list.empty() ? 0 : 1, is_regex ? '|' : ',').append(value.text);
         }
         if (belongs_in_replay(*value.option, scenario)) {
             write_value(document, value, base);

@@ -9,12 +9,15 @@
 
 #include <ticktape/model/model.hpp>
 
+#include "base/line_pattern.hpp"
 #include "base/sourced_text.hpp"
 #include "input/clip.hpp"
 #include "table/table_options.hpp"
 #include "table/watcher.hpp"
 
 namespace ticktape {
+
+class ProgramPool;
 
 /// What is run.
 struct SubjectChoice {
@@ -23,8 +26,10 @@ struct SubjectChoice {
     std::optional<SourcedText> preset;     ///< By default the model's first.
     std::vector<SourcedText> assignments;  ///< `KEY=VALUE`; later ones win.
     std::optional<std::string>
-        command;          ///< An outside program for the shell, in place of the model.
-    double timeout = 60;  ///< Seconds, for that.
+        command;                       ///< An outside program for the shell, in place of the model.
+    double timeout = 60;               ///< Seconds, for that.
+    std::vector<LinePattern> fail_on;  ///< What no line of its log may have.
+    bool is_fresh = false;             ///< Whether each run has to get a process of its own.
 };
 
 /// Which ticks get a row. The last tick of a run always does.
@@ -62,6 +67,8 @@ struct RunPlan {
     const Clip* clip = nullptr;          ///< In place of the recording. It must outlive the run.
     EngineOptions engine;                ///< How a grid is computed.
     bool with_readouts = true;           ///< Whether the circuit's read-outs take part.
+    ProgramPool* pool = nullptr;       ///< Optional: where a program may stay alive after the run.
+    std::uint64_t rollback_depth = 0;  ///< Ticks that a program goes ahead and back before each.
 };
 
 }  // namespace ticktape

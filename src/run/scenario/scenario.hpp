@@ -25,11 +25,21 @@ struct InputDescription {
     InputRef recording;                         ///< Empty if the run has none.
     InputRef second_recording;                  ///< Another device's, to be merged in.
     std::optional<std::int64_t> second_offset;  ///< Microseconds by which that starts later.
-    Remap remap;                                ///< Other names for its keys and axes.
+    Remap remap;                                ///< Other names for its controls.
     std::optional<Point> pointer;               ///< Where the pointer starts, in pixels.
     std::optional<std::uint64_t> first_frame;   ///< The file's number for tick 1.
     std::optional<std::uint64_t> take;          ///< Which of the file's recordings, from 1.
     std::optional<double> rate;                 ///< Ticks a second, in place of the file's.
+    std::optional<double> replay_rate;          ///< That, before any flag replaced it.
+    std::optional<Timing> timing;               ///< What a row of it is.
+    bool replay_resamples = false;              ///< Whether the replay itself asks for that.
+    std::optional<double> jitter;               ///< The share by which ticks differ in length.
+    std::uint64_t jitter_seed = 1;              ///< Chooses those lengths.
+
+    [[nodiscard]] bool resamples() const { return jitter || timing == Timing::resample; }
+
+    /// Whether the run's ticks have lengths of their own.
+    [[nodiscard]] bool is_uneven() const { return jitter || timing == Timing::recorded; }
 };
 
 /// A second set of parameters, which the run should agree with.

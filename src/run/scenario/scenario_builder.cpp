@@ -90,6 +90,10 @@ ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
     if (needs_alphabet_ && draft.circuit.alphabet.empty()) {
         throw Error(draft.file, "the format is unknown", known_formats);
     }
+    if (draft.input.jitter && draft.input.timing.value_or(Timing::resample) != Timing::resample) {
+        throw Error(draft.file, "jitter resamples the input, and the timing says not to",
+                    "leave out one of them, or pass --timing resample");
+    }
     if (scenes != nullptr && draft.scene) {
         scenes->share(draft.scene);
     }

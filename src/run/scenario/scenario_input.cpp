@@ -9,6 +9,8 @@
 
 #include "base/interrupt.hpp"
 #include "base/limits.hpp"
+#include "base/spell.hpp"
+#include "input/resampler.hpp"
 #include "run/scenario/choices.hpp"
 
 namespace ticktape {
@@ -23,6 +25,55 @@ std::unique_ptr<Recording> open_at_length(const Scenario& scenario, const RunPla
     return with_length(std::move(recording), plan.ticks.value_or(0));
 }
 
+/// The rate of a file that states none.
+double assumed_rate(const InputDescription& input) {
+    if (input.replay_rate && !input.replay_resamples) {
+        return *input.replay_rate;
+    }
+    return input.timing == Timing::resample ? usual_rate : input.rate.value_or(usual_rate);
+}
+
+std::unique_ptr<Recording> open_as_recorded(const InputDescription& input, const Warn& warn) {
+    const RecordingOptions options{.pointer = input.pointer,
+                                   .first_frame = input.first_frame,
+                                   .rate = input.rate,
+                                   .open_second = input.second_recording.open,
+                                   .second_offset = input.second_offset,
+                                   .take = input.take,
+                                   .warn = warn,
+                                   .timing = input.jitter ? Timing::resample : input.timing,
+                                   .assumed_rate = assumed_rate(input)};
+    return remapped(open_recording(input.recording.open(), options), input.remap);
+}
+
+std::unique_ptr<Recording> open_resampled(const Scenario& scenario, const RunPlan& plan,
+                                          const Warn& warn) {
+    const InputDescription& input = scenario.input;
+    std::unique_ptr<Recording> recording;
+    std::optional<double> stated;
+    if (input.recording) {
+        recording = open_as_recorded(input, warn);
+        stated = recording->rate();
+    }
+    const Resampling how{.recorded_rate = stated.value_or(assumed_rate(input)),
+                         .rate = choose_rate(scenario, stated),
+                         .jitter = input.jitter,
+                         .jitter_seed = input.jitter_seed,
+                         .least_ticks = input.jitter ? plan.ticks.value_or(0) : 0};
+    return resampled(std::move(recording), how, input_name(scenario, plan), warn);
+}
+
+void warn_of_other_rate(const InputDescription& input, std::optional<double> stated,
+                        const Warn& warn) {
+    const std::optional<double> recorded = stated ? stated : input.replay_rate;
+    if (recorded && input.rate && *recorded != *input.rate) {
+        warn(input.recording.name(),
+             fmt::format("it was recorded at {} Hz, so at {} Hz it plays at another speed; "
+                         "--timing resample keeps its speed, and --timing fixed its ticks",
+                         spelled(*recorded), spelled(*input.rate)));
+    }
+}
+
 }  // namespace
 
 std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& plan,
@@ -31,13 +82,22 @@ std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& p
         return play(*plan.clip);
     }
     const InputDescription& input = scenario.input;
-    if (!input.recording) {
+    const bool jitters_idle_ticks = input.jitter && plan.ticks;
+    if (!input.recording && !jitters_idle_ticks) {
         return nullptr;
     }
-    const RecordingOptions options{
-        input.pointer,       input.first_frame, input.rate, input.second_recording.open,
-        input.second_offset, input.take,        warn};
-    return remapped(open_recording(input.recording.open(), options), input.remap);
+    if (input.resamples()) {
+        return open_resampled(scenario, plan, warn);
+    }
+    std::unique_ptr<Recording> recording = open_as_recorded(input, warn);
+    if (!input.timing) {
+        warn_of_other_rate(input, recording->rate(), warn);
+    }
+    if (input.timing != Timing::recorded) {
+        return recording;
+    }
+    const float usual_dt = step_of(choose_rate(scenario, recording->rate()));
+    return with_frame_times(std::move(recording), usual_dt, input.recording.name(), warn);
 }
 
 Location input_name(const Scenario& scenario, const RunPlan& plan) {
@@ -72,6 +132,10 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
         plan.clip = &piped;
     }
     RecordingOutline outline = outline_of(*open_at_length(scenario, plan, warn));
+    const double rate = choose_rate(scenario, outline.rate);
+    if (input.is_uneven()) {
+        outline.usual_dt = step_of(rate);
+    }
     if (!target.states_rate) {
         outline.rate.reset();
     } else if (input.rate) {
@@ -80,7 +144,7 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
 
     const std::unique_ptr<Recording> recording = open_at_length(scenario, plan, ignore_warning);
     copy_recording(*recording, *target.start_writer(outline, target.sink, target.name, warn));
-    outline.rate = choose_rate(scenario, recording->rate());
+    outline.rate = rate;
     return outline;
 }
 

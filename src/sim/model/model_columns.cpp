@@ -58,7 +58,8 @@ ColumnSet distinct_columns(std::vector<Column> columns) {
 }  // namespace
 
 ModelColumns::ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
-                           bool has_scene, std::vector<Column> more, std::string_view entity)
+                           bool has_scene, std::vector<Column> more, std::string_view entity,
+                           std::function<Value()> read_seconds)
     : entities_(simulation.state(), entity), leaves_(simulation.state(), &entities_) {
     std::vector<Column> columns = leaves_.take();
     for (Column& column : simulation.computed_columns()) {
@@ -68,6 +69,7 @@ ModelColumns::ModelColumns(const ModelInfo& model, Simulation& simulation, State
     }
     append_columns(columns, digest_columns(model, digests));
     append_columns(columns, std::move(more));
+    add_time_column(columns, std::move(read_seconds));
     for (Column& column : columns) {
         entities_.keep_to_first_row(column);
     }
@@ -84,6 +86,9 @@ std::vector<Column> ModelColumns::new_columns() {
 }
 
 Grid* find_grid(Simulation& simulation) {
+    if (simulation.is_opaque()) {
+        return nullptr;  // One in a view is only a copy.
+    }
     for (const Leaf& leaf : simulation.state()) {
         if (leaf.kind == LeafKind::grid) {
             return static_cast<Grid*>(leaf.address);
@@ -100,6 +105,7 @@ std::vector<Column> list_columns(const ModelType& model) {
     entities.add_id_column(columns);
     append_columns(columns, simulation->computed_columns());
     append_columns(columns, digest_columns(model, digests));
+    add_time_column(columns, nullptr);
     for (Column& column : columns) {
         column.read = nullptr;
     }

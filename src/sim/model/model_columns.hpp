@@ -15,7 +15,8 @@ public:
     /// They read from `simulation`, which has started, and from `digests`. `more` come last. Throws
     /// Error if two columns have one name. `entity` is the choice that `EntityRows` takes.
     ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
-                 bool has_scene, std::vector<Column> more, std::string_view entity);
+                 bool has_scene, std::vector<Column> more, std::string_view entity,
+                 std::function<Value()> read_seconds);
 
     [[nodiscard]] const ColumnSet& set() const { return set_; }
 

@@ -9,7 +9,7 @@ namespace ticktape {
 namespace {
 
 constexpr std::string_view snapshot_magic = "ticktape snapshot ";
-constexpr std::int64_t snapshot_format = 2;
+constexpr std::int64_t snapshot_format = 3;
 constexpr std::size_t word_size = 8;
 constexpr std::size_t largest_block = std::size_t{1} << 15;
 

@@ -35,6 +35,8 @@ void write_header(const SnapshotHeader& header, BlockWriter& out) {
     out.word(header.input ? 1 : 0);
     digest(header.input.value_or(InputHistory{}).changes);
     digest(header.input.value_or(InputHistory{}).latest);
+    out.word(header.seconds ? 1 : 0);
+    out.word(std::bit_cast<std::uint64_t>(header.seconds.value_or(0)));
 }
 
 SnapshotHeader read_header(BlockReader& in) {
@@ -61,6 +63,12 @@ SnapshotHeader read_header(BlockReader& in) {
         const bool knows_input = in.word() != 0;
         const InputHistory input{Digest{in.word()}, Digest{in.word()}};
         header.input = knows_input ? std::optional(input) : std::nullopt;
+    }
+    if (in.format() >= 3) {
+        const bool is_uneven = in.word() != 0;
+        const auto seconds = std::bit_cast<double>(in.word());
+        in.require(seconds >= 0);
+        header.seconds = is_uneven ? std::optional(seconds) : std::nullopt;
     }
     return header;
 }

@@ -40,6 +40,7 @@ struct SnapshotHeader {
     std::vector<std::pair<std::string, std::uint64_t>> readouts;  ///< The bits read so far.
     TraceProgress trace;
     std::optional<InputHistory> input{};  ///< Format 1 has none.
+    std::optional<double> seconds{};      ///< So far, if the ticks have lengths of their own.
 };
 
 // These throw Error.

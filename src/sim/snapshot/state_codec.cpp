@@ -19,6 +19,10 @@ namespace {
 /// The address of a leaf, in the state itself or in one element of a vector.
 using Locate = std::function<void*(const Leaf&)>;
 
+/// An opaque state is stored as one leaf with this name and type.
+constexpr std::string_view opaque_name = "(opaque state)";
+constexpr std::uint64_t opaque_type_code = 8;
+
 /// These numbers are stored.
 std::uint64_t type_code(const Leaf& leaf) {
     switch (leaf.kind) {
@@ -140,12 +144,43 @@ void* own_address(const Leaf& leaf) {
 
 }  // namespace
 
+void require_savable(const Simulation& simulation) {
+    if (!simulation.can_save()) {
+        throw Error("the model's state has no fields(), so it cannot go into a snapshot",
+                    "give the model `std::string save(const State&)` and "
+                    "`void load(State&, std::string_view)`");
+    }
+}
+
 void write_state(std::span<const Leaf> state, BlockWriter& out) {
     write_leaves(state, own_address, out);
 }
 
 void read_state(std::span<const Leaf> state, std::uint64_t grid_memory, BlockReader& in) {
     read_leaves(state, own_address, grid_memory, in);
+}
+
+void write_state(Simulation& simulation, BlockWriter& out) {
+    if (!simulation.is_opaque()) {
+        write_state(simulation.state(), out);
+        return;
+    }
+    out.word(1);
+    out.text(opaque_name);
+    out.word(opaque_type_code);
+    out.text(simulation.save_bytes());
+}
+
+void read_state(Simulation& simulation, std::uint64_t grid_memory, BlockReader& in) {
+    if (!simulation.is_opaque()) {
+        read_state(simulation.state(), grid_memory, in);
+        return;
+    }
+    if (in.word() != 1 || in.text() != opaque_name || in.word() != opaque_type_code) {
+        throw other_model(in, opaque_name, "is missing");
+    }
+    const std::string bytes = in.text();
+    blame(in.name(), [&] { simulation.load_bytes(bytes); });
 }
 
 }  // namespace ticktape

@@ -15,7 +15,9 @@
 
 #include "base/io/output_file.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "run/criteria/failure_finder.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/input_context.hpp"
 #include "run/scenario/replay_paths.hpp"
@@ -61,7 +63,8 @@ ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
 
 class ReplayCheck {
 public:
-    ReplayCheck(const fs::path& replay, const CheckOptions& options)
+    /// `pool` may be null.
+    ReplayCheck(const fs::path& replay, const CheckOptions& options, ProgramPool* pool)
         : options_(options),
           scenario_(load_replay(replay, options)),
           criteria_(scenario_.criteria),
@@ -70,6 +73,7 @@ public:
           stored_golden_(stored_golden_of(replay)),
           has_golden_(fs::exists(stored_golden_)) {
         plan_.columns.is_strict = options.update;
+        plan_.pool = pool;
     }
 
     void verify(CheckResult& result) const {
@@ -97,7 +101,7 @@ public:
         result.verdict = verdict_of_notes(result);
         const bool is_wanted = has_golden_ || named || needs_golden();
         if (result.verdict == Verdict::passed && change && is_wanted) {
-            write_golden();
+            write_golden(result);
             note(result, *change);
             result.verdict = Verdict::updated;
         }
@@ -179,7 +183,7 @@ private:
         return std::nullopt;
     }
 
-    void write_golden() const {
+    void write_golden(CheckResult& result) const {
         files_of(scenario_).require_unused(golden_);
         CheckedRun again = start(ignore_warning);
         if (again.table().columns().size() == 1 && !scenario_.circuit.until) {
@@ -189,6 +193,9 @@ private:
         const std::unique_ptr<Sink> output = open_output(golden_);
         write_table(again.table(), csv_format, *output);
         output->finish();
+        if (const std::string lines = again.subject().end_of_stderr(); !lines.empty()) {
+            result.warnings.push_back(located_message({golden_.string()}, stderr_note(lines)));
+        }
     }
 
     [[nodiscard]] DiffOptions comparison() const {
@@ -210,35 +217,70 @@ private:
     bool has_golden_;
 };
 
-}  // namespace
+void note_error(CheckResult& result, const Error& error) {
+    result.verdict = Verdict::broken;
+    result.summary = error.at({result.replay.string()}).what();
+    result.detail = result.summary + '\n';
+}
 
-CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
+/// What `check` makes of a result with that name, or what it throws.
+template <class Check>
+CheckResult result_of(const fs::path& name, Check check) {
     const Stopwatch stopwatch;
     CheckResult result;
-    result.replay = entry.replay;
+    result.replay = name;
     try {
-        const ReplayCheck check(entry.replay, options);
-        if (options.update) {
-            check.update(result, entry.named);
-        } else {
-            check.verify(result);
-        }
+        check(result);
     } catch (const ProgramFailure& failure) {
         result.verdict = Verdict::failed;
-        result.detail = fmt::format("{}\n", failure.what());
+        result.detail = fmt::format("{}\n", trim(failure.what()));
         result.summary = result.detail.substr(0, result.detail.find('\n'));
     } catch (const Error& error) {
-        result.verdict = Verdict::broken;
-        result.summary = error.at({entry.replay.string()}).what();
-        result.detail = result.summary + '\n';
+        note_error(result, error);
     }
     result.seconds = stopwatch.seconds();
     return result;
 }
 
+CheckResult check_once(const SuiteEntry& entry, const CheckOptions& options, ProgramPool* pool) {
+    return result_of(entry.replay, [&](CheckResult& result) {
+        const ReplayCheck check(entry.replay, options, pool);
+        if (options.update) {
+            check.update(result, entry.named);
+        } else {
+            check.verify(result);
+        }
+    });
+}
+
+}  // namespace
+
+CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
+    CheckResult result = check_once(entry, options, options.pool);
+    if (result.verdict != Verdict::failed || options.pool == nullptr ||
+        !options.pool->has_reused()) {
+        return result;
+    }
+    CheckResult fresh = check_once(entry, options, nullptr);
+    if (fresh.ok()) {
+        note_error(fresh, state_leaks({}, fmt::format("it passes in a fresh process, and after "
+                                                      "other runs it fails with \"{}\"",
+                                                      result.summary)));
+    }
+    return fresh;
+}
+
+std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn) {
+    CheckResult last = result_of("--exec", [&](CheckResult& result) {
+        pool.finish(warn);
+        result.verdict = Verdict::passed;
+    });
+    return last.ok() ? std::nullopt : std::optional(std::move(last));
+}
+
 std::string picture_of_check(const CheckResult& result, const CheckOptions& options) {
     try {
-        return ReplayCheck(result.replay, options).picture(*result.difference);
+        return ReplayCheck(result.replay, options, nullptr).picture(*result.difference);
     } catch (const ProgramFailure&) {
         return "";  // A program that fails only now and then must not cost the whole report.
     }

@@ -38,10 +38,14 @@ struct CheckOptions {
     bool update = false;
     std::shared_ptr<SceneCache> scenes =
         std::make_shared<SceneCache>();  ///< That the replays share.
+    ProgramPool* pool = nullptr;  ///< Optional: where an outside program stays alive between them.
 };
 
 /// Does not throw Error: bad input is a verdict too. Many may run at once.
 CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
+
+/// Ends the processes of `pool`. Returns a result only if that shows a fault.
+std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn);
 
 /// Runs the replay of a result that has a difference again, and draws it against its golden as SVG.
 /// Throws Error.

@@ -9,6 +9,7 @@
 
 #include "base/in_order.hpp"
 #include "base/io/output_file.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "tools/check/ci_reports.hpp"
@@ -22,7 +23,8 @@ void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
     for (const Override& given : overrides) {
         // How to read a program's trace is given along with the program.
         const OptionGroup group = given.option->group;
-        if (group == OptionGroup::rotations || (group == OptionGroup::table && has_program)) {
+        if (group == OptionGroup::rotations || group == OptionGroup::program ||
+            (group == OptionGroup::table && has_program)) {
             continue;
         }
         const bool is_replay_key = !given.option->replay_key.empty();
@@ -82,6 +84,11 @@ SuiteResult check_suite(const SuiteRequest& request,
     const std::unique_ptr<Sink> junit = open_report(request.junit, files);
     const std::unique_ptr<Sink> report = open_report(request.report, files);
 
+    // A golden is only ever written from a fresh process.
+    ProgramPool pool;
+    if (!options.update && suite.entries.size() > 1) {
+        options.pool = &pool;
+    }
     std::vector<CheckResult> results(suite.entries.size());
     run_in_order(results.size(), request.jobs, [&](std::uint64_t i) -> Delivery {
         results[i] = check_replay(suite.entries[i], options);
@@ -90,6 +97,10 @@ SuiteResult check_suite(const SuiteRequest& request,
             return true;
         };
     });
+
+    if (std::optional<CheckResult> last = check_last_runs(pool, request.warn)) {
+        announce(results.emplace_back(std::move(*last)));
+    }
 
     if (junit) {
         junit->write(junit_xml(results));

@@ -20,6 +20,7 @@ struct SuiteRequest {
     CheckOptions options;
     std::filesystem::path junit;   ///< Empty if it is not wanted.
     std::filesystem::path report;  ///< Likewise.
+    Warn warn;                     ///< For what is about no one replay.
 };
 
 struct SuiteResult {

@@ -140,6 +140,9 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
         const std::unique_ptr<Sink> sink = open_trace(request);
         write_table(run, format, *sink);
         sink->finish();
+        if (const std::string lines = subject->end_of_stderr(); !lines.empty()) {
+            hooks.warn({}, stderr_note(lines));
+        }
         return subject->outcome();
     }
 

@@ -18,9 +18,10 @@ Clip input_of_run(std::uint64_t run, const InputGenerator& generator, const Clip
     }
     Random random(scramble(scramble(plan.seed) + run));
     const bool varies = !recorded.takes.empty() && (run % 2 == 0 || !generator.knows_anything());
-    Clip clip = varies ? generator.vary(recorded, random) : generator.improvise(plan.ticks, random);
+    Clip clip = varies ? generator.vary(without_lengths(recorded), random)
+                       : generator.improvise(plan.ticks, random);
     clip.rate = recorded.rate;
-    return clip;
+    return plan.lengths.given_to(std::move(clip), random);
 }
 
 void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>& others) {

@@ -5,6 +5,7 @@
 
 #include "tools/search/input_generator.hpp"
 #include "tools/search/shrink.hpp"
+#include "tools/search/tick_lengths.hpp"
 
 namespace ticktape {
 
@@ -14,6 +15,7 @@ struct FuzzPlan {
     std::optional<double> seconds;
     std::uint64_t ticks = 0;  ///< Of each run.
     std::uint32_t threads = 1;
+    TickLengths lengths{};
 };
 
 struct FuzzResult {

@@ -10,6 +10,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/loop/model_subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -57,8 +58,9 @@ FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request, cons
                                 limits::changes_in_memory),
                     "pass --ticks");
     }
-    return {request.seed, request.runs.value_or(request.seconds ? forever : usual_runs),
-            request.seconds, ticks, request.threads};
+    return {request.seed,    request.runs.value_or(request.seconds ? forever : usual_runs),
+            request.seconds, ticks,
+            request.threads, TickLengths(scenario, recorded)};
 }
 
 InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
@@ -147,10 +149,12 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
 
     require_used_controls(scenario, search.models, generator, recorded);
 
+    ProgramPool pool;
     const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
-                               search.comparison);
+                               search.comparison, &pool);
     const FuzzResult result = fuzz(finder, generator, recorded, plan, search.warn);
     if (!result.finding) {
+        pool.finish(search.warn);
         if (!result.untested.empty()) {
             const Violation& untested = result.untested.front();
             throw Error(untested.where,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "input/terms.hpp"
 
 // No expression here draws two random numbers, since compilers evaluate them in different orders.
 
@@ -79,7 +78,8 @@ Shape stick_shape(Random& random) {
 
 Shape shape_for(const Channel& channel, Random& random) {
     switch (channel.kind()) {
-        case Channel::Kind::key: return key_shape(random);
+        case Channel::Kind::key:
+        case Channel::Kind::action: return key_shape(random);
         case Channel::Kind::wheel: return wheel_shape(random);
         case Channel::Kind::axis: return stick_shape(random);
         default: return pointer_shape(random);
@@ -100,19 +100,17 @@ Clip idle_clip(std::uint64_t ticks) {
 }  // namespace
 
 void InputGenerator::learn(std::string_view inputs) {
-    constexpr std::string_view axis = "axis.";
-    const std::vector<std::string_view> names = words(inputs);
-    std::optional<Key> button;
-    for (const std::string_view name : names) {
-        if (equal_ignoring_case(name, "mouse")) {
-            habits_.push_back({Channel(Channel::Kind::mouse_x), button});
-            habits_.push_back({Channel(Channel::Kind::mouse_y), button});
-        } else if (equal_ignoring_case(name, "wheel")) {
-            habits_.push_back({Channel(Channel::Kind::wheel)});
-        } else if (starts_with_ignoring_case(name, axis)) {
-            habits_.push_back({Channel(Channel::Kind::axis, to_lower(name.substr(axis.size())))});
-        } else {
-            habits_.push_back({Channel(button.emplace(read_key(name)))});
+    std::optional<Channel> button;
+    for (const std::string_view name : words(inputs)) {
+        const Channel channel = read_control(name);
+        if (channel.kind() == Channel::Kind::mouse_x) {
+            habits_.push_back({channel, button});
+            habits_.push_back({Channel(Channel::Kind::mouse_y, channel.player()), button});
+            continue;
+        }
+        habits_.push_back({channel});
+        if (channel.is_button()) {
+            button = channel;
         }
     }
 }
@@ -190,7 +188,7 @@ void InputGenerator::add_gesture(const Habit& habit, Clip& clip, std::uint64_t l
     auto value = shape.begin();
     for (Take take : slice(clip, range).takes) {
         if (habit.while_holding) {
-            take.input.keys.set(*habit.while_holding);
+            habit.while_holding->set(take.input, 1);
         }
         for (std::uint64_t tick = 0; tick < take.ticks; ++tick) {
             habit.channel.set(take.input, *value++);

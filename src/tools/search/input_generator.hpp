@@ -7,15 +7,15 @@
 #include <ticktape/model/model.hpp>
 
 #include "base/random.hpp"
-#include "tools/search/channels.hpp"
+#include "tools/search/clip_edits.hpp"
 
 namespace ticktape {
 
 /// What a player can do. It uses integer arithmetic only, so a seed gives one input everywhere.
 class InputGenerator {
 public:
-    /// `inputs` is as in a `Control`: key names, `mouse`, `wheel` and `axis.NAME`. Keys that are
-    /// named with `mouse` are held while the pointer moves. Throws Error.
+    /// `inputs` is as in a `Control`. A button that is named before `mouse` is held while the
+    /// pointer moves. Throws Error.
     void learn(std::string_view inputs);
 
     /// All that `clip` uses.
@@ -34,7 +34,7 @@ public:
 private:
     struct Habit {
         Channel channel;
-        std::optional<Key> while_holding{};
+        std::optional<Channel> while_holding{};
     };
 
     static void add_gesture(const Habit& habit, Clip& clip, std::uint64_t length, Random& random);

@@ -4,7 +4,8 @@
 // is unrelated to its bug, and each success makes all later runs cheaper.
 //
 // It never makes motion faster than the recording's fastest. A turn of 180 degrees in one tick
-// would break many an expectation, but not through the bug that is being looked for.
+// would break many an expectation, but not through the bug that is being looked for. Likewise a
+// tick keeps its own length or gets an ordinary one, so that one hitch never becomes many.
 
 #include "tools/search/shrink.hpp"
 
@@ -12,9 +13,8 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "tools/search/channels.hpp"
+#include "tools/search/clip_edits.hpp"
+#include "tools/search/tick_lengths.hpp"
 
 namespace ticktape {
 namespace {
@@ -56,6 +56,7 @@ public:
           on_better_(std::move(on_better)),
           original_(finding.failure),
           best_{std::move(finding)},
+          ordinary_dt_(ordinary_length(best_.clip)),
           budget_(effort * ticks_per_effort) {
         best_.clip = slice(best_.clip, {0, original_.tick});
         channels_ = channels_in(best_.clip);
@@ -83,6 +84,7 @@ private:
     void search() {
         for (Complexity before{forever}; complexity_ < before && budget_ > 0;) {
             before = complexity_;
+            attempt(without_lengths(best_.clip));
             keep_the_end();
             hold_one_input();
             for (std::uint64_t size = length(); size > 0 && budget_ > 0; size /= 2) {
@@ -114,10 +116,16 @@ private:
                 before = value;
             }
         }
+        complexity.lines += static_cast<std::uint64_t>(std::ranges::count_if(
+            clip.takes, [&](const Take& take) { return take.input.dt != ordinary_dt_; }));
         return complexity;
     }
 
     bool attempt(Clip candidate) {
+        if (ordinary_dt_) {
+            candidate = transformed(
+                candidate, [&](Input& input) { input.dt = input.dt.value_or(*ordinary_dt_); });
+        }
         // A program that has been mended needs a tick to show it, since it may leave out row 0.
         const bool is_too_short = candidate.takes.empty() && original_.kind == FailureKind::program;
         if (budget_ <= 0 || is_too_short || candidate == best_.clip) {
@@ -156,13 +164,12 @@ private:
         std::vector<Input> inputs(1);
         for (std::size_t i = 0; i < channels_.size() && i < 16; ++i) {
             channels_[i].set(inputs.emplace_back(), peaks_[i]);
-            if (channels_[i].kind() != Channel::Kind::key &&
-                channels_[i].kind() != Channel::Kind::edits) {
+            if (!channels_[i].is_button() && channels_[i].kind() != Channel::Kind::edits) {
                 channels_[i].set(inputs.emplace_back(), -peaks_[i]);
             }
         }
         if (length() > 0) {
-            inputs.push_back(best_.clip.takes.back().input);
+            inputs.emplace_back(best_.clip.takes.back().input).dt.reset();
         }
         for (const Input& input : inputs) {
             attempt({{{input, std::max<std::uint64_t>(length(), 1)}}, best_.clip.rate});
@@ -177,8 +184,9 @@ private:
             // Taking over a neighbour's input joins two lines into one.
             for (const std::size_t other : {i - 1, i + 1}) {
                 if (other < best_.clip.takes.size() && range.end <= length()) {
-                    attempt(splice(best_.clip, range,
-                                   {{{best_.clip.takes[other].input, range.size()}}, {}}));
+                    Input input = best_.clip.takes[other].input;
+                    input.dt.reset();
+                    attempt(splice(best_.clip, range, {{{input, range.size()}}, {}}));
                 }
             }
             first = range.end;
@@ -204,6 +212,7 @@ private:
             return false;
         }
         change([&](const Clip& part) { return evened(part, false); });
+        change(without_lengths);
         for (std::size_t i = 0; i < channels_.size(); ++i) {
             const Channel& channel = channels_[i];
             const auto remap = [&](const std::function<float(float)>& map) {
@@ -213,7 +222,7 @@ private:
                 });
             };
 
-            if (remap([](float) { return 0.0F; }) || channel.kind() == Channel::Kind::key) {
+            if (remap([](float) { return 0.0F; }) || channel.is_button()) {
                 continue;
             }
             if (channel.kind() != Channel::Kind::edits) {
@@ -261,44 +270,12 @@ private:
     Shrunk best_;
     Complexity complexity_;
     std::vector<Channel> channels_;
-    std::vector<float> peaks_;  ///< Of each channel's magnitude, in the original.
+    std::vector<float> peaks_;          ///< Of each channel's magnitude, in the original.
+    std::optional<float> ordinary_dt_;  ///< If ticks have lengths of their own.
     double budget_;
 };
 
-/// Further runs, to see whether an outcome is always the same.
-constexpr std::int32_t repeats = 4;
-
-Error only_sometimes(const Location& where, const Failure& one,
-                     const std::optional<Failure>& other) {
-    return {
-        where,
-        fmt::format("the input fails only sometimes: once with \"{}\", and once {}", one.summary,
-                    other ? fmt::format("with \"{}\"", other->summary) : "not at all"),
-        "make the simulation deterministic first; `synctest` finds state that a model hides"};
-}
-
 }  // namespace
-
-std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
-                                       const Location& where, const Warn& warn) {
-    std::optional<Failure> failure = finder.examine(clip, warn).failure;
-    for (std::int32_t run = 0; run < repeats && !failure; ++run) {
-        if (const std::optional<Failure> late = finder.examine(clip).failure) {
-            throw only_sometimes(where, *late, std::nullopt);
-        }
-    }
-    return failure;
-}
-
-void require_repeatable(const Finding& finding, const FailureFinder& finder,
-                        const Location& where) {
-    for (std::int32_t run = 0; run < (finding.failure.is_time_out() ? 1 : repeats); ++run) {
-        const std::optional<Failure> again = finder.examine(finding.clip).failure;
-        if (!again || !again->is_like(finding.failure) || again->tick != finding.failure.tick) {
-            throw only_sometimes(where, finding.failure, again);
-        }
-    }
-}
 
 Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
               const std::function<void(const Finding&)>& on_better) {

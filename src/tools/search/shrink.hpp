@@ -5,14 +5,9 @@
 #include <optional>
 
 #include "base/interrupt.hpp"
-#include "run/criteria/failure_finder.hpp"
+#include "tools/search/finding.hpp"
 
 namespace ticktape {
-
-struct Finding {
-    Clip clip;
-    Failure failure;
-};
 
 struct Shrunk : Finding {
     std::uint64_t runs = 0;
@@ -21,16 +16,9 @@ struct Shrunk : Finding {
         interrupt{};  ///< If that ended the search. It is deferred, and must be thrown.
 };
 
-/// Throws Error at `where` unless `finding` fails alike in several more runs.
-void require_repeatable(const Finding& finding, const FailureFinder& finder, const Location& where);
-
 /// `effort` scales the work allowed, which is counted in ticks, so the result is the same
 /// everywhere. `on_better` sees each improvement. Throws Error.
 Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
               const std::function<void(const Finding&)>& on_better);
-
-/// How `clip` fails. Throws Error if it passes at first and fails later.
-std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
-                                       const Location& where, const Warn& warn);
 
 }  // namespace ticktape

@@ -13,6 +13,7 @@
 #include "base/io/output_file.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/replay_writer.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -154,10 +155,18 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
             keeper.save_now_and_then(better);
         }
     };
-    SmallReplay small{
-        shrink(finding, finder, request.effort, on_better), finding.clip.length(), {}, {}};
-    if (!small.shrunk.interrupt) {
-        require_repeatable(small.shrunk, finder, scenario.file);
+    SmallReplay small{{}, finding.clip.length(), {}, {}};
+    try {
+        small.shrunk = shrink(finding, finder, request.effort, on_better);
+        if (!small.shrunk.interrupt) {
+            require_repeatable(small.shrunk, finder, scenario.file);
+        }
+    } catch (const Error&) {
+        // What has been saved since may fail only through a leak.
+        if (can_rewrite && finder.has_reused_process()) {
+            keeper.save(finding);
+        }
+        throw;
     }
     small.text = keeper.text_of(small.shrunk);
     if (request.output != "-") {
@@ -170,8 +179,9 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
 SmallReplay shrink_recording(const SearchRequest& request) {
     const Scenario scenario = gather_search(request).build();
     require_deliverable(request, scenario);
+    ProgramPool pool;
     const FailureFinder finder(scenario, scenario.criteria.expectations, request.models,
-                               request.comparison);
+                               request.comparison, &pool);
     Clip clip = read_clip(scenario, request.warn);
     std::optional<Failure> failure = failure_of_clip(clip, finder, scenario.file, request.warn);
     if (!failure) {

@@ -1,9 +1,12 @@
-// Rolling a run back and stepping again, to find state that snapshots miss.
+// Whether a subject does the same when it does a thing again.
 #pragma once
 
-#include "run/loop/model_subject.hpp"
+#include "run/loop/subject.hpp"
 
 namespace ticktape {
+
+/// How a tick is reached for the second time.
+enum class Repetition : std::uint8_t { rollback, second_run, same_process };
 
 struct Desync {
     std::uint64_t tick = 0;
@@ -11,16 +14,19 @@ struct Desync {
     std::string field;
     std::string first_time;
     std::string second_time;
+    Repetition repetition = Repetition::rollback;
 };
 
 struct SyncResult {
     std::uint64_t ticks = 0;
     std::uint64_t rollbacks = 0;
     std::optional<Desync> desync;
+    std::uint64_t runs = 1;
+    bool is_program = false;
 };
 
-/// After each tick it goes back 1 to `depth` ticks, each time through a snapshot into a new model
-/// object. Throws Error.
+/// What can save and load is rolled back by up to `depth` ticks. An outside program, and a model
+/// that cannot, is run twice. Throws Error and ProgramFailure.
 SyncResult synctest(const Scenario& scenario, std::span<const ModelType> models,
                     std::uint64_t depth, const RunHooks& hooks);
 

@@ -1,0 +1,82 @@
+// How the rows of a recording become ticks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <ticktape/input/input.hpp>
+
+#include "base/random.hpp"
+
+namespace ticktape {
+
+/// Ticks a second, where nothing says otherwise.
+inline constexpr double usual_rate = 60;
+
+/// What a row is.
+enum class Timing : std::uint8_t {
+    fixed,     ///< One tick of 1 / rate.
+    recorded,  ///< One tick of its own length.
+    resample,  ///< A span of time, which is sampled into ticks.
+};
+
+/// Throws Error.
+Timing read_timing(std::string_view text);
+
+/// A share from 0 up to 1, also as `20%`. Throws Error.
+double read_jitter(std::string_view text);
+
+/// Seconds that a tick lasts unless it has a length of its own.
+inline float step_of(double rate) {
+    return 1 / static_cast<float>(rate);
+}
+
+/// Seconds that differ from 1 / `rate` by at most that share of it.
+float jittered_step(double rate, double share, Random& random);
+
+/// What a reader says of frame times that go unused, after naming them.
+inline constexpr std::string_view unused_times_remedy =
+    "--timing recorded gives each tick its own length, and --timing resample fits them to a rate";
+
+/// The seconds that a run has lasted.
+class RunClock {
+public:
+    /// In an uneven run the ticks' lengths are added up. Otherwise the ticks are divided by `rate`.
+    RunClock(double rate, bool is_uneven) : rate_(rate), is_uneven_(is_uneven) {}
+
+    void advance(const Input& input, std::uint64_t ticks) {
+        if (!is_uneven_) {
+            even_ticks_ += ticks;
+            return;
+        }
+        // One by one, so that the sum does not depend on how the input is cut into stretches.
+        for (const double dt = input.dt.value_or(step_of(rate_)); ticks > 0; --ticks) {
+            uneven_seconds_ += dt;
+        }
+    }
+
+    [[nodiscard]] double seconds() const {
+        return uneven_seconds_ + static_cast<double>(even_ticks_) / rate_;
+    }
+
+    /// Those, unless the ticks and the rate tell them.
+    [[nodiscard]] std::optional<double> uneven_seconds() const {
+        return is_uneven_ ? std::optional(seconds()) : std::nullopt;
+    }
+
+    /// Goes on from those.
+    void resume(double seconds) {
+        is_uneven_ = true;
+        uneven_seconds_ = seconds;
+        even_ticks_ = 0;
+    }
+
+private:
+    double rate_;
+    bool is_uneven_;
+    double uneven_seconds_ = 0;
+    std::uint64_t even_ticks_ = 0;
+};
+
+}  // namespace ticktape

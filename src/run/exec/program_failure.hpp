@@ -1,0 +1,26 @@
+// What is thrown when an outside program does wrong.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace ticktape {
+
+/// That is a failed check, and not bad input.
+class ProgramFailure : public std::runtime_error {
+public:
+    /// `kind` is a few words that are the same whenever the program fails in this way.
+    ProgramFailure(std::string kind, const std::string& message)
+        : std::runtime_error(message), kind_(std::move(kind)) {}
+
+    static constexpr std::string_view time_out = "time-out";  ///< One kind.
+
+    [[nodiscard]] const std::string& kind() const { return kind_; }
+
+private:
+    std::string kind_;
+};
+
+}  // namespace ticktape

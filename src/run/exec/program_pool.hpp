@@ -1,0 +1,59 @@
+// Processes that stay alive for many runs, and the watch on state that leaks between those.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <ticktape/error.hpp>
+
+#include "run/exec/program_run.hpp"
+
+namespace ticktape {
+
+/// A program that does not greet gets a process for each run. One that does is given its first run
+/// again from time to time, and has to trace it as before. Many threads may use the pool at once.
+class ProgramPool {
+public:
+    /// Throws Error, also if state has leaked.
+    std::unique_ptr<ProgramRun> run(const ProgramCall& call, Job& job);
+
+    /// Looks for leaks a last time, and ends the processes. Without it they are killed. Throws
+    /// Error, and ProgramFailure if one ends badly.
+    void finish(const Warn& warn);
+
+    /// Whether any run has not been the first of its process.
+    [[nodiscard]] bool has_reused() const { return has_reused_; }
+
+    /// That of a process which waits for a run.
+    [[nodiscard]] std::optional<Greeting> greeting() const;
+
+private:
+    /// A process that has greeted, and has a copy of its first run's files.
+    struct Server {
+        std::shared_ptr<ProgramProcess> process;
+        std::uint64_t first_ticks = 0;
+        std::uint64_t next_probe = 0;  ///< After that many runs.
+    };
+
+    std::unique_ptr<ProgramRun> start(const ProgramCall& call, Job& job);
+    std::optional<Server> take(const ProgramCall* call);
+    void keep(Server server);
+    void probe(const Server& server);
+    void retire(const Server& server);
+
+    mutable std::mutex mutex_;
+    std::deque<Server> idle_;  ///< The one that has waited longest is first.
+    std::atomic<bool> has_reused_ = false;
+    std::atomic<bool> may_reuse_ = true;
+    std::atomic<bool> is_unsteady_ = false;  ///< Whether even fresh runs differ.
+};
+
+/// For a run that goes another way after other runs than in a fresh process. `evidence` says how.
+Error state_leaks(const Location& where, std::string_view evidence);
+
+}  // namespace ticktape

@@ -1,0 +1,217 @@
+#include "run/exec/program_process.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/interrupt.hpp"
+#include "base/io/output_file.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+constexpr Placeholder input_placeholder{"{input}", "TICKTAPE_INPUT"};
+constexpr Placeholder trace_placeholder{"{trace}", "TICKTAPE_TRACE"};
+
+constexpr std::chrono::microseconds longest_look(10'000);
+
+/// Nothing says when a file appears, so it is looked for often at first, and then more rarely.
+std::chrono::microseconds patience_after(double seconds) {
+    constexpr std::chrono::microseconds shortest_look(100);
+    constexpr double share_that_may_be_lost = 1.0 / 16;
+    const std::chrono::duration<double> share(seconds * share_that_may_be_lost);
+    return std::clamp(std::chrono::duration_cast<std::chrono::microseconds>(share), shortest_look,
+                      longest_look);
+}
+
+/// Numbers in a line of a log often change with the input, while the fault stays the same.
+std::string without_digits(std::string line) {
+    std::erase_if(line, is_digit);
+    return line;
+}
+
+}  // namespace
+
+ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
+    : call_(std::move(call)), lifetime_(lifetime) {
+    log_.fail_on(call_.fail_on);
+    give(job);
+    if (lifetime == Lifetime::one_run) {
+        write_file(folder_->path() / "stop", "");
+    }
+    std::vector<std::string> variables = call_.variables;
+    variables.insert(variables.end(),
+                     {fmt::format("{}={}", input_placeholder.variable, job.input.path().string()),
+                      fmt::format("{}={}", trace_placeholder.variable, trace_path().string()),
+                      fmt::format("TICKTAPE_JOBS={}", folder_->path().string()),
+                      fmt::format("TICKTAPE_TICKS={}", job.ticks)});
+    process_ = start_process({.text = call_.command,
+                              .placeholders = {input_placeholder, trace_placeholder},
+                              .variables = std::move(variables),
+                              .input = job.input.path(),
+                              .scratch = folder_->path()});
+}
+
+void ProgramProcess::give(Job& job) {
+    assert(runs_ == 0 || is_idle());
+    std::error_code ignored;
+    std::filesystem::remove(file_of_run(".done"), ignored);
+    ++runs_;
+    start_waiting();
+    job.input.move_to(file_of_run(".csv"));
+}
+
+void ProgramProcess::stop() {
+    assert(is_idle());
+    lifetime_ = Lifetime::one_run;
+    start_waiting();
+    write_file(folder_->path() / "stop", "");
+    await_run();
+}
+
+void ProgramProcess::start_waiting() {
+    log_.clear();
+    stdout_.clear();
+    is_run_over_ = false;
+    waited_ = 0;
+}
+
+void ProgramProcess::await_run() {
+    while (!is_run_over_) {
+        look();
+        if (stdout_.size() > limits::held_stdout_bytes) {
+            if (!is_stdout_only_log()) {
+                return;
+            }
+            stdout_.clear();
+            has_dropped_stdout_ = true;
+        }
+    }
+    if (has_dropped_stdout_ || greeting_) {
+        stdout_.clear();
+    }
+}
+
+bool ProgramProcess::is_stdout_only_log() const {
+    const auto is_named = [this](std::string_view name) {
+        return call_.command.find(name) != std::string::npos;
+    };
+    return greeting_ || exists(trace_path()) || is_named(trace_placeholder.text) ||
+           is_named(trace_placeholder.variable);
+}
+
+std::string ProgramProcess::take_stdout() {
+    if (in_vain_) {
+        waited_ += in_vain_->seconds();
+    }
+    while (stdout_.empty() && !is_run_over_) {
+        look();
+    }
+    in_vain_.emplace();
+    return std::exchange(stdout_, {});
+}
+
+void ProgramProcess::look() {
+    stop_if_interrupted();
+    const Stopwatch stopwatch;
+    // What it has printed is read after its end is seen, so that none is missed.
+    const std::optional<Ending> ending = process_->ending();
+    const bool serves = lifetime_ == Lifetime::many_runs && greeting_;
+    const bool is_done = serves && exists(file_of_run(".done"));
+    look_for_greeting();
+    if (ending) {
+        has_ended_ = true;
+        ending_ = *ending;
+    }
+    if (ending || is_done) {
+        read_the_rest();
+        return;
+    }
+    read(serves ? patience_after(waited_) : longest_look);
+    waited_ += stopwatch.seconds();
+    has_timed_out_ = waited_ > call_.timeout;
+    if (has_timed_out_) {
+        kill();
+    }
+}
+
+/// It is whole by the time that the first trace is begun.
+void ProgramProcess::look_for_greeting() {
+    const std::filesystem::path path = folder_->path() / "hello";
+    if (!greeting_ && exists(path) && (exists(trace_path()) || exists(file_of_run(".done")))) {
+        greeting_ = read_greeting(InputFile({"the program's file 'hello'"}, file_source(path)));
+        log_.fail_on(greeting_->fail_on);
+    }
+}
+
+bool ProgramProcess::read(std::chrono::microseconds patience) {
+    ProcessOutput output;
+    const bool has_read = process_->read(output, patience);
+    log_.add(output);
+    stdout_ += output.out;
+    has_printed_ = has_printed_ || !output.out.empty();
+    return has_read;
+}
+
+void ProgramProcess::read_the_rest() {
+    // A process that has escaped may print for ever. This is more than a pipe holds.
+    constexpr std::int32_t most_reads = 64;
+    for (std::int32_t reads = 0; reads < most_reads && read({}); ++reads) {
+    }
+    log_.finish();
+    is_run_over_ = true;
+}
+
+void ProgramProcess::kill() {
+    if (std::exchange(has_ended_, true)) {
+        return;
+    }
+    ending_ = process_->ending().value_or(Ending{});
+    process_->kill();
+    read_the_rest();
+}
+
+bool ProgramProcess::has_declined() const {
+    return runs_ > 1 && has_ended_ && !failure() && !exists(trace_path());
+}
+
+std::optional<ProgramFailure> ProgramProcess::failure() const {
+    if (ending_.may_be_missing && !has_printed_ && !greeting_ && !exists(trace_path())) {
+        throw Error({"--exec"}, "the command cannot be started",
+                    "check its path, and that it may be executed." + end_of_log());
+    }
+    if (const std::optional<std::string>& line = log_.error()) {
+        return ProgramFailure(
+            without_digits(*line),
+            fmt::format("The program logged an error: {}\n{}", *line, trim(end_of_log())));
+    }
+    if (!ending_.trouble.empty()) {
+        return ProgramFailure(ending_.trouble,
+                              fmt::format("The program {}.{}", ending_.trouble, end_of_log()));
+    }
+    if (has_timed_out_) {
+        return ProgramFailure(
+            std::string(ProgramFailure::time_out),
+            fmt::format("The program timed out after {} s; --timeout allows more.{}", call_.timeout,
+                        end_of_log()));
+    }
+    return std::nullopt;
+}
+
+std::string ProgramProcess::end_of_log() const {
+    if (const std::string lines = log_.end_of_stderr(); !lines.empty()) {
+        return " Its stderr ends:" + lines;
+    }
+    const std::string lines = is_stdout_only_log() ? log_.end_of_stdout() : "";
+    return lines.empty() ? "" : " Its stdout ends:" + lines;
+}
+
+std::filesystem::path ProgramProcess::file_of_run(std::string_view extension) const {
+    return folder_->path() / fmt::format("{}{}", runs_, extension);
+}
+
+}  // namespace ticktape

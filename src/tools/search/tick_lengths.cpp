@@ -1,0 +1,71 @@
+#include "tools/search/tick_lengths.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <ticktape/error.hpp>
+
+#include "base/limits.hpp"
+#include "tools/search/clip_edits.hpp"
+
+namespace ticktape {
+namespace {
+
+std::vector<float> lengths_in(const Clip& clip) {
+    std::vector<float> lengths;
+    for (const Take& take : clip.takes) {
+        if (take.input.dt) {
+            const std::uint64_t room = limits::changes_in_memory - lengths.size();
+            lengths.insert(lengths.end(), std::min(take.ticks, room), *take.input.dt);
+        }
+    }
+    return lengths;
+}
+
+}  // namespace
+
+TickLengths::TickLengths(const Scenario& scenario, const Clip& recorded)
+    : rate_(recorded.rate.value_or(usual_rate)), jitter_(scenario.input.jitter) {
+    if (scenario.input.timing != Timing::recorded) {
+        return;
+    }
+    recorded_ = lengths_in(recorded);
+    if (recorded_.empty()) {
+        throw Error(scenario.file, "there are no recorded frame times to play",
+                    "give a recording that has them, or use --jitter");
+    }
+}
+
+Clip TickLengths::given_to(Clip clip, Random& random) const {
+    if (!jitter_ && recorded_.empty()) {
+        return clip;
+    }
+    Clip timed{{}, clip.rate};
+    std::size_t next = jitter_ ? 0 : random.next() % recorded_.size();
+    for (Take& take : clip.takes) {
+        for (; take.ticks > 0; --take.ticks) {
+            take.input.dt = jitter_ ? jittered_step(rate_, *jitter_, random)
+                                    : recorded_[next++ % recorded_.size()];
+            timed.append(take.input, 1);
+        }
+    }
+    return timed;
+}
+
+Clip without_lengths(const Clip& clip) {
+    return transformed(clip, [](Input& input) { input.dt.reset(); });
+}
+
+std::optional<float> ordinary_length(const Clip& clip) {
+    std::vector<float> lengths = lengths_in(clip);
+    if (lengths.empty()) {
+        return std::nullopt;
+    }
+    std::ranges::sort(lengths);
+    const auto quartile = [&](std::size_t number) { return lengths[lengths.size() * number / 4]; };
+    const float even = step_of(clip.rate.value_or(usual_rate));
+    return even >= quartile(1) && even <= quartile(3) ? even : quartile(2);
+}
+
+}  // namespace ticktape
