@@ -12,7 +12,7 @@ install(FILES ${PROJECT_BINARY_DIR}/ticktapeConfig.cmake ${PROJECT_BINARY_DIR}/t
               cmake/TicktapeReplays.cmake
         DESTINATION ${package_folder})
 
-install(DIRECTORY examples replays DESTINATION ${CMAKE_INSTALL_DATADIR}/ticktape
+install(DIRECTORY examples kits replays DESTINATION ${CMAKE_INSTALL_DATADIR}/ticktape
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)

@@ -10,8 +10,9 @@ packages_of() {
         libgif-dev libhwy-dev libpng-dev libtomlplusplus-dev libutfcpp-dev libxxhash-dev \
         nlohmann-json3-dev rapidjson-dev zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
-        gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils ;;
-    bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
+        gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils \
+        libbox2d-dev godot3-server mono-mcs mono-runtime ;;
+    bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox godot3-server ;;
     package) echo dpkg-dev file git groff-base zsh ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
     windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 ;;
@@ -65,7 +66,7 @@ name_requirements() {
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
 CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, RapidJSON, toml++, utfcpp,
 xxHash and zlib. The tests and benchmarks also need Catch2, Google Benchmark, MPFR, Golly, GTKWave,
-Netpbm, Gifsicle, xmllint, git, Python 3 and a German locale.
+Netpbm, Gifsicle, xmllint, git, Python 3, a German locale, Box2D 2.4, Godot 3 and Mono.
 END
 }
 

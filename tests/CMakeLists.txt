@@ -2,6 +2,14 @@ add_subdirectory(../examples/platformer platformer)
 ticktape_own_target(platformer)
 ticktape_own_target(platformer_game)
 
+# conda-forge has no Box2D.
+option(TICKTAPE_TEST_BOX2D "Build and test the Box2D example" ON)
+if(TICKTAPE_TEST_BOX2D)
+    add_subdirectory(../examples/box2d box2d)
+    ticktape_own_target(arena_game)
+    ticktape_own_target(arena_model)
+endif()
+
 find_package(Catch2 REQUIRED)
 find_package(MPFR REQUIRED)
 
@@ -77,6 +85,18 @@ ticktape_own_target(ticktape_prove_math)
 add_test(NAME "The replays match their goldens and the reference traces"
          COMMAND ticktape_program check replays tests/reference
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+foreach(kit IN ITEMS c c++ csharp godot)
+    add_test(NAME "The kit for ${kit} keeps to the protocol"
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kits/conformance.py $<TARGET_FILE:ticktape_program> ${kit})
+endforeach()
+
+# Each builds its example, and goes on to a failing check.
+foreach(kit IN ITEMS c csharp godot)
+    add_test(NAME "The guide for ${kit} does as it says"
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_docs.py $<TARGET_FILE:ticktape_program>
+                     ${GOLLY_DATA}/Patterns/WireWorld ${PROJECT_SOURCE_DIR}/docs/kits/${kit}.md)
+endforeach()
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 add_test(NAME "The commands in the docs do as they say"

@@ -2,6 +2,8 @@
 
 #include "circuit/ports.hpp"
 #include "input/formats/ltm_frame.hpp"
+#include "input/resampler.hpp"
+#include "run/exec/greeting.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "scene/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
@@ -19,8 +21,13 @@ constexpr std::uint64_t fuzzed_grid_memory = 1 << 20;
 
 template <const RecordingFormat& format>
 void parse_recording(std::string_view bytes) {
-    const std::unique_ptr<Recording> recording =
-        format.open(text_file(bytes), {.rate = 59.94, .warn = ignore_warning});
+    const auto timing = static_cast<Timing>(bytes.size() % 3);
+    std::unique_ptr<Recording> recording =
+        format.open(text_file(bytes), {.rate = 59.94, .warn = ignore_warning, .timing = timing});
+    if (timing == Timing::resample) {
+        // One tick may take in all the rows, so their number is bounded.
+        recording = resampled(with_length(std::move(recording), 2000), {}, {}, ignore_warning);
+    }
     Input input;
     for (std::int32_t take = 0; take < 2000 && recording->next(input) > 0; ++take) {
     }
@@ -131,6 +138,7 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
     {"toml", parse_replay},
+    {"hello", [](std::string_view bytes) { read_greeting(text_file(bytes)); }},
     {"snapshot", parse_snapshot},
     // This also covers gzip, UTF-16 and CSV.
     {"traces", [](std::string_view bytes) { compare_traces(bytes, {}); }},

@@ -71,9 +71,9 @@ TEST_CASE("With --rate, ticks follow a movie's exact time") {
 TEST_CASE("What a movie loses is counted, and what is wrong with it is named") {
     CHECK_THAT(movie("framerate=20\nframe_count=9",
                      "|Ke9|C20:0:0:0:0:0:A..............|T30:1|\n|Ke9|FR|\n"),
-               has("dropped 2 frames of keys that have no name") &&
-                   has("dropped 1 frame of gamepads after the first") && has("dropped 1 flag") &&
-                   has("dropped 1 rate") && has("announces 9 frames but has 2"));
+               has("dropped 2 frames of keys that have no name") && has("1 hold p2.pad_a") &&
+                   has("dropped 1 flag") && has("dropped 1 rate") &&
+                   has("announces 9 frames but has 2"));
     CHECK_THAT(movie(at_20, ""), has("the movie has no frames"));
     CHECK_THAT(movie("", "|\n"), has("m(config.ini): the movie has no frame rate"));
     CHECK_THAT(movie(at_20, "|\n|Kxyz|\n"), has("m(inputs):2: cannot read the section 'xyz'"));
@@ -133,14 +133,14 @@ TEST_CASE("A keyboard's and a mouse's files merge, with an offset") {
     CHECK_THAT(sampled(here, "a.tape --merge mouse"), has("only evemu files"));
 }
 
-TEST_CASE("The first gamepad of a .rae file gives keys and axes") {
+TEST_CASE("Each gamepad of a .rae file gives a player keys and axes") {
     const Workspace here;
     here.write("a",
                "c 6\ne 0 12 0 7 0 0\ne 0 13 0 1 -16384 0\ne 0 12 1 7 0 0\ne 1 13 0 5 32768 0\ne 3 "
                "11 0 7 0 0\ne 3 13 1 0 9 0\n");
     CHECK(sampled(here, "a") ==
-          "1-3 hold pad_a\n1 axis left_y -0.5\n2 axis right_trigger 1\n4 end\n"
-          "ticktape: warning: a: dropped 2 events of gamepads after the first\n");
+          "1-3 hold pad_a\n1-4 hold p2.pad_a\n1 axis left_y -0.5\n2 axis right_trigger 1\n"
+          "4 axis p2.left_x 0.0002746582\n");
 }
 
 TEST_CASE("Keys are remapped all at once, and input that a model ignores gets a warning") {

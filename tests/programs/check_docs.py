@@ -30,7 +30,7 @@ def matches(wanted: str, actual: str) -> bool:
 
 def check(page: Path, folder: Path, environment: dict[str, str]) -> int:
     """Returns how many commands the page has, or exits if one goes wrong."""
-    for name in ("replays", "examples", "tests/diverge"):
+    for name in ("replays", "examples", "kits", "tests/diverge"):
         shutil.copytree(SOURCE / name, folder / name)
     steps: list[tuple[str, str]] = []
     for label, block in re.findall(r"^```(.*)\n((?:.*\n)*?)```$", page.read_text(), re.MULTILINE):

@@ -2,12 +2,36 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <string>
+#include <string_view>
 #include <thread>
 #include <tuple>
 #include <vector>
 
 #include <ticktape/cli.hpp>
 #include <ticktape/wireworld/engine.hpp>
+
+namespace {
+
+/// As another library might have it.
+class Spot {
+public:
+    Spot() {}  // NOLINT(*-use-equals-default): it leaves the members without values.
+    Spot(float across, float up) : x(across), y(up) {}
+
+    float x;
+    float y;
+};
+
+}  // namespace
+
+template <>
+struct ticktape::FieldsOf<Spot> {
+    static constexpr auto fields() {
+        return std::tuple{field("x", &Spot::x), field("y", &Spot::y)};
+    }
+};
 
 namespace {
 
@@ -132,8 +156,94 @@ struct Overclocked {
     }
 };
 
+/// Its state is opaque, and cannot be copied. The second player's action `push` speeds it up.
+struct Sealed {
+    static constexpr std::array controls = {ticktape::Control{"p2.action.push", "speed up"}};
+    static constexpr ticktape::ModelInfo info{
+        .name = "sealed", .summary = "", .controls = controls, .takes_dt = true};
+
+    struct Params {
+        bool counts_runs = false;
+        bool forgets_speed = false;
+
+        static constexpr auto fields() {
+            return std::tuple{field("counts_runs", &Params::counts_runs),
+                              field("forgets_speed", &Params::forgets_speed)};
+        }
+    };
+
+    struct State {
+        std::unique_ptr<std::int32_t> speed = std::make_unique<std::int32_t>(0);
+        std::int32_t distance = 0;
+    };
+
+    struct View {
+        Spot spot{0, 0};
+        std::vector<Spot> trail;
+
+        static constexpr auto fields() {
+            return std::tuple{field("spot", &View::spot), field("trail", &View::trail).hidden()};
+        }
+    };
+
+    Params params;
+    Context context;
+
+    void start(State& state) const {
+        static std::int32_t runs = 0;
+        *state.speed = params.counts_runs ? ++runs : 0;
+    }
+
+    static void step(State& state, const Input& input) {
+        *state.speed += input.player(2).action("Push") ? 1 : 0;
+        state.distance += *state.speed;
+    }
+
+    static View view(const State& state) {
+        const Spot spot(static_cast<float>(state.distance), 0);
+        return {spot, {spot}};
+    }
+};
+
+struct Savable : Sealed {
+    static constexpr ticktape::ModelInfo info{
+        .name = "savable", .summary = "", .controls = controls, .takes_dt = true};
+
+    Savable(const Params& own_params, const Context& own_context)
+        : Sealed{own_params, own_context} {}
+
+    static std::string save(const State& state) {
+        return std::to_string(state.distance) + '\0' + std::to_string(*state.speed);
+    }
+
+    void load(State& state, std::string_view bytes) const {
+        state.distance = std::stoi(std::string(bytes));
+        if (!params.forgets_speed) {
+            *state.speed = std::stoi(std::string(bytes.substr(bytes.find('\0') + 1)));
+        }
+    }
+};
+
+/// It has a column `time` of its own.
+struct Stopclock {
+    static constexpr ticktape::ModelInfo info{"stopclock", ""};
+
+    struct State {
+        std::int32_t time = 0;
+
+        static constexpr auto fields() { return std::tuple{field("time", &State::time)}; }
+    };
+    using Params = State;
+
+    Params params;
+    Context context;
+
+    static void step(State& state, const Input& /*input*/) { state.time += 7; }
+};
+
 }  // namespace
 
 int main(int argc, char** argv) {
-    return ticktape::run_command_line<Ladder, Overclocked, Queue>(argc, argv);
+    return ticktape::run_command_line<Ladder, Overclocked, Queue, Savable, Sealed, Stopclock>(argc,
+                                                                                              argv);
 }

@@ -116,7 +116,7 @@ TEST_CASE("A snapshot of another run is refused with the reason") {
     here.write("b.rle", "AB9C!");
     here.run(
         "ticktape run a.tape --model fps --snapshot s; ticktape run a.rle --ticks 3 --snapshot g; "
-        "sed '1s/2/3/' s >new");
+        "sed '1s/3/4/' s >new");
     for (const auto& [flags, reason] :
          {std::pair{"a.tape --model act --resume s", "the model fps, and this run act"},
           {"a.tape --model fps --set gravity=9 --resume s", "gravity 32, and this run 9"},
@@ -124,7 +124,7 @@ TEST_CASE("A snapshot of another run is refused with the reason") {
           {"a.tape --model fps --scene floor.txt --resume s", "without a scene"},
           {"a.tape --model fps --ticks 10 --resume s", "this run ends at tick 10"},
           {"a.tape --model fps --resume a.rle", "no snapshot"},
-          {"a.tape --model fps --resume new", "has format 3"},
+          {"a.tape --model fps --resume new", "has format 4"},
           {"b.rle --ticks 5 --resume g", "another state or pattern"},
           {"a.rle --ticks 5 --resume g --columns chain", "did not keep `chain`"},
           {"a.rle --ticks 5 --snapshot a.rle", "already uses that file"},

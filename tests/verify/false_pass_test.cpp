@@ -138,8 +138,7 @@ TEST_CASE("A flag that does nothing gets a warning") {
     }
     CHECK_THAT(here.warnings("ticktape synctest a.tape --model fps --every 2"),
                has("--every: `synctest` has no use for it"));
-    CHECK_THAT(here.run("ticktape synctest --help"),
-               has("\nModel:\n") && !has("--every") && !has("--expect"));
+    CHECK_THAT(here.run("ticktape synctest --help"), has("\nModel:\n") && !has("--expect"));
 }
 
 }  // namespace

@@ -187,7 +187,7 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
     if (const std::optional<std::string>& line = log_.error()) {
         return ProgramFailure(
             without_digits(*line),
-            fmt::format("The program logged an error: {}\n{}", *line, trim(end_of_log())));
+            fmt::format("The program logged an error, \"{}\".{}", *line, end_of_log()));
     }
     if (!ending_.trouble.empty()) {
         return ProgramFailure(ending_.trouble,

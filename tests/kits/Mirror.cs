@@ -1,0 +1,50 @@
+// What conformance.py asks of each kit's mirror, in C#.
+
+using System;
+using System.Globalization;
+
+static class Mirror {
+    static int jumps;
+    static int savedJumps;
+
+    static void Main() {
+        Console.WriteLine("A half is {0:F1}", 0.5);
+        Ticktape.OfferRollback(() => savedJumps = jumps, () => jumps = savedJumps);
+        while (Ticktape.NextRun(60)) {
+            jumps = 0;
+            TraceNumbers();
+            Ticktape.Trace("text", "\"\\\t\u00e9");
+            Ticktape.Trace("gain", Ticktape.Parameter("look.gain", 1));
+            for (int tick = 1; (Ticktape.IsReplaying || tick <= 6) && Ticktape.NextTick(); ++tick) {
+                Step(tick);
+            }
+        }
+    }
+
+    static void TraceNumbers() {
+        string text = Environment.GetEnvironmentVariable("MIRROR_BITS") ?? "";
+        string[] words = text.Split(new[] { ' ' }, StringSplitOptions.RemoveEmptyEntries);
+        for (int index = 0; index < words.Length; ++index) {
+            long bits = long.Parse(words[index], CultureInfo.InvariantCulture);
+            Ticktape.Entity(index);
+            Ticktape.Trace("double", BitConverter.Int64BitsToDouble(bits));
+            Ticktape.Trace("single.x", BitConverter.ToSingle(BitConverter.GetBytes((int)bits), 0));
+            Ticktape.Trace("bits", bits);
+        }
+        Ticktape.Entity(null);
+    }
+
+    static void Step(int tick) {
+        bool jump = Ticktape.Held("action.Jump", tick == 2 || tick == 3);
+        jumps += jump ? 1 : 0;
+        Ticktape.Trace("jump", jump);
+        Ticktape.Trace("jumps", jumps);
+        Ticktape.Trace("fire", Ticktape.Held("p2.action.fire", false));
+        Ticktape.Trace("odd", Ticktape.Held("action.a #b,\"c", tick == 1));
+        Ticktape.Trace("stick", Ticktape.Value("p1.axis.stick", tick == 4 ? 0.625f : 0));
+        Ticktape.Trace("dx", Ticktape.Value("mouse_dx", tick == 4 ? -1.5f : 0));
+        Ticktape.Trace("dt", Ticktape.Value("dt", 1 / 60f));
+        Ticktape.Trace("key", (Ticktape.Held("w", false) ? 1 : 0) +
+                                  (Ticktape.Held("p2.mouse_left", false) ? 2 : 0));
+    }
+}

@@ -1,0 +1,66 @@
+# What conformance.py asks of each kit's mirror, in Godot.
+extends Node
+
+const ODD := 'a #b,"c'
+
+var tick := 0
+var jumps := 0
+var dx := 0.0
+
+
+func _ready() -> void:
+	for action in ["Jump", "p2_fire", "stick", ODD]:
+		if not InputMap.has_action(action):
+			InputMap.add_action(action)
+	var words := OS.get_environment("MIRROR_BITS").split(" ", false)
+	for index in words.size():
+		var bytes := StreamPeerBuffer.new()
+		bytes.put_64(int(words[index]))
+		bytes.seek(0)
+		Ticktape.trace("double", bytes.get_double(), index)
+		bytes.seek(0)
+		Ticktape.trace("single", Vector2(bytes.get_float(), 0), index)
+		Ticktape.trace("bits", int(words[index]), index)
+	Ticktape.trace("text", '"\\\té')
+	Ticktape.trace("gain", Ticktape.parameter("look.gain", 1))
+	if not Ticktape.is_replaying():
+		play_live(1)
+
+
+func _input(event: InputEvent) -> void:
+	if event is InputEventMouseMotion:
+		dx += event.relative.x
+
+
+func _physics_process(delta: float) -> void:
+	tick += 1
+	jumps += int(Input.is_action_pressed("Jump"))
+	Ticktape.trace("jump", Input.is_action_pressed("Jump"))
+	Ticktape.trace("jumps", jumps)
+	Ticktape.trace("fire", Input.is_action_pressed("p2_fire"))
+	Ticktape.trace("odd", Input.is_action_pressed(ODD))
+	Ticktape.trace("stick", Input.get_action_strength("stick"))
+	Ticktape.trace("dx", dx)
+	Ticktape.trace("dt", delta)
+	Ticktape.trace("new_in_physics", Input.is_action_just_pressed("Jump"))
+	dx = 0
+
+
+func _process(_delta: float) -> void:
+	Ticktape.trace("new_in_process", Input.is_action_just_pressed("Jump"))
+	if not Ticktape.is_replaying():
+		play_live(tick + 1)
+
+
+func play_live(next: int) -> void:
+	if next > 6:
+		get_tree().quit()
+	for entry in [["Jump", float(next in [2, 3])], [ODD, float(next == 1)], ["stick", 0.625 * int(next == 4)]]:
+		if entry[1] > 0:
+			Input.action_press(entry[0], entry[1])
+		else:
+			Input.action_release(entry[0])
+	if next == 4:
+		var motion := InputEventMouseMotion.new()
+		motion.relative.x = -1.5
+		Input.parse_input_event(motion)

@@ -1,0 +1,67 @@
+/* What conformance.py asks of each kit's mirror, in C. */
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TICKTAPE_IMPLEMENTATION
+#include "ticktape.h"
+
+static int jumps;
+static int saved_jumps;
+
+static void save(void* game) {
+    saved_jumps = *(const int*)game;
+}
+
+static void load(void* game) {
+    *(int*)game = saved_jumps;
+}
+
+static void trace_numbers(void) {
+    char* text = getenv("MIRROR_BITS");
+    for (long long index = 0; text != NULL && *text != 0; ++index) {
+        const long long bits = strtoll(text, &text, 10);
+        const unsigned low_bits = (unsigned)bits;
+        double wide = 0;
+        float narrow = 0;
+        memcpy(&wide, &bits, sizeof wide);
+        memcpy(&narrow, &low_bits, sizeof narrow);
+        ticktape_entity_number(index);
+        ticktape_double("double", wide);
+        ticktape_float("single.x", narrow);
+        ticktape_int("bits", bits);
+    }
+    ticktape_entity(NULL);
+}
+
+static void step(int tick) {
+    const bool jump = ticktape_held("action.Jump", tick == 2 || tick == 3);
+    jumps += jump ? 1 : 0;
+    ticktape_int("jump", jump);
+    ticktape_int("jumps", jumps);
+    ticktape_int("fire", ticktape_held("p2.action.fire", false));
+    ticktape_int("odd", ticktape_held("action.a #b,\"c", tick == 1));
+    ticktape_float("stick", ticktape_value("p1.axis.stick", tick == 4 ? 0.625F : 0));
+    ticktape_float("dx", ticktape_value("mouse_dx", tick == 4 ? -1.5F : 0));
+    ticktape_float("dt", ticktape_value("dt", 1 / 60.0F));
+    ticktape_int("key", ticktape_held("w", false) + 2 * ticktape_held("p2.mouse_left", false));
+}
+
+int main(void) {
+    if (setlocale(LC_ALL, "") == NULL) {
+        return 1;
+    }
+    printf("A half is %.1f\n", 0.5);
+    ticktape_offer_rollback(save, load, &jumps);
+    while (ticktape_next_run(60)) {
+        jumps = 0;
+        trace_numbers();
+        ticktape_text("text", "\"\\\t\xc3\xa9");
+        ticktape_double("gain", ticktape_parameter("look.gain", 1));
+        for (int tick = 1; (ticktape_is_replaying() || tick <= 6) && ticktape_next_tick(); ++tick) {
+            step(tick);
+        }
+    }
+    return 0;
+}
