@@ -15,7 +15,7 @@ packages_of() {
     bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox godot3-server ;;
     package) echo dpkg-dev file git groff-base zsh ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
-    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 ;;
+    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev procps wine wine64 ;;
     lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
     fuzz) echo clang-16 libclang-rt-16-dev ;;
     bare) echo debootstrap git ;;

@@ -44,9 +44,10 @@ static class Game {
             Trace();
             while ((Ticktape.IsReplaying || lander.State == "flying") && Ticktape.NextTick()) {
                 char key = Ticktape.IsReplaying ? '\0' : ShowAndReadKey();
-                lander.Step(Ticktape.Held("action.burn", key == ' '),
-                            Ticktape.Value("axis.steer", (key == 'd' ? 1 : 0) - (key == 'a' ? 1 : 0)),
-                            Ticktape.Value("dt", 1f / Rate));
+                lander.Step(
+                    Ticktape.Held("action.burn", key == ' '),
+                    Ticktape.Value("axis.steer", (key == 'd' ? 1 : 0) - (key == 'a' ? 1 : 0)),
+                    Ticktape.Value("dt", 1f / Rate));
                 Trace();
             }
             Console.WriteLine("\nYou are {0}, with {1:F1} s of fuel.", lander.State, lander.Fuel);

@@ -47,7 +47,6 @@ public static class Ticktape {
     static FileStream tape;
     static Action saveGame;
     static Action loadGame;
-    static string errorPattern;
 
     /// Whether the input is ticktape's, so that the game needs no window and need not wait.
     public static bool IsReplaying => InputPath != null;
@@ -64,9 +63,6 @@ public static class Ticktape {
             Say("error: " + message);
         }
     }
-
-    /// A line of the log that matches fails its run, as with `--fail-on`. Call it before any run.
-    public static void FailOn(string regex) => errorPattern = regex;
 
     /// Ends a run and waits for the next, for which the game resets all of its state. In live play
     /// it is true once. `rate` is the game's ticks a second.
@@ -108,7 +104,7 @@ public static class Ticktape {
     }
 
     /// An action, key or button, such as "action.jump", "w", "mouse_left" or "p2.action.fire".
-    public static bool Held(string control, bool live) => Value(control, live ? 1 : 0) != 0;
+    public static bool Held(string control, bool live) => Value(control, live? 1: 0) != 0;
 
     /// "axis.NAME", "mouse_dx", "mouse_dy" or "wheel", also after "p2."; or "dt", in seconds. While
     /// it records, a control keeps its first value for the tick, as it will in the replay.
@@ -130,9 +126,8 @@ public static class Ticktape {
     }
 
     /// The number that `--set NAME=X` or the replay's [params] gives.
-    public static double Parameter(string name, double otherwise) =>
-        Variable("TICKTAPE_PARAM_" + Regex.Replace(name, "[^A-Za-z0-9]", "_").ToUpperInvariant(),
-                 otherwise);
+    public static double Parameter(string name, double otherwise) => Variable(
+        "TICKTAPE_PARAM_" + Regex.Replace(name, "[^A-Za-z0-9]", "_").ToUpperInvariant(), otherwise);
 
     // These give this tick's value of a column, once each. Before the first tick it is tick 0's.
     public static void Trace(string column, float value) {
@@ -150,7 +145,7 @@ public static class Ticktape {
     public static void Trace(string column, string value) {
         StartMember(column)?.Append(JsonString(value));
     }
-    public static void Trace(string column, bool value) => Trace(column, value ? 1L : 0L);
+    public static void Trace(string column, bool value) => Trace(column, value? 1L: 0L);
 
     /// The columns that follow are of that entity. With null, they are of the whole tick again.
     public static void Entity(string id) {
@@ -171,8 +166,7 @@ public static class Ticktape {
         Console.Out.Flush();
         if (isFirst) {
             File.WriteAllText(Path.Combine(Jobs, "hello"),
-                              "ticktape 1\n" + (saveGame != null ? "rollback\n" : "") +
-                                  (errorPattern != null ? "fail-on " + errorPattern + "\n" : ""));
+                              "ticktape 1\n" + (saveGame != null ? "rollback\n" : ""));
         } else {
             File.WriteAllText(JobPath(runs - 1, ".done"), "");
         }
@@ -292,10 +286,14 @@ public static class Ticktape {
                                    match => "%" + ((int)match.Value[0]).ToString("X2"));
         string who = player.Replace('.', ' ');
         switch (own) {
-            case "mouse_dx": return "move " + who + number + " 0";
-            case "mouse_dy": return "move " + who + "0 " + number;
-            case "wheel": return "wheel " + who + number;
-            case "dt": return "dt " + number;
+            case "mouse_dx":
+                return "move " + who + number + " 0";
+            case "mouse_dy":
+                return "move " + who + "0 " + number;
+            case "wheel":
+                return "wheel " + who + number;
+            case "dt":
+                return "dt " + number;
         }
         return own.StartsWith("axis.", StringComparison.Ordinal)
                    ? "axis " + player + own.Substring("axis.".Length) + " " + number
@@ -348,7 +346,8 @@ public static class Ticktape {
     static string Spell(long value) => value.ToString(Invariant);
 
     // Mono and the .NET Framework print no sign for -0.
-    static string Spell(double value, string format) =>
-        BitConverter.DoubleToInt64Bits(value) == long.MinValue ? "-0"
-                                                               : value.ToString(format, Invariant);
+    static string Spell(double value, string format) => BitConverter.DoubleToInt64Bits(value) ==
+                                                                long.MinValue
+                                                            ? "-0"
+                                                            : value.ToString(format, Invariant);
 }

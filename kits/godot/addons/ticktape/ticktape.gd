@@ -175,7 +175,7 @@ func _read_tick() -> bool:
 	if line == "":
 		return false
 	_tick += 1
-	line = line.right(line.find(","))
+	line = line.substr(line.find(","))
 	if line != _line:
 		_line = line
 		_read_cells(line.split(","))
@@ -382,5 +382,5 @@ static func _times_power(whole: int, power: int) -> String:
 		left -= step
 	var text := ""
 	for limb in limbs:
-		text = str(base + limb).right(1) + text
+		text = str(base + limb).substr(1) + text
 	return text.lstrip("0")

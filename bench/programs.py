@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Times searches in the Godot example: in processes that stay alive, and in one for each run.
+
+Prints Markdown tables.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from timing import measure_once
+
+SOURCE = Path(__file__).resolve().parents[1]
+GODOT = "godot3-server --fixed-fps 60"
+SLOW_START_SECONDS = 5
+
+
+def compare(title: str, command: list[str], exit_code: int) -> None:
+    staying, fresh = (measure_once([*command, "--exec", GODOT, *flags], Path.cwd(), exit_code)
+                      for flags in ([], ["--fresh"]))
+    print(f"| {title} | {staying.seconds:.3g} s | {fresh.seconds:.3g} s | "
+          f"{fresh.seconds / staying.seconds:.2g} |", flush=True)
+
+
+def count_starts(command: list[str]) -> int:
+    slow = f"echo >>starts; sleep {SLOW_START_SECONDS}; exec {GODOT}"
+    Path("starts").write_text("")
+    subprocess.run([*command, "--exec", slow], capture_output=True)
+    return len(Path("starts").read_text())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
+    parser.add_argument("--only", default="", help="run if 'programs' has this text")
+    arguments = parser.parse_args()
+    if arguments.only not in "programs":
+        return
+    ticktape = str(arguments.ticktape.resolve())
+    with tempfile.TemporaryDirectory() as folder:
+        for part in ("examples/godot", "kits/godot"):
+            shutil.copytree(SOURCE / part, folder, dirs_exist_ok=True)
+        os.chdir(folder)
+        # With no effort, the finding is written as it was found.
+        subprocess.run([ticktape, "fuzz", "replays/moves.replay.toml", "--exec", GODOT,
+                        "--effort", "0", "-o", "found.replay.toml"], capture_output=True)
+        shrink = [ticktape, "shrink", "found.replay.toml"]
+        fuzz = [ticktape, "fuzz", "--controls",
+                "action.move_left action.move_forward action.jump action.dash action.crouch"]
+        print("| Work | Staying alive | `--fresh` | Times faster |\n|---|---|---|---|")
+        compare("`shrink` what `fuzz` found", shrink, 0)
+        compare("`fuzz`, 1000 runs of 600 ticks", fuzz, 0)
+        print(f"\nStarts that take {SLOW_START_SECONDS} s: {count_starts(fuzz)} for those runs, "
+              f"and {count_starts(shrink)} for the shrink.")
+
+
+if __name__ == "__main__":
+    main()
