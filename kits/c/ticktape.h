@@ -177,15 +177,21 @@ static const char* tt_without_point(const char* number, char buffer[TT_NAME_SIZE
     return buffer;
 }
 
-static double tt_variable(const char* name, double otherwise) {
+/* NULL if the variable is missing or empty. */
+static const char* tt_setting(const char* name) {
     const char* const text = getenv(name);
+    return text != NULL && *text != 0 ? text : NULL;
+}
+
+static double tt_variable(const char* name, double otherwise) {
+    const char* const text = tt_setting(name);
     if (text == NULL) {
         return otherwise;
     }
     char buffer[TT_NAME_SIZE];
     char* end = NULL;
     const double value = strtod(tt_without_point(text, buffer), &end);
-    tt_require(*text != 0 && *end == 0, "this is no number", name);
+    tt_require(*end == 0, "this is no number", name);
     return value;
 }
 
@@ -327,7 +333,7 @@ static void tt_close(FILE** file) {
 
 /* With `run` 0, the file has no number. */
 static const char* tt_job_path(long long run, const char* name, char path[TT_PATH_SIZE]) {
-    snprintf(path, TT_PATH_SIZE, "%s/%.0lld%s", getenv("TICKTAPE_JOBS"), run, name);
+    snprintf(path, TT_PATH_SIZE, "%s/%.0lld%s", tt_setting("TICKTAPE_JOBS"), run, name);
     return path;
 }
 
@@ -395,25 +401,28 @@ static void tt_end_run(void) {
 bool ticktape_next_run(double rate) {
     tt_end_run();
     tt_kit.rate = tt_variable("TICKTAPE_RATE", rate);
+    char buffer[TT_NUMBER_SIZE];
     const bool is_first = ++tt_kit.runs == 1;
-    const char* const trace = getenv("TICKTAPE_TRACE");
-    const char* const tape = getenv("TICKTAPE_RECORD");
-    if (getenv("TICKTAPE_JOBS") != NULL) {
+    const char* const trace = tt_setting("TICKTAPE_TRACE");
+    const char* const tape = tt_setting("TICKTAPE_RECORD");
+    if (tt_setting("TICKTAPE_JOBS") != NULL) {
         fflush(NULL);
         if (is_first) {
-            tt_write_job_file(0, "hello", tt_kit.save ? "ticktape 1\nrollback\n" : "ticktape 1\n");
+            char hello[TT_NAME_SIZE];
+            snprintf(hello, sizeof hello, "ticktape 1\nrate %s\n%s", tt_spell(rate, 15, buffer),
+                     tt_kit.save != NULL ? "rollback\n" : "");
+            tt_write_job_file(0, "hello", hello);
         } else {
             tt_write_job_file(tt_kit.runs - 1, ".done", "");
         }
         return tt_await_job() && tt_read_cells(&tt_kit.header);
     }
     if (is_first && ticktape_is_replaying()) {
-        tt_kit.input = tt_open(getenv("TICKTAPE_INPUT"), "rb");
+        tt_kit.input = tt_open(tt_setting("TICKTAPE_INPUT"), "rb");
         tt_kit.trace = trace != NULL ? tt_open(trace, "wb") : stdout;
         return tt_read_cells(&tt_kit.header);
     }
     if (is_first && tape != NULL) {
-        char buffer[TT_NUMBER_SIZE];
         tt_kit.tape = tt_open(tape, "wb");
         fprintf(tt_kit.tape, "# rate=%s\n", tt_spell(tt_kit.rate, 15, buffer));
     }
@@ -446,7 +455,7 @@ bool ticktape_next_tick(void) {
 }
 
 bool ticktape_is_replaying(void) {
-    return getenv("TICKTAPE_INPUT") != NULL;
+    return tt_setting("TICKTAPE_INPUT") != NULL;
 }
 
 bool ticktape_held(const char* control, bool live) {

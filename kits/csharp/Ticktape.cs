@@ -26,8 +26,8 @@ public static class Ticktape {
     static readonly Regex PlayerPrefix = new Regex(@"^p[0-9]+\.");
     static readonly Regex OtherNameOfAxis = new Regex(@"^axis\.p[0-9]+\.");
     static readonly Regex CsvCell = new Regex("(?<=^|,)(\"([^\"]|\"\")*\"|[^,]*)");
-    static readonly string Jobs = Environment.GetEnvironmentVariable("TICKTAPE_JOBS");
-    static readonly string InputPath = Environment.GetEnvironmentVariable("TICKTAPE_INPUT");
+    static readonly string Jobs = Setting("TICKTAPE_JOBS");
+    static readonly string InputPath = Setting("TICKTAPE_INPUT");
 
     static readonly Dictionary<string, float> Values = new Dictionary<string, float>();
     static readonly HashSet<string> Played = new HashSet<string>();
@@ -71,11 +71,11 @@ public static class Ticktape {
         ticksPerSecond = Variable("TICKTAPE_RATE", rate);
         bool isFirst = ++runs == 1;
         if (Jobs != null) {
-            return NextJob(isFirst);
+            return NextJob(isFirst, rate);
         }
-        string tapePath = Environment.GetEnvironmentVariable("TICKTAPE_RECORD");
+        string tapePath = Setting("TICKTAPE_RECORD");
         if (isFirst && IsReplaying) {
-            StartReplay(InputPath, Environment.GetEnvironmentVariable("TICKTAPE_TRACE"));
+            StartReplay(InputPath, Setting("TICKTAPE_TRACE"));
         } else if (isFirst && tapePath != null) {
             tape = File.Create(tapePath);
             WriteToTape("# rate=" + ticksPerSecond.ToString("G15", Invariant) + "\n");
@@ -143,7 +143,7 @@ public static class Ticktape {
         StartMember(column)?.Append(value.ToString(Invariant));
     }
     public static void Trace(string column, string value) {
-        StartMember(column)?.Append(JsonString(value));
+        StartMember(column)?.Append(JsonString(value ?? ""));
     }
     public static void Trace(string column, bool value) => Trace(column, value? 1L: 0L);
 
@@ -162,11 +162,11 @@ public static class Ticktape {
 
     static string JobPath(long run, string extension) => Path.Combine(Jobs, Spell(run) + extension);
 
-    static bool NextJob(bool isFirst) {
+    static bool NextJob(bool isFirst, double rate) {
         Console.Out.Flush();
         if (isFirst) {
             File.WriteAllText(Path.Combine(Jobs, "hello"),
-                              "ticktape 1\n" + (saveGame != null ? "rollback\n" : ""));
+                              "ticktape 1\nrate " + Spell(rate, "G15") + "\n" + (saveGame != null ? "rollback\n" : ""));
         } else {
             File.WriteAllText(JobPath(runs - 1, ".done"), "");
         }
@@ -273,8 +273,14 @@ public static class Ticktape {
         }
     }
 
-    static double Variable(string name, double otherwise) {
+    // Null if the variable is missing or empty.
+    static string Setting(string name) {
         string text = Environment.GetEnvironmentVariable(name);
+        return text == "" ? null : text;
+    }
+
+    static double Variable(string name, double otherwise) {
+        string text = Setting(name);
         return text == null ? otherwise : double.Parse(text, NumberStyles.Float, Invariant);
     }
 

@@ -40,6 +40,12 @@ inline constexpr std::uint64_t spooled_bytes = std::uint64_t{8192} * mebibyte;
 /// Of an outside program's stdout, while it may yet write its trace to a file.
 inline constexpr std::size_t held_stdout_bytes = 16 * mebibyte;
 
+inline constexpr std::size_t expression_bytes = 4096;
+inline constexpr std::size_t expression_depth = 100;      ///< Operations within each other.
+inline constexpr std::size_t definition_depth = 16;       ///< Names that stand for each other.
+inline constexpr std::uint64_t combinations = 1'000'000;  ///< Of the values that are varied.
+inline constexpr std::size_t varied_scenarios = 1000;     ///< Those of all but the parameters.
+
 inline constexpr std::size_t greeting_bytes = 1 << 16;
 inline constexpr std::size_t pattern_bytes = 1000;  ///< Of a regular expression.
 

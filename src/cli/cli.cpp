@@ -59,7 +59,8 @@ Invocation::Values collect(const CLI::App& parser, const Command& command) {
 ExitCode execute(const Command& command, const Invocation& invocation) {
     for (const Argument& argument : command.arguments) {
         if (argument.use == Use::refused) {
-            invocation.refuse({argument.name}, "only `check`, `fuzz` and `shrink` test that");
+            invocation.refuse({argument.name},
+                              "only `check`, `fuzz`, `shrink` and `sweep` test that");
         }
     }
     const ExitCode code = command.run(invocation);

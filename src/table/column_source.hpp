@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,17 @@ public:
     /// The columns that one name or glob selects, without the tick. Throws Error if it matches
     /// nothing.
     [[nodiscard]] virtual std::vector<Column> select(std::string_view pattern) const = 0;
+
+    /// The seconds so far, in every row.
+    [[nodiscard]] virtual Column clock() = 0;
+
+    // The input that led to the present tick. It is valid until the run is asked to go on.
+
+    /// 1 while that key or action is held. Throws Error.
+    [[nodiscard]] virtual Column button_input(std::string_view name) = 0;
+
+    /// For a name such as `axis.left_x` or `p2.mouse_dx`; otherwise nothing.
+    [[nodiscard]] virtual std::optional<Column> analogue_input(std::string_view name) = 0;
 
     /// Call it before the first tick for each column that will be read, as some take work to keep.
     /// Throws Error if the column cannot be had.

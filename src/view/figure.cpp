@@ -237,6 +237,13 @@ void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
     for (const Line* line : lines) {
         body_ += fmt::format("<path class=\"line\" d=\"{}\" {}/>\n",
                              path_of(line->samples, x, y, 1), stroke_of(*line));
+        constexpr std::size_t most_dots = 60;
+        for (const Sample& sample : line->samples) {
+            if (line->has_dots && line->samples.size() <= most_dots && sample.finite()) {
+                body_ += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n",
+                                     x.pixel(sample.x), y.pixel(sample.y), colour_of(*line));
+            }
+        }
     }
 }
 

@@ -16,6 +16,7 @@ struct Line {
     std::vector<Sample> samples;
     bool dashed = false;     ///< For the second of two traces.
     std::size_t colour = 0;  ///< Its number.
+    bool has_dots = false;   ///< Whether its samples are marked, if they are few.
 };
 
 /// A place to point out: a moment on a time chart, or a point on a map.

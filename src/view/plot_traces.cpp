@@ -42,8 +42,8 @@ std::vector<std::size_t> choose_charted(const TimedTable& timed,
     if (patterns.empty()) {
         const ColumnSet& columns = timed.table.columns();
         for (std::size_t i = 0; i < columns.size() && chosen.size() < most_by_default; ++i) {
-            if (i != timed.time && columns[i].kind != ColumnKind::digest &&
-                !columns[i].names_entity) {
+            if (i != timed.time && i != timed.table.key_column() && columns[i].name != tick_name &&
+                columns[i].kind != ColumnKind::digest && !columns[i].names_entity) {
                 chosen.push_back(i);
             }
         }

@@ -38,8 +38,9 @@ struct Column {
     std::function<std::string_view()> read_verbatim{};
     bool is_per_entity =
         false;  ///< Whether it has a cell for each entity, and not one for the tick.
-    bool names_entity = false;     ///< Whether it says which entity a row is of.
-    bool needs_full_name = false;  ///< Whether no glob selects it.
+    bool names_entity = false;        ///< Whether it says which entity a row is of.
+    bool needs_full_name = false;     ///< Whether no glob selects it.
+    const float* binary32 = nullptr;  ///< Optional: where the tick's cell always is.
 };
 
 }  // namespace ticktape

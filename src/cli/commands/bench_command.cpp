@@ -133,8 +133,9 @@ Command bench_command() {
         {"--csv", Arity::none, "", "Report as CSV"},
         json_flag(),
     });
-    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
-        .with({OptionGroup::program, OptionGroup::table}, Use::ignored)
+    arguments
+        .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
+        .with({OptionGroup::program, OptionGroup::table, OptionGroup::derived}, Use::ignored)
         .with_other_groups();
     return {"bench", "Measure throughput",
             "  ticktape bench primes.mc --ticks 1e6 --engine dense,leap,stream\n"

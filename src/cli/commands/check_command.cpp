@@ -30,6 +30,9 @@ public:
              !rest.empty() && result.verdict != Verdict::broken;) {
             text += line("", take_until(rest, '\n'));
         }
+        for (const Measure& measure : result.measures) {
+            text += line("", describe(measure));
+        }
         say(text, github_annotation(result));
         if (result.verdict == Verdict::broken) {
             complain(result.summary);

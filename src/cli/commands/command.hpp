@@ -35,13 +35,14 @@ Command plot_command();
 Command synctest_command();
 Command fuzz_command();
 Command shrink_command();
+Command sweep_command();
 Command models_command();
 Command generate_command();
 
 inline std::vector<Command> all_commands() {
-    return {run_command(),     diff_command(),   check_command(),    bench_command(),
-            convert_command(), plot_command(),   synctest_command(), fuzz_command(),
-            shrink_command(),  models_command(), generate_command()};
+    return {run_command(),     diff_command(),  check_command(),    bench_command(),
+            convert_command(), plot_command(),  synctest_command(), fuzz_command(),
+            shrink_command(),  sweep_command(), models_command(),   generate_command()};
 }
 
 inline constexpr std::string_view program_summary =

@@ -44,7 +44,8 @@ Command plot_command() {
         {"--crop", Arity::optional, "X,Y,W,H", "The cells to draw; for a window, its pixels"},
         {"--fps", Arity::optional, "N", "Frames a second (default 10)"},
     });
-    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
+    arguments
+        .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
     return {"plot", "Draw a trace or a grid",
             "  ticktape plot before.csv after.csv --columns body.pos -o both.svg\n"

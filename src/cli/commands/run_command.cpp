@@ -54,7 +54,8 @@ Command run_command() {
         {"--snapshot-every", Arity::optional, "N",
          "Or every N ticks, so that a killed run can resume", ValueType::count, "Snapshots"},
     });
-    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
+    arguments
+        .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
     return {"run", "Simulate, and write the trace",
             "  ticktape run replays/fps/walk.replay.toml\n"

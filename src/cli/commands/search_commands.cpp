@@ -57,6 +57,8 @@ FuzzRequest fuzz_request(const Invocation& invocation) {
     request.seconds = invocation.read("--seconds", read_seconds);
     request.threads = invocation.jobs();
     request.controls = invocation.list("--controls");
+    request.varied = invocation.values("--vary");
+    request.is_blind = invocation.has("--blind");
     request.on_default_criteria = [](std::string_view expected) {
         complain(fmt::format("there is no expectation, so this expects {}", expected));
     };
@@ -77,7 +79,11 @@ ExitCode do_fuzz(const Invocation& invocation) {
         print_small_replay(*report.replay, search);
     } else {
         print(fmt::format("No failure in {} of up to {} ticks, with seed {}.\n",
-                          count_of(report.runs, "run"), report.plan.ticks, report.plan.seed));
+                          count_of(report.runs, "run"), report.ticks, report.plan.seed));
+        for (const Closeness& closest : report.closest) {
+            print(fmt::format("The closest came within {:.6g} of breaking {}.\n", closest.margin,
+                              closest.text));
+        }
     }
     if (!invocation.has("--json") && !report.controls.empty()) {
         print_to_stderr(without_controls(fmt::format("The controls played were: {}",
@@ -132,6 +138,9 @@ Command fuzz_command() {
             {"--runs", Arity::optional, "N", "How many inputs to try (default 1000)"},
             {"--seconds", Arity::optional, "S", "Or for how long"},
             {"--controls", Arity::any, "LIST", "What can be pressed, if not the model's controls"},
+            varied_flag("Draw one of these values for each run"),
+            {"--blind", Arity::none, "",
+             "Do not steer toward the runs that came closest to failing"},
             jobs_flag(),
         }),
         do_fuzz};

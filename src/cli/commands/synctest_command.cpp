@@ -41,7 +41,8 @@ Command synctest_command() {
         {"--depth", Arity::optional, "N", "Roll back 1 to N ticks after each tick (default 8)"},
         json_flag(),
     });
-    arguments.with({OptionGroup::criteria, OptionGroup::rotations}, Use::refused)
+    arguments
+        .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
     return {"synctest", "Roll back or run again, to find state that is missed or leaks",
             "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12\n"

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/io/json_text.hpp"
+#include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "cli/output/diff_json.hpp"
@@ -10,6 +11,29 @@
 
 namespace ticktape {
 namespace {
+
+/// Going through text keeps a float's short spelling. JSON has no number for infinity or NaN.
+Json json_of(const Value& value) {
+    if (!is_number(value)) {
+        return nullptr;
+    }
+    return std::isfinite(to_double(value)) ? Json::parse(spelled(value)) : Json(spelled(value));
+}
+
+Json json_of(const Violation& violation) {
+    Json json = {{"line", violation.where.line},
+                 {"tick", violation.tick},
+                 {"column", violation.column},
+                 {"wanted", violation.wanted},
+                 {"actual", violation.actual}};
+    if (!violation.entity.empty()) {
+        json["entity"] = violation.entity;
+    }
+    for (const auto& [text, value] : violation.parts) {
+        json["parts"][text] = value;
+    }
+    return json;
+}
 
 Json json_of(const CheckResult& result) {
     constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
@@ -21,14 +45,10 @@ Json json_of(const CheckResult& result) {
         json["diff"] = json_of_difference(*result.difference);
     }
     for (const Violation& violation : result.violations) {
-        json["violations"].push_back({{"line", violation.where.line},
-                                      {"tick", violation.tick},
-                                      {"column", violation.column},
-                                      {"wanted", violation.wanted},
-                                      {"actual", violation.actual}});
-        if (!violation.entity.empty()) {
-            json["violations"].back()["entity"] = violation.entity;
-        }
+        json["violations"].push_back(json_of(violation));
+    }
+    for (const Measure& measure : result.measures) {
+        json["measures"][measure.name] = json_of(measure.value);
     }
     return json;
 }
@@ -41,12 +61,18 @@ void add_replay(Json& json, const SmallReplay& replay) {
 }
 
 Json json_of(const Setting& setting) {
-    const std::string value = spelled(setting.value);
     if (setting.kind == LeafKind::flag) {
-        return value == "1";
+        return spelled(setting.value) == "1";
     }
-    // Going through text keeps a float's short spelling. JSON has no number for infinity.
-    return std::isfinite(to_double(setting.value)) ? Json::parse(value) : Json(value);
+    return json_of(setting.value);
+}
+
+Json json_of_varied(const std::string& text) {
+    if (const std::optional<std::int64_t> whole = parse_integer(text)) {
+        return *whole;
+    }
+    const std::optional<double> number = parse_finite<double>(text);
+    return number ? Json(*number) : Json(text);
 }
 
 Json json_of(const ModelType& model) {
@@ -113,11 +139,41 @@ std::string to_json(const SyncResult& result) {
     return json_text(json);
 }
 
+std::string to_json(const Sweep& sweep) {
+    Json json = {{"ok", sweep.holds()}, {"rows", Json::array()}, {"spreads", Json::array()}};
+    for (std::uint64_t index = 0; index < sweep.rows.size(); ++index) {
+        const SweepRow& row = sweep.rows[index];
+        Json entry = {{"values", Json::object()},
+                      {"measures", Json::object()},
+                      {"held", row.failure.empty()}};
+        const std::vector<std::size_t> places = sweep.variations.places_of(index);
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            const Varied& varied = sweep.variations.varied()[i];
+            entry["values"][varied.name] = json_of_varied(varied.values[places[i]]);
+        }
+        for (std::size_t i = 0; i < sweep.measures.size(); ++i) {
+            entry["measures"][sweep.measures[i]] = json_of(row.measures[i]);
+        }
+        if (!row.failure.empty()) {
+            entry["failure"] = row.failure;
+        }
+        json["rows"].push_back(std::move(entry));
+    }
+    for (const Spread& spread : sweep.spreads) {
+        json["spreads"].push_back(
+            {{"measure", spread.measure}, {"held", spread.holds}, {"detail", spread.text}});
+    }
+    return json_text(json);
+}
+
 std::string to_json(const FuzzReport& report) {
     Json json = {{"failed", report.replay.has_value()},
                  {"seed", report.plan.seed},
                  {"runs", report.runs},
                  {"controls", report.controls}};
+    for (const Closeness& closest : report.closest) {
+        json["closest"].push_back({{"rule", closest.text}, {"margin", closest.margin}});
+    }
     if (report.replay) {
         add_replay(json, *report.replay);
     }

@@ -7,6 +7,7 @@
 
 #include "tools/check/check_suite.hpp"
 #include "tools/search/fuzz_scenario.hpp"
+#include "tools/sweep/sweep.hpp"
 #include "tools/synctest/synctest.hpp"
 #include "verify/diff/vote.hpp"
 
@@ -17,6 +18,7 @@ std::string to_json(const SuiteResult& suite);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
 std::string to_json(const SyncResult& result);
+std::string to_json(const Sweep& sweep);
 std::string to_json(const FuzzReport& report);
 std::string to_json(const SmallReplay& replay);
 

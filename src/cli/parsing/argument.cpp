@@ -18,10 +18,12 @@ std::string heading_of(OptionGroup group) {
         case OptionGroup::length: return "Input";
         case OptionGroup::rows:
         case OptionGroup::table:
+        case OptionGroup::derived:
         case OptionGroup::columns: return "Trace";
         case OptionGroup::pattern:
         case OptionGroup::circuit:
         case OptionGroup::engine: return "Wireworld";
+        case OptionGroup::measures:
         case OptionGroup::criteria: return "Criteria";
         case OptionGroup::rotations: return "Comparison";
         case OptionGroup::resume: return "Snapshots";
@@ -34,7 +36,8 @@ Arity arity_of(const ScenarioOption& option) {
     if (option.type == ValueType::flag) {
         return Arity::none;
     }
-    const bool adds_up = option.type == ValueType::list || option.type == ValueType::regex;
+    const bool adds_up = option.type == ValueType::list || option.type == ValueType::regex ||
+                         option.type == ValueType::rule;
     return option.is_table() || adds_up ? Arity::any : Arity::optional;
 }
 
@@ -97,6 +100,10 @@ Argument json_flag() {
 Argument jobs_flag() {
     return {"-j,--jobs", Arity::optional, "N",
             "How many to run at once (default: one for each core)"};
+}
+
+Argument varied_flag(std::string help) {
+    return {"--vary", Arity::any, "NAME=A,B|FIRST:LAST:STEP", std::move(help)};
 }
 
 Argument input_flag(std::string name, std::string help) {

@@ -59,6 +59,7 @@ private:
 
 Argument json_flag();
 Argument jobs_flag();
+Argument varied_flag(std::string help);
 
 /// An optional flag that names a file.
 Argument input_flag(std::string name, std::string help);

@@ -110,6 +110,11 @@ private:
 
     void note_use_of_time(const TapeLine& line) {
         has_seconds_ = has_seconds_ || line.in_seconds;
+        if (has_seconds_ && (has_dt_ || line.verb == TapeVerb::dt) &&
+            options_.reads_frame_times()) {
+            throw Error("the tape has both seconds and 'dt', which would move them",
+                        "name ticks throughout");
+        }
         has_ticks_ = has_ticks_ || !line.in_seconds;
         if (line.verb == TapeVerb::dt && !std::exchange(has_dt_, true) && !options_.timing) {
             options_.warn({name_, line.number},

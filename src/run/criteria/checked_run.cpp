@@ -11,13 +11,14 @@ namespace ticktape {
 
 CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                        std::span<const Expectation> expectations, std::span<const ModelType> models,
-                       const Warn& warn)
+                       const Warn& warn, VerifierOptions wanted)
     : subject_(start_subject(scenario, plan, models, {warn})),
       run_(*subject_, plan, scenario.file),
-      verifier_(expectations, *subject_) {
-    if (scenario.resume.snapshot && !expectations.empty()) {
+      verifier_(expectations, scenario.definitions, *subject_, wanted) {
+    if (scenario.resume.snapshot &&
+        (!expectations.empty() || (wanted.measures && !scenario.definitions.measures.empty()))) {
         throw Error(scenario.resume.snapshot.where,
-                    "expectations may cover ticks before the snapshot",
+                    "expectations and measures may cover ticks before the snapshot",
                     "check the run from its start");
     }
     run_.watch(verifier_);
@@ -50,7 +51,7 @@ std::vector<Violation> CheckedRun::finish(Extent extent) {
 
 bool CheckedRun::is_enough(Extent extent) const {
     return extent == Extent::no_further ||
-           (extent == Extent::first_violation && !verifier_.violations().empty());
+           (extent == Extent::first_violation && verifier_.has_violation());
 }
 
 }  // namespace ticktape

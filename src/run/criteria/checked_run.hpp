@@ -22,7 +22,7 @@ public:
     /// `scenario` must outlive the run.
     CheckedRun(const Scenario& scenario, const RunPlan& plan,
                std::span<const Expectation> expectations, std::span<const ModelType> models,
-               const Warn& warn);
+               const Warn& warn, VerifierOptions wanted = {});
 
     [[nodiscard]] Table& table() { return run_; }
 
@@ -33,6 +33,9 @@ public:
 
     /// Runs on, and returns what the run broke.
     std::vector<Violation> finish(Extent extent);
+
+    /// Call it after `finish`.
+    [[nodiscard]] const Verifier& verifier() const { return verifier_; }
 
 private:
     [[nodiscard]] bool is_enough(Extent extent) const;

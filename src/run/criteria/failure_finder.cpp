@@ -138,14 +138,25 @@ Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
     try {
         return run_and_judge(clip, warn);
     } catch (const ProgramFailure& crash) {
-        const std::string text = crash.what();
         return {Failure{FailureKind::program,
                         clip.length(),
                         {crash.kind()},
-                        text.substr(0, text.find('\n')),
-                        text + '\n'},
+                        crash.summary(),
+                        std::string(crash.what()) + '\n'},
                 {}};
     }
+}
+
+FailureFinder FailureFinder::with_parameters(std::span<const SourcedText> assignments) const {
+    FailureFinder other = *this;
+    const auto own = std::ssize(plan_.subject.assignments);
+    for (RunPlan* plan : {&other.plan_, other.rival_ ? &*other.rival_ : nullptr}) {
+        if (plan != nullptr) {
+            std::vector<SourcedText>& all = plan->subject.assignments;
+            all.insert(all.begin() + own, assignments.begin(), assignments.end());
+        }
+    }
+    return other;
 }
 
 bool FailureFinder::has_reused_process() const {
@@ -162,7 +173,8 @@ FailureFinder FailureFinder::afresh() const {
 }
 
 Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) const {
-    CheckedRun subject(scenario_, playing(plan_, clip), expectations_, models_, warn);
+    CheckedRun subject(scenario_, playing(plan_, clip), expectations_, models_, warn,
+                       {.closeness = keeps_closeness_, .spares_missing_columns = true});
     Examination result;
     if (rival_) {
         CheckedRun rival = start_rival(clip);
@@ -179,6 +191,7 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) con
         }
         break;
     }
+    result.closeness = subject.verifier().closeness();
     return result;
 }
 

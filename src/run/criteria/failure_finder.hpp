@@ -33,6 +33,7 @@ struct Failure {
 struct Examination {
     std::optional<Failure> failure;   ///< The earliest.
     std::vector<Violation> untested;  ///< The expectations that this input gave nothing to judge.
+    std::vector<Closeness> closeness{};  ///< Only from a finder that keeps it.
 };
 
 /// Holds a scenario to expectations, and to its rival if it has one. The rival is the scenario with
@@ -61,6 +62,13 @@ public:
     /// A finder that starts a process for each run.
     [[nodiscard]] FailureFinder afresh() const;
 
+    /// A finder whose runs also have those parameters, before any of the rival's own.
+    [[nodiscard]] FailureFinder with_parameters(std::span<const SourcedText> assignments) const;
+
+    void keep_closeness() { keeps_closeness_ = true; }
+
+    [[nodiscard]] bool is_of_program() const { return plan_.subject.command.has_value(); }
+
     /// About what an examination takes, in ticks of a model alone.
     [[nodiscard]] std::uint64_t cost(std::uint64_t ticks) const;
 
@@ -81,6 +89,7 @@ private:
     RunPlan plan_;
     std::optional<RunPlan> rival_;
     DiffOptions comparison_;
+    bool keeps_closeness_ = false;
 };
 
 }  // namespace ticktape

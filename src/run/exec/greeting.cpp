@@ -9,6 +9,7 @@
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "input/terms.hpp"
 
 namespace ticktape {
 namespace {
@@ -50,6 +51,8 @@ Greeting read_greeting(InputFile file) {
         const std::string word = to_lower(take_word(*line));
         if (word == "rollback") {
             greeting.can_roll_back = true;
+        } else if (word == "rate") {
+            greeting.rate = blame(file.location(), [&] { return read_rate(trim(*line)); });
         } else if (word == "fail-on") {
             blame(file.location(),
                   [&] { greeting.fail_on.emplace_back(std::string(trim(*line))); });

@@ -19,6 +19,14 @@ public:
 
     [[nodiscard]] const std::string& kind() const { return kind_; }
 
+    /// The message without the end of the program's log.
+    [[nodiscard]] std::string summary() const {
+        const std::string_view message = what();
+        const std::size_t line_end = message.find('\n');
+        return std::string(message.substr(
+            0, line_end == std::string_view::npos ? line_end : message.rfind(" Its ", line_end)));
+    }
+
 private:
     std::string kind_;
 };

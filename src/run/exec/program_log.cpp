@@ -23,6 +23,18 @@ std::string shown_line(std::string_view line) {
     return without_controls(trim(line).substr(0, shown_line_bytes));
 }
 
+std::string without_colours(std::string_view line) {
+    constexpr std::string_view escape = "\x1b[";
+    std::string plain;
+    for (std::size_t start = line.find(escape); start != std::string_view::npos;
+         start = line.find(escape)) {
+        plain += line.substr(0, start);
+        const std::size_t letter = line.find_first_not_of("0123456789;", start + escape.size());
+        line.remove_prefix(letter == std::string_view::npos ? line.size() : letter + 1);
+    }
+    return plain.append(line);
+}
+
 std::string last_lines(std::string_view text) {
     constexpr std::size_t most_lines = 12;
     if (trim(text).empty()) {
@@ -92,22 +104,25 @@ void ProgramLog::search(Stream& stream, std::size_t end) {
     std::string_view rest = std::string_view(stream.tail).substr(0, end).substr(stream.searched);
     stream.searched = end;
     while (!rest.empty() && (is_stderr || !patterns_.empty())) {
-        std::string_view line = take_until(rest, '\n');
-        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-        see_line(line, is_stderr);
+        // On a terminal, a carriage return starts a line too.
+        for (std::string_view line = take_until(rest, '\n'); !line.empty();) {
+            see_line(without_colours(take_until(line, '\r')), is_stderr);
+        }
     }
 }
 
 void ProgramLog::see_line(std::string_view line, bool is_stderr) {
     constexpr std::size_t most_warnings = 8;
-    if (is_stderr && line.starts_with(kit_warning) && warnings_.size() < most_warnings) {
-        if (const std::string warning = shown_line(line.substr(kit_warning.size()));
+    // The game may have left a line unfinished.
+    const std::size_t warning_at = is_stderr ? line.find(kit_warning) : std::string_view::npos;
+    if (warning_at != std::string_view::npos && warnings_.size() < most_warnings) {
+        if (const std::string warning = shown_line(line.substr(warning_at + kit_warning.size()));
             std::ranges::count(warnings_, warning) == 0) {
             warnings_.push_back(warning);
         }
     }
     const auto is_in_line = [&](const LinePattern& pattern) { return pattern.is_in(line); };
-    if (!error_ && ((is_stderr && line.starts_with(kit_error)) ||
+    if (!error_ && ((is_stderr && line.find(kit_error) != std::string_view::npos) ||
                     std::ranges::any_of(patterns_, is_in_line))) {
         error_ = shown_line(line);
     }

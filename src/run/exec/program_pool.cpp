@@ -49,8 +49,7 @@ std::optional<std::string> change_from(const fs::path& first_trace, ProgramRun& 
             }
         }
     } catch (const ProgramFailure& failure) {
-        std::string_view message = failure.what();
-        return fmt::format("it fails with \"{}\"", take_until(message, '\n'));
+        return fmt::format("it fails with \"{}\"", failure.summary());
     }
 }
 
@@ -121,8 +120,8 @@ void ProgramPool::keep(Server server) {
 void ProgramPool::probe(const Server& server) {
     ProgramProcess& process = *server.process;
     const auto copy_first_job = [&](Job& job) {
-        fs::copy_file(first_input_of(process), job.input.path(),
-                      fs::copy_options::overwrite_existing);
+        fs::remove(job.input.path());  // MinGW's copy does not overwrite.
+        fs::copy_file(first_input_of(process), job.input.path());
         job.ticks = server.first_ticks;
     };
     if (!may_reuse_) {

@@ -31,6 +31,9 @@ public:
     /// failure instead.
     [[nodiscard]] ProgramFailure failure(std::string kind, const std::string& what);
 
+    /// Ticks a second in live play, if the program has said.
+    [[nodiscard]] std::optional<double> own_rate() const { return own_rate_; }
+
     // These are whole once the trace has been read to its end.
     [[nodiscard]] bool has_failed() const { return failure_.has_value(); }
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -46,6 +49,7 @@ private:
     std::shared_ptr<ProgramProcess> printing_;  ///< Null unless it has more of the trace to print.
 
     std::optional<ProgramFailure> failure_;
+    std::optional<double> own_rate_;
     bool has_logged_error_ = false;
     std::vector<std::string> warnings_;
     std::string end_of_log_;

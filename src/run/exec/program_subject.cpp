@@ -18,11 +18,11 @@ namespace ticktape {
 
 ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
                                std::span<const ModelType> models, Warn warn)
-    : warn_(std::move(warn)) {
+    : scenario_(scenario), plan_(plan), warn_(std::move(warn)) {
     warn_of_idle_flags(scenario, warn_);
-    const RecordingOutline outline = write_input(scenario, plan);
+    const RecordingOutline outline = write_input();
     last_tick_ = job_.ticks = outline.ticks;
-    clock_.emplace(outline);
+    start_of_time_ = RunClock(*outline.rate, scenario.input.is_uneven());
     const SubjectChoice& choice = plan.subject;
     const ProgramCall call{
         *choice.command,
@@ -36,6 +36,13 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
     }
     for (const std::string& warning : run_->warnings()) {
         warn_(scenario.file, warning);
+    }
+    const bool is_rate_from_flag = scenario.input.rate != scenario.input.replay_rate;
+    if (const double own = run_->own_rate().value_or(*outline.rate);
+        own != *outline.rate && !is_rate_from_flag) {
+        warn_(scenario.file, fmt::format("it is played at {} Hz, but the game's own rate is {}; "
+                                         "give the replay that `rate`",
+                                         *outline.rate, own));
     }
     start_reading(scenario, plan);
     make_columns();
@@ -73,11 +80,28 @@ void ProgramSubject::start_reading(const Scenario& scenario, const RunPlan& plan
 void ProgramSubject::make_columns() {
     const std::span<const Column> printed = rows_->columns().all();
     std::vector<Column> columns(printed.begin(), printed.end());
-    add_time_column(columns, [this] { return clock_->seconds_at(tick_, job_.input.path()); });
+    add_time_column(columns, clock().read);
     columns_ = ColumnSet(std::move(columns));
 }
 
-RecordingOutline ProgramSubject::write_input(const Scenario& scenario, const RunPlan& plan) {
+InputFeed& ProgramSubject::feed() {
+    if (!feed_) {
+        feed_.emplace(open_input(scenario_, plan_, ignore_warning), ModelInfo{}, start_of_time_);
+    }
+    while (fed_ticks_ < tick_) {
+        if (feed_->ticks_left() == 0) {
+            feed_->fetch();
+        }
+        const std::uint64_t ticks = std::min(feed_->ticks_left(), tick_ - fed_ticks_);
+        feed_->use(ticks);
+        fed_ticks_ += ticks;
+    }
+    return *feed_;
+}
+
+RecordingOutline ProgramSubject::write_input() {
+    const Scenario& scenario = scenario_;
+    const RunPlan& plan = plan_;
     if (scenario.circuit.needs_model() || scenario.resume.snapshot) {
         throw Error(
             scenario.file,
@@ -86,6 +110,10 @@ RecordingOutline ProgramSubject::write_input(const Scenario& scenario, const Run
     }
     if (!has_input(scenario, plan) && !plan.ticks) {
         throw no_length(scenario);
+    }
+    if (plan.clip == nullptr && scenario.input.is_piped()) {
+        piped_ = read_clip(scenario, warn_);
+        plan_.clip = &piped_;
     }
     const std::unique_ptr<Sink> file = open_log(job_.input.path(), 0);
     const std::unique_ptr<Sink> rollbacks =

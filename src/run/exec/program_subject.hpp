@@ -10,7 +10,6 @@
 
 #include <ticktape/error.hpp>
 
-#include "run/exec/program_clock.hpp"
 #include "run/exec/program_run.hpp"
 #include "run/loop/subject.hpp"
 #include "table/files/file_table.hpp"
@@ -31,6 +30,7 @@ public:
     std::size_t count_rows() override { return rows_->tick().size(); }
     std::string_view show_row(std::size_t row) override;
 
+    [[nodiscard]] InputFeed& feed() override;
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }
     bool advance(std::uint64_t target) override;
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::string end_of_stderr() const override { return run_->end_of_stderr(); }
 
 private:
-    RecordingOutline write_input(const Scenario& scenario, const RunPlan& plan);
+    RecordingOutline write_input();
     void start_reading(const Scenario& scenario, const RunPlan& plan);
     void make_columns();
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
@@ -51,10 +51,15 @@ private:
     [[nodiscard]] ProgramFailure bad_output(const Error& error);
     [[nodiscard]] ProgramFailure wrong_tick(std::uint64_t due);
 
+    const Scenario& scenario_;
+    RunPlan plan_;
     Warn warn_;
+    Clip piped_;  ///< The input, if it cannot be read again.
+    RunClock start_of_time_{usual_rate, false};
+    std::optional<InputFeed> feed_;  ///< Only once somebody has asked for it.
+    std::uint64_t fed_ticks_ = 0;
     Job job_;
     std::unique_ptr<ProgramRun> run_;
-    std::optional<ProgramClock> clock_;
     std::optional<FileTable> rows_;
     ColumnSet columns_;  ///< Those of the rows, and then the time.
     bool shows_start_ = false;

@@ -30,6 +30,7 @@ public:
     std::size_t count_rows() override;
     std::string_view show_row(std::size_t row) override { return columns_->entities().show(row); }
 
+    [[nodiscard]] InputFeed& feed() override { return *feed_; }
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }
     bool advance(std::uint64_t target) override;

@@ -15,6 +15,10 @@ Run::Run(Subject& subject, const RunPlan& plan, Location name)
       tick_(subject.tick()),
       next_row_tick_(rows_.first_from(subject.shows_start() ? tick_ : tick_ + 1)) {
     std::vector<Column> all = subject.trace_columns(plan.columns);
+    if (plan.columns.has_time) {
+        std::erase_if(all, [](const Column& column) { return column.needs_full_name; });
+        add_time_column(all, subject.clock().read);
+    }
     has_all_rows_ = std::ranges::any_of(all, &Column::is_per_entity);
     all.insert(all.begin(), tick_column(tick_));
     columns_ = ColumnSet(std::move(all));

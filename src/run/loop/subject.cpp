@@ -2,10 +2,50 @@
 
 #include <utility>
 
+#include "base/text.hpp"
+#include "input/terms.hpp"
 #include "run/exec/program_subject.hpp"
+#include "run/loop/derived_subject.hpp"
 #include "run/loop/model_subject.hpp"
 
 namespace ticktape {
+
+namespace {
+
+/// Its name can be no column's of the subject.
+Column column_of_control(Subject& subject, const Channel& channel, std::string_view name) {
+    return {.name = "input\n" + std::string(name), .meaning = "", .read = [&subject, channel] {
+                return double{channel.get(subject.feed().input())};
+            }};
+}
+
+}  // namespace
+
+Column Subject::clock() {
+    return {
+        .name = "input\ntime", .meaning = "", .read = [this] { return feed().clock().seconds(); }};
+}
+
+Column Subject::button_input(std::string_view name) {
+    return column_of_control(*this, read_button_control(name), name);
+}
+
+std::optional<Column> Subject::analogue_input(std::string_view name) {
+    using Kind = Channel::Kind;
+    std::string_view own = name;
+    const std::uint32_t player = read_player_prefix(own);
+    for (const auto& [word, kind] : {std::pair{"mouse_dx", Kind::mouse_x},
+                                     {"mouse_dy", Kind::mouse_y},
+                                     {"wheel", Kind::wheel}}) {
+        if (equal_ignoring_case(own, word)) {
+            return column_of_control(*this, Channel(kind, player), name);
+        }
+    }
+    if (!starts_with_ignoring_case(own, axis_prefix)) {
+        return std::nullopt;
+    }
+    return column_of_control(*this, read_control(name), name);
+}
 
 std::string stderr_note(std::string_view lines) {
     return "this trace is from a run that wrote to stderr; if that is an error, --fail-on can fail "
@@ -15,10 +55,13 @@ std::string stderr_note(std::string_view lines) {
 
 std::unique_ptr<Subject> start_subject(const Scenario& scenario, const RunPlan& plan,
                                        std::span<const ModelType> models, RunHooks hooks) {
+    std::unique_ptr<Subject> subject;
     if (plan.subject.command) {
-        return std::make_unique<ProgramSubject>(scenario, plan, models, std::move(hooks.warn));
+        subject = std::make_unique<ProgramSubject>(scenario, plan, models, std::move(hooks.warn));
+    } else {
+        subject = std::make_unique<ModelSubject>(scenario, plan, models, std::move(hooks));
     }
-    return std::make_unique<ModelSubject>(scenario, plan, models, std::move(hooks));
+    return with_derived_columns(std::move(subject), scenario);
 }
 
 }  // namespace ticktape

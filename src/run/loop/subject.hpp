@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "run/loop/input_feed.hpp"
 #include "run/scenario/scenario.hpp"
 #include "table/column_source.hpp"
 
@@ -29,6 +30,13 @@ public:
     Subject() = default;
     Subject(const Subject&) = delete;  // Its columns read from it.
     Subject& operator=(const Subject&) = delete;
+
+    [[nodiscard]] Column clock() final;
+    [[nodiscard]] Column button_input(std::string_view name) final;
+    [[nodiscard]] std::optional<Column> analogue_input(std::string_view name) final;
+
+    /// It has used the input of the present tick.
+    [[nodiscard]] virtual InputFeed& feed() = 0;
 
     /// Those that follow the tick in a trace. Call it before the first step.
     virtual std::vector<Column> trace_columns(const ColumnChoice& choice) = 0;
@@ -61,7 +69,8 @@ public:
 /// Warns that a trace which may become a golden is from a run with those lines of stderr.
 std::string stderr_note(std::string_view lines);
 
-/// The plan's outside program if it has one, and otherwise its model. `scenario` must outlive it.
+/// The plan's outside program if it has one, and otherwise its model, with the scenario's derived
+/// columns. `scenario` must outlive it.
 std::unique_ptr<Subject> start_subject(const Scenario& scenario, const RunPlan& plan,
                                        std::span<const ModelType> models, RunHooks hooks);
 

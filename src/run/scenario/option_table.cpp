@@ -117,6 +117,10 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      "Column names or globs, separated by commas",
      [](Draft d, Given g) { d.plan.columns.list = g.sourced(); }},
 
+    {"derive", "columns", Group::derived, Type::table, "NAME=EXPRESSION",
+     "Add a column, as in 'speed=length(body.vel)'",
+     [](Draft d, Given g) { define(d.definitions.columns, g.text, g.where); }},
+
     {"key", "key", Group::table, Type::text, "LIST",
      "The column of the tick or time (default tick); further ones name the entity",
      [](Draft d, Given g) { d.plan.table.key = read_key_list(g.text); }, &a_program},
@@ -188,6 +192,11 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"expect", "expect", Group::criteria, Type::table_list, "'KEY=VALUE ...'",
      "One more expectation, as in 'column=body.pos.y max=2'",
      [](Draft d, Given g) { set_expectation(d.criteria.expectations, g.text, g.where); }},
+    {"always", "", Group::criteria, Type::rule, "EXPRESSION",
+     "A rule for every tick, as in 'length(body.vel) < 25'", nullptr},
+    {"measure", "measures", Group::measures, Type::table, "NAME=EXPRESSION",
+     "Reduce the run to a number, as in 'apex=highest(body.pos.y)'",
+     [](Draft d, Given g) { define(d.definitions.measures, g.text, g.where); }},
     {"", "tolerance", Group::criteria, Type::table, "GLOB=LIMIT", "",
      [](Draft d,
         Given g) { d.criteria.tolerances.push_back(read_column_tolerance(g.text, g.where)); }},

@@ -27,6 +27,7 @@ enum class ValueType : std::uint8_t {
     quoted_text,  ///< What a file would hold.
     table,        ///< `NAME=VALUE`, any number of times.
     table_list,   ///< `NUMBER.NAME=VALUE`. One flag is one whole table.
+    rule,         ///< An expression, which is short for a table of `expect` that has only `always`.
     model_name,
     preset_name,
     engine_name,
@@ -42,6 +43,8 @@ enum class OptionGroup : std::uint8_t {
     length,
     rows,
     columns,
+    derived,
+    measures,
     table,    ///< How a trace is read.
     pattern,  ///< How one is read.
     circuit,
@@ -65,7 +68,7 @@ struct ScenarioOption {
     ValueType type;
     std::string_view value_name;  ///< For people only.
     std::string_view help;        ///< Likewise.
-    /// Throws Error on bad text.
+    /// Throws Error on bad text. Null for a rule.
     void (*apply)(ScenarioDraft& draft, const OptionValue& value);
     const Prerequisite* needs = nullptr;  ///< Optional.
     /// Optional, for a table: the name of an entry that the entry `name` takes the place of.

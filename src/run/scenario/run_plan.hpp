@@ -54,6 +54,7 @@ struct RowChoice {
 struct ColumnChoice {
     std::optional<SourcedText> list;  ///< Names or globs. By default the subject's usual ones.
     bool is_strict = false;           ///< Whether an outside program has to print them all.
+    bool has_time = false;            ///< Whether every row also gets the seconds so far.
 
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };

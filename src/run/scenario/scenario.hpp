@@ -36,6 +36,11 @@ struct InputDescription {
     std::optional<double> jitter;               ///< The share by which ticks differ in length.
     std::uint64_t jitter_seed = 1;              ///< Chooses those lengths.
 
+    /// Whether it can be read only once.
+    [[nodiscard]] bool is_piped() const {
+        return recording.is_pipe() || second_recording.is_pipe();
+    }
+
     [[nodiscard]] bool resamples() const { return jitter || timing == Timing::resample; }
 
     /// Whether the run's ticks have lengths of their own.
@@ -74,6 +79,7 @@ struct ScenarioDraft {
     SceneRef scene;
     CircuitDescription circuit;
     Criteria criteria;
+    Definitions definitions;
     Resume resume;
     std::vector<OptionValue>
         values;  ///< All that was said, in order, so that it can be written down.

@@ -26,6 +26,12 @@ constexpr std::string_view known_formats =
     "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu), a Wireworld pattern "
     "or a snapshot";
 
+/// Whether a word is `KEY=VALUE`, and not a comparison.
+bool starts_entry(std::string_view word) {
+    const std::size_t key = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
+    return key > 0 && key < word.size() && word[key] == '=' && !word.substr(key).starts_with("==");
+}
+
 /// Hands out `file` itself the first time, because a pipe cannot be opened twice.
 InputRef already_open(const std::filesystem::path& path, InputFile file) {
     const Location where = file.whole();
@@ -66,6 +72,11 @@ void ScenarioBuilder::add_flags(std::span<const Override> overrides) {
     for (const Override& given : overrides) {
         if (given.option->type == ValueType::table_list) {
             add_numbered_table(given);
+        } else if (given.option->type == ValueType::rule) {
+            const ScenarioOption& expect = option_for_key("expect");
+            draft_.values.push_back({&expect,
+                                     fmt::format("{}.always={}", next_table_of(expect), given.text),
+                                     given.where()});
         } else {
             draft_.values.push_back({given.option, given.text, given.where()});
         }
@@ -93,6 +104,12 @@ ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
     if (draft.input.jitter && draft.input.timing.value_or(Timing::resample) != Timing::resample) {
         throw Error(draft.file, "jitter resamples the input, and the timing says not to",
                     "leave out one of them, or pass --timing resample");
+    }
+    for (const Definition& measure : draft.definitions.measures) {
+        if (draft.definitions.columns.find(measure.name) != nullptr) {
+            throw Error(measure.where, quote(measure.name) + " names both a column and a measure",
+                        "rename one");
+        }
     }
     if (scenes != nullptr && draft.scene) {
         scenes->share(draft.scene);
@@ -125,21 +142,33 @@ void ScenarioBuilder::add_bare_snapshot(InputFile file) {
     draft_.resume.is_bare = true;
 }
 
-/// The flag gets the next number, as a replay's table would.
-void ScenarioBuilder::add_numbered_table(const Override& given) {
+/// A flag gets the next number, as a replay's table would.
+std::uint64_t ScenarioBuilder::next_table_of(const ScenarioOption& option) const {
     std::uint64_t number = 1;
     for (const OptionValue& value : draft_.values) {
-        if (value.option == given.option) {
+        if (value.option == &option) {
             std::string_view text = value.text;
             number = read_count(take_until(text, '.'), "the table's number") + 1;
         }
     }
+    return number;
+}
+
+void ScenarioBuilder::add_numbered_table(const Override& given) {
+    const std::uint64_t number = next_table_of(*given.option);
+    bool is_in_expression = false;
     std::string_view rest = given.text;
     do {
         const std::string_view entry = take_word(rest);
-        blame(given.where(), [&] {
-            read_pair(entry, '=', "KEY=VALUE with blanks between, as in 'column=body.pos.y max=2'");
-        });
+        if (is_in_expression && !starts_entry(entry)) {
+            draft_.values.back().text.append(" ").append(entry);
+            continue;
+        }
+        is_in_expression = is_expression_key(blame(given.where(), [&] {
+            return read_pair(entry, '=',
+                             "KEY=VALUE with blanks between, as in 'column=body.pos.y max=2'")
+                .first;
+        }));
         draft_.values.push_back({given.option, fmt::format("{}.{}", number, entry), given.where()});
     } while (!trim(rest).empty());
 }

@@ -35,6 +35,7 @@ public:
 private:
     void add_bare_file(const ScenarioOption& option, InputFile file);
     void add_bare_snapshot(InputFile file);
+    [[nodiscard]] std::uint64_t next_table_of(const ScenarioOption& option) const;
     void add_numbered_table(const Override& given);
 
     ScenarioDraft draft_;          ///< With `values` that are not yet applied.

@@ -106,20 +106,36 @@ Location input_name(const Scenario& scenario, const RunPlan& plan) {
 }
 
 Clip read_clip(const Scenario& scenario, const Warn& warn) {
+    std::optional<Clip> clip = read_short_clip(scenario, limits::changes_in_memory, warn);
+    if (!clip) {
+        throw Error(scenario.file,
+                    fmt::format("the input is past the limit of {} changes in memory",
+                                limits::changes_in_memory),
+                    "cut it with --ticks; to convert it whole, give a file and not a pipe");
+    }
+    return std::move(*clip);
+}
+
+std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_changes,
+                                    const Warn& warn) {
     const std::unique_ptr<Recording> recording = open_at_length(scenario, scenario.plan, warn);
     Clip clip{{}, scenario.input.rate ? scenario.input.rate : recording->rate()};
     Input input;
     while (const std::uint64_t ticks = recording->next(input)) {
         stop_if_interrupted();
         clip.append(input, ticks);
-        if (clip.takes.size() > limits::changes_in_memory) {
-            throw Error(scenario.file,
-                        fmt::format("the input is past the limit of {} changes in memory",
-                                    limits::changes_in_memory),
-                        "cut it with --ticks; to convert it whole, give a file and not a pipe");
+        if (clip.takes.size() > most_changes) {
+            return std::nullopt;
         }
     }
     return clip;
+}
+
+double rate_of_run(const Scenario& scenario) {
+    if (!scenario.input.recording || scenario.input.is_piped()) {
+        return choose_rate(scenario, std::nullopt);
+    }
+    return choose_rate(scenario, open_input(scenario, scenario.plan, ignore_warning)->rate());
 }
 
 RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
@@ -127,7 +143,7 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
     // The outline takes a pass of its own, which a pipe does not allow.
     const InputDescription& input = scenario.input;
     Clip piped;
-    if (plan.clip == nullptr && (input.recording.is_pipe() || input.second_recording.is_pipe())) {
+    if (plan.clip == nullptr && input.is_piped()) {
         piped = read_clip(scenario, warn);
         plan.clip = &piped;
     }

@@ -17,6 +17,13 @@ Location input_name(const Scenario& scenario, const RunPlan& plan);
 /// At the scenario's length and rate, if it gives them.
 Clip read_clip(const Scenario& scenario, const Warn& warn);
 
+/// The same, but nothing if it has more changes than that.
+std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_changes,
+                                    const Warn& warn);
+
+/// Ticks a second. It opens the recording, unless that is a pipe.
+double rate_of_run(const Scenario& scenario);
+
 struct RecordingTarget {
     StartWriter* start_writer;
     Sink& sink;

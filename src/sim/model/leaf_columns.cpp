@@ -19,12 +19,19 @@ ColumnKind column_kind_of(const LeafInfo& leaf) {
 Column column_of_number(const Leaf& leaf) {
     Column column{.name = leaf.name,
                   .meaning = leaf.notes.meaning,
-                  .read = [leaf] { return leaf.read(); },
+                  .read = nullptr,
                   .hidden = leaf.notes.hidden,
                   .kind = column_kind_of(leaf)};
-    // Most cells are floats, so those get a short way.
+    // Most cells are floats or flags, so those get a short way.
     if (leaf.kind == LeafKind::real && leaf.size == sizeof(float)) {
-        column.read = [real = static_cast<const float*>(leaf.address)] { return *real; };
+        column.binary32 = static_cast<const float*>(leaf.address);
+        column.read = [real = column.binary32] { return *real; };
+    } else if (leaf.kind == LeafKind::flag) {
+        column.read = [byte = static_cast<const unsigned char*>(leaf.address)] {
+            return std::uint64_t{*byte};
+        };
+    } else {
+        column.read = [leaf] { return leaf.read(); };
     }
     return column;
 }

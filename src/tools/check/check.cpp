@@ -132,7 +132,8 @@ private:
     }
 
     [[nodiscard]] CheckedRun start(const Warn& warn) const {
-        return {scenario_, plan_, criteria_.expectations, options_.models, warn};
+        return {scenario_,       plan_, criteria_.expectations,
+                options_.models, warn,  {.measures = true}};
     }
 
     void run(CheckResult& result, bool against_golden) const {
@@ -145,6 +146,7 @@ private:
             }
         }
         result.violations = checked.finish(Extent::whole_run);
+        result.measures = checked.verifier().measures();
         for (const Violation& violation : result.violations) {
             note(result, describe(violation));
         }
@@ -234,7 +236,7 @@ CheckResult result_of(const fs::path& name, Check check) {
     } catch (const ProgramFailure& failure) {
         result.verdict = Verdict::failed;
         result.detail = fmt::format("{}\n", trim(failure.what()));
-        result.summary = result.detail.substr(0, result.detail.find('\n'));
+        result.summary = failure.summary();
     } catch (const Error& error) {
         note_error(result, error);
     }

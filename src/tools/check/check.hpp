@@ -24,6 +24,7 @@ struct CheckResult {
     std::vector<std::string> warnings;
     std::optional<Difference> difference;  ///< Only if there is one.
     std::vector<Violation> violations;
+    std::vector<Measure> measures;
     double seconds = 0;
 
     [[nodiscard]] bool ok() const {

@@ -23,8 +23,8 @@ void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
     for (const Override& given : overrides) {
         // How to read a program's trace is given along with the program.
         const OptionGroup group = given.option->group;
-        if (group == OptionGroup::rotations || group == OptionGroup::program ||
-            (group == OptionGroup::table && has_program)) {
+        if (group == OptionGroup::rotations || group == OptionGroup::measures ||
+            group == OptionGroup::program || (group == OptionGroup::table && has_program)) {
             continue;
         }
         const bool is_replay_key = !given.option->replay_key.empty();

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/markup.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 #include "view/report_page.hpp"
 
@@ -18,6 +19,15 @@ std::size_t count_verdicts(std::span<const CheckResult> results, Verdict verdict
     return static_cast<std::size_t>(
         std::count_if(results.begin(), results.end(),
                       [&](const CheckResult& result) { return result.verdict == verdict; }));
+}
+
+std::string junit_properties(std::span<const Measure> measures) {
+    std::string entries;
+    for (const Measure& measure : measures) {
+        entries += fmt::format(R"(<property name="{}" value="{}"/>)", escape_markup(measure.name),
+                               spelled(measure.value));
+    }
+    return measures.empty() ? "" : "<properties>" + entries + "</properties>";
 }
 
 /// GitHub undoes percent codes for line ends and `%`, and in a property also for `:` and `,`.
@@ -57,6 +67,7 @@ std::string junit_xml(std::span<const CheckResult> results) {
                              escape_markup(folder.empty() ? "." : folder),
                              escape_markup(result.replay.filename().string()),
                              escape_markup(result.replay.generic_string()), result.seconds);
+        cases += junit_properties(result.measures);
         if (!result.ok()) {
             cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)",
                                  result.verdict == Verdict::failed ? "failure" : "error",

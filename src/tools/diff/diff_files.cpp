@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "run/scenario/input_context.hpp"
 #include "run/scenario/scenario_builder.hpp"
+#include "verify/diff/line_up.hpp"
 #include "view/diff_picture.hpp"
 #include "view/report_page.hpp"
 
@@ -105,6 +106,9 @@ DiffResult diff_files(const DiffRequest& request) {
         request.report.empty() ? nullptr : open_output(request.report);
 
     std::vector<Peer> peers = open_peers(request);
+    if (const std::string note = line_up_by_time(peers, options); !note.empty()) {
+        request.warn({}, note);
+    }
     DiffResult result;
     if (peers.size() > 2 || report) {
         result.vote = hold_vote(peers, options);

@@ -15,6 +15,7 @@
 #include "run/criteria/checked_run.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
+#include "run/scenario/scenario_input.hpp"
 #include "table/copy_table.hpp"
 #include "table/files/file_table.hpp"
 #include "verify/diff/diff.hpp"
@@ -32,6 +33,10 @@ void refuse_flags_of_runs(std::span<const Override> overrides) {
                         "leave it out, or give the replay");
         }
     }
+}
+
+bool have_same_ticks(const Scenario& a, const Scenario& b) {
+    return rate_of_run(a) == rate_of_run(b) && a.input.is_uneven() == b.input.is_uneven();
 }
 
 /// Two tables with entities, kept so that they can be compared before they are drawn.
@@ -126,7 +131,6 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
     SceneRef scene = flags.scene;
     std::deque<FileTable> traces;
     std::vector<std::unique_ptr<Scenario>> scenarios;
-    std::deque<CheckedRun> runs;
     std::vector<Table*> tables;
     for (const std::string& path : request.files) {
         InputFile file(path);
@@ -143,9 +147,19 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
         if (!scene || flags.scene) {
             scene = scenario.scene;
         }
-        tables.push_back(&runs.emplace_back(scenario, scenario.plan, std::span<const Expectation>(),
-                                            models, warn)
-                              .table());
+        tables.push_back(nullptr);
+    }
+    if (options.key.empty() && scenarios.size() == 2 &&
+        !have_same_ticks(*scenarios[0], *scenarios[1])) {
+        options.key = time_column_name;
+    }
+    std::deque<CheckedRun> runs;
+    for (const std::unique_ptr<Scenario>& scenario : scenarios) {
+        RunPlan plan = scenario->plan;
+        plan.columns.has_time = equal_ignoring_case(options.key, time_column_name);
+        *std::ranges::find(tables, nullptr) =
+            &runs.emplace_back(*scenario, plan, std::span<const Expectation>(), models, warn)
+                 .table();
     }
 
     if (runs.empty()) {

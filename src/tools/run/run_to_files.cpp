@@ -11,6 +11,7 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "run/loop/derived_subject.hpp"
 #include "run/loop/run.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "sim/model/state_hash.hpp"
@@ -146,8 +147,10 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
         return subject->outcome();
     }
 
-    ModelSubject model(scenario, plan, models, hooks);
-    Run run(model, plan, scenario.file);
+    auto own = std::make_unique<ModelSubject>(scenario, plan, models, hooks);
+    ModelSubject& model = *own;
+    const std::unique_ptr<Subject> subject = with_derived_columns(std::move(own), scenario);
+    Run run(*subject, plan, scenario.file);
     if (format.is_waveform && run.has_entities()) {
         throw Error({request.trace.string()}, "a waveform cannot show entities",
                     "write CSV, or name other --columns");

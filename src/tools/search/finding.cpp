@@ -57,7 +57,13 @@ void require_repeatable(const Finding& finding, const FailureFinder& finder,
 
 std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& finder,
                                        const Location& where, const Warn& warn) {
-    Outcome failure = finder.examine(clip, warn).failure;
+    Examination first = finder.examine(clip, warn);
+    Outcome failure = std::move(first.failure);
+    for (const Violation& untested : first.untested) {
+        if (!failure && untested.error) {
+            throw Error(*untested.error);
+        }
+    }
     for (std::int32_t run = 0; run < repeats && !failure; ++run) {
         if (const Outcome late = finder.examine(clip).failure) {
             throw unrepeatable(clip, late, std::nullopt, finder, where);

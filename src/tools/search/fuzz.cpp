@@ -11,18 +11,14 @@
 namespace ticktape {
 namespace {
 
-Clip input_of_run(std::uint64_t run, const InputGenerator& generator, const Clip& recorded,
-                  const FuzzPlan& plan) {
-    if (run == 0 && !recorded.takes.empty()) {
-        return recorded;
-    }
-    Random random(scramble(scramble(plan.seed) + run));
-    const bool varies = !recorded.takes.empty() && (run % 2 == 0 || !generator.knows_anything());
-    Clip clip = varies ? generator.vary(without_lengths(recorded), random)
-                       : generator.improvise(plan.ticks, random);
-    clip.rate = recorded.rate;
-    return plan.lengths.given_to(std::move(clip), random);
-}
+/// Smaller rounds learn sooner, and larger ones keep more cores busy.
+constexpr std::uint64_t runs_in_round = 16;
+
+/// Before any is steered, so that the climb starts from a good place.
+constexpr std::uint64_t first_blind_runs = 4 * runs_in_round;
+
+/// One run in so many is blind all the same, since a bug need not lie uphill.
+constexpr std::uint64_t blind_share = 4;
 
 void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>& others) {
     std::erase_if(kept, [&](const Violation& violation) {
@@ -30,29 +26,107 @@ void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>
     });
 }
 
+class Fuzzer {
+public:
+    Fuzzer(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
+           const InputGenerator& generator, const FuzzPlan& plan)
+        : variations_(variations), scenarios_(scenarios), generator_(generator), plan_(plan) {}
+
+    FuzzResult search(const Warn& warn) {
+        while (goes_on_ && result_.runs < plan_.runs) {
+            const std::uint64_t first = result_.runs;
+            const std::uint64_t left = plan_.runs - first;
+            const Steering known = steering_;
+            run_in_order(plan_.is_steered ? std::min(left, runs_in_round) : left, plan_.threads,
+                         [&](std::uint64_t index) {
+                             const std::uint64_t run = first + index;
+                             return attempt(trial_of(run, known), run == 0 ? warn : ignore_warning);
+                         });
+        }
+        result_.closest = steering_.closest();
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] const FuzzedScenario& scenario_of(std::uint64_t combination) const {
+        return scenarios_[variations_.scenario_of(combination)];
+    }
+
+    [[nodiscard]] Trial trial_of(std::uint64_t run, const Steering& known) const {
+        Random random(scramble(scramble(plan_.seed) + run));
+        const std::uint64_t combination =
+            variations_.size() > 1 ? random.next() % variations_.size() : 0;
+        const bool may_steer = run >= first_blind_runs && run / 2 % blind_share != 0;
+        const Steering::Parent* const parent = may_steer ? known.choose(random) : nullptr;
+        if (parent == nullptr) {
+            return {blind_input(run, scenario_of(combination), random), combination};
+        }
+        const Trial& before = *parent->trial;
+        const bool suits_clip = &scenario_of(combination) == &scenario_of(before.combination);
+        if (combination != before.combination && suits_clip && random.one_in(4)) {
+            return {before.clip, combination};
+        }
+        return {with_lengths_of(before.clip, generator_.nudge(without_lengths(before.clip),
+                                                              parent->tick, random)),
+                before.combination};
+    }
+
+    [[nodiscard]] Clip blind_input(std::uint64_t run, const FuzzedScenario& scenario,
+                                   Random& random) const {
+        const Clip& recorded = scenario.recorded;
+        if (run == 0 && !recorded.takes.empty()) {
+            return recorded;
+        }
+        const bool varies =
+            !recorded.takes.empty() && (run % 2 == 0 || !generator_.knows_anything());
+        Clip clip = varies ? generator_.vary(without_lengths(recorded), random)
+                           : generator_.improvise(scenario.ticks, random);
+        clip.rate = recorded.rate;
+        return scenario.lengths.given_to(std::move(clip), random);
+    }
+
+    Delivery attempt(Trial trial, const Warn& warn) {
+        const FailureFinder& finder = scenario_of(trial.combination).finder;
+        const std::vector<SourcedText> parameters = variations_.assignments_of(trial.combination);
+        Examination found = parameters.empty()
+                                ? finder.examine(trial.clip, warn)
+                                : finder.with_parameters(parameters).examine(trial.clip, warn);
+        const bool is_kept = found.failure || plan_.has_margins;
+        auto kept = is_kept ? std::make_shared<const Trial>(std::move(trial)) : nullptr;
+        return [this, kept = std::move(kept), found = std::move(found)] {
+            take_in(kept, found);
+            return goes_on_;
+        };
+    }
+
+    void take_in(const std::shared_ptr<const Trial>& trial, const Examination& found) {
+        if (++result_.runs == 1) {
+            result_.untested = found.untested;
+        }
+        keep_those_among(result_.untested, found.untested);
+        steering_.add(trial, found.closeness);
+        if (found.failure) {
+            result_.finding = {trial->clip, *found.failure};
+            result_.combination = trial->combination;
+        }
+        goes_on_ = !found.failure && (!plan_.seconds || stopwatch_.seconds() < *plan_.seconds);
+    }
+
+    const Variations& variations_;
+    const std::deque<FuzzedScenario>& scenarios_;
+    const InputGenerator& generator_;
+    const FuzzPlan& plan_;
+    Stopwatch stopwatch_;
+    Steering steering_;
+    FuzzResult result_;
+    bool goes_on_ = true;
+};
+
 }  // namespace
 
-FuzzResult fuzz(const FailureFinder& finder, const InputGenerator& generator, const Clip& recorded,
-                const FuzzPlan& plan, const Warn& warn) {
-    const Stopwatch stopwatch;
-    FuzzResult result;
-    run_in_order(plan.runs, plan.threads, [&](std::uint64_t run) -> Delivery {
-        Clip clip = input_of_run(run, generator, recorded, plan);
-        Examination found = finder.examine(clip, run == 0 ? warn : ignore_warning);
-        std::optional<Finding> finding;
-        if (found.failure) {
-            finding = {std::move(clip), std::move(*found.failure)};
-        }
-        return [&, finding = std::move(finding), untested = std::move(found.untested)] {
-            if (++result.runs == 1) {
-                result.untested = untested;
-            }
-            keep_those_among(result.untested, untested);
-            result.finding = finding;
-            return !finding && (!plan.seconds || stopwatch.seconds() < *plan.seconds);
-        };
-    });
-    return result;
+FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
+                const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn) {
+    return Fuzzer(variations, scenarios, generator, plan).search(warn);
 }
 
 }  // namespace ticktape

@@ -1,10 +1,13 @@
 // Searching for an input that fails.
 #pragma once
 
+#include <deque>
 #include <vector>
 
+#include "run/scenario/variations.hpp"
+#include "tools/search/finding.hpp"
 #include "tools/search/input_generator.hpp"
-#include "tools/search/shrink.hpp"
+#include "tools/search/steering.hpp"
 #include "tools/search/tick_lengths.hpp"
 
 namespace ticktape {
@@ -13,20 +16,34 @@ struct FuzzPlan {
     std::uint64_t seed = 1;
     std::uint64_t runs = 0;
     std::optional<double> seconds;
-    std::uint64_t ticks = 0;  ///< Of each run.
     std::uint32_t threads = 1;
-    TickLengths lengths{};
+    bool has_margins = false;  ///< Whether runs can say how close they came.
+    bool is_steered = false;
+};
+
+/// What the runs of one scenario start from.
+struct FuzzedScenario {
+    FailureFinder finder;
+    Clip recorded;            ///< It has no takes if there is no recording.
+    std::uint64_t ticks = 0;  ///< Of a run that is made up.
+    TickLengths lengths;
 };
 
 struct FuzzResult {
     std::uint64_t runs = 0;           ///< Up to and with the one that failed.
     std::optional<Finding> finding;   ///< Not yet shrunk.
+    std::uint64_t combination = 0;    ///< That it was found with.
     std::vector<Violation> untested;  ///< The expectations that no run gave anything to judge.
+    std::vector<Closeness> closest;
 };
 
-/// Run n's input depends on the seed and n alone, and the lowest run that fails is the finding. If
-/// `recorded` has takes it is the first run, and half of the others vary it. Throws Error.
-FuzzResult fuzz(const FailureFinder& finder, const InputGenerator& generator, const Clip& recorded,
-                const FuzzPlan& plan, const Warn& warn);
+/// `scenarios` are those of `variations`. A recording is the first run, and half of the others vary
+/// it. The lowest run that fails is the finding.
+///
+/// Run n's input depends on the seed and n alone. If the search is steered, runs come in rounds of
+/// a fixed size, and it also depends on the rounds before. So the threads never matter. Throws
+/// Error.
+FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
+                const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn);
 
 }  // namespace ticktape

@@ -25,14 +25,14 @@ const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelTy
                                          : &choose_model(scenario, models);
 }
 
-ScenarioDraft scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
+ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
     ScenarioBuilder builder = gather_search(search);
     const Scenario given = builder.build();
     require_deliverable(search, given);
     const ModelType* const model = model_to_fuzz(given, search.models);
     if (FailureFinder(given, given.criteria.expectations, search.models, search.comparison)
             .has_criteria()) {
-        return builder.build();
+        return builder;
     }
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
@@ -44,12 +44,23 @@ ScenarioDraft scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& r
     builder.add_flags(defaults);
     request.on_default_criteria(has_invariants ? "finite values and the model's invariants"
                                                : "finite values");
-    return builder.build();
+    return builder;
 }
 
-FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request, const Clip& recorded) {
-    constexpr std::uint64_t usual_ticks = 600;
+FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request) {
     constexpr std::uint64_t usual_runs = 1000;
+    const bool has_margins =
+        std::ranges::any_of(scenario.criteria.expectations, &Expectation::is_rule) ||
+        !scenario.definitions.measures.empty();
+    return {request.seed,    request.runs.value_or(request.seconds ? forever : usual_runs),
+            request.seconds, request.threads,
+            has_margins,     has_margins && !request.is_blind};
+}
+
+FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& search,
+                               ProgramPool& pool, const Warn& warn) {
+    constexpr std::uint64_t usual_ticks = 600;
+    Clip recorded = read_clip(scenario, warn);
     const std::uint64_t ticks =
         scenario.plan.ticks.value_or(std::max(usual_ticks, recorded.length()));
     if (ticks == 0 || ticks > limits::changes_in_memory) {
@@ -58,9 +69,14 @@ FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request, cons
                                 limits::changes_in_memory),
                     "pass --ticks");
     }
-    return {request.seed,    request.runs.value_or(request.seconds ? forever : usual_runs),
-            request.seconds, ticks,
-            request.threads, TickLengths(scenario, recorded)};
+    TickLengths lengths(scenario, recorded);
+    if (!scenario.input.recording) {
+        recorded.takes.clear();
+    }
+    return {{scenario, scenario.criteria.expectations, search.models, search.comparison, &pool},
+            std::move(recorded),
+            ticks,
+            std::move(lengths)};
 }
 
 InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
@@ -135,38 +151,63 @@ void require_used_controls(const Scenario& scenario, std::span<const ModelType> 
         fmt::format("pass --controls with some that `models {}` lists", model->name));
 }
 
+void require_all_tested(const FuzzResult& result) {
+    if (result.untested.empty()) {
+        return;
+    }
+    const Violation& untested = result.untested.front();
+    if (untested.error) {
+        throw Error(*untested.error);
+    }
+    if (untested.is_of_rule) {
+        throw Error(untested.where,
+                    fmt::format("no run put the rule {} to the test, since {}",
+                                quote(untested.column), untested.actual),
+                    "play the --controls that it needs, or pass more --ticks");
+    }
+    throw Error(untested.where,
+                fmt::format("no run had a number in {} to judge", quote(untested.column)),
+                "expect something of a column that the runs fill in");
+}
+
 }  // namespace
 
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request) {
-    const Scenario scenario = scenario_to_fuzz(search, request);
-    Clip recorded = read_clip(scenario, search.warn);
-    const FuzzPlan plan = plan_to_fuzz(scenario, request, recorded);
-    if (!scenario.input.recording) {
-        recorded.takes.clear();
-    }
-    const InputGenerator generator =
-        generator_for(request, model_to_fuzz(scenario, search.models), recorded);
-
-    require_used_controls(scenario, search.models, generator, recorded);
-
+    const Variations variations(scenario_to_fuzz(search, request), request.varied);
+    const Scenario& first = variations.scenarios().front();
+    FuzzReport report;
+    report.plan = plan_to_fuzz(first, request);
     ProgramPool pool;
-    const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
-                               search.comparison, &pool);
-    const FuzzResult result = fuzz(finder, generator, recorded, plan, search.warn);
+    std::deque<FuzzedScenario> scenarios;
+    for (const Scenario& scenario : variations.scenarios()) {
+        FuzzedScenario& prepared = scenarios.emplace_back(prepare_to_fuzz(
+            scenario, search, pool, scenarios.empty() ? search.warn : ignore_warning));
+        if (report.plan.has_margins) {
+            prepared.finder.keep_closeness();
+        }
+        report.ticks = std::max(report.ticks, prepared.ticks);
+    }
+    const Clip& recorded = scenarios.front().recorded;
+    const InputGenerator generator =
+        generator_for(request, model_to_fuzz(first, search.models), recorded);
+    require_used_controls(first, search.models, generator, recorded);
+    report.controls = generator.controls();
+
+    const FuzzResult result = fuzz(variations, scenarios, generator, report.plan, search.warn);
+    report.runs = result.runs;
     if (!result.finding) {
         pool.finish(search.warn);
-        if (!result.untested.empty()) {
-            const Violation& untested = result.untested.front();
-            throw Error(untested.where,
-                        fmt::format("no run had a number in {} to judge", quote(untested.column)),
-                        "expect something of a column that the runs fill in");
-        }
-        return {plan, generator.controls(), result.runs, std::nullopt};
+        require_all_tested(result);
+        report.closest = result.closest;
+        return report;
     }
+    const Scenario scenario = variations.whole_scenario(result.combination);
     require_reached(result.finding->failure, scenario);
     request.on_finding(result.runs);
-    return {plan, generator.controls(), result.runs,
-            make_small_replay(search, scenario, finder, *result.finding)};
+    const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
+                               search.comparison, &pool);
+    report.replay = make_small_replay(search, scenario, finder, *result.finding);
+    return report;
 }
 
 }  // namespace ticktape

@@ -18,7 +18,9 @@ struct FuzzRequest {
     std::optional<std::uint64_t> runs;  ///< By default 1000, or as many as `seconds` allow.
     std::optional<double> seconds;
     std::uint32_t threads = 1;
-    std::vector<std::string> controls;  ///< Each as in a `Control`. By default the model's.
+    std::vector<std::string> controls;    ///< Each as in a `Control`. By default the model's.
+    std::span<const std::string> varied;  ///< As `read_varied` takes them.
+    bool is_blind = false;                ///< Whether not to steer by the rules.
 
     /// Told what is expected, if the scenario itself expects nothing.
     std::function<void(std::string_view expected)> on_default_criteria;
@@ -28,10 +30,12 @@ struct FuzzRequest {
 
 struct FuzzReport {
     FuzzPlan plan;
+    std::uint64_t ticks = 0;  ///< The most of a run that was made up.
     std::vector<std::string>
         controls;            ///< That were played. With none, the recording was only varied.
     std::uint64_t runs = 0;  ///< Up to and with the one that failed.
     std::optional<SmallReplay> replay;  ///< If one did.
+    std::vector<Closeness> closest;     ///< Otherwise, for each comparison that the input moves.
 };
 
 /// Throws Error.

@@ -148,7 +148,7 @@ Clip InputGenerator::improvise(std::uint64_t ticks, Random& random) const {
         const std::uint64_t length = std::min(part_ticks, ticks - done);
         Clip part = idle_clip(length);
         for (std::uint64_t gesture = 0; gesture <= length / ticks_per_gesture; ++gesture) {
-            add_gesture(pick(habits.empty() ? habits_ : habits, random), part, length, random);
+            add_gesture(pick(habits.empty() ? habits_ : habits, random), part, {0, length}, random);
         }
         if (random.one_in(2)) {
             const TickRange rest = random_range(length, 120, random);
@@ -173,16 +173,58 @@ Clip InputGenerator::vary(Clip clip, Random& random) const {
             case 2:
                 clip = slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, length});
                 break;
-            default: add_gesture(pick(habits_, random), clip, length, random);
+            default: add_gesture(pick(habits_, random), clip, {0, length}, random);
         }
     }
     return clip;
 }
 
-void InputGenerator::add_gesture(const Habit& habit, Clip& clip, std::uint64_t length,
-                                 Random& random) {
+Clip InputGenerator::nudge(Clip clip, std::uint64_t tick, Random& random) const {
+    const std::uint64_t length = clip.length();
+    for (std::int64_t changes = random.between(1, 2); changes > 0 && length > 0; --changes) {
+        // What has just happened matters most, but the reach is as often short as long.
+        const std::uint64_t end = std::min(tick, length);
+        const std::uint64_t reach = std::uint64_t{8} << random.between(0, 6);
+        const std::uint64_t first =
+            std::min(end - std::min(end, random.next() % reach), length - 1);
+        const TickRange range{first, std::min(length, first + 1 + random.next() % reach)};
+        switch (random.between(0, habits_.empty() ? 2 : 7)) {
+            case 0:
+                clip = splice(splice(clip, {length, length}, idle_clip(range.size())), range, {});
+                break;
+            case 1:
+                clip = slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, length});
+                break;
+            case 2: {
+                const Input kept = slice(clip, range).takes.front().input;
+                clip = splice(clip, range, {{{kept, range.size()}}, {}});
+                break;
+            }
+            case 3:
+            case 4: add_gesture(pick(habits_, random), clip, range, random); break;
+            default: change_control(clip, range, random);
+        }
+    }
+    return clip;
+}
+
+/// Throughout the range, a control is let go or has a value that a gesture could give it.
+void InputGenerator::change_control(Clip& clip, TickRange range, Random& random) const {
+    const Habit& habit = pick(habits_, random);
     const Shape shape = shape_for(habit.channel, random);
-    const std::uint64_t first = random.next() % length;
+    const float value = random.one_in(4) ? 0 : pick(shape, random);
+    clip = splice(clip, range, transformed(slice(clip, range), [&](Input& input) {
+                      if (habit.while_holding) {
+                          habit.while_holding->set(input, 1);
+                      }
+                      habit.channel.set(input, value);
+                  }));
+}
+
+void InputGenerator::add_gesture(const Habit& habit, Clip& clip, TickRange starts, Random& random) {
+    const std::uint64_t length = clip.length();
+    const Shape shape = shape_for(habit.channel, random);
+    const std::uint64_t first = starts.first + random.next() % starts.size();
     const TickRange range{first, std::min<std::uint64_t>(length, first + shape.size())};
     Clip part;
     auto value = shape.begin();

@@ -31,13 +31,18 @@ public:
     /// `clip` with a few changes. Its length stays.
     [[nodiscard]] Clip vary(Clip clip, Random& random) const;
 
+    /// `clip` with a small change that leads up to `tick`. Its length stays.
+    [[nodiscard]] Clip nudge(Clip clip, std::uint64_t tick, Random& random) const;
+
 private:
     struct Habit {
         Channel channel;
         std::optional<Channel> while_holding{};
     };
 
-    static void add_gesture(const Habit& habit, Clip& clip, std::uint64_t length, Random& random);
+    /// It starts within `starts`.
+    static void add_gesture(const Habit& habit, Clip& clip, TickRange starts, Random& random);
+    void change_control(Clip& clip, TickRange range, Random& random) const;
 
     std::vector<Habit> habits_;
 };

@@ -127,7 +127,7 @@ private:
                 candidate, [&](Input& input) { input.dt = input.dt.value_or(*ordinary_dt_); });
         }
         // A program that has been mended needs a tick to show it, since it may leave out row 0.
-        const bool is_too_short = candidate.takes.empty() && original_.kind == FailureKind::program;
+        const bool is_too_short = candidate.takes.empty() && finder_.is_of_program();
         if (budget_ <= 0 || is_too_short || candidate == best_.clip) {
             return false;
         }

@@ -1,5 +1,6 @@
 #include "tools/search/small_replay.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -38,8 +39,16 @@ std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& compari
     return flags;
 }
 
-bool names_ticks(const Expectation& expectation) {
-    return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick;
+bool is_of_measure(const Expectation& expectation, const Scenario& scenario) {
+    return std::ranges::any_of(split(expectation.columns, ','), [&](std::string_view name) {
+        return scenario.definitions.measures.find(name) != nullptr;
+    });
+}
+
+/// Whether other input might not meet it, or never put it to the test.
+bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario) {
+    return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick ||
+           expectation.after || is_of_measure(expectation, scenario);
 }
 
 void warn_of_other_failures(const SmallReplay& small, const SearchRequest& request,
@@ -52,6 +61,11 @@ void warn_of_other_failures(const SmallReplay& small, const SearchRequest& reque
     if (broken != nullptr && (broken->tick || broken->at_last_tick)) {
         request.warn(broken->where,
                      "this is about one tick of the original input, so the small replay may break "
+                     "it even without the bug");
+    }
+    if (broken != nullptr && is_of_measure(*broken, scenario) && (broken->min || broken->equals)) {
+        request.warn(broken->where,
+                     "this is about the whole of the original input, so the small replay may break "
                      "it even without the bug");
     }
     if (request.output != "-" && small.golden.empty() && exists(golden_of(request.output))) {
@@ -67,8 +81,7 @@ bool suits_finding(const Expectation& expectation, const Finding& finding,
     if (failure.kind == FailureKind::expectation && failure.marks.front() == expectation.name) {
         return true;
     }
-    // What happens at a set tick is true only of the input that it was written for.
-    return !names_ticks(expectation) || scenario.circuit.sets_length();
+    return !needs_its_own_input(expectation, scenario) || scenario.circuit.sets_length();
 }
 
 /// What the replay says, so that it passes `check` once its bug is mended.

@@ -23,6 +23,18 @@ std::vector<float> lengths_in(const Clip& clip) {
     return lengths;
 }
 
+template <class NextLength>
+Clip with_lengths(Clip clip, NextLength next_length) {
+    Clip timed{{}, clip.rate};
+    for (Take& take : clip.takes) {
+        for (; take.ticks > 0; --take.ticks) {
+            take.input.dt = next_length();
+            timed.append(take.input, 1);
+        }
+    }
+    return timed;
+}
+
 }  // namespace
 
 TickLengths::TickLengths(const Scenario& scenario, const Clip& recorded)
@@ -41,20 +53,24 @@ Clip TickLengths::given_to(Clip clip, Random& random) const {
     if (!jitter_ && recorded_.empty()) {
         return clip;
     }
-    Clip timed{{}, clip.rate};
-    std::size_t next = jitter_ ? 0 : random.next() % recorded_.size();
-    for (Take& take : clip.takes) {
-        for (; take.ticks > 0; --take.ticks) {
-            take.input.dt = jitter_ ? jittered_step(rate_, *jitter_, random)
-                                    : recorded_[next++ % recorded_.size()];
-            timed.append(take.input, 1);
-        }
+    if (jitter_) {
+        return with_lengths(std::move(clip),
+                            [&] { return jittered_step(rate_, *jitter_, random); });
     }
-    return timed;
+    std::size_t next = random.next() % recorded_.size();
+    return with_lengths(std::move(clip), [&] { return recorded_[next++ % recorded_.size()]; });
 }
 
 Clip without_lengths(const Clip& clip) {
     return transformed(clip, [](Input& input) { input.dt.reset(); });
+}
+
+Clip with_lengths_of(const Clip& other, Clip clip) {
+    const std::vector<float> lengths = lengths_in(other);
+    std::size_t next = 0;
+    return lengths.empty()
+               ? std::move(clip)
+               : with_lengths(std::move(clip), [&] { return lengths[next++ % lengths.size()]; });
 }
 
 std::optional<float> ordinary_length(const Clip& clip) {

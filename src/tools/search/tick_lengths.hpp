@@ -31,6 +31,9 @@ private:
 /// `clip` without the lengths of its ticks.
 Clip without_lengths(const Clip& clip);
 
+/// `clip` with the lengths of the ticks of `other`, which is as long.
+Clip with_lengths_of(const Clip& other, Clip clip);
+
 /// Seconds that an ordinary tick of `clip` lasts: 1 / rate if that is among the middle half of its
 /// lengths, and otherwise their median. Nothing if its ticks have none.
 std::optional<float> ordinary_length(const Clip& clip);

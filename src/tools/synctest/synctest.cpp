@@ -132,7 +132,7 @@ SyncResult test_subject(const Scenario& scenario, std::span<const ModelType> mod
         return roll_back_model(scenario, models, depth, hooks);
     }
     Clip piped;
-    if (scenario.input.recording.is_pipe()) {
+    if (scenario.input.is_piped()) {
         piped = read_clip(scenario, hooks.warn);
         plan.clip = &piped;
     }

@@ -40,6 +40,7 @@ struct DiffOptions {
     std::vector<ColumnTolerance> column_tolerances{};
 
     Rotations rotations{};
+    bool ignores_tick = false;  ///< Whether to leave out a column of that name, if there is one.
 
     /// Whether that is the tolerance of the key.
     [[nodiscard]] bool is_for_key(const ColumnTolerance& given) const {

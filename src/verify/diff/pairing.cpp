@@ -54,6 +54,7 @@ bool Pairing::take_new_columns() {
 bool Pairing::is_wanted(const ColumnMatch& match) const {
     return (options_.columns.empty() || any_selects(options_.columns, match)) &&
            !any_selects(options_.ignored, match) &&
+           !(options_.ignores_tick && match.is_selected_by(tick_name)) &&
            (match.is_in_both() || !any_selects(options_.optional, match));
 }
 

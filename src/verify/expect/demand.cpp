@@ -1,5 +1,6 @@
 #include "verify/expect/demand.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -23,15 +24,6 @@ bool has_only_words(const Column& column) {
            (column.kind == ColumnKind::text || column.kind == ColumnKind::digest);
 }
 
-std::uint64_t first_tick_of(const Expectation& expectation, const Column& column) {
-    if (expectation.at_last_tick) {
-        return forever;
-    }
-    // Without ticks of its own, an expectation waits for the column's value to be final.
-    return expectation.tick.value_or(
-        expectation.from.value_or(expectation.to ? 0 : column.settled));
-}
-
 std::string shown_cell(std::string_view text) {
     return text.empty() ? "(empty)" : printable(text);
 }
@@ -49,8 +41,7 @@ Demand::Demand(const Expectation& expectation, Column column, Chosen chosen,
     : expectation_(expectation),
       column_(std::move(column)),
       chosen_(chosen),
-      first_(first_tick_of(expectation, column_)),
-      last_(expectation.tick ? expectation.tick : expectation.to),
+      ticks_(expectation, column_.settled),
       has_entities_(source.has_entities()),
       entity_(entity) {
     const bool is_named_text = chosen == Chosen::by_name && column_.kind == ColumnKind::text;
@@ -73,21 +64,12 @@ bool Demand::suits_glob(const Expectation& expectation, const Column& column) {
     return !has_only_words(column) || !expectation.needs_number();
 }
 
-std::uint64_t Demand::next_tick(std::uint64_t tick) const {
-    const std::uint64_t every = expectation_.every;
-    std::uint64_t next = first_;
-    if (tick >= first_) {
-        next = every == 1 ? tick + 1 : tick + every - (tick - first_) % every;
-    }
-    return next <= last_.value_or(forever) ? next : forever;
-}
-
 std::uint64_t Demand::needed_tick() const {
-    if (first_ == forever) {
+    if (ticks_.first == forever) {
         return column_.settled == forever ? 0 : column_.settled;
     }
     // It takes two ticks to see a change.
-    return last_.value_or(first_ + (expectation_.max_change ? expectation_.every : 0));
+    return ticks_.last.value_or(ticks_.first + (expectation_.max_change ? expectation_.every : 0));
 }
 
 std::optional<Shortfall> Demand::judge(std::string_view entity) {
@@ -119,6 +101,18 @@ std::optional<Shortfall> Demand::end_tick() {
     const bool is_owed =
         !column_.is_per_entity || (!entity_.empty() && (chosen_ == Chosen::by_name || was_tested_));
     return !had_cell && is_owed && expectation_.equals ? judge_word("") : std::nullopt;
+}
+
+double Demand::margin() const {
+    const Value value = column_.read();
+    double margin = std::numeric_limits<double>::infinity();
+    if (min_) {
+        margin = std::min(margin, to_double(value) - to_double(min_->against(value)));
+    }
+    if (max_) {
+        margin = std::min(margin, to_double(max_->against(value)) - to_double(value));
+    }
+    return margin;
 }
 
 bool Demand::covers_entity(std::string_view entity) const {

@@ -11,7 +11,7 @@
 #include "table/column_source.hpp"
 #include "table/watcher.hpp"
 #include "verify/expect/bound.hpp"
-#include "verify/expect/expectation.hpp"
+#include "verify/expect/covered_ticks.hpp"
 
 namespace ticktape {
 
@@ -36,16 +36,7 @@ public:
 
     [[nodiscard]] const Column& column() const { return column_; }
 
-    /// The first tick that it covers. `forever` if that is the last of the run, whichever it is.
-    [[nodiscard]] std::uint64_t first_tick() const { return first_; }
-
-    [[nodiscard]] bool covers(std::uint64_t tick) const {
-        return tick >= first_ && tick <= last_.value_or(forever) &&
-               (expectation_.every == 1 || (tick - first_) % expectation_.every == 0);
-    }
-
-    /// The first tick after `tick` that it covers, or `forever`.
-    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const;
+    [[nodiscard]] const CoveredTicks& ticks() const { return ticks_; }
 
     /// The tick that a run has to reach for all that it asks to be judged.
     [[nodiscard]] std::uint64_t needed_tick() const;
@@ -55,6 +46,9 @@ public:
 
     /// After the last row of a tick. An entity that is named equals nothing while it is not there.
     std::optional<Shortfall> end_tick();
+
+    /// How far the present cell is within `min` and `max`. Infinite without those.
+    [[nodiscard]] double margin() const;
 
     /// Whether it has met a cell that could have broken it.
     [[nodiscard]] bool was_tested() const { return was_tested_; }
@@ -73,8 +67,7 @@ private:
     const Expectation& expectation_;
     Column column_;
     Chosen chosen_;
-    std::uint64_t first_;
-    std::optional<std::uint64_t> last_;
+    CoveredTicks ticks_;
     std::optional<Bound> equals_;  ///< If the expectation's is a number.
     std::optional<Bound> min_;
     std::optional<Bound> max_;

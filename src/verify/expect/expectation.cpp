@@ -34,6 +34,34 @@ void set_tick(Expectation& expectation, std::string_view text) {
     expectation.tick = read_count(text, "the tick");
 }
 
+Deadline read_deadline(std::string_view text) {
+    std::string number = to_lower(text);
+    if (!number.ends_with('s')) {
+        if (parse_integer(text).value_or(-1) < 0) {
+            throw Error("the deadline is " + quote(text), "write ticks, or seconds as in \"1.5s\"");
+        }
+        const std::uint64_t ticks = read_count(text, "the deadline");
+        return {count_of(ticks, "tick"), static_cast<double>(ticks), false};
+    }
+    if (number.ends_with("ms")) {
+        number.replace(number.size() - 2, 2, "e-3");
+    }
+    return {printable(text), read_seconds(number), true};
+}
+
+void validate_rule(const Expectation& e) {
+    const bool has_others = !e.columns.empty() || !e.invariants.empty() || e.equals ||
+                            e.needs_number() ||
+                            (e.always && (e.after || e.eventually || e.deadline));
+    if (has_others) {
+        throw Error(e.where, "the expectation has a rule and something else", "make two of it");
+    }
+    if (!e.always && !(e.after && e.eventually && e.deadline)) {
+        throw Error(e.where, "the rule is not whole",
+                    "give it all of 'after', 'eventually' and 'deadline'");
+    }
+}
+
 using Text = std::string_view;
 
 constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
@@ -51,6 +79,10 @@ constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"max_change",
      [](Expectation& e, Text text) { e.max_change = read_distance(text, "'max_change'"); }},
     {"finite", [](Expectation& e, Text text) { e.finite = read_flag(text, "'finite'"); }},
+    {"always", [](Expectation& e, Text text) { e.always.emplace(text, e.where); }},
+    {"after", [](Expectation& e, Text text) { e.after.emplace(text, e.where); }},
+    {"eventually", [](Expectation& e, Text text) { e.eventually.emplace(text, e.where); }},
+    {"deadline", [](Expectation& e, Text text) { e.deadline = read_deadline(text); }},
 });
 
 }  // namespace
@@ -60,8 +92,16 @@ void set_expectation(NamedItems<Expectation>& expectations, std::string_view ass
     assign_key(expectations, expectation_keys, assignment, where);
 }
 
+bool is_expression_key(std::string_view key) {
+    const std::string name = to_lower(key);
+    return name == "always" || name == "after" || name == "eventually";
+}
+
 void validate(const Expectation& expectation) {
     const Expectation& e = expectation;
+    if (e.is_rule()) {
+        validate_rule(e);
+    }
     const auto refuse_if = [&](bool condition, std::string_view cause, std::string_view remedy) {
         if (condition) {
             throw Error(e.where, fmt::format("the expectation {}", cause), remedy);
@@ -70,11 +110,11 @@ void validate(const Expectation& expectation) {
     const bool has_values = e.equals || e.min || e.max || e.max_change || e.finite;
     const bool has_invariants = !e.invariants.empty();
     const bool has_one_tick = e.tick || e.at_last_tick;
-    refuse_if(e.columns.empty() && !has_invariants, "names no column",
-              "add a 'column' or an 'invariant'");
+    refuse_if(e.columns.empty() && !has_invariants && !e.is_rule(), "names no column",
+              "add a 'column', an 'invariant', or a rule under 'always'");
     refuse_if(has_invariants && (!e.columns.empty() || has_values),
               "has both an invariant and a column or value", "make two of it");
-    refuse_if(!has_invariants && !has_values, "asks for nothing",
+    refuse_if(!has_invariants && !has_values && !e.is_rule(), "asks for nothing",
               "add 'equals', 'min', 'max', 'max_change' or 'finite'");
     refuse_if(e.within && !e.equals, "has 'within' without 'equals'", "add the value");
     refuse_if(has_one_tick && (e.from || e.to || e.every != 1), "has both one tick and a range",

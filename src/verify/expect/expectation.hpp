@@ -9,8 +9,16 @@
 #include <ticktape/error.hpp>
 
 #include "base/keyed.hpp"
+#include "verify/expression/expression.hpp"
 
 namespace ticktape {
+
+/// How long something may take.
+struct Deadline {
+    std::string text;
+    double amount = 0;
+    bool is_in_seconds = false;  ///< Otherwise it is in ticks.
+};
 
 /// Values stay text until the column's type is known.
 struct Expectation {
@@ -33,6 +41,14 @@ struct Expectation {
     std::optional<double> max_change;  ///< From one tick that is judged to the next.
     bool finite = false;
 
+    // A rule has the first of these, or the other three, in place of columns and values.
+    std::optional<Expression> always;
+    std::optional<Expression> after;
+    std::optional<Expression> eventually;
+    std::optional<Deadline> deadline;
+
+    [[nodiscard]] bool is_rule() const { return always || after || eventually || deadline; }
+
     /// Whether only a number could meet it.
     [[nodiscard]] bool needs_number() const { return within || min || max || max_change || finite; }
 };
@@ -40,6 +56,9 @@ struct Expectation {
 /// Takes `NAME.KEY=VALUE`. Throws Error.
 void set_expectation(NamedItems<Expectation>& expectations, std::string_view assignment,
                      const Location& where);
+
+/// Whether the value of that key is an expression, and so may have blanks.
+bool is_expression_key(std::string_view key);
 
 /// Throws Error if the keys contradict each other, or if nothing could break the expectation.
 void validate(const Expectation& expectation);

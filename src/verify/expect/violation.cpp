@@ -7,7 +7,21 @@
 namespace ticktape {
 namespace {
 
+std::string describe_rule(const Violation& violation) {
+    if (violation.kind == ViolationKind::untested) {
+        return fmt::format("{}: the rule was never put to the test, since {}", violation.column,
+                           violation.actual);
+    }
+    const std::string entity =
+        violation.entity.empty() ? "" : ", entity " + printable(violation.entity);
+    return fmt::format("tick {}{}: wanted {}, but {}", violation.tick, entity, violation.wanted,
+                       violation.actual);
+}
+
 std::string without_place(const Violation& violation) {
+    if (violation.is_of_rule && violation.kind != ViolationKind::unreached) {
+        return describe_rule(violation);
+    }
     const std::string entity =
         violation.entity.empty() ? "" : "entity " + printable(violation.entity) + ", ";
     const std::string column = entity + printable(violation.column);

@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
@@ -20,11 +23,14 @@ struct Violation {
     ViolationKind kind = ViolationKind::wrong_value;
     Location where;
     std::string expectation;  ///< Its number, or the key of a replay that asks for it.
-    std::string column;
+    std::string column;       ///< Or a rule's text.
     std::uint64_t tick = 0;
     std::string wanted;
     std::string actual;    ///< Only for a wrong value.
     std::string entity{};  ///< If it is about one.
+    bool is_of_rule = false;
+    std::vector<std::pair<std::string, std::string>> parts{};  ///< Of a rule, with their values.
+    std::optional<Error> error{};                              ///< If that is why it is untested.
 };
 
 /// One line, without a line end.

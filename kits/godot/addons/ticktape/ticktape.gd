@@ -5,8 +5,8 @@
 # Outside ticktape it does nothing, unless the variable TICKTAPE_RECORD names a tape to record to.
 extends Node
 
-# Before the scene of a run is made. Other autoloads reset their state on it.
-signal run_started
+# Between two runs, before the scene is made again. Other autoloads reset their state on it.
+signal restarted
 
 const LAST_OF_ALL := 1 << 30
 const FLOAT_DIGITS := 9
@@ -26,34 +26,39 @@ var _jobs := OS.get_environment("TICKTAPE_JOBS")
 var _runs := 0
 var _tick := 0
 var _physics_steps := 0  # In this frame.
+var _has_ticks := false  # Whether the run has a tick for the next frame.
+var _is_starting := false  # Whether tick 0 is yet to be traced.
 var _scene: PackedScene
+var _autoloads := []
 var _input_file: File
 var _trace_file: File
 var _tape: File
 var _header := PoolStringArray()
 var _line := ""  # The input of the next tick, without its number.
+var _cells := PoolStringArray()  # Of that, unless they have been pressed.
 var _actions := {}  # The game's names, by ticktape's.
 var _strengths := {}  # Of the actions that are pressed.
-var _strengths_due := {}  # In the next tick.
+var _taps := {}  # The actions that live events have pressed since the last tick.
 var _motion := Vector2()  # Of the pointer, in the next tick.
-var _watches := []
+var _watches := {}  # By column and entity.
+var _warnings := {}
 var _rows := {}  # Members of a JSON object, by entity; "" is the whole tick.
 
 
 # Whether the input is ticktape's.
 func is_replaying() -> bool:
-	return OS.has_environment("TICKTAPE_INPUT")
+	return OS.get_environment("TICKTAPE_INPUT") != ""
 
 
 # Traces a property at the end of each tick, for as long as the object is there.
 func watch(column: String, object: Object, property: NodePath, entity = "") -> void:
-	if _trace_file:
-		_watches.append([_escaped(column), weakref(object), property, str(entity)])
+	if is_replaying():
+		_watches[[column, entity]] = [_escaped(column), weakref(object), property, str(entity)]
 
 
 # Gives this tick's value of a column, once. A vector or a transform makes several columns.
 func trace(column: String, value, entity = "") -> void:
-	if _trace_file:
+	if _input_file:
 		var id := str(entity)
 		_rows[id] = _rows.get(id, "") + _members(_escaped(column), value, DOUBLE_DIGITS)
 
@@ -64,86 +69,102 @@ func parameter(setting: String, otherwise: float) -> float:
 	return float(OS.get_environment(variable)) if OS.has_environment(variable) else otherwise
 
 
-func _ready() -> void:
-	var records := OS.has_environment("TICKTAPE_RECORD") and not is_replaying()
+func _enter_tree() -> void:
 	pause_mode = PAUSE_MODE_PROCESS
 	process_priority = LAST_OF_ALL
-	set_process(is_replaying())
-	set_process_input(records)
-	if records:
-		_tape = _open(OS.get_environment("TICKTAPE_RECORD"), File.WRITE)
-		_tape.store_line("# rate=%d" % Engine.iterations_per_second)
-		get_tree().connect("physics_frame", self, "_record_tick")
-	elif is_replaying():
+	if is_replaying():
 		OS.low_processor_usage_mode = false
 		OS.vsync_enabled = false
 		get_tree().connect("physics_frame", self, "_play_tick")
+		_scene = load(get_tree().current_scene.filename)
+		_autoloads = get_parent().get_children()
+		_autoloads.erase(get_tree().current_scene)
+		seed(1)
+		_next_run()
+	elif OS.get_environment("TICKTAPE_RECORD") != "":
+		_tape = _open(OS.get_environment("TICKTAPE_RECORD"), File.WRITE)
+		_tape.store_line("# rate=%d" % Engine.iterations_per_second)
+		get_tree().connect("physics_frame", self, "_record_tick")
 
 
-# Runs. A tick is one frame, which has one step of physics.
+func _ready() -> void:
+	set_process(is_replaying())
+	set_process_input(_tape != null)
+
+
+# Runs. A tick is one frame, which has one step of physics. The first run has the scene as Godot
+# made it. For each other, it is made again just before the first step.
 
 
 func _process(_delta: float) -> void:
-	if _runs > 0:
-		if _physics_steps != 1:
-			_fail("start Godot with --fixed-fps %d" % Engine.iterations_per_second)
-		_end_tick()
-	while not _read_tick():
-		if not _next_run():
-			set_process(false)
-			get_tree().quit()
-			return
-		_end_tick()
+	if _physics_steps != 1:
+		_fail("start Godot with --fixed-fps %d" % Engine.iterations_per_second)
 	_physics_steps = 0
-
-
-func _next_run() -> bool:
-	if _runs > 0:
+	if _has_ticks:
+		_end_tick()
+		_has_ticks = _read_tick()
+	if not _has_ticks:
 		_input_file.close()
 		_trace_file.close()
 		_trace_file = null
+		_next_run()
+
+
+func _next_run() -> void:
 	_runs += 1
-	if _jobs == "":
-		return _runs == 1 and _start_run(
-			OS.get_environment("TICKTAPE_INPUT"), OS.get_environment("TICKTAPE_TRACE"))
+	var job := _jobs.plus_file(str(_runs))
+	if _jobs == "" and _runs == 1:
+		_open_run(OS.get_environment("TICKTAPE_INPUT"), OS.get_environment("TICKTAPE_TRACE"))
+	elif _jobs != "" and _await_job(job + ".csv"):
+		_open_run(job + ".csv", job + ".trace")
+	else:
+		get_tree().quit()
+
+
+func _await_job(path: String) -> bool:
 	var notice_name := "hello" if _runs == 1 else "%d.done" % (_runs - 1)
 	var notice := _open(_jobs.plus_file(notice_name), File.WRITE)
 	if _runs == 1:
-		notice.store_string("ticktape 1\nfail-on SCRIPT ERROR\n")
+		notice.store_line("ticktape 1\nfail-on SCRIPT ERROR\nrate %d" % Engine.iterations_per_second)
 	notice.close()
-	var job := _jobs.plus_file(str(_runs))
-	while not notice.file_exists(job + ".csv"):
+	while not notice.file_exists(path):
 		if notice.file_exists(_jobs.plus_file("stop")):
 			return false
 		OS.delay_usec(100)
-	return _start_run(job + ".csv", job + ".trace")
+	return true
 
 
-func _start_run(input_path: String, trace_path: String) -> bool:
-	var tree := get_tree()
-	if not _scene:
-		_scene = load(tree.current_scene.filename)
-	if tree.current_scene:
-		tree.current_scene.free()
+func _open_run(input_path: String, trace_path: String) -> void:
 	_input_file = _open(input_path, File.READ)
 	_trace_file = _open(trace_path if trace_path != "" else "user://trace.jsonl", File.WRITE)
 	_header = _input_file.get_csv_line()
 	while _header[0].begins_with("#"):
 		_header = _input_file.get_csv_line()
-	_tick = 0
-	_line = ""
 	var rate := OS.get_environment("TICKTAPE_RATE")
 	Engine.time_scale = Engine.iterations_per_second / float(rate) if rate != "" else 1.0
-	_watches.clear()
+	_tick = 0
+	_line = ""
+	_motion = Vector2()
+	_warnings.clear()
+	_is_starting = true
+	_has_ticks = _read_tick()
+	if _runs > 1:
+		for node in get_parent().get_children():
+			if not node in _autoloads:
+				node.free()
+
+
+func _make_scene_again() -> void:
+	var tree := get_tree()
 	_press({})
 	seed(1)
 	tree.paused = false
 	_renew_worlds(tree.root)
-	emit_signal("run_started")
+	_rows.clear()
+	emit_signal("restarted")
 	var scene := _scene.instance()
 	tree.root.add_child(scene)
 	tree.current_scene = scene
-	return true
 
 
 # The physics engines remember the bodies that a world has had.
@@ -171,56 +192,67 @@ func _fail(message: String) -> void:
 
 
 func _read_tick() -> bool:
-	var line := _input_file.get_line() if _input_file else ""
-	if line == "":
-		return false
-	_tick += 1
-	line = line.substr(line.find(","))
-	if line != _line:
-		_line = line
-		_read_cells(line.split(","))
-	return true
+	var line := _input_file.get_line()
+	if line != "" and line.substr(line.find(",")) != _line:
+		_line = line.substr(line.find(","))
+		_read_cells(_line.split(","))
+	return line != ""
 
 
 func _read_cells(cells: PoolStringArray) -> void:
-	_strengths_due = {}
-	_motion = Vector2()
-	for index in range(1, cells.size()):
-		var column := _header[index]
-		var cell := cells[index]
-		if column == "dt":
-			# Godot reads the scale before it starts on a frame.
-			Engine.time_scale = float(cell) * Engine.iterations_per_second
-		elif column == "mouse_dx":
-			_motion.x = float(cell)
-		elif column == "mouse_dy":
-			_motion.y = float(cell)
-		elif cell != "" and cell != "0" and cell != "-0":
-			_add_strength(column, cell)
+	_cells = cells
+	if _header[-1] == "dt":
+		# Godot reads the scale before it starts on a frame.
+		Engine.time_scale = float(cells[-1]) * Engine.iterations_per_second
 
 
 # Only now does a press count as new both in `_physics_process` and in `_process`.
 func _play_tick() -> void:
 	_physics_steps += 1
-	if _strengths != _strengths_due:  # Whether it is another dictionary.
-		_press(_strengths_due)
+	if _is_starting:
+		_is_starting = false
+		if _runs > 1:
+			_make_scene_again()
+		_end_tick()
+	if not _cells.empty():
+		_press_cells()
 	if _motion != Vector2():
 		var event := InputEventMouseMotion.new()
-		event.relative = _motion
+		event.relative = get_viewport().get_final_transform().basis_xform(_motion)
 		Input.parse_input_event(event)
 	if Input.has_method("flush_buffered_events"):
 		Input.call("flush_buffered_events")
 
 
+func _press_cells() -> void:
+	var strengths := {}
+	_motion = Vector2()
+	for index in range(1, _cells.size()):
+		var column := _header[index]
+		var cell := _cells[index]
+		if column == "mouse_dx":
+			_motion.x = float(cell)
+		elif column == "mouse_dy":
+			_motion.y = float(cell)
+		elif column != "dt" and cell != "" and cell != "0" and cell != "-0":
+			_add_strength(column, cell, strengths)
+	_press(strengths)
+	_cells = PoolStringArray()
+
+
 # `p2.action.fire` is the game's `p2_fire`. An axis is the strength of the action of its name.
-func _add_strength(column: String, cell: String) -> void:
+func _add_strength(column: String, cell: String, strengths: Dictionary) -> void:
 	if not _actions.has(column):
 		_actions[column] = _find_action(column)
 	if _actions[column] == "":
 		_fail("the game has no action for the input '%s' (%s); " % [column, cell]
-			+ "name one of its own, as in --remap space=action.jump")
-	elif float(cell) > 0:
-		_strengths_due[_actions[column]] = min(float(cell), 1.0)
+			+ "play only its own actions and the pointer; --remap can make a key an action")
+		return
+	if float(cell) > 0:
+		strengths[_actions[column]] = min(float(cell), 1.0)
+	if (float(cell) < 0 or float(cell) > 1) and not _warnings.has(column):
+		_warnings[column] = true
+		printerr("ticktape: warning: '%s' is cut to an action's strength, from 0 to 1" % column)
 
 
 func _find_action(column: String) -> String:
@@ -254,13 +286,18 @@ func _press(strengths: Dictionary) -> void:
 func _input(event: InputEvent) -> void:
 	if event is InputEventMouseMotion:
 		_motion += event.relative
+	for action in InputMap.get_actions():
+		if event.is_action_pressed(action):
+			_taps[action] = true
 
 
 func _record_tick() -> void:
 	_tick += 1
+	if get_index() < get_parent().get_child_count() - 1:
+		raise()  # The last node gets an event first, before the game can mark it as handled.
 	for action in InputMap.get_actions():
 		var strength := Input.get_action_strength(action)
-		if strength >= 1:
+		if strength >= 1 or (strength == 0 and _taps.has(action)):
 			_tape.store_line("%d hold action.%s" % [_tick, action.percent_encode()])
 		elif Input.is_action_pressed(action):
 			_tape.store_line(
@@ -269,6 +306,7 @@ func _record_tick() -> void:
 		_tape.store_line("%d move %s %s" % [
 			_tick, _decimal(_motion.x, FLOAT_DIGITS), _decimal(_motion.y, FLOAT_DIGITS)])
 		_motion = Vector2()
+	_taps.clear()
 	# The tape is whole after each tick, since a crash is what one wants to replay most. Seeking
 	# also flushes it.
 	var end := _tape.get_position()
@@ -280,20 +318,21 @@ func _record_tick() -> void:
 
 
 func _end_tick() -> void:
-	var alive := []
-	for entry in _watches:
+	for key in _watches.keys():
+		var entry: Array = _watches[key]
 		var object = entry[1].get_ref()
 		if object:
-			alive.append(entry)
 			var members := _members(entry[0], object.get_indexed(entry[2]), DOUBLE_DIGITS)
 			_rows[entry[3]] = _rows.get(entry[3], "") + members
-	_watches = alive
+		else:
+			_watches.erase(key)
 	var start := '{"tick":' + str(_tick)
 	_trace_file.store_line(start + _rows.get("", "") + "}")
 	for id in _rows:
 		if id != "":
 			_trace_file.store_line('%s,"entity":"%s"%s}' % [start, _escaped(id), _rows[id]])
 	_rows.clear()
+	_tick += 1
 
 
 func _members(column: String, value, digits: int) -> String:

@@ -1,0 +1,16 @@
+// Traces of different rates, brought to the same moments.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "verify/diff/vote.hpp"
+
+namespace ticktape {
+
+/// It does nothing unless the key is `time`, and most of the first ticks of two traces differ in
+/// length. Then each trace is read at the times of the one with the longest ticks, and `options`
+/// leave out the tick. Returns a sentence that says so; otherwise nothing. Throws Error.
+std::string line_up_by_time(std::span<Peer> peers, DiffOptions& options);
+
+}  // namespace ticktape
