@@ -2,10 +2,12 @@
 
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include <ticktape/error.hpp>
 #include <ticktape/table/column.hpp>
 
 namespace ticktape {
@@ -17,6 +19,15 @@ public:
     /// The columns that one name or glob selects, without the tick. Throws Error if it matches
     /// nothing.
     [[nodiscard]] virtual std::vector<Column> select(std::string_view pattern) const = 0;
+
+    /// Whether it selects any but those that only their full name does.
+    [[nodiscard]] bool has_own(std::string_view pattern) const {
+        try {
+            return !std::ranges::all_of(select(pattern), &Column::needs_full_name);
+        } catch (const Error&) {
+            return false;
+        }
+    }
 
     /// The seconds so far, in every row.
     [[nodiscard]] virtual Column clock() = 0;

@@ -3,8 +3,10 @@
 #include "circuit/ports.hpp"
 #include "input/formats/ltm_frame.hpp"
 #include "input/resampler.hpp"
+#include "run/criteria/checked_run.hpp"
 #include "run/exec/greeting.hpp"
 #include "run/scenario/scenario_builder.hpp"
+#include "run/scenario/variations.hpp"
 #include "scene/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
 #include "sim/snapshot/state_codec.hpp"
@@ -86,6 +88,22 @@ void parse_snapshot(std::string_view bytes) {
     in.finish();
 }
 
+/// The bytes are a derived column, a rule and a measure, on a line each.
+void judge_expressions(std::string_view bytes) {
+    std::vector<Override> flags = {{&option_for_flag("model"), "fps"},
+                                   {&option_for_flag("ticks"), "3"}};
+    for (const char* flag : {"derive", "always", "measure"}) {
+        if (const std::string_view line = take_until(bytes, '\n'); !line.empty()) {
+            flags.push_back({&option_for_flag(flag), std::string(line)});
+        }
+    }
+    static const std::vector<ModelType> models = builtin_models();
+    const Scenario scenario = scenario_of_flags(flags);
+    CheckedRun(scenario, scenario.plan, scenario.criteria.expectations, models, ignore_warning,
+               {.measures = true, .closeness = true})
+        .finish(Extent::whole_run);
+}
+
 void parse_drawing(std::string_view bytes) {
     const std::string alphabet(take_until(bytes, '\n'));
     read_pattern(
@@ -138,6 +156,8 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
     {"toml", parse_replay},
+    {"rules", judge_expressions},
+    {"vary", [](std::string_view bytes) { read_varied(bytes); }},
     {"hello", [](std::string_view bytes) { read_greeting(text_file(bytes)); }},
     {"snapshot", parse_snapshot},
     // This also covers gzip, UTF-16 and CSV.

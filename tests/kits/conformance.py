@@ -133,6 +133,9 @@ class Conformance(unittest.TestCase):
     def test_says_what_the_game_does_not_read(self) -> None:
         self.assertIn("action.jmup", self.ticktape("run", "1 hold action.jmup\n").stderr)
 
+    def test_says_its_own_rate(self) -> None:
+        self.assertIn("own rate is 60", self.ticktape("run", "# rate=50\n1 end\n").stderr)
+
     def test_traces_every_bit_without_a_folder_of_jobs(self) -> None:
         (self.folder / "in.csv").write_text("# rate=60\ntick,action.jump\n1,1\n")
         numbers = bits_to_mirror()

@@ -36,8 +36,11 @@ TEST_CASE("A program's trace file makes stdout a log, in which a line can fail t
     }
     CHECK_THAT(here.failure(run("echo an ERROR 7", "--fail-on FATAL --fail-on 'ERROR [0-9]$'")),
                has("logged an error, \"an ERROR 7\""));
-    CHECK_THAT(here.failure(run("printf %099999dERROR 0 >&2", "--fail-on '0.*ERROR'")),
+    CHECK_THAT(here.failure(run("printf %099999dERROR 0 >&2", "--fail-on 0ERROR")),
                has("logged an error"));
+    CHECK_THAT(here.failure(run(R"(printf "50%%\r\033[31mERROR\033[0m\n")", "--fail-on ^ERROR$")),
+               has("logged"));
+    CHECK_THAT(here.failure(run("printf wait >&2; echo ticktape: error: no >&2")), has("logged"));
     CHECK(here.warnings(run("echo no error", "--fail-on ERROR")).empty());
     CHECK_THAT(here.refusal(run("true", "--fail-on '('")), has("--fail-on: '(' is no regular"));
 

@@ -95,7 +95,8 @@ TEST_CASE("The example's model has every command, and replays what its game reco
                has("Same: 601 rows"));
     CHECK_THAT(here.run("\"$EXAMPLE/platformer\" models platformer"),
                has("coyote_ticks") && has("axis.left_x"));
-    CHECK_THAT(here.shell("\"$EXAMPLE/platformer\" check \"$SOURCE/examples\" --set coyote_ticks=1 "
+    CHECK_THAT(here.shell("\"$EXAMPLE/platformer\" check \"$SOURCE/examples/platformer\" --set "
+                          "coyote_ticks=1 "
                           "--set buffer_ticks=1")
                    .out,
                has("0 passed, 2 failed"));

@@ -390,7 +390,9 @@ void walk(T& object, const std::string& path, const FieldNotes& notes, std::vect
 /// The leaves of `object`, in the order of its lists.
 template <class T>
 std::vector<Leaf> leaves_of(T& object) {
+    constexpr std::size_t usual_most = 64;
     std::vector<Leaf> leaves;
+    leaves.reserve(usual_most);
     detail::walk(object, "", {}, leaves);
     return leaves;
 }

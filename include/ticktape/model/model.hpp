@@ -170,14 +170,7 @@ public:
 
     [[nodiscard]] bool can_leap() const override { return HasAdvance<Model>; }
 
-    std::vector<Leaf> state() override {
-        if constexpr (IsOpaque<Model>) {
-            return leaves_of(view_);
-        } else {
-            return leaves_of(state_);
-        }
-    }
-
+    std::vector<Leaf> state() override { return leaves_; }
     std::vector<Leaf> blank_state() override { return leaves_of(blank_); }
 
     std::vector<Column> computed_columns() override {
@@ -223,6 +216,14 @@ public:
 private:
     struct NoView {};
 
+    Shown<Model>& shown() {
+        if constexpr (IsOpaque<Model>) {
+            return view_;
+        } else {
+            return state_;
+        }
+    }
+
     void refresh_view() {
         if constexpr (IsOpaque<Model>) {
             view_ = model_.view(std::as_const(state_));
@@ -233,6 +234,7 @@ private:
     typename Model::State state_{};
     std::conditional_t<IsOpaque<Model>, Shown<Model>, NoView> view_{};
     Shown<Model> blank_{};
+    std::vector<Leaf> leaves_ = leaves_of(shown());
 };
 
 }  // namespace detail

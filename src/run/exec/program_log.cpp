@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -91,6 +92,7 @@ void ProgramLog::add(Stream& stream, std::string_view text) {
     search(stream, std::max(stream.searched, stream.tail.rfind('\n') + 1));
     if (stream.tail.size() - stream.searched > kept_log_bytes) {
         search(stream, stream.tail.size());
+        stream.searched -= limits::pattern_bytes;  // A match may lie across the cut.
     }
     if (stream.tail.size() > 2 * kept_log_bytes) {
         const std::size_t dropped = stream.tail.size() - kept_log_bytes;

@@ -13,22 +13,13 @@
 namespace ticktape {
 namespace {
 
-/// Whether the name or glob selects any.
-bool has_own_column(const Subject& subject, std::string_view name) {
-    try {
-        return !std::ranges::all_of(subject.select(name), &Column::needs_full_name);
-    } catch (const Error&) {
-        return false;
-    }
-}
-
 class DerivedSubject final : public Subject {
 public:
     DerivedSubject(std::unique_ptr<Subject> inner, const Scenario& scenario)
         : inner_(std::move(inner)), scenario_(scenario), block_(*inner_, 1) {
         RowCompiler compiler(block_, *inner_, scenario.definitions);
         for (const Definition& definition : scenario.definitions.columns) {
-            if (has_own_column(*inner_, definition.name)) {
+            if (inner_->has_own(definition.name)) {
                 throw Error(definition.where,
                             "there is a column " + quote(definition.name) + " already",
                             "give the derived one another name");
@@ -41,7 +32,7 @@ public:
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override {
         const std::vector<Column> derived = derived_for(pattern);
         std::vector<Column> all;
-        if (derived.empty() || has_own_column(*inner_, pattern)) {
+        if (derived.empty() || inner_->has_own(pattern)) {
             all = inner_->select(pattern);
         }
         all.insert(all.end(), derived.begin(), derived.end());
@@ -202,7 +193,7 @@ std::vector<Column> DerivedSubject::own_trace_columns(ColumnChoice choice,
     }
     std::vector<std::string_view> own = split(choice.list->text, ',');
     std::erase_if(own, [&](std::string_view pattern) {
-        return !derived_for(pattern).empty() && !has_own_column(*inner_, pattern);
+        return !derived_for(pattern).empty() && !inner_->has_own(pattern);
     });
     for (const Column& column : derived) {
         std::ranges::copy(names_of(find_named(derived_, column.name)->footprint.entity_columns),

@@ -105,12 +105,6 @@ ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
         throw Error(draft.file, "jitter resamples the input, and the timing says not to",
                     "leave out one of them, or pass --timing resample");
     }
-    for (const Definition& measure : draft.definitions.measures) {
-        if (draft.definitions.columns.find(measure.name) != nullptr) {
-            throw Error(measure.where, quote(measure.name) + " names both a column and a measure",
-                        "rename one");
-        }
-    }
     if (scenes != nullptr && draft.scene) {
         scenes->share(draft.scene);
     }

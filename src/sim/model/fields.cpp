@@ -63,7 +63,7 @@ void detail::soil(void* memory, std::size_t size, std::uint8_t byte) {
 }
 
 std::string detail::join_path(std::string_view path, std::string_view name) {
-    return fmt::format("{}{}{}", path, path.empty() || name.empty() ? "" : ".", name);
+    return std::string(path).append(path.empty() || name.empty() ? 0 : 1, '.').append(name);
 }
 
 std::string detail::element_name(std::size_t row, std::size_t column, bool is_short_vector) {

@@ -64,6 +64,8 @@ double largest_real(const LeafInfo& leaf, void* address) {
 
 LeafColumns::LeafColumns(std::span<const Leaf> leaves, const EntityRows* entities)
     : entities_(entities) {
+    constexpr std::size_t usual_extras = 8;
+    columns_.reserve(leaves.size() + usual_extras);
     bool has_grid = false;
     for (const Leaf& leaf : leaves) {
         if (leaf.is_number()) {

@@ -14,9 +14,14 @@ inline constexpr std::string_view chain_name = "chain";
 class StateDigests {
 public:
     /// `simulation` must outlive this.
-    explicit StateDigests(Simulation& simulation) : hasher_(simulation) {}
+    explicit StateDigests(Simulation& simulation) : simulation_(simulation) {}
 
-    [[nodiscard]] Digest hash() { return hasher_.hash(); }
+    [[nodiscard]] Digest hash() {
+        if (!hasher_) {
+            hasher_.emplace(simulation_);
+        }
+        return hasher_->hash();
+    }
 
     /// Nothing unless it is being kept, which takes a hash in every tick.
     [[nodiscard]] const std::optional<Digest>& chain() const { return chain_; }
@@ -34,7 +39,8 @@ public:
     }
 
 private:
-    StateHasher hasher_;
+    Simulation& simulation_;
+    std::optional<StateHasher> hasher_;  ///< Many short runs never need one.
     std::optional<Digest> chain_;
 };
 

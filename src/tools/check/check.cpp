@@ -64,13 +64,14 @@ ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
 class ReplayCheck {
 public:
     /// `pool` may be null.
-    ReplayCheck(const fs::path& replay, const CheckOptions& options, ProgramPool* pool)
+    ReplayCheck(const SuiteEntry& entry, const CheckOptions& options, ProgramPool* pool)
         : options_(options),
-          scenario_(load_replay(replay, options)),
+          is_named_(entry.named),
+          scenario_(load_replay(entry.replay, options)),
           criteria_(scenario_.criteria),
           plan_(scenario_.plan),
-          golden_(golden_of(replay)),
-          stored_golden_(stored_golden_of(replay)),
+          golden_(golden_of(entry.replay)),
+          stored_golden_(stored_golden_of(entry.replay)),
           has_golden_(fs::exists(stored_golden_)) {
         plan_.columns.is_strict = options.update;
         plan_.pool = pool;
@@ -92,14 +93,14 @@ public:
     }
 
     /// A replay that has only expectations gets no golden unless the user shows that one is wanted.
-    void update(CheckResult& result, bool named) const {
+    void update(CheckResult& result) const {
         if (reimplements_model(scenario_, options_.models)) {
             throw Error("with --exec, --update would write a golden that the replay's model fails",
                         "leave out one flag; for a game of its own, name no model");
         }
         const std::optional<std::string> change = run_for_change(result);
         result.verdict = verdict_of_notes(result);
-        const bool is_wanted = has_golden_ || named || needs_golden();
+        const bool is_wanted = has_golden_ || is_named_ || needs_golden();
         if (result.verdict == Verdict::passed && change && is_wanted) {
             write_golden(result);
             note(result, *change);
@@ -118,6 +119,7 @@ public:
 private:
     /// A flag may be meant for a whole suite, so it does not excuse a model's replay whose golden
     /// is lost. An outside program is only ever named by flags, and may be judged by them too.
+    /// So may a replay that is named along with a rule: that is a question about it.
     [[nodiscard]] bool needs_golden() const {
         const bool flags_count =
             plan_.subject.command && !reimplements_model(scenario_, options_.models);
@@ -127,8 +129,10 @@ private:
             std::ranges::any_of(against.assignments, counts, &SourcedText::where)) {
             return false;
         }
-        return criteria_.shapes_golden ||
-               std::ranges::none_of(criteria_.expectations, counts, &Expectation::where);
+        const auto judges_it = [&](const Expectation& expectation) {
+            return counts(expectation.where) || (is_named_ && expectation.is_rule());
+        };
+        return criteria_.shapes_golden || std::ranges::none_of(criteria_.expectations, judges_it);
     }
 
     [[nodiscard]] CheckedRun start(const Warn& warn) const {
@@ -211,6 +215,7 @@ private:
     }
 
     const CheckOptions& options_;
+    bool is_named_;  ///< Whether the user gave its path, and not a folder that it is in.
     Scenario scenario_;
     const Criteria& criteria_;
     RunPlan plan_;
@@ -246,9 +251,9 @@ CheckResult result_of(const fs::path& name, Check check) {
 
 CheckResult check_once(const SuiteEntry& entry, const CheckOptions& options, ProgramPool* pool) {
     return result_of(entry.replay, [&](CheckResult& result) {
-        const ReplayCheck check(entry.replay, options, pool);
+        const ReplayCheck check(entry, options, pool);
         if (options.update) {
-            check.update(result, entry.named);
+            check.update(result);
         } else {
             check.verify(result);
         }
@@ -282,7 +287,7 @@ std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn) 
 
 std::string picture_of_check(const CheckResult& result, const CheckOptions& options) {
     try {
-        return ReplayCheck(result.replay, options, nullptr).picture(*result.difference);
+        return ReplayCheck({result.replay}, options, nullptr).picture(*result.difference);
     } catch (const ProgramFailure&) {
         return "";  // A program that fails only now and then must not cost the whole report.
     }

@@ -6,7 +6,7 @@ namespace ticktape {
 namespace {
 
 /// Enough to make a step's own cost small, and few enough for all slots to stay in the cache.
-constexpr std::size_t ticks_in_block = 64;
+constexpr std::size_t ticks_in_block = 128;
 
 }  // namespace
 

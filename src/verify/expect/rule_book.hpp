@@ -22,6 +22,7 @@ public:
     void add_measures();
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
+    [[nodiscard]] bool needs_every_tick() const override { return needs_every_tick_; }
     void see(std::uint64_t tick) override;
     void finish(std::uint64_t tick) override;
     [[nodiscard]] bool needs_start() const override;

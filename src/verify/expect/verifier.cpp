@@ -81,9 +81,12 @@ void Verifier::see(std::uint64_t tick) {
     if (book_) {
         book_->see(tick);
     }
-    if (wishes_.empty()) {
-        return;
+    if (!wishes_.empty()) {
+        see_columns(tick);
     }
+}
+
+void Verifier::see_columns(std::uint64_t tick) {
     take_new_columns();
     for (; !waiting_.empty() && waiting_.begin()->first <= tick; waiting_.erase(waiting_.begin())) {
         active_.push_back(waiting_.begin()->second);
@@ -168,6 +171,9 @@ std::vector<Column> Verifier::columns_for(const Expectation& expectation,
     const Definition* const measure = definitions_.measures.find(pattern);
     if (measure == nullptr) {
         return source_.select(pattern);
+    }
+    if (source_.has_own(pattern)) {
+        throw Error(quote(pattern) + " is both a column and a measure", "rename the measure");
     }
     const Expectation& e = expectation;
     if (e.tick || e.from || e.to || e.every != 1 || e.max_change || !e.entities.empty()) {

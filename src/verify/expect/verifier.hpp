@@ -34,6 +34,9 @@ public:
              ColumnSource& source, VerifierOptions wanted = {});
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
+    [[nodiscard]] bool needs_every_tick() const override {
+        return book_ && book_->needs_every_tick();
+    }
     void see(std::uint64_t tick) override;
 
     /// Ticks that never came break their expectations, and so does having had nothing to judge.
@@ -79,6 +82,7 @@ private:
     std::vector<Column> columns_for(const Expectation& expectation, std::string_view pattern);
     void add_pattern(const Pattern& wanted, std::vector<Column> columns);
     void add_check(Pattern& pattern, Column column);
+    void see_columns(std::uint64_t tick);
     void take_new_columns();
     void judge(std::span<Check* const> checks, std::uint64_t tick);
     void record(Wish& wish, ViolationKind kind, std::string_view column, std::uint64_t tick,

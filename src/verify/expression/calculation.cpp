@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include <Eigen/Core>
+
 namespace ticktape {
 namespace {
 
@@ -15,21 +17,26 @@ double unless_unordered(double a, double b, double value) {
 }
 
 double truth_of(double a, double b, bool holds) {
-    return unless_unordered(a, b, holds ? 1 : 0);
+    return holds ? 1 : unless_unordered(a, b, 0);
 }
 
-void fill_slot(Operation operation, const double* a, const double* b, std::span<double> result) {
-    const auto each = [&](auto formula) {
-        for (std::size_t row = 0; row < result.size(); ++row) {
-            result[row] = formula(a[row], b[row]);
-        }
-    };
+/// Eigen does these two at a time, and each is one correctly rounded operation on any processor.
+void fill_slot(Operation operation, const double* first, const double* second,
+               std::span<double> cells) {
+    const Eigen::Map<const Eigen::ArrayXd> a(first, std::ssize(cells));
+    const Eigen::Map<const Eigen::ArrayXd> b(second, std::ssize(cells));
+    Eigen::Map<Eigen::ArrayXd> result(cells.data(), std::ssize(cells));
+    const auto each = [&](auto formula) { result = a.binaryExpr(b, formula); };
     using X = double;
     switch (operation) {
-        case Operation::add: each([](X x, X y) { return x + y; }); break;
-        case Operation::subtract: each([](X x, X y) { return x - y; }); break;
-        case Operation::multiply: each([](X x, X y) { return x * y; }); break;
-        case Operation::divide: each([](X x, X y) { return x / y; }); break;
+        case Operation::add: result = a + b; break;
+        case Operation::subtract: result = a - b; break;
+        case Operation::multiply: result = a * b; break;
+        case Operation::divide: result = a / b; break;
+        case Operation::either: result = (a + b) - a * b; break;
+        case Operation::negate: result = a * -1.0; break;
+        case Operation::magnitude: result = a.abs(); break;
+        case Operation::root: result = a.sqrt(); break;
         case Operation::least:
             each([](X x, X y) { return unless_unordered(x, y, std::min(x, y)); });
             break;
@@ -39,11 +46,7 @@ void fill_slot(Operation operation, const double* a, const double* b, std::span<
         case Operation::less: each([](X x, X y) { return truth_of(x, y, x < y); }); break;
         case Operation::less_or_equal: each([](X x, X y) { return truth_of(x, y, x <= y); }); break;
         case Operation::equal: each([](X x, X y) { return truth_of(x, y, x == y); }); break;
-        case Operation::either: each([](X x, X y) { return (x + y) - x * y; }); break;
-        case Operation::negate: each([](X x, X) { return -x; }); break;
-        case Operation::magnitude: each([](X x, X) { return std::abs(x); }); break;
-        case Operation::root: each([](X x, X) { return std::sqrt(x); }); break;
-        case Operation::truth: each([](X x, X) { return truth_of(x, x, x != 0); }); break;
+        case Operation::truth: each([](X x, X) { return truth_of(x, x, std::abs(x) > 0); }); break;
         case Operation::previous: assert(false); break;
     }
 }

@@ -46,6 +46,9 @@ Operand Compiler::compile(const Phrase& phrase) {
     if (phrase.term.kind == Term::Kind::number) {
         return {{calculation_.constant(phrase.term.number)}};
     }
+    if (phrase.term.kind == Term::Kind::truth) {
+        return {{calculation_.constant(phrase.term.number)}, Operand::Type::truth};
+    }
     if (phrase.term.kind == Term::Kind::word) {
         throw Error(phrase.place(), "a word can only be compared with a column",
                     "write the like of state == 'idle'; a column's name goes between backticks");

@@ -115,7 +115,9 @@ private:
             return call(to_lower(name), begin, std::move(all));
         }
         if (equal_ignoring_case(name, "true") || equal_ignoring_case(name, "false")) {
-            return leaf({.number = equal_ignoring_case(name, "true") ? 1.0 : 0.0}, begin);
+            return leaf({.kind = Term::Kind::truth,
+                         .number = equal_ignoring_case(name, "true") ? 1.0 : 0.0},
+                        begin);
         }
         return leaf({Term::Kind::name, std::string(name)}, begin);
     }

@@ -16,7 +16,8 @@ namespace ticktape {
 struct Term {
     enum class Kind : std::uint8_t {
         number,
-        word,  ///< In quotes.
+        truth,  ///< Its number is 1 or 0.
+        word,   ///< In quotes.
         name,
         call,  ///< Of a function or an operator.
     };

@@ -63,16 +63,17 @@ Reduction::Reduction(const Phrase& phrase, RowCompiler& compiler)
 
 void Reduction::see(const RowBlock& block) {
     const double* const values = block[value_];
+    const bool takes_all = !filter_ && !block.is_one_tick();
     for (std::size_t row = 0; row < block.rows(); ++row) {
         const double is_chosen = filter_ ? block[*filter_][row] : 1;
-        if (is_chosen != 0 && (!block.is_one_tick() || footprint_.covers(block, row))) {
+        if (takes_all || (is_chosen != 0 && footprint_.covers(block, row))) {
             take(std::isnan(is_chosen) ? no_number : values[row], block.tick(row));
         }
     }
 }
 
 /// NaN stays, unless only the last row counts.
-void Reduction::take(double value, std::uint64_t tick) {
+inline void Reduction::take(double value, std::uint64_t tick) {
     const bool is_first = count_++ == 0;
     switch (kind_) {
         case Kind::highest:

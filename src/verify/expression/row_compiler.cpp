@@ -166,16 +166,17 @@ std::vector<Column> RowCompiler::columns_named(const Phrase& phrase) {
     if (equal_ignoring_case(name, entity_name) && source_.has_entities()) {
         return {block_.entity_as_column()};
     }
-    if (definitions_.measures.find(name) != nullptr) {
-        throw Error(phrase.place(), fmt::format("the measure {} is of a whole run", quote(name)),
-                    fmt::format("expect it as a column, as in 'column={} max=2'", printable(name)));
-    }
     try {
         return source_columns(name);
     } catch (const Error& error) {
         if (const std::optional<Column> control = source_.analogue_input(name)) {
             footprint_.needs_every_tick = true;
             return {*control};
+        }
+        if (definitions_.measures.find(name) != nullptr) {
+            throw Error(
+                phrase.place(), fmt::format("the measure {} is of a whole run", quote(name)),
+                fmt::format("expect it as a column, as in 'column={} max=2'", printable(name)));
         }
         if (const std::string_view near = nearest(name, names_of(definitions_.columns));
             !near.empty()) {
