@@ -166,7 +166,8 @@ public static class Ticktape {
         Console.Out.Flush();
         if (isFirst) {
             File.WriteAllText(Path.Combine(Jobs, "hello"),
-                              "ticktape 1\nrate " + Spell(rate, "G15") + "\n" + (saveGame != null ? "rollback\n" : ""));
+                              "ticktape 1\nrate " + Spell(rate, "G15") + "\n" +
+                                  (saveGame != null ? "rollback\n" : ""));
         } else {
             File.WriteAllText(JobPath(runs - 1, ".done"), "");
         }

@@ -29,6 +29,8 @@ TEST_CASE("A sweep has a row for each combination, in order, with exact decimals
           "gravity\n0.1\n0.2\n0.3\n");
     CHECK_THAT(here.failure(sweep + " --always 'look.yaw > -20' --csv"),
                has("-17,1\n0.5,1,-29,0\n"));
+    CHECK_THAT(here.failure(sweep + " --against-set sensitivity=0.5 --csv"),
+               has("-17,0\n0.5,1,-29,1\n"));
 }
 
 TEST_CASE("Another rate lasts as long and loses no input, and a spread is judged among rates") {
@@ -89,6 +91,13 @@ TEST_CASE("Traces of different rates are lined up by time, and those of one rate
     CHECK_THAT(here.warnings(diff + "b.csv"), has("b.csv is interpolated"));
     for (const char* other : {"fast.csv", "short.csv", "long.csv"}) {
         CHECK_THAT(here.failure(diff + other), has("interpolated"));
+    }
+    for (const char* change :
+         {"20,40d b.csv >x.csv; cp a.csv y.csv", "20,22d a.csv >x.csv; cp b.csv y.csv",
+          "'4s/[^,]*$/nan/' b.csv >x.csv; cp a.csv y.csv"}) {
+        CHECK_THAT(here.failure(
+                       fmt::format("sed {}; ticktape diff x.csv y.csv --key time --abs 9", change)),
+                   has("interpolated"));
     }
     CHECK_THAT(here.failure("sed 9d a.csv >gap.csv; " + diff + "gap.csv"), !has("interpolated"));
 

@@ -124,6 +124,8 @@ TEST_CASE("A deadline is kept to the tick, in ticks or seconds, and has to be pu
     CHECK_THAT(here.failure(rule("go > 1", "2")), has("never put to the test"));
     here.write("t.csv", "tick,go,done\n0,0,0\n1,1,0\n2,1,0\n3,0,0\n");
     CHECK_THAT(here.failure(rule("go", "3")), has("ended before its deadline"));
+    here.write("t.csv", "tick,go,done\n0,1,1\n1,1,0\n2,1,0\n3,0,0\n");
+    CHECK_THAT(here.failure(rule("go", "9")), has("ended before its deadline"));
     CHECK_THAT(here.refusal(Printed::check("--expect after=go")), has("not whole"));
 }
 
@@ -136,7 +138,7 @@ TEST_CASE("With entities, a rule holds for each, with its own past") {
     CHECK_THAT(here.failure(Printed::check("--always 'x < limit'")),
                has("entity b") && has("limit is 6"));
     here.run(Printed::check("--expect 'always=x < limit entity=a'"));
-    CHECK_THAT(here.failure(Printed::check("--expect 'always=x < 1 entity=z'")), has("never"));
+    CHECK_THAT(here.failure(Printed::check("--expect 'always=x < 9 entity=a,z'")), has("never"));
     CHECK_THAT(
         here.failure(Printed::check("--expect 'after=x == 100 eventually=x > 200 deadline=9'")),
         has("tick 3, entity b") && has("is gone"));
@@ -197,6 +199,31 @@ TEST_CASE("fuzz steers toward a rule, alike on any number of threads, and writes
     CHECK_THAT(here.refusal("ticktape fuzz --model fps --runs 20 --expect 'after=held(f5) "
                             "eventually=body.grounded deadline=1'"),
                has("no run put the rule"));
+}
+
+TEST_CASE("Ids are compared exactly, and a probe is no condition") {
+    const Printed here(
+        "tick,entity,x\n0,orc,1\n0,Orc,2\n0,007,4\n0,9007199254740992,8\n0,9007199254740993,16\n",
+        "ticks = 0\n");
+    CHECK_THAT(
+        here.run(Printed::check(R"x(--always 'x > 0' --measure 'm=total(x, entity == "Orc" or )x"
+                                R"x(entity == "07" or entity == 9007199254740993)')x")),
+        has("m = 22"));
+    here.write("w.toml", "pattern = 'Ht..'\nticks = 2\n[probes]\nout = [3, 0]\n");
+    CHECK_THAT(here.refusal("ticktape check w.toml --always probe.out"), has("a condition is due"));
+    here.run(R"x(ticktape check w.toml --always 'probe.out == "conductor"')x");
+}
+
+TEST_CASE("A small replay of a rule or a measure passes once its bug is mended") {
+    const Workspace here;
+    here.write("a.toml", "model = 'fps'\ntape = '10 hold space'\nticks = 120\n");
+    here.run(
+        "ticktape shrink a.toml --expect 'always=body.pos.y < 1 to=100' -o b.toml;"
+        "ticktape check b.toml --set jump_speed=1");
+    here.run(
+        "ticktape shrink a.toml --measure 'm=highest(body.pos.y)' --expect 'column=m min=3' -o "
+        "c.toml;"
+        "ticktape check c.toml --set jump_speed=20");
 }
 
 TEST_CASE("fuzz draws values, and a log may lack a column in some runs") {

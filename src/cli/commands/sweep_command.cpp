@@ -27,8 +27,6 @@ SweepReport sweep_report_for(const std::string& path) {
 }
 
 ExitCode do_sweep(const Invocation& invocation) {
-    invocation.refuse({"--against-preset", "--against-set"},
-                      "`sweep` compares measures, and no traces");
     if (invocation.has("--json")) {
         invocation.refuse({"--csv"}, "stdout has the JSON already");
     }
@@ -78,8 +76,7 @@ Command sweep_command() {
         json_flag(),
         jobs_flag(),
     });
-    arguments.with({OptionGroup::rows, OptionGroup::columns, OptionGroup::rotations}, Use::ignored)
-        .with_other_groups();
+    arguments.with({OptionGroup::rows, OptionGroup::columns}, Use::ignored).with_other_groups();
     return {"sweep", "Measure a run for each combination of parameters and rates",
             "  ticktape sweep jump.replay.toml --vary jump_speed=8:14:2 --measure "
             "'apex=highest(body.pos.y)'\n"

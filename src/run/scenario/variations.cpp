@@ -126,6 +126,9 @@ Variations::Variations(ScenarioBuilder builder, std::span<const std::string> tex
         }
         scenarios_.push_back(builder_for(places).build(&scenes));
     }
+    if (find_named(varied_, "jitter_seed") != nullptr && !scenarios_.front().input.jitter) {
+        throw Error(vary_flag(), "'jitter_seed' changes nothing without jitter", "pass --jitter");
+    }
 }
 
 void Variations::find_own_timing() {
@@ -147,10 +150,11 @@ ScenarioBuilder Variations::builder_for(std::span<const std::size_t> places) con
     ScenarioBuilder builder = builder_;
     for (std::size_t i = 0; i < varied_.size(); ++i) {
         const ScenarioOption* const option = varied_[i].option;
+        const std::string& value = varied_[i].values[places[i]];
         if (option == nullptr) {
+            builder.add_key("params", varied_[i].name + '=' + value, vary_flag());
             continue;
         }
-        const std::string& value = varied_[i].values[places[i]];
         builder.add_key(option->replay_key, value, vary_flag());
         if (option->replay_key == "rate" || option->replay_key == "jitter") {
             builder.add_key("timing", "resample", vary_flag());
@@ -207,11 +211,7 @@ std::vector<SourcedText> Variations::assignments_of(std::uint64_t combination) c
 }
 
 ScenarioDraft Variations::whole_scenario(std::uint64_t combination) const {
-    ScenarioBuilder builder = builder_for(places_of(combination));
-    for (SourcedText& assignment : assignments_of(combination)) {
-        builder.add_key("params", std::move(assignment.text), assignment.where);
-    }
-    return builder.build();
+    return builder_for(places_of(combination)).build();
 }
 
 }  // namespace ticktape

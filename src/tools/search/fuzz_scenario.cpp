@@ -161,7 +161,7 @@ void require_all_tested(const FuzzResult& result) {
     }
     if (untested.is_of_rule) {
         throw Error(untested.where,
-                    fmt::format("no run put the rule {} to the test, since {}",
+                    fmt::format("no run put the rule {} to the test; in the first, {}",
                                 quote(untested.column), untested.actual),
                     "play the --controls that it needs, or pass more --ticks");
     }
@@ -198,6 +198,10 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
     if (!result.finding) {
         pool.finish(search.warn);
         require_all_tested(result);
+        if (result.runs < variations.size()) {
+            search.warn({"--vary"},
+                        "there are more combinations than runs, so some were never tried");
+        }
         report.closest = result.closest;
         return report;
     }

@@ -63,11 +63,6 @@ void warn_of_other_failures(const SmallReplay& small, const SearchRequest& reque
                      "this is about one tick of the original input, so the small replay may break "
                      "it even without the bug");
     }
-    if (broken != nullptr && is_of_measure(*broken, scenario) && (broken->min || broken->equals)) {
-        request.warn(broken->where,
-                     "this is about the whole of the original input, so the small replay may break "
-                     "it even without the bug");
-    }
     if (request.output != "-" && small.golden.empty() && exists(golden_of(request.output))) {
         request.warn({golden_of(request.output).string()},
                      "this golden is of an earlier replay of that name; remove it");
@@ -92,8 +87,13 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
     for (const OptionValue& value : scenario.values) {
         if (value.option->type == ValueType::table_list) {
             std::string_view text = value.text;
-            if (!suits_finding(*scenario.criteria.expectations.find(take_until(text, '.')), finding,
-                               scenario)) {
+            const Expectation& expectation =
+                *scenario.criteria.expectations.find(take_until(text, '.'));
+            // The short run would not reach the end of a range.
+            const bool is_end = starts_with_ignoring_case(text, "to=") &&
+                                !scenario.circuit.sets_length() &&
+                                finding.failure.kind != FailureKind::unreached;
+            if (is_end || !suits_finding(expectation, finding, scenario)) {
                 continue;
             }
             is_judged = true;
@@ -109,6 +109,18 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
         }
     }
     return values;
+}
+
+/// A jump that is too low is lower still without any input, and nothing could mend that.
+bool is_lost_by_shrinking(const Finding& finding, const Scenario& scenario,
+                          const FailureFinder& finder) {
+    const Failure& failure = finding.failure;
+    if (failure.kind != FailureKind::expectation ||
+        !is_of_measure(*scenario.criteria.expectations.find(failure.marks.front()), scenario)) {
+        return false;
+    }
+    const std::optional<Failure> idle = finder.examine({{{Input{}, 1}}, finding.clip.rate}).failure;
+    return idle && idle->is_like(failure);
 }
 
 class ReplayKeeper {
@@ -168,9 +180,16 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
             keeper.save_now_and_then(better);
         }
     };
+    double effort = request.effort;
+    if (is_lost_by_shrinking(finding, scenario, finder)) {
+        request.warn(
+            scenario.file,
+            "that measure is out of bounds without any input too, so the input is kept whole");
+        effort = 0;
+    }
     SmallReplay small{{}, finding.clip.length(), {}, {}};
     try {
-        small.shrunk = shrink(finding, finder, request.effort, on_better);
+        small.shrunk = shrink(finding, finder, effort, on_better);
         if (!small.shrunk.interrupt) {
             require_repeatable(small.shrunk, finder, scenario.file);
         }

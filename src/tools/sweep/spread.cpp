@@ -61,7 +61,7 @@ SpreadLimit read_spread_limit(std::string_view text, const Sweep& sweep) {
         return is_compared(varied, sweep.variations) && varied.values.size() > 1;
     };
     if (std::ranges::none_of(sweep.variations.varied(), has_several)) {
-        throw Error("there is only one run to compare",
+        throw Error("it would have only one run to compare each time",
                     "vary something, as in --vary rate=30,60,144");
     }
     return {static_cast<std::size_t>(measure - known.begin()), amount, is_percent};

@@ -6,7 +6,7 @@
 
 #include "base/in_order.hpp"
 #include "base/text.hpp"
-#include "run/criteria/checked_run.hpp"
+#include "run/criteria/failure_finder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "tools/sweep/spread.hpp"
 
@@ -30,9 +30,13 @@ Variations variations_to_sweep(const SweepRequest& request) {
 /// All that the runs of one scenario have in common.
 class SweptScenario {
 public:
-    SweptScenario(const Scenario& scenario, std::size_t most_changes, const Warn& warn)
-        : scenario_(scenario), plan_(scenario.plan) {
-        if (scenario.input.is_piped()) {
+    SweptScenario(const Scenario& scenario, std::span<const ModelType> models,
+                  std::size_t most_changes, const Warn& warn)
+        : scenario_(scenario), models_(models), plan_(scenario.plan) {
+        if (scenario.criteria.against.given()) {
+            rivalry_.emplace(scenario, std::span<const Expectation>(), models, DiffOptions());
+        }
+        if (scenario.input.is_piped() || rivalry_) {
             clip_ = read_clip(scenario, warn);
         } else if (scenario.input.recording && !scenario.circuit.sets_length()) {
             clip_ = read_short_clip(scenario, most_changes, warn);
@@ -43,13 +47,13 @@ public:
         plan_.engine.threads = 1;
     }
 
-    [[nodiscard]] SweepRow run(std::vector<SourcedText> assignments,
-                               std::span<const ModelType> models, const Warn& warn) const {
+    [[nodiscard]] SweepRow run(const std::vector<SourcedText>& assignments,
+                               const Warn& warn) const {
         RunPlan plan = plan_;
-        std::ranges::move(assignments, std::back_inserter(plan.subject.assignments));
+        std::ranges::copy(assignments, std::back_inserter(plan.subject.assignments));
         SweepRow row;
         try {
-            CheckedRun run(scenario_, plan, scenario_.criteria.expectations, models, warn,
+            CheckedRun run(scenario_, plan, scenario_.criteria.expectations, models_, warn,
                            {.measures = true});
             if (std::vector<Violation> broken = run.finish(Extent::whole_run); !broken.empty()) {
                 broken.front().where = {};
@@ -61,13 +65,21 @@ public:
         } catch (const ProgramFailure& failure) {
             row.failure = failure.summary();
         }
+        if (rivalry_ && row.failure.empty()) {
+            if (const std::optional<Failure> failure =
+                    rivalry_->with_parameters(assignments).examine(*clip_).failure) {
+                row.failure = "it disagrees with its [against]: " + failure->summary;
+            }
+        }
         row.measures.resize(scenario_.definitions.measures.size(), Absent{});
         return row;
     }
 
 private:
     const Scenario& scenario_;
+    std::span<const ModelType> models_;
     RunPlan plan_;
+    std::optional<FailureFinder> rivalry_;
     std::optional<Clip> clip_;
 };
 
@@ -89,7 +101,8 @@ Sweep run_sweep(const SweepRequest& request) {
     for (const Definition& measure : first.definitions.measures) {
         sweep.measures.push_back(measure.name);
     }
-    sweep.is_judged = !first.criteria.expectations.empty() || first.circuit.until;
+    sweep.is_judged = !first.criteria.expectations.empty() || first.circuit.until ||
+                      first.criteria.against.given();
     if (sweep.measures.empty() && !sweep.is_judged) {
         throw Error(first.file, "there is nothing to measure or to expect",
                     "pass --measure, as in 'apex=highest(body.pos.y)', or --always");
@@ -105,14 +118,13 @@ Sweep run_sweep(const SweepRequest& request) {
     };
     std::deque<SweptScenario> scenarios;
     for (const Scenario& scenario : variations.scenarios()) {
-        scenarios.emplace_back(scenario, most_kept_changes / variations.scenarios().size(),
-                               warn_once);
+        scenarios.emplace_back(scenario, request.models,
+                               most_kept_changes / variations.scenarios().size(), warn_once);
     }
     sweep.rows.resize(variations.size());
     run_in_order(variations.size(), request.threads, [&](std::uint64_t index) -> Delivery {
         sweep.rows[index] = scenarios[variations.scenario_of(index)].run(
-            variations.assignments_of(index), request.models,
-            index == 0 ? warn_once : Warn(ignore_warning));
+            variations.assignments_of(index), index == 0 ? warn_once : Warn(ignore_warning));
         return [] { return true; };
     });
     for (const SpreadLimit& limit : limits) {

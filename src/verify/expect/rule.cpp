@@ -42,6 +42,9 @@ Rule::Rule(const Expectation& expectation, RowCompiler& compiler, bool keeps_clo
     if (!expectation.entities.empty() && footprint_.entity_columns.empty()) {
         throw Error("the rule names an entity, but reads no column of entities", "leave it out");
     }
+    if (!expectation.entities.empty()) {
+        unseen_entities_ = entities_ = split(expectation.entities, ',');
+    }
     if (starts_ && expectation.deadline->is_in_seconds) {
         seconds_ = compiler.seconds();
     }
@@ -103,17 +106,19 @@ void Rule::see(const RowBlock& block, std::optional<std::uint64_t> last_tick) {
 /// The usual case, in which there is nothing to note.
 bool Rule::holds_throughout(const RowBlock& block) const {
     const double* const holds = block[holds_];
-    return was_tested_ && !starts_ && margins_.empty() &&
+    return was_tested_ && !starts_ && margins_.empty() && unseen_entities_.empty() &&
            std::all_of(holds, holds + block.rows(), [](double truth) { return truth == 1; });
 }
 
-bool Rule::is_about(const RowBlock& block, std::size_t row) const {
+bool Rule::is_about(const RowBlock& block, std::size_t row) {
     const auto has_entity = [&](std::string_view glob) {
         return !block.entity(row).empty() && matches_glob(glob, block.entity(row));
     };
-    return footprint_.covers(block, row) &&
-           (expectation_.entities.empty() ||
-            std::ranges::any_of(split(expectation_.entities, ','), has_entity));
+    if (!footprint_.covers(block, row)) {
+        return false;
+    }
+    std::erase_if(unseen_entities_, has_entity);
+    return entities_.empty() || std::ranges::any_of(entities_, has_entity);
 }
 
 void Rule::judge(const RowBlock& block, std::size_t row) {
@@ -138,10 +143,10 @@ void Rule::follow(const RowBlock& block, std::size_t row, bool may_start) {
         return;
     }
     const std::uint64_t tick = block.tick(row);
-    const double now = seconds_ ? block[*seconds_][row] : static_cast<double>(tick);
+    const double now = now_ = seconds_ ? block[*seconds_][row] : static_cast<double>(tick);
     const std::string_view entity = footprint_.entity_columns.empty() ? "" : block.entity(row);
     if (starts == 1) {
-        has_started_ = true;
+        earliest_due_ = std::min(earliest_due_, now + expectation_.deadline->amount);
         waits_.try_emplace(std::string(entity), Wait{tick, now + expectation_.deadline->amount});
     }
     const auto wait = waits_.find(entity);
@@ -179,17 +184,24 @@ void Rule::finish(std::uint64_t tick) {
         record(ViolationKind::unreached, tick, fmt::format("the run to reach tick {}", needed));
         return;
     }
+    if (std::string reason = why_untested(); !reason.empty()) {
+        record(ViolationKind::untested, tick, "a tick to judge").actual = std::move(reason);
+    }
+}
+
+/// Empty if it was tested.
+std::string Rule::why_untested() const {
+    if (!unseen_entities_.empty()) {
+        return fmt::format("no entity {} had its columns", printable(unseen_entities_.front()));
+    }
+    // With every deadline past the end, nothing could have broken it.
+    if (!waits_.empty() && (!was_tested_ || earliest_due_ > now_ + deadline_slack)) {
+        return "the run ended before its deadline";
+    }
     if (was_tested_) {
-        return;
+        return "";
     }
-    std::string& reason = record(ViolationKind::untested, tick, "a tick to judge").actual;
-    if (!starts_) {
-        reason = "no row had its columns";
-    } else if (has_started_) {
-        reason = "the run ended before its deadline";
-    } else {
-        reason = expectation_.after->text() + " never held";
-    }
+    return starts_ ? expectation_.after->text() + " never held" : "no row had its columns";
 }
 
 std::string Rule::wish_after(std::uint64_t tick) const {

@@ -51,7 +51,8 @@ private:
     };
 
     void add_margins(const Phrase& phrase, RowCompiler& compiler);
-    [[nodiscard]] bool is_about(const RowBlock& block, std::size_t row) const;
+    bool is_about(const RowBlock& block, std::size_t row);
+    [[nodiscard]] std::string why_untested() const;
     [[nodiscard]] bool holds_throughout(const RowBlock& block) const;
     void judge(const RowBlock& block, std::size_t row);
     void follow(const RowBlock& block, std::size_t row, bool may_start);
@@ -73,7 +74,10 @@ private:
     std::vector<Slot> margins_;
 
     std::map<std::string, Wait, std::less<>> waits_;  ///< By entity.
-    bool has_started_ = false;
+    std::vector<std::string_view> entities_;          ///< Ids or globs; with none, it is about all.
+    std::vector<std::string_view> unseen_entities_;
+    double now_ = 0;                                                 ///< In the deadline's unit.
+    double earliest_due_ = std::numeric_limits<double>::infinity();  ///< Of all waits so far.
     bool was_tested_ = false;
     std::optional<Violation> violation_;
     std::vector<Closeness> closeness_;

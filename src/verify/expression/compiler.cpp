@@ -9,6 +9,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "table/table_options.hpp"
 
 namespace ticktape {
 namespace {
@@ -74,7 +75,7 @@ Slot Compiler::condition(const Phrase& phrase) {
     }
     if (operand.type != Operand::Type::unknown) {
         throw Error(phrase.place(), quote(phrase.text()) + " is a number, and a condition is due",
-                    "compare it with something");
+                    "compare it with something, as in x > 0 or probe.out == 'head'");
     }
     return apply(Operation::truth, operand.slots.front());
 }
@@ -181,9 +182,18 @@ std::optional<Slot> Compiler::truth_call(const Phrase& phrase) {
 
 Slot Compiler::equality(const Phrase& phrase) {
     for (std::size_t side = 0; side < 2; ++side) {
-        const Term& word = phrase.term.arguments[1 - side];
-        if (word.kind == Term::Kind::word && phrase.term.arguments[side].kind == Term::Kind::name) {
-            return is_word(phrase.argument(side), word.text);
+        const Phrase named = phrase.argument(side);
+        const Phrase other = phrase.argument(1 - side);
+        if (named.term.kind != Term::Kind::name) {
+            continue;
+        }
+        if (other.term.kind == Term::Kind::word) {
+            return is_word(named, other.term.text);
+        }
+        // An id may have more digits than a binary64.
+        if (other.term.kind == Term::Kind::number &&
+            equal_ignoring_case(named.term.text, entity_name)) {
+            return is_word(named, other.text());
         }
     }
     const std::vector<Slot> parts = part_by_part(Operation::equal, phrase).slots;

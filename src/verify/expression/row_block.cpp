@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "base/cell_text.hpp"
+#include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "table/reading.hpp"
@@ -36,6 +37,22 @@ double number_of_value(const Value& value) {
         return static_cast<double>(*flag_or_count);
     }
     return std::holds_alternative<Absent>(value) ? empty_cell : to_double(value);
+}
+
+/// A word as `text_of_cell` would give it.
+std::string as_cell_of(const Column& column, std::string_view word) {
+    if (column.kind == ColumnKind::cell) {
+        return std::to_string(static_cast<int>(read_cell(word)));
+    }
+    if (const std::optional<std::int64_t> id = parse_integer(word); id && column.names_entity) {
+        return spelled(*id);
+    }
+    std::string text(word);
+    if (!column.read_verbatim && !column.read_text) {
+        // These only group the digits of a digest or a bit string.
+        std::erase_if(text, [](char c) { return is_space(c) || c == '_'; });
+    }
+    return text;
 }
 
 std::string text_of_cell(const Column& column) {
@@ -65,15 +82,14 @@ Slot RowBlock::number_in(const Column& column) {
 }
 
 Slot RowBlock::word_in(const Column& column, std::string_view word) {
-    const std::string wanted = column.kind == ColumnKind::cell
-                                   ? std::to_string(static_cast<int>(read_cell(word)))
-                                   : std::string(word);
+    const std::string wanted = as_cell_of(column, word);
     return add_reader(fmt::format("{}\n{}", column.name, wanted), column, [column, wanted] {
         const std::string text = text_of_cell(column);
         if (text.empty()) {
             return empty_cell;
         }
-        return equal_ignoring_case(text, wanted) ? 1.0 : 0.0;
+        const bool is_it = column.names_entity ? text == wanted : equal_ignoring_case(text, wanted);
+        return is_it ? 1.0 : 0.0;
     });
 }
 

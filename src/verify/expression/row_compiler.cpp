@@ -22,7 +22,8 @@ std::vector<Column> parts_of_vector(const std::vector<Column>& columns, std::str
                    find_named(columns, fmt::format("{}.{}", name, part_name(parts.size(), size)))) {
             parts.push_back(*part);
         }
-        if (parts.size() > 1) {
+        const std::string after_gap = fmt::format("{}.{}", name, part_name(parts.size() + 1, size));
+        if (parts.size() > 1 && find_named(columns, after_gap) == nullptr) {
             return parts;
         }
     }
@@ -32,6 +33,9 @@ std::vector<Column> parts_of_vector(const std::vector<Column>& columns, std::str
 Operand::Type type_of_column(const Column& column) {
     if (column.binary32 != nullptr) {
         return Operand::Type::binary32;
+    }
+    if (column.kind == ColumnKind::cell) {
+        return Operand::Type::number;
     }
     const bool is_flag = column.kind == ColumnKind::flag || column.kind == ColumnKind::pulse ||
                          column.kind == ColumnKind::invariant;
