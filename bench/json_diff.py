@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 Fields = dict[str, Any]
@@ -16,7 +17,7 @@ Fields = dict[str, Any]
 def ticks_of(path: str) -> Iterator[tuple[int, dict[int, Fields]]]:
     """A line has all the bodies of a tick, or one."""
     with open(path, encoding="utf-8") as lines:
-        for tick, rows in groupby(map(json.loads, lines), lambda row: row["tick"]):
+        for tick, rows in groupby(map(json.loads, lines), itemgetter("tick")):
             yield tick, {body["id"]: body for row in rows for body in row.get("bodies", [row])}
 
 

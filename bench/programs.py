@@ -16,11 +16,12 @@ from timing import measure_once
 SOURCE = Path(__file__).resolve().parents[1]
 GODOT = "godot3-server --fixed-fps 60"
 SLOW_START_SECONDS = 5
+PROCESSES: list[list[str]] = [[], ["--fresh"]]
 
 
 def compare(title: str, command: list[str], exit_code: int) -> None:
     staying, fresh = (measure_once([*command, "--exec", GODOT, *flags], Path.cwd(), exit_code)
-                      for flags in ([], ["--fresh"]))
+                      for flags in PROCESSES)
     print(f"| {title} | {staying.seconds:.3g} s | {fresh.seconds:.3g} s | "
           f"{fresh.seconds / staying.seconds:.2g} |", flush=True)
 

@@ -13,6 +13,7 @@ from timing import run
 
 UNREACHABLE_SPEED = 100
 SEEDS = range(1, 11)
+SEARCHES: list[list[str]] = [[], ["--blind"]]
 
 
 def highest_speed(ticktape: Path, seed: int, flags: list[str]) -> float:
@@ -32,7 +33,7 @@ def main() -> None:
     print("| Runs | Steered: median | Range | Blind: median | Range |\n|---|---|---|---|---|")
     for runs in ("1000", "5000"):
         cells = [runs]
-        for flags in ([], ["--blind"]):
+        for flags in SEARCHES:
             speeds = [highest_speed(arguments.ticktape, seed, ["--runs", runs, *flags])
                       for seed in SEEDS]
             cells += [f"{statistics.median(speeds):.1f}", f"{min(speeds):.1f} to {max(speeds):.1f}"]

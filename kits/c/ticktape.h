@@ -119,14 +119,21 @@ static void tt_require(bool condition, const char* trouble, const char* name) {
     }
 }
 
+static void* tt_resized(void* memory, size_t size) {
+    void* const resized = realloc(memory, size);
+    if (resized == NULL) {
+        fputs("ticktape: error: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return resized;
+}
+
 /* Text and numbers, whatever the locale. */
 
 static void tt_add(TtText* text, const char* bytes, size_t size) {
     if (text->size + size >= text->room) {
         text->room = 2 * (text->size + size) + 1;
-        char* const grown = (char*)realloc(text->bytes, text->room);
-        tt_require(grown != NULL, "out of memory", "the kit");
-        text->bytes = grown;
+        text->bytes = (char*)tt_resized(text->bytes, text->room);
     }
     memcpy(text->bytes + text->size, bytes, size);
     text->size += size;
@@ -210,9 +217,8 @@ static TtControl* tt_control(const char* given) {
             return &tt_kit.controls[i];
         }
     }
-    void* const grown = realloc(tt_kit.controls, (tt_kit.control_count + 1) * sizeof(TtControl));
-    tt_require(grown != NULL, "out of memory", "the kit");
-    tt_kit.controls = (TtControl*)grown;
+    tt_kit.controls =
+        (TtControl*)tt_resized(tt_kit.controls, (tt_kit.control_count + 1) * sizeof(TtControl));
     TtControl* const control = &tt_kit.controls[tt_kit.control_count++];
     memset(control, 0, sizeof *control);
     memcpy(control->name, bare, strlen(bare) + 1);

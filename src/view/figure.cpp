@@ -228,6 +228,7 @@ void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
     }
     // The first entity matters most, so it lies on top.
     std::vector<const Line*> lines;
+    lines.reserve(chart.lines.size());
     for (const Line& line : chart.lines) {
         lines.push_back(&line);
     }

@@ -193,7 +193,7 @@ TEST_CASE("Angles a turn apart are named, and allowed only as far as asked") {
     CHECK_THAT(
         here.failure("printf 'tick,yaw\\n0,0.5\\n1,10\\n' | ticktape diff c - --wrap yaw=360"),
         has("off by 1."));
-    here.run("printf 'tick,yaw\\n0,0.5\\n1,370\\n' | ticktape diff c - --wrap yaw=360 --abs 1");
+    here.run(R"(printf 'tick,yaw\n0,0.5\n1,370\n' | ticktape diff c - --wrap yaw=360 --abs 1)");
     CHECK(here.shell("printf 'tick,yaw\\n0,359.50003\\n1,10\\n' | ticktape diff c - --wrap yaw=360")
               .code == 1);
     CHECK(

@@ -209,7 +209,8 @@ TEST_CASE("Ids are compared exactly, and a probe is no condition") {
         here.run(Printed::check(R"x(--always 'x > 0' --measure 'm=total(x, entity == "Orc" or )x"
                                 R"x(entity == "07" or entity == 9007199254740993)')x")),
         has("m = 22"));
-    here.write("w.toml", "pattern = 'Ht..'\nticks = 2\n[probes]\nout = [3, 0]\n");
+    here.write("w.toml",
+               "pattern = 'Ht..'\ndialect = 'rosetta'\nticks = 2\n[probes]\nout = [3, 0]\n");
     CHECK_THAT(here.refusal("ticktape check w.toml --always probe.out"), has("a condition is due"));
     here.run(R"x(ticktape check w.toml --always 'probe.out == "conductor"')x");
 }

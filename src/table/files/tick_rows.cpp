@@ -48,7 +48,7 @@ void TickRows::start(Moment moment, std::string_view key) {
 void TickRows::add_cells_within(std::string_view text, std::span<const FileCell> cells) {
     const std::uint32_t start = add_text(text);
     cells_.resize(cells_.size() + cells.size());
-    Cell* added = cells_.data() + cells_.size() - cells.size();
+    auto added = cells_.end() - std::ssize(cells);
     for (const FileCell& cell : cells) {
         *added++ = {cell.column, start + static_cast<std::uint32_t>(cell.text.data() - text.data()),
                     static_cast<std::uint32_t>(cell.text.size())};

@@ -187,8 +187,9 @@ std::optional<LooseLayout> number_columns(Lines lines) {
         first = second;
     }
     LooseLayout layout{first, separator_of(lines[first]), {}};
-    for (std::size_t count = width_of(first); layout.header.size() < count;) {
-        layout.header.push_back(std::to_string(layout.header.size() + 1));
+    const std::size_t width = width_of(first);
+    for (std::size_t number = 1; number <= width; ++number) {
+        layout.header.push_back(std::to_string(number));
     }
     return layout;
 }

@@ -61,6 +61,7 @@ DiffOptions options_with_flags(const DiffRequest& request) {
 
 std::vector<Peer> open_peers(const DiffRequest& request) {
     std::vector<Peer> peers;
+    peers.reserve(request.traces.size());
     for (const std::filesystem::path& path : request.traces) {
         peers.push_back({InputFile(path)});
     }

@@ -91,8 +91,12 @@ Spread spread_of(const Sweep& sweep, const SpreadLimit& limit) {
         }
         Extremes& group =
             groups.try_emplace(group_of(row, sweep.variations), Extremes{row, row}).first->second;
-        group.low = value(row) < value(group.low) ? row : group.low;
-        group.high = value(row) > value(group.high) ? row : group.high;
+        if (value(row) < value(group.low)) {
+            group.low = row;
+        }
+        if (value(row) > value(group.high)) {
+            group.high = row;
+        }
     }
     const auto width_of = [&](const auto& entry) {
         return width_between(value(entry.second.low), value(entry.second.high), limit);

@@ -73,8 +73,10 @@ public:
         for (auto& one_way : candidates_) {
             for (Candidate& candidate : one_way) {
                 candidate.end_tick(moment);
-                candidate.has_varied = candidate.holds ? has_varying_offset_ : candidate.has_varied;
-                any_holds = any_holds || candidate.holds;
+                if (candidate.holds) {
+                    candidate.has_varied = has_varying_offset_;
+                    any_holds = true;
+                }
             }
         }
         return ++differing_ticks_ < ticks_looked_at && any_holds;

@@ -42,7 +42,7 @@ public:
         if (observer_ != nullptr) {
             observer_->start();
         }
-        while (!(options_.stop_at_first && partings_.first() != nullptr) && merger_.next()) {
+        while ((!options_.stop_at_first || partings_.first() == nullptr) && merger_.next()) {
             take_tick();
         }
         assert(!merger_.is_reading());
@@ -126,8 +126,11 @@ private:
                                                 Both<std::size_t> rows) const {
         const bool has_first = rows[0] < ticks[0].size();
         const bool has_second = rows[1] < ticks[1].size();
-        if (!has_first || !has_second || !found_.has_entities) {
-            return has_second <=> has_first;
+        if (has_first != has_second) {
+            return has_first ? std::strong_ordering::less : std::strong_ordering::greater;
+        }
+        if (!has_first || !found_.has_entities) {
+            return std::strong_ordering::equal;
         }
         return ticks[0].entity(rows[0]) <=> ticks[1].entity(rows[1]);
     }

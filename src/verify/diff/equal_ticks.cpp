@@ -161,6 +161,7 @@ SkippedTicks EqualTickSkipper::skip_keyed_lines(Moment moment) {
         }
     }
     std::vector<std::string_view> rest;
+    rest.reserve(held.size() + 1);
     for (const HeldTick& tick : held) {
         rest.emplace_back(tick.text);
     }

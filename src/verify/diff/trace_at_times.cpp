@@ -103,7 +103,9 @@ private:
     static double turn_of(std::string_view column, const DiffOptions& options) {
         double turn = 0;
         for (const Wrap& wrap : options.rotations.wraps) {
-            turn = selects(wrap.columns, column) ? wrap.turn : turn;
+            if (selects(wrap.columns, column)) {
+                turn = wrap.turn;
+            }
         }
         return turn;
     }

@@ -230,6 +230,7 @@ void Rule::record_row(const RowBlock& block, std::size_t row, std::string wanted
     violation.parts =
         values_of_parts(parts.first(std::max<std::size_t>(parts.size() - 1, 1)), block, row);
     std::vector<std::string> values;
+    values.reserve(violation.parts.size());
     for (const auto& [text, value] : violation.parts) {
         values.push_back(fmt::format("{} is {}", text, value));
     }

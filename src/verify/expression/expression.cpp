@@ -244,7 +244,9 @@ private:
         std::string_view rest = text_.substr(at_);
         std::string_view remedy = "put a name that has other signs in it between backticks";
         for (const auto& [sign, advice] : slips) {
-            remedy = rest.starts_with(sign) ? advice : remedy;
+            if (rest.starts_with(sign)) {
+                remedy = advice;
+            }
         }
         if (rest.empty()) {
             return {expression_.place(at_), fmt::format("it ends where {} is due", wanted),

@@ -98,6 +98,7 @@ std::vector<std::pair<std::string, std::string>> values_of_parts(std::span<const
             continue;
         }
         std::vector<std::string> values;
+        values.reserve(part.operand.slots.size());
         for (const Slot slot : part.operand.slots) {
             values.push_back(shown_value(block, slot, row, part));
         }
