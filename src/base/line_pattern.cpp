@@ -22,6 +22,12 @@ LinePattern::LinePattern(std::string text) : text_(std::move(text)) {
                                 limits::pattern_bytes, text_.size()),
                     "write a regular expression, such as 'ERROR|assert'");
     }
+    // GCC's library lets a count or a back-reference overflow.
+    static const std::regex long_number(R"((\\|\{|\{\d*,)\d{10})");
+    if (std::regex_search(text_, long_number)) {
+        throw Error(fmt::format("{} has a count of more than 9 digits", quote(text_)),
+                    "use a smaller one, or write [{] for a brace that stands for itself");
+    }
     try {
         compiled_ = std::make_shared<const Compiled>(Compiled{std::regex(text_)});
     } catch (const std::regex_error& error) {

@@ -77,6 +77,7 @@ TEST_CASE("What a movie loses is counted, and what is wrong with it is named") {
     CHECK_THAT(movie(at_20, ""), has("the movie has no frames"));
     CHECK_THAT(movie("", "|\n"), has("m(config.ini): the movie has no frame rate"));
     CHECK_THAT(movie(at_20, "|\n|Kxyz|\n"), has("m(inputs):2: cannot read the section 'xyz'"));
+    CHECK_THAT(movie(at_20, "|C|\n"), has("m(inputs):1: cannot read the section 'C'"));
     CHECK_THAT(movie(at_20, "|K77"), has("may be cut short"));
 }
 

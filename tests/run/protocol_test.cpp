@@ -42,6 +42,8 @@ TEST_CASE("A program's trace file makes stdout a log, in which a line can fail t
                has("logged"));
     CHECK_THAT(here.failure(run("printf wait >&2; echo ticktape: error: no >&2")), has("logged"));
     CHECK(here.warnings(run("echo no error", "--fail-on ERROR")).empty());
+    CHECK_THAT(here.refusal(run("true", "--fail-on 'a{1,18446744073709551617}'")),
+               has("a count of more than 9 digits"));
     CHECK_THAT(here.refusal(run("true", "--fail-on '('")), has("--fail-on: '(' is no regular"));
 
     here.write("late.sh", R"(echo tick,x; echo 0,0; yes "" | head -c 20000000; echo 4,1; )"

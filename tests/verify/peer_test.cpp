@@ -17,7 +17,8 @@ std::string squares(std::int32_t first, std::int32_t last, std::int32_t parting 
                     std::int32_t lateness = 0) {
     std::string text = "tick,x\n";
     for (std::int32_t tick = first; tick <= last; ++tick) {
-        text += fmt::format("{},{}\n", tick + lateness, tick * tick + (tick >= parting ? 0.5 : 0));
+        const double square = static_cast<double>(tick) * tick;
+        text += fmt::format("{},{}\n", tick + lateness, square + (tick >= parting ? 0.5 : 0));
     }
     return text;
 }

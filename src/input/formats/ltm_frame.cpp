@@ -71,7 +71,7 @@ public:
         switch (section.front()) {
             case 'K': read_keyboard(payload); break;
             case 'M': read_mouse(payload); break;
-            case 'C': read_controller(payload.substr(0, 1), payload.substr(1)); break;
+            case 'C': read_numbered_controller(section); break;
             case 'F': read_flags(payload); break;
             case 'T': read_rate(payload); break;
             case 'D': losses_.count("change", "of the wall clock"); break;
@@ -106,6 +106,13 @@ public:
         if (fields.size() > buttons + 1) {
             frame.input.wheel = notches_of(read_int32(fields.back(), "the wheel"));
         }
+    }
+
+    void read_numbered_controller(std::string_view section) {
+        if (section.size() < 2) {
+            throw bad_section(section, "the controller's number after the C");
+        }
+        read_controller(section.substr(1, 1), section.substr(2));
     }
 
     void read_controller(std::string_view number, std::string_view text) {
