@@ -7,6 +7,7 @@ option(TICKTAPE_TESTS "Build the tests" OFF)
 option(TICKTAPE_BENCHMARKS "Build the benchmarks" OFF)
 option(TICKTAPE_FUZZERS "Build the libFuzzer targets; needs clang" OFF)
 option(TICKTAPE_CODECS "Read and write PNG, GIF, zip and libTAS movies" ON)
+option(TICKTAPE_MESHES "Read OBJ, glTF and GLB" ON)
 option(TICKTAPE_UNITY "Compile each subject as one file, which is quicker from cold" ON)
 option(TICKTAPE_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
@@ -29,16 +30,26 @@ set(linked_targets fmt::fmt hwy::hwy Threads::Threads tomlplusplus::tomlplusplus
 if(TICKTAPE_CODECS)
     list(APPEND ticktape_linked_packages GIF LibArchive PNG)
     list(APPEND linked_targets GIF::GIF LibArchive::LibArchive PNG::PNG)
-    list(FILTER sources EXCLUDE REGEX "/without_[a-z]*\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/without_(archives|images)\\.cpp$")
 else()
     list(FILTER sources EXCLUDE REGEX "/(png|gif_reader|gif_writer|archive)\\.cpp$")
+endif()
+set(header_packages CLI11 nlohmann_json RapidJSON utfcpp xxHash)
+set(header_targets CLI11::CLI11 nlohmann_json::nlohmann_json RapidJSON::headers utfcpp::headers
+                   xxHash::headers)
+if(TICKTAPE_MESHES)
+    list(APPEND header_packages MeshLoaders)
+    list(APPEND header_targets MeshLoaders::headers)
+    list(FILTER sources EXCLUDE REGEX "/without_meshes\\.cpp$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/scene/formats/(obj|gltf)[a-z_]*\\.cpp$")
 endif()
 
 if(TICKTAPE_HOST_HEADERS)
     include(TicktapeHostHeaders)
 else()
     find_package(Eigen3 REQUIRED NO_MODULE)
-    foreach(package IN LISTS ticktape_linked_packages ITEMS CLI11 nlohmann_json RapidJSON utfcpp xxHash)
+    foreach(package IN LISTS ticktape_linked_packages header_packages)
         find_package(${package} REQUIRED)
     endforeach()
 endif()
@@ -57,11 +68,8 @@ target_compile_definitions(ticktape PUBLIC ${TICKTAPE_DETERMINISM_DEFINITIONS}
                                     PRIVATE ${TICKTAPE_HIGHWAY_DEFINITIONS})
 set_source_files_properties(src/cli/cli.cpp PROPERTIES
                             COMPILE_DEFINITIONS TICKTAPE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ticktape
-    PUBLIC Eigen3::Eigen
-    PRIVATE ${linked_targets} $<BUILD_INTERFACE:CLI11::CLI11>
-            $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:utfcpp::headers>
-            $<BUILD_INTERFACE:RapidJSON::headers> $<BUILD_INTERFACE:xxHash::headers>)
+target_link_libraries(ticktape PUBLIC Eigen3::Eigen
+                               PRIVATE ${linked_targets} "$<BUILD_INTERFACE:${header_targets}>")
 ticktape_own_target(ticktape)
 ticktape_compile_by_folder(ticktape)
 

@@ -68,7 +68,7 @@ foreach(family IN ITEMS GCC CLANG)
 endforeach()
 
 # Files that only other builds use, so that the warnings and the linter cover them too.
-file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/base/*/without_*.cpp)
+file(GLOB stand_ins ${PROJECT_SOURCE_DIR}/src/*/*/without_*.cpp)
 add_library(ticktape_unused_here OBJECT fuzzers/entry.cpp ${stand_ins})
 target_include_directories(ticktape_unused_here PRIVATE .)
 target_link_libraries(ticktape_unused_here PRIVATE ticktape_internals)

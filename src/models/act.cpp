@@ -3,10 +3,12 @@
 #include "models/act.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
 
+#include "models/body_invariants.hpp"
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
@@ -131,9 +133,18 @@ void Act::step(State& state, const Input& input) const {
 
 std::vector<Invariant> Act::invariants(const State& state) const {
     const auto head = [this, &state] { return Vec3(state.position + params_.head); };
-    return {camera_outside_solids(scene_, state.camera_position),
-            line_of_sight_clear(scene_, state.camera_position, head),
-            view_orthonormal(state.camera_forward, state.camera_right)};
+    std::vector<Invariant> all = {camera_outside_solids(scene_, state.camera_position, head),
+                                  line_of_sight_clear(scene_, state.camera_position, head),
+                                  view_orthonormal(state.camera_forward, state.camera_right)};
+    if (params_.collide) {
+        std::ranges::move(
+            body_invariants({.scene = scene_,
+                             .escape_distance = params_.escape_distance,
+                             .body = [this, &state] { return body_of(state); },
+                             .start_trial = [this, &state] { return trial_of(*this, state); }}),
+            std::back_inserter(all));
+    }
+    return all;
 }
 
 void Act::move_body(State& state, float dt) const {
@@ -221,8 +232,8 @@ void Act::sweep_for_camera(State& state, const Vec3& direction, float smoothing)
 }
 
 Body Act::body_of(const State& state) const {
-    return {state.position,      state.velocity,      state.grounded,
-            params_.body_radius, params_.body_height, params_.body_height / 2};
+    return {state.position,      state.velocity,          state.grounded,     params_.body_radius,
+            params_.body_height, params_.body_height / 2, params_.step_height};
 }
 
 }  // namespace ticktape::models::act

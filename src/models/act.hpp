@@ -46,6 +46,8 @@ public:
         float body_radius = 0.5F;
         float body_height = 2;
         float max_slope = 45;
+        float step_height = 0;
+        float escape_distance = 2;
         Vec3 start_position{0, 1, 0};
         float start_heading = 0;
         float start_yaw = 0;
@@ -78,6 +80,12 @@ public:
                 field("body.height", &P::body_height, "units, centred on the body's position"),
                 field("body.max_slope", &P::max_slope, "degrees that it can stand on")
                     .within(0, 89),
+                field("body.step_height", &P::step_height,
+                      "units of step that it walks up and down")
+                    .at_least(0),
+                field("body.escape_distance", &P::escape_distance,
+                      "units that it must be able to get away, or it is stuck")
+                    .at_least(0.01),
                 field("start.pos", &P::start_position, "of the body"),
                 field("start.heading", &P::start_heading, "degrees that the body is turned right"),
                 field("start.yaw", &P::start_yaw, "degrees, of the orbit").within(-360, 360),

@@ -24,12 +24,30 @@ Invariant orthonormal(std::function<std::vector<Vec3>()> axes) {
         }};
 }
 
+/// Whether the line goes through the surface of meshes an odd number of times.
+bool changes_side(const Scene& scene, math::Vec3d from, const math::Vec3d& to) {
+    // Surfaces nearer to each other than this are one, such as the triangles around an edge.
+    constexpr double same_surface = 1e-5;
+    bool has_changed = false;
+    while (const std::optional<Hit> hit = scene.ray(from, to - from, Solids::meshes)) {
+        has_changed = !has_changed;
+        const math::Vec3d rest = to - hit->base;
+        const math::Vec3d past = hit->base + math::normalized(rest) * same_surface;
+        if (math::length(rest) <= same_surface || past == from) {
+            break;
+        }
+        from = past;
+    }
+    return has_changed;
+}
+
 }  // namespace
 
-Invariant camera_outside_solids(Scene scene, const Vec3& camera) {
-    return {"camera_outside_solids", "the camera is not in or on any solid",
-            [scene = std::move(scene), &camera] {
-                return camera.allFinite() && !scene.overlaps({camera.cast<double>()});
+Invariant camera_outside_solids(Scene scene, const Vec3& camera, std::function<Vec3()> outside) {
+    return {"camera_outside_solids", "the camera is not in or on any solid, nor behind a mesh",
+            [scene = std::move(scene), &camera, outside = std::move(outside)] {
+                return camera.allFinite() && !scene.overlaps({camera.cast<double>()}) &&
+                       !changes_side(scene, outside().cast<double>(), camera.cast<double>());
             },
             true};
 }

@@ -9,7 +9,9 @@ namespace ticktape {
 
 // The references are into a state, which must outlive the invariant. NaN breaks each.
 
-Invariant camera_outside_solids(Scene scene, const math::Vec3& camera);
+/// A mesh has no inside, so what counts is its side: that of `outside`, or the other.
+Invariant camera_outside_solids(Scene scene, const math::Vec3& camera,
+                                std::function<math::Vec3()> outside);
 Invariant line_of_sight_clear(Scene scene, const math::Vec3& camera,
                               std::function<math::Vec3()> target);
 Invariant view_orthonormal(const math::Vec3& first, const math::Vec3& second);

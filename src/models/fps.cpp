@@ -5,6 +5,7 @@
 
 #include <ticktape/math/trig.hpp>
 
+#include "models/body_invariants.hpp"
 #include "models/camera_invariants.hpp"
 #include "models/require.hpp"
 
@@ -85,7 +86,19 @@ void Fps::step(State& state, const Input& input) const {
 }
 
 std::vector<Invariant> Fps::invariants(const State& state) const {
-    return {camera_outside_solids(scene_ ? *scene_ : Scene(), state.camera_position)};
+    const Scene scene = scene_ ? *scene_ : Scene();
+    const auto in_body = [this, &state] {
+        return Vec3(state.position + Vec3(0, params_.body_radius, 0));
+    };
+    std::vector<Invariant> all =
+        body_invariants({.scene = scene,
+                         .escape_distance = params_.escape_distance,
+                         .body = [this, &state] { return body_of(state); },
+                         .start_trial = [this, &state] { return trial_of(*this, state); },
+                         .jump = Key("space"),
+                         .crouch = Key("left_control")});
+    all.insert(all.begin(), camera_outside_solids(scene, state.camera_position, in_body));
+    return all;
 }
 
 void Fps::look(State& state, const Input& input) const {
@@ -189,7 +202,8 @@ void Fps::place_camera(State& state) const {
 
 Body Fps::body_of(const State& state) const {
     const float height = (params_.base_height + state.eye_height) + params_.forehead;
-    return {state.position, state.velocity, state.grounded, params_.body_radius, height};
+    return {state.position,     state.velocity, state.grounded, params_.body_radius, height, 0,
+            params_.step_height};
 }
 
 }  // namespace ticktape::models::fps

@@ -57,6 +57,8 @@ public:
         float body_radius = 0.4F;
         float forehead = 0.3F;
         float max_slope = 45;
+        float step_height = 0;
+        float escape_distance = 2;
         Vec3 start_position{0, 0, 0};
         float start_yaw = 0;
         float start_pitch = 0;
@@ -109,6 +111,12 @@ public:
                     .at_least(0),
                 field("body.max_slope", &P::max_slope, "degrees that it can stand on, in a scene")
                     .within(0, 89),
+                field("body.step_height", &P::step_height,
+                      "units of step that it walks up and down, in a scene")
+                    .at_least(0),
+                field("body.escape_distance", &P::escape_distance,
+                      "units that it must be able to get away, or it is stuck")
+                    .at_least(0.01),
                 field("start.pos", &P::start_position, "units, at the feet"),
                 field("start.yaw", &P::start_yaw, "radians to the left"),
                 field("start.pitch", &P::start_pitch, "radians downward").within(-1.57, 1.57),

@@ -128,10 +128,10 @@ void Rpg::step(State& state, const Input& input) const {
 
 std::vector<Invariant> Rpg::invariants(const State& state) const {
     const Scene scene = scene_ ? *scene_ : Scene();
-    return {
-        camera_outside_solids(scene, state.camera_position),
-        line_of_sight_clear(scene, state.camera_position, [&state] { return state.camera_target; }),
-        view_orthonormal(state.view)};
+    const auto target = [&state] { return state.camera_target; };
+    return {camera_outside_solids(scene, state.camera_position, target),
+            line_of_sight_clear(scene, state.camera_position, target),
+            view_orthonormal(state.view)};
 }
 
 /// A positive angle lowers the eye.

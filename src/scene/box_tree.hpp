@@ -22,6 +22,11 @@ public:
     /// Item i has the bounds `items[i]`.
     explicit BoxTree(const std::vector<Bounds>& items);
 
+    [[nodiscard]] bool empty() const { return nodes_.empty(); }
+
+    /// Of all items, of which there must be one.
+    [[nodiscard]] const Bounds& bounds() const { return nodes_.front().bounds; }
+
     /// Calls `visit(item)` for every item whose `score(bounds)` is at most `limit`. Lower scores
     /// tend to come first, and `visit` may lower `limit`. Bounds may not score more than bounds
     /// inside them.

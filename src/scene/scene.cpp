@@ -3,12 +3,19 @@
 // lowest number wins a tie, so neither the order in the file nor the shape of a tree shows.
 
 #include <algorithm>
+#include <array>
+#include <limits>
 
 #include <ticktape/scene/scene.hpp>
 
-#include "scene/box_tree.hpp"
-#include "scene/convex.hpp"
-#include "scene/terrain.hpp"
+#include "scene/piece_tree.hpp"
+#include "scene/scene_parts.hpp"
+#include "scene/shapes/boxes.hpp"
+#include "scene/shapes/planes.hpp"
+#include "scene/shapes/rotated_boxes.hpp"
+#include "scene/shapes/spheres.hpp"
+#include "scene/shapes/terrain.hpp"
+#include "scene/shapes/triangles.hpp"
 
 namespace ticktape {
 namespace {
@@ -16,28 +23,15 @@ namespace {
 /// Beyond any distance, fraction or height.
 constexpr double beyond = std::numeric_limits<double>::max();
 
-/// Adding zero turns -0 into 0, so that equal shapes have equal bits.
-void put_in_order(Shapes& shapes) {
-    for (float& height : shapes.planes) {
-        height += 0.0F;
-    }
-    for (Box& box : shapes.boxes) {
-        box = {box.min.array() + 0.0F, box.max.array() + 0.0F};
-    }
-    for (Sphere& sphere : shapes.spheres) {
-        sphere = {sphere.centre.array() + 0.0F, sphere.radius + 0.0F};
-    }
-    const auto sort_by = [](auto& items, auto key) {
-        std::sort(items.begin(), items.end(),
-                  [&](const auto& a, const auto& b) { return key(a) < key(b); });
-    };
-    sort_by(shapes.planes, [](float height) { return height; });
-    sort_by(shapes.boxes, [](const Box& b) {
-        return std::array{b.min.x(), b.min.y(), b.min.z(), b.max.x(), b.max.y(), b.max.z()};
-    });
-    sort_by(shapes.spheres, [](const Sphere& s) {
-        return std::array{s.centre.x(), s.centre.y(), s.centre.z(), s.radius};
-    });
+/// The pieces of each layer share a tree. An earlier layer wins a tie.
+enum Layer : std::uint8_t { plane_layer, terrain_layer, obstacle_layer, mesh_layer, layer_count };
+
+using Layers = std::array<bool, layer_count>;
+
+Layers layers_of(Solids solids) {
+    const bool ground = solids == Solids::ground || solids == Solids::all;
+    const bool obstacles = solids == Solids::obstacles || solids == Solids::all;
+    return {ground, ground, obstacles, solids != Solids::ground};
 }
 
 /// The best result so far.
@@ -65,79 +59,109 @@ auto distance_score(const Capsule& capsule) {
     };
 }
 
-/// Scores bounds by the fraction of the motion at which the capsule's own box reaches them.
-auto entry_score(const Capsule& capsule, const Vec3d& motion) {
-    const double margin = capsule.radius + 4 * touching_gap(capsule.base, motion);
-    const Vec3d low = capsule.base.array() - margin;
-    const Vec3d high = (capsule.base + Vec3d(0, capsule.height, 0)).array() + margin;
-    // A huge rate in place of an infinite one keeps 0 times it from being NaN.
-    const Vec3d rate = motion.cwiseInverse().cwiseMin(1e200).cwiseMax(-1e200);
-    return [=](const Bounds& bounds) {
-        const Vec3d a = (bounds.min - high).cwiseProduct(rate);
-        const Vec3d b = (bounds.max - low).cwiseProduct(rate);
+/// Scores bounds by a fraction of the motion before which the capsule cannot reach them.
+class EntryScore {
+public:
+    EntryScore(const Capsule& capsule, const Vec3d& motion)
+        : margin_(capsule.radius + 4 * touching_gap(capsule.base, motion)),
+          axis_{capsule.base, capsule.base + Vec3d(0, capsule.height, 0)},
+          path_{axis_.min + motion.cwiseMin(0.0), axis_.max + motion.cwiseMax(0.0)},
+          low_(axis_.min.array() - margin_),
+          high_(axis_.max.array() + margin_),
+          rate_(motion.cwiseInverse().cwiseMin(huge_rate).cwiseMax(-huge_rate)),
+          motion_(motion) {}
+
+    double operator()(const Bounds& bounds) const {
+        // When the box around the capsule gets there.
+        const Vec3d a = (bounds.min - high_).cwiseProduct(rate_);
+        const Vec3d b = (bounds.max - low_).cwiseProduct(rate_);
         const double entry = std::max(0.0, a.cwiseMin(b).maxCoeff());
-        return entry <= a.cwiseMax(b).minCoeff() ? entry : beyond;
-    };
-}
+        if (entry > std::min(1.0, a.cwiseMax(b).minCoeff())) {
+            return beyond;
+        }
+        // Many small triangles fit in the corners of that box, where the capsule is not.
+        const double reach = margin_ * margin_;
+        const double square = squared_gap(axis_, bounds);
+        if (square <= reach) {
+            return entry;
+        }
+        if (squared_gap(path_, bounds) > reach) {
+            return beyond;
+        }
+        return std::max(entry, (std::sqrt(square) - margin_) / math::length(motion_));
+    }
+
+private:
+    /// In place of an infinite one, it keeps 0 times it from being NaN.
+    static constexpr double huge_rate = 1e200;
+
+    static double squared_gap(const Bounds& a, const Bounds& b) {
+        const Vec3d gaps = (a.min - b.max).cwiseMax(b.min - a.max).cwiseMax(0.0);
+        return math::dot(gaps, gaps);
+    }
+
+    double margin_;
+    Bounds axis_;
+    Bounds path_;  ///< Of the axis, over the whole motion.
+    Vec3d low_;
+    Vec3d high_;
+    Vec3d rate_;
+    Vec3d motion_;
+};
 
 }  // namespace
 
 class Scene::Index {
 public:
     explicit Index(Shapes shapes) : shapes_(std::move(shapes)) {
-        put_in_order(shapes_);
-        std::vector<Bounds> bounds;
-        bounds.reserve(shapes_.boxes.size() + shapes_.spheres.size());
-        for (const Box& box : shapes_.boxes) {
-            bounds.push_back({box.min.cast<double>(), box.max.cast<double>()});
+        // This stops compiling when `Shapes` gets a member that has no `Shape`.
+        auto& [planes, height_field, boxes, spheres, rotated_boxes, triangles] = shapes_;
+        // The order in which they are added is that of the digest.
+        trees_[plane_layer] = PieceTree{add<Planes>(planes)};
+        const Shape* const upright = add<Boxes>(boxes);
+        const Shape* const round = add<Spheres>(spheres);
+        if (height_field) {
+            terrain_ = add<Terrain>(*height_field);
+            trees_[terrain_layer] = PieceTree{terrain_};
         }
-        for (const Sphere& sphere : shapes_.spheres) {
-            const Eigen::Array3d centre = sphere.centre.cast<double>();
-            bounds.push_back({centre - double{sphere.radius}, centre + double{sphere.radius}});
-        }
-        obstacle_tree_ = BoxTree(bounds);
-        if (shapes_.height_field) {
-            terrain_tree_ = BoxTree(terrain_.emplace(*shapes_.height_field).bounds());
-        }
+        trees_[obstacle_layer] = PieceTree{upright, round, add<RotatedBoxes>(rotated_boxes)};
+        trees_[mesh_layer] = PieceTree{add<Triangles>(triangles)};
     }
 
     [[nodiscard]] const Shapes& shapes() const { return shapes_; }
+    [[nodiscard]] std::span<const std::unique_ptr<Shape>> kinds() const { return kinds_; }
 
     [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
-                                                 Solids solids) const {
-        // Triangles have no inside. From below, the way out of the height field is straight up.
-        const double depth = solids != Solids::obstacles ? depth_in_terrain(capsule.base) : -beyond;
+                                                 Layers layers) const {
         Best<Contact> best{reach};
-        if (depth >= 0) {
+        // Triangles have no inside. From below, the way out of the height field is straight up.
+        if (const double depth = layers[terrain_layer] ? depth_in_terrain(capsule.base) : -beyond;
+            depth >= 0) {
             best.offer(-depth - capsule.radius, 0, {-depth - capsule.radius, {0, 1, 0}});
+            layers[terrain_layer] = false;
         }
-        const Selection selection{solids, shapes_.planes.size(), depth < 0};
-        search(selection, capsule.height, best.value, distance_score(capsule),
-               [&](std::uint64_t piece, auto measure) {
-                   const Nearest near = measure(capsule.base);
-                   best.offer(near.distance - capsule.radius, piece,
-                              {near.distance - capsule.radius, near.normal});
+        search(layers, best.value, distance_score(capsule),
+               [&](const Shape& shape, std::uint32_t piece, std::uint64_t number) {
+                   const Nearest near = shape.nearest(piece, capsule.base, capsule.height);
+                   const double distance = near.distance - capsule.radius;
+                   best.offer(distance, number, {distance, near.normal});
                });
         return best.result;
     }
 
     [[nodiscard]] std::optional<Hit> sweep(const Capsule& capsule, const Vec3d& motion,
-                                           Solids solids, bool is_ray) const {
-        Selection selection{solids, shapes_.planes.size(), true};
-        if (is_ray) {
-            const auto above =
-                std::lower_bound(shapes_.planes.begin(), shapes_.planes.end(), capsule.base.y());
-            selection.planes = static_cast<std::size_t>(above - shapes_.planes.begin());
-            selection.terrain = depth_in_terrain(capsule.base) < 0;
+                                           Layers layers, bool is_ray) const {
+        if (is_ray && depth_in_terrain(capsule.base) >= 0) {
+            layers[terrain_layer] = false;
         }
         Best<Hit> best{1};
-        search(selection, capsule.height, best.value, entry_score(capsule, motion),
-               [&](std::uint64_t piece, auto measure) {
-                   if (is_ray && measure(capsule.base).distance <= 0) {
+        search(layers, best.value, EntryScore(capsule, motion),
+               [&](const Shape& shape, std::uint32_t piece, std::uint64_t number) {
+                   if (is_ray && shape.nearest(piece, capsule.base, 0).distance <= 0) {
                        return;
                    }
-                   if (const std::optional<Hit> hit = sweep_convex(capsule, motion, measure)) {
-                       best.offer(hit->fraction, piece, *hit);
+                   if (const std::optional<Hit> hit = shape.sweep(piece, capsule, motion)) {
+                       best.offer(hit->fraction, number, *hit);
                    }
                });
         return best.result;
@@ -146,51 +170,56 @@ public:
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
         const std::optional<double> plane =
             shapes_.planes.empty() ? std::nullopt : std::optional<double>(shapes_.planes.back());
-        return terrain_ ? std::max(plane.value_or(-beyond), terrain_->height(x, z)) : plane;
+        return terrain_ != nullptr ? std::max(plane.value_or(-beyond), terrain_->height(x, z))
+                                   : plane;
+    }
+
+    [[nodiscard]] double bottom() const {
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        if (ground_height(0, 0)) {
+            return -infinity;
+        }
+        double lowest = infinity;
+        for (const PieceTree& pieces : trees_) {
+            if (!pieces.tree().empty()) {
+                lowest = std::min(lowest, pieces.tree().bounds().min.y());
+            }
+        }
+        return lowest;
     }
 
 private:
-    struct Selection {
-        Solids solids;
-        std::size_t planes;  ///< How many, from the lowest. Only the highest of them can matter.
-        bool terrain;
-    };
-
-    [[nodiscard]] double depth_in_terrain(const Vec3d& point) const {
-        return terrain_ ? terrain_->height(point.x(), point.z()) - point.y() : -beyond;
+    template <class Kind, class Items>
+    const Kind* add(Items& items) {
+        auto kind = std::make_unique<Kind>(items);
+        const Kind* const added = kind.get();
+        kinds_.push_back(std::move(kind));
+        return added;
     }
 
-    /// Calls `visit(piece, measure)` for each selected piece that `score` does not rule out.
+    [[nodiscard]] double depth_in_terrain(const Vec3d& point) const {
+        return terrain_ != nullptr ? terrain_->height(point.x(), point.z()) - point.y() : -beyond;
+    }
+
+    /// Calls `visit(shape, piece, number)` for each piece of the layers that `score` does not rule
+    /// out. The number is the piece's in the whole scene, and above 0.
     template <class Score, class Visit>
-    void search(const Selection& selection, double height, const double& limit, const Score& score,
-                Visit visit) const {
-        if (selection.solids != Solids::obstacles && selection.planes > 0) {
-            visit(0, [&](const Vec3d& base) {
-                return nearest_on_plane(shapes_.planes[selection.planes - 1], base);
-            });
-        }
-        if (selection.solids != Solids::obstacles && selection.terrain && terrain_) {
-            terrain_tree_.search(limit, score, [&](std::uint32_t item) {
-                visit(1 + std::uint64_t{item},
-                      [&](const Vec3d& base) { return terrain_->nearest(item, base); });
-            });
-        }
-        if (selection.solids != Solids::ground) {
-            obstacle_tree_.search(limit, score, [&](std::uint32_t item) {
-                visit((std::uint64_t{1} << 32) + item, [&](const Vec3d& base) {
-                    return item < shapes_.boxes.size()
-                               ? nearest_on_box(shapes_.boxes[item], base, height)
-                               : nearest_on_sphere(shapes_.spheres[item - shapes_.boxes.size()],
-                                                   base, height);
-                });
-            });
+    void search(const Layers& layers, const double& limit, const Score& score, Visit visit) const {
+        for (std::size_t layer = 0; layer < layer_count; ++layer) {
+            if (!layers[layer] || trees_[layer].tree().empty()) {
+                continue;
+            }
+            trees_[layer].search(limit, score,
+                                 [&](const Shape& shape, std::uint32_t piece, std::uint32_t item) {
+                                     visit(shape, piece, (std::uint64_t{layer + 1} << 32) + item);
+                                 });
         }
     }
 
     Shapes shapes_;
-    std::optional<Terrain> terrain_;
-    BoxTree obstacle_tree_;
-    BoxTree terrain_tree_;
+    std::vector<std::unique_ptr<Shape>> kinds_;
+    const Terrain* terrain_ = nullptr;
+    std::array<PieceTree, layer_count> trees_;
 };
 
 Scene::Scene() : Scene(Shapes{}) {}
@@ -198,15 +227,15 @@ Scene::Scene() : Scene(Shapes{}) {}
 Scene::Scene(Shapes shapes) : index_(std::make_shared<Index>(std::move(shapes))) {}
 
 std::optional<Contact> Scene::nearest(const Capsule& capsule, double reach, Solids solids) const {
-    return index_->nearest(capsule, reach, solids);
+    return index_->nearest(capsule, reach, layers_of(solids));
 }
 
 std::optional<Hit> Scene::sweep(const Capsule& capsule, const Vec3d& motion, Solids solids) const {
-    return index_->sweep(capsule, motion, solids, false);
+    return index_->sweep(capsule, motion, layers_of(solids), false);
 }
 
 std::optional<Hit> Scene::ray(const Vec3d& origin, const Vec3d& motion, Solids solids) const {
-    return index_->sweep({origin}, motion, solids, true);
+    return index_->sweep({origin}, motion, layers_of(solids), true);
 }
 
 const Shapes& Scene::shapes() const {
@@ -215,6 +244,29 @@ const Shapes& Scene::shapes() const {
 
 std::optional<double> Scene::ground_height(double x, double z) const {
     return index_->ground_height(x, z);
+}
+
+double Scene::bottom() const {
+    return index_->bottom();
+}
+
+void SceneParts::draw(const Scene& scene, Drawing& drawing) {
+    for (const std::unique_ptr<Shape>& kind : scene.index_->kinds()) {
+        kind->draw(drawing);
+    }
+}
+
+void SceneParts::digest(const Scene& scene, std::function<void(std::uint64_t)> take) {
+    const DigestWords words(std::move(take));
+    // The other kinds count themselves, and add nothing to a scene that lacks them.
+    const Shapes& shapes = scene.shapes();
+    for (const std::size_t count :
+         {shapes.planes.size(), shapes.boxes.size(), shapes.spheres.size()}) {
+        words.add_count(count);
+    }
+    for (const std::unique_ptr<Shape>& kind : scene.index_->kinds()) {
+        kind->digest(words);
+    }
 }
 
 }  // namespace ticktape

@@ -133,7 +133,7 @@ std::vector<Mark> DiffPicture::moments() const {
     return marks;
 }
 
-std::string DiffPicture::svg(const Shapes* scene) const {
+std::string DiffPicture::svg(const Scene* scene) const {
     const std::vector<Mark> marks = moments();
     Figure figure;
     if (!difference_.columns.empty() && error_) {

@@ -21,7 +21,7 @@ public:
 
     /// The error against time, both traces' paths, and the columns that differ first. `scene` may
     /// be null.
-    [[nodiscard]] std::string svg(const Shapes* scene) const;
+    [[nodiscard]] std::string svg(const Scene* scene) const;
 
 private:
     void follow(std::span<const ColumnPair> pairs);

@@ -122,7 +122,7 @@ void Figure::add_time_chart(const Chart& chart, ValueScale scale) {
     body_ += labels;
 }
 
-void Figure::add_map(const Chart& chart, bool y_down, const Shapes* scene) {
+void Figure::add_map(const Chart& chart, bool y_down, const Scene* scene) {
     const Span rows = start_chart(chart, 480);
     auto [across, along] = spans_of(chart, ValueScale::linear);
     const double per_pixel = std::max(across.padded(0.15).length() / (plot_right - plot_left),

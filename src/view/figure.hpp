@@ -9,7 +9,7 @@
 
 namespace ticktape {
 
-struct Shapes;
+class Scene;
 
 struct Line {
     std::string name;
@@ -43,7 +43,7 @@ public:
 
     /// Both axes have one scale. If `y_down`, y runs down the page, as z does when seen from above.
     /// `scene` may be null.
-    void add_map(const Chart& chart, bool y_down, const Shapes* scene);
+    void add_map(const Chart& chart, bool y_down, const Scene* scene);
 
     [[nodiscard]] bool empty() const { return body_.empty(); }
 
@@ -61,6 +61,6 @@ private:
 };
 
 /// The scene from above, as SVG elements. `x` and `z` are the world's spans that are in view.
-std::string draw_scene(const Shapes& scene, Span x, Span z, const Ruler& across, const Ruler& down);
+std::string draw_scene(const Scene& scene, Span x, Span z, const Ruler& across, const Ruler& down);
 
 }  // namespace ticktape

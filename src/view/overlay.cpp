@@ -62,7 +62,7 @@ void note_faint_lines(Chart& chart, const ReducedTrace& trace) {
 
 }  // namespace
 
-void Overlay::draw_paths(Figure& figure, const Shapes* scene, std::vector<Mark> marks) const {
+void Overlay::draw_paths(Figure& figure, const Scene* scene, std::vector<Mark> marks) const {
     const ChartPlan& plan = traces.front().plan();
     if (plan.paths.empty()) {
         return;

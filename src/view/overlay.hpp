@@ -15,7 +15,7 @@ struct Overlay {
     std::span<const std::string> labels;
 
     /// The first trace's paths, if it has any. `scene` may be null.
-    void draw_paths(Figure& figure, const Shapes* scene, std::vector<Mark> marks = {}) const;
+    void draw_paths(Figure& figure, const Scene* scene, std::vector<Mark> marks = {}) const;
 
     /// One chart for each vector or lone column among `columns`. With entities, one for each
     /// column, with a line for each entity.

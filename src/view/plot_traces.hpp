@@ -14,7 +14,7 @@ struct TracePlotOptions {
     std::vector<std::string>
         columns;                    ///< Names or globs. By default the first ones that are numbers.
     std::vector<std::string> path;  ///< Two columns for the map. By default those that look it.
-    const Shapes* scene = nullptr;
+    const Scene* scene = nullptr;
     std::vector<std::string> featured{};  ///< The entities to stand out. By default the first ones.
 };
 

@@ -7,7 +7,8 @@
 #include "run/exec/greeting.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/variations.hpp"
-#include "scene/scene_file.hpp"
+#include "scene/formats/mesh_file.hpp"
+#include "scene/formats/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
 #include "sim/snapshot/state_codec.hpp"
 #include "support/crowd.hpp"
@@ -44,6 +45,17 @@ void parse_pattern(std::string_view bytes) {
     StringSink sink;
     rle_format.write(grid, options, sink);
     macrocell_format.write(grid, options, sink);
+}
+
+template <Mesh (&read)(InputFile&)>
+void parse_mesh(std::string_view bytes) {
+    InputFile file = text_file(bytes);
+    const Scene scene(Shapes{.planes = {},
+                             .height_field = {},
+                             .boxes = {},
+                             .spheres = {},
+                             .triangles = read(file).triangles});
+    static_cast<void>(scene.sweep({{0, 1, 0}, 0.5, 1}, {1, -2, 1}));
 }
 
 void parse_movie_frame(std::string_view bytes) {
@@ -155,6 +167,8 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"png", parse_pattern<png_format>},
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
+    {"obj", parse_mesh<read_obj>},
+    {"gltf", parse_mesh<read_gltf>},
     {"toml", parse_replay},
     {"rules", judge_expressions},
     {"vary", [](std::string_view bytes) { read_varied(bytes); }},

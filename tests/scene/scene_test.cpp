@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "scene/scene_file.hpp"
+#include "scene/formats/scene_file.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 #include "support/text_input.hpp"
@@ -11,7 +11,7 @@ namespace {
 using math::Vec3d;
 
 Scene scene_of(std::string_view text) {
-    return *read_scene(text_file(text));
+    return *read_scene(text_file(text)).scene;
 }
 
 Vec3d random_point(Random& random, float reach) {

@@ -1,6 +1,7 @@
 #include "support/scenes.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include <Eigen/Geometry>
 
@@ -32,6 +33,28 @@ double triangle_distance(const Vec3d& corner, const Vec3d& a, const Vec3d& b, co
     }
     return std::min({segment_distance(corner, a, p), segment_distance(corner, b, p),
                      segment_distance(a, b, p)});
+}
+
+double mesh_triangle_distance(const Triangle& triangle, const Vec3d& p) {
+    const Vec3d a = triangle.corners[0].cast<double>();
+    const Vec3d b = triangle.corners[1].cast<double>();
+    const Vec3d c = triangle.corners[2].cast<double>();
+    Eigen::Matrix3d basis;
+    basis << b - a, c - a, (b - a).cross(c - a).normalized();
+    if (const Vec3d w = basis.inverse() * (p - a); w.x() >= 0 && w.y() >= 0 && w.x() + w.y() <= 1) {
+        return std::abs(w.z());
+    }
+    return std::min(
+        {segment_distance(a, b, p), segment_distance(b, c, p), segment_distance(c, a, p)});
+}
+
+double rotated_box_distance(const RotatedBox& rotated, const Vec3d& p) {
+    const Vec3d angles = rotated.degrees.cast<double>() * (std::numbers::pi / 180);
+    const Eigen::Quaterniond turn = Eigen::AngleAxisd(angles.y(), Vec3d::UnitY()) *
+                                    Eigen::AngleAxisd(angles.x(), Vec3d::UnitX()) *
+                                    Eigen::AngleAxisd(angles.z(), Vec3d::UnitZ());
+    const Eigen::AlignedBox3d box(rotated.box.min.cast<double>(), rotated.box.max.cast<double>());
+    return box.exteriorDistance(Vec3d(box.center() + turn.inverse() * (p - box.center())));
 }
 
 double field_distance(const HeightField& field, const Vec3d& p) {
@@ -112,6 +135,12 @@ double slow_distance(const Shapes& shapes, const Vec3d& point) {
     }
     for (const Sphere& sphere : shapes.spheres) {
         least = std::min(least, (point - sphere.centre.cast<double>()).norm() - sphere.radius);
+    }
+    for (const RotatedBox& box : shapes.rotated_boxes) {
+        least = std::min(least, rotated_box_distance(box, point));
+    }
+    for (const Triangle& triangle : shapes.triangles) {
+        least = std::min(least, mesh_triangle_distance(triangle, point));
     }
     return std::max(least, 0.0);
 }

@@ -48,15 +48,19 @@ TEST_CASE("A lost golden fails, whatever else is expected") {
     const Workspace here;
     const std::string walk = "model = 'fps'\ntape = '1-3 hold w'\n";
     here.write("a.replay.toml", walk);
+    here.write("c.replay.toml", walk);
     here.write("b.replay.toml",
                walk + "trace.columns = ['chain']\n[[expect]]\ncolumn = 'body.pos.y'\nmax = 9\n");
     for (const char* arguments : {"a.replay.toml --expect 'column=* finite=true'",
                                   "a.replay.toml --against-set crouch_speed=1", "b.replay.toml",
+                                  "b.replay.toml --expect 'column=body.pos.y max=9'",
+                                  "a.replay.toml c.replay.toml --expect 'column=body.pos.y max=9'",
                                   "a.replay.toml --update=false"}) {
         CHECK_THAT(here.failure(fmt::format("ticktape check {}", arguments)),
                    has("There is no golden"));
     }
-    CHECK(here.files().size() == 2);
+    CHECK(here.files().size() == 3);
+    here.run("ticktape check a.replay.toml --expect 'column=body.pos.y max=9'");
 }
 
 TEST_CASE("A comparison that cannot fail is refused") {

@@ -4,6 +4,7 @@
 // exactly rounded operations. No result depends on the order in which the shapes were given.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,6 +17,16 @@ namespace ticktape {
 struct Box {
     math::Vec3 min;
     math::Vec3 max;
+};
+
+struct RotatedBox {
+    Box box;
+    math::Vec3 degrees;  ///< It is turned about its centre: around z, then x, then y.
+};
+
+/// It has two sides and no inside.
+struct Triangle {
+    std::array<math::Vec3, 3> corners;
 };
 
 struct Sphere {
@@ -38,10 +49,12 @@ struct Shapes {
     std::optional<HeightField> height_field;
     std::vector<Box> boxes;
     std::vector<Sphere> spheres;
+    std::vector<RotatedBox> rotated_boxes{};
+    std::vector<Triangle> triangles{};  ///< Of all meshes.
 };
 
-/// Planes and the height field are ground. Boxes and spheres are obstacles.
-enum class Solids : std::uint8_t { ground, obstacles, all };
+/// Planes and the height field are ground. All else is an obstacle, and meshes are some of those.
+enum class Solids : std::uint8_t { ground, obstacles, all, meshes };
 
 /// An upright capsule: all within `radius` of the line from `base` up to `height` above it. With no
 /// height it is a sphere, and with no radius either, a point.
@@ -93,11 +106,15 @@ public:
     /// The height of the highest ground at (x, z), if the scene has ground.
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const;
 
-    /// In an order of the scene's own.
+    /// The height below which there is no solid: -infinity with ground, and infinity with nothing.
+    [[nodiscard]] double bottom() const;
+
+    /// In an order of the scene's own, and without triangles that are repeated or have no area.
     [[nodiscard]] const Shapes& shapes() const;
 
 private:
     class Index;
+    friend class SceneParts;
 
     std::shared_ptr<const Index> index_;
 };

@@ -13,6 +13,7 @@ struct Body {
     float radius = 0;         ///< More than 0.
     float height = 0;         ///< From the feet to the top. It counts as at least twice the radius.
     float anchor_height = 0;  ///< Of `position` above the feet.
+    float step_height = 0;    ///< Of the highest step that it walks up or down.
 };
 
 /// Holds no state between calls.
@@ -32,10 +33,6 @@ public:
     [[nodiscard]] float headroom(const Body& body, float growth) const;
 
 private:
-    bool push_out(Capsule& capsule) const;
-    void slide(Body& body, Capsule& capsule, math::Vec3d goal) const;
-    void keep_footing(Body& body, Capsule& capsule, double travelled) const;
-
     Scene scene_;
     double least_floor_normal_;  ///< The y of the steepest floor's normal.
     double steepest_gradient_;

@@ -1,35 +1,24 @@
 #include "run/loop/setup.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <ticktape/scene/scene.hpp>
 
 #include "base/spell.hpp"
 #include "run/scenario/choices.hpp"
+#include "scene/scene_parts.hpp"
 #include "sim/model/state_hash.hpp"
 
 namespace ticktape {
 namespace {
 
-/// It is stored in snapshots. A scene keeps its shapes in one order, however its file has them.
-Digest digest_of_scene(const Shapes& shapes) {
+/// It is stored in snapshots.
+Digest digest_of_scene(const Scene& scene) {
     Digest digest{1};
-    const auto add = [&digest](auto... numbers) {
-        ((digest = extend_chain(digest, Digest{canonical_bits(numbers)})), ...);
-    };
-    add(std::uint64_t{shapes.planes.size()}, std::uint64_t{shapes.boxes.size()},
-        std::uint64_t{shapes.spheres.size()});
-    std::for_each(shapes.planes.begin(), shapes.planes.end(), add);
-    for (const auto& [min, max] : shapes.boxes) {
-        add(min.x(), min.y(), min.z(), max.x(), max.y(), max.z());
-    }
-    for (const auto& [centre, radius] : shapes.spheres) {
-        add(centre.x(), centre.y(), centre.z(), radius);
-    }
-    if (const std::optional<HeightField>& field = shapes.height_field) {
-        add(field->x, field->z, field->spacing, std::uint64_t{field->columns});
-        std::for_each(field->heights.begin(), field->heights.end(), add);
-    }
+    SceneParts::digest(scene,
+                       [&](std::uint64_t word) { digest = extend_chain(digest, Digest{word}); });
     return digest;
 }
 
@@ -63,10 +52,17 @@ RunIdentity Setup::identity(Digest start) const {
     RunIdentity identity{std::string(model_.name),
                          rate_,
                          {},
-                         context_.scene ? digest_of_scene(context_.scene->shapes()) : Digest{},
+                         context_.scene ? digest_of_scene(*context_.scene) : Digest{},
                          start};
-    for (const Setting& setting : settings_) {
-        identity.parameters.emplace_back(setting.name, spelled(setting.value));
+    for (std::size_t i = 0; i < settings_.size(); ++i) {
+        const auto& parameter =
+            identity.parameters.emplace_back(settings_[i].name, spelled(settings_[i].value));
+        const auto has_that_value = [&](const Preset<Settings>& preset) {
+            return spelled(preset.params[i].value) == parameter.second;
+        };
+        if (std::ranges::none_of(model_.presets, has_that_value)) {
+            identity.changed_parameters.push_back(parameter);
+        }
     }
     return identity;
 }

@@ -157,7 +157,8 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      "Rename a recorded control, as in arrows=wasd or space=action.jump",
      [](Draft d, Given g) { d.input.remap.add(g.text); }, &a_recording},
 
-    {"scene", "scene", Group::scene, Type::input_file, "FILE", "Solids for bodies and cameras",
+    {"scene", "scene", Group::scene, Type::input_file, "FILE",
+     "Solids: a scene file, or an .obj, .gltf or .glb",
      [](Draft d, Given g) { d.scene = SceneRef(g.input()); }},
 
     {"grid", "grid", Group::circuit, Type::input_file, "FILE",

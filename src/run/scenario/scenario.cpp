@@ -57,6 +57,9 @@ FilesInUse files_of(const Scenario& scenario) {
             files.add_input(value.path());
         }
     }
+    for (const std::filesystem::path& path : scenario.scene.other_files()) {
+        files.add_input(path);
+    }
     files.add_input(companion_of_recording(scenario.input.recording.path));
     if (const std::optional<std::string>& command = scenario.plan.subject.command) {
         for (const std::string& word : possible_file_names(*command)) {

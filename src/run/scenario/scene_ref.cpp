@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <system_error>
 
-#include "scene/scene_file.hpp"
-
 namespace ticktape {
 
 std::shared_ptr<const Scene> SceneRef::get() const {
@@ -13,10 +11,21 @@ std::shared_ptr<const Scene> SceneRef::get() const {
         return nullptr;
     }
     const std::scoped_lock lock(shared_->mutex);
-    if (!shared_->scene) {
-        shared_->scene = read_scene(file_.open());
+    if (!shared_->loaded.scene) {
+        shared_->loaded = read_scene(file_.open());
     }
-    return shared_->scene;
+    return shared_->loaded.scene;
+}
+
+std::vector<std::filesystem::path> SceneRef::other_files() const {
+    try {
+        if (file_.is_pipe() || get() == nullptr) {
+            return {};
+        }
+        return shared_->loaded.other_files;
+    } catch (const Error&) {
+        return {};
+    }
 }
 
 void SceneCache::share(SceneRef& scene) {

@@ -6,12 +6,12 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "base/io/input_ref.hpp"
+#include "scene/formats/scene_file.hpp"
 
 namespace ticktape {
-
-class Scene;
 
 class SceneRef {
 public:
@@ -25,12 +25,16 @@ public:
     /// Null if there is none. Many threads may call it at once. Throws Error.
     [[nodiscard]] std::shared_ptr<const Scene> get() const;
 
+    /// The meshes and buffers that it refers to. None for a pipe, or if it cannot be read: an
+    /// outside program's scene may be in a format of its own.
+    [[nodiscard]] std::vector<std::filesystem::path> other_files() const;
+
 private:
     friend class SceneCache;
 
     struct Shared {
         std::mutex mutex;
-        std::shared_ptr<const Scene> scene;
+        LoadedScene loaded;
     };
 
     InputRef file_;

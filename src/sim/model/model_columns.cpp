@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -104,6 +105,14 @@ std::vector<Column> list_columns(const ModelType& model) {
     std::vector<Column> columns = LeafColumns(simulation->state(), &entities).take();
     entities.add_id_column(columns);
     append_columns(columns, simulation->computed_columns());
+    for (const Preset<Settings>& preset : std::span(model.presets).subspan(1)) {
+        for (Column& column : model.create(preset.params, {})->computed_columns()) {
+            if (column.kind == ColumnKind::invariant &&
+                find_named(columns, column.name) == nullptr) {
+                columns.push_back(std::move(column));
+            }
+        }
+    }
     append_columns(columns, digest_columns(model, digests));
     add_time_column(columns, nullptr);
     for (Column& column : columns) {
@@ -113,18 +122,13 @@ std::vector<Column> list_columns(const ModelType& model) {
     return {set.all().begin(), set.all().end()};
 }
 
-bool offers_invariants(const ModelType& model, bool has_scene) {
-    return std::ranges::any_of(list_columns(model), [&](const Column& column) {
-        return column.kind == ColumnKind::invariant && (has_scene || !column.needs_scene);
-    });
-}
-
 Column detail::column_of(const Invariant& invariant) {
     return {.name = invariant_column_name(invariant.name),
             .meaning = invariant.meaning,
             .read = [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; },
             .needs_scene = invariant.needs_scene,
-            .kind = ColumnKind::invariant};
+            .kind = ColumnKind::invariant,
+            .needs_full_name = invariant.needs_full_name};
 }
 
 }  // namespace ticktape

@@ -38,7 +38,4 @@ Grid* find_grid(Simulation& simulation);
 /// The model's own columns, to be listed. They cannot be read.
 std::vector<Column> list_columns(const ModelType& model);
 
-/// Whether the model has an invariant that could break.
-bool offers_invariants(const ModelType& model, bool has_scene);
-
 }  // namespace ticktape

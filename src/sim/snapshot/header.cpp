@@ -93,6 +93,11 @@ void require_same_run(const RunIdentity& saved, const RunIdentity& now, const Lo
         require_equal(printable(parameter.first), parameter.second,
                       own != now.parameters.end() ? own->second : "no such parameter");
     }
+    for (const auto& [name, value] : now.changed_parameters) {
+        if (std::ranges::count(saved.parameters, name, &NamedTexts::value_type::first) == 0) {
+            require_equal(name, "at its default", value);
+        }
+    }
     if (saved.scene != now.scene) {
         throw Error(where,
                     saved.scene == Digest{} ? "the snapshot was saved without a scene"

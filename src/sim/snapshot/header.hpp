@@ -16,6 +16,9 @@ struct RunIdentity {
     NamedTexts parameters;
     Digest scene{};  ///< 0 for none.
     Digest start{};  ///< The hash at tick 0.
+    /// Those that are at no preset's value. It is not stored: a snapshot that is older than a
+    /// parameter has its default.
+    NamedTexts changed_parameters{};
 };
 
 /// How much of a trace file was written before the snapshot's tick.

@@ -54,13 +54,6 @@ bool is_sound_trace(const fs::path& path, const TableOptions& options) {
     }
 }
 
-ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
-    ScenarioBuilder builder;
-    builder.add_file(replay);
-    builder.add_flags(options.overrides);
-    return builder.build(options.scenes.get());
-}
-
 class ReplayCheck {
 public:
     /// `pool` may be null.
@@ -113,13 +106,13 @@ public:
         CheckedRun again = start(ignore_warning);
         compare(again, &picture);
         const std::shared_ptr<const Scene> scene = scenario_.scene.get();
-        return picture.svg(scene ? &scene->shapes() : nullptr);
+        return picture.svg(scene.get());
     }
 
 private:
     /// A flag may be meant for a whole suite, so it does not excuse a model's replay whose golden
     /// is lost. An outside program is only ever named by flags, and may be judged by them too.
-    /// So may a replay that is named along with a rule: that is a question about it.
+    /// So may one replay that is named along with a rule or a column: that is a question about it.
     [[nodiscard]] bool needs_golden() const {
         const bool flags_count =
             plan_.subject.command && !reimplements_model(scenario_, options_.models);
@@ -130,7 +123,10 @@ private:
             return false;
         }
         const auto judges_it = [&](const Expectation& expectation) {
-            return counts(expectation.where) || (is_named_ && expectation.is_rule());
+            const bool is_blanket =
+                (expectation.columns + expectation.invariants).find_first_of("*?") !=
+                std::string::npos;
+            return counts(expectation.where) || (is_named_ && options_.is_alone && !is_blanket);
         };
         return criteria_.shapes_golden || std::ranges::none_of(criteria_.expectations, judges_it);
     }
@@ -261,6 +257,13 @@ CheckResult check_once(const SuiteEntry& entry, const CheckOptions& options, Pro
 }
 
 }  // namespace
+
+ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
+    ScenarioBuilder builder;
+    builder.add_file(replay);
+    builder.add_flags(options.overrides);
+    return builder.build(options.scenes.get());
+}
 
 CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {
     CheckResult result = check_once(entry, options, options.pool);

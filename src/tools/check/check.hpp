@@ -37,10 +37,14 @@ struct CheckOptions {
     std::vector<Override> overrides;
     DiffOptions comparison;  ///< Its tolerances come after a replay's own.
     bool update = false;
+    bool is_alone = false;  ///< Whether the suite has just one replay.
     std::shared_ptr<SceneCache> scenes =
         std::make_shared<SceneCache>();  ///< That the replays share.
     ProgramPool* pool = nullptr;  ///< Optional: where an outside program stays alive between them.
 };
+
+/// With the flags of `options`. Throws Error.
+ScenarioDraft load_replay(const std::filesystem::path& replay, const CheckOptions& options);
 
 /// Does not throw Error: bad input is a verdict too. Many may run at once.
 CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);

@@ -37,14 +37,14 @@ void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
     }
 }
 
-FilesInUse files_of_suite(const Suite& suite, std::span<const Override> overrides) {
+FilesInUse files_of_suite(const Suite& suite, const CheckOptions& options) {
     FilesInUse files;
     for (const SuiteEntry& entry : suite.entries) {
         files.add_input(entry.replay);
         files.add_input(golden_of(entry.replay));
         files.add_input(stored_golden_of(entry.replay));
         try {
-            files.add_inputs(files_of(load_scenario(entry.replay, overrides)));
+            files.add_inputs(files_of(load_replay(entry.replay, options)));
         } catch (const Error&) {
             continue;  // Its check will say what is wrong with it.
         }
@@ -72,6 +72,7 @@ SuiteResult check_suite(const SuiteRequest& request,
     if (options.update) {
         refuse_flags_that_shape_goldens(options.overrides);
     }
+    options.is_alone = suite.entries.size() == 1;
     if (request.jobs > 1 && suite.entries.size() > 1) {
         // The cores are busy with other replays.
         options.overrides.insert(options.overrides.begin(), {&option_for_flag("threads"), "1"});
@@ -80,7 +81,7 @@ SuiteResult check_suite(const SuiteRequest& request,
     // Only a file that is there already can be an input, and only then is the suite read twice.
     const bool replaces_a_file =
         std::filesystem::exists(request.junit) || std::filesystem::exists(request.report);
-    FilesInUse files = replaces_a_file ? files_of_suite(suite, options.overrides) : FilesInUse();
+    FilesInUse files = replaces_a_file ? files_of_suite(suite, options) : FilesInUse();
     const std::unique_ptr<Sink> junit = open_report(request.junit, files);
     const std::unique_ptr<Sink> report = open_report(request.report, files);
 

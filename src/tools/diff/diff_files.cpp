@@ -81,7 +81,7 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
     const std::shared_ptr<const Scene> scene = background.scene.get();
     ReportPage page;
     page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
-                     picture.svg(scene ? &scene->shapes() : nullptr));
+                     picture.svg(scene.get()));
     return page.html(
         difference.equal() ? "The traces agree" : "The traces differ: " + summarise(difference),
         difference.equal());

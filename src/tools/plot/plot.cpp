@@ -167,7 +167,7 @@ void plot_charts(const PlotRequest& request, TracePlotOptions options,
     }
 
     const std::shared_ptr<const Scene> solids = scene.get();
-    options.scene = solids ? &solids->shapes() : nullptr;
+    options.scene = solids.get();
     write_file(request.out, draw_tables(tables, options));
 }
 

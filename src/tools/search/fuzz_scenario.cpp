@@ -25,6 +25,25 @@ const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelTy
                                          : &choose_model(scenario, models);
 }
 
+/// The list that stands for every invariant which could break. It is empty if there is none.
+std::string all_invariants(const Scenario& scenario, const ModelType& model, bool is_varied) {
+    const Setup setup(scenario, scenario.plan.subject, model, choose_rate(scenario, {}), {});
+    std::string list;
+    for (const Column& column : setup.create()->computed_columns()) {
+        if (column.kind != ColumnKind::invariant || (column.needs_scene && !scenario.scene)) {
+            continue;
+        }
+        if (list.empty()) {
+            list = "*";
+        }
+        // With other parameters, the model may not have it.
+        if (column.needs_full_name && !is_varied) {
+            list += ',' + column.name.substr(invariant_column_name("").size());
+        }
+    }
+    return list;
+}
+
 ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
     ScenarioBuilder builder = gather_search(search);
     const Scenario given = builder.build();
@@ -36,10 +55,11 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
     }
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
-    const bool has_invariants =
-        !given.plan.subject.command && offers_invariants(*model, static_cast<bool>(given.scene));
+    const std::string invariants =
+        given.plan.subject.command ? "" : all_invariants(given, *model, !request.varied.empty());
+    const bool has_invariants = !invariants.empty();
     if (has_invariants) {
-        defaults.push_back({&option_for_flag("expect"), "invariant=*"});
+        defaults.push_back({&option_for_flag("expect"), "invariant=" + invariants});
     }
     builder.add_flags(defaults);
     request.on_default_criteria(has_invariants ? "finite values and the model's invariants"

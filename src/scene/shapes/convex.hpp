@@ -19,19 +19,15 @@ struct Nearest {
     Vec3d point;
 };
 
-inline bool is_nearer(const Nearest& a, const Nearest& b) {
-    return a.distance < b.distance;
+/// For a point outside the solid.
+inline Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point) {
+    const Vec3d away = from - surface_point;
+    const double distance = math::length(away);
+    return {distance, distance > 0 ? Vec3d(away / distance) : away, surface_point};
 }
 
-/// For a point outside the solid.
-Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point);
-
-Nearest nearest_on_plane(double height, const Vec3d& base);
-Nearest nearest_on_box(const Box& box, const Vec3d& base, double height);
-Nearest nearest_on_sphere(const Sphere& sphere, const Vec3d& base, double height);
-
-/// For ground, which only the base of a capsule can touch.
-Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& base);
+/// Stands for infinity in the bounds of ground.
+inline constexpr double beyond_any_float = 1e39;
 
 /// A gap this small counts as touching. It is well above the rounding errors of a sweep.
 inline double touching_gap(const Vec3d& base, const Vec3d& motion) {

@@ -1,23 +1,26 @@
 // A height field as convex pieces.
 #pragma once
 
-#include "scene/box_tree.hpp"
-#include "scene/convex.hpp"
+#include "scene/shapes/shape.hpp"
 
 namespace ticktape {
 
 /// Inside the lattice each triangle is a piece. Around it lies a ring of flat strips and corners
 /// that reach out without end, and each of those is a piece too.
-class Terrain {
+class Terrain final : public Shape {
 public:
-    explicit Terrain(HeightField field);
+    /// Throws Error if the field has no whole row or no spacing.
+    explicit Terrain(const HeightField& field);
 
     [[nodiscard]] double height(double x, double z) const;
 
-    /// The bounds of each piece.
-    [[nodiscard]] std::vector<Bounds> bounds() const;
+    [[nodiscard]] std::vector<Bounds> bounds() const override;
 
-    [[nodiscard]] Nearest nearest(std::uint32_t piece, const Vec3d& base) const;
+    /// Only the base of a capsule can touch ground.
+    [[nodiscard]] Nearest nearest(std::uint32_t piece, const Vec3d& base,
+                                  double height) const override;
+    void digest(const DigestWords& words) const override;
+    void draw(Drawing& drawing) const override;
 
 private:
     struct Piece {
@@ -32,7 +35,7 @@ private:
     [[nodiscard]] double height_at(std::int32_t column, std::int32_t row) const;
     [[nodiscard]] bool in_ring(const Piece& piece) const;
 
-    HeightField field_;
+    const HeightField& field_;
     std::int32_t columns_;
     std::int32_t rows_;
     std::vector<Piece> pieces_;

@@ -1,7 +1,8 @@
-#include "scene/scene_file.hpp"
+#include "scene/formats/scene_file.hpp"
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,8 @@
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "scene/formats/mesh_file.hpp"
+#include "scene/formats/placement.hpp"
 
 namespace ticktape {
 namespace {
@@ -20,7 +23,7 @@ class SceneReader {
 public:
     explicit SceneReader(InputFile file) : file_(std::move(file)) {}
 
-    Shapes read() {
+    LoadedScene read() {
         while (next_line()) {
             const Location start = file_.location();  // A height field reads on.
             blame(start, [this] { read_shape(); });
@@ -29,7 +32,7 @@ public:
             throw Error(file_.whole(), "the scene has no shapes",
                         "write at least a line like 'plane 0'");
         }
-        return std::move(shapes_);
+        return {std::make_shared<Scene>(std::move(shapes_)), std::move(other_files_)};
     }
 
 private:
@@ -37,12 +40,14 @@ private:
         std::string_view name;
         std::string_view arguments;
         void (SceneReader::*add)(Numbers);
+        bool has_more = false;  ///< Whether `add` reads the words after those.
     };
 
     /// Splits the next line that has more than a comment into `words_`.
     bool next_line() {
         while (const std::optional<std::string_view> line = file_.next_line()) {
-            line_ = line->substr(0, line->find('#'));
+            line_ = without_quoted(*line);
+            line_.resize(std::min(line_.size(), line_.find('#')));
             // Between semicolons, a comma is a decimal point. A comma alone would be ambiguous.
             const bool has_semicolons = line_.find(';') != std::string::npos;
             const bool commas_only = trim(line_).find_first_of(" \t") == std::string_view::npos;
@@ -62,12 +67,28 @@ private:
         return false;
     }
 
+    /// Moves a file's name in quotes to `quoted_`, and leaves one quotation mark in its place.
+    std::string without_quoted(std::string_view line) {
+        quoted_.clear();
+        const std::size_t open = line.find_first_of("\"#");
+        if (open == std::string_view::npos || line[open] == '#') {
+            return std::string(line);
+        }
+        const std::size_t close = line.find('"', open + 1);
+        if (close == std::string_view::npos) {
+            throw Error(file_.location(), "a quotation mark is not closed", "add the second");
+        }
+        quoted_ = line.substr(open + 1, close - open - 1);
+        return std::string(line.substr(0, open)).append(line.substr(close));
+    }
+
     void read_shape() {
         static constexpr auto kinds = std::to_array<Kind>({
             {"plane", "HEIGHT", &SceneReader::add_plane},
-            {"box", "X0 Y0 Z0 X1 Y1 Z1", &SceneReader::add_box},
+            {"box", "X0 Y0 Z0 X1 Y1 Z1", &SceneReader::add_box, true},
             {"sphere", "X Y Z RADIUS", &SceneReader::add_sphere},
             {"heightfield", "X Z SPACING COLUMNS ROWS", &SceneReader::add_height_field},
+            {"mesh", "", &SceneReader::add_mesh, true},
         });
         const Kind* const kind = find_named(kinds, words_.front());
         if (kind == nullptr) {
@@ -79,10 +100,10 @@ private:
         for (std::size_t i = 0; i < names.size() && i + 1 < words_.size(); ++i) {
             numbers.push_back(read_finite<float>(words_[i + 1], names[i]));
         }
-        if (words_.size() != names.size() + 1) {
-            throw Error(
-                fmt::format("the {} has {}", kind->name, count_of(words_.size() - 1, "number")),
-                fmt::format("write '{} {}'", kind->name, kind->arguments));
+        const std::size_t given = words_.size() - 1;
+        if (given < names.size() || (given > names.size() && !kind->has_more)) {
+            throw Error(fmt::format("the {} has {}", kind->name, count_of(given, "number")),
+                        fmt::format("write '{} {}'", kind->name, kind->arguments));
         }
         count_items(1);
         (this->*kind->add)(numbers);
@@ -107,7 +128,34 @@ private:
                             "write the minimum corner first");
             }
         }
-        shapes_.boxes.push_back({{n[0], n[1], n[2]}, {n[3], n[4], n[5]}});
+        const Box box{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+        const math::Vec3 degrees = read_rotation(std::span(words_).subspan(1 + n.size()));
+        if (degrees == math::Vec3::Zero()) {
+            shapes_.boxes.push_back(box);
+        } else {
+            shapes_.rotated_boxes.push_back({box, degrees});
+        }
+    }
+
+    void add_mesh(Numbers /*none*/) {
+        if (words_.size() < 2) {
+            throw Error("the mesh names no file", "write 'mesh FILE'");
+        }
+        std::string name(words_[1] == "\"" ? quoted_ : words_[1]);
+        std::ranges::replace(name, '\\', '/');
+        const std::filesystem::path path = folder_of_file(file_) / name;
+        if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+            throw Error("there is no file " + quote(path.string()),
+                        "give its path from the scene's folder, in quotes if it has a blank");
+        }
+        const Placement placement = read_placement(std::span(words_).subspan(2));
+        const auto [entry, is_new] = meshes_.try_emplace(path);
+        if (is_new) {
+            entry->second = read_mesh(InputFile(path));
+            other_files_.push_back(path);
+            std::ranges::copy(entry->second.other_files, std::back_inserter(other_files_));
+        }
+        place_triangles(entry->second.triangles, placement.transform(), shapes_.triangles);
     }
 
     void add_sphere(Numbers n) {
@@ -154,14 +202,24 @@ private:
     InputFile file_;
     std::string line_;
     std::vector<std::string_view> words_;
+    std::string quoted_;
+    std::map<std::filesystem::path, Mesh>
+        meshes_;  ///< Each is read once, however often it is used.
+    std::vector<std::filesystem::path> other_files_;
     Shapes shapes_;
     std::uint64_t items_ = 0;
 };
 
 }  // namespace
 
-std::shared_ptr<const Scene> read_scene(InputFile file) {
-    return std::make_shared<Scene>(SceneReader(std::move(file)).read());
+LoadedScene read_scene(InputFile file) {
+    if (!holds_mesh(file)) {
+        return SceneReader(std::move(file)).read();
+    }
+    Mesh mesh = read_mesh(std::move(file));
+    Shapes shapes;
+    shapes.triangles = std::move(mesh.triangles);
+    return {std::make_shared<Scene>(std::move(shapes)), std::move(mesh.other_files)};
 }
 
 }  // namespace ticktape

@@ -1,6 +1,7 @@
-#include "scene/terrain.hpp"
+#include "scene/shapes/terrain.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -14,6 +15,37 @@
 namespace ticktape {
 
 namespace {
+
+using math::cross;
+using math::dot;
+
+bool is_nearer(const Nearest& a, const Nearest& b) {
+    return a.distance < b.distance;
+}
+
+Nearest nearest_on_segment(const Vec3d& a, const Vec3d& b, const Vec3d& from) {
+    const Vec3d edge = b - a;
+    const double square = dot(edge, edge);
+    const double along = square > 0 ? std::clamp(dot(Vec3d(from - a), edge) / square, 0.0, 1.0) : 0;
+    return nearest_from(from, a + edge * along);
+}
+
+Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& base) {
+    const Vec3d face = cross<double>(b - a, c - a);
+    const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
+        return dot(cross<double>(to - from, base - from), face) >= 0;
+    };
+    const double area = math::length(face);
+    if (area > 0 && is_inside(a, b) && is_inside(b, c) && is_inside(c, a)) {
+        const Vec3d normal = face / area;
+        const double distance = dot(Vec3d(base - a), normal);
+        return {std::abs(distance), distance < 0 ? Vec3d(-normal) : normal,
+                base - normal * distance};
+    }
+    return std::min({nearest_on_segment(a, b, base), nearest_on_segment(b, c, base),
+                     nearest_on_segment(c, a, base)},
+                    is_nearer);
+}
 
 std::int32_t count_rows(const HeightField& field) {
     const std::size_t points = field.heights.size();
@@ -31,8 +63,8 @@ std::int32_t count_rows(const HeightField& field) {
 
 }  // namespace
 
-Terrain::Terrain(HeightField field)
-    : field_(std::move(field)),
+Terrain::Terrain(const HeightField& field)
+    : field_(field),
       columns_(static_cast<std::int32_t>(field_.columns)),
       rows_(count_rows(field_)) {
     for (std::int32_t row = -1; row < rows_; ++row) {
@@ -61,7 +93,6 @@ double Terrain::height(double x, double z) const {
 }
 
 std::vector<Bounds> Terrain::bounds() const {
-    constexpr double beyond_any_float = 1e39;
     std::vector<Bounds> all;
     all.reserve(pieces_.size());
     for (const Piece& piece : pieces_) {
@@ -75,7 +106,7 @@ std::vector<Bounds> Terrain::bounds() const {
     return all;
 }
 
-Nearest Terrain::nearest(std::uint32_t piece, const Vec3d& base) const {
+Nearest Terrain::nearest(std::uint32_t piece, const Vec3d& base, double /*height*/) const {
     const Piece& square = pieces_[piece];
     // Cutting an endless piece off just past `base` does not change its nearest point.
     const auto corner = [&](std::int32_t across, std::int32_t along) {
@@ -87,6 +118,16 @@ Nearest Terrain::nearest(std::uint32_t piece, const Vec3d& base) const {
     };
     return in_ring(square) ? std::min(triangle(false), triangle(true), is_nearer)
                            : triangle(square.upper);
+}
+
+void Terrain::digest(const DigestWords& words) const {
+    words.add_numbers(std::array{field_.x, field_.z, field_.spacing});
+    words.add_count(field_.columns);
+    words.add_numbers(field_.heights);
+}
+
+void Terrain::draw(Drawing& drawing) const {
+    drawing.hills(field_);
 }
 
 Vec3d Terrain::point(std::int32_t column, std::int32_t row, const Vec3d& from, double reach) const {

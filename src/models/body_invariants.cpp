@@ -1,0 +1,90 @@
+// A body is stuck if no simple plan takes it the escape distance from where it is: to hold a
+// direction for some seconds, while walking, jumping or crouching. Falling that far counts too.
+
+#include "models/body_invariants.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace ticktape {
+namespace {
+
+struct Heading {
+    std::int32_t right;
+    std::int32_t ahead;
+};
+
+constexpr auto headings =
+    std::to_array<Heading>({{0, 1}, {0, -1}, {1, 0}, {-1, 0}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}});
+
+constexpr float trial_dt = 1.0F / 60;
+constexpr std::int32_t trial_ticks = 300;
+
+/// In radii: how far the body is lifted to look for a clear way, so that its floor is not in it.
+constexpr double look_lift = 0.01;
+
+/// This settles nearly every tick, at the cost of a sweep or two.
+bool has_clear_way(const WalkingModel& model) {
+    const Body body = model.body();
+    const double base_height = body.radius * (1 + look_lift) - body.anchor_height;
+    const Capsule capsule{body.position.cast<double>() + math::Vec3d(0, base_height, 0),
+                          body.radius, std::max(0.0, body.height - 2.0 * body.radius)};
+    return std::ranges::any_of(headings, [&](const Heading& heading) {
+        const math::Vec3d way = math::normalized(math::Vec3d(heading.right, 0, heading.ahead));
+        return !model.scene.sweep(capsule, way * model.escape_distance);
+    });
+}
+
+bool escapes(const WalkingModel& model, const Heading& heading, std::optional<Key> key) {
+    Input input;
+    input.dt = trial_dt;
+    input.keys.set("w", heading.ahead > 0);
+    input.keys.set("s", heading.ahead < 0);
+    input.keys.set("d", heading.right > 0);
+    input.keys.set("a", heading.right < 0);
+    const math::Vec3 start = model.body().position;
+    const TrialStep step = model.start_trial();
+    for (std::int32_t tick = 0; tick < trial_ticks; ++tick) {
+        if (key) {
+            const bool lets_go = key == model.jump && tick % 2 == 1;
+            input.keys.set(*key, !lets_go);
+        }
+        math::Vec3 moved = step(input) - start;
+        moved.y() = std::min(0.0F, moved.y());
+        if (math::length(moved) >= model.escape_distance) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool can_get_away(const WalkingModel& model) {
+    const auto escapes_with = [&](std::optional<Key> key) {
+        return std::ranges::any_of(
+            headings, [&](const Heading& heading) { return escapes(model, heading, key); });
+    };
+    return has_clear_way(model) || escapes_with(std::nullopt) ||
+           (model.jump && escapes_with(model.jump)) || (model.crouch && escapes_with(model.crouch));
+}
+
+}  // namespace
+
+std::vector<Invariant> body_invariants(const WalkingModel& model) {
+    // Goldens and expectations with a glob may be older than these, but not if they have a mesh.
+    const bool needs_full_name = model.scene.shapes().triangles.empty();
+    const auto is_in_level = [model] {
+        const Body body = model.body();
+        return body.position.allFinite() &&
+               body.position.y() - body.anchor_height + body.height >= model.scene.bottom();
+    };
+    const auto is_free = [model] {
+        return model.body().position.allFinite() && can_get_away(model);
+    };
+    return {{"body_in_level", "the body has not fallen below every solid", is_in_level, true,
+             needs_full_name},
+            {"body_not_stuck", "the body can get body.escape_distance away", is_free, true,
+             needs_full_name}};
+}
+
+}  // namespace ticktape

@@ -1,0 +1,38 @@
+// What should hold of a body in a level. They are for expectations, and play no part in a step.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <ticktape/model/model.hpp>
+#include <ticktape/scene/walker.hpp>
+
+namespace ticktape {
+
+/// Steps a copy of a model's state, and returns where the body then is.
+using TrialStep = std::function<math::Vec3(const Input&)>;
+
+/// What the invariants need to know of a model whose body walks with w, a, s and d.
+struct WalkingModel {
+    Scene scene;
+    float escape_distance;
+    std::function<Body()> body;              ///< As it is now.
+    std::function<TrialStep()> start_trial;  ///< From the state as it is now.
+    std::optional<Key> jump{};
+    std::optional<Key> crouch{};
+};
+
+/// `body_in_level` and `body_not_stuck`.
+std::vector<Invariant> body_invariants(const WalkingModel& model);
+
+/// A trial of a model whose state has a `position`.
+template <class Model>
+TrialStep trial_of(const Model& model, const typename Model::State& state) {
+    return [&model, copy = state](const Input& input) mutable {
+        model.step(copy, input);
+        return copy.position;
+    };
+}
+
+}  // namespace ticktape

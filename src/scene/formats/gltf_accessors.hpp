@@ -1,0 +1,38 @@
+// The numbers in a glTF file's buffers.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "scene/formats/gltf_library.hpp"
+
+namespace ticktape {
+
+class GltfAccessors {
+public:
+    /// `model` must outlive it.
+    explicit GltfAccessors(const tinygltf::Model& model) : model_(model) {}
+
+    /// The elements of an accessor, `width` numbers each. Throws Error.
+    std::vector<double> read(int index, std::size_t width);
+
+private:
+    /// Where in a buffer view some elements are, and what they are like.
+    struct Layout {
+        int view;
+        std::size_t offset;  ///< Bytes.
+        std::size_t count;
+        std::size_t width;
+        int component_type;
+        bool is_normalized;
+    };
+
+    [[nodiscard]] std::vector<double> read_view(const Layout& layout) const;
+    void apply_sparse(const tinygltf::Accessor& accessor, Layout layout,
+                      std::vector<double>& numbers) const;
+
+    const tinygltf::Model& model_;
+    std::size_t elements_read_ = 0;  ///< A small file can name one accessor very often.
+};
+
+}  // namespace ticktape

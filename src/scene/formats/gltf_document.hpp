@@ -1,0 +1,37 @@
+// A glTF or GLB file with its buffers.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "base/io/input_file.hpp"
+#include "scene/formats/gltf_library.hpp"
+
+namespace ticktape {
+
+/// For a file that breaks the format's rules.
+Error damaged_gltf(std::string_view cause);
+
+/// Throws Error if there is none. `what` is the name of one.
+template <class Item>
+const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view what) {
+    if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+        throw damaged_gltf("there is no " + std::string(what) + ' ' + std::to_string(index));
+    }
+    return items[static_cast<std::size_t>(index)];
+}
+
+/// Throws Error if the extension changes what a mesh is, and is not one that is read.
+void require_known_extension(std::string_view name);
+
+struct GltfDocument {
+    tinygltf::Model model;
+    std::vector<std::filesystem::path> buffer_files;
+};
+
+/// Images are not read. Throws Error.
+GltfDocument load_gltf(InputFile& file);
+
+}  // namespace ticktape

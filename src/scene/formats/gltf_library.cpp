@@ -1,0 +1,7 @@
+// The library leaves these to its user.
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#define TINYGLTF_IMPLEMENTATION
+#include "scene/formats/gltf_library.hpp"

@@ -1,0 +1,67 @@
+// What every kind of solid has to provide.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <ticktape/scene/scene.hpp>
+
+#include "scene/box_tree.hpp"
+#include "scene/drawing.hpp"
+#include "scene/shapes/convex.hpp"
+
+namespace ticktape {
+
+/// Takes the words that a digest is made of. Snapshots store it, so no shape may change its words.
+class DigestWords {
+public:
+    explicit DigestWords(std::function<void(std::uint64_t)> take) : take_(std::move(take)) {}
+
+    void add_count(std::uint64_t count) const { take_(count); }
+    void add_numbers(std::span<const float> numbers) const;
+
+private:
+    std::function<void(std::uint64_t)> take_;
+};
+
+/// All of a scene's solids of one kind, as numbered convex pieces. Its constructor puts them in an
+/// order that does not depend on how they were given, and it then refers to them.
+class Shape {
+public:
+    virtual ~Shape() = default;
+
+    /// Of each piece.
+    [[nodiscard]] virtual std::vector<Bounds> bounds() const = 0;
+
+    /// To the line from `base` up to `height` above it.
+    [[nodiscard]] virtual Nearest nearest(std::uint32_t piece, const Vec3d& base,
+                                          double height) const = 0;
+
+    virtual void digest(const DigestWords& words) const = 0;
+    virtual void draw(Drawing& drawing) const = 0;
+
+    [[nodiscard]] virtual std::optional<Hit> sweep(std::uint32_t piece, const Capsule& capsule,
+                                                   const Vec3d& motion) const {
+        return sweep_convex(capsule, motion, [&](const Vec3d& base) {
+            return nearest(piece, base, capsule.height);
+        });
+    }
+};
+
+/// Sorts `items` by the array that `numbers_of` gives for each.
+template <class Item, class NumbersOf>
+void sort_by_numbers(std::vector<Item>& items, NumbersOf numbers_of) {
+    std::sort(items.begin(), items.end(),
+              [&](const Item& a, const Item& b) { return numbers_of(a) < numbers_of(b); });
+}
+
+/// Adding zero turns -0 into 0, so that equal shapes have equal bits.
+inline math::Vec3 without_minus_zero(const math::Vec3& v) {
+    return v.array() + 0.0F;
+}
+
+}  // namespace ticktape

@@ -1,0 +1,64 @@
+// What the parts of the walker share.
+#pragma once
+
+#include <ticktape/scene/scene.hpp>
+
+namespace ticktape::walking {
+
+using math::dot;
+using math::Vec3d;
+
+// The goldens depend on every number in this folder.
+
+/// The share of a motion that may point into a wall. With less, the rounding of a slide along a
+/// wall would block that slide. With more, a body would press into a second wall.
+inline constexpr double grazing_share = 1e-9;
+
+/// The squared sine below which two walls are parallel. Their crease then has only rounding for a
+/// direction.
+inline constexpr double parallel_square = 1e-12;
+
+/// In radii: how far the ground may fall away under a body that stands still. With less, rounding
+/// would make it hover, and with more it would be pulled off ledges.
+inline constexpr double resting_drop = 0.01;
+
+/// Rounding a position to binary32 can leave a body a little inside a solid. Less than this stays.
+inline constexpr double slack = 1e-7;
+
+/// The part of `v` that is level.
+inline Vec3d level(const Vec3d& v) {
+    return {v.x(), 0, v.z()};
+}
+
+/// A scene, and which of its surfaces a body can stand on.
+struct Surroundings {
+    const Scene& scene;
+    double least_floor_normal;  ///< The y of the steepest floor's normal.
+    double steepest_gradient;
+
+    [[nodiscard]] bool has_meshes() const { return !scene.shapes().triangles.empty(); }
+
+    [[nodiscard]] bool is_floor(const Vec3d& normal) const {
+        return normal.y() >= least_floor_normal;
+    }
+
+    /// Whether it faces up, and is too steep to stand on.
+    [[nodiscard]] bool is_bank(const Vec3d& normal) const {
+        return normal.y() > 0 && !is_floor(normal);
+    }
+
+    /// Whether two faces make a V or a slot, whose bottom is no steeper than a floor.
+    [[nodiscard]] bool is_gully(const Vec3d& a, const Vec3d& b) const;
+};
+
+/// A body in binary64, in the middle of a move.
+struct Walk {
+    Capsule capsule;
+    Vec3d velocity;
+    bool grounded = false;
+    bool met_wall = false;  ///< Whether it has run into anything but a floor.
+    bool met_bank = false;
+    bool met_crease = false;  ///< Whether it has run into two faces that are not parallel.
+};
+
+}  // namespace ticktape::walking
