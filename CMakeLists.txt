@@ -73,6 +73,16 @@ target_link_libraries(ticktape PUBLIC Eigen3::Eigen
 ticktape_own_target(ticktape)
 ticktape_compile_by_folder(ticktape)
 
+set(player_folder ${PROJECT_SOURCE_DIR}/src/view/player)
+set(player_source ${PROJECT_BINARY_DIR}/player_assets.cpp)
+file(GLOB player_files CONFIGURE_DEPENDS ${player_folder}/*.css ${player_folder}/*.html
+                                         ${player_folder}/script/*.js)
+add_custom_command(OUTPUT ${player_source}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${player_folder} -DOUTPUT=${player_source}
+            -P ${PROJECT_SOURCE_DIR}/cmake/TicktapePlayer.cmake
+    DEPENDS ${player_files} cmake/TicktapePlayer.cmake VERBATIM)
+target_sources(ticktape PRIVATE ${player_source})
+
 add_executable(ticktape_program src/main.cpp)
 add_executable(ticktape::program ALIAS ticktape_program)
 set_target_properties(ticktape_program PROPERTIES OUTPUT_NAME ticktape EXPORT_NAME program)

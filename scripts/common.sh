@@ -19,7 +19,9 @@ packages_of() {
     lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
     fuzz) echo clang-16 libclang-rt-16-dev ;;
     bare) echo debootstrap git ;;
-    browser) echo chromium ;;
+    node) echo nodejs npm ;;
+    browser) echo chromium fonts-dejavu-core ;;
+    blender) echo blender python3-numpy ;;
     lint) echo clang-16 clang-format-16 clang-tidy-22 python3 flake8 mypy shellcheck git ;;
     esac
 }
@@ -58,6 +60,15 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends $(missing_packages "$@"); } >&2 </dev/null; then
         echo "That failed. Install those packages as root, then run this again." >&2
         exit 2
+    fi
+}
+
+# Node 18 or newer, and in node_modules what package-lock.json lists.
+install_node_tools() {
+    command -v npm >/dev/null || install_packages node
+    if ! cmp -s "$root/package-lock.json" "$root/node_modules/.installed"; then
+        (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund) >&2
+        cp "$root/package-lock.json" "$root/node_modules/.installed"
     fi
 }
 

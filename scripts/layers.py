@@ -8,8 +8,9 @@ from pathlib import Path
 # The folder of src that each public header belongs to.
 PUBLIC = {
     "cell.hpp": "base", "error.hpp": "base", "geometry.hpp": "base", "value.hpp": "base",
-    "math": "base", "input": "input", "scene": "scene", "table": "table",
-    "wireworld": "wireworld", "model": "sim", "trace": "sim", "cli.hpp": "cli",
+    "appearance.hpp": "base", "math": "base", "input": "input", "scene": "scene",
+    "table": "table", "wireworld": "wireworld", "model": "sim", "trace": "sim",
+    "cli.hpp": "cli",
 }
 
 # What each folder may include besides itself: whole folders, or headers by how their names start.
@@ -29,8 +30,9 @@ ALLOWED: dict[str, list[str]] = {
     "verify": ["base", "table"],
     "view": ["base", "table", "scene", "verify"],
     "run": ["base", "input", "scene", "table", "sim", "verify", "circuit/circuit.hpp"],
-    "tools": LIBRARY,
-    "cli": LIBRARY + ["tools"],
+    "playback": LIBRARY,
+    "tools": LIBRARY + ["playback"],
+    "cli": LIBRARY + ["playback", "tools"],
 }
 
 

@@ -45,6 +45,8 @@ def read_batches(build: Path) -> list[Batch]:
         flags = tuple(word for before, word in zip(words, words[1:])
                       if word.startswith(("-D", "-I", "-std=", "-isystem")) or before == "-isystem")
         for file in sources_in(Path(entry["file"])):
+            if file.is_relative_to(build.resolve()):
+                continue  # The build wrote it.
             # A file that defines macros may change the meaning of the files after it.
             group = file.parts if "#define" in file.read_text() else subject_of(file)
             groups[group, flags].append(file)

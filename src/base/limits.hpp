@@ -58,4 +58,11 @@ inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within ea
 inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
 
+// Of the player page and of glTF.
+inline constexpr std::size_t page_bytes = 9'900'000;
+inline constexpr std::size_t played_bytes = 256 * mebibyte;  ///< Of the frames, in memory.
+inline constexpr std::size_t played_columns = 256;
+inline constexpr std::size_t played_word_bytes = 256;
+inline constexpr std::uint64_t played_cells = 2'000'000;  ///< Of a grid.
+
 }  // namespace ticktape::limits

@@ -147,6 +147,13 @@ std::vector<Invariant> Act::invariants(const State& state) const {
     return all;
 }
 
+Appearance Act::appearance() const {
+    return {.is_left_handed = true,
+            .body_radius = params_.body_radius,
+            .body_height = params_.body_height,
+            .anchor_height = params_.body_height / 2};
+}
+
 void Act::move_body(State& state, float dt) const {
     if (!params_.collide) {
         state.position += state.velocity * dt;

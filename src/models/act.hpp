@@ -134,6 +134,7 @@ public:
     void start(State& state) const;
     void step(State& state, const Input& input) const;
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
+    [[nodiscard]] Appearance appearance() const;
 
 private:
     void move_body(State& state, float dt) const;

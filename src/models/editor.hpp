@@ -114,6 +114,7 @@ public:
     void start(State& state) const;
     void step(State& state, const Input& input) const;
     static std::vector<Invariant> invariants(const State& state);
+    [[nodiscard]] Appearance appearance() const { return {.fov = params_.fov}; }
 
 private:
     void pan(State& state, const Vec2& drag) const;

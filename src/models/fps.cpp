@@ -101,6 +101,11 @@ std::vector<Invariant> Fps::invariants(const State& state) const {
     return all;
 }
 
+Appearance Fps::appearance() const {
+    return {.body_radius = params_.body_radius,
+            .body_height = params_.base_height + params_.stand_height + params_.forehead};
+}
+
 void Fps::look(State& state, const Input& input) const {
     state.yaw -= input.mouse_dx * params_.sensitivity;
     // The original measures the angle from the heading to each pole. The heading is always level,

@@ -173,6 +173,7 @@ public:
     void start(State& state) const;
     void step(State& state, const Input& input) const;
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
+    [[nodiscard]] Appearance appearance() const;
 
 private:
     /// The input of one tick, decoded.

@@ -76,6 +76,7 @@ public:
     void start(State& state) const;
     void step(State& state, const Input& input) const;
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
+    [[nodiscard]] static Appearance appearance() { return {.is_left_handed = true}; }
 
 private:
     void tilt(State& state, float degrees) const;

@@ -10,16 +10,6 @@ namespace {
 
 constexpr std::size_t most_paths = 4;
 
-bool names_a_position(std::string_view stem) {
-    const std::string name = to_lower(without_separator(stem));
-    constexpr std::array endings = {"pos",     "position", "location", "origin",  "eye",
-                                    "player",  "camera",   "cam",      "body",    "bodies",
-                                    "players", "units",    "entities", "objects", "actors"};
-    return name.empty() || name == "p" ||
-           std::any_of(endings.begin(), endings.end(),
-                       [&](const char* end) { return name.ends_with(end); });
-}
-
 }  // namespace
 
 std::vector<PathColumns> find_paths(std::span<const std::string> columns) {
@@ -45,6 +35,16 @@ std::vector<PathColumns> find_paths(std::span<const std::string> columns) {
         }
     }
     return paths;
+}
+
+bool names_a_position(std::string_view stem) {
+    const std::string name = to_lower(without_separator(stem));
+    constexpr std::array endings = {"pos",     "position", "location", "origin",  "eye",
+                                    "player",  "camera",   "cam",      "body",    "bodies",
+                                    "players", "units",    "entities", "objects", "actors"};
+    return name.empty() || name == "p" ||
+           std::any_of(endings.begin(), endings.end(),
+                       [&](const char* end) { return name.ends_with(end); });
 }
 
 std::optional<std::string_view> stem_of(std::string_view column, std::string_view parts) {

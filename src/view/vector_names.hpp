@@ -21,6 +21,9 @@ struct PathColumns {
 /// with `pos.1`.
 std::vector<PathColumns> find_paths(std::span<const std::string> columns);
 
+/// Whether a vector of that name is where something is.
+bool names_a_position(std::string_view stem);
+
 /// `pos.` for `pos.x`, `pos_` for `pos_x` and `pos` for `posX`; nothing unless its last character
 /// is one of `parts`, and is set off like that.
 std::optional<std::string_view> stem_of(std::string_view column, std::string_view parts);

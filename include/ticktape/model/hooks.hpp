@@ -1,12 +1,14 @@
 // Telling a model that lacks a hook from one that has it with the wrong signature.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 
+#include <ticktape/appearance.hpp>
 #include <ticktape/model/fields.hpp>
 
 namespace ticktape::detail {
@@ -39,6 +41,10 @@ concept HasInvariants =
     requires(Model model, typename Model::State state) { model.invariants(state); };
 template <class Model>
 concept HasWindow = requires(Model model, typename Model::State state) { model.window(state); };
+template <class Model>
+concept HasAppearance = requires(Model model) {
+    { model.appearance() } -> std::same_as<Appearance>;
+};
 template <class Model>
 concept HasPresets = requires { Model::presets(); };
 

@@ -17,7 +17,10 @@
 //     std::vector<Invariant> invariants(const State&); // for expectations and `fuzz`
 //     Window window(const State&);                     // what `plot` draws in place of the grid
 //
-// A public function of one of those names with another signature does not compile.
+// A public function of one of those names with another signature does not compile. For the
+// player page and glTF, a model may also have
+//
+//     Appearance appearance();                         // its handedness, body and field of view
 //
 // A State without fields() is opaque, and may hold anything, such as a physics engine's world. Its
 // model has the first of these, and the other two if it is to have snapshots:
@@ -37,6 +40,7 @@
 #include <span>
 #include <utility>
 
+#include <ticktape/appearance.hpp>
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>
@@ -122,6 +126,7 @@ public:
     [[nodiscard]] virtual std::vector<Column> computed_columns() = 0;
     [[nodiscard]] virtual std::optional<Window> window() = 0;
 
+    [[nodiscard]] virtual Appearance appearance() { return {}; }
     [[nodiscard]] virtual bool is_opaque() const { return false; }
     [[nodiscard]] virtual bool can_save() const { return true; }
 
@@ -192,6 +197,14 @@ public:
             return model_.window(state_);
         } else {
             return std::nullopt;
+        }
+    }
+
+    Appearance appearance() override {
+        if constexpr (HasAppearance<Model>) {
+            return model_.appearance();
+        } else {
+            return {};
         }
     }
 

@@ -7,6 +7,7 @@
 #include "base/environment.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
+#include "cli/commands/space_flags.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/check/ci_reports.hpp"
 
@@ -74,6 +75,7 @@ ExitCode do_check(const Invocation& invocation) {
                                .options = {invocation.models(),
                                            {overrides.begin(), overrides.end()},
                                            invocation.comparison(),
+                                           space_of(invocation),
                                            invocation.has("--update")},
                                .junit = invocation.value("--junit"),
                                .report = invocation.value("--report"),
@@ -104,7 +106,9 @@ Command check_command() {
         {"--shard", Arity::optional, "I/N", "Only the I-th of N equal parts, from 1"},
         jobs_flag(),
         output_flag("--junit", "Also write the results as JUnit XML"),
-        output_flag("--report", "Also write an HTML page with charts"),
+        output_flag("--report", "Also write an HTML page that charts and plays the failures"),
+        up_flag(),
+        left_handed_flag(),
         json_flag(),
     });
     arguments.with_tolerances().with_other_groups();

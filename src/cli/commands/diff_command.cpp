@@ -7,6 +7,7 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
+#include "cli/commands/space_flags.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/diff/diff_files.hpp"
 
@@ -46,7 +47,9 @@ ExitCode do_diff(const Invocation& invocation) {
                     .overrides = invocation.overrides(),
                     .report = invocation.value("--report"),
                     .most_listed = invocation.has("--all") ? SIZE_MAX : screenful_of_columns,
-                    .warn = print_warning});
+                    .warn = print_warning,
+                    .models = invocation.models(),
+                    .space = space_of(invocation)});
     print(invocation.has("--json") ? to_json(result.vote) : result.text);
     return success_if(result.vote.difference.equal());
 }
@@ -63,7 +66,9 @@ Command diff_command() {
          "B's keys are N later than A's; with more traces, a list"},
         {"--rename", Arity::any, "A=B", "Column A of the first trace is B in the second"},
         input_flag("--input", "A recording or replay, to show what was pressed"),
-        output_flag("--report", "Also write an HTML page with charts"),
+        output_flag("--report", "Also write an HTML page that charts and plays both"),
+        up_flag(),
+        left_handed_flag(),
         {"--all", Arity::none, "", "List every column and entity that differs"},
         json_flag(),
     });

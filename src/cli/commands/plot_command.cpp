@@ -1,4 +1,5 @@
 #include "cli/commands/command.hpp"
+#include "cli/commands/space_flags.hpp"
 #include "cli/output/progress_bar.hpp"
 #include "tools/plot/plot.hpp"
 
@@ -9,17 +10,24 @@ ExitCode do_plot(const Invocation& invocation) {
     const PlotRequest request{invocation.values("FILE"), invocation.overrides(),
                               invocation.value("-o,--output")};
     const PictureKind kind = picture_kind_of(request.out);
-    if (kind == PictureKind::charts) {
+    const bool moves = kind == PictureKind::page || kind == PictureKind::gltf;
+    if (!moves) {
+        invocation.refuse({"--up", "--left-handed"}, "that is for .html and .glb");
+    }
+    if (moves || kind == PictureKind::charts) {
         invocation.refuse({"--scale", "--crop", "--fps"},
                           "that is for a grid, drawn as .png or .gif");
-        plot_charts(
-            request,
-            {invocation.value("--key"), invocation.list("--columns"), invocation.list("--path")},
-            invocation.models(), print_warning);
+        const TracePlotOptions options{invocation.value("--key"), invocation.list("--columns"),
+                                       invocation.list("--path")};
+        if (moves) {
+            plot_motion(request, options, space_of(invocation), invocation.models(), print_warning);
+        } else {
+            plot_charts(request, options, invocation.models(), print_warning);
+        }
         return ExitCode::success;
     }
 
-    invocation.refuse({"--key", "--path"}, "that is for a trace, drawn as .svg");
+    invocation.refuse({"--key", "--path"}, "that is for a trace, drawn as .svg, .html or .glb");
     GridPlotOptions options{kind == PictureKind::animation, invocation.read("--crop", read_crop),
                             invocation.read("--scale", read_scale)};
     options.frames_per_second =
@@ -34,12 +42,15 @@ ExitCode do_plot(const Invocation& invocation) {
 Command plot_command() {
     ArgumentList arguments({
         {"FILE", Arity::at_least_one, "",
-         "A trace, replay, recording or pattern; two overlay in SVG"},
+         "A trace, replay, recording or pattern; a second is laid over it"},
         {"-o,--output", Arity::required, "FILE",
-         "An .svg of the trace, a .png of the last grid, or a .gif of the grids",
+         "An .html page that plays it, .svg charts, a .glb animation, or a .png or .gif of a grid",
          ValueType::output_file},
         {"--key", Arity::optional, "COLUMN", "The trace's time (default tick)"},
-        {"--path", Arity::optional, "X,Y", "The two columns to draw as a path"},
+        {"--path", Arity::optional, "X,Y",
+         "The columns to draw as a path; .html and .glb also take X,Y,Z"},
+        up_flag(),
+        left_handed_flag(),
         {"--scale", Arity::optional, "N", "Pixels a cell, such as 8 or 1/4"},
         {"--crop", Arity::optional, "X,Y,W,H", "The cells to draw; for a window, its pixels"},
         {"--fps", Arity::optional, "N", "Frames a second (default 10)"},
@@ -47,7 +58,8 @@ Command plot_command() {
     arguments
         .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
-    return {"plot", "Draw a trace or a grid",
+    return {"plot", "Draw or play a run, a trace or a grid",
+            "  ticktape plot walk.replay.toml walk.trace.csv -o walk.html\n"
             "  ticktape plot before.csv after.csv --columns body.pos -o both.svg\n"
             "  ticktape plot primes.mc --ticks 1e6 -o primes.png\n"
             "  ticktape plot replays/wireworld/xor.replay.toml --scale 12 -o xor.gif",

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] Table& table() { return run_; }
 
-    [[nodiscard]] const Subject& subject() const { return *subject_; }
+    [[nodiscard]] Subject& subject() const { return *subject_; }
 
     /// The table as a CSV file of that name, which is made as it is read. The run must outlive it.
     [[nodiscard]] InputFile as_file(std::string name);

@@ -82,6 +82,7 @@ public:
     std::size_t count_rows() override { return inner_->count_rows(); }
     [[nodiscard]] InputFeed& feed() override { return inner_->feed(); }
     [[nodiscard]] std::uint64_t tick() const override { return inner_->tick(); }
+    [[nodiscard]] const Grid* grid() const override { return inner_->grid(); }
     void finish() override { inner_->finish(); }
     [[nodiscard]] bool shows_start() const override { return inner_->shows_start(); }
     void require_start() override { inner_->require_start(); }

@@ -56,8 +56,7 @@ public:
     [[nodiscard]] Simulation& simulation() { return *simulation_; }
     [[nodiscard]] Digest hash() { return digests_->hash(); }
 
-    /// Null if the model has none.
-    [[nodiscard]] const Grid* grid() const { return circuit_.grid(); }
+    [[nodiscard]] const Grid* grid() const override { return circuit_.grid(); }
 
 private:
     void load_snapshot(const Resume& resume);

@@ -39,7 +39,10 @@ Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, dou
         const double share = square > 0 ? dot(Vec3d(point - from), direction) / square : 0;
         return Vec3d(from + edge * std::clamp(share, 0.0, 1.0));
     };
-    // That is where they are nearest seen from above, unless it is past an end of the line.
+    if (std::max(from.y(), to.y()) <= base.y()) {
+        return along_to(base, edge);
+    }
+    // It is where they are nearest seen from above, unless it is past an end of the line.
     Vec3d point = along_to(base, {edge.x(), 0, edge.z()});
     const double level = std::clamp(point.y(), base.y(), base.y() + height);
     if (level != point.y()) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "playback/played_tables.hpp"
 #include "run/criteria/checked_run.hpp"
 #include "tools/check/suite.hpp"
 #include "verify/diff/diff.hpp"
@@ -36,6 +37,7 @@ struct CheckOptions {
     std::span<const ModelType> models;
     std::vector<Override> overrides;
     DiffOptions comparison;  ///< Its tolerances come after a replay's own.
+    TraceSpace space{};      ///< For the report.
     bool update = false;
     bool is_alone = false;  ///< Whether the suite has just one replay.
     std::shared_ptr<SceneCache> scenes =

@@ -10,6 +10,7 @@
 #include "base/markup.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "tools/check/check_player.hpp"
 #include "view/report_page.hpp"
 
 namespace ticktape {
@@ -113,8 +114,14 @@ std::string html_report(std::span<const CheckResult> results,
         if (!result.ok()) {
             const bool pictured = result.verdict == Verdict::failed && result.difference &&
                                   page.has_room_for_picture();
+            const bool is_played = result.verdict == Verdict::failed &&
+                                   (result.difference || !result.violations.empty());
+            const MakePlayer player = [&](std::size_t most_bytes) {
+                return player_of_check(result, options, most_bytes);
+            };
             page.add_section(result.replay.generic_string(), result.detail,
-                             pictured ? picture_of_check(result, options) : "");
+                             pictured ? picture_of_check(result, options) : "",
+                             is_played ? player : nullptr);
         } else if (++listed <= 1000) {
             others += result.replay.generic_string() +
                       (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';

@@ -1,6 +1,7 @@
 #include "tools/diff/diff_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
@@ -12,10 +13,14 @@
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "playback/failure_marks.hpp"
+#include "playback/played_tables.hpp"
 #include "run/scenario/input_context.hpp"
 #include "run/scenario/scenario_builder.hpp"
+#include "table/files/file_table.hpp"
 #include "verify/diff/line_up.hpp"
 #include "view/diff_picture.hpp"
+#include "view/player/player.hpp"
 #include "view/report_page.hpp"
 
 namespace ticktape {
@@ -71,17 +76,39 @@ std::vector<Peer> open_peers(const DiffRequest& request) {
     return peers;
 }
 
+/// It is empty for traces that can be compared but not played, as when their keys are words.
+std::string diff_player(const Vote& vote, std::span<const Peer> peers, const Scenario& background,
+                        const StageOptions& stage, std::size_t most_bytes) {
+    try {
+        const auto open = [&](std::size_t side) {
+            return FileTable(peers[vote.shown[side]].source.another(), vote.options.table_of(side));
+        };
+        FileTable a = open(0);
+        FileTable b = open(1);
+        std::array tables = {played_file(a, vote.difference.names[0], background),
+                             played_file(b, vote.difference.names[1], background)};
+        tables[1].input = nullptr;
+        tables[1].renames = vote.options.table.renames;
+        return player_element(read_frames(tables, options_for_report(marks_of(vote.difference))),
+                              stage, most_bytes);
+    } catch (const Error&) {
+        return "";
+    }
+}
+
 std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
-                      const Scenario& background) {
+                      const Scenario& background, const StageOptions& stage) {
     const Vote& vote = result.vote;
     const Difference& difference = vote.difference;
     DiffPicture picture(difference);
     diff_traces(peers[vote.shown[0]].source.another(), peers[vote.shown[1]].source.another(),
                 vote.options, {}, &picture);
-    const std::shared_ptr<const Scene> scene = background.scene.get();
+    const MakePlayer player = [&](std::size_t most_bytes) {
+        return diff_player(vote, peers, background, stage, most_bytes);
+    };
     ReportPage page;
     page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
-                     picture.svg(scene.get()));
+                     picture.svg(stage.scene), difference.equal() ? nullptr : player);
     return page.html(
         difference.equal() ? "The traces agree" : "The traces differ: " + summarise(difference),
         difference.equal());
@@ -126,7 +153,8 @@ DiffResult diff_files(const DiffRequest& request) {
                   describe(difference, request.most_listed) +
                   describe_input_at(difference, background);
     if (report) {
-        report->write(diff_page(result, peers, background));
+        report->write(diff_page(result, peers, background,
+                                stage_of(background, request.models, request.space)));
         report->finish();
     }
     return result;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "playback/played_tables.hpp"
 #include "run/scenario/options.hpp"
 #include "verify/diff/vote.hpp"
 
@@ -21,6 +22,8 @@ struct DiffRequest {
     std::filesystem::path report;         ///< Empty if no page is wanted.
     std::size_t most_listed = screenful_of_columns;
     Warn warn;
+    std::span<const ModelType> models{};  ///< For how a replay that is the input looks.
+    TraceSpace space{};
 };
 
 struct DiffResult {

@@ -12,32 +12,16 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
-#include "run/criteria/checked_run.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
-#include "run/scenario/scenario_input.hpp"
 #include "table/copy_table.hpp"
 #include "table/files/file_table.hpp"
+#include "tools/plot/plot_sources.hpp"
 #include "verify/diff/diff.hpp"
 #include "view/reduced_trace.hpp"
 
 namespace ticktape {
 namespace {
-
-void refuse_flags_of_runs(std::span<const Override> overrides) {
-    for (const Override& given : overrides) {
-        const OptionGroup group = given.option->group;
-        if (group != OptionGroup::columns && group != OptionGroup::scene &&
-            group != OptionGroup::table) {
-            throw Error(given.where(), "a trace is drawn as it is, and not run",
-                        "leave it out, or give the replay");
-        }
-    }
-}
-
-bool have_same_ticks(const Scenario& a, const Scenario& b) {
-    return rate_of_run(a) == rate_of_run(b) && a.input.is_uneven() == b.input.is_uneven();
-}
 
 /// Two tables with entities, kept so that they can be compared before they are drawn.
 class ComparedTables {
@@ -107,67 +91,25 @@ PictureKind picture_kind_of(const std::filesystem::path& path) {
     if (extension == ".gif") {
         return PictureKind::animation;
     }
+    if (extension == ".html" || extension == ".htm") {
+        return PictureKind::page;
+    }
+    if (extension == ".glb") {
+        return PictureKind::gltf;
+    }
     throw Error({path.string()}, "the extension names no picture format",
-                "use .svg for a trace, and .png or .gif for a grid");
+                "use .html, .svg or .glb for a run, and .png or .gif for a grid");
 }
 
 void plot_charts(const PlotRequest& request, TracePlotOptions options,
                  std::span<const ModelType> models, const Warn& warn) {
-    if (request.files.size() > 2) {
-        throw Error("more than two traces cannot be told apart", "give one or two");
-    }
-    const Scenario flags = scenario_of_flags(request.overrides);
-    FilesInUse files = files_of(flags);
-    for (const std::string& path : request.files) {
-        files.add_input(path);
-    }
-    files.require_unused(request.out);
-
-    TableOptions reading = flags.plan.table;
-    if (!options.key.empty()) {
-        reading.key = blame({"--key"}, [&] { return read_key_list(options.key); });
-        options.key = reading.key.front();
-    }
-    SceneRef scene = flags.scene;
-    std::deque<FileTable> traces;
-    std::vector<std::unique_ptr<Scenario>> scenarios;
+    PlotSources sources(request, options.key, models, warn);
     std::vector<Table*> tables;
-    for (const std::string& path : request.files) {
-        InputFile file(path);
-        if (holds_trace(file, reading, MixedCsv::trace)) {
-            tables.push_back(&traces.emplace_back(std::move(file), reading));
-            if (const std::string& doubt = traces.back().doubt(); !doubt.empty()) {
-                warn({}, doubt);
-            }
-            continue;
-        }
-        const Scenario& scenario = *scenarios.emplace_back(std::make_unique<Scenario>(
-            load_without_trace_choice(path, std::move(file), request.overrides)));
-        files_of(scenario).require_unused(request.out);
-        if (!scene || flags.scene) {
-            scene = scenario.scene;
-        }
-        tables.push_back(nullptr);
+    for (PlotSources::Side& side : sources.sides()) {
+        tables.push_back(&side.table());
     }
-    if (options.key.empty() && scenarios.size() == 2 &&
-        !have_same_ticks(*scenarios[0], *scenarios[1])) {
-        options.key = time_column_name;
-    }
-    std::deque<CheckedRun> runs;
-    for (const std::unique_ptr<Scenario>& scenario : scenarios) {
-        RunPlan plan = scenario->plan;
-        plan.columns.has_time = equal_ignoring_case(options.key, time_column_name);
-        *std::ranges::find(tables, nullptr) =
-            &runs.emplace_back(*scenario, plan, std::span<const Expectation>(), models, warn)
-                 .table();
-    }
-
-    if (runs.empty()) {
-        refuse_flags_of_runs(request.overrides);
-    }
-
-    const std::shared_ptr<const Scene> solids = scene.get();
-    options.scene = solids.get();
+    options.key = sources.key();
+    options.scene = sources.background().scene.get().get();
     write_file(request.out, draw_tables(tables, options));
 }
 

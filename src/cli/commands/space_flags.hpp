@@ -1,0 +1,25 @@
+// The flags that say what a trace's positions mean, for the commands that draw it in space.
+#pragma once
+
+#include "cli/parsing/invocation.hpp"
+#include "playback/played_tables.hpp"
+
+namespace ticktape {
+
+inline Argument up_flag() {
+    return {"--up", Arity::optional, "AXIS",
+            "The way that is up: y (default), z, or -y as on a screen"};
+}
+
+inline Argument left_handed_flag() {
+    return {"--left-handed", Arity::none, "",
+            "The trace's space is left-handed, as in Unity and Unreal"};
+}
+
+/// Throws Error.
+inline TraceSpace space_of(const Invocation& invocation) {
+    return {invocation.read("--up", read_up_axis).value_or(UpAxis::y),
+            invocation.has("--left-handed")};
+}
+
+}  // namespace ticktape

@@ -1,0 +1,65 @@
+#include "playback/failure_marks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.hpp"
+
+namespace ticktape {
+
+std::vector<FrameMark> marks_of(const Difference& difference) {
+    constexpr std::size_t most_columns = 3;
+    std::vector<std::string> columns;
+    for (const CellDifference& cell : difference.first_cells) {
+        if (columns.size() < most_columns) {
+            columns.push_back(cell.column);
+        }
+    }
+    std::vector<FrameMark> marks;
+    const auto mark = [&](const std::string& what, const RowKey& key) {
+        if (const std::optional<double> position = key.moment.position()) {
+            marks.push_back({*position, what + difference.where(key), key.entity, columns});
+        }
+    };
+    if (!difference.partings.empty()) {
+        mark("First difference: ", difference.partings.front().key);
+    }
+    for (const Cause& cause : difference.causes) {
+        if (cause.at && (cause.kind == CauseKind::nan || cause.kind == CauseKind::divergence)) {
+            mark(cause.kind == CauseKind::nan ? "NaN: " : "Divergence: ", *cause.at);
+        }
+    }
+    for (std::size_t side = 0; side < 2 && marks.empty(); ++side) {
+        if (difference.only_in[side].rows > 0) {
+            mark("Only in " + difference.labels[side] + ": ", difference.only_in[side].first);
+        }
+    }
+    return marks;
+}
+
+std::vector<FrameMark> marks_of(std::span<const Violation> violations) {
+    constexpr std::size_t most_marks = 32;
+    std::vector<FrameMark> marks;
+    for (const Violation& violation : violations) {
+        if (violation.kind != ViolationKind::wrong_value || marks.size() == most_marks) {
+            continue;
+        }
+        FrameMark& mark = marks.emplace_back(
+            FrameMark{static_cast<double>(violation.tick), describe(violation), violation.entity});
+        if (!violation.is_of_rule) {
+            mark.columns.push_back(violation.column);
+        }
+        for (const auto& part : violation.parts) {
+            mark.columns.push_back(part.first);
+        }
+    }
+    return marks;
+}
+
+FrameOptions options_for_report(std::vector<FrameMark> marks) {
+    constexpr std::size_t most_bytes = 32 * limits::mebibyte;
+    constexpr std::size_t most_entities = 400;
+    return {.most_bytes = most_bytes, .most_entities = most_entities, .marks = std::move(marks)};
+}
+
+}  // namespace ticktape

@@ -1,0 +1,90 @@
+#include "view/player/player.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "view/player/player_assets.hpp"
+#include "view/player/player_data.hpp"
+#include "view/stage/stage_meshes.hpp"
+
+namespace ticktape {
+namespace {
+
+/// What a triangle takes of the page, at the most.
+constexpr std::size_t page_bytes_of_triangle = 48;
+
+/// Of the size that would fit if all frames compressed alike. Those that are left compress worse.
+constexpr double thinning_margin = 0.85;
+
+std::string base64(std::string_view bytes) {
+    constexpr std::string_view digits =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::string text;
+    for (std::size_t first = 0; first < bytes.size(); first += 3) {
+        const std::string_view group = bytes.substr(first, 3);
+        std::uint32_t bits = 0;
+        for (std::size_t i = 0; i < group.size(); ++i) {
+            bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - 8 * i);
+        }
+        for (std::size_t i = 0; i < 4; ++i) {
+            text += i <= group.size() ? digits[(bits >> (18 - 6 * i)) % digits.size()] : '=';
+        }
+    }
+    return text;
+}
+
+/// The level gets up to half of the room.
+std::vector<Triangle> level_to_show(Frames& frames, const Stage& stage, const Scene* scene,
+                                    std::size_t most_bytes) {
+    if (scene == nullptr || stage.actors.empty() || stage.is_flat) {
+        return {};
+    }
+    std::vector<Triangle> level = level_triangles(*scene, stage);
+    const std::size_t all = level.size();
+    keep_most_visible(level, most_bytes / 2 / page_bytes_of_triangle, frames, stage);
+    if (level.size() < all) {
+        frames.notes.push_back(fmt::format(
+            "Of the level's {} triangles, the {} that show most from the path are drawn.", all,
+            level.size()));
+    }
+    return level;
+}
+
+}  // namespace
+
+std::string player_element(ThinnedFrames frames, const StageOptions& options,
+                           std::size_t most_bytes) {
+    const Stage stage = find_stage(frames, options);
+    const std::vector<Triangle> level = level_to_show(frames, stage, options.scene, most_bytes);
+    for (;;) {
+        // Users' text is only ever inside this data, where no parser of HTML sees it.
+        std::string element =
+            fmt::format("<div class=\"player\" hidden data-run=\"{}\"></div>\n",
+                        base64(player_data(frames, stage, level, options.grid_labels)));
+        if (element.size() <= most_bytes) {
+            return element;
+        }
+        const std::size_t count = frames.frames.size();
+        const double share =
+            thinning_margin * static_cast<double>(most_bytes) / static_cast<double>(element.size());
+        frames.thinner.thin(
+            frames, static_cast<std::size_t>(share * static_cast<double>(bytes_of(frames))));
+        if (frames.frames.size() == count) {
+            return "";
+        }
+    }
+}
+
+std::string player_code() {
+    return fmt::format("<style>\n{}</style>\n{}<script>{}</script>\n", player_assets::style,
+                       player_assets::markup, player_assets::script);
+}
+
+std::string player_script_source() {
+    return fmt::format("'sha256-{}'", base64(player_assets::script_sha256));
+}
+
+}  // namespace ticktape

@@ -1,0 +1,188 @@
+#include "view/player/player_data.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "view/player/packed_arrays.hpp"
+#include "view/stage/stage_meshes.hpp"
+
+namespace ticktape {
+namespace {
+
+/// The script has the rows of each entity of each run together, since those are most alike.
+struct TrackedRow {
+    const FrameRow* row;
+    std::uint32_t frame;
+};
+
+std::vector<TrackedRow> rows_by_track(const Frames& frames) {
+    std::vector<TrackedRow> rows;
+    for (std::size_t i = 0; i < frames.frames.size(); ++i) {
+        for (const FrameRow& row : frames.frames[i].rows) {
+            rows.push_back({&row, static_cast<std::uint32_t>(i)});
+        }
+    }
+    std::ranges::stable_sort(
+        rows, [](const TrackedRow& a, const TrackedRow& b) { return a.row->comes_before(*b.row); });
+    return rows;
+}
+
+Json tracks_json(std::span<const TrackedRow> rows) {
+    Json tracks = Json::array();
+    for (std::size_t first = 0, end = 0; first < rows.size(); first = end) {
+        const FrameRow& row = *rows[first].row;
+        while (end < rows.size() && !row.comes_before(*rows[end].row)) {
+            ++end;
+        }
+        tracks.push_back(
+            {{"side", row.side}, {"entity", row.entity}, {"first", first}, {"end", end}});
+    }
+    return tracks;
+}
+
+Json columns_json(const Frames& frames, std::span<const TrackedRow> rows, PackedArrays& arrays) {
+    std::vector<std::vector<std::string_view>> words(frames.columns.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (const auto& [column, word] : rows[i].row->words) {
+            words[column].resize(rows.size());
+            words[column][i] = word;
+        }
+    }
+    Json columns = Json::array();
+    std::vector<double> numbers(rows.size());
+    for (std::size_t i = 0; i < frames.columns.size(); ++i) {
+        const FrameColumn& column = frames.columns[i];
+        std::ranges::transform(rows, numbers.begin(),
+                               [&](const TrackedRow& row) { return row.row->cells[i]; });
+        columns.push_back(
+            {{"name", column.name},
+             {"isSignal", column.kind == ColumnKind::cell || column.kind == ColumnKind::pulse},
+             {"numbers", arrays.add_numbers(numbers, column.is_binary32)},
+             {"words", arrays.add_texts(words[i])}});
+    }
+    return columns;
+}
+
+/// The bytes of all lists are in one array, and each frame has three sizes. An unchanged list of
+/// wires has none, and a frame without a grid has nothing.
+Json grids_json(const Frames& frames, std::size_t side, PackedArrays& arrays) {
+    std::string bytes;
+    std::vector<std::uint32_t> entries;
+    const std::string* last_wires = nullptr;
+    for (std::size_t i = 0; i < frames.frames.size(); ++i) {
+        const FrameGrid* const grid = frames.frames[i].grids[side].get();
+        if (grid == nullptr) {
+            continue;
+        }
+        const bool has_new_wires =
+            std::exchange(last_wires, grid->wires.get()) != grid->wires.get();
+        const std::string_view wires = has_new_wires ? std::string_view(*grid->wires) : "";
+        for (const std::size_t number :
+             {i, has_new_wires ? wires.size() + 1 : 0, grid->heads.size(), grid->tails.size()}) {
+            entries.push_back(static_cast<std::uint32_t>(number));
+        }
+        bytes.append(wires).append(grid->heads).append(grid->tails);
+    }
+    return {{"entries", arrays.add_words(std::move(entries))}, {"bytes", arrays.add_bytes(bytes)}};
+}
+
+Json triangles_json(std::span<const Triangle> triangles, PackedArrays& arrays) {
+    Json axes = Json::array();
+    for (Eigen::Index axis = 0; axis < 3; ++axis) {
+        std::vector<double> numbers;
+        for (const Triangle& triangle : triangles) {
+            for (const math::Vec3& corner : triangle.corners) {
+                numbers.push_back(corner[axis]);
+            }
+        }
+        axes.push_back(arrays.add_numbers(numbers, true));
+    }
+    return axes;
+}
+
+Json stage_json(const Stage& stage) {
+    const auto vector = [](const math::Vec3d& v) { return Json::array({v.x(), v.y(), v.z()}); };
+    Json actors = Json::array();
+    for (const Actor& actor : stage.actors) {
+        actors.push_back({{"name", actor.name},
+                          {"isCamera", actor.is_camera},
+                          {"position", actor.position},
+                          {"rotation", actor.rotation},
+                          {"target", actor.target},
+                          {"forward", actor.forward},
+                          {"up", actor.up},
+                          {"fov", actor.fov}});
+    }
+    const auto& [x, y, z] = stage.axes.axes;
+    const Appearance& look = stage.appearance;
+    return {{"actors", std::move(actors)},
+            {"isFlat", stage.is_flat},
+            {"isLeftHanded", look.is_left_handed},
+            {"axes", Json::array({vector(x), vector(y), vector(z)})},
+            {"least", vector(stage.least)},
+            {"most", vector(stage.most)},
+            {"radius", look.body_radius},
+            {"top", look.body_height - look.anchor_height},
+            {"fov", look.fov}};
+}
+
+void add_frames_json(const Frames& frames, PackedArrays& arrays, Json& header) {
+    const auto numbers = [&](double Frame::*member, bool as_binary32) {
+        std::vector<double> all(frames.frames.size());
+        std::ranges::transform(frames.frames, all.begin(), member);
+        return arrays.add_numbers(all, as_binary32);
+    };
+    header["keys"] = numbers(&Frame::key, false);
+    header["errors"] = numbers(&Frame::error, true);
+    std::vector<double> seconds;
+    std::vector<std::uint32_t> counts;
+    for (const Frame& frame : frames.frames) {
+        seconds.push_back(frame.seconds - frames.frames.front().seconds);
+        counts.push_back(static_cast<std::uint32_t>(frame.number));
+    }
+    header["seconds"] = arrays.add_numbers(seconds, true);
+    header["numbers"] = arrays.add_words(std::move(counts));
+    for (std::size_t side = 0; side < frames.labels.size(); ++side) {
+        std::vector<std::string_view> inputs(frames.frames.size());
+        std::ranges::transform(
+            frames.frames, inputs.begin(),
+            [&](const Frame& frame) -> std::string_view { return frame.inputs[side]; });
+        header["sides"].push_back({{"label", frames.labels[side]},
+                                   {"inputs", arrays.add_texts(inputs)},
+                                   {"grids", grids_json(frames, side, arrays)}});
+    }
+}
+
+}  // namespace
+
+std::string player_data(const Frames& frames, const Stage& stage, std::span<const Triangle> level,
+                        std::span<const GridLabel> grid_labels) {
+    PackedArrays arrays;
+    const std::vector<TrackedRow> rows = rows_by_track(frames);
+    std::vector<std::uint32_t> frame_of_row(rows.size());
+    std::ranges::transform(rows, frame_of_row.begin(), &TrackedRow::frame);
+    Json header{{"keyName", frames.key_name},
+                {"notes", frames.notes},
+                {"marks", Json::array()},
+                {"gridLabels", Json::array()},
+                {"tracks", tracks_json(rows)},
+                {"frameOfRow", arrays.add_words(std::move(frame_of_row))},
+                {"columns", columns_json(frames, rows, arrays)},
+                {"stage", stage_json(stage)},
+                {"level", triangles_json(level, arrays)},
+                {"body", triangles_json(body_triangles(stage.appearance), arrays)}};
+    add_frames_json(frames, arrays, header);
+    for (const FrameMark& mark : frames.marks) {
+        header["marks"].push_back({{"key", mark.key},
+                                   {"label", mark.label},
+                                   {"entity", mark.entity},
+                                   {"columns", mark.columns}});
+    }
+    for (const GridLabel& label : grid_labels) {
+        header["gridLabels"].push_back({{"name", label.name}, {"x", label.x}, {"y", label.y}});
+    }
+    return arrays.compressed(header);
+}
+
+}  // namespace ticktape

@@ -1,0 +1,108 @@
+// One player. It owns the cursor, and its parts draw whatever that is at.
+
+class Player {
+  /**
+   * @param {HTMLElement} element
+   * @param {Run} run
+   */
+  constructor(element, run) {
+    this.element = element;
+    this.run = run;
+    this.isWaiting = false;
+    const failure = run.header.marks.at(0);
+    const frame = failure ? run.nearestFrame(failure.key) : 0;
+    /** @type {Cursor} */
+    this.cursor = {frame, key: run.keys[frame], entity: failure?.entity || (run.entities.at(0) ?? '')};
+
+    element.append(find(document, 'template#player', HTMLTemplateElement).content.cloneNode(true));
+    element.hidden = false;
+    element.tabIndex = -1;
+    const stage = find(element, '.stage', HTMLElement);
+    const view = viewFor(run, stage, this.cursor);
+    stage.hidden = !view;
+    /** @type {StagePanel | null} */
+    this.stage = view && new StagePanel(this, stage, view);
+    /** @type {Timeline} */
+    this.timeline = new Timeline(this, find(element, '.timeline', HTMLElement));
+    /** @type {Transport} */
+    this.transport = new Transport(this);
+    /** @type {Charts} */
+    this.charts = new Charts(this);
+    /** @type {Values} */
+    this.values = new Values(this);
+    this.listMarks();
+    this.listNotes();
+
+    const repaint = () => {
+      this.charts.isStale = true;
+      this.redraw();
+    };
+    new ResizeObserver(repaint).observe(element);
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', repaint);
+  }
+
+  listMarks() {
+    for (const mark of this.run.header.marks) {
+      const button = make('button', '', mark.label);
+      button.onclick = () => this.showMark(mark);
+      find(this.element, '.marks', HTMLElement).append(make('li', '', button));
+    }
+  }
+
+  listNotes() {
+    const {header, keys, allTicks} = this.run;
+    const notes = [...header.notes];
+    if (keys.length < allTicks) {
+      notes.unshift(`There is room for ${keys.length} of the ${allTicks} ticks: those near the failures, ` +
+                    'those that stand out, and others at even steps.');
+    }
+    find(this.element, '.notes', HTMLElement).textContent = notes.join(' ');
+  }
+
+  /**
+   * Also pauses.
+   * @param {number} frame
+   */
+  seek(frame) {
+    this.transport.playing = null;
+    this.cursor.frame = clamp(frame, 0, this.run.lastFrame);
+    this.cursor.key = this.run.keys[this.cursor.frame];
+    this.redraw();
+  }
+
+  /** @param {number} key */
+  seekKey(key) {
+    this.seek(this.run.nearestFrame(key));
+  }
+
+  /** @param {Mark | undefined} mark */
+  showMark(mark) {
+    if (mark) {
+      this.seekKey(mark.key);
+      firstColumnsToChart(this.run, mark.entity, mark).forEach((column) => this.charts.columns.add(column));
+      this.pick(mark.entity || this.cursor.entity);
+    }
+  }
+
+  /** @param {string} entity */
+  pick(entity) {
+    this.cursor.entity = entity;
+    this.charts.rebuild();
+    this.values.rebuild();
+  }
+
+  /** Before the screen is next drawn, and then only once. */
+  redraw() {
+    if (this.isWaiting) {
+      return;
+    }
+    this.isWaiting = true;
+    requestAnimationFrame(() => {
+      this.isWaiting = false;
+      this.transport.advance();
+      for (const part of [this.stage, this.timeline, this.transport, this.charts, this.values]) {
+        part?.draw(this.cursor);
+      }
+    });
+  }
+}

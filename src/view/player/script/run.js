@@ -1,0 +1,224 @@
+// One run or two, as player_data.cpp writes them. A frame is a tick that was kept. A track is the rows
+// of one entity in one run, or those of its whole ticks.
+
+/** @typedef {{side: number, entity: string, first: number, end: number}} Track */
+/** @typedef {{key: number, label: string, entity: string, columns: string[]}} Mark */
+/** @typedef {{entries: WordsPlace, bytes: BytesPlace}} GridsPlace */
+
+/**
+ * Each array has the columns of a vector's parts.
+ * @typedef {object} Actor
+ * @property {string} name
+ * @property {boolean} isCamera
+ * @property {number[]} position
+ * @property {number[]} rotation
+ * @property {number[]} target
+ * @property {number[]} forward
+ * @property {number[]} up
+ * @property {number[]} fov
+ */
+
+/**
+ * @typedef {object} Stage
+ * @property {Actor[]} actors
+ * @property {boolean} isFlat
+ * @property {boolean} isLeftHanded
+ * @property {Vector[]} axes Where the trace's axes point in a right-handed space with y up.
+ * @property {Vector} least
+ * @property {Vector} most
+ * @property {number} radius Of a body.
+ * @property {number} top Of a body, above its position.
+ * @property {number} fov Degrees.
+ */
+
+/**
+ * @typedef {object} RunHeader
+ * @property {string} keyName
+ * @property {string[]} notes
+ * @property {Mark[]} marks
+ * @property {{name: string, x: number, y: number}[]} gridLabels
+ * @property {Track[]} tracks
+ * @property {WordsPlace} frameOfRow
+ * @property {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace}[]} columns
+ * @property {Stage} stage
+ * @property {NumbersPlace[]} level
+ * @property {NumbersPlace[]} body
+ * @property {NumbersPlace} keys
+ * @property {NumbersPlace} errors
+ * @property {NumbersPlace} seconds
+ * @property {WordsPlace} numbers
+ * @property {{label: string, inputs: TextsPlace, grids: GridsPlace}[]} sides
+ */
+
+/** @typedef {{name: string, isSignal: boolean, numbers: Numbers, word: (row: number) => string}} Column */
+
+/**
+ * @typedef {object} Cursor
+ * @property {number} frame
+ * @property {number} key That of the frame, or while playing, on the way to the next.
+ * @property {string} entity The one that is picked.
+ */
+
+/**
+ * The last place from `first` up to `end` whose value is at most `value`; `first - 1` if none is.
+ * @param {ArrayLike<number>} sorted
+ * @param {number} value
+ */
+function lastAtMost(sorted, value, first = 0, end = sorted.length) {
+  let low = first;
+  for (let high = end; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] <= value) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low - 1;
+}
+
+class Run {
+  /**
+   * @param {RunHeader} header
+   * @param {PackedArrays} arrays
+   */
+  constructor(header, arrays) {
+    this.header = header;
+    this.arrays = arrays;
+    this.stage = header.stage;
+    this.tracks = header.tracks;
+    this.keys = arrays.numbers(header.keys);
+    this.seconds = arrays.numbers(header.seconds);
+    this.errors = arrays.numbers(header.errors);
+    this.frameOfRow = arrays.words(header.frameOfRow);
+    this.lastFrame = this.keys.length - 1;
+    this.allTicks = arrays.words(header.numbers)[this.lastFrame] + 1;
+    /** @type {Column[]} */
+    this.columns = header.columns.map(({name, isSignal, numbers, words}) => (
+      {name, isSignal, numbers: arrays.numbers(numbers), word: arrays.texts(words)}));
+    this.sides = header.sides.map(({label, inputs}, side) => {
+      const own = this.tracks.filter((track) => track.side === side);
+      return {
+        label,
+        input: arrays.texts(inputs),
+        tracks: new Map(own.map((track) => [track.entity, track])),
+        latest: this.latestFrames(own),
+      };
+    });
+    this.entities = [...new Set(this.tracks.map((track) => track.entity))].filter(Boolean)
+        .sort(new Intl.Collator('en', {numeric: true}).compare);
+  }
+
+  /**
+   * For each frame, the last one up to it that has rows of these tracks. It is -1 outside their run.
+   * @param {Track[]} tracks
+   */
+  latestFrames(tracks) {
+    const latest = new Int32Array(this.keys.length).fill(-1);
+    let end = 0;
+    for (const track of tracks) {
+      for (const frame of this.frameOfRow.subarray(track.first, track.end)) {
+        latest[frame] = frame;
+        end = Math.max(end, frame);
+      }
+    }
+    for (let frame = 1; frame < end; ++frame) {
+      latest[frame] = Math.max(latest[frame], latest[frame - 1]);
+    }
+    return latest;
+  }
+
+  /** @param {number} key */
+  nearestFrame(key) {
+    const before = Math.max(0, lastAtMost(this.keys, key));
+    const after = Math.min(before + 1, this.lastFrame);
+    return this.keys[after] - key < key - this.keys[before] ? after : before;
+  }
+
+  /** @param {number} row */
+  keyOfRow(row) {
+    return this.keys[this.frameOfRow[row]];
+  }
+
+  /**
+   * The track's last row up to that frame, or `track.first - 1`.
+   * @param {Track} track
+   * @param {number} frame
+   */
+  rowUpTo(track, frame) {
+    return lastAtMost(this.frameOfRow, frame, track.first, track.end);
+  }
+
+  /**
+   * -1 if the track has none in that very frame.
+   * @param {Track} track
+   * @param {number} frame
+   */
+  rowAt(track, frame) {
+    const row = this.rowUpTo(track, frame);
+    return row >= track.first && this.frameOfRow[row] === frame ? row : -1;
+  }
+
+  /**
+   * Whether the row after this one is the track's too, with no time between in which it was gone.
+   * @param {Track} track
+   * @param {number} row
+   */
+  goesOn(track, row) {
+    const {latest} = this.sides[track.side];
+    return row + 1 < track.end && latest[this.frameOfRow[row + 1] - 1] === this.frameOfRow[row];
+  }
+
+  /**
+   * Those columns at the cursor, between two rows if need be. Null unless all have numbers.
+   * @param {Track} track
+   * @param {number[]} columns
+   * @param {Cursor} cursor
+   */
+  sample(track, columns, cursor) {
+    const row = this.rowAt(track, this.sides[track.side].latest[cursor.frame]);
+    if (row < 0 || columns.length === 0) {
+      return null;
+    }
+    const passed = cursor.key - this.keyOfRow(row);
+    const share = this.goesOn(track, row) ? passed / (this.keyOfRow(row + 1) - this.keyOfRow(row)) : 0;
+    const values = columns.map((column) => {
+      const {numbers} = this.columns[column];
+      return numbers[row] + ((numbers[row + 1] - numbers[row]) * share || 0);
+    });
+    return values.every(Number.isFinite) ? values : null;
+  }
+
+  /**
+   * The entity's track if that has cells in the column, or else that of the whole tick if it has.
+   * @param {number} side
+   * @param {string} entity
+   * @param {Column} column
+   */
+  trackFor(side, entity, column) {
+    const hasCells = (/** @type {Track | undefined} */ track) => {
+      for (let row = track?.first ?? 0; track && row < track.end; ++row) {
+        if (!Number.isNaN(column.numbers[row]) || column.word(row)) {
+          return true;
+        }
+      }
+      return false;
+    };
+    const {tracks} = this.sides[side];
+    return [tracks.get(entity), tracks.get('')].find(hasCells);
+  }
+
+  /**
+   * With every digit that it takes to tell the value from all others. Empty if there is no cell.
+   * @param {Track | undefined} track
+   * @param {Column} column
+   * @param {number} frame
+   */
+  cellText(track, column, frame) {
+    const row = track ? this.rowAt(track, frame) : -1;
+    if (row < 0) {
+      return '';
+    }
+    return column.word(row) || exactText(column.numbers[row], column.numbers instanceof Float32Array);
+  }
+}

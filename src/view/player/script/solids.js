@@ -1,0 +1,186 @@
+// The level and the bodies, in WebGL.
+
+/**
+ * @typedef {object} Eye
+ * @property {Vector} position
+ * @property {Vector} right
+ * @property {Vector} up
+ * @property {Vector} forward
+ * @property {number} focal 1 / tan of half the vertical view.
+ * @property {number} range Units at which things are of interest.
+ */
+
+const vertexShader = `#version 300 es
+  in vec3 corner;
+  uniform vec3 offset, eye;
+  uniform mat3 axes;
+  uniform vec3 lens;  // The factors on x and y, and the nearest depth.
+  out vec3 world;
+  void main() {
+    world = corner + offset;
+    vec3 seen = (world - eye) * axes;
+    gl_Position = vec4(seen.xy * lens.xy, seen.z - 2.0 * lens.z, seen.z);
+  }`;
+
+const fragmentShader = `#version 300 es
+  precision highp float;
+  in vec3 world;
+  uniform vec3 eye, sky;
+  uniform vec4 colour;
+  uniform float ceiling, square, haze, level;
+  out vec4 pixel;
+  void main() {
+    vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
+    vec2 place = world.xz / square;
+    vec2 blur = fwidth(place);
+    if (world.y > ceiling) discard;
+    float light = 0.72 + 0.3 * normal.y + 0.13 * dot(normal.xz, vec2(0.85, 0.5));
+    light += clamp(25.0 * (world.y - level) / haze, -0.14, 0.14);  // Or all floors would look alike.
+    vec2 gap = abs(fract(place + 0.5) - 0.5) / max(blur, 1e-9);
+    float line = (1.0 - min(min(gap.x, gap.y), 1.0)) * (1.0 - smoothstep(0.05, 0.3, max(blur.x, blur.y)));
+    light -= square > 0.0 && normal.y > 0.3 ? 0.13 * line : 0.0;
+    vec3 lit = mix(sky, colour.rgb * light, exp(-distance(world, eye) / haze));
+    pixel = vec4(lit, colour.a);
+  }`;
+
+/**
+ * From `#rrggbb`.
+ * @param {string} colour
+ */
+function redGreenBlue(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16) / 255);
+}
+
+/**
+ * x, y and z of each corner.
+ * @param {Run} run
+ * @param {NumbersPlace[]} places
+ */
+function cornersOf(run, places) {
+  const parts = places.map((place) => run.arrays.numbers(place));
+  return new Float32Array(3 * parts[0].length).map((_, i) => parts[i % 3][Math.floor(i / 3)]);
+}
+
+/**
+ * Something to judge distances by, for a run without a level.
+ * @param {Stage} stage
+ */
+function floorUnder({least, most, radius}) {
+  const margin = 40 * radius + lengthOf(minus(most, least));
+  const [left, right] = [least[0] - margin, most[0] + margin];
+  const [near, far] = [least[2] - margin, most[2] + margin];
+  const corners = [[left, near], [left, far], [right, far], [left, near], [right, far], [right, near]];
+  return new Float32Array(corners.flatMap(([x, z]) => [x, Math.min(0, least[1]), z]));
+}
+
+class Solids {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Run} run
+   */
+  constructor(gl, run) {
+    this.gl = gl;
+    this.program = gl.createProgram();
+    for (const [type, source] of /** @type {[number, string][]} */ (
+      [[gl.VERTEX_SHADER, vertexShader], [gl.FRAGMENT_SHADER, fragmentShader]])) {
+      const shader = /** @type {WebGLShader} */ (gl.createShader(type));
+      gl.shaderSource(shader, source);
+      gl.compileShader(shader);
+      gl.attachShader(this.program, shader);
+    }
+    gl.linkProgram(this.program);
+    gl.useProgram(this.program);
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.BLEND);
+    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
+    gl.enableVertexAttribArray(0);
+    this.levelCorners = cornersOf(run, run.header.level);
+    this.level = this.upload(this.levelCorners.length > 0 ? this.levelCorners : floorUnder(run.stage));
+    this.body = this.upload(cornersOf(run, run.header.body));
+  }
+
+  /** @param {Float32Array} corners */
+  upload(corners) {
+    const {gl} = this;
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
+    return {buffer, count: corners.length / 3};
+  }
+
+  /**
+   * Whether the level has a triangle straight above the point.
+   * @param {Vector} point
+   */
+  covers([x, y, z]) {
+    const corners = this.levelCorners;
+    const side = (/** @type {number} */ a, /** @type {number} */ b) => Math.sign(
+        (corners[b] - corners[a]) * (z - corners[a + 2]) - (corners[b + 2] - corners[a + 2]) * (x - corners[a]));
+    for (let a = 0; a < corners.length; a += 9) {
+      const [b, c] = [a + 3, a + 6];
+      const isAround = Math.abs(side(a, b) + side(b, c) + side(c, a)) === 3;
+      if (isAround && Math.min(corners[a + 1], corners[b + 1], corners[c + 1]) > y) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** @param {string} name */
+  uniform(name) {
+    return this.gl.getUniformLocation(this.program, name);
+  }
+
+  /**
+   * @param {Eye} eye
+   * @param {Pose[]} bodies
+   * @param {Colours} colours
+   * @param {{level: number, ceiling: number}} heights Of what is followed, and of the cut through the level.
+   */
+  draw(eye, bodies, colours, {level, ceiling}) {
+    const {gl} = this;
+    const nearestShare = 1 / 300;
+    const hazeRanges = 9;
+    const ghostAlpha = 0.45;
+    fitToScreen(/** @type {HTMLCanvasElement} */ (gl.canvas));
+    const {width, height} = gl.canvas;
+    const sky = redGreenBlue(colours.sky);
+    gl.viewport(0, 0, width, height);
+    gl.clearColor(sky[0], sky[1], sky[2], 1);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.uniform3fv(this.uniform('sky'), sky);
+    gl.uniform3fv(this.uniform('eye'), eye.position);
+    gl.uniformMatrix3fv(this.uniform('axes'), false, [...eye.right, ...eye.up, ...eye.forward]);
+    gl.uniform3f(this.uniform('lens'), eye.focal * height / width, eye.focal, eye.range * nearestShare);
+    gl.uniform1f(this.uniform('haze'), eye.range * hazeRanges);
+
+    gl.uniform1f(this.uniform('level'), level);
+    gl.uniform1f(this.uniform('ceiling'), ceiling);
+    gl.uniform1f(this.uniform('square'), 10 ** Math.round(Math.log10(eye.range / 15)));
+    this.drawMesh(this.level, [0, 0, 0], colours.solid, 1);
+
+    gl.uniform1f(this.uniform('ceiling'), Infinity);
+    gl.uniform1f(this.uniform('square'), -1);
+    gl.enable(gl.CULL_FACE);
+    // The ghosts come last, since what is behind them has to show through.
+    for (const {track, position} of [...bodies].reverse()) {
+      this.drawMesh(this.body, position, colours.sides[track.side], track.side > 0 ? ghostAlpha : 1);
+    }
+    gl.disable(gl.CULL_FACE);
+  }
+
+  /**
+   * @param {{buffer: WebGLBuffer, count: number}} mesh
+   * @param {Vector} offset
+   * @param {string} colour
+   * @param {number} alpha
+   */
+  drawMesh({buffer, count}, offset, colour, alpha) {
+    const {gl} = this;
+    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
+    gl.uniform3fv(this.uniform('offset'), offset);
+    gl.uniform4fv(this.uniform('colour'), [...redGreenBlue(colour), alpha]);
+    gl.drawArrays(gl.TRIANGLES, 0, count);
+  }
+}

@@ -1,0 +1,56 @@
+// The exact values of the tick, for the entity that is picked.
+
+class Values {
+  /** @param {Player} player */
+  constructor(player) {
+    const {run, element} = player;
+    this.player = player;
+    this.body = find(element, 'tbody', HTMLElement);
+    this.filter = find(element, '.filter', HTMLInputElement);
+    this.entity = find(element, '.entity', HTMLSelectElement);
+    /** @type {{column: Column, tracks: (Track | undefined)[], line: HTMLElement, cells: HTMLElement[]}[]} */
+    this.rows = [];
+
+    const labels = run.sides.map(({label}, side) => Object.assign(make('th', `side-${side}`, label), {title: label}));
+    find(element, 'thead', HTMLElement).append(make('tr', '', make('th', '', 'Column'), ...labels));
+    run.entities.forEach((entity) => this.entity.add(new Option(entity, entity)));
+    this.entity.hidden = run.entities.length === 0;
+    this.entity.onchange = () => player.pick(this.entity.value);
+    this.filter.oninput = () => this.rebuild();
+    this.rebuild();
+  }
+
+  rebuild() {
+    const {run, cursor, charts} = this.player;
+    const wanted = this.filter.value.toLowerCase();
+    this.entity.value = cursor.entity;
+    this.rows = run.columns.flatMap((column) => {
+      const tracks = run.sides.map((_, side) => run.trackFor(side, cursor.entity, column));
+      if (!tracks.some(Boolean) || !column.name.toLowerCase().includes(wanted)) {
+        return [];
+      }
+      const box = Object.assign(make('input', ''), {
+        type: 'checkbox',
+        checked: charts.columns.has(column),
+        disabled: !column.numbers.some(Number.isFinite),
+      });
+      box.onchange = () => charts.show(column, box.checked);
+      const cells = tracks.map(() => make('td', ''));
+      const line = make('tr', '', make('th', '', make('label', '', box, column.name)), ...cells);
+      return {column, tracks, line, cells};
+    });
+    this.body.replaceChildren(...this.rows.map((row) => row.line));
+    this.player.redraw();
+  }
+
+  /** @param {Cursor} cursor */
+  draw(cursor) {
+    for (const {column, tracks, line, cells} of this.rows) {
+      const texts = tracks.map((track) => this.player.run.cellText(track, column, cursor.frame));
+      cells.forEach((cell, side) => {
+        cell.textContent = texts[side];
+      });
+      line.classList.toggle('differs', new Set(texts.filter(Boolean)).size > 1);
+    }
+  }
+}
