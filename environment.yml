@@ -1,7 +1,10 @@
 # The newest dependencies, from conda-forge. It also serves systems that are not Debian's:
 #
 #     micromamba create -f environment.yml
-#     micromamba run -n ticktape env TICKTAPE_NO_INSTALL=1 scripts/run --version
+#     micromamba run -n ticktape cmake --preset release -DTICKTAPE_MESHES=OFF
+#     micromamba run -n ticktape cmake --build --preset release
+#
+# conda-forge has no tinygltf. To read meshes, put its tiny_gltf.h into the environment's include folder.
 name: ticktape
 channels:
   - conda-forge
@@ -11,6 +14,7 @@ dependencies:
   - ninja
   - cli11
   - eigen >=5
+  - fast_float
   - fmt >=12
   - giflib
   - libarchive
@@ -18,6 +22,7 @@ dependencies:
   - libpng
   - nlohmann_json
   - rapidjson
+  - tinyobjloader
   - tomlplusplus
   - utfcpp
   - xxhash

@@ -4,9 +4,15 @@ set(TICKTAPE_CLANG_FLAGS -ffp-contract=off)
 # Both of gcc 12's vectorisers fuse despite that flag. The straight-line one also drops the rounding in
 # a pair of double-to-float-to-double conversions.
 set(TICKTAPE_GCC_FLAGS -ffp-contract=off -fno-tree-slp-vectorize -fno-tree-loop-vectorize)
+# Since Visual Studio 2022 this fuses nothing, unless /fp:contract is added.
+set(TICKTAPE_MSVC_FLAGS /fp:precise)
+if(CMAKE_CXX_COMPILER_FRONTEND_VARIANT STREQUAL MSVC)
+    list(TRANSFORM TICKTAPE_CLANG_FLAGS PREPEND /clang:)
+endif()
 set(TICKTAPE_DETERMINISM_FLAGS
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${TICKTAPE_GCC_FLAGS}>"
-    "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:${TICKTAPE_CLANG_FLAGS}>")
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:${TICKTAPE_CLANG_FLAGS}>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:${TICKTAPE_MSVC_FLAGS}>")
 # Otherwise Eigen's square root of several floats is an estimate, which differs between processors.
 set(TICKTAPE_DETERMINISM_DEFINITIONS EIGEN_FAST_MATH=0)
 
@@ -20,7 +26,11 @@ set(TICKTAPE_HIGHWAY_DEFINITIONS
 # Settings for the project's own targets only.
 function(ticktape_own_target target)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    if(MSVC)
+        # The sources are UTF-8, and a folder that is compiled as one file has many sections.
+        target_compile_options(${target} PRIVATE /W3 /bigobj /permissive- /utf-8 /Zc:__cplusplus)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
+    else()
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
             $<$<BOOL:${TICKTAPE_WARNINGS_AS_ERRORS}>:-Werror>

@@ -14,8 +14,13 @@ packages_of() {
         libbox2d-dev godot3-server mono-mcs mono-runtime ;;
     bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox godot3-server ;;
     package) echo dpkg-dev file git groff-base zsh ;;
+    standalone) echo dpkg-dev libbz2-dev liblzma-dev libzstd-dev nettle-dev zip ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
-    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev procps wine wine64 ;;
+    s390x) echo g++-s390x-linux-gnu qemu-user ;;
+    libcxx) echo clang-16 libc++-16-dev libc++abi-16-dev libfast-float-dev ;;
+    macos) echo dpkg-dev file libfast-float-dev ;;
+    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev ;;
+    wine) echo procps wine wine64 ;;
     lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
     fuzz) echo clang-16 libclang-rt-16-dev ;;
     bare) echo debootstrap git ;;

@@ -35,6 +35,10 @@ ALLOWED: dict[str, list[str]] = {
     "cli": LIBRARY + ["playback", "tools"],
 }
 
+# A system's own headers and macros, and what only some compilers have.
+PLATFORM_CODE = re.compile(r"#include <(unistd|fcntl|io|windows|malloc|sched|sys/\w+)\.h>"
+                           r"|_WIN32|__linux__|__APPLE__|__GLIBC__|__int128|__builtin_|\[\[gnu::")
+
 
 def folder_of(name: str) -> str:
     first = name.split("/")[0]
@@ -55,11 +59,17 @@ def includes_of(path: Path) -> list[str]:
     return [private or "<" + public for private, public in found]
 
 
+def has_platform_code(path: Path) -> bool:
+    return path.parent.name != "platform" and PLATFORM_CODE.search(path.read_text()) is not None
+
+
 def main() -> None:
     faults = []
     for root, mark in (Path("src"), ""), (Path("include/ticktape"), "<"):
         for path in sorted(root.rglob("*.[ch]pp")):
             file = mark + path.relative_to(root).as_posix()
+            if has_platform_code(path):
+                faults.append(f"{path} has code for one platform, which belongs in base/platform")
             if file != "main.cpp":
                 faults += [f"{path} may not include {name.lstrip('<')}"
                            for name in includes_of(path) if not is_allowed(file, name)]

@@ -19,6 +19,44 @@ jobs:
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
 
+  # These take their libraries from conda-forge, which has no tinygltf, and hold the program to the goldens.
+  goldens:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-14
+            options: -DCMAKE_BUILD_TYPE=Release -DCMAKE_OSX_DEPLOYMENT_TARGET=13.3
+            prefix: ""
+            program: build/native/ticktape
+          - os: windows-2022
+            options: -G "Visual Studio 17 2022" -A x64
+            prefix: /Library
+            program: build/native/Release/ticktape.exe
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: ticktape
+          create-args: >-
+            cli11 eigen fast_float fmt giflib libarchive libhwy libpng nlohmann_json rapidjson
+            tinyobjloader tomlplusplus utfcpp xxhash zlib
+          init-shell: bash
+      - uses: actions/checkout@v4
+        with:
+          repository: syoyo/tinygltf
+          ref: v2.7.0
+          path: build/tinygltf
+      - run: >-
+          cmake -B build/native ${{ matrix.options }} -DTICKTAPE_INSTALL=OFF
+          "-DCMAKE_PREFIX_PATH=$CONDA_PREFIX${{ matrix.prefix }}" "-Dtinygltf_INCLUDE_DIR=$GITHUB_WORKSPACE/build/tinygltf"
+      - run: cmake --build build/native --config Release --parallel 3
+      - run: ${{ matrix.program }} check replays tests/reference tests/frozen
+
   full:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
     runs-on: ubuntu-24.04
@@ -28,11 +66,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [compilers, platforms, newest, sanitizers, parsers, browser, maths, bare]
+        stage: [compilers, platforms, standalone, workflows, newest, sanitizers, parsers, blender, models, maths, bare]
     steps:
-      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git
+      - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
-      - if: matrix.stage == 'newest'
+      - if: contains(fromJSON('["platforms", "workflows", "newest"]'), matrix.stage)
         uses: mamba-org/setup-micromamba@v2
       - run: .ci/full ${{ matrix.stage }}

@@ -2,12 +2,7 @@
 
 #include <new>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
+#include "base/platform/memory.hpp"
 
 namespace ticktape {
 namespace {
@@ -22,22 +17,14 @@ std::align_val_t alignment_for(std::size_t bytes) {
 
 void* allocate_large(std::size_t bytes) {
     void* const block = ::operator new(bytes, alignment_for(bytes));
-#ifdef __linux__
     if (bytes >= huge_page) {
-        madvise(block, bytes, MADV_HUGEPAGE);  // Only advice, so failure does no harm.
+        advise_huge_pages(block, bytes);
     }
-#endif
     return block;
 }
 
 void free_large(void* block, std::size_t bytes) noexcept {
     ::operator delete(block, alignment_for(bytes));
-}
-
-void release_free_pages() noexcept {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }
 
 }  // namespace ticktape

@@ -10,9 +10,6 @@ namespace ticktape {
 void* allocate_large(std::size_t bytes);
 void free_large(void* block, std::size_t bytes) noexcept;
 
-/// Gives the heap's free pages back to the system. Large blocks would not make use of them.
-void release_free_pages() noexcept;
-
 template <class T>
 struct LargeAllocator {
     using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.

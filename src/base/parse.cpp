@@ -11,6 +11,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/decimal.hpp"
+#include "base/platform/real_from_chars.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -50,7 +51,7 @@ std::optional<Real> parse_finite(std::string_view text) {
     }
     Real value = 0;
     const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    const auto [stop, error] = real_from_chars(text.data(), end, value);
     if (error == std::errc{} && stop == end && std::isfinite(value)) {
         return value;
     }

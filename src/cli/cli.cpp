@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -85,8 +86,11 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
     for (const Command& command : commands) {
         CLI::App* const parser = app.add_subcommand(command.name, command.summary);
         parser->footer("Examples:\n" + command.examples);
-        for (const Argument& argument : command.arguments) {
-            declare(*parser, argument);
+        // Declaring the flags of every command would take longer than many a run.
+        if (std::find(argv, argv + argc, command.name) != argv + argc) {
+            for (const Argument& argument : command.arguments) {
+                declare(*parser, argument);
+            }
         }
     }
 

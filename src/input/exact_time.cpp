@@ -1,15 +1,16 @@
 #include "input/exact_time.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include <ticktape/error.hpp>
 
+#include "base/math/product_division.hpp"
+
 namespace ticktape {
 namespace {
-
-__extension__ using Wide = unsigned __int128;
 
 constexpr std::uint64_t largest_term = std::uint64_t{1} << 31;
 constexpr std::uint64_t largest_denominator = std::uint64_t{1} << 63;
@@ -35,23 +36,23 @@ Fraction as_fraction(double rate) {
 }
 
 void TickClock::advance(Fraction seconds) {
-    const Wide numerator = Wide{seconds.numerator} * rate_.numerator;
     const std::uint64_t denominator = seconds.denominator * rate_.denominator;
-    const auto remainder = static_cast<std::uint64_t>(numerator % denominator);
+    const Division ticks = divide_product(seconds.numerator, rate_.numerator, denominator);
 
     // Only a movie of very many odd frame rates has no common denominator, and is rounded to 2^-63.
-    const Wide common =
-        Wide{denominator / std::gcd(denominator, part_.denominator)} * part_.denominator;
-    const std::uint64_t unit =
-        common <= largest_denominator ? static_cast<std::uint64_t>(common) : largest_denominator;
-    const Wide part =
-        Wide{part_.numerator} * unit / part_.denominator + Wide{remainder} * unit / denominator;
-    const Wide whole = whole_ + numerator / denominator + part / unit;
+    const std::uint64_t factor = denominator / std::gcd(denominator, part_.denominator);
+    const std::uint64_t unit = factor <= largest_denominator / part_.denominator
+                                   ? factor * part_.denominator
+                                   : largest_denominator;
+    const std::uint64_t part = divide_product(part_.numerator, unit, part_.denominator).quotient +
+                               divide_product(ticks.remainder, unit, denominator).quotient;
+    const std::uint64_t whole =
+        whole_ + std::min(ticks.quotient, largest_denominator) + part / unit;
     if (whole > largest_denominator / 2) {
         throw Error("the recording is longer than 2^62 ticks", "check its times, or lower --rate");
     }
-    whole_ = static_cast<std::uint64_t>(whole);
-    part_ = {static_cast<std::uint64_t>(part % unit), unit};
+    whole_ = whole;
+    part_ = {part % unit, unit};
 }
 
 }  // namespace ticktape

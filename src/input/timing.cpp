@@ -12,7 +12,7 @@ namespace ticktape {
 
 Timing read_timing(std::string_view text) {
     constexpr auto names = std::to_array<std::string_view>({"fixed", "recorded", "resample"});
-    const auto* const found = std::ranges::find(names, to_lower(text));
+    const auto found = std::ranges::find(names, to_lower(text));
     if (found == names.end()) {
         throw Error("unknown timing " + quote(text), suggest(text, names));
     }

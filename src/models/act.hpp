@@ -135,6 +135,7 @@ public:
     void step(State& state, const Input& input) const;
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
     [[nodiscard]] Appearance appearance() const;
+    [[nodiscard]] Body body_of(const State& state) const;
 
 private:
     void move_body(State& state, float dt) const;
@@ -142,7 +143,6 @@ private:
     void orbit(State& state, const Input& input) const;
     void probe_for_camera(State& state, const Vec3& direction, float dt) const;
     void sweep_for_camera(State& state, const Vec3& direction, float smoothing) const;
-    [[nodiscard]] Body body_of(const State& state) const;
 
     Params params_;
     float dt_;

@@ -21,6 +21,13 @@ constexpr auto headings =
 constexpr float trial_dt = 1.0F / 60;
 constexpr std::int32_t trial_ticks = 300;
 
+/// A trial is given up after this many ticks without getting further. A jump takes longer to tell.
+constexpr std::int32_t walking_patience = 15;
+constexpr std::int32_t jumping_patience = 75;
+
+/// The share of the escape distance that counts as getting further.
+constexpr float least_progress = 0.01F;
+
 /// In radii: how far the body is lifted to look for a clear way, so that its floor is not in it.
 constexpr double look_lift = 0.01;
 
@@ -45,15 +52,25 @@ bool escapes(const WalkingModel& model, const Heading& heading, std::optional<Ke
     input.keys.set("a", heading.right < 0);
     const math::Vec3 start = model.body().position;
     const TrialStep step = model.start_trial();
-    for (std::int32_t tick = 0; tick < trial_ticks; ++tick) {
+    const std::int32_t patience = key && key == model.jump ? jumping_patience : walking_patience;
+    float furthest = 0;
+    for (std::int32_t tick = 0, end = patience; tick < std::min(end, trial_ticks); ++tick) {
         if (key) {
             const bool lets_go = key == model.jump && tick % 2 == 1;
             input.keys.set(*key, !lets_go);
         }
-        math::Vec3 moved = step(input) - start;
+        const Body body = step(input);
+        math::Vec3 moved = body.position - start;
         moved.y() = std::min(0.0F, moved.y());
-        if (math::length(moved) >= model.escape_distance) {
+        const float share = math::length(moved) / model.escape_distance;
+        if (share >= 1) {
             return true;
+        }
+        if (share > furthest + least_progress) {
+            furthest = share;
+            end = tick + 1 + patience;
+        } else if (!body.grounded && patience == walking_patience) {
+            ++end;  // It may yet land beside a way out.
         }
     }
     return false;

@@ -10,8 +10,8 @@
 
 namespace ticktape {
 
-/// Steps a copy of a model's state, and returns where the body then is.
-using TrialStep = std::function<math::Vec3(const Input&)>;
+/// Steps a copy of a model's state, and returns its body.
+using TrialStep = std::function<Body(const Input&)>;
 
 /// What the invariants need to know of a model whose body walks with w, a, s and d.
 struct WalkingModel {
@@ -26,12 +26,12 @@ struct WalkingModel {
 /// `body_in_level` and `body_not_stuck`.
 std::vector<Invariant> body_invariants(const WalkingModel& model);
 
-/// A trial of a model whose state has a `position`.
+/// A trial of a model with a `body_of(state)`.
 template <class Model>
 TrialStep trial_of(const Model& model, const typename Model::State& state) {
     return [&model, copy = state](const Input& input) mutable {
         model.step(copy, input);
-        return copy.position;
+        return model.body_of(copy);
     };
 }
 

@@ -174,6 +174,7 @@ public:
     void step(State& state, const Input& input) const;
     [[nodiscard]] std::vector<Invariant> invariants(const State& state) const;
     [[nodiscard]] Appearance appearance() const;
+    [[nodiscard]] Body body_of(const State& state) const;
 
 private:
     /// The input of one tick, decoded.
@@ -190,7 +191,6 @@ private:
     void move(State& state, float dt) const;
     void animate_head(State& state, const Command& command) const;
     void place_camera(State& state) const;
-    [[nodiscard]] Body body_of(const State& state) const;
 
     Params params_;
     float dt_;

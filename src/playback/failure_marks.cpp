@@ -1,6 +1,7 @@
 #include "playback/failure_marks.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/limits.hpp"
@@ -34,6 +35,10 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
             mark("Only in " + difference.labels[side] + ": ", difference.only_in[side].first);
         }
     }
+    if (marks.empty() && !difference.equal()) {
+        marks.push_back(
+            {std::numeric_limits<float>::lowest(), "The traces differ: " + summarise(difference)});
+    }
     return marks;
 }
 
@@ -41,8 +46,8 @@ std::vector<FrameMark> marks_of(std::span<const Violation> violations) {
     constexpr std::size_t most_marks = 32;
     std::vector<FrameMark> marks;
     for (const Violation& violation : violations) {
-        if (violation.kind != ViolationKind::wrong_value || marks.size() == most_marks) {
-            continue;
+        if (marks.size() == most_marks) {
+            break;
         }
         FrameMark& mark = marks.emplace_back(
             FrameMark{static_cast<double>(violation.tick), describe(violation), violation.entity});

@@ -61,6 +61,32 @@ bool is_small_enough(const Grid& grid) {
 
 }  // namespace
 
+ColumnChoice columns_to_play(Subject& subject, const Scenario& scenario,
+                             std::vector<std::string> others) {
+    std::vector<std::string> patterns;
+    for (const Column& column : subject.trace_columns({})) {
+        patterns.push_back(column.name);
+    }
+    for (const Expectation& expectation : scenario.criteria.expectations) {
+        const std::string columns = in_terms_of_columns(expectation).columns;
+        for (const std::string_view pattern : split(columns, ',')) {
+            if (pattern != "*") {
+                others.emplace_back(pattern);
+            }
+        }
+    }
+    for (const std::string& pattern : others) {
+        try {
+            if (!subject.select(pattern).empty()) {
+                patterns.push_back(pattern);
+            }
+        } catch (const Error&) {
+            continue;  // The subject has no such column.
+        }
+    }
+    return {SourcedText{fmt::format("{}", fmt::join(patterns, ",")), scenario.file}};
+}
+
 PlayedTable played_run(CheckedRun& run, std::string label, std::string_view key) {
     Subject& subject = run.subject();
     Table& table = run.table();
@@ -102,7 +128,7 @@ PlayedTable played_file(Table& table, std::string label, const Scenario& backgro
 
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,
                       const TraceSpace& space) {
-    StageOptions options{.up = space.up, .scene = scenario.scene.get().get()};
+    StageOptions options{.up = space.up, .path = space.path, .scene = scenario.scene.get().get()};
     const ModelType* const model = find_chosen_model(scenario, models);
     if (model != nullptr && (model->takes_scene || !scenario.scene)) {
         const Setup setup(scenario, scenario.plan.subject, *model, choose_rate(scenario, {}), {});

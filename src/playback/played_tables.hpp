@@ -14,9 +14,15 @@ namespace ticktape {
 struct TraceSpace {
     UpAxis up = UpAxis::y;
     bool is_left_handed = false;
+    std::vector<std::string> path{};  ///< The columns of a position, if their names do not tell.
 };
 
 // What these take by reference must outlive what they return. All may throw Error.
+
+/// A golden may keep only a digest, and what a replay expects may be of hidden columns. So this has
+/// the subject's usual columns, those of the expectations, and those of `others` that it has.
+ColumnChoice columns_to_play(Subject& subject, const Scenario& scenario,
+                             std::vector<std::string> others);
 
 /// With its input, its own clock and its grid. `key` names the column to line it up by; it may be
 /// empty.

@@ -9,6 +9,7 @@
 
 #include "base/decimal.hpp"
 #include "base/parse.hpp"
+#include "base/platform/compiler.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -76,7 +77,7 @@ bool prints_as(Real value, const Reading& number) {
 constexpr std::int32_t most_exact_digits = 15;
 
 /// Any number, and any other text.
-[[gnu::noinline]] Reading read_any_cell(std::string_view text) {
+TICKTAPE_OUT_OF_LINE Reading read_any_cell(std::string_view text) {
     Reading number{text, CellKind::integer};
     const char* at = text.data();
     const char* const end = at + text.size();

@@ -54,7 +54,7 @@ std::string draw_hills(const HeightField& field, Span x, Span z, const Ruler& ac
 struct Outline {
     double size;  ///< Of the triangle itself, in square units.
     bool is_wall;
-    std::array<std::pair<long, long>, 3> corners;
+    std::array<std::pair<std::int64_t, std::int64_t>, 3> corners;
 
     /// Floors all run one way round, so that those that overlap are filled once.
     [[nodiscard]] std::string path() const {
@@ -129,8 +129,8 @@ private:
                box.max.z() > z_.least;
     }
 
-    [[nodiscard]] std::pair<long, long> pixel(const math::Vec3& point) const {
-        return {std::lround(across_.pixel(point.x())), std::lround(down_.pixel(point.z()))};
+    [[nodiscard]] std::pair<std::int64_t, std::int64_t> pixel(const math::Vec3& point) const {
+        return {std::llround(across_.pixel(point.x())), std::llround(down_.pixel(point.z()))};
     }
 
     /// The largest triangles: floors as one pale area, and walls as lines.

@@ -1,7 +1,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 

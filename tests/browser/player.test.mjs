@@ -164,3 +164,23 @@ test('A failing check plays every tick of the run, beside a golden that has few'
   assert.equal(await tickOf(page), 27);
   assert.ok((await patchOf(page, '.stage', 'blue')).count > 500);
 });
+
+test('No kind of difference or failure gets a clean page', async (t) => {
+  const trace = (count, row) => `tick,entity,x,z\n${lines(count, row)}`;
+  write('crowd.csv', trace(3000, (i) => `${Math.floor(i / 1500)},${i % 1500},0,0`));
+  write('moved.csv', trace(3000, (i) => `${Math.floor(i / 1500)},${i % 1500},${Number(i === 2900)},0`));
+  write('late.replay.toml',
+      'model = "fps"\ntape = "1-9 hold w"\n[[expect]]\ncolumn = "body.pos.z"\ntick = 99\nmax = 0\n');
+  write('nine.tape', '1-9 hold w\n');
+  const chains = ticktape('run nine.tape --model fps --columns chain');
+  write('chain.csv', chains.replace(/\n5,\w+/, '\n5,0000000000000000'));
+  write('empty.csv', chains.replace(/\n5,\w+/, '\n5,'));
+  write('short.csv', chains.slice(0, chains.indexOf('\n5,') + 1));
+  for (const [files, mark] of [['crowd.csv moved.csv', /tick 1, entity 1400/], ['late.replay.toml', /reach tick 99/],
+    ['nine.tape chain.csv --model fps', /tick 5/], ['nine.tape empty.csv --model fps', /tick 5/],
+    ['nine.tape short.csv --model fps', /short.csv ends at tick 4/], ['chain.csv short.csv', /tick 5/]]) {
+    ticktape(`plot ${files} -o marked.html`);
+    const page = await open(t, 'marked.html');
+    assert.match(await page.locator('.marks').textContent(), mark, files);
+  }
+});

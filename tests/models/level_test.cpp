@@ -43,6 +43,9 @@ TEST_CASE("fuzz finds where a body is trapped, and passes a pit that it can jump
 TEST_CASE("fuzz finds where a body falls out of a level, with or without meshes") {
     const Workspace here;
     write_cube(here);
+    here.write("box", "box -1 -2 -1 1 0 1\n");
+    CHECK_THAT(here.failure("ticktape fuzz --model fps --scene box --vary gravity=20,30"),
+               has("body_in_level"));
     for (const char* scene : {"mesh cube.obj 0 -1 0\n", "box -1 -2 -1 1 0 1\n"}) {
         here.write("scene", scene);
         CHECK_THAT(here.failure("ticktape fuzz --model fps --scene scene --runs 9 -o "

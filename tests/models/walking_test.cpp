@@ -208,6 +208,19 @@ TEST_CASE("A body takes stairs up and down, without a hop") {
     }
 }
 
+TEST_CASE("A body takes a step whose face is a bank") {
+    for (const float run : {0.52F, 0.45F, 0.3F}) {
+        Shapes kerb{{0}, {}, {{{-9, 0, -900}, {9, 0.54F, -3 - run}}}, {}};
+        add_flat(kerb, {-9, 0, -3}, {18, 0, 0}, {0, 0.54F, -run});
+        for (const Walkabout& walker : all_walkers(0.6F)) {
+            CAPTURE(run, walker.is_act, walker.speed);
+            const Path path = walker.through(kerb, 300);
+            CHECK(stays_grounded(path));
+            CHECK(std::abs(path.back().feet.y() - 0.54F) < 1e-5F);
+        }
+    }
+}
+
 TEST_CASE("A step height lets a body climb no wall, and keeps it from no fall") {
     for (Walkabout walker : all_walkers(0.3F)) {
         for (const float yaw : {0.0F, 1.0F}) {

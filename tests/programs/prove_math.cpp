@@ -14,7 +14,7 @@
 
 #include <fmt/format.h>
 
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 #include "base/spell.hpp"
 #include "base/worker_pool.hpp"
 #include "support/exact_math.hpp"

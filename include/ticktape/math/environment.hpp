@@ -8,6 +8,13 @@
 #error "ticktape cannot be bit-exact under -ffast-math or -Ofast; compile this file without them"
 #endif
 
+#if defined(_M_FP_FAST) || defined(_M_FP_CONTRACT)
+#error \
+    "ticktape cannot be bit-exact under /fp:fast or /fp:contract; compile this file with /fp:precise"
+#elif defined(_MSC_VER) && !defined(__clang__) && _MSC_VER < 1930
+#error "ticktape needs Visual Studio 2022, since earlier ones fuse multiply-adds under /fp:precise"
+#endif
+
 // The parts of -ffast-math change results too. gcc tells of them in macros. clang does not, but it
 // refuses this pragma under any of them, and then shows the line.
 #if defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)

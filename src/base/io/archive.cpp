@@ -1,12 +1,11 @@
 #include "base/io/archive.hpp"
 
-#include <clocale>
-
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "base/platform/utf8_locale.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -18,25 +17,6 @@ namespace {
                             printable(reason != nullptr ? reason : "it cannot be read")),
                 "save or copy it again");
 }
-
-/// libarchive converts names to the thread's locale, and drops those that it cannot hold.
-class Utf8Locale {
-public:
-    Utf8Locale()
-        : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(locale_)) {}
-    Utf8Locale(const Utf8Locale&) = delete;
-    Utf8Locale& operator=(const Utf8Locale&) = delete;
-    ~Utf8Locale() {
-        uselocale(before_);
-        if (locale_ != nullptr) {
-            freelocale(locale_);
-        }
-    }
-
-private:
-    locale_t locale_;
-    locale_t before_;
-};
 
 /// Takes what it returns from `room`.
 std::string read_member(archive* reader, std::size_t& room) {
@@ -57,38 +37,42 @@ std::string read_member(archive* reader, std::size_t& room) {
     return bytes;
 }
 
+std::vector<ArchiveMember> read_members(InputFile& file, const MemberTest& is_wanted) {
+    const std::string_view bytes = file.peek_all();
+    const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
+                                                                        archive_read_free);
+    archive_read_support_format_tar(reader.get());
+    archive_read_support_format_zip(reader.get());
+    int status = archive_read_open_memory(reader.get(), bytes.data(), bytes.size());
+
+    std::vector<ArchiveMember> members;
+    std::size_t room = limits::whole_file_bytes;
+    archive_entry* entry = nullptr;
+    while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+        if (entry != nullptr && archive_entry_pathname(entry) != nullptr) {
+            const std::string_view path = archive_entry_pathname(entry);
+            const std::string name(path.substr(path.rfind('/') + 1));
+            if (is_wanted(name)) {
+                members.push_back(
+                    {name, InputFile({fmt::format("{}({})", file.whole().source, name)},
+                                     text_source(read_member(reader.get(), room)))});
+            }
+        }
+        status = archive_read_next_header(reader.get(), &entry);
+    }
+    if (status != ARCHIVE_EOF) {
+        report_damage(reader.get());
+    }
+    return members;
+}
+
 }  // namespace
 
 std::vector<ArchiveMember> read_archive(InputFile& file, const MemberTest& is_wanted) {
-    return blame(file.whole(), [&] {
-        const std::string_view bytes = file.peek_all();
-        const Utf8Locale locale;
-        const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
-                                                                            archive_read_free);
-        archive_read_support_format_tar(reader.get());
-        archive_read_support_format_zip(reader.get());
-        int status = archive_read_open_memory(reader.get(), bytes.data(), bytes.size());
-
-        std::vector<ArchiveMember> members;
-        std::size_t room = limits::whole_file_bytes;
-        archive_entry* entry = nullptr;
-        while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
-            if (entry != nullptr && archive_entry_pathname(entry) != nullptr) {
-                const std::string_view path = archive_entry_pathname(entry);
-                const std::string name(path.substr(path.rfind('/') + 1));
-                if (is_wanted(name)) {
-                    members.push_back(
-                        {name, InputFile({fmt::format("{}({})", file.whole().source, name)},
-                                         text_source(read_member(reader.get(), room)))});
-                }
-            }
-            status = archive_read_next_header(reader.get(), &entry);
-        }
-        if (status != ARCHIVE_EOF) {
-            report_damage(reader.get());
-        }
-        return members;
-    });
+    std::vector<ArchiveMember> members;
+    with_utf8_locale(
+        [&] { members = blame(file.whole(), [&] { return read_members(file, is_wanted); }); });
+    return members;
 }
 
 }  // namespace ticktape

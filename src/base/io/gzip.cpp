@@ -9,12 +9,12 @@
 #include <string>
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <ticktape/error.hpp>
 
 #include "base/limits.hpp"
+#include "base/platform/files.hpp"
 
 namespace ticktape {
 namespace {
@@ -25,7 +25,7 @@ constexpr int window_bits = MAX_WBITS + 16;  // Adding 16 selects the gzip wrapp
 class GunzipSource final : public Source {
 public:
     // zlib closes the descriptor that it is given.
-    explicit GunzipSource(std::FILE* file) : file_(gzdopen(dup(fileno(file)), "rb")) {
+    explicit GunzipSource(std::FILE* file) : file_(gzdopen(duplicate_descriptor(file), "rb")) {
         if (file_ == nullptr) {
             throw Error("cannot read: " + last_system_error(), "name a readable file");
         }
@@ -119,7 +119,7 @@ std::unique_ptr<Source> gunzip(Source& packed) {
                         "make room for it");
         }
     }
-    lseek(fileno(copy.get()), 0, SEEK_SET);
+    rewind_descriptor(copy.get());
     return gunzip(copy);
 }
 

@@ -1,7 +1,9 @@
 #include "base/io/output_file.hpp"
 
 #include <cerrno>
+#include <cstdint>
 #include <optional>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -9,16 +11,8 @@
 
 #include "base/interrupt.hpp"
 #include "base/io/gzip.hpp"
+#include "base/platform/files.hpp"
 #include "base/text.hpp"
-
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <cstdint>
-#include <system_error>
-
-#include <unistd.h>
-#endif
 
 namespace ticktape {
 namespace {
@@ -27,14 +21,6 @@ namespace fs = std::filesystem;
 
 bool is_gzip_name(const fs::path& path) {
     return equal_ignoring_case(path.extension().string(), ".gz");
-}
-
-bool sync_to_disk(std::FILE* file) {
-#ifdef _WIN32
-    return _commit(_fileno(file)) == 0;
-#else
-    return fsync(fileno(file)) == 0;
-#endif
 }
 
 /// Where the file is or will be. A symbolic link counts as what it leads to, also if that is not
@@ -53,8 +39,8 @@ bool is_read_only(const fs::path& path) {
         fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
-    return fs::exists(status) && ((status.permissions() & writing) == fs::perms::none ||
-                                  access(path.string().c_str(), W_OK) != 0);
+    return fs::exists(status) &&
+           ((status.permissions() & writing) == fs::perms::none || !may_write(path));
 }
 
 class FileSink final : public Sink {

@@ -6,11 +6,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
-
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
+#include "base/platform/files.hpp"
 
 namespace ticktape {
 namespace {
@@ -74,9 +70,7 @@ FileHandle open_file(const std::filesystem::path& path, const char* mode) {
         return FileHandle(std::fopen(path.string().c_str(), mode));
     }
     std::FILE* const standard = mode[0] == 'r' ? stdin : stdout;
-#ifdef _WIN32
-    _setmode(_fileno(standard), _O_BINARY);
-#endif
+    use_binary_mode(standard);
     return FileHandle(standard);
 }
 

@@ -13,6 +13,7 @@
 #include <ticktape/math/trig.hpp>
 
 #include "base/math/wide.hpp"
+#include "base/platform/compiler.hpp"
 
 namespace ticktape::math {
 namespace {
@@ -137,7 +138,7 @@ bool too_close_to_call(double value) {
     return (std::bit_cast<std::uint64_t>(value) + half + margin) % (2 * half) <= 2 * margin;
 }
 
-[[gnu::noinline]] Pair<double> estimate_huge(float angle) {
+TICKTAPE_OUT_OF_LINE Pair<double> estimate_huge(float angle) {
     if (!std::isfinite(angle)) {
         return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
     }
@@ -149,7 +150,7 @@ inline Pair<double> estimate(float angle) {
     return std::abs(angle) < 0x1p22F ? estimate(split_quickly(angle)) : estimate_huge(angle);
 }
 
-[[gnu::cold, gnu::noinline]] SinCos accurate_sin_cos(float angle) {
+TICKTAPE_RARELY_CALLED SinCos accurate_sin_cos(float angle) {
     const Pair<Wide> value = compute_accurately(angle);
     return {to_float(value.sin), to_float(value.cos)};
 }

@@ -107,6 +107,7 @@ Command check_command() {
         jobs_flag(),
         output_flag("--junit", "Also write the results as JUnit XML"),
         output_flag("--report", "Also write an HTML page that charts and plays the failures"),
+        path_flag(),
         up_flag(),
         left_handed_flag(),
         json_flag(),

@@ -9,8 +9,10 @@ struct HelpKind {
     std::string (*make)(const ProgramHelp& program);
 };
 
-constexpr auto help_kinds = std::to_array<HelpKind>(
-    {{"man", manual_page}, {"bash", bash_completion}, {"zsh", zsh_completion}});
+constexpr auto help_kinds = std::to_array<HelpKind>({{"man", manual_page},
+                                                     {"markdown", flag_reference},
+                                                     {"bash", bash_completion},
+                                                     {"zsh", zsh_completion}});
 
 ExitCode do_generate(const Invocation& invocation) {
     const HelpKind* const kind = find_named(help_kinds, invocation.value("WHAT"));
@@ -28,9 +30,9 @@ ExitCode do_generate(const Invocation& invocation) {
 
 Command generate_command() {
     return {"generate",
-            "Print the manual page, or a shell's completion script",
+            "Print the manual page, the table of flags, or a shell's completion script",
             "  ticktape generate man | man -l -\n  source <(ticktape generate bash)",
-            {{"WHAT", Arity::required, "", "man, bash or zsh"}},
+            {{"WHAT", Arity::required, "", "man, markdown, bash or zsh"}},
             do_generate};
 }
 

@@ -6,6 +6,11 @@
 
 namespace ticktape {
 
+inline Argument path_flag() {
+    return {"--path", Arity::optional, "X,Y[,Z]",
+            "The columns of a position, if their names do not tell"};
+}
+
 inline Argument up_flag() {
     return {"--up", Arity::optional, "AXIS",
             "The way that is up: y (default), z, or -y as on a screen"};
@@ -19,7 +24,7 @@ inline Argument left_handed_flag() {
 /// Throws Error.
 inline TraceSpace space_of(const Invocation& invocation) {
     return {invocation.read("--up", read_up_axis).value_or(UpAxis::y),
-            invocation.has("--left-handed")};
+            invocation.has("--left-handed"), invocation.list("--path")};
 }
 
 }  // namespace ticktape

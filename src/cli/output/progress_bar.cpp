@@ -1,18 +1,18 @@
 #include "cli/output/progress_bar.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cstdio>
 
 #include <fmt/format.h>
-#include <unistd.h>
+
+#include "base/environment.hpp"
+#include "base/platform/files.hpp"
 
 namespace ticktape {
 namespace {
 
-bool is_capable_terminal(int descriptor) {
-    const char* const kind =
-        std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-    return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+bool is_capable_terminal(std::FILE* file) {
+    return is_terminal(file) && environment_variable("TERM") != "dumb";
 }
 
 /// Replaces the cursor's line.
@@ -37,7 +37,7 @@ private:
 
 }  // namespace
 
-ProgressBar::ProgressBar() : enabled_(is_capable_terminal(STDERR_FILENO)) {}
+ProgressBar::ProgressBar() : enabled_(is_capable_terminal(stderr)) {}
 
 RunHooks ProgressBar::hooks(const Warn& warn) {
     if (!enabled_) {
@@ -51,7 +51,7 @@ RunHooks ProgressBar::hooks(const Warn& warn) {
 }
 
 std::unique_ptr<Sink> ProgressBar::sharing_the_terminal(std::unique_ptr<Sink> sink) {
-    if (!enabled_ || !is_capable_terminal(STDOUT_FILENO)) {
+    if (!enabled_ || !is_capable_terminal(stdout)) {
         return sink;
     }
     return std::make_unique<ErasingSink>(*this, std::move(sink));

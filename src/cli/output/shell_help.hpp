@@ -1,4 +1,5 @@
-// The manual page and the shells' completions, made from the commands' own descriptions.
+// The manual page, the page of flags and the shells' completions, made from the commands' own
+// descriptions.
 #pragma once
 
 #include <ticktape/cli.hpp>
@@ -16,6 +17,7 @@ struct ProgramHelp {
 };
 
 std::string manual_page(const ProgramHelp& program);
+std::string flag_reference(const ProgramHelp& program);
 std::string bash_completion(const ProgramHelp& program);
 std::string zsh_completion(const ProgramHelp& program);
 

@@ -5,8 +5,8 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/cores.hpp"
 #include "base/parse.hpp"
+#include "base/platform/cores.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

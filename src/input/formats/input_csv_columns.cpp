@@ -16,7 +16,7 @@ InputColumn input_column_named(std::string_view header) {
             return {role, player, name.substr(prefix.size())};
         }
     }
-    const auto* const found = std::ranges::find(input_role_names, plain_column_name(name));
+    const auto found = std::ranges::find(input_role_names, plain_column_name(name));
     if (found == input_role_names.end()) {
         return {};
     }

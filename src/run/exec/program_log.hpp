@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/line_pattern.hpp"
-#include "base/process/process.hpp"
+#include "base/platform/process.hpp"
 
 namespace ticktape {
 

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

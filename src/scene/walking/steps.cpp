@@ -29,8 +29,10 @@ constexpr double height_allowance = 1e-3;
 /// With less, a body would climb a wall by its mouldings. With more, it would refuse real stairs.
 constexpr double shortest_tread = 0.4;
 
-/// How far from an edge a tread is looked for. The edge may be rounded or bevelled.
-constexpr std::array tread_distances = {0.05, 0.5, 1.0};
+/// How far from an edge a tread is looked for. The edge may be rounded or bevelled, so it is also
+/// looked for a step's height away.
+constexpr double nearest_tread = 0.05;
+constexpr double middle_tread = 0.5;
 
 /// The share of a stride that a step has to gain. With less, rounding would pass for a step.
 constexpr double least_gain = 1e-3;
@@ -116,16 +118,18 @@ private:
         const Vec3d above(contact.x(), top, contact.z());
         // From the body's axis, since the point above the edge may be behind a wall.
         const Vec3d on_axis(edge.base.x(), top, edge.base.z());
-        const Vec3d furthest = above + direction * (tread_distances.back() * radius_);
-        const std::optional<Hit> wall = around_.scene.ray(on_axis, furthest - on_axis);
-        const double room = wall ? dot(Vec3d(wall->base - above), direction) : 2 * radius_;
+        const std::array distances = {nearest_tread * radius_, middle_tread * radius_, radius_,
+                                      reach_};
+        const double furthest = std::max(radius_, reach_);
+        const std::optional<Hit> wall =
+            around_.scene.ray(on_axis, above + direction * furthest - on_axis);
+        const double room = wall ? dot(Vec3d(wall->base - above), direction) : 2 * furthest;
         const auto finds_floor = [&](double distance) {
-            const std::optional<Hit> floor = around_.scene.ray(
-                above + direction * (distance * radius_), {0, contact.y() - reach_ - top, 0});
-            return distance * radius_ < room && floor && around_.is_floor(floor->normal);
+            const std::optional<Hit> floor =
+                around_.scene.ray(above + direction * distance, {0, contact.y() - reach_ - top, 0});
+            return distance < room && floor && around_.is_floor(floor->normal);
         };
-        return room >= shortest_tread * radius_ &&
-               std::ranges::any_of(tread_distances, finds_floor);
+        return room >= shortest_tread * radius_ && std::ranges::any_of(distances, finds_floor);
     }
 
     const Surroundings& around_;

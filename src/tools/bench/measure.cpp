@@ -7,12 +7,12 @@
 
 #include <fmt/format.h>
 
+#include "base/platform/memory.hpp"
 #include "base/spell.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "run/loop/run.hpp"
 #include "table/copy_table.hpp"
-#include "tools/bench/peak_memory.hpp"
 #include "wireworld/grid/kernels.hpp"
 #include "wireworld/grid/vector_sets.hpp"
 

@@ -4,9 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+#include "base/text.hpp"
 #include "playback/failure_marks.hpp"
 #include "playback/played_tables.hpp"
 #include "run/scenario/choices.hpp"
@@ -30,27 +28,14 @@ std::vector<FrameMark> marks_of_result(const CheckResult& result) {
     return marks;
 }
 
-/// A golden may keep only a few rows of a digest. To show anything, a model has to give every tick
-/// of its usual columns, and those that the failure is about.
-void widen_plan(const Scenario& scenario, const CheckResult& result, const CheckOptions& options,
-                RunPlan& plan, FrameOptions& frames) {
+/// To show anything, a model has to give every tick around the failure, whatever its golden keeps.
+void widen_plan(const Scenario& scenario, const CheckOptions& options, RunPlan& plan,
+                FrameOptions& frames) {
     const std::unique_ptr<Subject> subject =
         start_subject(scenario, plan, options.models, {ignore_warning});
-    std::vector<std::string> names;
-    for (const Column& column : subject->trace_columns({})) {
-        if (!column.names_entity) {
-            names.push_back(column.name);
-        }
-    }
-    if (plan.columns.list) {
-        names.push_back(plan.columns.list->text);
-    }
-    for (const Violation& violation : result.violations) {
-        if (violation.kind == ViolationKind::wrong_value && !violation.is_of_rule) {
-            names.push_back(violation.column);
-        }
-    }
-    plan.columns.list = {fmt::format("{}", fmt::join(names, ",")), scenario.file};
+    const std::string list = plan.columns.list ? plan.columns.list->text : "";
+    const std::vector<std::string_view> patterns = split(list, ',');
+    plan.columns = columns_to_play(*subject, scenario, {patterns.begin(), patterns.end()});
 
     const double reach = subject->grid() != nullptr ? grid_reach : usual_reach;
     const double failure = frames.marks.empty() ? 0 : frames.marks.front().key;
@@ -65,7 +50,7 @@ std::string play_check(const CheckResult& result, const CheckOptions& options,
     FrameOptions frames = options_for_report(marks_of_result(result));
     RunPlan plan = scenario.plan;
     if (!plan.subject.command) {
-        widen_plan(scenario, result, options, plan, frames);
+        widen_plan(scenario, options, plan, frames);
     }
     CheckedRun run(scenario, plan, {}, options.models, ignore_warning);
     std::vector<PlayedTable> tables = {played_run(run, "this run")};

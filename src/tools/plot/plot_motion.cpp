@@ -55,30 +55,39 @@ void mark_broken_rules(PlotSources& sources, Frames& frames) {
     std::ranges::stable_sort(frames.marks, {}, &FrameMark::key);
 }
 
+void write_gltf(ThinnedFrames frames, const StageOptions& stage, const std::filesystem::path& path,
+                const Warn& warn) {
+    const std::string bytes = glb_of_run(frames, stage);
+    if (frames.is_thinned()) {
+        frames.notes.push_back(fmt::format("There is room for {} of the {} ticks.",
+                                           frames.frames.size(), frames.frames.back().number + 1));
+    }
+    for (const std::string& note : frames.notes) {
+        warn({path.string()}, note);
+    }
+    write_file(path, bytes);
+}
+
 }  // namespace
 
 void plot_motion(const PlotRequest& request, const TracePlotOptions& options,
                  const TraceSpace& space, std::span<const ModelType> models, const Warn& warn) {
     PlotSources sources(request, options.key, models, warn);
     require_columns(sources.sides().front().table(), options.columns);
-    StageOptions stage = stage_of(sources.background(), models, space);
-    stage.path = options.path;
-    ThinnedFrames frames = read_frames(
-        played_sides(sources),
-        {.most_bytes = limits::played_bytes, .columns = options.columns, .marks_difference = true});
-
+    const StageOptions stage = stage_of(sources.background(), models, space);
+    FrameOptions wanted{.most_bytes = limits::played_bytes, .columns = options.columns};
     if (picture_kind_of(request.out) == PictureKind::gltf) {
-        const std::string bytes = glb_of_run(frames, stage);
-        if (frames.is_thinned()) {
-            frames.notes.push_back(fmt::format("There is room for {} of the {} ticks.",
-                                               frames.frames.size(),
-                                               frames.frames.back().number + 1));
-        }
-        for (const std::string& note : frames.notes) {
-            warn({request.out.string()}, note);
-        }
-        write_file(request.out, bytes);
+        write_gltf(read_frames(played_sides(sources), wanted), stage, request.out, warn);
         return;
+    }
+    const std::optional<Difference> difference = sources.difference_of_files(options.columns);
+    wanted.marks_difference = !difference;
+    if (difference) {
+        wanted.marks = marks_of(*difference);
+    }
+    ThinnedFrames frames = read_frames(played_sides(sources), wanted);
+    if (difference && difference->equal()) {
+        frames.notes.emplace_back("The traces agree.");
     }
     mark_broken_rules(sources, frames);
     const std::string title = fmt::format("{}", fmt::join(frames.labels, " against "));

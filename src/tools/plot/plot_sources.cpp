@@ -7,6 +7,7 @@
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "verify/diff/diff.hpp"
 
 namespace ticktape {
 namespace {
@@ -49,9 +50,15 @@ PlotSources::PlotSources(const PlotRequest& request, std::string key,
         }
         const Scenario& scenario = *side.scenario;
         RunPlan plan = scenario.plan;
+        const bool is_page = picture_kind_of(request.out) == PictureKind::page;
+        if (is_page && !plan.columns.list && !plan.subject.command && !scenario.input.is_piped() &&
+            !scenario.circuit.pattern.is_pipe() && !scenario.resume.snapshot) {
+            plan.columns = columns_to_play(*start_subject(scenario, plan, models, {ignore_warning}),
+                                           scenario, columns_of_traces());
+        }
         plan.columns.has_time = equal_ignoring_case(key_, time_column_name);
         std::span<const Expectation> expectations;
-        if (picture_kind_of(request.out) == PictureKind::page && !scenario.resume.snapshot) {
+        if (is_page && !scenario.resume.snapshot) {
             expectations = scenario.criteria.expectations;
         }
         side.run.emplace(scenario, plan, expectations, models, warn);
@@ -68,6 +75,33 @@ const Scenario& PlotSources::background() const {
     return *best;
 }
 
+std::vector<std::string> PlotSources::columns_of_traces() const {
+    std::vector<std::string> names;
+    for (const Side& side : sides_) {
+        for (const Column& column :
+             side.trace ? side.trace->columns().all() : std::span<const Column>()) {
+            names.push_back(column.name);
+        }
+    }
+    return names;
+}
+
+std::optional<Difference> PlotSources::difference_of_files(std::vector<std::string> columns) const {
+    const auto is_file = [](const Side& side) {
+        return side.trace && std::filesystem::is_regular_file(side.path);
+    };
+    if (std::ranges::count_if(sides_, is_file) < 2) {
+        return std::nullopt;
+    }
+    try {
+        return diff_traces(
+            InputFile(sides_[0].path), InputFile(sides_[1].path),
+            {.table = reading_, .columns = std::move(columns), .may_use_thread = true});
+    } catch (const Error&) {
+        return std::nullopt;  // Traces that cannot be compared can still be played.
+    }
+}
+
 void PlotSources::open(const PlotRequest& request, const Warn& warn) {
     if (request.files.size() > 2) {
         throw Error("more than two traces cannot be told apart", "give one or two");
@@ -78,17 +112,17 @@ void PlotSources::open(const PlotRequest& request, const Warn& warn) {
     }
     files.require_unused(request.out);
 
-    TableOptions reading = flags_.plan.table;
+    reading_ = flags_.plan.table;
     if (!key_.empty()) {
-        reading.key = blame({"--key"}, [&] { return read_key_list(key_); });
-        key_ = reading.key.front();
+        reading_.key = blame({"--key"}, [&] { return read_key_list(key_); });
+        key_ = reading_.key.front();
     }
     for (const std::string& path : request.files) {
         Side& side = sides_.emplace_back();
         side.path = path;
         InputFile file(path);
-        if (holds_trace(file, reading, MixedCsv::trace)) {
-            if (const std::string& doubt = side.trace.emplace(std::move(file), reading).doubt();
+        if (holds_trace(file, reading_, MixedCsv::trace)) {
+            if (const std::string& doubt = side.trace.emplace(std::move(file), reading_).doubt();
                 !doubt.empty()) {
                 warn({}, doubt);
             }

@@ -10,6 +10,7 @@
 #include "run/criteria/checked_run.hpp"
 #include "table/files/file_table.hpp"
 #include "tools/plot/plot.hpp"
+#include "verify/diff/difference.hpp"
 
 namespace ticktape {
 
@@ -37,11 +38,17 @@ public:
     /// The first scenario with a scene, or else the first, or else just the flags.
     [[nodiscard]] const Scenario& background() const;
 
+    /// As `diff` finds it. Nothing unless both sides are files that can be read again.
+    [[nodiscard]] std::optional<Difference> difference_of_files(
+        std::vector<std::string> columns) const;
+
 private:
+    [[nodiscard]] std::vector<std::string> columns_of_traces() const;
     void open(const PlotRequest& request, const Warn& warn);
 
     Scenario flags_;
     std::string key_;
+    TableOptions reading_;
     std::deque<Side> sides_;
 };
 

@@ -25,23 +25,40 @@ const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelTy
                                          : &choose_model(scenario, models);
 }
 
-/// The list that stands for every invariant which could break. It is empty if there is none.
-std::string all_invariants(const Scenario& scenario, const ModelType& model, bool is_varied) {
+/// A switch or a preset may decide which invariants a model has. A real or the timing will not.
+bool may_vary_invariants(std::span<const std::string> varied, const ModelType& model) {
+    return std::ranges::any_of(varied, [&](const std::string& text) {
+        const Varied one = blame({"--vary"}, [&] { return read_varied(text); });
+        const Setting* const setting = find_named(model.presets.front().params, one.name);
+        return setting != nullptr ? !std::holds_alternative<float>(setting->value)
+                                  : !one.is_of_timing();
+    });
+}
+
+struct DefaultInvariants {
+    std::vector<std::string> patterns;
+    std::vector<std::string> left_out;
+};
+
+/// All that could break.
+DefaultInvariants default_invariants(const Scenario& scenario, const ModelType& model,
+                                     const FuzzRequest& request) {
     const Setup setup(scenario, scenario.plan.subject, model, choose_rate(scenario, {}), {});
-    std::string list;
+    const bool may_lack_some = may_vary_invariants(request.varied, model);
+    DefaultInvariants found;
     for (const Column& column : setup.create()->computed_columns()) {
         if (column.kind != ColumnKind::invariant || (column.needs_scene && !scenario.scene)) {
             continue;
         }
-        if (list.empty()) {
-            list = "*";
+        if (found.patterns.empty()) {
+            found.patterns = {"*"};
         }
-        // With other parameters, the model may not have it.
-        if (column.needs_full_name && !is_varied) {
-            list += ',' + column.name.substr(invariant_column_name("").size());
+        if (column.needs_full_name) {
+            (may_lack_some ? found.left_out : found.patterns)
+                .push_back(column.name.substr(invariant_column_name("").size()));
         }
     }
-    return list;
+    return found;
 }
 
 ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
@@ -55,15 +72,20 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
     }
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
-    const std::string invariants =
-        given.plan.subject.command ? "" : all_invariants(given, *model, !request.varied.empty());
-    const bool has_invariants = !invariants.empty();
-    if (has_invariants) {
-        defaults.push_back({&option_for_flag("expect"), "invariant=" + invariants});
+    std::string summary = "finite values";
+    const DefaultInvariants invariants = given.plan.subject.command
+                                             ? DefaultInvariants{}
+                                             : default_invariants(given, *model, request);
+    if (!invariants.patterns.empty()) {
+        defaults.push_back({&option_for_flag("expect"),
+                            fmt::format("invariant={}", fmt::join(invariants.patterns, ","))});
+        summary += " and the model's invariants";
+    }
+    if (!invariants.left_out.empty()) {
+        summary += fmt::format(", but for {}", fmt::join(invariants.left_out, " and "));
     }
     builder.add_flags(defaults);
-    request.on_default_criteria(has_invariants ? "finite values and the model's invariants"
-                                               : "finite values");
+    request.on_default_criteria(summary);
     return builder;
 }
 

@@ -37,12 +37,13 @@ HWY_INLINE Marks mark_chunk(const char* a, const char* b, char separator) {
         return hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(at));
     };
     const auto bits = [&](auto mask) HWY_ATTR {
-        std::uint64_t word = 0;
-        hn::StoreMaskBits(bytes, mask, reinterpret_cast<std::uint8_t*>(&word));
-        return word;
+        std::array<std::uint8_t, sizeof(std::uint64_t)> lowest_first{};
+        hn::StoreMaskBits(bytes, mask, lowest_first.data());
+        if constexpr (std::endian::native == std::endian::big) {
+            std::ranges::reverse(lowest_first);
+        }
+        return std::bit_cast<std::uint64_t>(lowest_first);
     };
-    static_assert(std::endian::native == std::endian::little,
-                  "`bits` fills a word from its low end");
     Marks marks;
     for (std::size_t i = 0; i < chunk; i += hn::Lanes(bytes)) {
         const auto text = load(a + i);

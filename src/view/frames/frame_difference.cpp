@@ -38,9 +38,7 @@ double distance_between(const FrameRow& a, const FrameRow& b, std::size_t index,
             first != second || std::signbit(first) != std::signbit(second) || has_other_digits;
         return differs ? std::max(least_distance, std::abs(first - second)) : 0;
     }
-    const bool one_is_empty =
-        (std::isnan(first) && first_word.empty()) || (std::isnan(second) && second_word.empty());
-    if (one_is_empty || first_word == second_word) {
+    if (std::isnan(first) && std::isnan(second) && first_word == second_word) {
         return 0;
     }
     return std::isfinite(first) || std::isfinite(second) ? no_distance : least_distance;
@@ -64,7 +62,8 @@ std::optional<FrameDifference> largest_difference(const Frame& frame,
     std::optional<FrameDifference> largest;
     for (std::size_t row = 0; row < a.size(); ++row) {
         for (std::size_t i = 0; i < columns.size(); ++i) {
-            const double distance = distance_between(a[row], b[row], i, columns[i]);
+            const bool is_shared = columns[i].is_in[0] && columns[i].is_in[1];
+            const double distance = is_shared ? distance_between(a[row], b[row], i, columns[i]) : 0;
             // Runs that are lined up by time have ticks of their own.
             if (distance > (largest ? largest->error : 0) && columns[i].name != tick_name) {
                 largest = {distance, a[row].entity, columns[i].name};

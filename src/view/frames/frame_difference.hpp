@@ -14,7 +14,7 @@ struct FrameDifference {
     std::string column;  ///< Empty if one run lacks the entity.
 };
 
-/// Among the cells that both runs have. Nothing if those are equal, or one run has no row.
+/// Among the columns that both runs have. Nothing if those are equal, or one run has no row.
 std::optional<FrameDifference> largest_difference(const Frame& frame,
                                                   std::span<const FrameColumn> columns);
 

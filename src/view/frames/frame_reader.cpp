@@ -66,6 +66,11 @@ public:
             result_.notes.push_back(
                 fmt::format("Columns past the first {} are left out.", limits::played_columns));
         }
+        if (options_.marks_difference && sides_.size() > 1 && !has_differed_) {
+            result_.notes.emplace_back(
+                "The runs agree in the ticks, entities and columns that are here for both. "
+                "`ticktape diff` compares them whole.");
+        }
         return std::move(result_);
     }
 
@@ -100,7 +105,7 @@ private:
             if (i == side.played.key_column || columns[i].names_entity || !is_wanted(name)) {
                 continue;
             }
-            const FrameColumn* known = find_named(result_.columns, name);
+            FrameColumn* known = find_named(result_.columns, name);
             if (known == nullptr && !has_room_for(name)) {
                 has_more_columns_ = true;
                 continue;
@@ -108,6 +113,7 @@ private:
             if (known == nullptr) {
                 known = &result_.columns.emplace_back(FrameColumn{name, columns[i].kind});
             }
+            known->is_in[sides_.size() - 1] = true;
             side.columns.emplace_back(i, static_cast<std::size_t>(known - result_.columns.data()));
         }
     }
@@ -161,6 +167,7 @@ private:
         entities_ = std::move(present);
         put_in_order(frame.rows);
         compare_sides(frame);
+        note_early_end(frame);
         return frame;
     }
 
@@ -256,6 +263,17 @@ private:
                  fmt::format("First difference: {} {}{}", result_.key_name, frame.key, entity),
                  difference->entity,
                  {difference->column}});
+        }
+    }
+
+    void note_early_end(const Frame& frame) {
+        const auto ended = std::ranges::find(
+            sides_, false, [](const FrameSide& side) { return side.key.has_value(); });
+        const bool both_went_by_ticks = result_.key_name != time_column_name;
+        if (options_.marks_difference && both_went_by_ticks && ended != sides_.end() &&
+            next_key() && !std::exchange(has_differed_, true)) {
+            result_.marks.push_back({frame.key, fmt::format("{} ends at {} {}", ended->played.label,
+                                                            result_.key_name, frame.key)});
         }
     }
 

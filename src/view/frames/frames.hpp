@@ -19,7 +19,8 @@ inline constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 struct FrameColumn {
     std::string name;
     ColumnKind kind = ColumnKind::number;
-    bool is_binary32 = true;  ///< Whether each of its numbers is written as one.
+    bool is_binary32 = true;      ///< Whether each of its numbers is written as one.
+    std::array<bool, 2> is_in{};  ///< Whether each run has it.
 };
 
 struct FrameRow {

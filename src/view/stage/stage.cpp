@@ -52,10 +52,9 @@ std::vector<NamedVector> find_vectors(std::span<const FrameColumn> columns) {
         for (const char part : std::string_view(name.ends_with('0') ? "123" : "yzw")) {
             const std::optional<std::size_t> index =
                 index_of_column(columns, std::string(*stem) + part);
-            if (!index) {
-                break;
+            if (index) {
+                vector.parts.push_back(*index);
             }
-            vector.parts.push_back(*index);
         }
     }
     return vectors;
@@ -191,7 +190,15 @@ std::optional<math::Vec3d> Stage::vector(const FrameRow& row, const Parts& parts
 Stage find_stage(const Frames& frames, const StageOptions& options) {
     Stage stage{find_actors(frames.columns, options.path), false, {}, options.appearance};
     stage.is_flat = !stage.actors.empty() && stage.actors.front().position.size() == 2;
-    const UpAxis up = stage.is_flat && options.up == UpAxis::z ? UpAxis::y : options.up;
+    UpAxis up = options.up;
+    if (stage.is_flat && up != UpAxis::minus_y) {
+        // Seen from above, z runs down the page in a right-handed space.
+        const bool is_from_above =
+            to_lower(frames.columns[stage.actors.front().position.back()].name).ends_with('z');
+        up = is_from_above && up == UpAxis::y && !options.appearance.is_left_handed
+                 ? UpAxis::minus_y
+                 : UpAxis::y;
+    }
     stage.axes = axes_for(up, options.appearance.is_left_handed);
     find_extent(frames, stage);
     if (Appearance& look = stage.appearance; look.body_radius == 0) {

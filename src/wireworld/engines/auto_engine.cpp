@@ -13,6 +13,7 @@
 
 #include "base/cycle_finder.hpp"
 #include "base/huge_pages.hpp"
+#include "base/platform/memory.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/chooser.hpp"
 #include "wireworld/engines/engines.hpp"

@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 #include "base/worker_pool.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"

@@ -19,7 +19,7 @@
 #include <memory>
 #include <utility>
 
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"

@@ -2,6 +2,7 @@
 
 #include "wireworld/grid/kernels.hpp"
 
+#include "base/platform/compiler.hpp"
 #include "wireworld/grid/digest.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -105,7 +106,7 @@ void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_p
             hwy::Prefetch(&view.neighbours[id]);
             HWY_UNROLL(8)
             for (std::size_t slot = 0; slot < tile_size; slot += line) {
-                __builtin_prefetch(&view.tiles[id].planes[upcoming[i] % 4].words[slot], 0, 2);
+                TICKTAPE_PREFETCH_FOR_LATER(&view.tiles[id].planes[upcoming[i] % 4].words[slot]);
             }
         }
         step_tile(view, ids[i], head_plane);

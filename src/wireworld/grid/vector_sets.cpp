@@ -48,7 +48,7 @@ void disable_targets(std::int64_t targets) {
 #endif
 
 std::string_view everyday_name(std::string_view target) {
-    const auto* const found = std::ranges::find_if(known_vector_sets, [&](const VectorSet& set) {
+    const auto found = std::ranges::find_if(known_vector_sets, [&](const VectorSet& set) {
         return starts_with_ignoring_case(target, set.prefix);
     });
     return found != known_vector_sets.end() ? found->name : target;

@@ -55,10 +55,12 @@ class Chart {
     if (!this.column.isSignal && values.least <= values.most) {
       const {pen, height, colours} = sheet;
       const digits = clamp(Math.ceil(Math.log10(Math.abs(values.most) / (values.most - values.least))) + 3, 4, 9) || 4;
-      Object.assign(pen, {fillStyle: colours.faint, strokeStyle: colours.panel, lineWidth: 5});
       for (const [value, y] of [[values.most, 12], [values.least, height - 4]]) {
-        pen.strokeText(roughText(value, digits), 4, y);
-        pen.fillText(roughText(value, digits), 4, y);
+        const label = roughText(value, digits);
+        pen.fillStyle = colours.panel;
+        pen.fillRect(0, y - 10, pen.measureText(label).width + 8, 13);
+        pen.fillStyle = colours.faint;
+        pen.fillText(label, 4, y);
       }
     }
   }

@@ -56,6 +56,9 @@ class Player {
       notes.unshift(`There is room for ${keys.length} of the ${allTicks} ticks: those near the failures, ` +
                     'those that stand out, and others at even steps.');
     }
+    if (!this.stage) {
+      notes.push('There is no view, since no columns are named like a position. --path names them.');
+    }
     find(this.element, '.notes', HTMLElement).textContent = notes.join(' ');
   }
 

@@ -109,17 +109,18 @@ class Solids {
   }
 
   /**
-   * Whether the level has a triangle straight above the point.
-   * @param {Vector} point
+   * Whether the level is between two points.
+   * @param {Vector} from
+   * @param {Vector} to
    */
-  covers([x, y, z]) {
-    const corners = this.levelCorners;
-    const side = (/** @type {number} */ a, /** @type {number} */ b) => Math.sign(
-        (corners[b] - corners[a]) * (z - corners[a + 2]) - (corners[b + 2] - corners[a + 2]) * (x - corners[a]));
-    for (let a = 0; a < corners.length; a += 9) {
-      const [b, c] = [a + 3, a + 6];
-      const isAround = Math.abs(side(a, b) + side(b, c) + side(c, a)) === 3;
-      if (isAround && Math.min(corners[a + 1], corners[b + 1], corners[c + 1]) > y) {
+  hides(from, to) {
+    const way = minus(to, from);
+    const corner = (/** @type {number} */ at) => minus([...this.levelCorners.subarray(at, at + 3)], from);
+    for (let at = 0; at < this.levelCorners.length; at += 9) {
+      const [a, b, c] = [corner(at), corner(at + 3), corner(at + 6)];
+      const sides = [cross(a, b), cross(b, c), cross(c, a)].map((normal) => dot(normal, way));
+      const share = dot(cross(a, b), c) / (sides[0] + sides[1] + sides[2]);
+      if (Math.min(...sides) * Math.max(...sides) >= 0 && share > 0 && share < 1) {
         return true;
       }
     }
@@ -135,13 +136,17 @@ class Solids {
    * @param {Eye} eye
    * @param {Pose[]} bodies
    * @param {Colours} colours
-   * @param {{level: number, ceiling: number}} heights Of what is followed, and of the cut through the level.
+   * @param {object} sight
+   * @param {number} sight.level The height of what is followed.
+   * @param {number} sight.ceiling The level is cut away above that.
+   * @param {boolean} sight.seesThrough
    */
-  draw(eye, bodies, colours, {level, ceiling}) {
+  draw(eye, bodies, colours, {level, ceiling, seesThrough}) {
     const {gl} = this;
     const nearestShare = 1 / 300;
     const hazeRanges = 9;
     const ghostAlpha = 0.45;
+    const hiddenAlpha = 0.3;
     fitToScreen(/** @type {HTMLCanvasElement} */ (gl.canvas));
     const {width, height} = gl.canvas;
     const sky = redGreenBlue(colours.sky);
@@ -162,6 +167,14 @@ class Solids {
     gl.uniform1f(this.uniform('ceiling'), Infinity);
     gl.uniform1f(this.uniform('square'), -1);
     gl.enable(gl.CULL_FACE);
+    // What the level hides of the bodies shows through it faintly.
+    gl.depthFunc(gl.GREATER);
+    gl.depthMask(false);
+    for (const {track, position} of seesThrough ? bodies : []) {
+      this.drawMesh(this.body, position, colours.sides[track.side], hiddenAlpha);
+    }
+    gl.depthMask(true);
+    gl.depthFunc(gl.LESS);
     // The ghosts come last, since what is behind them has to show through.
     for (const {track, position} of [...bodies].reverse()) {
       this.drawMesh(this.body, position, colours.sides[track.side], track.side > 0 ? ghostAlpha : 1);

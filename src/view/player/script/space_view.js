@@ -45,9 +45,10 @@ class SpaceView {
     this.run = run;
     const gl = find(element, '.solids', HTMLCanvasElement).getContext('webgl2');
     this.solids = gl && new Solids(gl, run);
-    const hasCamera = run.stage.actors.some((actor) => actor.isCamera);
-    const cameras = ['Camera', 'Ghost\u2019s camera'].slice(0, hasCamera ? run.sides.length : 0);
-    this.modes = ['Follow', 'Whole run', ...cameras];
+    const hasCamera = (/** @type {number} */ side) => run.stage.actors.some(
+        (actor) => actor.isCamera && run.trackFor(side, cursor.entity, run.columns[actor.position[0]]));
+    const cameras = run.sides.findLastIndex((_, side) => hasCamera(side)) + 1;
+    this.modes = ['Follow', 'Whole run', ...['Camera', 'Ghost\u2019s camera'].slice(0, cameras)];
     this.mode = 0;
     this.yaw = 0.6;
     this.pitch = 0.5;
@@ -58,7 +59,8 @@ class SpaceView {
     this.pixelsPerUnit = 1;
 
     this.cut = find(element, '.cut input', HTMLInputElement);
-    this.cut.checked = this.solids?.covers(plus(this.followed, [0, run.stage.top, 0])) ?? false;
+    const middle = plus(this.followed, [0, run.stage.top / 2, 0]);
+    this.cut.checked = this.solids?.hides(this.orbit().position, middle) ?? false;
     find(element, '.cut', HTMLElement).hidden = !this.solids?.levelCorners.length;
   }
 
@@ -125,7 +127,7 @@ class SpaceView {
     const poses = all.filter((pose) => !camera || lengthOf(minus(pose.position, eye.position)) > reach);
     const ceiling = this.cut.checked && !camera ? this.followed[1] + reach : Infinity;
     const bodies = poses.filter((pose) => !pose.actor.isCamera);
-    this.solids?.draw(eye, bodies, sheet.colours, {level: this.followed[1], ceiling});
+    this.solids?.draw(eye, bodies, sheet.colours, {level: this.followed[1], ceiling, seesThrough: !camera});
 
     const overlay = new Overlay(run, cursor, sheet, perspective(eye, sheet));
     if (this.mode === 1) {

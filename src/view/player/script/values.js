@@ -18,6 +18,9 @@ class Values {
     this.entity.onchange = () => player.pick(this.entity.value);
     this.filter.oninput = () => this.rebuild();
     this.rebuild();
+    const scroller = find(element, '.scroller', HTMLElement);
+    const charted = this.rows.find((row) => player.charts.columns.has(row.column));
+    scroller.scrollTop = (charted?.line.offsetTop ?? 0) - scroller.clientHeight * 0.75;
   }
 
   rebuild() {

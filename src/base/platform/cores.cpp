@@ -1,4 +1,4 @@
-#include "base/cores.hpp"
+#include "base/platform/cores.hpp"
 
 #include <algorithm>
 #include <fstream>

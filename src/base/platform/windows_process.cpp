@@ -21,7 +21,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/process/process.hpp"
+#include "base/platform/process.hpp"
 
 namespace ticktape {
 namespace {

@@ -20,11 +20,14 @@
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
+#ifdef __APPLE__
+#include <crt_externs.h>
+#endif
 #include <unistd.h>
 
 #include <ticktape/error.hpp>
 
-#include "base/process/process.hpp"
+#include "base/platform/process.hpp"
 
 namespace ticktape {
 namespace {
@@ -69,11 +72,35 @@ private:
     int number_ = -1;
 };
 
+#ifdef __APPLE__
+// macOS cannot make a pipe that closes on exec in one step. But it can start a child with no other
+// descriptors than those that it is given.
+constexpr short spawn_flags = POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_CLOEXEC_DEFAULT;
+
+int make_private_pipe(int* ends) {
+    return pipe(ends);
+}
+
+char* const* own_environment() {
+    return *_NSGetEnviron();
+}
+#else
+constexpr short spawn_flags = POSIX_SPAWN_SETPGROUP;
+
+int make_private_pipe(int* ends) {
+    return pipe2(ends, O_CLOEXEC);
+}
+
+char* const* own_environment() {
+    return environ;
+}
+#endif
+
 /// No other child inherits it.
 struct Pipe {
     Pipe() {
         std::array<int, 2> ends{};
-        if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        if (make_private_pipe(ends.data()) != 0) {
             throw cannot_start(errno);
         }
         reading.reset(ends[0]);
@@ -147,7 +174,7 @@ public:
     /// 0. Throws Error.
     pid_t start(std::vector<std::string> arguments, std::vector<std::string>& variables,
                 pid_t group) {
-        posix_spawnattr_setflags(&attributes_, POSIX_SPAWN_SETPGROUP);
+        posix_spawnattr_setflags(&attributes_, spawn_flags);
         posix_spawnattr_setpgroup(&attributes_, group);
         arguments.insert(arguments.begin(), {"/bin/sh", "-c"});
         pid_t process = 0;
@@ -196,7 +223,7 @@ private:
 
 std::vector<std::string> environment_of(const ShellCommand& command) {
     std::vector<std::string> variables = command.variables;
-    for (char* const* variable = environ; *variable != nullptr; ++variable) {
+    for (char* const* variable = own_environment(); *variable != nullptr; ++variable) {
         if (!std::string_view(*variable).starts_with("TICKTAPE_")) {
             variables.emplace_back(*variable);
         }

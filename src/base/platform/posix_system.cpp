@@ -1,0 +1,95 @@
+// Files, signals and locales on Linux and macOS.
+
+#ifndef _WIN32
+
+#include <cerrno>
+#include <clocale>
+#include <csignal>
+#include <memory>
+#include <type_traits>
+
+#include <sys/file.h>
+#include <sys/time.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+#include "base/platform/files.hpp"
+#include "base/platform/signals.hpp"
+#include "base/platform/utf8_locale.hpp"
+
+namespace ticktape {
+
+bool is_terminal(std::FILE* file) {
+    return isatty(fileno(file)) != 0;
+}
+
+void use_binary_mode(std::FILE* /*file*/) {}
+
+bool may_write(const std::filesystem::path& path) {
+    return access(path.c_str(), W_OK) == 0;
+}
+
+bool sync_to_disk(std::FILE* file) {
+    return fsync(fileno(file)) == 0;
+}
+
+bool is_locked_by_another(std::FILE* file) {
+    return flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+int duplicate_descriptor(std::FILE* file) {
+    return dup(fileno(file));
+}
+
+void rewind_descriptor(std::FILE* file) {
+    lseek(fileno(file), 0, SEEK_SET);
+}
+
+void handle_ending_signals(SignalHandler handler) {
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+        // Unlike std::signal, this lets a signal end a blocked read. What nohup ignores stays
+        // ignored.
+        struct sigaction action {};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler != SIG_IGN || signal == SIGPIPE) {
+            action = {};
+            action.sa_handler = handler;
+            sigaction(signal, &action, nullptr);
+        }
+    }
+    // A file that outgrows `ulimit -f` is then an error like a full disk.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
+
+void start_grace_timer(SignalHandler handler) {
+    constexpr suseconds_t microseconds_of_grace = 600'000;
+    static_cast<void>(std::signal(SIGALRM, handler));
+    const itimerval once{{0, 0}, {0, microseconds_of_grace}};
+    setitimer(ITIMER_REAL, &once, nullptr);
+}
+
+void remove_file_at_once(const char* path) {
+    unlink(path);
+}
+
+void with_utf8_locale(const std::function<void()>& work) {
+#ifdef __APPLE__
+    constexpr const char* name = "UTF-8";
+#else
+    constexpr const char* name = "C.UTF-8";
+#endif
+    const auto restore = [before = uselocale(nullptr)](locale_t locale) {
+        uselocale(before);
+        freelocale(locale);
+    };
+    const std::unique_ptr<std::remove_pointer_t<locale_t>, decltype(restore)> locale(
+        newlocale(LC_CTYPE_MASK, name, nullptr), restore);
+    uselocale(locale.get());
+    work();
+}
+
+}  // namespace ticktape
+
+#endif
