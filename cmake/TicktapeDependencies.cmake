@@ -56,5 +56,6 @@ if(TICKTAPE_STATIC)
         # What libarchive's reader of zip files refers to.
         list(APPEND linked_targets bz2 lzma nettle zstd ZLIB::ZLIB)
     endif()
-    add_link_options(-static -Wl,--gc-sections)
+    add_compile_definitions(TICKTAPE_STATIC)
+    add_link_options(-static -Wl,--gc-sections -Wl,--wrap=nl_langinfo)
 endif()

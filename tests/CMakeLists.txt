@@ -95,10 +95,14 @@ endforeach()
 foreach(kit IN ITEMS c csharp godot)
     add_test(NAME "The guide for ${kit} does as it says"
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_docs.py $<TARGET_FILE:ticktape_program>
-                     ${GOLLY_DATA}/Patterns/WireWorld ${PROJECT_SOURCE_DIR}/docs/kits/${kit}.md)
+                     ${GOLLY_DATA}/Patterns/WireWorld ${PROJECT_SOURCE_DIR}/docs/guides/kits/${kit}.md)
 endforeach()
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_test(NAME "The docs' links lead somewhere, and their flags are the program's"
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_links.py $<TARGET_FILE:ticktape_program>)
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md
+                                  ${PROJECT_SOURCE_DIR}/docs/*/*.md)
 add_test(NAME "The commands in the docs do as they say"
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_docs.py $<TARGET_FILE:ticktape_program>
                  ${GOLLY_DATA}/Patterns/WireWorld ${pages})

@@ -29,9 +29,13 @@ std::string flag_cell(const Argument& argument) {
     if (const std::size_t comma = name.find(','); comma != std::string::npos) {
         name.insert(comma + 1, " ");
     }
+    std::string value;
+    for (const char c : argument.value_name) {
+        value +=
+            c == '|' ? "\\|" : std::string{c};  // Even in a code span, a bar would end the cell.
+    }
     const bool is_list = argument.arity == Arity::at_least_one;
-    return fmt::format("`{}{}{}{}`", name, argument.value_name.empty() ? "" : " ",
-                       argument.value_name, is_list ? "..." : "");
+    return fmt::format("`{}{}{}{}`", name, value.empty() ? "" : " ", value, is_list ? "..." : "");
 }
 
 bool is_shared(const Argument& argument) {

@@ -1,4 +1,5 @@
-// One process of an outside program, and ticktape's side of the protocol in docs/protocol.md.
+// One process of an outside program, and ticktape's side of the protocol in
+// docs/reference/protocol.md.
 #pragma once
 
 #include <cstdint>

@@ -7,7 +7,7 @@ namespace ticktape {
 
 /// Hashes the state of one simulation: XXH3 of a record for each leaf that differs from its value
 /// in `State{}`, in the order of the leaves' names. So neither a new field at its initial value nor
-/// the order of a field list changes a hash. docs/traces.md gives the bytes.
+/// the order of a field list changes a hash. docs/reference/traces.md gives the bytes.
 class StateHasher {
 public:
     explicit StateHasher(Simulation& simulation)
