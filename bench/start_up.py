@@ -14,7 +14,7 @@ ROUNDS = 500
 def milliseconds_of(command: list[str]) -> float:
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(command[0], command, {}, file_actions=quiet), 0)
+    _, status = os.waitpid(os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0)
     if status != 0:
         raise SystemExit(f"{command[0]} failed")
     return (time.perf_counter() - start) * 1000

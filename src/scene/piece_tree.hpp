@@ -15,7 +15,7 @@ public:
     PieceTree() = default;
 
     /// The shapes must outlive it.
-    explicit PieceTree(std::initializer_list<const Shape*> shapes) {
+    PieceTree(std::initializer_list<const Shape*> shapes) {
         std::vector<Bounds> all;
         for (const Shape* shape : shapes) {
             const std::vector<Bounds> bounds = shape->bounds();

@@ -1,14 +1,14 @@
 """For Blender: imports a GLB file, and writes the pose of its camera in each frame as JSON."""
 
+import importlib
 import json
 import sys
 from pathlib import Path
 
 import bpy  # type: ignore[import]
-import numpy  # type: ignore[import]
 
 # Blender 3.4's importer uses a name that NumPy 1.24 has dropped, and Debian 12 has both.
-setattr(numpy, "bool", bool)
+setattr(importlib.import_module("numpy"), "bool", bool)
 
 glb, frames, output = sys.argv[sys.argv.index("--") + 1:]
 bpy.ops.wm.read_factory_settings(use_empty=True)

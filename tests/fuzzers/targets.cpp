@@ -47,8 +47,7 @@ void parse_pattern(std::string_view bytes) {
     macrocell_format.write(grid, options, sink);
 }
 
-template <Mesh (&read)(InputFile&)>
-void parse_mesh(std::string_view bytes) {
+void parse_mesh(std::string_view bytes, Mesh (&read)(InputFile&)) {
     InputFile file = text_file(bytes);
     const Scene scene(Shapes{.planes = {},
                              .height_field = {},
@@ -167,8 +166,8 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"png", parse_pattern<png_format>},
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
-    {"obj", parse_mesh<read_obj>},
-    {"gltf", parse_mesh<read_gltf>},
+    {"obj", [](std::string_view bytes) { parse_mesh(bytes, read_obj); }},
+    {"gltf", [](std::string_view bytes) { parse_mesh(bytes, read_gltf); }},
     {"toml", parse_replay},
     {"rules", judge_expressions},
     {"vary", [](std::string_view bytes) { read_varied(bytes); }},

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Usage: conformance.py TICKTAPE c|c++|csharp|godot
 
-Holds a kit to docs/reference/protocol.md, under a German locale. Each kit has a mirror: a program that traces
-the input that it gets, and in tick 0 the numbers whose bits are in MIRROR_BITS. In live play it
-presses a few things for six ticks.
+Holds a kit to docs/reference/protocol.md, under a German locale. Each kit has a mirror: a program
+that traces the input that it gets, and in tick 0 the numbers whose bits are in MIRROR_BITS. In live
+play it presses a few things for six ticks.
 """
 
 import csv

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""A game that follows docs/reference/protocol.md by itself. x counts the ticks in which `action.go` is held.
+"""A game that follows docs/reference/protocol.md by itself.
+
+x counts the ticks in which `action.go` is held.
 
 It adds a line to the file `starts` when it starts. Its arguments name what it does wrong.
 """

@@ -128,8 +128,10 @@ TEST_CASE("No ray slips between the triangles of a closed mesh") {
     add_box_mesh(shapes, {{-1, -1, -1}, {1, 1, 1}});
     add_flat(shapes, {-1, 0.5F, -1}, {2, 0, 0}, {0, 0, 2}, 8);
     const Scene scene(shapes);
-    for (double x = -1; x <= 1; x += 0.125) {
-        for (double z = -1; z <= 1; z += 0.125) {
+    for (std::int32_t column = -8; column <= 8; ++column) {
+        for (std::int32_t row = -8; row <= 8; ++row) {
+            const double x = column / 8.0;
+            const double z = row / 8.0;
             REQUIRE(std::abs(scene.ray({0, 0, 0}, {2 * x, 1, 2 * z})->fraction - 0.5) < 1e-8);
             REQUIRE(std::abs(scene.ray({0, 0, 0}, {2 * x, -2, 2 * z})->fraction - 0.5) < 1e-8);
         }

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -49,7 +50,7 @@ std::vector<double> GltfAccessors::read(int index, std::size_t width) {
     const tinygltf::Accessor& accessor = gltf_item(model_.accessors, index, "accessor");
     const int components =
         tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
-    if (components != static_cast<int>(width)) {
+    if (std::cmp_not_equal(components, width)) {
         throw damaged_gltf(fmt::format("accessor {} does not have {} components", index, width));
     }
     constexpr std::size_t most_elements = 2 * limits::mesh_vertices;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -47,7 +48,7 @@ void require_shallow_json(std::string_view json) {
         } else if (!is_in_string && (c == '[' || c == '{')) {
             ++depth;
         }
-        if (depth > static_cast<std::int64_t>(limits::gltf_depth)) {
+        if (std::cmp_greater(depth, limits::gltf_depth)) {
             throw damaged_gltf(fmt::format("its JSON is more than {} deep", limits::gltf_depth));
         }
     }

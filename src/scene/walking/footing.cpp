@@ -80,7 +80,7 @@ std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, dou
     std::array<Vec3d, most_mesh_contacts> faces;
     Vec3d way = down;
     for (std::size_t count = 1; count <= contacts_allowed(around); ++count) {
-        const std::optional<Hit> hit =
+        std::optional<Hit> hit =
             around.scene.sweep(capsule, way * ((lowest - capsule.base.y()) / way.y()));
         if (!hit) {
             return std::nullopt;

@@ -145,7 +145,7 @@ Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls) {
     return blocked(along_crease) == walls.end() ? Vec3d(along_crease - motion) : Vec3d(-motion);
 }
 
-void slide(const Surroundings& around, Walk& walk, Vec3d goal, Slopes slopes) {
+void slide(const Surroundings& around, Walk& walk, const Vec3d& goal, Slopes slopes) {
     Slide(around, walk, goal, slopes).run();
 }
 

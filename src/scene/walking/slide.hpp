@@ -23,6 +23,7 @@ Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls);
 enum class Slopes : std::uint8_t { none, gentle, all };
 
 /// Takes the base of the capsule as far towards `goal` as it gets.
-void slide(const Surroundings& around, Walk& walk, Vec3d goal, Slopes slopes = Slopes::gentle);
+void slide(const Surroundings& around, Walk& walk, const Vec3d& goal,
+           Slopes slopes = Slopes::gentle);
 
 }  // namespace ticktape::walking

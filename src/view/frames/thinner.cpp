@@ -112,7 +112,7 @@ std::size_t bytes_of(const Frame& frame) {
     }
     for (const std::unique_ptr<FrameGrid>& grid : frame.grids) {
         if (grid) {
-            const auto sharers = static_cast<std::size_t>(grid->wires.use_count());
+            const auto sharers = static_cast<std::size_t>(std::max(1L, grid->wires.use_count()));
             bytes += grid->heads.size() + grid->tails.size() + grid->wires->size() / sharers;
         }
     }
