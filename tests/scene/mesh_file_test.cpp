@@ -199,7 +199,7 @@ TEST_CASE("glTF needs no textures, and says what else it cannot read") {
     };
     CHECK(
         with(
-            R"(,"images":[{"uri":"gone.png"},{"bufferView":1,"mimeType":"image/ktx2"}],"textures":[{"source":0}],
+            R"(,"images":[{"uri":"gone.png"},{"bufferView":1,"mimeType":"image/ktx2"},{"bufferView":9}],"textures":[{"source":0}],
                "extensionsRequired":["KHR_texture_basisu"])") == square_corners);
     for (const std::string name : {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}) {
         CHECK_THROWS_WITH(with(R"(,"extensionsRequired":[")" + name + R"("])"),

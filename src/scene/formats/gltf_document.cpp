@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -15,22 +16,44 @@
 namespace ticktape {
 namespace {
 
-bool is_binary_gltf(std::string_view bytes) {
-    return bytes.starts_with("glTF");
+/// What the library is told that the buffer inside a GLB file is called.
+constexpr std::string_view own_buffer_name = ":glb";
+
+struct GltfChunks {
+    std::string_view json;
+    std::string_view buffer{};  ///< Only a GLB file has one.
+};
+
+/// Takes a GLB file's next chunk off `rest`. Each starts with its length and its type.
+std::string_view take_chunk(std::string_view& rest) {
+    constexpr std::size_t header_bytes = 8;
+    std::size_t length = 0;
+    for (std::size_t i = 0; i < std::min(rest.size(), sizeof(std::uint32_t)); ++i) {
+        length |= std::size_t{static_cast<std::uint8_t>(rest[i])} << (8 * i);
+    }
+    if (rest.size() < header_bytes || length > rest.size() - header_bytes) {
+        throw damaged_gltf("it is cut short");
+    }
+    const std::string_view chunk = rest.substr(header_bytes, length);
+    rest.remove_prefix(header_bytes + length);
+    return chunk;
 }
 
-/// The first chunk of a GLB file, or all of a glTF file.
-std::string_view json_of_gltf(std::string_view bytes) {
-    constexpr std::size_t length_at = 12;
-    constexpr std::size_t json_at = 20;
-    if (!is_binary_gltf(bytes) || bytes.size() < json_at) {
-        return bytes;
+/// The library's own check of a GLB file's lengths misses the last few bytes.
+GltfChunks chunks_of(std::string_view bytes) {
+    constexpr std::size_t header_bytes = 12;
+    if (!bytes.starts_with("glTF")) {
+        return {bytes};
     }
-    std::size_t length = 0;
-    for (std::size_t i = 0; i < sizeof(std::uint32_t); ++i) {
-        length |= std::size_t{static_cast<std::uint8_t>(bytes[length_at + i])} << (8 * i);
-    }
-    return bytes.substr(json_at, length);
+    bytes.remove_prefix(std::min(header_bytes, bytes.size()));
+    const std::string_view json = take_chunk(bytes);
+    return {json, bytes.empty() ? bytes : take_chunk(bytes)};
+}
+
+Error damage_in_words(std::string_view message) {
+    constexpr std::size_t longest = 200;
+    return damaged_gltf(
+        without_controls(trim(message.substr(0, std::min(message.find('\n'), longest)))));
 }
 
 /// The library recurses into `extras`, as deep as they go.
@@ -54,14 +77,46 @@ void require_shallow_json(std::string_view json) {
     }
 }
 
+/// Only what the triangles depend on, so that no fault in a material or an image can matter.
+std::string geometry_of(const GltfChunks& chunks) {
+    require_shallow_json(chunks.json);
+    try {
+        nlohmann::json whole = nlohmann::json::parse(chunks.json);
+        for (const nlohmann::json& name :
+             whole.value("extensionsRequired", nlohmann::json::array())) {
+            require_known_extension(name.get<std::string>());
+        }
+        if (!chunks.buffer.empty() && !whole.at("buffers").at(0).contains("uri")) {
+            whole["buffers"][0] = {{"uri", own_buffer_name}, {"byteLength", chunks.buffer.size()}};
+        }
+        nlohmann::json geometry;
+        for (const char* key : {"accessors", "asset", "bufferViews", "buffers", "meshes", "nodes",
+                                "scene", "scenes"}) {
+            if (whole.contains(key)) {
+                geometry[key] = std::move(whole[key]);
+            }
+        }
+        return geometry.dump();
+    } catch (const nlohmann::json::exception& error) {
+        const std::string_view message = error.what();
+        throw damage_in_words(
+            message.substr(message.find(']') + 1));  // After the library's code for it.
+    }
+}
+
 /// The files that buffers are in.
 struct BufferFiles {
     std::filesystem::path folder;
+    std::string_view own_buffer;
     std::vector<std::filesystem::path> paths{};
     std::size_t bytes = 0;
 
     /// As they are: a buffer may start like a gzip stream or a byte order mark.
     std::vector<unsigned char> read(const std::string& name) {
+        if (name == own_buffer_name) {
+            const std::string_view once = std::exchange(own_buffer, {});
+            return {once.begin(), once.end()};
+        }
         const std::filesystem::path& path = paths.emplace_back(folder / name);
         std::error_code failure;
         const std::uintmax_t size = std::filesystem::file_size(path, failure);
@@ -117,32 +172,17 @@ void require_known_extension(std::string_view name) {
 }
 
 GltfDocument load_gltf(InputFile& file) {
-    const std::string_view bytes = file.peek_all();
-    require_shallow_json(json_of_gltf(bytes));
-
-    BufferFiles files{folder_of_file(file)};
+    const GltfChunks chunks = chunks_of(file.peek_all());
+    const std::string json = geometry_of(chunks);
+    BufferFiles files{folder_of_file(file), chunks.buffer};
     tinygltf::TinyGLTF loader;
     loader.SetFsCallbacks(callbacks_for(files));
-    loader.SetImageLoader([](tinygltf::Image*, int, std::string*, std::string*, int, int,
-                             const unsigned char*, int, void*) { return true; },
-                          nullptr);
     GltfDocument document;
     std::string fault;
     std::string warnings;
-    const auto size = static_cast<unsigned>(bytes.size());
-    const bool is_loaded = is_binary_gltf(bytes)
-                               ? loader.LoadBinaryFromMemory(
-                                     &document.model, &fault, &warnings,
-                                     reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                               : loader.LoadASCIIFromString(&document.model, &fault, &warnings,
-                                                            bytes.data(), size, "");
-
-    // A compressed mesh may be why it failed.
-    std::ranges::for_each(document.model.extensionsRequired, require_known_extension);
-    if (!is_loaded) {
-        constexpr std::size_t longest = 200;
-        throw damaged_gltf(
-            without_controls(trim(fault.substr(0, std::min(fault.find('\n'), longest)))));
+    if (!loader.LoadASCIIFromString(&document.model, &fault, &warnings, json.data(),
+                                    static_cast<unsigned>(json.size()), "")) {
+        throw damage_in_words(fault);
     }
     if (!document.model.asset.version.starts_with('2')) {
         throw Error("it is glTF " + printable(document.model.asset.version), "export it as 2.0");
