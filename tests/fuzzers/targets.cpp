@@ -1,5 +1,7 @@
 #include "fuzzers/targets.hpp"
 
+#include <ticktape/scene/scene.hpp>
+
 #include "circuit/ports.hpp"
 #include "input/formats/ltm_frame.hpp"
 #include "input/resampler.hpp"
@@ -7,7 +9,6 @@
 #include "run/exec/greeting.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/variations.hpp"
-#include "scene/formats/mesh_file.hpp"
 #include "scene/formats/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
 #include "sim/snapshot/state_codec.hpp"
@@ -47,14 +48,10 @@ void parse_pattern(std::string_view bytes) {
     macrocell_format.write(grid, options, sink);
 }
 
-void parse_mesh(std::string_view bytes, Mesh (&read)(InputFile&)) {
-    InputFile file = text_file(bytes);
-    const Scene scene(Shapes{.planes = {},
-                             .height_field = {},
-                             .boxes = {},
-                             .spheres = {},
-                             .triangles = read(file).triangles});
-    static_cast<void>(scene.sweep({{0, 1, 0}, 0.5, 1}, {1, -2, 1}));
+/// The name chooses the reader.
+void parse_mesh(std::string_view bytes, const char* name) {
+    const LoadedScene loaded = read_scene(text_file(bytes, name));
+    static_cast<void>(loaded.scene->sweep({{0, 1, 0}, 0.5, 1}, {1, -2, 1}));
 }
 
 void parse_movie_frame(std::string_view bytes) {
@@ -166,8 +163,8 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"png", parse_pattern<png_format>},
     {"gif", parse_pattern<gif_format>},
     {"scene", [](std::string_view bytes) { read_scene(text_file(bytes)); }},
-    {"obj", [](std::string_view bytes) { parse_mesh(bytes, read_obj); }},
-    {"gltf", [](std::string_view bytes) { parse_mesh(bytes, read_gltf); }},
+    {"obj", [](std::string_view bytes) { parse_mesh(bytes, "a.obj"); }},
+    {"gltf", [](std::string_view bytes) { parse_mesh(bytes, "a.gltf"); }},
     {"toml", parse_replay},
     {"rules", judge_expressions},
     {"vary", [](std::string_view bytes) { read_varied(bytes); }},
