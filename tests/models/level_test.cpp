@@ -46,6 +46,7 @@ TEST_CASE("fuzz finds where a body falls out of a level, with or without meshes"
     here.write("box", "box -1 -2 -1 1 0 1\n");
     CHECK_THAT(here.failure("ticktape fuzz --model fps --scene box --vary gravity=20,30"),
                has("body_in_level"));
+    CHECK_THAT(here.failure("cat box | ticktape fuzz --model fps --scene -"), has("body_in_level"));
     for (const char* scene : {"mesh cube.obj 0 -1 0\n", "box -1 -2 -1 1 0 1\n"}) {
         here.write("scene", scene);
         CHECK_THAT(here.failure("ticktape fuzz --model fps --scene scene --runs 9 -o "

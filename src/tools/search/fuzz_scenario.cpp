@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <ticktape/error.hpp>
+#include <ticktape/scene/scene.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -43,10 +44,16 @@ struct DefaultInvariants {
 /// All that could break.
 DefaultInvariants default_invariants(const Scenario& scenario, const ModelType& model,
                                      const FuzzRequest& request) {
-    const Setup setup(scenario, scenario.plan.subject, model, choose_rate(scenario, {}), {});
+    // A pipe can be read only once, and the search needs it.
+    Context context;
+    context.scene =
+        scenario.scene.file().is_pipe() ? std::make_shared<const Scene>() : scenario.scene.get();
+    const std::unique_ptr<Simulation> simulation = blame(scenario.file, [&] {
+        return model.create(choose_settings(scenario.plan.subject, model), context);
+    });
     const bool may_lack_some = may_vary_invariants(request.varied, model);
     DefaultInvariants found;
-    for (const Column& column : setup.create()->computed_columns()) {
+    for (const Column& column : simulation->computed_columns()) {
         if (column.kind != ColumnKind::invariant || (column.needs_scene && !scenario.scene)) {
             continue;
         }
