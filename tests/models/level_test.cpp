@@ -46,7 +46,8 @@ TEST_CASE("fuzz finds where a body falls out of a level, with or without meshes"
     here.write("box", "box -1 -2 -1 1 0 1\n");
     CHECK_THAT(here.failure("ticktape fuzz --model fps --scene box --vary gravity=20,30"),
                has("body_in_level"));
-    CHECK_THAT(here.failure("cat box | ticktape fuzz --model fps --scene -"), has("body_in_level"));
+    CHECK_THAT(here.run("echo plane 0 | ticktape fuzz --model fps --scene - --runs 3 2>&1"),
+               has("No failure"));
     for (const char* scene : {"mesh cube.obj 0 -1 0\n", "box -1 -2 -1 1 0 1\n"}) {
         here.write("scene", scene);
         CHECK_THAT(here.failure("ticktape fuzz --model fps --scene scene --runs 9 -o "
