@@ -13,29 +13,35 @@
 namespace ticktape {
 namespace {
 
-/// Outside a code span, and within a table's cell.
-std::string markdown_text(std::string_view text) {
-    constexpr std::string_view special = "\\|*<[";
+std::string with_backslashes(std::string_view text, std::string_view special) {
     std::string escaped;
     for (const char c : text) {
-        escaped +=
-            special.find(c) != std::string_view::npos ? std::string{'\\', c} : std::string{c};
+        if (special.find(c) != std::string_view::npos) {
+            escaped += '\\';
+        }
+        escaped += c;
     }
     return escaped;
 }
 
+/// Outside a code span, and within a table's cell.
+std::string markdown_text(std::string_view text) {
+    return with_backslashes(text, "\\|*<[");
+}
+
 std::string flag_cell(const Argument& argument) {
-    std::string name = argument.name;
-    if (const std::size_t comma = name.find(','); comma != std::string::npos) {
-        name.insert(comma + 1, " ");
+    std::string usage = argument.name;
+    if (const std::size_t comma = usage.find(','); comma != std::string::npos) {
+        usage.insert(comma + 1, " ");
     }
-    std::string value;
-    for (const char c : argument.value_name) {
-        value +=
-            c == '|' ? "\\|" : std::string{c};  // Even in a code span, a bar would end the cell.
+    if (!argument.value_name.empty()) {
+        // Even in a code span, a bar would end the cell.
+        usage += " " + with_backslashes(argument.value_name, "|");
     }
-    const bool is_list = argument.arity == Arity::at_least_one;
-    return fmt::format("`{}{}{}{}`", name, value.empty() ? "" : " ", value, is_list ? "..." : "");
+    if (argument.arity == Arity::at_least_one) {
+        usage += "...";
+    }
+    return fmt::format("`{}`", usage);
 }
 
 bool is_shared(const Argument& argument) {

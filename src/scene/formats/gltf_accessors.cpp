@@ -4,10 +4,12 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "base/io/little_endian.hpp"
 #include "base/limits.hpp"
 #include "scene/formats/gltf_document.hpp"
 
@@ -31,10 +33,7 @@ constexpr auto component_types = std::to_array<ComponentType>({
 
 /// Buffers are little-endian.
 double read_component(const unsigned char* bytes, const ComponentType& type, bool is_normalized) {
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < type.bytes; ++i) {
-        bits |= std::uint32_t{bytes[i]} << (8 * i);
-    }
+    const auto bits = static_cast<std::uint32_t>(read_little_endian(std::span(bytes, type.bytes)));
     if (type.code == TINYGLTF_COMPONENT_TYPE_FLOAT) {
         return std::bit_cast<float>(bits);
     }

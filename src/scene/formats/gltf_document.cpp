@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/io/little_endian.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "scene/formats/mesh_file.hpp"
@@ -27,10 +28,7 @@ struct GltfChunks {
 /// Takes a GLB file's next chunk off `rest`. Each starts with its length and its type.
 std::string_view take_chunk(std::string_view& rest) {
     constexpr std::size_t header_bytes = 8;
-    std::size_t length = 0;
-    for (std::size_t i = 0; i < std::min(rest.size(), sizeof(std::uint32_t)); ++i) {
-        length |= std::size_t{static_cast<std::uint8_t>(rest[i])} << (8 * i);
-    }
+    const std::size_t length = read_little_endian(rest.substr(0, sizeof(std::uint32_t)));
     if (rest.size() < header_bytes || length > rest.size() - header_bytes) {
         throw damaged_gltf("it is cut short");
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/io/little_endian.hpp"
 #include "base/parse.hpp"
 #include "sim/model/state_hash.hpp"
 
@@ -20,11 +21,7 @@ void append_word(std::string& bytes, std::uint64_t value) {
 }
 
 std::uint64_t word_at(std::string_view bytes, std::size_t start) {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < word_size; ++i) {
-        value |= std::uint64_t{static_cast<std::uint8_t>(bytes[start + i])} << (8 * i);
-    }
-    return value;
+    return read_little_endian(bytes.substr(start, word_size));
 }
 
 }  // namespace
