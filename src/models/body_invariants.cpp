@@ -33,10 +33,8 @@ constexpr double look_lift = 0.01;
 
 /// This settles nearly every tick, at the cost of a sweep or two.
 bool has_clear_way(const WalkingModel& model) {
-    const Body body = model.body();
-    const double base_height = body.radius * (1 + look_lift) - body.anchor_height;
-    const Capsule capsule{body.position.cast<double>() + math::Vec3d(0, base_height, 0),
-                          body.radius, std::max(0.0, body.height - 2.0 * body.radius)};
+    Capsule capsule = model.body().capsule();
+    capsule.base.y() += look_lift * capsule.radius;
     return std::ranges::any_of(headings, [&](const Heading& heading) {
         const math::Vec3d way = math::normalized(math::Vec3d(heading.right, 0, heading.ahead));
         return !model.scene.sweep(capsule, way * model.escape_distance);

@@ -17,22 +17,16 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
         }
     }
     std::vector<FrameMark> marks;
-    const auto mark = [&](const std::string& what, const RowKey& key) {
-        if (const std::optional<double> position = key.moment.position()) {
-            marks.push_back({*position, what + difference.where(key), key.entity, columns});
-        }
-    };
-    if (!difference.partings.empty()) {
-        mark("First difference: ", difference.partings.front().key);
-    }
-    for (const Cause& cause : difference.causes) {
-        if (cause.at && (cause.kind == CauseKind::nan || cause.kind == CauseKind::divergence)) {
-            mark(cause.kind == CauseKind::nan ? "NaN: " : "Divergence: ", *cause.at);
-        }
+    for (const Milestone& milestone : milestones_of(difference)) {
+        marks.push_back({milestone.position, milestone.label, milestone.entity, columns});
     }
     for (std::size_t side = 0; side < 2 && marks.empty(); ++side) {
-        if (difference.only_in[side].rows > 0) {
-            mark("Only in " + difference.labels[side] + ": ", difference.only_in[side].first);
+        const RowKey& key = difference.only_in[side].first;
+        const std::optional<double> position = key.moment.position();
+        if (difference.only_in[side].rows > 0 && position) {
+            marks.push_back({*position,
+                             "Only in " + difference.labels[side] + ": " + difference.where(key),
+                             key.entity, columns});
         }
     }
     if (marks.empty() && !difference.equal()) {

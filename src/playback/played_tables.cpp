@@ -49,7 +49,8 @@ private:
     std::uint64_t last_tick_ = 0;  ///< That `input_` is for.
 };
 
-bool names_seconds(std::string_view key) {
+bool has_key_in_seconds(const Table& table) {
+    const std::string& key = table.columns()[table.key_column()].name;
     return equal_ignoring_case(key, time_column_name) || equal_ignoring_case(key, "t") ||
            equal_ignoring_case(key, "seconds");
 }
@@ -108,7 +109,7 @@ PlayedTable played_run(CheckedRun& run, std::string label, std::string_view key)
 
 PlayedTable played_file(Table& table, std::string label, const Scenario& background) {
     PlayedTable played{&table, std::move(label), table.key_column(), nullptr};
-    if (names_seconds(table.columns()[table.key_column()].name)) {
+    if (has_key_in_seconds(table)) {
         played.seconds = [](double key) { return key; };
         return played;
     }
@@ -117,13 +118,18 @@ PlayedTable played_file(Table& table, std::string label, const Scenario& backgro
         const Reading given = time ? table.reading(*time) : Reading{};
         return given.finite() ? given.value : key / rate;
     };
-    if (background.input.recording && !background.input.is_piped()) {
-        played.input = [follower = std::make_shared<InputFollower>(
-                            open_input(background, background.plan, ignore_warning))](double tick) {
-            return follower->at(tick);
-        };
-    }
     return played;
+}
+
+void show_input(PlayedTable& played, const Scenario& background) {
+    if (!background.input.recording || background.input.is_piped() ||
+        has_key_in_seconds(*played.table)) {
+        return;
+    }
+    played.input = [follower = std::make_shared<InputFollower>(
+                        open_input(background, background.plan, ignore_warning))](double tick) {
+        return follower->at(tick);
+    };
 }
 
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,

@@ -28,9 +28,11 @@ ColumnChoice columns_to_play(Subject& subject, const Scenario& scenario,
 /// empty.
 PlayedTable played_run(CheckedRun& run, std::string label, std::string_view key = {});
 
-/// `background` gives the rate, and the input if it has a recording. A column `time`, or a key that
-/// is named like a time, is in seconds.
+/// `background` gives the rate. A column `time`, or a key that is named like a time, is in seconds.
 PlayedTable played_file(Table& table, std::string label, const Scenario& background);
+
+/// Gives a file the input of `background`, if that has a recording and the file goes by ticks.
+void show_input(PlayedTable& played, const Scenario& background);
 
 /// The scene, the ports and probes, and how the scenario's model looks if it has one.
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,

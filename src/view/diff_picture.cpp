@@ -114,27 +114,11 @@ void DiffPicture::note_place(const RowPair& row, const ReducedTrace::ReadCell& r
     }
 }
 
-std::vector<Mark> DiffPicture::moments() const {
-    std::vector<Mark> marks;
-    if (difference_.partings.empty()) {
-        return marks;
-    }
-    const auto mark = [&](std::string_view what, const RowKey& key) {
-        if (const std::optional<double> time = key.moment.position()) {
-            marks.push_back({fmt::format("{}: {}", what, difference_.where(key)), {*time, 0}});
-        }
-    };
-    mark("first difference", difference_.partings.front().key);
-    for (const Cause& cause : difference_.causes) {
-        if (cause.at && (cause.kind == CauseKind::nan || cause.kind == CauseKind::divergence)) {
-            mark(cause.kind == CauseKind::nan ? "NaN" : "divergence", *cause.at);
-        }
-    }
-    return marks;
-}
-
 std::string DiffPicture::svg(const Scene* scene) const {
-    const std::vector<Mark> marks = moments();
+    std::vector<Mark> marks;
+    for (const Milestone& milestone : milestones_of(difference_)) {
+        marks.push_back({milestone.label, {milestone.position, 0}});
+    }
     Figure figure;
     if (!difference_.columns.empty() && error_) {
         ReducedLine errors = errors_;

@@ -26,7 +26,6 @@ public:
 private:
     void follow(std::span<const ColumnPair> pairs);
     void note_place(const RowPair& row, const ReducedTrace::ReadCell& read);
-    [[nodiscard]] std::vector<Mark> moments() const;
 
     const Difference& difference_;
     ChartPlan plan_;

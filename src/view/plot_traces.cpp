@@ -12,6 +12,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "view/overlay.hpp"
+#include "view/row_time.hpp"
 
 namespace ticktape {
 namespace {
@@ -87,7 +88,7 @@ ReducedTrace reduce_trace(Table& table, const TracePlotOptions& options, bool is
         throw Error("there is no column " + quote(options.key), "name one with --key");
     }
     if (!table.next_row()) {
-        throw Error("the trace has no rows", "check the program that wrote it");
+        throw no_rows(table);
     }
     std::vector<std::string> names;
     std::vector<ColumnKind> kinds;
@@ -103,12 +104,7 @@ ReducedTrace reduce_trace(Table& table, const TracePlotOptions& options, bool is
         return table.reading(column);
     };
     do {
-        const Reading moment = table.reading(*time);
-        if (!moment.finite()) {
-            throw Error(table.location(), fmt::format("{} is no number", quote(moment.text)),
-                        "name a column of numbers with --key");
-        }
-        reduced.add_row(moment.value, table.entity(), read);
+        reduced.add_row(time_of_row(table, *time), table.entity(), read);
     } while (table.next_row());
     return reduced;
 }

@@ -23,6 +23,9 @@ constexpr std::size_t most_triangles = 5000;
 /// A triangle whose normal has less y than this is drawn as a wall.
 constexpr double least_floor_y = 0.5;
 
+/// Of the highest ground. With more, a path over it is hard to see.
+constexpr double peak_opacity = 0.45;
+
 constexpr std::uint32_t patches_across = 56;
 constexpr std::uint32_t patches_down = 32;
 
@@ -43,7 +46,7 @@ std::string draw_hills(const HeightField& field, Span x, Span z, const Ruler& ac
                 fmt::format(R"(<path d="M{:.0f} {:.0f}H{:.0f}V{:.0f}H{:.0f}" opacity="{:.2f}"/>)",
                             across.pixel(left), down.pixel(top), across.pixel(left + width),
                             down.pixel(top + depth), across.pixel(left),
-                            0.45 * (height - *lowest) / (double{*highest} - *lowest));
+                            peak_opacity * (height - *lowest) / (double{*highest} - *lowest));
         }
     }
     return fmt::format(

@@ -80,7 +80,7 @@ TEST_CASE("A report of many failures stays under 2 MB, and names each") {
     const std::string page = here.read("r.html");
     CHECK(page.size() < 2'000'000);
     CHECK_THAT(page, has("0 passed, 20 failed") && has("<h2>r9.replay.toml</h2>") &&
-                         has("first difference: tick 2"));
+                         has("First difference: tick 2"));
 }
 
 }  // namespace

@@ -14,6 +14,9 @@ struct Body {
     float height = 0;         ///< From the feet to the top. It counts as at least twice the radius.
     float anchor_height = 0;  ///< Of `position` above the feet.
     float step_height = 0;    ///< Of the highest step that it walks up or down.
+
+    /// The space that it takes up.
+    [[nodiscard]] Capsule capsule() const;
 };
 
 /// Holds no state between calls.

@@ -34,13 +34,8 @@ Vec3d base_offset(const Body& body) {
     return {0, double{body.radius} - body.anchor_height, 0};
 }
 
-Capsule capsule_of(const Body& body) {
-    return {body.position.cast<double>() + base_offset(body), body.radius,
-            std::max(0.0, body.height - 2.0 * body.radius)};
-}
-
 Walk walk_of(const Body& body) {
-    return {capsule_of(body), body.velocity.cast<double>(), body.grounded};
+    return {body.capsule(), body.velocity.cast<double>(), body.grounded};
 }
 
 void end_walk(const Walk& walk, Body& body) {
@@ -95,6 +90,11 @@ bool is_held_up(const Walk& start, const Walk& end, double seconds) {
 
 }  // namespace
 
+Capsule Body::capsule() const {
+    return {position.cast<double>() + base_offset(*this), radius,
+            std::max(0.0, height - 2.0 * radius)};
+}
+
 Walker::Walker(Scene scene, float max_slope)
     : scene_(std::move(scene)),
       least_floor_normal_(math::cos(max_slope * math::pi / 180) - slope_allowance),
@@ -135,7 +135,7 @@ void Walker::move(Body& body, float dt) const {
 
 float Walker::headroom(const Body& body, float growth) const {
     const std::optional<Hit> ceiling =
-        scene_.sweep(capsule_of(body), {0, growth, 0}, Solids::obstacles);
+        scene_.sweep(body.capsule(), {0, growth, 0}, Solids::obstacles);
     return ceiling ? static_cast<float>(growth * ceiling->fraction) : growth;
 }
 

@@ -60,7 +60,6 @@ std::string play_check(const CheckResult& result, const CheckOptions& options,
             choose_comparison(scenario, options.models, options.comparison);
         golden.emplace(InputFile(stored_golden_of(result.replay)), comparison.table_of(0));
         tables.push_back(played_file(*golden, "golden", scenario));
-        tables.back().input = nullptr;
     }
     return player_element(read_frames(tables, frames),
                           stage_of(scenario, options.models, options.space), most_bytes);

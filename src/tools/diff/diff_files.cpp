@@ -87,7 +87,7 @@ std::string diff_player(const Vote& vote, std::span<const Peer> peers, const Sce
         FileTable b = open(1);
         std::array tables = {played_file(a, vote.difference.names[0], background),
                              played_file(b, vote.difference.names[1], background)};
-        tables[1].input = nullptr;
+        show_input(tables[0], background);
         tables[1].renames = vote.options.table.renames;
         return player_element(read_frames(tables, options_for_report(marks_of(vote.difference))),
                               stage, most_bytes);

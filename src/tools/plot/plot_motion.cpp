@@ -28,9 +28,6 @@ std::vector<PlayedTable> played_sides(PlotSources& sources) {
         const std::string label = needs_folders ? side.path : short_name(side);
         tables.push_back(side.run ? played_run(*side.run, label, sources.key())
                                   : played_file(*side.trace, label, sources.background()));
-        if (!side.run) {
-            tables.back().input = nullptr;  // Nothing says that it came from the other's.
-        }
     }
     return tables;
 }

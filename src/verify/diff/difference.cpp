@@ -28,4 +28,24 @@ std::vector<std::string> first_entities_to_part(const Difference& difference, st
     return entities;
 }
 
+std::vector<Milestone> milestones_of(const Difference& difference) {
+    std::vector<Milestone> milestones;
+    const auto add = [&](const std::string& what, const RowKey& key) {
+        if (const std::optional<double> position = key.moment.position()) {
+            milestones.push_back({what + difference.where(key), *position, key.entity});
+        }
+    };
+    if (!difference.partings.empty()) {
+        add("First difference: ", difference.partings.front().key);
+    }
+    for (const Cause& cause : difference.causes) {
+        if (cause.at && cause.kind == CauseKind::nan) {
+            add("NaN: ", *cause.at);
+        } else if (cause.at && cause.kind == CauseKind::divergence) {
+            add("Divergence: ", *cause.at);
+        }
+    }
+    return milestones;
+}
+
 }  // namespace ticktape

@@ -137,6 +137,16 @@ struct Difference {
 /// At most `count` of them, the first first.
 std::vector<std::string> first_entities_to_part(const Difference& difference, std::size_t count);
 
+/// A row that is worth pointing out in a picture.
+struct Milestone {
+    std::string label;  ///< Such as "First difference: tick 5".
+    double position;    ///< Its key, as a number.
+    std::string entity;
+};
+
+/// Where the traces first differ, and where a cause sets in later. Keys that are words have none.
+std::vector<Milestone> milestones_of(const Difference& difference);
+
 /// More would not fit on one screen.
 inline constexpr std::size_t screenful_of_columns = 8;
 

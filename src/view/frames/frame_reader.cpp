@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "view/frames/cell_list.hpp"
 #include "view/frames/frame_difference.hpp"
+#include "view/row_time.hpp"
 
 namespace ticktape {
 namespace {
@@ -55,8 +56,7 @@ public:
             }
         }
         if (result_.frames.empty()) {
-            throw Error({sides_.front().played.table->location().source}, "the trace has no rows",
-                        "check the program that wrote it");
+            throw no_rows(*sides_.front().played.table);
         }
         if (has_more_entities_) {
             result_.notes.push_back(
@@ -79,16 +79,12 @@ private:
         Table& table = *side.played.table;
         side.key.reset();
         while (!side.key && table.next_row()) {
-            const Reading key = table.reading(side.played.key_column);
-            if (!key.finite()) {
-                throw Error(table.location(), fmt::format("{} is no number", quote(key.text)),
-                            "name a column of numbers with --key");
-            }
-            if (key.value > options_.last_key) {
+            const double key = time_of_row(table, side.played.key_column);
+            if (key > options_.last_key) {
                 return;
             }
-            if (key.value >= options_.first_key) {
-                side.key = key.value;
+            if (key >= options_.first_key) {
+                side.key = key;
             }
         }
     }

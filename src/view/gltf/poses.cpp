@@ -10,6 +10,14 @@ namespace {
 
 using math::Vec3d;
 
+std::optional<QuaternionParts> unit_quaternion(const QuaternionParts& parts) {
+    const double length = std::sqrt(quaternion_dot(parts, parts));
+    if (!std::isnormal(length)) {
+        return std::nullopt;
+    }
+    return parts / length;
+}
+
 std::optional<QuaternionParts> given_rotation(const Stage& stage, const Actor& actor,
                                               const FrameRow& row) {
     const std::optional<Vec3d> axis = stage.vector(row, actor.rotation);
@@ -18,12 +26,7 @@ std::optional<QuaternionParts> given_rotation(const Stage& stage, const Actor& a
     }
     // In a mirror, a turn goes the other way round.
     const Vec3d vector = stage.appearance.is_left_handed ? Vec3d(-*axis) : *axis;
-    const double w = row.cells[actor.rotation.back()];
-    const double length = std::sqrt(math::dot(vector, vector) + w * w);
-    if (!std::isnormal(length)) {
-        return std::nullopt;
-    }
-    return QuaternionParts(vector.x(), vector.y(), vector.z(), w) / length;
+    return unit_quaternion({vector.x(), vector.y(), vector.z(), row.cells[actor.rotation.back()]});
 }
 
 std::optional<Vec3d> line_of_sight(const Stage& stage, const Actor& camera, const FrameRow& row) {
@@ -53,7 +56,7 @@ std::optional<QuaternionParts> rotation_of(const Stage& stage, const Actor& acto
     }
     Eigen::Matrix3d axes;
     axes << right, math::cross(back, right), back;
-    return Eigen::Quaterniond(axes).coeffs().normalized();
+    return unit_quaternion(Eigen::Quaterniond(axes).coeffs());
 }
 
 }  // namespace ticktape

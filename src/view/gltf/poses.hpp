@@ -14,4 +14,9 @@ using QuaternionParts = Eigen::Vector4d;  ///< x, y, z and w.
 std::optional<QuaternionParts> rotation_of(const Stage& stage, const Actor& actor,
                                            const FrameRow& row);
 
+/// Summed in a fixed order, which Eigen's is not.
+inline double quaternion_dot(const QuaternionParts& a, const QuaternionParts& b) {
+    return a.x() * b.x() + a.y() * b.y() + a.z() * b.z() + a.w() * b.w();
+}
+
 }  // namespace ticktape

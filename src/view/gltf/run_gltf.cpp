@@ -134,8 +134,8 @@ private:
         motion.translation.add(time, {position->data(), 3});
         if (std::optional<QuaternionParts> rotation = rotation_of(stage_, actor, row)) {
             // Some programs would take the long way from q to nearly -q.
-            motion.last_rotation =
-                rotation->dot(motion.last_rotation) < 0 ? QuaternionParts(-*rotation) : *rotation;
+            const double sign = quaternion_dot(*rotation, motion.last_rotation) < 0 ? -1 : 1;
+            motion.last_rotation = *rotation * sign;
             motion.rotation.add(time, {motion.last_rotation.data(), 4});
         }
         if (!actor.fov.empty() && std::isfinite(row.cells[actor.fov.front()])) {

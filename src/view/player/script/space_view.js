@@ -2,6 +2,14 @@
 
 const orbitFov = 45;
 
+// How far the orbit is from what it shows: in a body's radii, and in diagonals of the whole run.
+const followingRadii = 36;
+const wholeRunDiagonals = 1.4;
+
+// Places among the modes. The first run's camera is followed by the second's.
+const wholeRunMode = 1;
+const firstCameraMode = 2;
+
 /**
  * @param {Vector} position
  * @param {Vector} forward
@@ -96,9 +104,10 @@ class SpaceView {
   /** @returns {Eye} */
   orbit() {
     const {least, most, radius, top} = this.run.stage;
-    const followsAt = 36 * radius;
-    const isWhole = this.mode === 1;
-    const range = Math.max(followsAt, isWhole ? 1.4 * lengthOf(minus(most, least)) : 0) / this.nearness;
+    const followsAt = followingRadii * radius;
+    const isWhole = this.mode === wholeRunMode;
+    const showsAllAt = wholeRunDiagonals * lengthOf(minus(most, least));
+    const range = Math.max(followsAt, isWhole ? showsAllAt : 0) / this.nearness;
     const focus = plus(isWhole ? this.centre : plus(this.followed, [0, top / 2, 0]), this.shift);
     const level = Math.cos(this.pitch);
     const back = [level * Math.sin(this.yaw), Math.sin(this.pitch), level * Math.cos(this.yaw)];
@@ -116,9 +125,9 @@ class SpaceView {
     const followed = poseToFollow(all, cursor);
     this.followed = followed?.position ?? this.followed;
     const camera = all.find(({track, actor, forward}) => actor.isCamera && forward &&
-        track.side === this.mode - 2 && (!track.entity || track.entity === cursor.entity));
+        track.side === this.mode - firstCameraMode && (!track.entity || track.entity === cursor.entity));
     const eye = camera?.forward ?
-        eyeAt(camera.position, camera.forward, camera.up, camera.fov, 36 * run.stage.radius) :
+        eyeAt(camera.position, camera.forward, camera.up, camera.fov, followingRadii * run.stage.radius) :
         this.orbit();
     this.pixelsPerUnit = eye.focal * sheet.height / 2 / eye.range;
 
@@ -130,7 +139,7 @@ class SpaceView {
     this.solids?.draw(eye, bodies, sheet.colours, {level: this.followed[1], ceiling, seesThrough: !camera});
 
     const overlay = new Overlay(run, cursor, sheet, perspective(eye, sheet));
-    if (this.mode === 1) {
+    if (this.mode === wholeRunMode) {
       overlay.drawPaths();
     }
     for (const pose of camera ? [] : poses) {
@@ -138,7 +147,7 @@ class SpaceView {
       if (overlay.isPicked(pose.track)) {
         overlay.drawDirection(pose);
       }
-      if (!this.solids || pose.actor.isCamera || (this.mode === 1 && overlay.isPicked(pose.track))) {
+      if (!this.solids || pose.actor.isCamera || (this.mode === wholeRunMode && overlay.isPicked(pose.track))) {
         overlay.drawDot(pose);
       }
     }
@@ -151,7 +160,7 @@ class SpaceView {
     if (!this.solids) {
       return 'The level needs WebGL 2.';
     }
-    if (this.mode < 2) {
+    if (this.mode < firstCameraMode) {
       return '';
     }
     return camera ? `${roughText(camera.fov, 4)}\u00b0 from top to bottom` : 'There is no camera at this tick.';
