@@ -104,7 +104,8 @@ static struct {
     TtText row;
     TtText whole_tick; /* Members of a JSON object, each after a comma. */
     TtText entity;
-    bool is_ahead; /* In a tick that will be rolled back. */
+    TtText parameters_read; /* As TICKTAPE_PARAMS has them, each between blanks. */
+    bool is_ahead;          /* In a tick that will be rolled back. */
     TtControl* controls;
     size_t control_count;
     void (*save)(void*);
@@ -388,7 +389,34 @@ static void tt_end_tick(void) {
     }
 }
 
+/* `word` need not end with a zero. */
+static const char* tt_between_blanks(const char* word, size_t size, char buffer[TT_NAME_SIZE]) {
+    snprintf(buffer, TT_NAME_SIZE, " %.*s ", (int)size, word);
+    return buffer;
+}
+
+static bool tt_has_read(const char* between_blanks) {
+    return tt_kit.parameters_read.size > 0 &&
+           strstr(tt_kit.parameters_read.bytes, between_blanks) != NULL;
+}
+
+static void tt_warn_of_unread_parameters(void) {
+    char buffer[TT_NAME_SIZE];
+    for (const char* rest = tt_setting("TICKTAPE_PARAMS"); rest != NULL && *rest != 0;) {
+        const size_t size = strcspn(rest, " ");
+        if (!tt_has_read(tt_between_blanks(rest, size, buffer))) {
+            fprintf(stderr,
+                    "ticktape: warning: the parameter%sis set, but the game never read it\n",
+                    buffer);
+        }
+        rest += size + strspn(rest + size, " ");
+    }
+}
+
 static void tt_end_run(void) {
+    if (tt_kit.runs > 0) {
+        tt_warn_of_unread_parameters();
+    }
     for (size_t i = 0; i < tt_kit.control_count; ++i) {
         if (tt_kit.controls[i].was_played && !tt_kit.controls[i].was_read) {
             fprintf(stderr, "ticktape: warning: the input has '%s', which the game never read\n",
@@ -495,6 +523,11 @@ double ticktape_parameter(const char* name, double otherwise) {
         } else if ((*c < 'A' || *c > 'Z') && (*c < '0' || *c > '9')) {
             *c = '_';
         }
+    }
+    char buffer[TT_NAME_SIZE];
+    const char* const word = variable + strlen("TICKTAPE_PARAM_");
+    if (!tt_has_read(tt_between_blanks(word, strlen(word), buffer))) {
+        tt_add(&tt_kit.parameters_read, buffer, strlen(buffer));
     }
     return tt_variable(variable, otherwise);
 }

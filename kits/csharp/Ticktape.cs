@@ -32,6 +32,8 @@ public static class Ticktape {
     static readonly Dictionary<string, float> Values = new Dictionary<string, float>();
     static readonly HashSet<string> Played = new HashSet<string>();
     static readonly HashSet<string> Read = new HashSet<string>();
+    static readonly List<string> UnreadParameters =
+        new List<string>(Setting("TICKTAPE_PARAMS")?.Split(' ') ?? new string[0]);
     static readonly List<string> Header = new List<string>();
 
     // Members of a JSON object, each after a comma.
@@ -126,8 +128,11 @@ public static class Ticktape {
     }
 
     /// The number that `--set NAME=X` or the replay's [params] gives.
-    public static double Parameter(string name, double otherwise) => Variable(
-        "TICKTAPE_PARAM_" + Regex.Replace(name, "[^A-Za-z0-9]", "_").ToUpperInvariant(), otherwise);
+    public static double Parameter(string name, double otherwise) {
+        string word = Regex.Replace(name, "[^A-Za-z0-9]", "_").ToUpperInvariant();
+        UnreadParameters.Remove(word);
+        return Variable("TICKTAPE_PARAM_" + word, otherwise);
+    }
 
     // These give this tick's value of a column, once each. Before the first tick it is tick 0's.
     public static void Trace(string column, float value) {
@@ -198,6 +203,11 @@ public static class Ticktape {
     }
 
     static void EndRun() {
+        if (runs > 0) {
+            foreach (string word in UnreadParameters) {
+                Say("warning: the parameter " + word + " is set, but the game never read it");
+            }
+        }
         Played.ExceptWith(Read);
         foreach (string name in Played) {
             Say("warning: the input has '" + name + "', which the game never read");

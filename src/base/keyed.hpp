@@ -58,6 +58,10 @@ struct ItemKey {
 template <class Item, std::size_t count>
 void assign_key(NamedItems<Item>& items, const std::array<ItemKey<Item>, count>& keys,
                 std::string_view assignment, const Location& where) {
+    if (const std::string_view given = trim(assignment);
+        given.find('=') + 1 == given.size() && !given.empty()) {
+        throw Error("the value is empty", "give one, or leave out the key");
+    }
     auto [key_name, text] = read_pair(assignment, '=', "NAME.KEY=VALUE");
     const std::string_view name = take_until(key_name, '.');
     const ItemKey<Item>* const key = key_name.empty() ? keys.data() : find_named(keys, key_name);

@@ -107,6 +107,11 @@ class Conformance(unittest.TestCase):
         first, *rows = csv.DictReader(io.StringIO(result.stdout))
         return {"0": list(first.values()), **{name: [row[name] for row in rows] for name in first}}
 
+    def test_warns_of_a_parameter_that_the_game_never_reads(self) -> None:
+        result = self.ticktape("run", "2 end\n", "--set", "look.gain=2", "--set", "look.gai=3")
+        self.assertIn("the parameter LOOK_GAI is set, but the game never read it", result.stderr)
+        self.assertNotIn("LOOK_GAIN", result.stderr)
+
     def test_replays_actions_players_axes_and_motion(self) -> None:
         columns = self.columns('2-3 hold action.jump\n3 hold p2.action.fire action.a%20%23b%2C"c\n'
                                "1 axis stick 0.625\n4 move -1.5 0\n", "--set", "look.gain=2.5e-1")

@@ -48,6 +48,8 @@ TEST_CASE("fuzz finds where a body falls out of a level, with or without meshes"
                has("body_in_level"));
     CHECK_THAT(here.run("echo plane 0 | ticktape fuzz --model fps --scene - --runs 3 2>&1"),
                has("No failure"));
+    const std::string piped = here.failure("cat box | ticktape fuzz --model fps --scene -");
+    CHECK_THAT(piped, has("body_in_level") && has("# It fails with --scene -") && !has("scene ="));
     for (const char* scene : {"mesh cube.obj 0 -1 0\n", "box -1 -2 -1 1 0 1\n"}) {
         here.write("scene", scene);
         CHECK_THAT(here.failure("ticktape fuzz --model fps --scene scene --runs 9 -o "

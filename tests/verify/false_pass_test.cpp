@@ -145,6 +145,87 @@ TEST_CASE("A flag that does nothing gets a warning") {
     CHECK_THAT(here.run("ticktape synctest --help"), has("\nModel:\n") && !has("--expect"));
 }
 
+TEST_CASE("An action or axis that only an expression has gets a warning") {
+    const Workspace here;
+    here.write("a.toml", R"(tape = "1 hold action.jump\n3 axis x 1\n4 end")");
+    here.write("t.csv", "tick,a\n0,1\n1,1\n2,1\n3,1\n4,1\n");
+    for (const std::string subject : {"--model fps", "--exec 'cat t.csv'"}) {
+        const std::string check = "ticktape check a.toml " + subject + " --always ";
+        CHECK_THAT(here.warnings(check + "'not held(action.jmp) and axis.y < 1'"),
+                   has("reads action.jmp and axis.y, which the input never has"));
+        CHECK_THAT(here.warnings(check + "'held(action.jump) + held(q) + axis.x < 2'"),
+                   !has("never has"));
+    }
+}
+
+TEST_CASE("check says what it has left out") {
+    const Workspace here;
+    const std::string replay = "model = 'fps'\ntape = '1-99 hold w'\nscene = 'box'\n[[expect]]\n";
+    here.write("box", "box -1 -1 -1 1 0 1\n");
+    here.write("a.replay.toml", replay + "invariant = '*,body_not_stuck'");
+    for (const char* name :
+         {"b.replay.toml.txt", "c_replay.toml", "d.replay.toml~", "Cargo.toml"}) {
+        here.write(name, "");
+    }
+    CHECK_THAT(here.warnings("ticktape check ."),
+               has("a.replay.toml:5: here a glob leaves out the invariant 'body_in_level'") &&
+                   !has("body_not_stuck") && has("b.replay.toml.txt: it is not checked") &&
+                   has("c_replay.toml") && !has("toml~") && !has("Cargo"));
+    CHECK_THAT(here.warnings("ticktape check --update ."), has("no golden for 1 replay"));
+    CHECK_THAT(here.warnings("ticktape check --update a.replay.toml"), !has("no golden"));
+    CHECK_THAT(here.refusal("ticktape check . --expect 'column=body.pos.y min=9 Column=look.yaw'"),
+               has("'Column' is given twice"));
+    here.write("e.toml", replay + "always = ''");
+    CHECK_THAT(here.refusal("ticktape check e.toml"), has("e.toml:5: the value is empty"));
+}
+
+TEST_CASE("A relative tolerance that is meant as a percentage gets a warning") {
+    const Workspace here;
+    here.write("a.replay.toml", "model = 'fps'\ntape = '3 hold w'\n");
+    here.run("ticktape check --update .");
+    CHECK_THAT(here.warnings("ticktape check . --rel 5"), has("--rel: a relative tolerance"));
+    CHECK_THAT(here.warnings("ticktape check . --tolerance 'body.*=1rel'"), has("5% is 0.05"));
+    CHECK(here.warnings("ticktape check . --rel 0.99").empty());
+    CHECK_THAT(here.warnings("echo 'tolerance.\"*\" = \"5rel\"' >>a.replay.toml; ticktape check ."),
+               has("a.replay.toml:3: a relative tolerance"));
+}
+
+TEST_CASE("diff --overlap says where a log that ends early has cut the comparison short") {
+    const Workspace here;
+    here.write("long", "tick,a\n1,1\n2,1\n3,1\n");
+    here.write("late", "tick,a\n2,1\n3,1\n");
+    here.write("short", "tick,a\n1,1\n2,1\n");
+    CHECK(here.warnings("ticktape diff --overlap long late").empty());
+    CHECK(here.warnings("ticktape diff --overlap long late long").empty());
+    CHECK_THAT(here.warnings("ticktape diff --overlap long short"),
+               has("short is the first to end, so --overlap compares nothing from tick 3 on"));
+    CHECK_THAT(here.warnings("ticktape diff --overlap long short late"),
+               has("short is the first to end, so --overlap compares nothing after tick 2"));
+}
+
+TEST_CASE("synctest compares a program's rows that its golden leaves out") {
+    const Workspace here;
+    here.write("a.toml", "tape = '2 end'\ntrace.every = 2\n");
+    here.write("g.sh", R"(echo >>runs; printf 'tick,a\n0,0\n1,%s\n2,0\n' $(wc -l <runs))");
+    CHECK_THAT(here.failure("ticktape synctest a.toml --exec 'sh g.sh'"), has("at tick 1"));
+    CHECK_THAT(here.run("ticktape synctest a.toml --exec 'sh g.sh' --every 2"), has("In sync"));
+}
+
+TEST_CASE("A program's warnings are shown once, of a rival and of made-up input too") {
+    const Workspace here;
+    here.write("a.toml", "tape = '2 end'\n");
+    here.write("g.sh", R"(grep -q action.go && echo "ticktape: warning: go" >&2
+        echo "ticktape: warning: always" >&2
+        echo "ticktape: warning: set $TICKTAPE_PARAMS." >&2
+        echo tick,a; seq -f %g,1 0 "$TICKTAPE_TICKS")");
+    const std::string fuzz = "ticktape fuzz a.toml --exec 'sh g.sh' --controls action.go --runs 4";
+    CHECK_THAT(here.warnings(fuzz), has(": go\n"));
+    CHECK(here.run(fuzz + " 2>&1 | grep -c always") == "1\n");
+    const std::string check = "ticktape check a.toml --exec 'sh g.sh' --against-set a.b=1";
+    CHECK_THAT(here.warnings(check), has("set A_B."));
+    CHECK(here.run(check + " 2>&1 | grep -c always") == "1\n");
+}
+
 }  // namespace
 
 }  // namespace ticktape::testing

@@ -107,12 +107,9 @@ Command check_command() {
         jobs_flag(),
         output_flag("--junit", "Also write the results as JUnit XML"),
         output_flag("--report", "Also write an HTML page that charts and plays the failures"),
-        path_flag(),
-        up_flag(),
-        left_handed_flag(),
         json_flag(),
     });
-    arguments.with_tolerances().with_other_groups();
+    arguments.with_own(space_flags()).with_tolerances().with_other_groups();
     return {"check", "Run replays against their golden traces and expectations",
             "  ticktape check replays --junit results.xml --report results.html\n"
             "  ticktape check --update replays/fps/walk.replay.toml",

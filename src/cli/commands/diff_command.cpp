@@ -67,14 +67,13 @@ Command diff_command() {
         {"--rename", Arity::any, "A=B", "Column A of the first trace is B in the second"},
         input_flag("--input", "A recording or replay, to show what was pressed"),
         output_flag("--report", "Also write an HTML page that charts and plays both"),
-        path_flag(),
-        up_flag(),
-        left_handed_flag(),
         {"--all", Arity::none, "", "List every column and entity that differs"},
         json_flag(),
     });
-    arguments.with_tolerances().with(
-        {OptionGroup::table, OptionGroup::rotations, OptionGroup::recording, OptionGroup::scene});
+    arguments.with_own(space_flags())
+        .with_tolerances()
+        .with({OptionGroup::table, OptionGroup::rotations, OptionGroup::recording,
+               OptionGroup::scene});
     return {
         "diff", "Compare traces or logs, from any program",
         "  ticktape diff before.csv after.csv --input session.rae\n"

@@ -47,14 +47,11 @@ Command plot_command() {
          "An .html page that plays it, .svg charts, a .glb animation, or a .png or .gif of a grid",
          ValueType::output_file},
         {"--key", Arity::optional, "COLUMN", "The trace's time (default tick)"},
-        path_flag(),
-        up_flag(),
-        left_handed_flag(),
         {"--scale", Arity::optional, "N", "Pixels a cell, such as 8 or 1/4"},
         {"--crop", Arity::optional, "X,Y,W,H", "The cells to draw; for a window, its pixels"},
         {"--fps", Arity::optional, "N", "Frames a second (default 10)"},
     });
-    arguments
+    arguments.with_own(space_flags())
         .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
     return {"plot", "Draw or play a run, a trace or a grid",

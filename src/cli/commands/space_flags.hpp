@@ -1,24 +1,22 @@
 // The flags that say what a trace's positions mean, for the commands that draw it in space.
 #pragma once
 
+#include <vector>
+
 #include "cli/parsing/invocation.hpp"
 #include "playback/played_tables.hpp"
 
 namespace ticktape {
 
-inline Argument path_flag() {
-    return {"--path", Arity::optional, "X,Y[,Z]",
-            "The columns of a position, if their names do not tell"};
-}
-
-inline Argument up_flag() {
-    return {"--up", Arity::optional, "AXIS",
-            "The way that is up: y (default), z, or -y as on a screen"};
-}
-
-inline Argument left_handed_flag() {
-    return {"--left-handed", Arity::none, "",
-            "The trace's space is left-handed, as in Unity and Unreal"};
+inline std::vector<Argument> space_flags() {
+    return {
+        {"--path", Arity::optional, "X,Y[,Z]",
+         "The columns of a position, if their names do not tell"},
+        {"--up", Arity::optional, "AXIS",
+         "The way that is up: y (default), z, or -y as on a screen"},
+        {"--left-handed", Arity::none, "",
+         "The trace's space is left-handed, as in Unity and Unreal"},
+    };
 }
 
 /// Throws Error.

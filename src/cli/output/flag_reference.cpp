@@ -65,7 +65,7 @@ std::string command_section(const ProgramHelp& program, const Command& command) 
         }
     }
     if (!groups.empty()) {
-        section += fmt::format("\n`{} {}` also takes [shared flags](#shared-flags) from: {}.\n",
+        section += fmt::format("\n`{} {}` also takes some [shared flags](#shared-flags) of: {}.\n",
                                program.name, command.name, fmt::join(groups, ", "));
     }
     return section;

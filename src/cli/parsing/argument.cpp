@@ -43,6 +43,11 @@ Arity arity_of(const ScenarioOption& option) {
 
 }  // namespace
 
+ArgumentList& ArgumentList::with_own(const std::vector<Argument>& more) {
+    arguments_.insert(arguments_.end(), more.begin(), more.end());
+    return *this;
+}
+
 ArgumentList& ArgumentList::with(std::initializer_list<OptionGroup> groups, Use use) {
     for (const ScenarioOption& option : scenario_options()) {
         if (std::ranges::count(groups, option.group) > 0) {

@@ -38,6 +38,9 @@ class ArgumentList {
 public:
     explicit ArgumentList(std::vector<Argument> own) : arguments_(std::move(own)) {}
 
+    /// More of the command's own.
+    ArgumentList& with_own(const std::vector<Argument>& more);
+
     /// The scenario's flags in those groups, but for any that the command has a flag of its own
     /// for.
     ArgumentList& with(std::initializer_list<OptionGroup> groups, Use use = Use::applies);

@@ -8,6 +8,7 @@
 #include "base/parse.hpp"
 #include "base/platform/cores.hpp"
 #include "base/text.hpp"
+#include "cli/output/console.hpp"
 
 namespace ticktape {
 
@@ -76,10 +77,12 @@ DiffOptions Invocation::comparison() const {
     options.tolerance = {read("--abs", read_margin).value_or(0),
                          read("--rel", read_margin).value_or(0),
                          read("--ulp", read_ulps).value_or(0)};
+    warn_if_boundless(options.tolerance, {"--rel"}, print_warning);
     const Location flag{"--tolerance"};
     for (const std::string& text : values(flag.source)) {
         options.column_tolerances.push_back(
             blame(flag, [&] { return read_column_tolerance(text, flag); }));
+        warn_if_boundless(options.column_tolerances.back().tolerance, flag, print_warning);
     }
     options.ignored = list("--ignore");
     return options;

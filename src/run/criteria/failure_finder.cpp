@@ -6,6 +6,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/text.hpp"
+#include "base/warn_once.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "table/copy_table.hpp"
@@ -136,7 +137,7 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
 
 Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
     try {
-        return run_and_judge(clip, warn);
+        return run_and_judge(clip, rival_ ? once_each(warn) : warn);
     } catch (const ProgramFailure& crash) {
         return {Failure{FailureKind::program,
                         clip.length(),
@@ -177,7 +178,7 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) con
                        {.closeness = keeps_closeness_, .spares_missing_columns = true});
     Examination result;
     if (rival_) {
-        CheckedRun rival = start_rival(clip);
+        CheckedRun rival = start_rival(clip, warn);
         result.failure = compare(subject, rival);
     }
     for (const Violation& violation :
@@ -195,8 +196,8 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) con
     return result;
 }
 
-CheckedRun FailureFinder::start_rival(const Clip& clip) const {
-    return {scenario_, playing(*rival_, clip), {}, models_, ignore_warning};
+CheckedRun FailureFinder::start_rival(const Clip& clip, const Warn& warn) const {
+    return {scenario_, playing(*rival_, clip), {}, models_, warn};
 }
 
 std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival) const {
@@ -232,7 +233,7 @@ std::optional<std::string> FailureFinder::golden(const Clip& clip) const {
         return std::nullopt;
     }
     StringSink sink;
-    write_table(start_rival(clip).table(), csv_format, sink);
+    write_table(start_rival(clip, ignore_warning).table(), csv_format, sink);
     return sink.text;
 }
 

@@ -40,8 +40,8 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
     const bool is_rate_from_flag = scenario.input.rate != scenario.input.replay_rate;
     if (const double own = run_->own_rate().value_or(*outline.rate);
         own != *outline.rate && !is_rate_from_flag) {
-        warn_(scenario.file, fmt::format("it is played at {} Hz, but the game's own rate is {}; "
-                                         "give the replay that `rate`",
+        warn_(scenario.file, fmt::format("it is played at {0} Hz, but the game's own rate is {1}; "
+                                         "write `rate = {1}` in the replay",
                                          *outline.rate, own));
     }
     start_reading(scenario, plan);
@@ -230,6 +230,10 @@ void ProgramSubject::finish() {
     if (read_tick()) {
         throw run_->failure("long trace",
                             fmt::format("printed rows after the last tick, {}", tick_));
+    }
+    if (const std::string warning = feed_ ? feed().usage().absent_control_warning() : "";
+        !warning.empty()) {
+        warn_(scenario_.file, warning);
     }
 }
 

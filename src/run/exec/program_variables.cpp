@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/parse.hpp"
 #include "base/spell.hpp"
@@ -25,15 +26,26 @@ char variable_character(char c) {
     return is_digit(c) ? c : '_';
 }
 
+std::string variable_word(std::string_view name) {
+    std::string word;
+    std::ranges::transform(name, std::back_inserter(word), variable_character);
+    return word;
+}
+
 std::string parameter_variable(std::string_view name, std::string_view value) {
-    std::string variable = "TICKTAPE_PARAM_";
-    std::ranges::transform(name, std::back_inserter(variable), variable_character);
-    return fmt::format("{}={}", variable, value);
+    return fmt::format("TICKTAPE_PARAM_{}={}", variable_word(name), value);
 }
 
 void add_parameters(std::vector<std::string>& variables, const SubjectChoice& choice,
                     const ModelType* model) {
     std::map<std::string, std::string> assigned = assigned_values(choice);
+    std::vector<std::string> given;
+    given.reserve(assigned.size());
+    for (const auto& assignment : assigned) {
+        given.push_back(variable_word(assignment.first));
+    }
+    variables.push_back(fmt::format("TICKTAPE_PARAMS={}", fmt::join(given, " ")));
+
     // A reimplementation gets every parameter, so that it need not know the presets.
     if (model != nullptr) {
         for (const Setting& setting : choose_settings(choice, *model)) {

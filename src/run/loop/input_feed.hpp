@@ -51,6 +51,13 @@ public:
     /// The time of the ticks that have been used.
     [[nodiscard]] RunClock& clock() { return clock_; }
 
+    /// For a control that an expression reads.
+    void await(const Channel& channel) {
+        if (channel.get(input_) == 0) {
+            usage_.await(channel);
+        }
+    }
+
     [[nodiscard]] const InputUsage& usage() const { return usage_; }
 
 private:

@@ -156,8 +156,12 @@ void ModelSubject::step(std::uint64_t ticks) {
 
 void ModelSubject::finish() {
     circuit_.finish(tick_);
-    if (const std::string warning = feed_->usage().warning(); !warning.empty()) {
-        hooks_.warn(input_name_, warning);
+    const InputUsage& usage = feed_->usage();
+    for (const std::string& warning :
+         {usage.unused_input_warning(), usage.absent_control_warning()}) {
+        if (!warning.empty()) {
+            hooks_.warn(input_name_, warning);
+        }
     }
 }
 
@@ -187,6 +191,16 @@ std::vector<Column> ModelSubject::select(std::string_view pattern) const {
     ColumnPicker picker(columns_->set());
     pick(picker, pattern);
     return picker.columns();
+}
+
+std::vector<std::string> ModelSubject::invariants_outside_globs() const {
+    std::vector<std::string> names;
+    for (const Column& column : columns_->set().all()) {
+        if (column.kind == ColumnKind::invariant && column.needs_full_name && !column.needs_scene) {
+            names.push_back(column.name.substr(invariant_column_name("").size()));
+        }
+    }
+    return names;
 }
 
 void ModelSubject::pick(ColumnPicker& picker, std::string_view pattern) const {

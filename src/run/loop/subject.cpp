@@ -14,6 +14,7 @@ namespace {
 
 /// Its name can be no column's of the subject.
 Column column_of_control(Subject& subject, const Channel& channel, std::string_view name) {
+    subject.feed().await(channel);
     return {.name = "input\n" + std::string(name), .meaning = "", .read = [&subject, channel] {
                 return double{channel.get(subject.feed().input())};
             }};

@@ -30,6 +30,14 @@ bool has_replay_name(const fs::path& path) {
     return name_before(replay_suffix, path).has_value();
 }
 
+bool nearly_has_replay_name(const fs::path& path) {
+    const std::string name = to_lower(path.filename().string());
+    const bool is_editors_copy = name.starts_with('.') || name.ends_with('~');
+    const bool says_replay = matches_glob("*replay*", name) || matches_glob("*reply*", name);
+    const bool says_toml = matches_glob("*.toml*", name) || name.ends_with(".tml");
+    return says_replay && says_toml && !is_editors_copy;
+}
+
 bool has_golden_name(const fs::path& path) {
     return name_before(golden_suffix, path).has_value();
 }

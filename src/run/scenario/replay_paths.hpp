@@ -8,7 +8,10 @@ namespace ticktape {
 /// Whether it is NAME.replay.toml, which may be gzipped.
 bool has_replay_name(const std::filesystem::path& path);
 
-/// Whether it is NAME.trace.csv, likewise.
+/// For one that does not: whether it looks like a slip, such as NAME.replay.toml.txt.
+bool nearly_has_replay_name(const std::filesystem::path& path);
+
+/// Whether it is NAME.trace.csv, which may be gzipped.
 bool has_golden_name(const std::filesystem::path& path);
 
 /// The gzipped golden if only that exists, and otherwise the plain one.

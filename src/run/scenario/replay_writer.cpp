@@ -26,6 +26,9 @@ bool belongs_in_replay(const ScenarioOption& option, const Scenario& scenario) {
     if (option.group == OptionGroup::length) {
         return scenario.circuit.sets_length();
     }
+    if (option.group == OptionGroup::scene) {
+        return !scenario.scene.file().is_pipe();
+    }
     // A flag may have put a file in place of a quoted pattern.
     return option.type != ValueType::quoted_text || scenario.circuit.pattern.is_quoted();
 }

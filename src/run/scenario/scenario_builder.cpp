@@ -5,6 +5,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -92,7 +93,7 @@ void ScenarioBuilder::forget(OptionGroup group) {
                   [group](const OptionValue& value) { return value.option->group == group; });
 }
 
-ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
+ScenarioDraft ScenarioBuilder::build() const {
     ScenarioDraft draft = draft_;
     for (const OptionValue& value : draft_.values) {
         stop_if_interrupted();
@@ -105,9 +106,7 @@ ScenarioDraft ScenarioBuilder::build(SceneCache* scenes) const {
         throw Error(draft.file, "jitter resamples the input, and the timing says not to",
                     "leave out one of them, or pass --timing resample");
     }
-    if (scenes != nullptr && draft.scene) {
-        scenes->share(draft.scene);
-    }
+    scenes_->share(draft.scene);
     return draft;
 }
 
@@ -150,6 +149,7 @@ std::uint64_t ScenarioBuilder::next_table_of(const ScenarioOption& option) const
 
 void ScenarioBuilder::add_numbered_table(const Override& given) {
     const std::uint64_t number = next_table_of(*given.option);
+    std::set<std::string> keys;
     bool is_in_expression = false;
     std::string_view rest = given.text;
     do {
@@ -158,11 +158,16 @@ void ScenarioBuilder::add_numbered_table(const Override& given) {
             draft_.values.back().text.append(" ").append(entry);
             continue;
         }
-        is_in_expression = is_expression_key(blame(given.where(), [&] {
+        const std::string_view key = blame(given.where(), [&] {
             return read_pair(entry, '=',
                              "KEY=VALUE with blanks between, as in 'column=body.pos.y max=2'")
                 .first;
-        }));
+        });
+        if (!keys.insert(to_lower(key)).second) {
+            throw Error(given.where(), quote(key) + " is given twice",
+                        "pass the flag again for each expectation");
+        }
+        is_in_expression = is_expression_key(key);
         draft_.values.push_back({given.option, fmt::format("{}.{}", number, entry), given.where()});
     } while (!trim(rest).empty());
 }

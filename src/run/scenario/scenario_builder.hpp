@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "run/scenario/scenario.hpp"
 
@@ -14,6 +16,10 @@ namespace ticktape {
 /// may throw Error.
 class ScenarioBuilder {
 public:
+    /// All that it and its copies build share their scenes, through `scenes`.
+    explicit ScenarioBuilder(std::shared_ptr<SceneCache> scenes = std::make_shared<SceneCache>())
+        : scenes_(std::move(scenes)) {}
+
     /// Reads a replay, or takes a bare recording, pattern or snapshot. `file` is `path`, opened.
     void add_file(const std::filesystem::path& path, InputFile file);
     void add_file(const std::filesystem::path& path) { add_file(path, InputFile(path)); }
@@ -29,8 +35,7 @@ public:
     /// Drops all that has been said in that group so far.
     void forget(OptionGroup group);
 
-    /// `scenes` may be null.
-    [[nodiscard]] ScenarioDraft build(SceneCache* scenes = nullptr) const;
+    [[nodiscard]] ScenarioDraft build() const;
 
 private:
     void add_bare_file(const ScenarioOption& option, InputFile file);
@@ -38,6 +43,7 @@ private:
     [[nodiscard]] std::uint64_t next_table_of(const ScenarioOption& option) const;
     void add_numbered_table(const Override& given);
 
+    std::shared_ptr<SceneCache> scenes_;
     ScenarioDraft draft_;          ///< With `values` that are not yet applied.
     bool needs_alphabet_ = false;  ///< Whether only that could make sense of the file.
 };

@@ -30,6 +30,9 @@ std::vector<std::filesystem::path> SceneRef::other_files() const {
 
 void SceneCache::share(SceneRef& scene) {
     constexpr std::size_t most_scenes = 8;
+    if (!scene) {
+        return;
+    }
     std::error_code ignored;
     const std::filesystem::path path =
         std::filesystem::weakly_canonical(scene.file().path, ignored);

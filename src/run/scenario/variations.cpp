@@ -114,7 +114,6 @@ Variations::Variations(ScenarioBuilder builder, std::span<const std::string> tex
         find_own_timing();
     }
 
-    SceneCache scenes;
     for (std::uint64_t index = 0; index < scenario_count; ++index) {
         std::vector<std::size_t> places(varied_.size());
         std::uint64_t rest = index;
@@ -124,7 +123,7 @@ Variations::Variations(ScenarioBuilder builder, std::span<const std::string> tex
                 rest /= varied_[i].values.size();
             }
         }
-        scenarios_.push_back(builder_for(places).build(&scenes));
+        scenarios_.push_back(builder_for(places).build());
     }
     if (find_named(varied_, "jitter_seed") != nullptr && !scenarios_.front().input.jitter) {
         throw Error(vary_flag(), "'jitter_seed' changes nothing without jitter", "pass --jitter");

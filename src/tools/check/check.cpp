@@ -16,6 +16,7 @@
 #include "base/io/output_file.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "base/warn_once.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
@@ -25,6 +26,7 @@
 #include "run/scenario/scenario_input.hpp"
 #include "table/copy_table.hpp"
 #include "table/files/tick_reader.hpp"
+#include "verify/diff/tolerance.hpp"
 #include "view/diff_picture.hpp"
 
 namespace ticktape {
@@ -94,6 +96,7 @@ public:
         const std::optional<std::string> change = run_for_change(result);
         result.verdict = verdict_of_notes(result);
         const bool is_wanted = has_golden_ || is_named_ || needs_golden();
+        result.is_left_without_golden = !is_wanted && !criteria_.against.given();
         if (result.verdict == Verdict::passed && change && is_wanted) {
             write_golden(result);
             note(result, *change);
@@ -137,9 +140,13 @@ private:
     }
 
     void run(CheckResult& result, bool against_golden) const {
-        CheckedRun checked = start([&](const Location& where, std::string_view message) {
+        const Warn warn = once_each([&](const Location& where, std::string_view message) {
             result.warnings.push_back(located_message(where, message));
         });
+        for (const ColumnTolerance& given : criteria_.tolerances) {
+            warn_if_boundless(given.tolerance, given.where, warn);
+        }
+        CheckedRun checked = start(warn);
         if (against_golden) {
             if (Difference difference = compare(checked, nullptr); !difference.equal()) {
                 result.difference = std::move(difference);
@@ -151,14 +158,14 @@ private:
             note(result, describe(violation));
         }
         if (criteria_.against.given()) {
-            hold_to_rival(result);
+            hold_to_rival(result, warn);
         }
     }
 
-    void hold_to_rival(CheckResult& result) const {
+    void hold_to_rival(CheckResult& result, const Warn& warn) const {
         const FailureFinder finder(scenario_, {}, options_.models, options_.comparison);
         if (const std::optional<Failure> failure =
-                finder.examine(read_clip(scenario_, ignore_warning)).failure) {
+                finder.examine(read_clip(scenario_, ignore_warning), warn).failure) {
             note(result, "It disagrees with its [against]: " + failure->summary);
             result.detail += failure->detail;
         }
@@ -259,10 +266,10 @@ CheckResult check_once(const SuiteEntry& entry, const CheckOptions& options, Pro
 }  // namespace
 
 ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
-    ScenarioBuilder builder;
+    ScenarioBuilder builder(options.scenes);
     builder.add_file(replay);
     builder.add_flags(options.overrides);
-    return builder.build(options.scenes.get());
+    return builder.build();
 }
 
 CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options) {

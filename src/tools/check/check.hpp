@@ -27,6 +27,7 @@ struct CheckResult {
     std::vector<Violation> violations;
     std::vector<Measure> measures;
     double seconds = 0;
+    bool is_left_without_golden = false;  ///< By an update, since it has expectations.
 
     [[nodiscard]] bool ok() const {
         return verdict == Verdict::passed || verdict == Verdict::updated;

@@ -9,6 +9,7 @@
 
 #include "base/in_order.hpp"
 #include "base/io/output_file.hpp"
+#include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
@@ -60,11 +61,21 @@ std::unique_ptr<Sink> open_report(const std::filesystem::path& path, FilesInUse&
     return open_output(path);
 }
 
+void warn_of_missing_goldens(std::span<const CheckResult> results, const Warn& warn) {
+    const auto count = std::ranges::count_if(results, &CheckResult::is_left_without_golden);
+    if (count > 0) {
+        warn({"--update"},
+             fmt::format("it wrote no golden for {} with only expectations; name a replay itself "
+                         "to give it one",
+                         count_of(static_cast<std::uint64_t>(count), "replay")));
+    }
+}
+
 }  // namespace
 
 SuiteResult check_suite(const SuiteRequest& request,
                         const std::function<void(const CheckResult&)>& announce) {
-    Suite suite = find_suite(request.paths);
+    Suite suite = find_suite(request.paths, request.warn);
     filter_suite(suite, request.filters);
     take_shard(suite, request.shard);
 
@@ -102,6 +113,8 @@ SuiteResult check_suite(const SuiteRequest& request,
     if (std::optional<CheckResult> last = check_last_runs(pool, request.warn)) {
         announce(results.emplace_back(std::move(*last)));
     }
+
+    warn_of_missing_goldens(results, request.warn);
 
     if (junit) {
         junit->write(junit_xml(results));

@@ -36,7 +36,7 @@ void list_files(const fs::path& folder, std::vector<fs::path>& above,
 
 }  // namespace
 
-Suite find_suite(std::span<const std::string> paths) {
+Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
     std::map<fs::path, bool> replays;
     std::set<fs::path> goldens;
     for (const std::string& path : paths) {
@@ -54,6 +54,9 @@ Suite find_suite(std::span<const std::string> paths) {
                     found = true;
                 } else if (has_golden_name(file)) {
                     goldens.insert(file);
+                } else if (nearly_has_replay_name(file)) {
+                    warn({file.string()},
+                         "it is not checked, since it is not named NAME.replay.toml");
                 }
             }
         } else if (format_extension(path) == ".toml") {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <ticktape/error.hpp>
+
 namespace ticktape {
 
 struct SuiteEntry {
@@ -26,7 +28,7 @@ struct Shard {
 };
 
 /// The replays that `paths` name or hold. Throws Error if one of the paths has none.
-Suite find_suite(std::span<const std::string> paths);
+Suite find_suite(std::span<const std::string> paths, const Warn& warn);
 
 /// Keeps the replays with a part of their path that one of the globs matches. Throws Error if a
 /// glob matches none.

@@ -35,6 +35,7 @@ bool have_same_ticks(const Scenario& a, const Scenario& b) {
 PlotSources::PlotSources(const PlotRequest& request, std::string key,
                          std::span<const ModelType> models, const Warn& warn)
     : flags_(scenario_of_flags(request.overrides)), key_(std::move(key)) {
+    scenes_.share(flags_.scene);
     open(request, warn);
     const auto is_run = [](const Side& side) { return side.scenario != nullptr; };
     if (std::ranges::none_of(sides_, is_run)) {
@@ -128,8 +129,9 @@ void PlotSources::open(const PlotRequest& request, const Warn& warn) {
             }
             continue;
         }
-        side.scenario = std::make_unique<Scenario>(
-            load_without_trace_choice(path, std::move(file), request.overrides));
+        ScenarioDraft draft = load_without_trace_choice(path, std::move(file), request.overrides);
+        scenes_.share(draft.scene);
+        side.scenario = std::make_unique<Scenario>(std::move(draft));
         files_of(*side.scenario).require_unused(request.out);
     }
 }

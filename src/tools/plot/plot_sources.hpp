@@ -46,7 +46,8 @@ private:
     [[nodiscard]] std::vector<std::string> columns_of_traces() const;
     void open(const PlotRequest& request, const Warn& warn);
 
-    Scenario flags_;
+    SceneCache scenes_;
+    ScenarioDraft flags_;
     std::string key_;
     TableOptions reading_;
     std::deque<Side> sides_;

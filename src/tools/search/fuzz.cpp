@@ -7,6 +7,7 @@
 
 #include "base/in_order.hpp"
 #include "base/stopwatch.hpp"
+#include "base/warn_once.hpp"
 
 namespace ticktape {
 namespace {
@@ -19,6 +20,9 @@ constexpr std::uint64_t first_blind_runs = 4 * runs_in_round;
 
 /// One run in so many is blind all the same, since a bug need not lie uphill.
 constexpr std::uint64_t blind_share = 4;
+
+/// The first may be the recording, and only the second have the controls that are played.
+constexpr std::uint64_t runs_that_warn = 2;
 
 void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>& others) {
     std::erase_if(kept, [&](const Violation& violation) {
@@ -40,7 +44,8 @@ public:
             run_in_order(plan_.is_steered ? std::min(left, runs_in_round) : left, plan_.threads,
                          [&](std::uint64_t index) {
                              const std::uint64_t run = first + index;
-                             return attempt(trial_of(run, known), run == 0 ? warn : ignore_warning);
+                             return attempt(trial_of(run, known),
+                                            run < runs_that_warn ? warn : ignore_warning);
                          });
         }
         result_.closest = steering_.closest();
@@ -126,7 +131,7 @@ private:
 
 FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
                 const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn) {
-    return Fuzzer(variations, scenarios, generator, plan).search(warn);
+    return Fuzzer(variations, scenarios, generator, plan).search(once_each(warn));
 }
 
 }  // namespace ticktape

@@ -44,10 +44,8 @@ struct DefaultInvariants {
 /// All that could break.
 DefaultInvariants default_invariants(const Scenario& scenario, const ModelType& model,
                                      const FuzzRequest& request) {
-    // A pipe can be read only once, and the search needs it.
     Context context;
-    context.scene =
-        scenario.scene.file().is_pipe() ? std::make_shared<const Scene>() : scenario.scene.get();
+    context.scene = scenario.scene.get();
     const std::unique_ptr<Simulation> simulation = blame(scenario.file, [&] {
         return model.create(choose_settings(scenario.plan.subject, model), context);
     });

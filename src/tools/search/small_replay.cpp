@@ -28,6 +28,9 @@ std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& compari
     if (const std::optional<std::string>& command = scenario.plan.subject.command) {
         flags += " --exec " + *command;
     }
+    if (scenario.scene.file().is_pipe()) {
+        flags += " --scene " + scenario.scene.file().path.string();
+    }
     if (!comparison.ignored.empty()) {
         flags += fmt::format(" --ignore {}", fmt::join(comparison.ignored, ","));
     }

@@ -1,11 +1,11 @@
 #include "tools/sweep/sweep.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "base/in_order.hpp"
 #include "base/text.hpp"
+#include "base/warn_once.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "tools/sweep/spread.hpp"
@@ -110,12 +110,7 @@ Sweep run_sweep(const SweepRequest& request) {
     sweep.is_judged = sweep.is_judged || first.plan.subject.command;
     const std::vector<SpreadLimit> limits = read_spread_limits(request.spreads, sweep);
 
-    std::set<std::string> given;
-    const Warn warn_once = [&](const Location& where, std::string_view message) {
-        if (given.insert(located_message(where, message)).second) {
-            request.warn(where, message);
-        }
-    };
+    const Warn warn_once = once_each(request.warn);
     std::deque<SweptScenario> scenarios;
     for (const Scenario& scenario : variations.scenarios()) {
         scenarios.emplace_back(scenario, request.models,

@@ -95,6 +95,13 @@ private:
 
 SyncResult repeat_program(const Scenario& scenario, RunPlan plan, std::span<const ModelType> models,
                           std::uint64_t depth, const Warn& warn) {
+    // The rows that a golden keeps could hide a difference.
+    const auto is_flag_of_rows = [](const OptionValue& value) {
+        return value.option->group == OptionGroup::rows && value.sourced().from_flag();
+    };
+    if (std::ranges::none_of(scenario.values, is_flag_of_rows)) {
+        plan.rows = {};
+    }
     ProgramPool pool;
     RunPlan staying = plan;
     staying.pool = &pool;

@@ -175,10 +175,11 @@ std::string describe_lone_rows(const Difference& difference, std::size_t side) {
     if (surplus.rows == 0) {
         return "";
     }
-    return fmt::format(
-        "Only in {}: {}, from {}.{}\n", difference.labels[side], count_of(surplus.rows, "row"),
-        difference.when(surplus.first.moment),
-        surplus.is_early ? " The other starts later; --overlap compares what both have." : "");
+    return fmt::format("Only in {}: {}, from {}.{}\n", difference.labels[side],
+                       count_of(surplus.rows, "row"), difference.when(surplus.first.moment),
+                       surplus.is_early
+                           ? " The other starts later; `diff --overlap` compares what both have."
+                           : "");
 }
 
 std::string describe_equality(const Difference& difference) {

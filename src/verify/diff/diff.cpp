@@ -271,6 +271,10 @@ private:
                            found_.names[0] != found_.names[1];
         found_.labels = named ? found_.names : Both<std::string>{"A", "B"};
         found_.key_name = options_.table.key_name();
+        if (const std::optional<TickMerger::Cut>& cut = merger_.cut()) {
+            found_.doubts.push_back(early_end_note(found_.names[1 - cut->side],
+                                                   "from " + found_.when(cut->moment) + " on"));
+        }
         found_.is_shifted = options_.shifts[0] || options_.shifts[1];
         found_.has_compound_key = options_.table.key.size() > 1;
         const std::size_t entity_columns =
@@ -316,6 +320,11 @@ Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options,
         }
     }
     return Comparison(sources, options, Sorting::full, observer).run(names);
+}
+
+std::string early_end_note(std::string_view name, std::string_view when) {
+    return fmt::format("{} is the first to end, so --overlap compares nothing {}",
+                       without_controls(name), when);
 }
 
 Error nothing_in_common(const DiffOptions& options) {

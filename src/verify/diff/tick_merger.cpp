@@ -43,6 +43,10 @@ bool TickMerger::next() {
         if (!is_excluded()) {
             return true;
         }
+        if (!options_.span && !cut_ && place_in_other() == LonePlace::after_end) {
+            const std::size_t side = present_[0] ? 0 : 1;
+            cut_ = {side, ticks_[side].moment()};
+        }
     }
     return false;
 }

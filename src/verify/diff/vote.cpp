@@ -109,10 +109,23 @@ public:
 
 private:
     void find_shared_span() {
-        MomentSpan shared = span_of(peers_.front(), options_);
-        for (Peer& peer : peers_.subspan(1)) {
-            const MomentSpan own = span_of(peer, options_);
-            shared = {std::max(shared.first, own.first), std::min(shared.last, own.last)};
+        std::vector<MomentSpan> spans;
+        spans.reserve(peers_.size());
+        for (Peer& peer : peers_) {
+            spans.push_back(span_of(peer, options_));
+        }
+        const auto ends_earlier = [](const MomentSpan& a, const MomentSpan& b) {
+            return a.last < b.last;
+        };
+        const auto starts_earlier = [](const MomentSpan& a, const MomentSpan& b) {
+            return a.first < b.first;
+        };
+        const auto [shortest, longest] = std::ranges::minmax_element(spans, ends_earlier);
+        MomentSpan shared{std::ranges::max(spans, starts_earlier).first, shortest->last};
+        if (!shared.last.is_near(longest->last, options_.table.key_tolerance)) {
+            doubts_.push_back(early_end_note(
+                vote_.names[static_cast<std::size_t>(shortest - spans.begin())],
+                fmt::format("after {} {}", options_.table.key_name(), shared.last.text())));
         }
         options_.span = std::move(shared);
     }

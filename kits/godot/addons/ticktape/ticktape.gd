@@ -42,6 +42,7 @@ var _taps := {}  # The actions that live events have pressed since the last tick
 var _motion := Vector2()  # Of the pointer, in the next tick.
 var _watches := {}  # By column and entity.
 var _warnings := {}
+var _unread_parameters := Array(OS.get_environment("TICKTAPE_PARAMS").split(" ", false))
 var _rows := {}  # Members of a JSON object, by entity; "" is the whole tick.
 
 
@@ -65,7 +66,9 @@ func trace(column: String, value, entity = "") -> void:
 
 # The number that `--set NAME=X` or the replay's [params] gives.
 func parameter(setting: String, otherwise: float) -> float:
-	var variable := "TICKTAPE_PARAM_" + setting.to_upper().replace(".", "_").replace("-", "_")
+	var word := setting.to_upper().replace(".", "_").replace("-", "_")
+	var variable := "TICKTAPE_PARAM_" + word
+	_unread_parameters.erase(word)
 	return float(OS.get_environment(variable)) if OS.has_environment(variable) else otherwise
 
 
@@ -104,6 +107,8 @@ func _process(_delta: float) -> void:
 		_end_tick()
 		_has_ticks = _read_tick()
 	if not _has_ticks:
+		for word in _unread_parameters:
+			printerr("ticktape: warning: the parameter %s is set, but the game never read it" % word)
 		_input_file.close()
 		_trace_file.close()
 		_trace_file = null
