@@ -1,6 +1,7 @@
 // The choices of `auto`, on methods whose costs are made up. No clock is involved.
 
 #include <array>
+#include <cmath>
 #include <functional>
 
 #include "support/catch.hpp"

@@ -68,15 +68,16 @@ ExitCode exit_code_of(const CheckResult& result) {
 
 ExitCode do_check(const Invocation& invocation) {
     const std::span<const Override> overrides = invocation.overrides();
+    const CheckOptions options{.models = invocation.models(),
+                               .overrides = {overrides.begin(), overrides.end()},
+                               .comparison = invocation.comparison(),
+                               .space = space_of(invocation),
+                               .update = invocation.has("--update")};
     const SuiteRequest request{.paths = invocation.values("PATH"),
                                .filters = invocation.values("--filter"),
                                .shard = invocation.read("--shard", read_shard).value_or(Shard{}),
                                .jobs = invocation.jobs(),
-                               .options = {invocation.models(),
-                                           {overrides.begin(), overrides.end()},
-                                           invocation.comparison(),
-                                           space_of(invocation),
-                                           invocation.has("--update")},
+                               .options = options,
                                .junit = invocation.value("--junit"),
                                .report = invocation.value("--report"),
                                .warn = print_warning};
@@ -87,7 +88,7 @@ ExitCode do_check(const Invocation& invocation) {
         announcer.announce_orphan(orphan);
     }
     print(invocation.has("--json") ? to_json(suite)
-                                   : tally_of(suite.results, request.options.update) + '\n');
+                                   : tally_of(suite.results, options.update) + '\n');
 
     ExitCode code = ExitCode::success;
     for (const CheckResult& result : suite.results) {
