@@ -12,6 +12,7 @@
 
 #include "base/io/cell_splitter.hpp"
 #include "base/limits.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

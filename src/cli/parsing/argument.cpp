@@ -1,6 +1,7 @@
 #include "cli/parsing/argument.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 

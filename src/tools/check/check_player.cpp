@@ -1,6 +1,7 @@
 #include "tools/check/check_player.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <vector>
 

@@ -1,6 +1,7 @@
 // A run as a page that plays it, or as a glTF animation.
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,6 +1,7 @@
 #include "tools/search/input_generator.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/text.hpp"
 

@@ -1,6 +1,7 @@
 #include "tools/sweep/sweep.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/in_order.hpp"

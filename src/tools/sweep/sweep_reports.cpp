@@ -1,6 +1,7 @@
 #include "tools/sweep/sweep_reports.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 #include <fmt/format.h>

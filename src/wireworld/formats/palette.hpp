@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include <ticktape/cell.hpp>
+
 #include "base/image/image.hpp"
 
 namespace ticktape {

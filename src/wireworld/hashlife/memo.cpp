@@ -1,5 +1,6 @@
 #include "wireworld/hashlife/memo.hpp"
 
+#include <chrono>
 #include <utility>
 
 namespace ticktape {

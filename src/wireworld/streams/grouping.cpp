@@ -1,6 +1,7 @@
 #include "wireworld/streams/grouping.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "wireworld/streams/pair.hpp"
