@@ -73,7 +73,7 @@ VECTOR_FORMS = [
     "V({0} + {1})", "V({0} - {1})", "V({0} * c + {1} * s)", "V({0} * c - {1})", "V({0} / 3)",
     "V({0}.cwiseProduct({1}) + {1})", "V({0}.array() / ({1}.array().abs() + 1))", "V({0} * -1)",
     "V({0}.cwiseAbs().cwiseSqrt())", "V(({0}.array().abs() + 1).inverse())", "V({0}.cwiseAbs2())",
-    "V({0}.array().floor())", "V({0}.array().round())",
+    "V({0}.unaryExpr([](Real x) {{ return std::floor(x); }}))", "V({0}.array().round())",
     "V({0}.cast<double>().cast<float>().cast<Real>())", "V(({0}.array() > c).select({0}, {1}))",
 ]
 PRODUCT_FORMS = [

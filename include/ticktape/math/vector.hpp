@@ -1,8 +1,9 @@
 // Vectors with a fixed order of operations.
 //
-// Eigen's types and element-wise operators give the same bits everywhere. Its reductions and
+// Eigen's types and element-wise arithmetic give the same bits everywhere. Its reductions and
 // products (`dot`, `norm`, `cross`, `*` between matrices) do not: their order depends on the
-// processor and on Eigen's version. Use the functions here instead.
+// processor and on Eigen's version. Use the functions here instead. docs/determinism.md lists what
+// else to avoid.
 #pragma once
 
 #include <cmath>

@@ -33,7 +33,7 @@ Nearest Boxes::nearest(std::uint32_t piece, const Vec3d& base, double height) co
     // A capsule against a solid is its base against that solid stretched downward.
     const Vec3d low = box.min.cast<double>() - Vec3d(0, height, 0);
     const Vec3d high = box.max.cast<double>();
-    const Vec3d clamped = base.cwiseMax(low).cwiseMin(high);
+    const Vec3d clamped = clamp_to_box(base, low, high);
     if (clamped != base) {
         return nearest_from(base, clamped);
     }

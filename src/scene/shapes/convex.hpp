@@ -26,6 +26,15 @@ inline Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point) {
     return {distance, distance > 0 ? Vec3d(away / distance) : away, surface_point};
 }
 
+/// The point of a box that is nearest to `point`. Eigen's `cwiseMax` would choose between 0 and -0
+/// by the processor, and that sign can reach a trace.
+inline Vec3d clamp_to_box(const Vec3d& point, const Vec3d& low, const Vec3d& high) {
+    const auto on = [&](Eigen::Index axis) {
+        return std::min(std::max(point[axis], low[axis]), high[axis]);
+    };
+    return {on(0), on(1), on(2)};
+}
+
 /// Stands for infinity in the bounds of ground.
 inline constexpr double beyond_any_float = 1e39;
 

@@ -31,7 +31,7 @@ struct LeaningAxis {
     /// From the box to that point of the line.
     [[nodiscard]] Vec3d away(double along) const {
         const Vec3d point = at(along);
-        return point - point.cwiseMax(-half_size).cwiseMin(half_size);
+        return point - clamp_to_box(point, -half_size, half_size);
     }
 
     /// Of half the squared distance. It never falls, and bends only at the planes of the faces.
