@@ -20,12 +20,18 @@ def anchors_of(page: Path) -> set[str]:
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def links_of(page: Path) -> list[str]:
+    """Those within the project. Code is left out, since a C++ lambda looks like a link."""
+    prose = re.sub(r"(`+).*?\1", "", page.read_text(), flags=re.DOTALL)
+    return re.findall(r"\]\((?!https:)([^)]+)\)", prose)
+
+
 def main() -> None:
     pages = sorted((SOURCE / "docs").rglob("*.md"))
     unlinked = set(pages)
     faults = []
     for page in [SOURCE / "README.md", *pages]:
-        for link in re.findall(r"\]\((?!https:)([^)]+)\)", page.read_text()):
+        for link in links_of(page):
             name, _, anchor = link.partition("#")
             target = (page.parent / name).resolve() if name else page
             if not target.exists() or (anchor and anchor not in anchors_of(target)):
