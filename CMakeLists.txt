@@ -10,10 +10,17 @@ option(TICKTAPE_CODECS "Read and write PNG, GIF, zip and libTAS movies" ON)
 option(TICKTAPE_MESHES "Read OBJ, glTF and GLB" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_JSON_LINES "Read traces as JSON Lines" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_STATIC "Link the program with no shared library; see scripts/package" OFF)
-option(TICKTAPE_UNITY "Compile each subject as one file, which is quicker from cold" ON)
+option(TICKTAPE_UNITY "Compile the files of a folder in groups, which is quicker from cold" ON)
 option(TICKTAPE_INSTALL "Add the install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(TICKTAPE_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 set(TICKTAPE_HOST_HEADERS "" CACHE PATH "For a cross build: the host's include folder")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    find_program(TICKTAPE_CCACHE ccache)
+    if(TICKTAPE_CCACHE)
+        set(CMAKE_CXX_COMPILER_LAUNCHER ${TICKTAPE_CCACHE})
+    endif()
+endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TicktapeFlags)
@@ -46,7 +53,7 @@ set_source_files_properties(src/cli/cli.cpp PROPERTIES
 target_link_libraries(ticktape PUBLIC Eigen3::Eigen
                                PRIVATE ${linked_targets} "$<BUILD_INTERFACE:${header_targets}>")
 ticktape_own_target(ticktape)
-ticktape_compile_by_folder(ticktape)
+ticktape_compile_by_folder(ticktape 7)
 
 set(player_folder ${PROJECT_SOURCE_DIR}/src/view/player)
 set(player_source ${PROJECT_BINARY_DIR}/player_assets.cpp)

@@ -43,18 +43,24 @@ function(ticktape_own_target target)
     endif()
 endfunction()
 
-# Most of the compiler's time goes to the standard library's headers, so the files under one folder
-# of src or tests share one pass over them. Private names must therefore differ within that folder.
-function(ticktape_compile_by_folder target)
+# Most of the compiler's time goes to the standard library's headers, so the files of one folder share one
+# pass over them, in groups that are small enough to compile again after an edit. Private names must
+# therefore differ within a folder.
+function(ticktape_compile_by_folder target files_in_group)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${TICKTAPE_UNITY} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
-        string(REGEX REPLACE "^[a-z]+/([a-z]+)/.*" "\\1" group ${path})
         # A file that defines macros may change the meaning of the files after it.
         file(STRINGS ${source} macros REGEX "^#define")
-        if(NOT macros)
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        if(macros)
+            continue()
         endif()
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+        cmake_path(GET path PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} folder)
+        list(LENGTH sources_in_${folder} earlier)
+        list(APPEND sources_in_${folder} ${source})
+        math(EXPR group "${earlier} / ${files_in_group}")
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${group})
     endforeach()
 endfunction()

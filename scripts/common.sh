@@ -49,6 +49,22 @@ missing_packages() {
     done
 }
 
+# Runs apt-get, and waits up to 20 minutes while something else is installing. DPkg::Lock::Timeout would
+# wait only for dpkg's lock, and not for those of apt's package lists and downloads.
+apt_in_turn() {
+    for _ in $(seq 240); do
+        if said=$(as_root env DEBIAN_FRONTEND=noninteractive LC_ALL=C apt-get -qq "$@" 2>&1 </dev/null); then
+            return
+        fi
+        case $said in
+        *"Could not get lock"*) sleep 5 ;;
+        *) break ;;
+        esac
+    done
+    echo "$said" >&2
+    return 1
+}
+
 # Installs what is missing from the named sets. TICKTAPE_NO_INSTALL=1 leaves that to the user.
 install_packages() {
     if [ -n "${TICKTAPE_NO_INSTALL:-}" ] || ! command -v apt-get >/dev/null; then
@@ -61,8 +77,7 @@ install_packages() {
     echo "Installing with apt-get: $missing" >&2
     # Fresh package lists may know other names, so the list is made again.
     # shellcheck disable=SC2046
-    if ! { as_root apt-get update -qq && as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends $(missing_packages "$@"); } >&2 </dev/null; then
+    if ! { apt_in_turn update && apt_in_turn install -y --no-install-recommends $(missing_packages "$@"); }; then
         echo "That failed. Install those packages as root, then run this again." >&2
         exit 2
     fi

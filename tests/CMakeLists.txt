@@ -21,14 +21,15 @@ file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp fuzzers/targ
 add_executable(ticktape_tests ${test_sources})
 target_include_directories(ticktape_tests PRIVATE .)
 target_link_libraries(ticktape_tests PRIVATE ticktape_internals Catch2::Catch2 MPFR::MPFR)
-target_compile_definitions(ticktape_tests PRIVATE
+# Only one file knows these paths, so that ccache can share the others between checkouts.
+set_property(SOURCE support/workspace.cpp PROPERTY COMPILE_DEFINITIONS
     TICKTAPE_PROGRAM="$<TARGET_FILE:ticktape_program>" TICKTAPE_SOURCE="${PROJECT_SOURCE_DIR}"
     TICKTAPE_TOOLS="${CMAKE_CURRENT_BINARY_DIR}"
     TICKTAPE_BGOLLY="${BGOLLY}" TICKTAPE_GOLLY_DATA="${GOLLY_DATA}")
 add_dependencies(ticktape_tests ticktape_program platformer platformer_game ticktape_odd_host
                  ticktape_odd_models ticktape_contracted)
 ticktape_own_target(ticktape_tests)
-ticktape_compile_by_folder(ticktape_tests)
+ticktape_compile_by_folder(ticktape_tests 4)
 
 foreach(program IN ITEMS odd_host odd_models)
     add_executable(ticktape_${program} programs/${program}.cpp)
