@@ -86,8 +86,6 @@ bool can_get_away(const WalkingModel& model) {
 }  // namespace
 
 std::vector<Invariant> body_invariants(const WalkingModel& model) {
-    // Goldens and expectations with a glob may be older than these, but not if they have a mesh.
-    const bool needs_full_name = model.scene.shapes().triangles.empty();
     const auto is_in_level = [model] {
         const Body body = model.body();
         return body.position.allFinite() &&
@@ -96,10 +94,8 @@ std::vector<Invariant> body_invariants(const WalkingModel& model) {
     const auto is_free = [model] {
         return model.body().position.allFinite() && can_get_away(model);
     };
-    return {{"body_in_level", "the body has not fallen below every solid", is_in_level, true,
-             needs_full_name},
-            {"body_not_stuck", "the body can get body.escape_distance away", is_free, true,
-             needs_full_name}};
+    return {{"body_in_level", "the body has not fallen below every solid", is_in_level, true},
+            {"body_not_stuck", "the body can get body.escape_distance away", is_free, true}};
 }
 
 }  // namespace ticktape

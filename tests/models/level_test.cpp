@@ -76,15 +76,20 @@ TEST_CASE("A camera is in a mesh when it is on the other side from its body") {
     CHECK(verdict("mesh cube.obj scale 9\n") == '1');
 }
 
-TEST_CASE("A glob takes the body's invariants only in a scene with a mesh") {
+TEST_CASE("A glob takes the body's invariants in every scene") {
     const Workspace here;
     write_cube(here);
     here.write("boxes", "plane 0\n");
     const std::string run =
         "echo 1 end | ticktape run - --model fps --ticks 0 --columns '*' --scene ";
-    CHECK(here.run(run + "boxes").find("invariant.body") == std::string::npos);
-    CHECK_THAT(here.run(run + "cube.obj --set start.pos.y=2"),
-               has("invariant.body_in_level,invariant.body_not_stuck"));
+    for (const char* scene : {"boxes", "cube.obj --set start.pos.y=2"}) {
+        CHECK_THAT(here.run(run + scene), has("invariant.body_in_level,invariant.body_not_stuck"));
+    }
+    here.write("ledge", "box -1 -1 -1 1 0 1\n");
+    here.write(
+        "fall.replay.toml",
+        "model = 'fps'\nscene = 'ledge'\ntape = '1-200 hold w'\n[[expect]]\ninvariant = '*'");
+    CHECK_THAT(here.failure("ticktape check fall.replay.toml"), has("body_in_level"));
 }
 
 }  // namespace

@@ -162,15 +162,14 @@ TEST_CASE("check says what it has left out") {
     const Workspace here;
     const std::string replay = "model = 'fps'\ntape = '1-99 hold w'\nscene = 'box'\n[[expect]]\n";
     here.write("box", "box -1 -1 -1 1 0 1\n");
-    here.write("a.replay.toml", replay + "invariant = '*,body_not_stuck'");
+    here.write("a.replay.toml", replay + "invariant = 'body_not_stuck'");
     for (const char* name :
          {"b.replay.toml.txt", "c_replay.toml", "d.replay.toml~", "Cargo.toml"}) {
         here.write(name, "");
     }
-    CHECK_THAT(here.warnings("ticktape check ."),
-               has("a.replay.toml:5: here a glob leaves out the invariant 'body_in_level'") &&
-                   !has("body_not_stuck") && has("b.replay.toml.txt: it is not checked") &&
-                   has("c_replay.toml") && !has("toml~") && !has("Cargo"));
+    CHECK_THAT(here.warnings("ticktape check ."), has("b.replay.toml.txt: it is not checked") &&
+                                                      has("c_replay.toml") && !has("toml~") &&
+                                                      !has("Cargo"));
     CHECK_THAT(here.warnings("ticktape check --update ."), has("no golden for 1 replay"));
     CHECK_THAT(here.warnings("ticktape check --update a.replay.toml"), !has("no golden"));
     CHECK_THAT(here.refusal("ticktape check . --expect 'column=body.pos.y min=9 Column=look.yaw'"),

@@ -92,8 +92,7 @@ struct Invariant {
     std::string_view name;
     std::string_view meaning;
     std::function<bool()> holds;
-    bool needs_scene = false;      ///< Whether it can only break among solids.
-    bool needs_full_name = false;  ///< Whether a glob, such as `*`, passes it over.
+    bool needs_scene = false;  ///< Whether it can only break among solids.
 };
 
 /// One parameter and its value.

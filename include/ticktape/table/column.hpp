@@ -31,8 +31,6 @@ struct Column {
     /// For a result that builds up: the tick from which it is whole. Expectations wait for that.
     std::uint64_t settled = 0;
     bool needs_scene = false;  ///< Without one, there is no point in expecting anything of it.
-    /// Optional: the words that expectations see in place of `read`'s value.
-    std::function<std::string()> read_text{};
     ColumnKind kind = ColumnKind::number;
     /// Only for a column of a file: the cell as it is written there, until the next row.
     std::function<std::string_view()> read_verbatim{};

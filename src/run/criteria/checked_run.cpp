@@ -1,42 +1,13 @@
 #include "run/criteria/checked_run.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include <ticktape/error.hpp>
 
-#include "base/text.hpp"
 #include "table/copy_table.hpp"
 
 namespace ticktape {
-namespace {
-
-void warn_of_invariants_left_out(const Subject& subject, std::span<const Expectation> expectations,
-                                 const Warn& warn) {
-    const auto has_none = [](const Expectation& wanted) { return wanted.invariants.empty(); };
-    if (std::ranges::all_of(expectations, has_none)) {
-        return;
-    }
-    for (const std::string& name : subject.invariants_outside_globs()) {
-        const Expectation* with_glob = nullptr;
-        bool is_named = false;
-        for (const Expectation& expectation : expectations) {
-            for (const std::string_view pattern : split(expectation.invariants, ',')) {
-                is_named = is_named || equal_ignoring_case(pattern, name);
-                if (matches_glob(pattern, name)) {
-                    with_glob = &expectation;
-                }
-            }
-        }
-        if (with_glob != nullptr && !is_named) {
-            warn(with_glob->where, "here a glob leaves out the invariant " + quote(name) +
-                                       "; name it to have it checked");
-        }
-    }
-}
-
-}  // namespace
 
 CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                        std::span<const Expectation> expectations, std::span<const ModelType> models,
@@ -50,7 +21,6 @@ CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                     "expectations and measures may cover ticks before the snapshot",
                     "check the run from its start");
     }
-    warn_of_invariants_left_out(*subject_, expectations, warn);
     run_.watch(verifier_);
 }
 

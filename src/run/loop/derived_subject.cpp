@@ -83,9 +83,6 @@ public:
     [[nodiscard]] InputFeed& feed() override { return inner_->feed(); }
     [[nodiscard]] std::uint64_t tick() const override { return inner_->tick(); }
     [[nodiscard]] const Grid* grid() const override { return inner_->grid(); }
-    [[nodiscard]] std::vector<std::string> invariants_outside_globs() const override {
-        return inner_->invariants_outside_globs();
-    }
     void finish() override { inner_->finish(); }
     [[nodiscard]] bool shows_start() const override { return inner_->shows_start(); }
     void require_start() override { inner_->require_start(); }

@@ -193,16 +193,6 @@ std::vector<Column> ModelSubject::select(std::string_view pattern) const {
     return picker.columns();
 }
 
-std::vector<std::string> ModelSubject::invariants_outside_globs() const {
-    std::vector<std::string> names;
-    for (const Column& column : columns_->set().all()) {
-        if (column.kind == ColumnKind::invariant && column.needs_full_name && !column.needs_scene) {
-            names.push_back(column.name.substr(invariant_column_name("").size()));
-        }
-    }
-    return names;
-}
-
 void ModelSubject::pick(ColumnPicker& picker, std::string_view pattern) const {
     const bool is_key =
         matches_glob(pattern, tick_name) || (has_entities() && matches_glob(pattern, entity_name));

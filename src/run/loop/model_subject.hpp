@@ -36,7 +36,6 @@ public:
     bool advance(std::uint64_t target) override;
     bool advance_in_sight(std::uint64_t target, Watcher& watcher) override;
     void finish() override;
-    [[nodiscard]] std::vector<std::string> invariants_outside_globs() const override;
     [[nodiscard]] bool can_pass_over_rows() const override { return true; }
     [[nodiscard]] std::optional<GoalOutcome> outcome() const override {
         return circuit_.outcome(tick_);

@@ -65,9 +65,6 @@ public:
     /// The last lines that an outside program has written to stderr, each after a line end.
     [[nodiscard]] virtual std::string end_of_stderr() const { return ""; }
 
-    /// The invariants that could break, but that a glob takes only by their full names.
-    [[nodiscard]] virtual std::vector<std::string> invariants_outside_globs() const { return {}; }
-
     /// That of a model which has one, and otherwise null.
     [[nodiscard]] virtual const Grid* grid() const { return nullptr; }
 

@@ -24,7 +24,7 @@ ColumnKind shown_kind(const Column& column) {
         return column.kind;
     }
     const Value value = column.read();
-    if (column.read_text || std::holds_alternative<BitString>(value)) {
+    if (std::holds_alternative<BitString>(value)) {
         return ColumnKind::text;
     }
     return std::holds_alternative<Digest>(value) ? ColumnKind::digest : ColumnKind::number;
@@ -127,8 +127,7 @@ Column detail::column_of(const Invariant& invariant) {
             .meaning = invariant.meaning,
             .read = [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; },
             .needs_scene = invariant.needs_scene,
-            .kind = ColumnKind::invariant,
-            .needs_full_name = invariant.needs_full_name};
+            .kind = ColumnKind::invariant};
 }
 
 }  // namespace ticktape

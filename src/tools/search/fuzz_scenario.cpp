@@ -26,44 +26,15 @@ const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelTy
                                          : &choose_model(scenario, models);
 }
 
-/// A switch or a preset may decide which invariants a model has. A real or the timing will not.
-bool may_vary_invariants(std::span<const std::string> varied, const ModelType& model) {
-    return std::ranges::any_of(varied, [&](const std::string& text) {
-        const Varied one = blame({"--vary"}, [&] { return read_varied(text); });
-        const Setting* const setting = find_named(model.presets.front().params, one.name);
-        return setting != nullptr ? !std::holds_alternative<float>(setting->value)
-                                  : !one.is_of_timing();
-    });
-}
-
-struct DefaultInvariants {
-    std::vector<std::string> patterns;
-    std::vector<std::string> left_out;
-};
-
-/// All that could break.
-DefaultInvariants default_invariants(const Scenario& scenario, const ModelType& model,
-                                     const FuzzRequest& request) {
+bool has_invariant_that_can_break(const Scenario& scenario, const ModelType& model) {
     Context context;
     context.scene = scenario.scene.get();
     const std::unique_ptr<Simulation> simulation = blame(scenario.file, [&] {
         return model.create(choose_settings(scenario.plan.subject, model), context);
     });
-    const bool may_lack_some = may_vary_invariants(request.varied, model);
-    DefaultInvariants found;
-    for (const Column& column : simulation->computed_columns()) {
-        if (column.kind != ColumnKind::invariant || (column.needs_scene && !scenario.scene)) {
-            continue;
-        }
-        if (found.patterns.empty()) {
-            found.patterns = {"*"};
-        }
-        if (column.needs_full_name) {
-            (may_lack_some ? found.left_out : found.patterns)
-                .push_back(column.name.substr(invariant_column_name("").size()));
-        }
-    }
-    return found;
+    return std::ranges::any_of(simulation->computed_columns(), [&](const Column& column) {
+        return column.kind == ColumnKind::invariant && (!column.needs_scene || scenario.scene);
+    });
 }
 
 ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
@@ -78,16 +49,9 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
     std::string summary = "finite values";
-    const DefaultInvariants invariants = given.plan.subject.command
-                                             ? DefaultInvariants{}
-                                             : default_invariants(given, *model, request);
-    if (!invariants.patterns.empty()) {
-        defaults.push_back({&option_for_flag("expect"),
-                            fmt::format("invariant={}", fmt::join(invariants.patterns, ","))});
+    if (!given.plan.subject.command && has_invariant_that_can_break(given, *model)) {
+        defaults.push_back({&option_for_flag("expect"), "invariant=*"});
         summary += " and the model's invariants";
-    }
-    if (!invariants.left_out.empty()) {
-        summary += fmt::format(", but for {}", fmt::join(invariants.left_out, " and "));
     }
     builder.add_flags(defaults);
     request.on_default_criteria(summary);

@@ -128,9 +128,6 @@ std::optional<Shortfall> Demand::judge_cell() {
     if (column_.read_verbatim) {
         return judge_file_cell(column_.read_verbatim());
     }
-    if (column_.read_text) {
-        return judge_word(column_.read_text());
-    }
     if (has_only_words(column_)) {
         return judge_word(spelled(column_.read()));
     }
@@ -202,7 +199,7 @@ std::optional<Shortfall> Demand::judge_word(std::string_view word) {
                          shown_cell(word)};
     }
     const std::string& wanted = *expectation_.equals;
-    const bool is_spelled_here = !column_.read_verbatim && !column_.read_text;
+    const bool is_spelled_here = !column_.read_verbatim;
     if (!expectation_.needs_number() &&
         equal_ignoring_case(word, is_spelled_here ? ungrouped(wanted) : wanted)) {
         return std::nullopt;

@@ -48,7 +48,7 @@ std::string as_cell_of(const Column& column, std::string_view word) {
         return spelled(*id);
     }
     std::string text(word);
-    if (!column.read_verbatim && !column.read_text) {
+    if (!column.read_verbatim) {
         // These only group the digits of a digest or a bit string.
         std::erase_if(text, [](char c) { return is_space(c) || c == '_'; });
     }
@@ -59,7 +59,7 @@ std::string text_of_cell(const Column& column) {
     if (column.read_verbatim) {
         return std::string(column.read_verbatim());
     }
-    return column.read_text ? column.read_text() : spelled(column.read());
+    return spelled(column.read());
 }
 
 }  // namespace
