@@ -8,8 +8,7 @@
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
 
-#include "models/body_invariants.hpp"
-#include "models/camera_invariants.hpp"
+#include "models/invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape::models::act {

@@ -6,7 +6,7 @@
 
 #include <ticktape/math/trig.hpp>
 
-#include "models/camera_invariants.hpp"
+#include "models/invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape::models::editor {

@@ -5,8 +5,7 @@
 
 #include <ticktape/math/trig.hpp>
 
-#include "models/body_invariants.hpp"
-#include "models/camera_invariants.hpp"
+#include "models/invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape::models::fps {

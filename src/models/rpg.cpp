@@ -5,7 +5,7 @@
 #include <ticktape/math/trig.hpp>
 #include <ticktape/scene/scene.hpp>
 
-#include "models/camera_invariants.hpp"
+#include "models/invariants.hpp"
 #include "models/require.hpp"
 
 namespace ticktape::models::rpg {

@@ -35,14 +35,7 @@ float last(const Trace& trace, std::string_view column) {
 /// Random solids inside a closed room with walls of no thickness.
 Shapes random_room(Random& random) {
     Shapes shapes = random_shapes(random, 25, 10);
-    const Box room{{-12, -20, -12}, {12, 20, 12}};
-    for (const Eigen::Index axis : {0, 1, 2}) {
-        Box low = room;
-        Box high = room;
-        low.max[axis] = room.min[axis];
-        high.min[axis] = room.max[axis];
-        shapes.boxes.insert(shapes.boxes.end(), {low, high});
-    }
+    add_walls(shapes, {{-12, -20, -12}, {12, 20, 12}});
     return shapes;
 }
 

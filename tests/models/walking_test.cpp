@@ -8,7 +8,6 @@
 #include "models/act.hpp"
 #include "models/fps.hpp"
 #include "support/catch.hpp"
-#include "support/meshes.hpp"
 #include "support/scenes.hpp"
 
 namespace ticktape::testing {

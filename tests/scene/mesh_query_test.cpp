@@ -2,7 +2,6 @@
 
 #include "scene/scene_parts.hpp"
 #include "support/catch.hpp"
-#include "support/meshes.hpp"
 #include "support/scenes.hpp"
 
 namespace ticktape::testing {

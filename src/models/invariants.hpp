@@ -1,10 +1,12 @@
-// What should hold of a body in a level. They are for expectations, and play no part in a step.
+// What should hold of a body in a level, and of any camera. Invariants are for expectations, and
+// play no part in a step.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <vector>
 
+#include <ticktape/math/matrix.hpp>
 #include <ticktape/model/model.hpp>
 #include <ticktape/scene/walker.hpp>
 
@@ -34,5 +36,15 @@ TrialStep trial_of(const Model& model, const typename Model::State& state) {
         return model.body_of(copy);
     };
 }
+
+// The references are into a state, which must outlive the invariant. NaN breaks each.
+
+/// A mesh has no inside, so what counts is its side: that of `outside`, or the other.
+Invariant camera_outside_solids(Scene scene, const math::Vec3& camera,
+                                std::function<math::Vec3()> outside);
+Invariant line_of_sight_clear(Scene scene, const math::Vec3& camera,
+                              std::function<math::Vec3()> target);
+Invariant view_orthonormal(const math::Vec3& first, const math::Vec3& second);
+Invariant view_orthonormal(const math::Mat4& view);
 
 }  // namespace ticktape
