@@ -4,18 +4,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <initializer_list>
 #include <limits>
+#include <vector>
 
 #include <ticktape/scene/scene.hpp>
 
-#include "scene/piece_tree.hpp"
+#include "scene/box_tree.hpp"
 #include "scene/scene_parts.hpp"
-#include "scene/shapes/boxes.hpp"
-#include "scene/shapes/planes.hpp"
-#include "scene/shapes/rotated_boxes.hpp"
-#include "scene/shapes/spheres.hpp"
-#include "scene/shapes/terrain.hpp"
-#include "scene/shapes/triangles.hpp"
+#include "scene/shapes/shape.hpp"
 
 namespace ticktape {
 namespace {
@@ -33,6 +31,47 @@ Layers layers_of(Solids solids) {
     const bool obstacles = solids == Solids::obstacles || solids == Solids::all;
     return {ground, ground, obstacles, solids != Solids::ground};
 }
+
+/// One tree over the pieces of several shapes.
+class PieceTree {
+public:
+    PieceTree() = default;
+
+    /// The shapes must outlive it.
+    PieceTree(std::initializer_list<const Shape*> shapes) {
+        std::vector<Bounds> all;
+        for (const Shape* shape : shapes) {
+            const std::vector<Bounds> bounds = shape->bounds();
+            members_.push_back({shape, static_cast<std::uint32_t>(all.size())});
+            all.insert(all.end(), bounds.begin(), bounds.end());
+        }
+        tree_ = BoxTree(all);
+    }
+
+    [[nodiscard]] const BoxTree& tree() const { return tree_; }
+
+    /// As `BoxTree::search`, but calls `visit(shape, piece, item)`. Items count through the pieces
+    /// of all shapes.
+    template <class Score, class Visit>
+    void search(const double& limit, const Score& score, Visit visit) const {
+        tree_.search(limit, score, [&](std::uint32_t item) {
+            auto member = members_.rbegin();
+            while (member->first_item > item) {
+                ++member;
+            }
+            visit(*member->shape, item - member->first_item, item);
+        });
+    }
+
+private:
+    struct Member {
+        const Shape* shape;
+        std::uint32_t first_item;
+    };
+
+    std::vector<Member> members_;
+    BoxTree tree_;
+};
 
 /// The best result so far.
 template <class Result>
@@ -117,15 +156,14 @@ public:
         // This stops compiling when `Shapes` gets a member that has no `Shape`.
         auto& [planes, height_field, boxes, spheres, rotated_boxes, triangles] = shapes_;
         // The order in which they are added is that of the digest.
-        trees_[plane_layer] = PieceTree{add<Planes>(planes)};
-        const Shape* const upright = add<Boxes>(boxes);
-        const Shape* const round = add<Spheres>(spheres);
+        trees_[plane_layer] = PieceTree{add(make_planes(planes))};
+        const Shape* const upright = add(make_boxes(boxes));
+        const Shape* const round = add(make_spheres(spheres));
         if (height_field) {
-            terrain_ = add<Terrain>(*height_field);
-            trees_[terrain_layer] = PieceTree{terrain_};
+            trees_[terrain_layer] = PieceTree{add(make_terrain(*height_field))};
         }
-        trees_[obstacle_layer] = PieceTree{upright, round, add<RotatedBoxes>(rotated_boxes)};
-        trees_[mesh_layer] = PieceTree{add<Triangles>(triangles)};
+        trees_[obstacle_layer] = PieceTree{upright, round, add(make_rotated_boxes(rotated_boxes))};
+        trees_[mesh_layer] = PieceTree{add(make_triangles(triangles))};
     }
 
     [[nodiscard]] const Shapes& shapes() const { return shapes_; }
@@ -170,8 +208,10 @@ public:
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
         const std::optional<double> plane =
             shapes_.planes.empty() ? std::nullopt : std::optional<double>(shapes_.planes.back());
-        return terrain_ != nullptr ? std::max(plane.value_or(-beyond), terrain_->height(x, z))
-                                   : plane;
+        if (!shapes_.height_field) {
+            return plane;
+        }
+        return std::max(plane.value_or(-beyond), terrain_height(*shapes_.height_field, x, z));
     }
 
     [[nodiscard]] double bottom() const {
@@ -189,16 +229,15 @@ public:
     }
 
 private:
-    template <class Kind, class Items>
-    const Kind* add(Items& items) {
-        auto kind = std::make_unique<Kind>(items);
-        const Kind* const added = kind.get();
-        kinds_.push_back(std::move(kind));
-        return added;
+    const Shape* add(std::unique_ptr<Shape> kind) {
+        return kinds_.emplace_back(std::move(kind)).get();
     }
 
     [[nodiscard]] double depth_in_terrain(const Vec3d& point) const {
-        return terrain_ != nullptr ? terrain_->height(point.x(), point.z()) - point.y() : -beyond;
+        if (!shapes_.height_field) {
+            return -beyond;
+        }
+        return terrain_height(*shapes_.height_field, point.x(), point.z()) - point.y();
     }
 
     /// Calls `visit(shape, piece, number)` for each piece of the layers that `score` does not rule
@@ -218,7 +257,6 @@ private:
 
     Shapes shapes_;
     std::vector<std::unique_ptr<Shape>> kinds_;
-    const Terrain* terrain_ = nullptr;
     std::array<PieceTree, layer_count> trees_;
 };
 

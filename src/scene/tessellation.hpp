@@ -1,6 +1,7 @@
-// Solids as triangles, for drawing.
+// Faces and solids as triangles.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include <ticktape/scene/scene.hpp>
@@ -9,7 +10,11 @@
 
 namespace ticktape {
 
-// Seen from outside, the corners of each triangle run anticlockwise.
+/// Appends triangles that cover just the face, concave or not. A convex face becomes a fan from its
+/// first corner, and so does what is left of one whose edges cross.
+void add_polygon(std::span<const math::Vec3> corners, std::vector<Triangle>& triangles);
+
+// Solids become triangles only for drawing. Seen from outside, their corners run anticlockwise.
 
 /// Of the box from `-half_size` to `half_size`, taken to its place.
 std::vector<Triangle> triangles_of_box(const math::Vec3d& half_size, const Transform& transform);

@@ -5,8 +5,8 @@
 #include <Eigen/Geometry>
 #include <fmt/format.h>
 
-#include "scene/formats/polygon.hpp"
 #include "scene/formats/scene_file.hpp"
+#include "scene/tessellation.hpp"
 #include "support/catch.hpp"
 #include "support/text_input.hpp"
 #include "support/workspace.hpp"

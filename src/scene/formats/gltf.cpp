@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <map>
 #include <numeric>
+#include <span>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "scene/formats/gltf_accessors.hpp"
+#include "base/io/little_endian.hpp"
+#include "base/limits.hpp"
 #include "scene/formats/gltf_document.hpp"
 #include "scene/formats/mesh_file.hpp"
 
@@ -17,6 +21,140 @@ namespace ticktape {
 namespace {
 
 using math::Vec3d;
+
+struct ComponentType {
+    int code;
+    std::size_t bytes;
+    bool is_signed;
+};
+
+constexpr auto component_types = std::to_array<ComponentType>({
+    {TINYGLTF_COMPONENT_TYPE_BYTE, 1, true},
+    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, 1, false},
+    {TINYGLTF_COMPONENT_TYPE_SHORT, 2, true},
+    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, 2, false},
+    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 4, false},
+    {TINYGLTF_COMPONENT_TYPE_FLOAT, 4, true},
+});
+
+/// Buffers are little-endian.
+double read_component(const unsigned char* bytes, const ComponentType& type, bool is_normalized) {
+    const auto bits = static_cast<std::uint32_t>(read_little_endian(std::span(bytes, type.bytes)));
+    if (type.code == TINYGLTF_COMPONENT_TYPE_FLOAT) {
+        return std::bit_cast<float>(bits);
+    }
+    const auto values = static_cast<double>(std::uint64_t{1} << (8 * type.bytes));
+    const double most = (type.is_signed ? values / 2 : values) - 1;
+    const double whole = bits > most ? bits - values : bits;
+    return is_normalized ? std::max(whole / most, -1.0) : whole;
+}
+
+/// Reads the numbers in the file's buffers.
+class GltfAccessors {
+public:
+    /// `model` must outlive it.
+    explicit GltfAccessors(const tinygltf::Model& model) : model_(model) {}
+
+    /// The elements of an accessor, `width` numbers each. Throws Error.
+    std::vector<double> read(int index, std::size_t width);
+
+private:
+    /// Where in a buffer view some elements are, and what they are like.
+    struct Layout {
+        int view;
+        std::size_t offset;  ///< Bytes.
+        std::size_t count;
+        std::size_t width;
+        int component_type;
+        bool is_normalized;
+    };
+
+    [[nodiscard]] std::vector<double> read_view(const Layout& layout) const;
+    void apply_sparse(const tinygltf::Accessor& accessor, Layout layout,
+                      std::vector<double>& numbers) const;
+
+    const tinygltf::Model& model_;
+    std::size_t elements_read_ = 0;  ///< A small file can name one accessor very often.
+};
+
+std::vector<double> GltfAccessors::read(int index, std::size_t width) {
+    const tinygltf::Accessor& accessor = gltf_item(model_.accessors, index, "accessor");
+    const int components =
+        tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
+    if (std::cmp_not_equal(components, width)) {
+        throw damaged_gltf(fmt::format("accessor {} does not have {} components", index, width));
+    }
+    constexpr std::size_t most_elements = 2 * limits::mesh_vertices;
+    if (accessor.count > limits::mesh_vertices || accessor.count > most_elements - elements_read_) {
+        throw Error(fmt::format("it has more than {} vertices or indices", limits::mesh_vertices),
+                    "use the level's collision mesh, or a part of it");
+    }
+    elements_read_ += accessor.count;
+    if (accessor.bufferView < 0 && !accessor.sparse.isSparse) {
+        throw Error(fmt::format("accessor {} has no data", index), "export it without compression");
+    }
+    const Layout layout{accessor.bufferView,    accessor.byteOffset, accessor.count, width,
+                        accessor.componentType, accessor.normalized};
+    std::vector<double> numbers =
+        accessor.bufferView < 0 ? std::vector<double>(accessor.count * width) : read_view(layout);
+    if (accessor.sparse.isSparse) {
+        apply_sparse(accessor, layout, numbers);
+    }
+    return numbers;
+}
+
+std::vector<double> GltfAccessors::read_view(const Layout& layout) const {
+    const tinygltf::BufferView& view = gltf_item(model_.bufferViews, layout.view, "buffer view");
+    const std::vector<unsigned char>& buffer =
+        gltf_item(model_.buffers, view.buffer, "buffer").data;
+    const auto type =
+        std::ranges::find(component_types, layout.component_type, &ComponentType::code);
+    if (type == component_types.end()) {
+        throw damaged_gltf(fmt::format("{} is no component type", layout.component_type));
+    }
+    const std::size_t size = layout.width * type->bytes;
+    const std::size_t stride = view.byteStride != 0 ? view.byteStride : size;
+    const std::size_t needed = layout.count == 0 ? 0 : (layout.count - 1) * stride + size;
+    const bool view_fits =
+        view.byteOffset <= buffer.size() && view.byteLength <= buffer.size() - view.byteOffset;
+    if (!view_fits || layout.offset > view.byteLength || needed > view.byteLength - layout.offset) {
+        throw damaged_gltf(fmt::format("buffer view {} is too short for its data", layout.view));
+    }
+    const unsigned char* const first = buffer.data() + view.byteOffset + layout.offset;
+    std::vector<double> numbers;
+    numbers.reserve(layout.count * layout.width);
+    for (std::size_t element = 0; element < layout.count; ++element) {
+        for (std::size_t offset = 0; offset < size; offset += type->bytes) {
+            numbers.push_back(
+                read_component(first + element * stride + offset, *type, layout.is_normalized));
+        }
+    }
+    return numbers;
+}
+
+/// A sparse accessor lists the elements that replace those of its view.
+void GltfAccessors::apply_sparse(const tinygltf::Accessor& accessor, Layout layout,
+                                 std::vector<double>& numbers) const {
+    const auto& sparse = accessor.sparse;
+    layout.count = static_cast<std::size_t>(sparse.count);
+    if (layout.count > accessor.count) {
+        throw damaged_gltf("a sparse accessor replaces more elements than it has");
+    }
+    layout.view = sparse.values.bufferView;
+    layout.offset = static_cast<std::size_t>(sparse.values.byteOffset);
+    const std::vector<double> values = read_view(layout);
+    const std::vector<double> places =
+        read_view({sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
+                   layout.count, 1, sparse.indices.componentType, false});
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        const bool is_in_range = places[i] >= 0 && places[i] < static_cast<double>(accessor.count);
+        if (!is_in_range) {
+            throw damaged_gltf("a sparse accessor replaces an element that it does not have");
+        }
+        std::copy_n(&values[i * layout.width], layout.width,
+                    &numbers[static_cast<std::size_t>(places[i]) * layout.width]);
+    }
+}
 
 /// Element `index` of `numbers`, or `otherwise` if there are none at all.
 template <std::size_t width>

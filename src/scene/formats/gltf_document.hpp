@@ -7,7 +7,15 @@
 #include <vector>
 
 #include "base/io/input_file.hpp"
-#include "scene/formats/gltf_library.hpp"
+
+// tinygltf without images or files, under a name that cannot clash with a game's own copy.
+#define tinygltf ticktape_tinygltf  // NOLINT(readability-identifier-naming)
+#define TINYGLTF_NO_EXTERNAL_IMAGE
+#define TINYGLTF_NO_FS
+#define TINYGLTF_NO_INCLUDE_JSON
+#define TINYGLTF_NO_STB_IMAGE
+#define TINYGLTF_NO_STB_IMAGE_WRITE
+#include <tiny_gltf.h>
 
 namespace ticktape {
 

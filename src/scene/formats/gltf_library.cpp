@@ -4,4 +4,4 @@
 #include <nlohmann/json.hpp>
 
 #define TINYGLTF_IMPLEMENTATION
-#include "scene/formats/gltf_library.hpp"
+#include "scene/formats/gltf_document.hpp"

@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "scene/formats/mesh_file.hpp"
 #include "scene/formats/obj_library.hpp"
-#include "scene/formats/polygon.hpp"
+#include "scene/tessellation.hpp"
 
 namespace ticktape {
 namespace {

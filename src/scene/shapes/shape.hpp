@@ -4,14 +4,16 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include <ticktape/scene/scene.hpp>
+#include <ticktape/value.hpp>
 
 #include "scene/box_tree.hpp"
-#include "scene/drawing.hpp"
+#include "scene/scene_parts.hpp"
 #include "scene/shapes/convex.hpp"
 
 namespace ticktape {
@@ -22,14 +24,17 @@ public:
     explicit DigestWords(std::function<void(std::uint64_t)> take) : take_(std::move(take)) {}
 
     void add_count(std::uint64_t count) const { take_(count); }
-    void add_numbers(std::span<const float> numbers) const;
+    void add_numbers(std::span<const float> numbers) const {
+        for (const float number : numbers) {
+            take_(canonical_bits(number));
+        }
+    }
 
 private:
     std::function<void(std::uint64_t)> take_;
 };
 
-/// All of a scene's solids of one kind, as numbered convex pieces. Its constructor puts them in an
-/// order that does not depend on how they were given, and it then refers to them.
+/// All of a scene's solids of one kind, as numbered convex pieces.
 class Shape {
 public:
     virtual ~Shape() = default;
@@ -51,6 +56,23 @@ public:
         });
     }
 };
+
+// Each `make_` function puts its solids in an order that does not depend on how they were given.
+// The shape refers to those solids, so they must outlive it.
+
+std::unique_ptr<Shape> make_planes(std::vector<float>& heights);
+std::unique_ptr<Shape> make_spheres(std::vector<Sphere>& spheres);
+std::unique_ptr<Shape> make_boxes(std::vector<Box>& boxes);
+std::unique_ptr<Shape> make_rotated_boxes(std::vector<RotatedBox>& boxes);
+
+/// Drops the triangles that are repeated or have no area.
+std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles);
+
+/// Throws Error if the field has no whole row or no spacing.
+std::unique_ptr<Shape> make_terrain(const HeightField& field);
+
+/// The height of the field's surface at (x, z).
+double terrain_height(const HeightField& field, double x, double z);
 
 /// Sorts `items` by the array that `numbers_of` gives for each.
 template <class Item, class NumbersOf>

@@ -1,7 +1,17 @@
-#include "scene/shapes/triangles.hpp"
+// The shapes that are made of triangles: meshes, and the height field.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include <fmt/format.h>
+
+#include <ticktape/error.hpp>
+
+#include "base/text.hpp"
+#include "scene/shapes/shape.hpp"
 
 namespace ticktape {
 namespace {
@@ -124,67 +134,239 @@ private:
     Vec3d normal_;
 };
 
+class Triangles final : public Shape {
+public:
+    explicit Triangles(std::vector<Triangle>& triangles) {
+        for (Triangle& triangle : triangles) {
+            for (math::Vec3& corner : triangle.corners) {
+                corner = without_minus_zero(corner);
+            }
+            std::ranges::sort(triangle.corners, {}, numbers_of_corner);
+        }
+        std::erase_if(triangles,
+                      [](const Triangle& triangle) { return !Face(triangle).has_area(); });
+        sort_by_numbers(triangles, numbers_of_triangle);
+        triangles.erase(std::ranges::unique(triangles, {}, numbers_of_triangle).begin(),
+                        triangles.end());
+        triangles_ = triangles;
+    }
+
+    [[nodiscard]] std::vector<Bounds> bounds() const override {
+        std::vector<Bounds> all;
+        all.reserve(triangles_.size());
+        for (const Triangle& triangle : triangles_) {
+            const auto& [a, b, c] = triangle.corners;
+            all.push_back({a.cwiseMin(b).cwiseMin(c).cast<double>(),
+                           a.cwiseMax(b).cwiseMax(c).cast<double>()});
+        }
+        return all;
+    }
+
+    [[nodiscard]] Nearest nearest(std::uint32_t piece, const Vec3d& base,
+                                  double height) const override {
+        return Face(triangles_[piece]).nearest(base, height);
+    }
+
+    void digest(const DigestWords& words) const override {
+        if (triangles_.empty()) {
+            return;
+        }
+        words.add_count(triangles_tag);
+        words.add_count(triangles_.size());
+        for (const Triangle& triangle : triangles_) {
+            words.add_numbers(numbers_of_triangle(triangle));
+        }
+    }
+
+    void draw(Drawing& drawing) const override { drawing.triangles(triangles_); }
+
+    [[nodiscard]] std::optional<Hit> sweep(std::uint32_t piece, const Capsule& capsule,
+                                           const Vec3d& motion) const override {
+        const Face face(triangles_[piece]);
+        if (face.is_passed_by(capsule, motion)) {
+            return std::nullopt;
+        }
+        const auto measure = [&](const Vec3d& base) { return face.nearest(base, capsule.height); };
+        std::optional<Hit> hit = sweep_convex(capsule, motion, measure);
+        const bool is_glancing =
+            hit && dot(hit->normal, motion) > -glancing_share * math::length(motion);
+        if (is_glancing && capsule.radius > skin &&
+            !sweep_convex({capsule.base, capsule.radius - skin, capsule.height}, motion, measure)) {
+            return std::nullopt;
+        }
+        return hit;
+    }
+
+private:
+    std::span<const Triangle> triangles_;
+};
+
+bool is_nearer(const Nearest& a, const Nearest& b) {
+    return a.distance < b.distance;
+}
+
+Nearest nearest_on_segment(const Vec3d& a, const Vec3d& b, const Vec3d& from) {
+    const Vec3d edge = b - a;
+    const double square = dot(edge, edge);
+    const double along = square > 0 ? std::clamp(dot(Vec3d(from - a), edge) / square, 0.0, 1.0) : 0;
+    return nearest_from(from, a + edge * along);
+}
+
+Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& base) {
+    const Vec3d face = cross<double>(b - a, c - a);
+    const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
+        return dot(cross<double>(to - from, base - from), face) >= 0;
+    };
+    const double area = math::length(face);
+    if (area > 0 && is_inside(a, b) && is_inside(b, c) && is_inside(c, a)) {
+        const Vec3d normal = face / area;
+        const double distance = dot(Vec3d(base - a), normal);
+        return {std::abs(distance), distance < 0 ? Vec3d(-normal) : normal,
+                base - normal * distance};
+    }
+    return std::min({nearest_on_segment(a, b, base), nearest_on_segment(b, c, base),
+                     nearest_on_segment(c, a, base)},
+                    is_nearer);
+}
+
+std::int32_t count_rows(const HeightField& field) {
+    const std::size_t points = field.heights.size();
+    if (field.columns == 0 || points < field.columns) {
+        throw Error(fmt::format("the height field has {} in {}", count_of(points, "height"),
+                                count_of(field.columns, "column")),
+                    "give it at least one whole row, or leave it out");
+    }
+    if (!std::isfinite(field.spacing) || field.spacing <= 0) {
+        throw Error("the height field's spacing is not above 0",
+                    "give the distance between its points");
+    }
+    return static_cast<std::int32_t>(points / field.columns);
+}
+
+/// Beyond the lattice, the heights at its edge carry on.
+double height_at(const HeightField& field, std::int32_t rows, std::int32_t column,
+                 std::int32_t row) {
+    const auto columns = static_cast<std::int32_t>(field.columns);
+    const std::int32_t index =
+        std::clamp(row, 0, rows - 1) * columns + std::clamp(column, 0, columns - 1);
+    return field.heights[static_cast<std::size_t>(index)];
+}
+
+/// Inside the lattice each triangle is a piece. Around it lies a ring of flat strips and corners
+/// that reach out without end, and each of those is a piece too.
+class Terrain final : public Shape {
+public:
+    explicit Terrain(const HeightField& field)
+        : field_(field),
+          columns_(static_cast<std::int32_t>(field_.columns)),
+          rows_(count_rows(field_)) {
+        for (std::int32_t row = -1; row < rows_; ++row) {
+            for (std::int32_t column = -1; column < columns_; ++column) {
+                pieces_.push_back({column, row, false});
+                if (!in_ring(pieces_.back())) {
+                    pieces_.push_back({column, row, true});
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<Bounds> bounds() const override {
+        std::vector<Bounds> all;
+        all.reserve(pieces_.size());
+        for (const Piece& piece : pieces_) {
+            const auto corner = [&](std::int32_t across, std::int32_t along) {
+                return point(piece.column + across, piece.row + along, {0, 0, 0}, beyond_any_float);
+            };
+            const Vec3d middle = piece.upper ? corner(0, 1) : corner(1, 0);
+            all.push_back({corner(0, 0).cwiseMin(corner(1, 1)).cwiseMin(middle),
+                           corner(0, 0).cwiseMax(corner(1, 1)).cwiseMax(middle)});
+        }
+        return all;
+    }
+
+    /// Only the base of a capsule can touch ground.
+    [[nodiscard]] Nearest nearest(std::uint32_t piece, const Vec3d& base,
+                                  double /*height*/) const override {
+        const Piece& square = pieces_[piece];
+        // Cutting an endless piece off just past `base` does not change its nearest point.
+        const auto corner = [&](std::int32_t across, std::int32_t along) {
+            return point(square.column + across, square.row + along, base, field_.spacing);
+        };
+        const auto triangle = [&](bool upper) {
+            return upper ? nearest_on_triangle(corner(0, 0), corner(0, 1), corner(1, 1), base)
+                         : nearest_on_triangle(corner(0, 0), corner(1, 1), corner(1, 0), base);
+        };
+        return in_ring(square) ? std::min(triangle(false), triangle(true), is_nearer)
+                               : triangle(square.upper);
+    }
+
+    void digest(const DigestWords& words) const override {
+        words.add_numbers(std::array{field_.x, field_.z, field_.spacing});
+        words.add_count(field_.columns);
+        words.add_numbers(field_.heights);
+    }
+
+    void draw(Drawing& drawing) const override { drawing.hills(field_); }
+
+private:
+    struct Piece {
+        std::int32_t column;  ///< Of its square; -1 is in the ring.
+        std::int32_t row;
+        bool upper;  ///< Which triangle of the square; in the ring, a piece has both.
+    };
+
+    /// Lattice points that are in the ring are put `reach` further out than `from`.
+    [[nodiscard]] Vec3d point(std::int32_t column, std::int32_t row, const Vec3d& from,
+                              double reach) const {
+        const auto coordinate = [&](std::int32_t index, std::int32_t points, double first,
+                                    double own) {
+            const double on_lattice =
+                first + std::clamp(index, 0, points - 1) * double{field_.spacing};
+            if (index < 0) {
+                return std::min(on_lattice, own) - reach;
+            }
+            return index < points ? on_lattice : std::max(on_lattice, own) + reach;
+        };
+        return {coordinate(column, columns_, field_.x, from.x()),
+                height_at(field_, rows_, column, row), coordinate(row, rows_, field_.z, from.z())};
+    }
+
+    [[nodiscard]] bool in_ring(const Piece& piece) const {
+        return piece.column < 0 || piece.row < 0 || piece.column == columns_ - 1 ||
+               piece.row == rows_ - 1;
+    }
+
+    const HeightField& field_;
+    std::int32_t columns_;
+    std::int32_t rows_;
+    std::vector<Piece> pieces_;
+};
+
 }  // namespace
 
-Triangles::Triangles(std::vector<Triangle>& triangles) {
-    for (Triangle& triangle : triangles) {
-        for (math::Vec3& corner : triangle.corners) {
-            corner = without_minus_zero(corner);
-        }
-        std::ranges::sort(triangle.corners, {}, numbers_of_corner);
-    }
-    std::erase_if(triangles, [](const Triangle& triangle) { return !Face(triangle).has_area(); });
-    sort_by_numbers(triangles, numbers_of_triangle);
-    triangles.erase(std::ranges::unique(triangles, {}, numbers_of_triangle).begin(),
-                    triangles.end());
-    triangles_ = triangles;
+std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles) {
+    return std::make_unique<Triangles>(triangles);
 }
 
-std::vector<Bounds> Triangles::bounds() const {
-    std::vector<Bounds> all;
-    all.reserve(triangles_.size());
-    for (const Triangle& triangle : triangles_) {
-        const auto& [a, b, c] = triangle.corners;
-        all.push_back(
-            {a.cwiseMin(b).cwiseMin(c).cast<double>(), a.cwiseMax(b).cwiseMax(c).cast<double>()});
-    }
-    return all;
+std::unique_ptr<Shape> make_terrain(const HeightField& field) {
+    return std::make_unique<Terrain>(field);
 }
 
-Nearest Triangles::nearest(std::uint32_t piece, const Vec3d& base, double height) const {
-    return Face(triangles_[piece]).nearest(base, height);
-}
-
-std::optional<Hit> Triangles::sweep(std::uint32_t piece, const Capsule& capsule,
-                                    const Vec3d& motion) const {
-    const Face face(triangles_[piece]);
-    if (face.is_passed_by(capsule, motion)) {
-        return std::nullopt;
-    }
-    const auto measure = [&](const Vec3d& base) { return face.nearest(base, capsule.height); };
-    std::optional<Hit> hit = sweep_convex(capsule, motion, measure);
-    const bool is_glancing =
-        hit && dot(hit->normal, motion) > -glancing_share * math::length(motion);
-    if (is_glancing && capsule.radius > skin &&
-        !sweep_convex({capsule.base, capsule.radius - skin, capsule.height}, motion, measure)) {
-        return std::nullopt;
-    }
-    return hit;
-}
-
-void Triangles::digest(const DigestWords& words) const {
-    if (triangles_.empty()) {
-        return;
-    }
-    words.add_count(triangles_tag);
-    words.add_count(triangles_.size());
-    for (const Triangle& triangle : triangles_) {
-        words.add_numbers(numbers_of_triangle(triangle));
-    }
-}
-
-void Triangles::draw(Drawing& drawing) const {
-    drawing.triangles(triangles_);
+double terrain_height(const HeightField& field, double x, double z) {
+    // The square, and the way across it. Written so that NaN ends up in range too.
+    const auto locate = [&](double offset, std::int32_t points) {
+        const double position = std::max(0.0, std::min(offset / field.spacing, points - 1.0));
+        const auto square = static_cast<std::int32_t>(position);
+        return std::pair{square, position - square};
+    };
+    const std::int32_t rows = count_rows(field);
+    const auto [column, u] = locate(x - field.x, static_cast<std::int32_t>(field.columns));
+    const auto [row, v] = locate(z - field.z, rows);
+    const double first = height_at(field, rows, column, row);
+    const double middle =
+        v > u ? height_at(field, rows, column, row + 1) : height_at(field, rows, column + 1, row);
+    const double last = height_at(field, rows, column + 1, row + 1);
+    return (first + (middle - first) * std::max(u, v)) + (last - middle) * std::min(u, v);
 }
 
 }  // namespace ticktape

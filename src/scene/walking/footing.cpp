@@ -1,12 +1,17 @@
-#include "scene/walking/footing.hpp"
+// What a body stands on.
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
-#include "scene/walking/slide.hpp"
+#include "scene/walking/walking.hpp"
 
 namespace ticktape::walking {
 namespace {
+
+/// Seen from above, the cosine below which two faces face each other. With more, a body would walk
+/// up the corner of two banks. With less, it could be trapped in a pit of three.
+constexpr double facing_cosine = -0.5;
 
 /// How near a floor has to be for a falling body to land. With more, it would land early.
 constexpr double landing_gap = slack / 10;
@@ -73,6 +78,16 @@ std::optional<Vec3d> follow_ground(const Surroundings& around, const Walk& befor
 }
 
 }  // namespace
+
+bool Surroundings::is_gully(const Vec3d& a, const Vec3d& b) const {
+    if (!is_bank(a) && !is_bank(b)) {
+        return false;
+    }
+    const Vec3d crease = math::cross(a, b);
+    return dot(math::normalized(level(a)), math::normalized(level(b))) < facing_cosine &&
+           a.y() + b.y() > 0 && dot(crease, crease) > parallel_square &&
+           std::abs(crease.y()) <= steepest_gradient * math::length(level(crease));
+}
 
 std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, double drop) {
     const double lowest = capsule.base.y() - drop;

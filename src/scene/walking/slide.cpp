@@ -1,10 +1,10 @@
 // The body only ever moves along sweeps, each ending where it touches a solid. What is left of the
 // motion then loses its part into that solid, and is swept again.
 
-#include "scene/walking/slide.hpp"
-
 #include <algorithm>
 #include <array>
+
+#include "scene/walking/walking.hpp"
 
 namespace ticktape::walking {
 namespace {

@@ -5,14 +5,11 @@
 //         |      |           below what it touched before. A round body on its way up or down rests
 //     ____^______|           on the step's edge, which is footing if a tread lies on either side.
 
-#include "scene/walking/steps.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "scene/walking/footing.hpp"
-#include "scene/walking/slide.hpp"
+#include "scene/walking/walking.hpp"
 
 namespace ticktape::walking {
 namespace {

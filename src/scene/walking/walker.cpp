@@ -9,9 +9,7 @@
 #include <ticktape/math/trig.hpp>
 #include <ticktape/scene/walker.hpp>
 
-#include "scene/walking/footing.hpp"
-#include "scene/walking/slide.hpp"
-#include "scene/walking/steps.hpp"
+#include "scene/walking/walking.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,5 +1,10 @@
-// What the parts of the walker share.
+// What the parts of the walker share: slide.cpp, footing.cpp and steps.cpp, under walker.cpp.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
 
 #include <ticktape/scene/scene.hpp>
 
@@ -60,5 +65,39 @@ struct Walk {
     bool met_bank = false;
     bool met_crease = false;  ///< Whether it has run into two faces that are not parallel.
 };
+
+/// Solids that one move may slide along. With fewer, a body stops short in a corner.
+inline constexpr std::size_t most_contacts = 5;
+
+/// The same among meshes, where one curved wall is many solids.
+inline constexpr std::size_t most_mesh_contacts = 32;
+
+std::size_t contacts_allowed(const Surroundings& around);
+
+/// What must be added to `motion` to keep it out of all the `walls`, the last of which is new.
+Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls);
+
+/// Those that a slide may go up. The others count as upright walls.
+enum class Slopes : std::uint8_t { none, gentle, all };
+
+/// Takes the base of the capsule as far towards `goal` as it gets.
+void slide(const Surroundings& around, Walk& walk, const Vec3d& goal,
+           Slopes slopes = Slopes::gentle);
+
+/// Where the capsule would come to rest if it slid down by at most `drop`. If what it last meets is
+/// no floor, it is held between faces that are each too steep.
+std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, double drop);
+
+/// Keeps a body that has just moved on ground that falls away no more steeply than it can stand on,
+/// and finds whether it stands. `before` is how it set out.
+void keep_footing(const Surroundings& around, const Walk& before, Walk& walk);
+
+/// Moves a body that stands for `seconds`, over steps of up to `step_height`. Nothing if there was
+/// no step to take.
+std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, double seconds,
+                                    double step_height);
+
+/// Whether the capsule rests on an edge, and would slide from there into a slot or a V.
+bool is_over_slot(const Surroundings& around, const Capsule& capsule);
 
 }  // namespace ticktape::walking
