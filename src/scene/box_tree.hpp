@@ -27,9 +27,9 @@ public:
     /// Of all items, of which there must be one.
     [[nodiscard]] const Bounds& bounds() const { return nodes_.front().bounds; }
 
-    /// Calls `visit(item)` for every item whose `score(bounds)` is at most `limit`. Lower scores
-    /// tend to come first, and `visit` may lower `limit`. Bounds may not score more than bounds
-    /// inside them.
+    /// Calls `visit(item, its_score)` for every item whose `score(bounds)` is at most `limit`.
+    /// Lower scores tend to come first, and `visit` may lower `limit`. Bounds may not score more
+    /// than bounds inside them.
     template <class Score, class Visit>
     void search(const double& limit, const Score& score, Visit visit) const {
         struct Pending {
@@ -46,7 +46,7 @@ public:
             while (next.score <= limit) {
                 const Node& node = nodes_[next.node];
                 if (node.children == 0) {
-                    visit(node.item);
+                    visit(node.item, next.score);
                     break;
                 }
                 Pending later{score(nodes_[node.children + 1].bounds), node.children + 1};

@@ -1,6 +1,11 @@
 // Each query looks for the piece with the least value of something: a distance, or a fraction of a
-// motion. Trees of bounding boxes rule out most pieces. Pieces are numbered in sorted order and the
-// lowest number wins a tie, so neither the order in the file nor the shape of a tree shows.
+// motion. Trees of bounding boxes rule out most pieces, by a score that no value inside the bounds
+// should undercut.
+//
+// The order in which a tree visits pieces depends on every solid in the scene, however far away, so
+// it must never show in a result. Two rules see to that. Pieces are numbered in sorted order, and
+// the lowest number wins a tie. And a piece ranks no better than its own score, since one whose
+// value is rounded to less would win if it came early, and be ruled out if it came late.
 
 #include <algorithm>
 #include <array>
@@ -32,12 +37,36 @@ Layers layers_of(Solids solids) {
     return {ground, ground, obstacles, solids != Solids::ground};
 }
 
+/// The piece that ranks first so far. It keeps that piece's answer in `result`.
+template <class Result>
+struct Best {
+    std::optional<Result>& result;
+    double rank;
+    std::uint64_t number = UINT64_MAX;
+
+    void offer(double new_rank, std::uint64_t new_number, const Result& new_result) {
+        if (new_rank < rank || (new_rank == rank && new_number < number)) {
+            result = new_result;
+            rank = new_rank;
+            number = new_number;
+        }
+    }
+};
+
+double value_of(const Contact& contact) {
+    return contact.distance;
+}
+
+double value_of(const Hit& hit) {
+    return hit.fraction;
+}
+
 /// One tree over the pieces of several shapes.
 class PieceTree {
 public:
     PieceTree() = default;
 
-    /// The shapes must outlive it.
+    /// The shapes must outlive the tree.
     PieceTree(std::initializer_list<const Shape*> shapes) {
         std::vector<Bounds> all;
         for (const Shape* shape : shapes) {
@@ -50,16 +79,20 @@ public:
 
     [[nodiscard]] const BoxTree& tree() const { return tree_; }
 
-    /// As `BoxTree::search`, but calls `visit(shape, piece, item)`. Items count through the pieces
-    /// of all shapes.
-    template <class Score, class Visit>
-    void search(const double& limit, const Score& score, Visit visit) const {
-        tree_.search(limit, score, [&](std::uint32_t item) {
+    /// Offers `best` the answer of `ask(shape, piece)` for each piece that `score` does not rule
+    /// out. The pieces are numbered from `first_number`.
+    template <class Result, class Score, class Ask>
+    void search(Best<Result>& best, std::uint64_t first_number, const Score& score,
+                const Ask& ask) const {
+        tree_.search(best.rank, score, [&](std::uint32_t item, double item_score) {
             auto member = members_.rbegin();
             while (member->first_item > item) {
                 ++member;
             }
-            visit(*member->shape, item - member->first_item, item);
+            if (const std::optional<Result> answer =
+                    ask(*member->shape, item - member->first_item)) {
+                best.offer(std::max(value_of(*answer), item_score), first_number + item, *answer);
+            }
         });
     }
 
@@ -73,28 +106,17 @@ private:
     BoxTree tree_;
 };
 
-/// The best result so far.
-template <class Result>
-struct Best {
-    double value;
-    std::uint64_t piece = UINT64_MAX;
-    std::optional<Result> result = std::nullopt;
-
-    void offer(double new_value, std::uint64_t new_piece, const Result& new_result) {
-        if (new_value < value || (new_value == value && new_piece < piece)) {
-            *this = {new_value, new_piece, new_result};
-        }
-    }
-};
-
 /// Scores bounds by a distance from the capsule that nothing inside them can undercut.
 auto distance_score(const Capsule& capsule) {
     const Vec3d top = capsule.base + Vec3d(0, capsule.height, 0);
     const double allowance = capsule.radius + touching_gap(capsule.base, {0, 0, 0});
     return [=](const Bounds& bounds) {
         const Vec3d gaps = (bounds.min - top).cwiseMax(capsule.base - bounds.max);
-        const double widest = gaps.maxCoeff();
-        return (widest > 0 ? math::length<double>(gaps.cwiseMax(0.0)) : widest) - allowance;
+        if (gaps.maxCoeff() <= 0) {
+            // The way out of a slanted piece can be longer than the way out of its bounds.
+            return -beyond;
+        }
+        return math::length<double>(gaps.cwiseMax(0.0)) - allowance;
     };
 }
 
@@ -171,20 +193,19 @@ public:
 
     [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
                                                  Layers layers) const {
-        Best<Contact> best{reach};
+        std::optional<Contact> contact;
+        Best<Contact> best{contact, reach};
         // Triangles have no inside. From below, the way out of the height field is straight up.
         if (const double depth = layers[terrain_layer] ? depth_in_terrain(capsule.base) : -beyond;
             depth >= 0) {
             best.offer(-depth - capsule.radius, 0, {-depth - capsule.radius, {0, 1, 0}});
             layers[terrain_layer] = false;
         }
-        search(layers, best.value, distance_score(capsule),
-               [&](const Shape& shape, std::uint32_t piece, std::uint64_t number) {
-                   const Nearest near = shape.nearest(piece, capsule.base, capsule.height);
-                   const double distance = near.distance - capsule.radius;
-                   best.offer(distance, number, {distance, near.normal});
-               });
-        return best.result;
+        search(layers, best, distance_score(capsule), [&](const Shape& shape, std::uint32_t piece) {
+            const Nearest near = shape.nearest(piece, capsule.base, capsule.height);
+            return std::optional(Contact{near.distance - capsule.radius, near.normal});
+        });
+        return contact;
     }
 
     [[nodiscard]] std::optional<Hit> sweep(const Capsule& capsule, const Vec3d& motion,
@@ -192,17 +213,15 @@ public:
         if (is_ray && depth_in_terrain(capsule.base) >= 0) {
             layers[terrain_layer] = false;
         }
-        Best<Hit> best{1};
-        search(layers, best.value, EntryScore(capsule, motion),
-               [&](const Shape& shape, std::uint32_t piece, std::uint64_t number) {
-                   if (is_ray && shape.nearest(piece, capsule.base, 0).distance <= 0) {
-                       return;
-                   }
-                   if (const std::optional<Hit> hit = shape.sweep(piece, capsule, motion)) {
-                       best.offer(hit->fraction, number, *hit);
-                   }
+        std::optional<Hit> hit;
+        Best<Hit> best{hit, 1};
+        search(layers, best, EntryScore(capsule, motion),
+               [&](const Shape& shape, std::uint32_t piece) {
+                   const bool starts_inside =
+                       is_ray && shape.nearest(piece, capsule.base, 0).distance <= 0;
+                   return starts_inside ? std::nullopt : shape.sweep(piece, capsule, motion);
                });
-        return best.result;
+        return hit;
     }
 
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
@@ -240,18 +259,14 @@ private:
         return terrain_height(*shapes_.height_field, point.x(), point.z()) - point.y();
     }
 
-    /// Calls `visit(shape, piece, number)` for each piece of the layers that `score` does not rule
-    /// out. The number is the piece's in the whole scene, and above 0.
-    template <class Score, class Visit>
-    void search(const Layers& layers, const double& limit, const Score& score, Visit visit) const {
+    /// Searches the trees of the layers. Every piece's number is above 0, and rises with its layer.
+    template <class Result, class Score, class Ask>
+    void search(const Layers& layers, Best<Result>& best, const Score& score,
+                const Ask& ask) const {
         for (std::size_t layer = 0; layer < layer_count; ++layer) {
-            if (!layers[layer] || trees_[layer].tree().empty()) {
-                continue;
+            if (layers[layer] && !trees_[layer].tree().empty()) {
+                trees_[layer].search(best, std::uint64_t{layer + 1} << 32, score, ask);
             }
-            trees_[layer].search(limit, score,
-                                 [&](const Shape& shape, std::uint32_t piece, std::uint32_t item) {
-                                     visit(shape, piece, (std::uint64_t{layer + 1} << 32) + item);
-                                 });
         }
     }
 

@@ -52,9 +52,11 @@ inline double touching_gap(const Vec3d& base, const Vec3d& motion) {
 template <class Measure>
 std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Measure measure) {
     constexpr std::int32_t most_steps = 64;
-    const double touching = touching_gap(capsule.base, motion);
+    const double touching_at_end = touching_gap(capsule.base, motion);
     Hit hit{0, capsule.base, {0, 0, 0}};
     for (std::int32_t step = 0; step < most_steps; ++step) {
+        // Only the way so far adds rounding. By the whole of a huge motion, far solids would touch.
+        const double touching = touching_gap(capsule.base, motion * hit.fraction);
         const Nearest near = measure(hit.base);
         const double gap = near.distance - capsule.radius;
         if (step > 0 && gap <= touching) {
@@ -67,7 +69,7 @@ std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Mea
         }
         hit.normal = near.normal;
         const double slope = math::dot(near.normal, motion);
-        const bool enters = gap + slope * (1 - hit.fraction) < std::min(gap, 0.0) - touching;
+        const bool enters = gap + slope * (1 - hit.fraction) < std::min(gap, 0.0) - touching_at_end;
         if (!enters) {
             return std::nullopt;
         }

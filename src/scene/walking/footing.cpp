@@ -92,9 +92,9 @@ bool Surroundings::is_gully(const Vec3d& a, const Vec3d& b) const {
 std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, double drop) {
     const double lowest = capsule.base.y() - drop;
     const Vec3d down(0, -1, 0);
-    std::array<Vec3d, most_mesh_contacts> faces;
+    std::array<Vec3d, most_contacts> faces;
     Vec3d way = down;
-    for (std::size_t count = 1; count <= contacts_allowed(around); ++count) {
+    for (std::size_t count = 1; count <= most_contacts; ++count) {
         std::optional<Hit> hit =
             around.scene.sweep(capsule, way * ((lowest - capsule.base.y()) / way.y()));
         if (!hit) {

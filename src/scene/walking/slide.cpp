@@ -29,13 +29,14 @@ public:
 
     void run() {
         Capsule& capsule = walk_.capsule;
-        const std::size_t most = contacts_allowed(around_);
-        while (count_ < most && goal_ != capsule.base) {
+        while (count_ < most_contacts && goal_ != capsule.base) {
             const std::optional<Hit> hit = around_.scene.sweep(capsule, goal_ - capsule.base);
-            capsule.base = hit ? hit->base : goal_;
-            if (hit) {
-                meet(hit->normal);
+            if (!hit) {
+                capsule.base = goal_;
+                return;
             }
+            capsule.base = hit->base;
+            meet(hit->normal);
         }
     }
 
@@ -70,10 +71,10 @@ private:
     }
 
     void deflect_velocity(std::span<const Vec3d> walls) {
-        // A walking body's velocity is level, so a floor that rises counts as in its way, and slows
-        // it. On a mesh that would come and go with which triangle is met first.
-        std::array<Vec3d, most_mesh_contacts> others;
-        if (walk_.grounded && around_.has_meshes() && !around_.is_floor(walls.back())) {
+        // A walking body's velocity is level, so a floor that rises would count as in its way. It
+        // would then be slowed whenever it met that floor before a wall, so floors are left out.
+        std::array<Vec3d, most_contacts> others;
+        if (walk_.grounded && !around_.is_floor(walls.back())) {
             const auto end =
                 std::remove_copy_if(walls.begin(), walls.end(), others.begin(),
                                     [&](const Vec3d& wall) { return around_.is_floor(wall); });
@@ -116,16 +117,12 @@ private:
     Vec3d wish_;
     Vec3d first_velocity_;
     Slopes slopes_;
-    std::array<Vec3d, most_mesh_contacts> faces_;  ///< The normals that were met.
-    std::array<Vec3d, most_mesh_contacts> walls_;  ///< What each counts as.
+    std::array<Vec3d, most_contacts> faces_;  ///< The normals that were met.
+    std::array<Vec3d, most_contacts> walls_;  ///< What each counts as.
     std::size_t count_ = 0;
 };
 
 }  // namespace
-
-std::size_t contacts_allowed(const Surroundings& around) {
-    return around.has_meshes() ? most_mesh_contacts : most_contacts;
-}
 
 Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls) {
     const auto blocked = [&](const Vec3d& candidate) {

@@ -30,6 +30,10 @@ inline constexpr double resting_drop = 0.01;
 /// Rounding a position to binary32 can leave a body a little inside a solid. Less than this stays.
 inline constexpr double slack = 1e-7;
 
+/// Faces that one slide may meet. A curved wall or rough ground is many faces, so with fewer a body
+/// would stop short.
+inline constexpr std::size_t most_contacts = 32;
+
 /// The part of `v` that is level.
 inline Vec3d level(const Vec3d& v) {
     return {v.x(), 0, v.z()};
@@ -40,8 +44,6 @@ struct Surroundings {
     const Scene& scene;
     double least_floor_normal;  ///< The y of the steepest floor's normal.
     double steepest_gradient;
-
-    [[nodiscard]] bool has_meshes() const { return !scene.shapes().triangles.empty(); }
 
     [[nodiscard]] bool is_floor(const Vec3d& normal) const {
         return normal.y() >= least_floor_normal;
@@ -65,14 +67,6 @@ struct Walk {
     bool met_bank = false;
     bool met_crease = false;  ///< Whether it has run into two faces that are not parallel.
 };
-
-/// Solids that one move may slide along. With fewer, a body stops short in a corner.
-inline constexpr std::size_t most_contacts = 5;
-
-/// The same among meshes, where one curved wall is many solids.
-inline constexpr std::size_t most_mesh_contacts = 32;
-
-std::size_t contacts_allowed(const Surroundings& around);
 
 /// What must be added to `motion` to keep it out of all the `walls`, the last of which is new.
 Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls);
