@@ -50,6 +50,42 @@ TEST_CASE("A height field is two triangles a square, and carries on past its edg
     CHECK_FALSE(scene.ray({11, 0, 21}, {0, 9, 0}));
 }
 
+TEST_CASE("A height field is as far away as the mesh of its triangles") {
+    Random random(22);
+    for (const float spacing : {0x1p-10F, 1.0F, 0x1p20F}) {
+        for (const float steepness : {0.0F, 1.0F, 1e4F}) {
+            Shapes field{{}, HeightField{0, 0, spacing, 9, std::vector<float>(81)}, {}, {}};
+            std::vector<float>& heights = field.height_field->heights;
+            for (float& height : heights) {
+                height = std::round(random.real(-2, 2)) * steepness * spacing;
+            }
+            Shapes mesh;
+            add_sheet(mesh, 8, 8, [&](float u, float v) -> math::Vec3 {
+                return {u * 8 * spacing, heights[static_cast<std::size_t>(u * 8 + v * 72)],
+                        v * 8 * spacing};
+            });
+            const Scene hills(field);
+            const Scene triangles(mesh);
+            for (std::int32_t query = 0; query < 300; ++query) {
+                CAPTURE(spacing, steepness, query);
+                // Quarters put many points straight above an edge or a corner.
+                const double x = static_cast<double>(random.between(8, 24)) / 4 * spacing;
+                const double z = static_cast<double>(random.between(8, 24)) / 4 * spacing;
+                const double above = random.real(0.01F, 2) * spacing;
+                const Capsule point{{x, hills.ground_height(x, z).value() + above, z}};
+                REQUIRE(std::abs(hills.nearest(point, 1e30)->distance -
+                                 triangles.nearest(point, 1e30)->distance) < 1e-9 * spacing);
+            }
+        }
+    }
+}
+
+TEST_CASE("A height field whose spacing is lost to rounding is still solid") {
+    const Scene scene = scene_of("heightfield 1e30 0 1 2 2\n0 0\n0 0\n");
+    CHECK(scene.nearest({{0, 3, 0}}, 9)->distance == 3);
+    CHECK(scene.nearest({{1e30F, 3, 0.5}}, 9)->distance == 3);
+}
+
 TEST_CASE("Distances and sweeps agree with brute force") {
     Random random(20);
     std::int32_t hits = 0;

@@ -1,4 +1,5 @@
-// The shapes that are made of triangles: meshes, and the height field.
+// The shapes that are made of triangles: meshes, and the height field. `Face` finds the nearest
+// point of a triangle for both.
 
 #include <algorithm>
 #include <array>
@@ -49,7 +50,8 @@ Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, dou
         const double share = square > 0 ? dot(Vec3d(point - from), direction) / square : 0;
         return Vec3d(from + edge * std::clamp(share, 0.0, 1.0));
     };
-    if (std::max(from.y(), to.y()) <= base.y()) {
+    const bool base_is_nearest = height == 0 || std::max(from.y(), to.y()) <= base.y();
+    if (base_is_nearest) {
         return along_to(base, edge);
     }
     // It is where they are nearest seen from above, unless it is past an end of the line.
@@ -65,11 +67,12 @@ Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, dou
 /// A triangle in binary64, with its plane.
 class Face {
 public:
+    Face(const Vec3d& a, const Vec3d& b, const Vec3d& c)
+        : a_(a), b_(b), c_(c), normal_(math::normalized(cross<double>(b - a, c - a))) {}
+
     explicit Face(const Triangle& triangle)
-        : a_(triangle.corners[0].cast<double>()),
-          b_(triangle.corners[1].cast<double>()),
-          c_(triangle.corners[2].cast<double>()),
-          normal_(math::normalized(cross<double>(b_ - a_, c_ - a_))) {}
+        : Face(triangle.corners[0].cast<double>(), triangle.corners[1].cast<double>(),
+               triangle.corners[2].cast<double>()) {}
 
     [[nodiscard]] bool has_area() const { return normal_ != Vec3d::Zero(); }
 
@@ -110,14 +113,17 @@ public:
 private:
     [[nodiscard]] double above(const Vec3d& point) const { return dot(Vec3d(point - a_), normal_); }
 
+    /// No point is over a face without area, which a height field has where its spacing is lost to
+    /// rounding.
     [[nodiscard]] bool is_over_face(const Vec3d& point) const {
         const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
             return dot(cross<double>(to - from, point - from), normal_) >= 0;
         };
-        return is_inside(a_, b_) && is_inside(b_, c_) && is_inside(c_, a_);
+        return is_inside(a_, b_) && is_inside(b_, c_) && is_inside(c_, a_) && has_area();
     }
 
-    /// Each edge goes from its lesser corner, so two triangles that share it agree in every bit.
+    /// A mesh sorts the corners of each triangle, so two that share an edge agree on it in every
+    /// bit.
     [[nodiscard]] Nearest nearest_on_rim(const Vec3d& base, double height) const {
         const auto is_nearer_point = [&](const Vec3d& p, const Vec3d& q) {
             return dot<double>(base - p, base - p) < dot<double>(base - q, base - q);
@@ -201,34 +207,6 @@ private:
     std::span<const Triangle> triangles_;
 };
 
-bool is_nearer(const Nearest& a, const Nearest& b) {
-    return a.distance < b.distance;
-}
-
-Nearest nearest_on_segment(const Vec3d& a, const Vec3d& b, const Vec3d& from) {
-    const Vec3d edge = b - a;
-    const double square = dot(edge, edge);
-    const double along = square > 0 ? std::clamp(dot(Vec3d(from - a), edge) / square, 0.0, 1.0) : 0;
-    return nearest_from(from, a + edge * along);
-}
-
-Nearest nearest_on_triangle(const Vec3d& a, const Vec3d& b, const Vec3d& c, const Vec3d& base) {
-    const Vec3d face = cross<double>(b - a, c - a);
-    const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
-        return dot(cross<double>(to - from, base - from), face) >= 0;
-    };
-    const double area = math::length(face);
-    if (area > 0 && is_inside(a, b) && is_inside(b, c) && is_inside(c, a)) {
-        const Vec3d normal = face / area;
-        const double distance = dot(Vec3d(base - a), normal);
-        return {std::abs(distance), distance < 0 ? Vec3d(-normal) : normal,
-                base - normal * distance};
-    }
-    return std::min({nearest_on_segment(a, b, base), nearest_on_segment(b, c, base),
-                     nearest_on_segment(c, a, base)},
-                    is_nearer);
-}
-
 std::int32_t count_rows(const HeightField& field) {
     const std::size_t points = field.heights.size();
     if (field.columns == 0 || points < field.columns) {
@@ -292,12 +270,16 @@ public:
         const auto corner = [&](std::int32_t across, std::int32_t along) {
             return point(square.column + across, square.row + along, base, field_.spacing);
         };
-        const auto triangle = [&](bool upper) {
-            return upper ? nearest_on_triangle(corner(0, 0), corner(0, 1), corner(1, 1), base)
-                         : nearest_on_triangle(corner(0, 0), corner(1, 1), corner(1, 0), base);
+        const auto nearest_on_half = [&](bool upper) {
+            const Face face = upper ? Face(corner(0, 0), corner(0, 1), corner(1, 1))
+                                    : Face(corner(0, 0), corner(1, 1), corner(1, 0));
+            return face.nearest(base, 0);
         };
-        return in_ring(square) ? std::min(triangle(false), triangle(true), is_nearer)
-                               : triangle(square.upper);
+        if (in_ring(square)) {
+            return std::ranges::min(nearest_on_half(false), nearest_on_half(true), {},
+                                    &Nearest::distance);
+        }
+        return nearest_on_half(square.upper);
     }
 
     void digest(const DigestWords& words) const override {
