@@ -32,7 +32,7 @@ float dot4(const Quaternion& a, const Quaternion& b) {
     return ((a.x() * b.x() + a.y() * b.y()) + a.z() * b.z()) + a.w() * b.w();
 }
 
-/// Goes the short way round.
+/// Turns from one rotation towards another, the short way round.
 Quaternion slerp(const Quaternion& from, const Quaternion& goal, float t) {
     t = math::clamp(t, 0, 1);
     const float cosine = std::abs(dot4(from, goal));
@@ -167,7 +167,7 @@ void Act::move_body(State& state, float dt) const {
 }
 
 void Act::steer(State& state, const Input& input, float dt) const {
-    // Neither is normalised, so diagonals lean sideways as the camera looks down.
+    // `ahead` and `right` are not normalised, so diagonals lean sideways as the camera looks down.
     const Vec3 ahead =
         Vec3(state.camera_forward.x(), 0, state.camera_forward.z()) * params_.move_speed;
     const Vec3 right = state.camera_right * params_.move_speed;

@@ -78,15 +78,15 @@ public:
                 field("body.gravity", &P::gravity, "units/s^2"),
                 field("body.radius", &P::body_radius, "units").at_least(0.01),
                 field("body.height", &P::body_height, "units, centred on the body's position"),
-                field("body.max_slope", &P::max_slope, "degrees that it can stand on")
+                field("body.max_slope", &P::max_slope, "degrees that the body can stand on")
                     .within(0, 89),
                 field("body.step_height", &P::step_height,
-                      "units of step that it walks up and down")
+                      "units of step that the body walks up and down")
                     .at_least(0),
                 field("body.escape_distance", &P::escape_distance,
-                      "units that it must be able to get away, or it is stuck")
+                      "units that the body must be able to get away, or it is stuck")
                     .at_least(0.01),
-                field("start.pos", &P::start_position, "of the body"),
+                field("start.pos", &P::start_position, "units, at the body's centre"),
                 field("start.heading", &P::start_heading, "degrees that the body is turned right"),
                 field("start.yaw", &P::start_yaw, "degrees, of the orbit").within(-360, 360),
                 field("start.pitch", &P::start_pitch, "degrees, of the orbit"),

@@ -58,9 +58,11 @@ public:
                 field("control_size", &P::control_size, "pixels; 0 removes the controls")
                     .within(0, 1e4),
                 field("start.cell_size", &P::start_cell_size, "pixels"),
-                field("start.cols", &P::start_columns, "more if a starting grid needs them")
+                field("start.cols", &P::start_columns,
+                      "columns; more if a starting grid needs them")
                     .at_least(1),
-                field("start.rows", &P::start_rows, "likewise").at_least(1),
+                field("start.rows", &P::start_rows, "rows; more if a starting grid needs them")
+                    .at_least(1),
                 field("start.view", &P::start_view,
                       "pixels from the grid's top left to the window's"),
                 field("start.playing", &P::start_playing),

@@ -86,11 +86,13 @@ public:
                 field("pitch_margin", &P::pitch_margin,
                       "radians that pitch stays short of vertical")
                     .within(0, 1.57),
-                field("view_margin", &P::view_margin, "the same for pitch plus lean")
+                field("view_margin", &P::view_margin,
+                      "radians that pitch plus lean stays short of vertical")
                     .within(0, 1.57),
                 field("base_height", &P::base_height, "units from the feet to the lowest eye"),
-                field("stand_height", &P::stand_height, "units of eye above that, standing"),
-                field("crouch_height", &P::crouch_height, "units of eye above that, crouching"),
+                field("stand_height", &P::stand_height, "units of eye above base_height, standing"),
+                field("crouch_height", &P::crouch_height,
+                      "units of eye above base_height, crouching"),
                 field("crouch_rate", &P::crouch_rate, "1/s at which the eye changes height")
                     .at_least(0),
                 field("stride_rate", &P::stride_rate, "steps/s when walking"),
@@ -109,13 +111,14 @@ public:
                 field("body.radius", &P::body_radius, "units, in a scene").at_least(0.01),
                 field("body.forehead", &P::forehead, "units of body above the eye, in a scene")
                     .at_least(0),
-                field("body.max_slope", &P::max_slope, "degrees that it can stand on, in a scene")
+                field("body.max_slope", &P::max_slope,
+                      "degrees that the body can stand on, in a scene")
                     .within(0, 89),
                 field("body.step_height", &P::step_height,
-                      "units of step that it walks up and down, in a scene")
+                      "units of step that the body walks up and down, in a scene")
                     .at_least(0),
                 field("body.escape_distance", &P::escape_distance,
-                      "units that it must be able to get away, or it is stuck")
+                      "units that the body must be able to get away, or it is stuck")
                     .at_least(0.01),
                 field("start.pos", &P::start_position, "units, at the feet"),
                 field("start.yaw", &P::start_yaw, "radians to the left"),
@@ -195,8 +198,8 @@ private:
     Params params_;
     float dt_;
     std::shared_ptr<const Scene> scene_;
-    std::optional<Walker>
-        walker_;  ///< Without a scene there is only the original's floor at y = 0.
+    /// Without a scene there is no walker, and only the original's floor at y = 0.
+    std::optional<Walker> walker_;
 };
 
 }  // namespace ticktape::models::fps

@@ -30,7 +30,7 @@ constexpr float least_progress = 0.01F;
 /// In radii: how far the body is lifted to look for a clear way, so that its floor is not in it.
 constexpr double look_lift = 0.01;
 
-/// This settles nearly every tick, at the cost of a sweep or two.
+/// Whether a straight, level line leads far enough. A sweep or two settle nearly every tick.
 bool has_clear_way(const WalkingModel& model) {
     Capsule capsule = model.body().capsule();
     capsule.base.y() += look_lift * capsule.radius;
@@ -67,7 +67,7 @@ bool escapes(const WalkingModel& model, const Heading& heading, std::optional<Ke
             furthest = share;
             end = tick + 1 + patience;
         } else if (!body.grounded && patience == walking_patience) {
-            ++end;  // It may yet land beside a way out.
+            ++end;  // The body may yet land beside a way out.
         }
     }
     return false;
@@ -84,7 +84,8 @@ bool can_get_away(const WalkingModel& model) {
            (model.jump && escapes_with(model.jump)) || (model.crouch && escapes_with(model.crouch));
 }
 
-/// Far above what binary32 rounding adds up to, and far below what shows on a screen.
+/// The error allowed in a view's axes: far above what binary32 rounding adds up to, and far below
+/// what shows on a screen.
 constexpr float axis_tolerance = 1e-4F;
 
 Invariant orthonormal(std::function<std::vector<Vec3>()> axes) {

@@ -19,13 +19,13 @@ using TrialStep = std::function<Body(const Input&)>;
 struct WalkingModel {
     Scene scene;
     float escape_distance;
-    std::function<Body()> body;              ///< As it is now.
-    std::function<TrialStep()> start_trial;  ///< From the state as it is now.
+    std::function<Body()> body;              ///< Gives the body as it is now.
+    std::function<TrialStep()> start_trial;  ///< Starts a trial from the present state.
     std::optional<Key> jump{};
     std::optional<Key> crouch{};
 };
 
-/// `body_in_level` and `body_not_stuck`.
+/// Returns `body_in_level` and `body_not_stuck`.
 std::vector<Invariant> body_invariants(const WalkingModel& model);
 
 /// A trial of a model with a `body_of(state)`.
@@ -37,9 +37,9 @@ TrialStep trial_of(const Model& model, const typename Model::State& state) {
     };
 }
 
-// The references are into a state, which must outlive the invariant. NaN breaks each.
+// A camera's invariants refer to a state, which must outlive them. NaN breaks each of them.
 
-/// A mesh has no inside, so what counts is its side: that of `outside`, or the other.
+/// A mesh has no inside, so the camera counts as in it when it is on the other side from `outside`.
 Invariant camera_outside_solids(Scene scene, const math::Vec3& camera,
                                 std::function<math::Vec3()> outside);
 Invariant line_of_sight_clear(Scene scene, const math::Vec3& camera,

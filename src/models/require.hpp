@@ -1,4 +1,4 @@
-// Checks on parameters that a field's own limits cannot express. All of them throw Error.
+// Checks on parameters that a field's own limits cannot express. A check that fails throws Error.
 #pragma once
 
 #include <string_view>

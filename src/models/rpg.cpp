@@ -134,7 +134,7 @@ std::vector<Invariant> Rpg::invariants(const State& state) const {
             view_orthonormal(state.view)};
 }
 
-/// A positive angle lowers the eye.
+/// Tilts the eye around the target. A positive angle lowers the eye.
 void Rpg::tilt(State& state, float degrees) const {
     if (params_.limited) {
         const float now = elevation(state.eye, state.target);

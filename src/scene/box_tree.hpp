@@ -1,4 +1,4 @@
-// A bounding volume hierarchy, which lets a query pass over all but a few shapes.
+// A bounding volume hierarchy, which lets a query skip all but a few shapes.
 #pragma once
 
 #include <array>
@@ -24,7 +24,7 @@ public:
 
     [[nodiscard]] bool empty() const { return nodes_.empty(); }
 
-    /// Of all items, of which there must be one.
+    /// The bounds of all items together. The tree must not be empty.
     [[nodiscard]] const Bounds& bounds() const { return nodes_.front().bounds; }
 
     /// Calls `visit(item, its_score)` for every item whose `score(bounds)` is at most `limit`.
@@ -64,7 +64,7 @@ public:
 private:
     struct Node {
         Bounds bounds;
-        std::uint32_t children = 0;  ///< The first of two; 0 in a leaf.
+        std::uint32_t children = 0;  ///< The index of the first of two children; 0 in a leaf.
         std::uint32_t item = 0;
     };
 

@@ -153,7 +153,7 @@ public:
     }
 
 private:
-    /// In place of an infinite one, it keeps 0 times it from being NaN.
+    /// Stands in for an infinite rate, whose product with 0 would be NaN.
     static constexpr double huge_rate = 1e200;
 
     static double squared_gap(const Bounds& a, const Bounds& b) {
@@ -163,7 +163,7 @@ private:
 
     double margin_;
     Bounds axis_;
-    Bounds path_;  ///< Of the axis, over the whole motion.
+    Bounds path_;  ///< The bounds of the axis over the whole motion.
     Vec3d low_;
     Vec3d high_;
     Vec3d rate_;

@@ -16,10 +16,10 @@ void add_polygon(std::span<const math::Vec3> corners, std::vector<Triangle>& tri
 
 // Solids become triangles only for drawing. Seen from outside, their corners run anticlockwise.
 
-/// Of the box from `-half_size` to `half_size`, taken to its place.
+/// The faces of the box from `-half_size` to `half_size`, placed by `transform`.
 std::vector<Triangle> triangles_of_box(const math::Vec3d& half_size, const Transform& transform);
 
-/// `rings` is even, and is the number of bands from pole to pole. Each has twice as many sides.
+/// `rings` is even, and is the number of bands from pole to pole. A band has `2 * rings` sides.
 std::vector<Triangle> triangles_of_capsule(const Capsule& capsule, int rings);
 
 }  // namespace ticktape

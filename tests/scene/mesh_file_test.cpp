@@ -56,8 +56,8 @@ struct TinyGltf {
     std::string primitive = R"("mode":6)";
     std::string nodes = R"({"mesh":0})";
     std::string more_bytes{};      ///< Buffer view 1.
-    std::string more_accessors{};  ///< Each starts with a comma, and so do the next.
-    std::string more_members{};
+    std::string more_accessors{};  ///< Each accessor starts with a comma.
+    std::string more_members{};    ///< Each member starts with a comma.
     std::int32_t positions = 0;
 
     [[nodiscard]] std::string buffer() const {

@@ -20,7 +20,7 @@ struct BodyLog {
     LogForm form = LogForm::csv;
     std::int32_t ticks = 60;
     std::int32_t bodies = 20;
-    bool is_reversed = false;  ///< Within each tick.
+    bool is_reversed = false;  ///< Whether each tick lists its bodies from last to first.
     std::function<void(std::int32_t tick, LoggedBody& body)> change{};
 
     /// Each body is on a parabola of its own.

@@ -38,7 +38,7 @@ void fidget(Input& input, Random& random);
 /// code with Scene.
 double slow_distance(const Shapes& shapes, const math::Vec3d& point);
 
-/// The least of that along a segment, to within `step`.
+/// The least `slow_distance` along a segment, to within `step`.
 double slow_clearance(const Shapes& shapes, const math::Vec3d& from, const math::Vec3d& to,
                       double step);
 

@@ -1,7 +1,8 @@
 // Solids for bodies and cameras to run into.
 //
 // y points up. Scenes hold binary32 values, and queries compute in binary64 with nothing but the
-// exactly rounded operations. No result depends on the order in which the shapes were given.
+// exactly rounded operations. No result depends on the order in which the shapes were given, or on
+// a solid that the query does not reach.
 #pragma once
 
 #include <array>
@@ -21,10 +22,10 @@ struct Box {
 
 struct RotatedBox {
     Box box;
-    math::Vec3 degrees;  ///< It is turned about its centre: around z, then x, then y.
+    math::Vec3 degrees;  ///< The box turns about its centre: around z, then x, then y.
 };
 
-/// It has two sides and no inside.
+/// A triangle is solid from both sides, and has no inside.
 struct Triangle {
     std::array<math::Vec3, 3> corners;
 };
@@ -37,9 +38,9 @@ struct Sphere {
 /// Ground with a height at each point of a square lattice. Each square is two triangles, split from
 /// its least x and z to its greatest. Beyond the lattice, the heights at its edge carry on.
 struct HeightField {
-    float x = 0;  ///< Of the first point.
-    float z = 0;
-    float spacing = 1;
+    float x = 0;                 ///< The least x of the lattice.
+    float z = 0;                 ///< The least z of the lattice.
+    float spacing = 1;           ///< Units between neighbouring points.
     std::uint32_t columns = 0;   ///< Points along x.
     std::vector<float> heights;  ///< Row after row, z rising.
 };
@@ -50,10 +51,10 @@ struct Shapes {
     std::vector<Box> boxes;
     std::vector<Sphere> spheres;
     std::vector<RotatedBox> rotated_boxes{};
-    std::vector<Triangle> triangles{};  ///< Of all meshes.
+    std::vector<Triangle> triangles{};  ///< The triangles of all meshes together.
 };
 
-/// Planes and the height field are ground. All else is an obstacle, and meshes are some of those.
+/// Planes and the height field are ground. Every other solid is an obstacle, meshes included.
 enum class Solids : std::uint8_t { ground, obstacles, all, meshes };
 
 /// An upright capsule: all within `radius` of the line from `base` up to `height` above it. With no
@@ -70,19 +71,19 @@ struct Contact {
 };
 
 struct Hit {
-    double fraction = 0;  ///< Of the motion, from 0 to 1.
-    math::Vec3d base;     ///< Of the capsule, as it touches.
+    double fraction = 0;  ///< How much of the motion is done, from 0 to 1.
+    math::Vec3d base;     ///< The capsule's base when it touches the solid.
     math::Vec3d normal;   ///< The unit vector that leads away from the solid.
 };
 
-/// Immutable, so copies are cheap and threads may share one.
+/// A scene is immutable, so copies are cheap and threads may share one.
 class Scene {
 public:
-    /// No solids.
+    /// A scene with no solids.
     Scene();
 
     /// Every number must be finite, no box inverted, no radius negative, and a height field must
-    /// have a positive spacing and whole rows.
+    /// have whole rows. Throws Error if a height field has no row, or no positive spacing.
     explicit Scene(Shapes shapes);
 
     /// The nearest solid, if it is no further than `reach`.
@@ -99,7 +100,8 @@ public:
     [[nodiscard]] std::optional<Hit> sweep(const Capsule& capsule, const math::Vec3d& motion,
                                            Solids solids = Solids::all) const;
 
-    /// The same for a point, except that a ray does not hit a solid that it starts in or on.
+    /// The first solid that a point meets on its way along `motion`. Unlike a sweep, a ray does not
+    /// hit a solid that it starts in or on.
     [[nodiscard]] std::optional<Hit> ray(const math::Vec3d& origin, const math::Vec3d& motion,
                                          Solids solids = Solids::all) const;
 
@@ -109,7 +111,8 @@ public:
     /// The height below which there is no solid: -infinity with ground, and infinity with nothing.
     [[nodiscard]] double bottom() const;
 
-    /// In an order of the scene's own, and without triangles that are repeated or have no area.
+    /// The scene's shapes in an order of its own, without triangles that are repeated or have no
+    /// area.
     [[nodiscard]] const Shapes& shapes() const;
 
 private:

@@ -10,23 +10,24 @@ struct Body {
     math::Vec3 position;
     math::Vec3 velocity;  ///< Units per second.
     bool grounded = false;
-    float radius = 0;         ///< More than 0.
-    float height = 0;         ///< From the feet to the top. It counts as at least twice the radius.
-    float anchor_height = 0;  ///< Of `position` above the feet.
-    float step_height = 0;    ///< Of the highest step that it walks up or down.
+    float radius = 0;         ///< Units, more than 0.
+    float height = 0;         ///< Units from feet to top; taken as at least twice the radius.
+    float anchor_height = 0;  ///< Units from the feet up to `position`.
+    float step_height = 0;    ///< Units of the highest step that the body walks up or down.
 
-    /// The space that it takes up.
+    /// The space that the body takes up.
     [[nodiscard]] Capsule capsule() const;
 };
 
-/// Holds no state between calls.
+/// Moves bodies through one scene. It holds no state between calls, and a solid that a body cannot
+/// reach changes no bit of its walk.
 class Walker {
 public:
     /// A body stands on ground up to `max_slope` degrees steep, and slides down what is steeper.
     Walker(Scene scene, float max_slope);
 
     /// Pushes a body out of the solids that it starts in, and finds whether it stands on one.
-    /// Throws Error if it is wedged.
+    /// Throws Error if the body is wedged.
     void place(Body& body) const;
 
     /// Moves a body for `dt` seconds. It never passes through a solid, at any speed.

@@ -52,7 +52,7 @@ double read_component(const unsigned char* bytes, const ComponentType& type, boo
 /// Reads the numbers in the file's buffers.
 class GltfAccessors {
 public:
-    /// `model` must outlive it.
+    /// `model` must outlive the reader.
     explicit GltfAccessors(const tinygltf::Model& model) : model_(model) {}
 
     /// The elements of an accessor, `width` numbers each. Throws Error.
@@ -170,7 +170,7 @@ std::array<double, width> element_or(std::span<const double> numbers, std::size_
     return otherwise;
 }
 
-/// Translations, rotations and scales side by side. Each may be left out.
+/// Translations, rotations and scales side by side. Any of the three may be empty.
 struct Poses {
     std::vector<double> translations;
     std::vector<double> rotations;
@@ -236,7 +236,8 @@ public:
     }
 
 private:
-    /// Those of the file's own scene, or of its first. Without one, every node that has no parent.
+    /// The root nodes of the default scene, or else of the first. In a file without scenes, every
+    /// node that has no parent is a root.
     [[nodiscard]] std::vector<int> roots() const {
         if (!model_.scenes.empty()) {
             return gltf_item(model_.scenes, std::max(0, model_.defaultScene), "scene").nodes;
@@ -324,7 +325,7 @@ private:
 
     const tinygltf::Model& model_;
     GltfAccessors accessors_;
-    std::map<int, std::vector<Triangle>> meshes_;  ///< Each around its own origin.
+    std::map<int, std::vector<Triangle>> meshes_;  ///< Each mesh around its own origin.
     std::vector<Triangle> triangles_;
 };
 

@@ -22,10 +22,10 @@ constexpr std::string_view own_buffer_name = ":glb";
 
 struct GltfChunks {
     std::string_view json;
-    std::string_view buffer{};  ///< Only a GLB file has one.
+    std::string_view buffer{};  ///< Only a GLB file has a buffer of its own.
 };
 
-/// Takes a GLB file's next chunk off `rest`. Each starts with its length and its type.
+/// Takes a GLB file's next chunk off `rest`. A chunk starts with its length and its type.
 std::string_view take_chunk(std::string_view& rest) {
     constexpr std::size_t header_bytes = 8;
     const std::size_t length = read_little_endian(rest.substr(0, sizeof(std::uint32_t)));
@@ -37,7 +37,8 @@ std::string_view take_chunk(std::string_view& rest) {
     return chunk;
 }
 
-/// The library's own check of a GLB file's lengths misses the last few bytes.
+/// Splits a file into its chunks. The library's own check of a GLB file's lengths misses the last
+/// few bytes.
 GltfChunks chunks_of(std::string_view bytes) {
     constexpr std::size_t header_bytes = 12;
     if (!bytes.starts_with("glTF")) {
@@ -75,7 +76,8 @@ void require_shallow_json(std::string_view json) {
     }
 }
 
-/// Only what the triangles depend on, so that no fault in a material or an image can matter.
+/// Keeps only the JSON that the triangles depend on, so that no fault in a material or an image can
+/// matter.
 std::string geometry_of(const GltfChunks& chunks) {
     require_shallow_json(chunks.json);
     try {
@@ -97,8 +99,8 @@ std::string geometry_of(const GltfChunks& chunks) {
         return geometry.dump();
     } catch (const nlohmann::json::exception& error) {
         const std::string_view message = error.what();
-        throw damage_in_words(
-            message.substr(message.find(']') + 1));  // After the library's code for it.
+        // The message starts with the library's error code, in brackets.
+        throw damage_in_words(message.substr(message.find(']') + 1));
     }
 }
 
@@ -109,7 +111,8 @@ struct BufferFiles {
     std::vector<std::filesystem::path> paths{};
     std::size_t bytes = 0;
 
-    /// As they are: a buffer may start like a gzip stream or a byte order mark.
+    /// Reads the bytes as they are, since a buffer may start like a gzip stream or a byte order
+    /// mark.
     std::vector<unsigned char> read(const std::string& name) {
         if (name == own_buffer_name) {
             const std::string_view once = std::exchange(own_buffer, {});

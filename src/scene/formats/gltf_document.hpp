@@ -19,10 +19,10 @@
 
 namespace ticktape {
 
-/// For a file that breaks the format's rules.
+/// The error for a file that breaks the format's rules.
 Error damaged_gltf(std::string_view cause);
 
-/// Throws Error if there is none. `what` is the name of one.
+/// Returns `items[index]`, or throws Error if there is no such item. `what` names the kind of item.
 template <class Item>
 const Item& gltf_item(const std::vector<Item>& items, int index, std::string_view what) {
     if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
@@ -39,7 +39,7 @@ struct GltfDocument {
     std::vector<std::filesystem::path> buffer_files;
 };
 
-/// Images are not read. Throws Error.
+/// Reads a file and its buffers, but no images. Throws Error if either is missing or damaged.
 GltfDocument load_gltf(InputFile& file);
 
 }  // namespace ticktape

@@ -1,4 +1,4 @@
-// The library leaves these to its user.
+// tinygltf leaves it to its user to include these two headers.
 #include <fstream>
 
 #include <nlohmann/json.hpp>

@@ -14,15 +14,16 @@ namespace ticktape {
 
 struct Mesh {
     std::vector<Triangle> triangles;
-    std::vector<std::filesystem::path> other_files{};  ///< Those that its own file refers to.
+    std::vector<std::filesystem::path>
+        other_files{};  ///< The files that the mesh's file refers to.
 };
 
-// All of these throw Error.
+// Every function in this file throws Error on bad input.
 
-/// By its extension or else its content. Nothing is read.
+/// Whether the file is a mesh, by its extension or else its content. No input is consumed.
 bool holds_mesh(InputFile& file);
 
-/// In any format. It has at least one triangle.
+/// Reads a mesh in any format. The result has at least one triangle.
 Mesh read_mesh(InputFile file);
 
 Mesh read_obj(InputFile& file);

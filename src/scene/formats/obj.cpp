@@ -23,7 +23,7 @@ class ObjStatements final : public std::streambuf {
 public:
     explicit ObjStatements(InputFile& file) : file_(file) {}
 
-    /// Of the statement that the library is working on.
+    /// The arguments of the statement that the library is working on.
     [[nodiscard]] std::string_view arguments() const {
         std::string_view rest = statement_;
         take_word(rest);
@@ -77,7 +77,7 @@ public:
     }
 
 private:
-    /// The library's own numbers come from the platform's `pow`, and it takes a mistake for 0.
+    /// Parses the numbers again: the library uses the platform's `pow`, and takes a mistake for 0.
     void add_vertex() {
         if (vertices_.size() == limits::mesh_vertices) {
             throw Error(fmt::format("the mesh has more than {} vertices", limits::mesh_vertices),
@@ -105,7 +105,8 @@ private:
         add_polygon(corners_, mesh_.triangles);
     }
 
-    /// `number` is what the library made of `text`. One below 0 counts back from the last vertex.
+    /// `number` is what the library made of `text`. A negative number counts back from the last
+    /// vertex.
     [[nodiscard]] const math::Vec3& vertex(std::int64_t number, std::string_view text) const {
         const std::int64_t place = number < 0 ? std::ssize(vertices_) + number : number - 1;
         if (place < 0 || place >= std::ssize(vertices_) || parse_integer(text) != number) {

@@ -26,7 +26,7 @@ struct Placement {
     math::Vec3 degrees{0, 0, 0};
     math::Vec3 scale{1, 1, 1};
 
-    /// It scales, turns and then moves.
+    /// The transform scales, then turns and then moves.
     [[nodiscard]] Transform transform() const {
         return Transform::from_degrees(degrees).scaled_and_moved(scale.cast<double>(),
                                                                  position.cast<double>());
@@ -131,7 +131,7 @@ private:
         std::string_view name;
         std::string_view arguments;
         void (SceneReader::*add)(Numbers);
-        bool has_more = false;  ///< Whether `add` reads the words after those.
+        bool has_more = false;  ///< Whether `add` reads further words after the arguments.
     };
 
     /// Splits the next line that has more than a comment into `words_`.
@@ -294,8 +294,8 @@ private:
     std::string line_;
     std::vector<std::string_view> words_;
     std::string quoted_;
-    std::map<std::filesystem::path, Mesh>
-        meshes_;  ///< Each is read once, however often it is used.
+    /// Each mesh is read once, however often it is placed.
+    std::map<std::filesystem::path, Mesh> meshes_;
     std::vector<std::filesystem::path> other_files_;
     Shapes shapes_;
     std::uint64_t items_ = 0;

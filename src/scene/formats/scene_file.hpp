@@ -13,10 +13,10 @@ class Scene;
 
 struct LoadedScene {
     std::shared_ptr<const Scene> scene;
-    std::vector<std::filesystem::path> other_files;  ///< Those that were read besides its own.
+    std::vector<std::filesystem::path> other_files;  ///< The meshes and buffers that were read too.
 };
 
-/// Throws Error.
+/// Reads a list of shapes or a mesh. Throws Error if the file is neither, or is malformed.
 LoadedScene read_scene(InputFile file);
 
 }  // namespace ticktape

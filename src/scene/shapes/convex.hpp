@@ -11,15 +11,15 @@ using math::Vec3d;
 
 /// The point of a solid's surface that is nearest to a capsule's axis.
 struct Nearest {
-    /// From the axis, and negative inside. Where the two touch, `normal` may be zero.
-    double distance;
-    Vec3d normal;
+    double distance;  ///< From the axis to the surface; negative if the axis is inside the solid.
+    Vec3d normal;     ///< Leads away from the solid. It may be zero if the distance is.
 
-    /// Moved down by however far up the axis it is, so the base is at point + distance * normal.
+    /// The surface point, moved down by however far up the axis it is, so that the base is at
+    /// `point + distance * normal`.
     Vec3d point;
 };
 
-/// For a point outside the solid.
+/// The distance and direction from a point of a surface to `from`, which is outside the solid.
 inline Nearest nearest_from(const Vec3d& from, const Vec3d& surface_point) {
     const Vec3d away = from - surface_point;
     const double distance = math::length(away);

@@ -40,7 +40,7 @@ public:
 
     void draw(Drawing& drawing) const override {
         if (!heights_.empty()) {
-            drawing.plane(heights_.back());  // It hides the others.
+            drawing.plane(heights_.back());  // The highest plane hides the others.
         }
     }
 
@@ -165,7 +165,7 @@ private:
     std::span<const Box> boxes_;
 };
 
-/// The word that starts this kind in a digest.
+/// The word that starts the rotated boxes in a digest.
 constexpr std::uint64_t rotated_boxes_tag = 1;
 
 std::array<float, 9> numbers_of_rotated(const RotatedBox& rotated) {
@@ -183,13 +183,14 @@ struct LeaningAxis {
 
     [[nodiscard]] Vec3d at(double along) const { return start + up * along; }
 
-    /// From the box to that point of the line.
+    /// The vector from the box to the point `at(along)`.
     [[nodiscard]] Vec3d away(double along) const {
         const Vec3d point = at(along);
         return point - clamp_to_box(point, -half_size, half_size);
     }
 
-    /// Of half the squared distance. It never falls, and bends only at the planes of the faces.
+    /// The slope of half the squared distance to the box. The slope never falls along the line, and
+    /// bends only at the planes of the faces.
     [[nodiscard]] double slope(double along) const { return math::dot(away(along), up); }
 
     /// How far along the line the distance is least.
@@ -214,7 +215,7 @@ struct LeaningAxis {
     }
 };
 
-/// For an axis that reaches into the box: the way out through the face that is nearest.
+/// The way out through the nearest face, for an axis that reaches into the box.
 Nearest way_out(const LeaningAxis& line, const Transform& transform, const Vec3d& base) {
     Nearest best{-std::numeric_limits<double>::infinity(), {0, 1, 0}, base};
     for (const Eigen::Index axis : {1, 0, 2}) {

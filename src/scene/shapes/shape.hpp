@@ -18,7 +18,8 @@
 
 namespace ticktape {
 
-/// Takes the words that a digest is made of. Snapshots store it, so no shape may change its words.
+/// Takes the words that a digest is made of. Snapshots store the digest, so no shape may change its
+/// words.
 class DigestWords {
 public:
     explicit DigestWords(std::function<void(std::uint64_t)> take) : take_(std::move(take)) {}
@@ -39,10 +40,10 @@ class Shape {
 public:
     virtual ~Shape() = default;
 
-    /// Of each piece.
+    /// The bounds of each piece.
     [[nodiscard]] virtual std::vector<Bounds> bounds() const = 0;
 
-    /// To the line from `base` up to `height` above it.
+    /// The point of a piece that is nearest to the line from `base` up to `height` above it.
     [[nodiscard]] virtual Nearest nearest(std::uint32_t piece, const Vec3d& base,
                                           double height) const = 0;
 

@@ -20,7 +20,7 @@ namespace {
 using math::cross;
 using math::dot;
 
-/// The word that starts this kind in a digest.
+/// The word that starts the triangles in a digest.
 constexpr std::uint64_t triangles_tag = 2;
 
 // Rounding leaves a capsule that slides over a flat mesh a little inside it, so it would meet the
@@ -30,7 +30,7 @@ constexpr std::uint64_t triangles_tag = 2;
 /// The share of a motion that points into a triangle, below which a hit is glancing.
 constexpr double glancing_share = 1e-2;
 
-/// The depth below which it is shallow. It has to be more than a walking body is left inside.
+/// The depth below which a hit is shallow. It must exceed the `slack` that the walker leaves.
 constexpr double skin = 1e-6;
 
 std::array<float, 3> numbers_of_corner(const math::Vec3& corner) {
@@ -54,7 +54,7 @@ Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, dou
     if (base_is_nearest) {
         return along_to(base, edge);
     }
-    // It is where they are nearest seen from above, unless it is past an end of the line.
+    // Take the point that is nearest seen from above, unless it is past an end of the line.
     Vec3d point = along_to(base, {edge.x(), 0, edge.z()});
     const double level = std::clamp(point.y(), base.y(), base.y() + height);
     if (level != point.y()) {
@@ -292,7 +292,7 @@ public:
 
 private:
     struct Piece {
-        std::int32_t column;  ///< Of its square; -1 is in the ring.
+        std::int32_t column;  ///< The column of the piece's square; -1 is in the ring.
         std::int32_t row;
         bool upper;  ///< Which triangle of the square; in the ring, a piece has both.
     };
@@ -335,7 +335,7 @@ std::unique_ptr<Shape> make_terrain(const HeightField& field) {
 }
 
 double terrain_height(const HeightField& field, double x, double z) {
-    // The square, and the way across it. Written so that NaN ends up in range too.
+    // Finds the square, and the share of the way across it. NaN ends up in range too.
     const auto locate = [&](double offset, std::int32_t points) {
         const double position = std::max(0.0, std::min(offset / field.spacing, points - 1.0));
         const auto square = static_cast<std::int32_t>(position);

@@ -16,7 +16,7 @@ constexpr double facing_cosine = -0.5;
 /// How near a floor has to be for a falling body to land. With more, it would land early.
 constexpr double landing_gap = slack / 10;
 
-/// Of a body in the air, which has to be touching whatever it lands on.
+/// Where a body in the air lands, if it does. It has to be touching whatever it lands on.
 std::optional<Vec3d> find_landing(const Surroundings& around, const Walk& before,
                                   const Walk& walk) {
     const Capsule& capsule = walk.capsule;
@@ -44,7 +44,7 @@ bool is_beside_bank(const Surroundings& around, const Capsule& capsule, const Ve
     return hit && around.is_bank(hit->normal);
 }
 
-/// Of a body that was on the ground.
+/// Where a body that was on the ground stands after its move, unless the ground has fallen away.
 std::optional<Vec3d> follow_ground(const Surroundings& around, const Walk& before,
                                    const Walk& walk) {
     const Capsule& capsule = walk.capsule;

@@ -118,7 +118,7 @@ private:
     Vec3d first_velocity_;
     Slopes slopes_;
     std::array<Vec3d, most_contacts> faces_;  ///< The normals that were met.
-    std::array<Vec3d, most_contacts> walls_;  ///< What each counts as.
+    std::array<Vec3d, most_contacts> walls_;  ///< The normal that each face counts as having.
     std::size_t count_ = 0;
 };
 

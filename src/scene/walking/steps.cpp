@@ -14,20 +14,21 @@
 namespace ticktape::walking {
 namespace {
 
-// Lengths are in radii.
-
-/// Of the parts that a move is cut into. With more, a fast body would skip a step, or a low fence.
+/// In radii: the longest part that a move is cut into. With more, a fast body would skip a step, or
+/// a low fence.
 constexpr double longest_stride = 0.5;
 constexpr double most_strides = 16;
 
-/// Added to the step height, so that a step of just that height is one despite rounding.
+/// In radii: what is added to the step height, so that a step of just that height is one despite
+/// rounding.
 constexpr double height_allowance = 1e-3;
 
-/// With less, a body would climb a wall by its mouldings. With more, it would refuse real stairs.
+/// In radii: the least depth of a tread. With less, a body would climb a wall by its mouldings.
+/// With more, it would refuse real stairs.
 constexpr double shortest_tread = 0.4;
 
-/// How far from an edge a tread is looked for. The edge may be rounded or bevelled, so it is also
-/// looked for a step's height away.
+/// In radii: how far from an edge a tread is looked for. The edge may be rounded or bevelled, so it
+/// is also looked for a step's height away.
 constexpr double nearest_tread = 0.05;
 constexpr double middle_tread = 0.5;
 
@@ -73,10 +74,11 @@ public:
     }
 
 private:
-    /// False if the body touches nothing.
+    /// Finds the heights between which the step must end. Returns false if the body touches
+    /// nothing.
     bool find_limits() {
         const Capsule& capsule = start_.capsule;
-        // If it touches both a floor and the next step's edge, the floor counts.
+        // If the body touches both a floor and the next step's edge, the floor counts.
         std::optional<Hit> under = find_support(around_, capsule, resting_drop * radius_);
         if (!under) {
             under = around_.scene.sweep(capsule, {0, -resting_drop * radius_, 0});
@@ -89,7 +91,7 @@ private:
         lowest_ = height - reach_;
         is_in_slot_ = is_over_slot(around_, capsule);
         if (is_in_slot_) {
-            // Any edge that it could be resting on.
+            // Take in any edge that the body could be resting on.
             highest_ = std::max(highest_, capsule.base.y());
             lowest_ = std::min(lowest_, capsule.base.y() - radius_);
         }
@@ -113,7 +115,7 @@ private:
         const Vec3d contact = contact_of(edge, radius_);
         const double top = highest_ + height_allowance * radius_;
         const Vec3d above(contact.x(), top, contact.z());
-        // From the body's axis, since the point above the edge may be behind a wall.
+        // The ray starts on the body's axis, since the point above the edge may be behind a wall.
         const Vec3d on_axis(edge.base.x(), top, edge.base.z());
         const std::array distances = {nearest_tread * radius_, middle_tread * radius_, radius_,
                                       reach_};
@@ -133,8 +135,8 @@ private:
     const Walk& start_;
     double radius_;
     double reach_;
-    double highest_ = 0;  ///< Of what it may end up touching.
-    double lowest_ = 0;
+    double highest_ = 0;  ///< The greatest height of what the body may end up touching.
+    double lowest_ = 0;   ///< The least height of what the body may end up touching.
     bool is_in_slot_ = false;
 };
 
@@ -158,7 +160,7 @@ std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& star
         }
         std::optional<Walk> stepped = Step(around, before, step_height).take(level(stride));
         if (!stepped && !walk.grounded && walk.met_bank && is_on_edge(around, before.capsule)) {
-            // It can go no higher. Were it to slide back, it would only come up again.
+            // The body can go no higher. Were it to slide back, it would only come up again.
             stepped = Walk{before.capsule, {0, 0, 0}, true};
         }
         if (!stepped) {

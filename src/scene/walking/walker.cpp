@@ -42,7 +42,7 @@ void end_walk(const Walk& walk, Body& body) {
     body.grounded = walk.grounded;
 }
 
-/// Returns whether the capsule is free.
+/// Pushes the capsule out of every solid. If it is wedged, this leaves it and returns false.
 bool push_out(const Scene& scene, Capsule& capsule) {
     Capsule pushed = capsule;
     for (std::int32_t attempt = 0; attempt < most_pushes; ++attempt) {
@@ -67,7 +67,7 @@ bool may_step(const Surroundings& around, const Walk& start, const Walk& end, fl
     return end.met_bank && walking::is_over_slot(around, start.capsule);
 }
 
-/// Whether a walk against walls ends with nothing gained. The next would only lead back again.
+/// Whether a walk against walls ends with nothing gained. The next move would only lead back.
 bool is_thrown_back(const Walk& start, const Walk& end) {
     const Vec3d moved = walking::level(end.capsule.base - start.capsule.base);
     // Rounding to binary32 can make a gain out of a move that is all sideways.

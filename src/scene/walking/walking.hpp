@@ -27,7 +27,8 @@ inline constexpr double parallel_square = 1e-12;
 /// would make it hover, and with more it would be pulled off ledges.
 inline constexpr double resting_drop = 0.01;
 
-/// Rounding a position to binary32 can leave a body a little inside a solid. Less than this stays.
+/// Rounding a position to binary32 can leave a body a little inside a solid. A body that is less
+/// deep than this is not pushed out.
 inline constexpr double slack = 1e-7;
 
 /// Faces that one slide may meet. A curved wall or rough ground is many faces, so with fewer a body
@@ -49,7 +50,7 @@ struct Surroundings {
         return normal.y() >= least_floor_normal;
     }
 
-    /// Whether it faces up, and is too steep to stand on.
+    /// A bank is a surface that faces up, and is too steep to stand on.
     [[nodiscard]] bool is_bank(const Vec3d& normal) const {
         return normal.y() > 0 && !is_floor(normal);
     }
@@ -63,18 +64,18 @@ struct Walk {
     Capsule capsule;
     Vec3d velocity;
     bool grounded = false;
-    bool met_wall = false;  ///< Whether it has run into anything but a floor.
-    bool met_bank = false;
-    bool met_crease = false;  ///< Whether it has run into two faces that are not parallel.
+    bool met_wall = false;    ///< Whether the body has run into anything but a floor.
+    bool met_bank = false;    ///< Whether the body has run into a bank.
+    bool met_crease = false;  ///< Whether the body has run into two faces that are not parallel.
 };
 
 /// What must be added to `motion` to keep it out of all the `walls`, the last of which is new.
 Vec3d deflection(const Vec3d& motion, std::span<const Vec3d> walls);
 
-/// Those that a slide may go up. The others count as upright walls.
+/// The slopes that a slide may go up. Any other slope counts as an upright wall.
 enum class Slopes : std::uint8_t { none, gentle, all };
 
-/// Takes the base of the capsule as far towards `goal` as it gets.
+/// Takes the capsule's base as far towards `goal` as it gets, along whatever is in the way.
 void slide(const Surroundings& around, Walk& walk, const Vec3d& goal,
            Slopes slopes = Slopes::gentle);
 
@@ -86,8 +87,8 @@ std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, dou
 /// and finds whether it stands. `before` is how it set out.
 void keep_footing(const Surroundings& around, const Walk& before, Walk& walk);
 
-/// Moves a body that stands for `seconds`, over steps of up to `step_height`. Nothing if there was
-/// no step to take.
+/// Moves a body that stands for `seconds`, over steps of up to `step_height`. Returns nothing if
+/// there was no step to take.
 std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, double seconds,
                                     double step_height);
 
