@@ -87,6 +87,10 @@ public:
     }
 
     [[nodiscard]] Nearest nearest(const Vec3d& base, double height) const {
+        if (!has_area()) {
+            // A height field has such faces where its spacing is lost to rounding.
+            return nearest_on_rim(base, height);
+        }
         const double at_base = above(base);
         const double at_top = at_base + normal_.y() * height;
         const bool top_is_nearer = std::abs(at_top) < std::abs(at_base);
@@ -113,13 +117,11 @@ public:
 private:
     [[nodiscard]] double above(const Vec3d& point) const { return dot(Vec3d(point - a_), normal_); }
 
-    /// No point is over a face without area, which a height field has where its spacing is lost to
-    /// rounding.
     [[nodiscard]] bool is_over_face(const Vec3d& point) const {
         const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
             return dot(cross<double>(to - from, point - from), normal_) >= 0;
         };
-        return is_inside(a_, b_) && is_inside(b_, c_) && is_inside(c_, a_) && has_area();
+        return is_inside(a_, b_) && is_inside(b_, c_) && is_inside(c_, a_);
     }
 
     /// A mesh sorts the corners of each triangle, so two that share an edge agree on it in every
