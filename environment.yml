@@ -21,6 +21,7 @@ dependencies:
   - libhwy
   - libpng
   - nlohmann_json
+  - pcre2
   - rapidjson
   - tinyobjloader
   - tomlplusplus

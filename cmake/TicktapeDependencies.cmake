@@ -1,8 +1,8 @@
 # Finds the libraries that the options ask for. Of `sources`, it drops the readers that are not wanted, or
 # else their stand-ins. It leaves `linked_targets`, and `header_targets`, which only the build needs.
 
-set(ticktape_linked_packages fmt hwy Threads tomlplusplus ZLIB)
-set(linked_targets fmt::fmt hwy::hwy Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
+set(ticktape_linked_packages fmt hwy PCRE2 Threads tomlplusplus ZLIB)
+set(linked_targets fmt::fmt hwy::hwy PCRE2::8BIT Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set(header_packages CLI11 nlohmann_json utfcpp xxHash)
 set(header_targets CLI11::CLI11 nlohmann_json::nlohmann_json utfcpp::headers xxHash::headers)
 

@@ -1,5 +1,5 @@
-# For a cross build that has no libraries for its target but zlib. The others work as headers alone,
-# and those are the same for every target. Highway then serves just the target's baseline.
+# For a cross build that has no libraries for its target but PCRE2 and zlib. The others work as headers
+# alone, and those are the same for every target. Highway then serves just the target's baseline.
 
 # The host's include folder also has its C library, so only links to what is wanted are searched.
 set(borrowed ${PROJECT_BINARY_DIR}/host-headers)
@@ -17,5 +17,6 @@ endforeach()
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
 
+find_package(PCRE2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -9,7 +9,7 @@ configure_package_config_file(cmake/ticktapeConfig.cmake.in ticktapeConfig.cmake
                               INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(ticktapeConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ticktapeConfig.cmake ${PROJECT_BINARY_DIR}/ticktapeConfigVersion.cmake
-              cmake/TicktapeReplays.cmake
+              cmake/FindPCRE2.cmake cmake/TicktapeReplays.cmake
         DESTINATION ${package_folder})
 
 install(DIRECTORY examples kits replays DESTINATION ${CMAKE_INSTALL_DATADIR}/ticktape
@@ -41,5 +41,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libarchive-dev, libeigen3-dev, libfmt-dev, libgif-dev, libhwy-dev, libpng-dev, libtomlplusplus-dev, zlib1g-dev")
+    "libarchive-dev, libeigen3-dev, libfmt-dev, libgif-dev, libhwy-dev, libpcre2-dev, libpng-dev, libtomlplusplus-dev, zlib1g-dev")
 include(CPack)

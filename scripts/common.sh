@@ -7,8 +7,8 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 packages_of() {
     case $1 in
     build) echo g++ cmake make ninja-build libarchive-dev libcli11-dev libeigen3-dev libfmt-dev \
-        libgif-dev libhwy-dev libpng-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev \
-        libutfcpp-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev ;;
+        libgif-dev libhwy-dev libpcre2-dev libpng-dev libtinygltf-dev libtinyobjloader-dev \
+        libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
         gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils \
         libbox2d-dev godot3-server mono-mcs mono-runtime ;;
@@ -19,7 +19,7 @@ packages_of() {
     s390x) echo g++-s390x-linux-gnu qemu-user ;;
     libcxx) echo clang-16 libc++-16-dev libc++abi-16-dev libfast-float-dev ;;
     macos) echo dpkg-dev file libfast-float-dev ;;
-    windows) echo g++-mingw-w64-x86-64-posix libz-mingw-w64-dev ;;
+    windows) echo dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev ;;
     wine) echo procps wine wine64 ;;
     lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
     fuzz) echo clang-16 libclang-rt-16-dev ;;
@@ -95,7 +95,7 @@ install_node_tools() {
 name_requirements() {
     cat >&2 <<'END'
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
-CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, RapidJSON, tinygltf,
+CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, PCRE2, RapidJSON, tinygltf,
 tinyobjloader, toml++, utfcpp, xxHash and zlib. The tests and benchmarks also need Catch2, Google
 Benchmark, MPFR, Golly, GTKWave, Netpbm, Gifsicle, xmllint, git, Python 3, a German locale, Box2D 2.4,
 Godot 3 and Mono.

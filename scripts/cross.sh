@@ -9,13 +9,13 @@ private_apt() (
         -o Dir::Cache::srcpkgcache= -o APT::Sandbox::User="$(id -un)" "$@" >&2
 )
 
-# fetch_zlib ARCHITECTURE: unpacks Debian's build for it in build/zlib-ARCHITECTURE.
-fetch_zlib() {
-    set -- "$root/build/zlib-$1" -o "APT::Architecture=$1" -o "APT::Architectures=$1"
+# fetch_libraries ARCHITECTURE: unpacks Debian's PCRE2 and zlib for it in build/libraries-ARCHITECTURE.
+fetch_libraries() {
+    set -- "$root/build/libraries-$1" -o "APT::Architecture=$1" -o "APT::Architectures=$1"
     [ ! -d "$1/usr" ] || return 0
     private_apt "$@" update
-    private_apt "$@" download zlib1g-dev
-    dpkg-deb -x "$1"/*.deb "$1"
+    private_apt "$@" download libpcre2-dev zlib1g-dev
+    for archive in "$1"/*.deb; do dpkg-deb -x "$archive" "$1"; done
 }
 
 # fetch_source PACKAGE: unpacks Debian's source of it in build/sources/PACKAGE.
@@ -33,6 +33,28 @@ fetch_source() {
     dpkg-source -q -x "$sources/$package"_*.dsc "$sources/$package" >&2
 }
 
+# build_pcre2 SYSTEM COMPILER ARCHIVER: leaves pcre2.h and libpcre2-8.a in build/pcre2-SYSTEM, for a system
+# that Debian has no build for. The two commands may have several words.
+build_pcre2() (
+    [ ! -e "$root/build/pcre2-$1/libpcre2-8.a" ] || return 0
+    fetch_source pcre2
+    mkdir -p "$root/build/pcre2-$1"
+    cd "$root/build/pcre2-$1" || return
+    source=$root/build/sources/pcre2/src
+    cp "$source"/pcre2_* .
+    cp "$source/config.h.generic" config.h
+    cp "$source/pcre2.h.generic" pcre2.h
+    mv pcre2_chartables.c.dist pcre2_chartables.c
+    for file in pcre2_*.c; do
+        case $file in
+        # These are programs, or parts that other files include.
+        *_dftables.c | *_fuzzsupport.c | *_jit_m*.c | *_jit_test.c | *_printint.c | *_ucptables.c) ;;
+        *) $2 -O2 -DHAVE_CONFIG_H -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC -c "$file" ;;
+        esac
+    done
+    $3 qcs libpcre2-8.a ./*.o
+)
+
 # conda_tool NAME: puts conda-forge's build of that program on the PATH.
 conda_tool() {
     require_micromamba
@@ -45,16 +67,20 @@ require_micromamba() {
     command -v micromamba >/dev/null || { echo "This needs micromamba; see mamba.readthedocs.io." >&2; exit 2; }
 }
 
-# cross_build TOOLCHAIN ZLIB_HEADERS ZLIB_LIBRARY: in build/TOOLCHAIN, and without the codecs.
+# cross_build TOOLCHAIN ZLIB_HEADERS ZLIB_LIBRARY PCRE2_HEADERS PCRE2_LIBRARY: in build/TOOLCHAIN, and
+# without the codecs.
 cross_build() {
     build release "$1" "-DCMAKE_TOOLCHAIN_FILE=$root/cmake/toolchains/$1.cmake" \
         -DCMAKE_CXX_FLAGS_RELEASE=-O2 -DTICKTAPE_CODECS=OFF -DTICKTAPE_INSTALL=OFF \
-        -DTICKTAPE_HOST_HEADERS=/usr/include "-DZLIB_INCLUDE_DIR=$2" "-DZLIB_LIBRARY=$3"
+        -DTICKTAPE_HOST_HEADERS=/usr/include "-DZLIB_INCLUDE_DIR=$2" "-DZLIB_LIBRARY=$3" \
+        "-DPCRE2_INCLUDE_DIR=$4" "-DPCRE2_LIBRARY=$5"
 }
 
 build_for_windows() {
     install_packages windows
-    cross_build windows /usr/x86_64-w64-mingw32/include /usr/x86_64-w64-mingw32/lib/libz.a
+    build_pcre2 windows x86_64-w64-mingw32-gcc-posix x86_64-w64-mingw32-ar
+    cross_build windows /usr/x86_64-w64-mingw32/include /usr/x86_64-w64-mingw32/lib/libz.a \
+        "$root/build/pcre2-windows" "$root/build/pcre2-windows/libpcre2-8.a"
 }
 
 # Sets Wine up under build/. The caller ends it with `wineserver -k`.

@@ -51,7 +51,14 @@ inline constexpr std::uint64_t combinations = 1'000'000;  ///< Of the values tha
 inline constexpr std::size_t varied_scenarios = 1000;     ///< Those of all but the parameters.
 
 inline constexpr std::size_t greeting_bytes = 1 << 16;
-inline constexpr std::size_t pattern_bytes = 1000;  ///< Of a regular expression.
+
+/// What a program may print to each stream before its greeting, if that has patterns.
+inline constexpr std::size_t log_before_greeting_bytes = 4 * mebibyte;
+
+// A regular expression: its length, and what each of the two matchers may spend on a short line.
+inline constexpr std::size_t pattern_bytes = 1000;
+inline constexpr double pattern_seconds = 1;
+inline constexpr std::size_t pattern_memory_bytes = 64 * mebibyte;
 
 inline constexpr std::size_t log_preamble_bytes = 4 * mebibyte;  ///< Above a first `key=value` row.
 inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within each other.

@@ -1,19 +1,28 @@
-// A user's regular expression, to be found in lines of any length.
+// A user's regular expression, which is searched for in a line within a bounded time.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace ticktape {
 
+enum class Match : std::uint8_t {
+    no,
+    yes,
+    undecided,  ///< The search ran out of time or memory. A caller must not take this for `no`.
+};
+
+/// Many threads may search with one pattern at once.
 class LinePattern {
 public:
-    /// `text` is in ECMAScript's syntax. Throws Error.
+    /// `text` is in JavaScript's syntax, and stands for bytes. Throws Error.
     explicit LinePattern(std::string text);
 
-    /// Of a match that is longer than 1000 bytes, it may miss the end.
-    [[nodiscard]] bool is_in(std::string_view line) const;
+    /// Whether any part of `line` matches. It takes at most about twice `limits::pattern_seconds`,
+    /// and as much again for each MiB of the line.
+    [[nodiscard]] Match search(std::string_view line) const;
 
     [[nodiscard]] const std::string& text() const { return text_; }
 

@@ -43,13 +43,29 @@ TEST_CASE("A program's trace file makes stdout a log, in which a line can fail t
     CHECK_THAT(here.failure(run("printf wait >&2; echo ticktape: error: no >&2")), has("logged"));
     CHECK(here.warnings(run("echo no error", "--fail-on ERROR")).empty());
     CHECK_THAT(here.refusal(run("true", "--fail-on 'a{1,18446744073709551617}'")),
-               has("a count of more than 9 digits"));
+               has("number too big"));
     CHECK_THAT(here.refusal(run("true", "--fail-on '('")), has("--fail-on: '(' is no regular"));
 
     here.write("late.sh", R"(echo tick,x; echo 0,0; yes "" | head -c 20000000; echo 4,1; )"
                           R"(echo >"$TICKTAPE_TRACE")");
     CHECK_THAT(here.failure("ticktape run b.replay.toml --every 4 --exec 'sh late.sh'"),
                has("make it first"));
+}
+
+TEST_CASE("A line that --fail-on cannot decide is exit 2, unless the run has failed anyway") {
+    const Served here;
+    here.write("log", std::string(60, 'a') + "!b\n");
+    const auto run = [](std::string_view script) {
+        return fmt::format(
+            R"(ticktape run b.replay.toml --every 4 --fail-on '^(a+)+\1b' --exec 'echo tick,x; {}')",
+            script);
+    };
+    CHECK_THAT(here.refusal(run("echo 0,0; echo 4,1; cat log >&2")),
+               has("--fail-on: it takes too much") && has("'aaaa"));
+    CHECK_THAT(here.failure(run("echo 0,0; echo 4,1; cat log >&2; exit 3")), has("exited with 3"));
+    // Here the line comes while the trace is already being read.
+    CHECK_THAT(here.refusal(run(R"(echo 0,0; yes "" | head -c 20000000; echo 4,1; cat log >&2)")),
+               has("--fail-on: it takes too much"));
 }
 
 TEST_CASE("A golden from a run that wrote to stderr comes with a note, or not at all") {

@@ -37,8 +37,7 @@ std::string without_digits(std::string line) {
 }  // namespace
 
 ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
-    : call_(std::move(call)), lifetime_(lifetime) {
-    log_.fail_on(call_.fail_on);
+    : call_(std::move(call)), lifetime_(lifetime), log_(call_.fail_on) {
     give(job);
     if (lifetime == Lifetime::one_run) {
         write_file(folder_->path() / "stop", "");
@@ -144,7 +143,7 @@ void ProgramProcess::look_for_greeting() {
     const std::filesystem::path path = folder_->path() / "hello";
     if (!greeting_ && exists(path) && (exists(trace_path()) || exists(file_of_run(".done")))) {
         greeting_ = read_greeting(InputFile({"the program's file 'hello'"}, file_source(path)));
-        log_.fail_on(greeting_->fail_on);
+        log_.add_greeted_patterns(greeting_->fail_on);
     }
 }
 
@@ -198,6 +197,9 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
             std::string(ProgramFailure::time_out),
             fmt::format("The program timed out after {} s; --timeout allows more.{}", call_.timeout,
                         end_of_log()));
+    }
+    if (log_.undecided()) {
+        throw Error(*log_.undecided());
     }
     return std::nullopt;
 }

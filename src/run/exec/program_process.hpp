@@ -70,7 +70,7 @@ public:
     [[nodiscard]] bool has_declined() const;
 
     /// What has gone wrong in the run, whatever its trace says. Throws Error if the shell could not
-    /// start the command.
+    /// start the command, or if nothing went wrong but a part of the log could not be searched.
     [[nodiscard]] std::optional<ProgramFailure> failure() const;
 
     /// A sentence for the end of a message; empty if the run has logged nothing.

@@ -42,7 +42,10 @@ void ProgramRun::read_on() {
     const bool is_end = more.empty();
     bytes_ = text_source(std::move(more));
     if (is_end || printing_->log().error()) {
-        take_outcome(*std::exchange(printing_, nullptr));
+        // If this throws Error, the process is kept so that `failure` throws it again. Otherwise
+        // the reader of the trace would blame it on the program's output.
+        take_outcome(*printing_);
+        printing_.reset();
     }
     if (is_end && exists(trace_path_)) {
         failure_ = failure("late trace",
