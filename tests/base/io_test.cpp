@@ -48,13 +48,69 @@ TEST_CASE("gzip is read and written as the gzip program does") {
 
     write_file(here.path("ours.gz"), here.read("plain"));
     here.run("gzip -dc ours.gz | cmp - plain");
+}
 
-    std::string packed = here.read("one.gz");
-    CHECK_THROWS_WITH(lines_of(text_file(packed.substr(0, packed.size() - 1))), has("cut short"));
-    CHECK_THROWS_WITH(lines_of(text_file(packed.substr(0, 5))),
-                      has("file: the gzip data is cut short"));
-    packed[packed.size() - 6] ^= 1;
-    CHECK_THROWS_WITH(lines_of(text_file(packed)), has("damaged"));
+/// Gives out `text` a few bytes at a time, as a pipe may.
+class Trickle final : public Source {
+public:
+    Trickle(std::string_view text, std::size_t piece) : unread(text), piece_(piece) {}
+
+    std::size_t read(std::span<char> buffer) override {
+        const std::size_t count = unread.copy(buffer.data(), std::min(piece_, buffer.size()));
+        unread.remove_prefix(count);
+        return count;
+    }
+
+    std::string_view unread;
+
+private:
+    std::size_t piece_;
+};
+
+TEST_CASE("Several gzip members, cuts and damage read the same from a file and from a stream") {
+    const Workspace here;
+    const std::string member = here.run("echo one | gzip");
+    const std::string both = member + here.run("echo two | gzip");
+    const auto require_reading = [&](const std::string& bytes, const std::string& wanted) {
+        const auto result_of = [](auto open) {
+            try {
+                return lines_of(open());
+            } catch (const Error& error) {
+                return std::string(error.what());
+            }
+        };
+        CAPTURE(bytes.size());
+        here.write("file", bytes);
+        REQUIRE_THAT(result_of([&] { return InputFile(here.path("file")); }), has(wanted));
+        for (const std::size_t piece : {1U, 2U, 7U}) {
+            Trickle pipe(bytes, piece);
+            REQUIRE_THAT(result_of([&] { return InputFile({"file"}, borrow(pipe)); }), has(wanted));
+        }
+    };
+    require_reading(both, "one|two|");
+    require_reading(member + here.run("gzip </dev/null") + member, "one|one|");
+    require_reading(both + "\x1f is no member", "one|two|");
+    require_reading(here.run("echo twice | gzip | gzip"), "twice|");
+    for (std::size_t size = 2; size < both.size(); ++size) {
+        require_reading(both.substr(0, size),
+                        size == member.size() ? "one|" : "file: the gzip data is cut short");
+    }
+    // A member ends with a checksum and a length, of four bytes each.
+    for (const std::size_t end : {member.size(), both.size()}) {
+        for (std::size_t at = end - 8; at < end; ++at) {
+            std::string damaged = both;
+            damaged[at] ^= 1;
+            require_reading(damaged, "file: the gzip data is damaged");
+        }
+    }
+}
+
+TEST_CASE("A gzip stream gives its first line long before it has been read to its end") {
+    const std::string packed = Workspace().run("seq 500000 | gzip -1");
+    Trickle pipe(packed, 4096);
+    InputFile file({"pipe"}, borrow(pipe));
+    CHECK(file.next_line() == "1");
+    CHECK(pipe.unread.size() > packed.size() / 2);
 }
 
 TEST_CASE("CSV reads as people save it") {

@@ -3,18 +3,12 @@
 #define ZLIB_CONST
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <new>
 #include <span>
-#include <string>
 
-#include <fmt/format.h>
 #include <zlib.h>
 
 #include <ticktape/error.hpp>
-
-#include "base/limits.hpp"
-#include "base/platform/files.hpp"
 
 namespace ticktape {
 namespace {
@@ -24,35 +18,67 @@ constexpr int window_bits = MAX_WBITS + 16;  // Adding 16 selects the gzip wrapp
 
 class GunzipSource final : public Source {
 public:
-    // zlib closes the descriptor that it is given.
-    explicit GunzipSource(std::FILE* file) : file_(gzdopen(duplicate_descriptor(file), "rb")) {
-        if (file_ == nullptr) {
-            throw Error("cannot read: " + last_system_error(), "name a readable file");
+    explicit GunzipSource(std::unique_ptr<Source> packed) : packed_(std::move(packed)) {
+        if (inflateInit2(&stream_, window_bits) != Z_OK) {
+            throw std::bad_alloc();
         }
-        // zlib reads past its own buffer when it is asked for twice that much.
-        gzbuffer(file_, gzip_block / 4);
     }
     GunzipSource(const GunzipSource&) = delete;
     GunzipSource& operator=(const GunzipSource&) = delete;
-    ~GunzipSource() override { gzclose_r(file_); }
+    ~GunzipSource() override { inflateEnd(&stream_); }
 
+    /// Fills the whole buffer if it can. Damage to a small file is then reported as that, before a
+    /// parser can complain of the wrong bytes.
     std::size_t read(std::span<char> buffer) override {
-        const std::size_t count = gzfread(buffer.data(), 1, buffer.size(), file_);
-        int status = Z_OK;
-        gzerror(file_, &status);
-        switch (status) {
-            case Z_OK: return count;
+        const auto room = static_cast<uInt>(std::min<std::size_t>(buffer.size(), UINT32_MAX));
+        stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
+        stream_.avail_out = room;
+        while (stream_.avail_out > 0 && !has_ended_) {
+            inflate_more();
+        }
+        return room - stream_.avail_out;
+    }
+
+private:
+    void inflate_more() {
+        buffer_input(1);
+        switch (inflate(&stream_, Z_NO_FLUSH)) {
+            case Z_OK: break;
+            case Z_STREAM_END: look_for_next_member(); break;
             case Z_MEM_ERROR: throw std::bad_alloc();
-            case Z_ERRNO:
-                throw Error("cannot read: " + last_system_error(), "name a readable file");
             case Z_BUF_ERROR:
                 throw Error("the gzip data is cut short", "copy or compress the file again");
             default: throw Error("the gzip data is damaged", "copy or compress the file again");
         }
     }
 
-private:
-    gzFile file_;
+    /// A member that is cut after its first byte still counts as one, and so is an error.
+    void look_for_next_member() {
+        const std::string_view next = buffer_input(gzip_magic.size()).substr(0, gzip_magic.size());
+        has_ended_ = next.empty() || !gzip_magic.starts_with(next);
+        inflateReset(&stream_);
+        // A source may learn only at its end that it has failed, as a program's output does.
+        while (has_ended_ && packed_->read(block_) > 0) {
+        }
+    }
+
+    /// The compressed bytes that zlib has not used yet: at least `least`, or all that are left.
+    std::string_view buffer_input(std::size_t least) {
+        std::string_view unused(reinterpret_cast<const char*>(stream_.next_in), stream_.avail_in);
+        for (std::size_t count = 1; unused.size() < least && count > 0;) {
+            std::char_traits<char>::move(block_.data(), unused.data(), unused.size());
+            count = packed_->read(std::span(block_).subspan(unused.size()));
+            unused = {block_.data(), unused.size() + count};
+            stream_.next_in = reinterpret_cast<const Bytef*>(unused.data());
+            stream_.avail_in = static_cast<uInt>(unused.size());
+        }
+        return unused;
+    }
+
+    std::unique_ptr<Source> packed_;
+    z_stream stream_{};
+    bool has_ended_ = false;
+    std::array<char, gzip_block> block_{};
 };
 
 class GzipSink final : public Sink {
@@ -98,29 +124,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> gunzip(const FileHandle& file) {
-    return std::make_unique<GunzipSource>(file.get());
-}
-
-std::unique_ptr<Source> gunzip(Source& packed) {
-    const FileHandle copy(std::tmpfile());
-    std::string block(gzip_block, '\0');
-    std::size_t total = 0;
-    while (const std::size_t count = packed.read(block)) {
-        total += count;
-        if (total > limits::whole_file_bytes) {
-            throw Error(fmt::format("the gzip data is past the limit of {} MiB for a stream",
-                                    limits::whole_file_bytes / limits::mebibyte),
-                        "write it without compression");
-        }
-        if (!copy || std::fwrite(block.data(), 1, count, copy.get()) != count ||
-            std::fflush(copy.get()) != 0) {
-            throw Error("cannot write a temporary file: " + last_system_error(),
-                        "make room for it");
-        }
-    }
-    rewind_descriptor(copy.get());
-    return gunzip(copy);
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed) {
+    return std::make_unique<GunzipSource>(std::move(packed));
 }
 
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed) {

@@ -7,13 +7,12 @@
 
 namespace ticktape {
 
-/// What a file decompresses to, or its own bytes if it is not compressed. Nothing must have been
-/// read from it. Reading throws Error if the data is damaged or cut short. Whatever follows the
-/// compressed data is passed over, as old libTAS movies need.
-std::unique_ptr<Source> gunzip(const FileHandle& file);
+/// The first bytes of gzip data.
+inline constexpr std::string_view gzip_magic = "\x1f\x8b";
 
-/// The same for a stream, which goes through a temporary file. Throws Error.
-std::unique_ptr<Source> gunzip(Source& packed);
+/// Inflates `packed` as it is read. Several members are joined. Anything else after a member is
+/// ignored, as old libTAS movies need. Reading throws Error if the data is damaged or cut short.
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
 
 /// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);

@@ -19,14 +19,15 @@ constexpr std::size_t block_size = std::size_t{1} << 16;
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
-    : InputFile({path == "-" ? "stdin" : path.string()}, gunzip(open_to_read(path))) {
+    : InputFile({path == "-" ? "stdin" : path.string()}, file_source(path)) {
     path_ = path;
 }
 
 InputFile::InputFile(Location start, std::unique_ptr<Source> source)
     : location_(std::move(start)), source_(std::move(source)), buffer_(block_size) {
-    if (peek(2).starts_with("\x1f\x8b")) {
-        source_ = blame(whole(), [this] { return gunzip(*take_source()); });
+    // A download may have compressed a compressed file again.
+    for (std::int32_t layer = 0; layer < 2 && peek(2).starts_with(gzip_magic); ++layer) {
+        source_ = gunzip(take_source());
     }
     if (peek(2).starts_with("\xff\xfe")) {
         source_ = utf16_to_utf8(take_source(), std::endian::little);

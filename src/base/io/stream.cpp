@@ -74,15 +74,6 @@ FileHandle open_file(const std::filesystem::path& path, const char* mode) {
     return FileHandle(standard);
 }
 
-FileHandle open_to_read(const std::filesystem::path& path) {
-    FileHandle file = open_file(path, "rb");
-    if (!file) {
-        const std::string reason = last_system_error();
-        throw Error({path.string()}, "cannot open: " + reason, "check the path");
-    }
-    return file;
-}
-
 std::string last_system_error() {
     stop_if_interrupted();
     return std::generic_category().message(errno);
@@ -104,7 +95,12 @@ std::unique_ptr<Source> text_source(std::string text) {
 }
 
 std::unique_ptr<Source> file_source(const std::filesystem::path& path) {
-    return std::make_unique<FileSource>(open_to_read(path));
+    FileHandle file = open_file(path, "rb");
+    if (!file) {
+        const std::string reason = last_system_error();
+        throw Error({path.string()}, "cannot open: " + reason, "check the path");
+    }
+    return std::make_unique<FileSource>(std::move(file));
 }
 
 std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest) {

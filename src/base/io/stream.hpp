@@ -39,9 +39,6 @@ using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
 /// Opens `path` in a binary fopen `mode`; `-` is stdin or stdout. Null, with errno set, on failure.
 FileHandle open_file(const std::filesystem::path& path, const char* mode);
 
-/// The same for reading, but it throws Error on failure.
-FileHandle open_to_read(const std::filesystem::path& path);
-
 /// What errno says, in words. If a signal is why the call failed, this throws Interrupted instead.
 std::string last_system_error();
 

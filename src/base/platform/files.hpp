@@ -21,10 +21,4 @@ bool sync_to_disk(std::FILE* file);
 /// no locks must not stop the work, so there it is false.
 bool is_locked_by_another(std::FILE* file);
 
-/// A descriptor for a library that will close it; -1 on failure.
-int duplicate_descriptor(std::FILE* file);
-
-/// Goes to the start, also for those who share the file's descriptor.
-void rewind_descriptor(std::FILE* file);
-
 }  // namespace ticktape

@@ -39,14 +39,6 @@ bool is_locked_by_another(std::FILE* file) {
     return flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-int duplicate_descriptor(std::FILE* file) {
-    return dup(fileno(file));
-}
-
-void rewind_descriptor(std::FILE* file) {
-    lseek(fileno(file), 0, SEEK_SET);
-}
-
 void handle_ending_signals(SignalHandler handler) {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
         // Unlike std::signal, this lets a signal end a blocked read. What nohup ignores stays

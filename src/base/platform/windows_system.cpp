@@ -38,14 +38,6 @@ bool is_locked_by_another(std::FILE* file) {
     return _locking(_fileno(file), _LK_NBLCK, 1) != 0 && errno == EACCES;
 }
 
-int duplicate_descriptor(std::FILE* file) {
-    return _dup(_fileno(file));
-}
-
-void rewind_descriptor(std::FILE* file) {
-    _lseeki64(_fileno(file), 0, SEEK_SET);
-}
-
 void handle_ending_signals(SignalHandler handler) {
     std::signal(SIGINT, handler);
 }
