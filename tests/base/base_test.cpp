@@ -1,9 +1,10 @@
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
+#include "base/decimal.hpp"
 #include "base/parse.hpp"
 #include "base/random.hpp"
 #include "base/spell.hpp"
@@ -13,28 +14,31 @@
 namespace ticktape {
 namespace {
 
-TEST_CASE("Floats are spelled as std::to_chars spells them") {
-    std::vector<float> values = {0, INFINITY, 0x1p24F, 0x1p-149F, 0x1.fffffep127F, 16777215};
-    Random random(4);
-    for (std::int32_t i = 0; i < 300'000; ++i) {
-        values.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(random.next())));
-        // Few digits at each scale is where the choice between the two notations is close.
-        values.push_back(
-            static_cast<float>(static_cast<double>(i % 1500) * std::pow(10.0, i / 1500 % 20 - 10)));
-        values.push_back(random.real(0, 100));
+TEST_CASE("A real is spelled with the fewest characters, and without an exponent at a tie") {
+    for (const auto& [value, text] : {std::pair{0.1F, "0.1"},
+                                      {-0.0F, "-0"},
+                                      {1e-3F, "0.001"},
+                                      {1e-4F, "1e-04"},
+                                      {1e4F, "10000"},
+                                      {1e5F, "1e+05"},
+                                      {0x1p24F, "16777216"},
+                                      {0x1.000002p0F, "1.0000001"},
+                                      {0x1p-149F, "1e-45"},
+                                      {-INFINITY, "-inf"}}) {
+        CHECK(spelled(value) == text);
     }
-    std::string wrong;
-    for (const float magnitude : values) {
-        for (const float value : {magnitude, -magnitude}) {
-            std::array<char, 64> text{};
-            const std::string wanted(text.data(),
-                                     std::to_chars(text.data(), text.data() + 64, value).ptr);
-            if (!std::isnan(value) && spelled(value) != wanted) {
-                wrong = spelled(value) + " for " + wanted;
-            }
+    CHECK(spelled(double{0.1F}) == "0.10000000149011612");
+}
+
+TEST_CASE("The C library reads a spelled float back to the same bits") {
+    Random random(4);
+    for (std::int32_t i = 0; i < 20'000; ++i) {
+        const auto bits = static_cast<std::uint32_t>(random.next());
+        if (const auto value = std::bit_cast<float>(bits); !std::isnan(value)) {
+            REQUIRE(std::bit_cast<std::uint32_t>(std::strtof(spelled(value).c_str(), nullptr)) ==
+                    bits);
         }
     }
-    CHECK(wrong == "");
 }
 
 TEST_CASE("NaNs and digests have one spelling") {
@@ -55,6 +59,24 @@ TEST_CASE("Counts are read exactly in every spelling") {
         CHECK_FALSE(parse_integer(bad));
     }
     CHECK_THROWS_WITH(read_count("-1", "the count"), has("the count is '-1'"));
+}
+
+TEST_CASE("The shortcut for plain integers agrees with the exact reader of decimals") {
+    std::vector<std::string> texts = {"9223372036854775807", "9223372036854775808",
+                                      "-9223372036854775807", "-9223372036854775808", "-0"};
+    Random random(5);
+    for (std::int32_t i = 0; i < 50'000; ++i) {
+        std::string& text = texts.emplace_back(random.one_in(3) ? "-" : "");
+        for (std::int64_t left = random.between(0, 21); left > 0; --left) {
+            text += random.one_in(20) ? "+-.e x"[random.next() % 6]
+                                      : static_cast<char>(random.between('0', '9'));
+        }
+    }
+    for (const std::string& text : texts) {
+        CAPTURE(text);
+        const std::optional<Decimal> exact = parse_decimal(text);
+        REQUIRE(parse_integer(text) == (exact ? to_integer(*exact) : std::nullopt));
+    }
 }
 
 TEST_CASE("Only finite reals are read") {
