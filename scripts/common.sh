@@ -52,14 +52,16 @@ missing_packages() {
 # Runs apt-get, and waits up to 20 minutes while something else is installing. DPkg::Lock::Timeout would
 # wait only for dpkg's lock, and not for those of apt's package lists and downloads.
 apt_in_turn() {
-    for _ in $(seq 240); do
+    for attempt in $(seq 240); do
         if said=$(as_root env DEBIAN_FRONTEND=noninteractive LC_ALL=C apt-get -qq "$@" 2>&1 </dev/null); then
             return
         fi
         case $said in
-        *"Could not get lock"*) sleep 5 ;;
+        *"Could not get lock"* | *"locked by another process"*) ;;
         *) break ;;
         esac
+        [ "$attempt" != 1 ] || echo "Waiting for another installation to end." >&2
+        sleep 5
     done
     echo "$said" >&2
     return 1

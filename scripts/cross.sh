@@ -2,6 +2,7 @@
 # Building for other systems, and fetching what that takes. It follows common.sh.
 
 # private_apt FOLDER ARGUMENTS: apt-get with lists of its own in that folder, which leaves the system alone.
+# It takes none of the system's locks, so it need not wait as apt_in_turn does.
 private_apt() (
     mkdir -p "$1/lists/partial"
     cd "$1" && shift
