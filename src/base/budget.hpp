@@ -10,9 +10,10 @@
 
 namespace ticktape {
 
-/// Thrown by a table that has to grow and may not. Its owner catches this and makes room.
+/// Thrown by a table that has to grow past its Budget. The table's owner catches it and makes room.
 struct OverBudget {};
 
+/// A cap on the memory of several tables together.
 class Budget {
 public:
     explicit Budget(std::uint64_t bytes) : bytes_(bytes) {}
@@ -32,7 +33,7 @@ public:
         return whole_ != nullptr ? whole_->left() : bytes_ - std::min(bytes_, used());
     }
 
-    /// Throws OverBudget.
+    /// Throws OverBudget if fewer than `bytes` are left.
     void claim(std::uint64_t bytes) {
         if (whole_ != nullptr) {
             whole_->claim(bytes);
@@ -49,7 +50,8 @@ public:
         used_ -= bytes;
     }
 
-    /// Gives `table` that capacity, for which the old and the new storage must fit side by side.
+    /// Gives `table` room for `capacity` elements. Throws OverBudget unless the old and the new
+    /// storage fit side by side.
     template <class T>
     void reserve(LargeVector<T>& table, std::size_t capacity) {
         claim(capacity * sizeof(T));

@@ -10,18 +10,18 @@
 
 namespace ticktape {
 
-/// `head`, `tail`, `conductor`, `empty`, or a state's number.
+/// Reads `head`, `tail`, `conductor`, `empty`, or a state's number.
 Cell read_cell(std::string_view name);
 
-/// The same, but nothing in place of an Error.
+/// Reads a cell as `read_cell` does, but returns nothing for a name that it does not know.
 std::optional<Cell> parse_cell(std::string_view name);
 
-/// `X Y STATE`.
+/// Writes an edit as `X Y STATE`.
 std::string edit_text(const CellEdit& edit);
 
 Point read_point(std::string_view x, std::string_view y);
 
-/// `X,Y`.
+/// Reads a position that is written `X,Y`.
 Point read_point(std::string_view text);
 
 }  // namespace ticktape

@@ -7,7 +7,7 @@
 namespace ticktape {
 
 /// Brent's method: each state is compared with a landmark, which moves on at growing intervals.
-/// They grow slowly here, so that a short cycle is noticed soon after it begins.
+/// The intervals grow slowly here, so that a short cycle is noticed soon after it begins.
 template <class State>
 class CycleFinder {
 public:
@@ -24,7 +24,7 @@ public:
         return std::nullopt;
     }
 
-    /// The state that the next is compared with.
+    /// The state that the next state is compared with.
     [[nodiscard]] const State& landmark() const { return landmark_; }
 
 private:

@@ -10,7 +10,7 @@ namespace ticktape {
 
 /// The number `digits` * 10^`exponent`. All spellings of one number give the same Decimal.
 struct Decimal {
-    bool negative = false;      ///< Kept for zero too.
+    bool negative = false;      ///< True for `-0` too.
     std::string digits;         ///< No leading or trailing zeros; empty for zero.
     std::int64_t exponent = 0;  ///< 0 for zero.
 

@@ -6,7 +6,7 @@
 
 namespace ticktape {
 
-/// Empty if it is not set.
+/// The value of an environment variable; empty if it is not set.
 inline std::string environment_variable(const char* name) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment.
     const char* const value = std::getenv(name);

@@ -6,7 +6,8 @@
 
 namespace ticktape {
 
-/// Aligned to a cache line; from 2 MiB on, backed by huge pages where the system has them.
+/// Returns a block that is aligned to a cache line. From 2 MiB on, it is backed by huge pages where
+/// the system has them.
 void* allocate_large(std::size_t bytes);
 void free_large(void* block, std::size_t bytes) noexcept;
 

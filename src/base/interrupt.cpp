@@ -12,7 +12,8 @@ namespace {
 std::atomic<int> noted_signal{0};
 std::atomic<bool> is_deferred{false};
 
-/// Each thread has at most a few unfinished files. One that finds no room is only not removed.
+/// Each thread has at most a few unfinished files. A file that finds no free slot is left
+/// behind by the timer, and that is all.
 std::array<std::atomic<const char*>, 1024> unfinished_files{};
 
 void end_now(int /*timer*/) {

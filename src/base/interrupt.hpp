@@ -17,18 +17,18 @@ struct Interrupted {
 /// Starts noting SIGINT, SIGTERM, SIGHUP and SIGPIPE. A second Ctrl-C ends the process at once.
 void catch_interrupts();
 
-/// Throws Interrupted if one of those has come.
+/// Throws Interrupted if `catch_interrupts` has noted a signal.
 void stop_if_interrupted();
 
 /// Lets the process do a last piece of work, such as saving, before it throws the interrupt again.
-/// The timer runs on.
+/// The timer that ends the process keeps running.
 void defer_interrupt();
 
-/// Ends the process as the signal would have, so that a shell sees why. Returns the exit code that
-/// stands for it, in case that does not work.
+/// Ends the process as the signal would have, so that a shell sees why. If the process survives
+/// the signal, this returns the exit code that stands for it.
 int end_by(const Interrupted& interrupt);
 
-/// While it lasts, the timer removes that file too.
+/// While this object lasts, the timer that ends an interrupted process first removes `path`.
 class RemovedOnInterrupt {
 public:
     explicit RemovedOnInterrupt(const std::filesystem::path& path);

@@ -20,13 +20,13 @@ namespace ticktape {
 template <class Item>
 class NamedItems {
 public:
-    /// Null if there is none.
+    /// The item called `name`, or null.
     [[nodiscard]] const Item* find(std::string_view name) const {
         const auto entry = index_.find(to_lower(name));
         return entry == index_.end() ? nullptr : &items_[entry->second];
     }
 
-    /// Adds it if it is new.
+    /// The item called `name`, which is added if it is new.
     Item& obtain(std::string_view name, const Location& where) {
         const auto [entry, is_new] = index_.try_emplace(to_lower(name), items_.size());
         if (is_new) {
@@ -54,7 +54,8 @@ struct ItemKey {
     void (*set)(Item& item, std::string_view text);  ///< Throws Error.
 };
 
-/// Adds the item if it is new. `NAME=VALUE` sets the first of `keys`. Throws Error.
+/// Applies `NAME.KEY=VALUE` to `items`, and adds the item NAME if it is new. `NAME=VALUE` sets the
+/// first of `keys`. Throws Error.
 template <class Item, std::size_t count>
 void assign_key(NamedItems<Item>& items, const std::array<ItemKey<Item>, count>& keys,
                 std::string_view assignment, const Location& where) {

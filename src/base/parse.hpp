@@ -25,10 +25,10 @@ std::uint64_t read_word(std::string_view text, std::string_view what);
 /// A whole number that is at least `least`.
 std::uint64_t read_count(std::string_view text, std::string_view what, std::uint64_t least = 0);
 
-/// More than 0.
+/// A time in seconds that is more than 0, such as `30` or `0.5s`.
 double read_seconds(std::string_view text);
 
-/// At least 1. More than any machine has is cut down.
+/// A number of threads, from 1 up. A number above 1024 counts as 1024.
 std::uint32_t read_thread_count(std::string_view text);
 
 template <class Real>

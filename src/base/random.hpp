@@ -26,6 +26,7 @@ public:
 
     constexpr bool one_in(std::uint64_t n) { return next() % n == 0; }
 
+    /// A real from `low` up to `high`.
     constexpr float real(float low, float high) {
         return low + (high - low) * (static_cast<float>(next() >> 40) * 0x1p-24F);
     }

@@ -12,7 +12,7 @@ struct SourcedText {
     std::string text;
     Location where;
 
-    /// A flag has a name and no line.
+    /// Whether the text was a flag's value. The place of a flag has no line.
     [[nodiscard]] bool from_flag() const { return where.line == 0; }
 };
 

@@ -8,7 +8,7 @@
 
 namespace ticktape {
 
-/// The room that `spell` needs. It may scribble on all of it.
+/// The bytes that `spell` needs at `out`. It may overwrite all of them.
 inline constexpr std::size_t spelling_room = BitString::most;
 
 /// Writes `value` at `out` and returns the end. Reals get the shortest text that reads back to the

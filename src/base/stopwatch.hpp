@@ -1,4 +1,4 @@
-// Wall time. It may steer how something is computed, and never what comes out.
+// Wall time. It may choose how something is computed or end a wait, but never change a result.
 #pragma once
 
 #include <chrono>

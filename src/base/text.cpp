@@ -12,7 +12,7 @@
 namespace ticktape {
 namespace {
 
-/// C0, delete and C1.
+/// Whether `character` is a C0 or C1 control character, or delete.
 bool is_control(std::uint32_t character) {
     return character < 0x20 || (character >= 0x7f && character < 0xa0);
 }

@@ -63,7 +63,7 @@ std::vector<std::string_view> words(std::string_view text);
 /// Whether `name` matches `pattern`, in which `*` is any run and `?` any character. Ignores case.
 bool matches_glob(std::string_view pattern, std::string_view name);
 
-/// The same, but `body.pos` also stands for all that is under it.
+/// Whether the glob `pattern` matches `name` or a group above it: `body.pos` selects `body.pos.x`.
 bool selects(std::string_view pattern, std::string_view name);
 
 /// Removes one UTF-8 character from `text`, which is not empty, or one byte if that starts none.
@@ -72,19 +72,20 @@ std::string_view take_character(std::string_view& text);
 /// A user's text, with control characters and bytes that are not UTF-8 spelled out.
 std::string without_controls(std::string_view text);
 
-/// The same for a message, and cut short.
+/// A user's text for a message: `without_controls`, and cut after about 60 bytes.
 std::string printable(std::string_view text);
 
-/// The same, in quotes.
+/// A user's text for a message: `printable`, and in single quotes.
 std::string quote(std::string_view text);
 
-/// "1 row", "2 rows".
+/// The count with its noun: "1 row", "2 rows".
 std::string count_of(std::uint64_t count, std::string_view noun);
 
 /// The entry of `known` that `name` could be a slip of the keyboard for, or an empty view.
 std::string_view nearest(std::string_view name, std::span<const std::string_view> known);
 
-/// The remedy for an unknown name: the nearest known one, else all of them, else `otherwise`.
+/// The remedy for an unknown name: the nearest of `known` if one is near, or else `otherwise` if
+/// that is given, or else the list of `known`.
 std::string suggest(std::string_view name, std::span<const std::string_view> known,
                     std::string_view otherwise = {});
 

@@ -53,7 +53,7 @@ void WorkerPool::dismiss() {
     }
 }
 
-// Waking a sleeping thread takes longer than a round does, so this stays awake for a while first.
+// Waking a sleeping thread takes longer than a round does, so a thread spins for a while first.
 // Yielding lets a pool outnumber the cores.
 std::uint32_t WorkerPool::await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
     using Clock = std::chrono::steady_clock;

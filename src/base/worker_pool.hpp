@@ -34,10 +34,10 @@ private:
     /// Returns the value of `word` once it is not `old`.
     std::uint32_t await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old);
 
-    /// Call it after changing such a word.
+    /// Must be called after each change of a word that `await_change` may be waiting on.
     void wake_sleepers();
 
-    const std::function<void(std::uint32_t)>* job_ = nullptr;  ///< Null sends the helpers home.
+    const std::function<void(std::uint32_t)>* job_ = nullptr;  ///< Null tells the helpers to end.
     alignas(64) std::atomic<std::uint32_t> rounds_started_{0};
     alignas(64) std::atomic<std::uint32_t> helpers_busy_{0};
 

@@ -12,14 +12,14 @@
 
 namespace ticktape {
 
-/// In sRGB. The layout is the one that libpng reads and writes.
+/// A colour in sRGB. The layout is the one that libpng reads and writes.
 struct Colour {
     std::uint8_t red = 0;
     std::uint8_t green = 0;
     std::uint8_t blue = 0;
     std::uint8_t alpha = 255;
 
-    /// From 0xRRGGBB.
+    /// The opaque colour 0xRRGGBB.
     static constexpr Colour of(std::uint32_t rgb) {
         return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
                 static_cast<std::uint8_t>(rgb)};
@@ -35,7 +35,7 @@ void check_image_size(std::int64_t width, std::int64_t height);
 template <class Pixel>
 class Raster {
 public:
-    /// Throws like `check_image_size`.
+    /// Throws Error if the image would be empty or too large to hold.
     Raster(std::int64_t width, std::int64_t height, Pixel background = {})
         : width_(width), height_(height) {
         check_image_size(width, height);
@@ -72,12 +72,12 @@ using Image = Raster<Colour>;
 /// Each pixel is an index into a table of fewer than 256 colours.
 using IndexedImage = Raster<std::uint8_t>;
 
-// All of these throw Error. The writers do not finish their sink.
+// The readers and writers of PNG and GIF throw Error. The writers do not finish their sink.
 
 Image read_png(InputFile& file);
 void write_png(const IndexedImage& image, std::span<const Colour> colours, Sink& sink);
 
-/// The first frame, with a warning if there are more.
+/// Reads a GIF's first frame, with a warning if there are more.
 Image read_gif(InputFile& file, const Warn& warn);
 
 /// Frames of one size, which play in a loop.
@@ -89,7 +89,7 @@ public:
     virtual void finish() = 0;
 };
 
-/// `sink` must outlive the animation.
+/// Starts an animated GIF in `sink`, which must outlive the animation.
 std::unique_ptr<Animation> start_gif(std::span<const Colour> colours,
                                      std::uint16_t centiseconds_per_frame, Sink& sink);
 

@@ -1,5 +1,5 @@
 // PNG, through libpng. Its simplified interface would convert a file's samples by their gamma, so
-// only writing uses that.
+// only writing uses that interface.
 
 #include <cassert>
 #include <csetjmp>

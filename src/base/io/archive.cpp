@@ -18,7 +18,7 @@ namespace {
                 "save or copy it again");
 }
 
-/// Takes what it returns from `room`.
+/// Reads the present member, and subtracts its size from the bytes of `room` that are left.
 std::string read_member(archive* reader, std::size_t& room) {
     std::string bytes;
     std::vector<char> block(std::size_t{1} << 16);

@@ -17,7 +17,7 @@ std::unique_ptr<Source> gunzip(std::unique_ptr<Source> packed);
 /// Compresses into `packed`. The header has no name or time, so equal input gives equal bytes.
 std::unique_ptr<Sink> gzip(std::unique_ptr<Sink> packed);
 
-/// The CRC-32 of some bytes and these, from that of those before; 0 for none.
+/// The CRC-32 of some data followed by `bytes`, given the `crc` of that data (0 if it is empty).
 std::uint64_t extend_crc(std::uint64_t crc, std::string_view bytes);
 
 }  // namespace ticktape

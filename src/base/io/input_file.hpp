@@ -17,7 +17,7 @@ class InputFile {
 public:
     static constexpr std::size_t most_peeked_lines = 1000;
 
-    /// `-` is stdin.
+    /// Opens a file; `-` is stdin.
     explicit InputFile(const std::filesystem::path& path);
 
     /// `start` names the stream in messages, and gives the number of the line before its first.
@@ -35,10 +35,10 @@ public:
     /// The first lines that are still unread, trimmed, for telling formats apart.
     std::vector<std::string_view> peek_lines();
 
-    /// Passes over bytes that `peek` has shown.
+    /// Skips bytes that `peek` has shown.
     void skip(std::size_t count);
 
-    /// The same for whole lines, whose number the caller knows.
+    /// Skips `count` bytes that `peek` has shown, which the caller knows to be `lines` whole lines.
     void skip(std::size_t count, std::uint64_t lines);
 
     /// Makes bytes unread again that were skipped without a count of lines.
@@ -47,7 +47,7 @@ public:
     /// The file, and the line that `next_line` returned last.
     [[nodiscard]] const Location& location() const { return location_; }
 
-    /// The file alone.
+    /// The file, without a line.
     [[nodiscard]] Location whole() const { return {location_.source}; }
 
     /// The line of the next unread byte.
@@ -56,7 +56,7 @@ public:
     /// Whether the file stopped without a line end after the line that was returned last.
     [[nodiscard]] bool line_is_unfinished() const { return line_is_unfinished_; }
 
-    /// Nothing for a pipe or the like.
+    /// The file's path if it is a regular file, and nothing for a pipe or the like.
     [[nodiscard]] std::optional<std::filesystem::path> regular_path() const;
 
     /// A second reader from the start of the same file, unless it is a pipe or the like.

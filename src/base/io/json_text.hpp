@@ -10,7 +10,8 @@ namespace ticktape {
 
 using Json = nlohmann::ordered_json;
 
-/// Indented, with a line end. File names and cells need not be valid UTF-8, but JSON must be.
+/// The JSON as indented text with a line end. Bytes that are not UTF-8, which file names and cells
+/// may have, become U+FFFD.
 inline std::string json_text(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

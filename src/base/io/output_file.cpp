@@ -33,7 +33,8 @@ fs::path target_of(fs::path path, std::error_code& error) {
     return fs::weakly_canonical(fs::absolute(path), error);
 }
 
-/// A rename would replace such a file all the same, and the superuser may write to any.
+/// Opening the output does not find this out: a rename replaces a read-only file, and the superuser
+/// may write to any.
 bool is_read_only(const fs::path& path) {
     constexpr fs::perms writing =
         fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;

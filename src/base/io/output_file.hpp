@@ -22,7 +22,7 @@ std::unique_ptr<Sink> open_output(const std::filesystem::path& path,
 std::unique_ptr<Sink> open_log(const std::filesystem::path& path, std::uint64_t kept,
                                Durability durability = Durability::cached);
 
-/// Writes a whole file in that way.
+/// Writes a whole file through `open_output`. Throws Error.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Whether a rename onto `path` would do harm or fail. /dev/stdout and /dev/fd/3 count even when

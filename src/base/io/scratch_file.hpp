@@ -6,7 +6,7 @@
 
 namespace ticktape {
 
-/// The file goes when this does.
+/// A new, empty file, which is removed when this object is destroyed.
 class ScratchFile {
 public:
     /// Throws Error.
@@ -17,14 +17,15 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-    /// In one step, so that nobody sees a part of it there. Throws Error.
+    /// Renames the file in one step, so that nobody sees a part of it at `path`. Throws Error.
     void move_to(const std::filesystem::path& path);
 
 private:
     std::filesystem::path path_;
 };
 
-/// The folder goes when this does, with all that is in it. Only its owner can look into it.
+/// A new folder that only its owner can look into. It is removed, with all that is in it, when this
+/// object is destroyed.
 class ScratchFolder {
 public:
     /// Throws Error.
@@ -33,7 +34,7 @@ public:
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();
 
-    /// It is absolute.
+    /// The folder's absolute path.
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:

@@ -42,13 +42,13 @@ FileHandle open_file(const std::filesystem::path& path, const char* mode);
 /// What errno says, in words. If a signal is why the call failed, this throws Interrupted instead.
 std::string last_system_error();
 
-/// Does not finish `sink`. Throws Error.
+/// Writes all of `source` to `sink`, and does not finish `sink`. Throws Error.
 void copy_stream(Source& source, Sink& sink);
 
 /// The bytes of `source`, which must outlive the result.
 std::unique_ptr<Source> borrow(Source& source);
 
-/// Keeps all that it is given.
+/// A sink that collects its bytes in `text`.
 struct StringSink final : Sink {
     void write(std::string_view bytes) override { text += bytes; }
     void finish() override {}
@@ -62,7 +62,7 @@ std::unique_ptr<Source> text_source(std::string text);
 /// The bytes of a file; `-` is stdin. Throws Error.
 std::unique_ptr<Source> file_source(const std::filesystem::path& path);
 
-/// The bytes of `first`, then those of `rest`. This puts back what was read to identify a stream.
+/// The bytes of `first`, then of `rest`. This puts back what was read to identify a stream.
 std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest);
 
 }  // namespace ticktape

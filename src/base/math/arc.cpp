@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::uint32_t table_steps = 16;
 
-/// For slopes from 0 to 1, where each term is at most half the one before.
+/// Euler's series for the arctangent of a slope from 0 to 1. Each term is at most half the last.
 constexpr Wide euler_arctangent(Wide slope) {
     const Wide square = slope * slope;
     const Wide ratio = square / (Wide{1} + square);

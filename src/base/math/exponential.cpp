@@ -29,7 +29,7 @@ namespace {
 /// few units of 2^-53, and is then scaled up to at most 160.
 constexpr double estimate_error = 0x1p-41;
 
-/// A power of two is 0 as a float below the first, and infinite above the second.
+/// A power of two is 0 as a float if its exponent is below this range, and infinite if above.
 constexpr double least_exponent = -160;
 constexpr double greatest_exponent = 130;
 
@@ -95,7 +95,7 @@ constexpr Real ln_2 = narrowed<Real>(logarithm_series<Wide, 36>(2));
 template <class Real>
 constexpr Real log2_e = narrowed<Real>(Wide{1} / ln_2<Wide>);
 
-// As many as the type's precision takes.
+// The number of terms that each series needs for the precision of a type.
 template <class Real>
 constexpr std::size_t logarithm_terms = std::is_same_v<Real, Wide> ? 22 : 11;
 template <class Real>
@@ -105,7 +105,7 @@ double two_to_whole(std::int64_t exponent) {
     return std::bit_cast<double>((exponent + exponent_bias) << mantissa_bits);
 }
 
-/// Of a float that is finite and above 0.
+/// The logarithm of a float that is finite and above 0.
 template <class Real>
 Real binary_logarithm(double x) {
     // This leaves a factor between the square roots of 1/2 and 2, so that nothing cancels near 1.
@@ -129,7 +129,7 @@ Real two_to(Real exponent) {
            Real{two_to_whole(static_cast<std::int64_t>(whole))};
 }
 
-/// Nothing if the error of `estimate` could change its rounding.
+/// `estimate` as a float; nothing if its error could change the rounding.
 std::optional<float> settled(double estimate) {
     const auto below = static_cast<float>(estimate * (1 - estimate_error));
     if (below != static_cast<float>(estimate * (1 + estimate_error))) {
@@ -138,14 +138,14 @@ std::optional<float> settled(double estimate) {
     return below;
 }
 
-/// `formula` computes the result in the type of its argument.
+/// The correctly rounded result of `formula`, which computes in the type of its argument.
 template <class Formula>
 float correctly_rounded(float x, Formula formula) {
     const std::optional<float> quick = settled(formula(double{x}));
     return quick ? *quick : to_float(formula(Wide{x}));
 }
 
-/// Nothing for an argument that is finite and above 0.
+/// The logarithm of a special argument; nothing for one that is finite and above 0.
 std::optional<float> special_logarithm(float x) {
     if (x == 0) {
         return -std::numeric_limits<float>::infinity();
@@ -180,7 +180,7 @@ std::optional<double> exact_power(double base, double exponent) {
     return power.low == 0 ? std::optional(power.high) : std::nullopt;
 }
 
-/// `base` is not below 0, `exponent` is not 0, and neither is NaN.
+/// The power for a `base` that is not below 0 and an `exponent` that is not 0. Neither is NaN.
 float power_of_magnitude(float base, float exponent) {
     if (base == 1) {
         return 1;

@@ -7,11 +7,11 @@
 namespace ticktape {
 
 struct Division {
-    std::uint64_t quotient;  ///< The largest there is, if it does not fit.
+    std::uint64_t quotient;  ///< 2^64 - 1 if the true quotient is larger.
     std::uint64_t remainder;
 };
 
-/// `divisor` is from 1 to 2^63.
+/// Divides a * b by `divisor`, which is from 1 to 2^63.
 constexpr Division divide_product(std::uint64_t a, std::uint64_t b, std::uint64_t divisor) {
     constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
     if (b == 0 || a <= largest / b) {

@@ -22,7 +22,7 @@ constexpr std::uint32_t steps_per_turn = 256;
 constexpr std::uint32_t quarter_turn = steps_per_turn / 4;
 constexpr Wide step_angle = wide_pi * Wide{2.0 / steps_per_turn};
 
-/// Below this the sine and the tangent round to the angle, and the cosine to 1.
+/// Below this angle the sine and the tangent round to the angle, and the cosine to 1.
 constexpr float tiny_angle = 0x1p-12F;
 
 template <class Real>

@@ -24,7 +24,8 @@ std::uint32_t allowed_processors() {
     return std::max(1U, std::thread::hardware_concurrency());
 }
 
-/// Version 2 has both numbers in one file, and `max` for no quota. Version 1 has two, and -1.
+/// The cores' worth of time that one control group allows. Version 2 of control groups has quota
+/// and period in one file, and `max` for no quota. Version 1 has a file for each, and -1 for none.
 std::optional<std::uint32_t> quota_of_group(const std::filesystem::path& group) {
     std::int64_t quota = 0;
     std::int64_t period = 0;
@@ -54,7 +55,7 @@ std::optional<std::uint32_t> cgroup_cores(const std::filesystem::path& membershi
         if (!controllers.empty() && std::ranges::count(split(controllers, ','), "cpu") == 0) {
             continue;
         }
-        // The quota of each group above holds too.
+        // The quotas of a group's parents apply too.
         std::filesystem::path group = root / controllers;
         for (const std::string_view name : split(line, '/')) {
             group /= name;

@@ -11,14 +11,14 @@ bool is_terminal(std::FILE* file);
 /// Keeps Windows from changing line ends.
 void use_binary_mode(std::FILE* file);
 
-/// Whether this process has the permission.
+/// Whether this process has the permission to write to `path`.
 bool may_write(const std::filesystem::path& path);
 
-/// False, with errno set, on failure.
+/// Waits until the file is on the disk. False, with errno set, on failure.
 bool sync_to_disk(std::FILE* file);
 
-/// Takes the lock, until the file is closed, unless another process has it. A file system that has
-/// no locks must not stop the work, so there it is false.
+/// Locks the file until it is closed, unless another process has the lock. On a file system that
+/// has no locks the result is false, so that the work can go on.
 bool is_locked_by_another(std::FILE* file);
 
 }  // namespace ticktape

@@ -9,13 +9,13 @@ namespace ticktape {
 
 void advise_huge_pages(void* block, std::size_t bytes) noexcept;
 
-/// Gives the heap's free pages back to the system. Large blocks would not make use of them.
+/// Gives the heap's free pages back to the system. Large blocks would not reuse them.
 void release_free_pages() noexcept;
 
-/// Makes the peak start again from what is resident now.
+/// Makes `peak_memory` start again from what is resident now.
 void reset_peak_memory();
 
-/// The most bytes that have been resident.
+/// The most bytes that have been resident; nothing if the system does not say.
 std::optional<std::uint64_t> peak_memory();
 
 }  // namespace ticktape

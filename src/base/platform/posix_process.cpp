@@ -32,11 +32,11 @@
 namespace ticktape {
 namespace {
 
-/// Its stdin is the guard's pipe, and its argument the scratch folder.
+/// What the guard runs. Its stdin is the guard's pipe, and its argument is the scratch folder.
 constexpr const char* guard_script = R"(read -r _; rm -rf -- "$1"; kill -s KILL 0)";
 
 /// Lets this process learn how its children end, and reap what they leave behind. In a container,
-/// nobody else may.
+/// there may be no other process that reaps orphans.
 void take_charge_of_children() {
     if (struct sigaction action{};
         sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
@@ -96,7 +96,7 @@ char* const* own_environment() {
 }
 #endif
 
-/// No other child inherits it.
+/// A pipe that a child inherits only if it is connected to that child.
 struct Pipe {
     Pipe() {
         std::array<int, 2> ends{};
@@ -170,8 +170,8 @@ public:
         posix_spawn_file_actions_addopen(&actions_, stream, path, mode, 0);
     }
 
-    /// `arguments` start with the script. In the process group `group`, or in a new one if that is
-    /// 0. Throws Error.
+    /// Starts the shell in the process group `group`, or in a new one if `group` is 0. The first
+    /// of `arguments` is the script. Throws Error.
     pid_t start(std::vector<std::string> arguments, std::vector<std::string>& variables,
                 pid_t group) {
         posix_spawnattr_setflags(&attributes_, spawn_flags);
@@ -212,7 +212,7 @@ public:
         }
     }
 
-    /// It names the group for as long as this lasts, since the guard is reaped only then.
+    /// The group's id. No other process can get it, since only the destructor reaps the guard.
     [[nodiscard]] pid_t id() const { return leader_; }
     void kill_all() const { kill(-leader_, SIGKILL); }
 
@@ -265,7 +265,7 @@ public:
         using std::chrono::milliseconds;
         std::array<pollfd, 2> watched = {
             {{out_.reading.get(), POLLIN, 0}, {err_.reading.get(), POLLIN, 0}}};
-        // With both closed, the end is probably near, and nothing would cut the wait short.
+        // With both pipes closed, the end is probably near, and nothing would cut the wait short.
         if (watched[0].fd < 0 && watched[1].fd < 0) {
             constexpr std::chrono::microseconds wait_for_end(200);
             patience = std::min(patience, wait_for_end);
@@ -292,7 +292,7 @@ public:
             return;
         }
         group_.kill_all();
-        ::kill(process_, SIGKILL);  // It may have left the group.
+        ::kill(process_, SIGKILL);  // The shell may have left the group.
         int status = -1;
         while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
         }
@@ -309,7 +309,7 @@ private:
         return count > 0;
     }
 
-    /// It leaves the process unreaped, for `kill`.
+    /// Whether the shell has ended. This leaves it for `kill` to reap.
     [[nodiscard]] bool has_ended() const {
         siginfo_t info{};
         return waitid(P_PID, static_cast<id_t>(process_), &info, WEXITED | WNOHANG | WNOWAIT) !=

@@ -18,19 +18,19 @@ struct Placeholder {
 };
 
 struct ShellCommand {
-    std::string text;  ///< For `/bin/sh`, or for `cmd.exe` on Windows.
-    /// The shell gets a reference to the variable, so its value may have any characters.
+    std::string text;  ///< A command for `/bin/sh`, or for `cmd.exe` on Windows.
+    /// A placeholder becomes a reference to its variable, whose value may have any characters.
     std::vector<Placeholder> placeholders;
     std::vector<std::string> variables;  ///< `NAME=VALUE`. They replace all inherited `TICKTAPE_*`.
-    std::filesystem::path input;         ///< Its stdin.
-    std::filesystem::path
-        scratch;  ///< A folder to remove if this process is killed; not on Windows.
+    std::filesystem::path input;         ///< The file for the command's stdin.
+    /// A folder to remove if ticktape is killed; not on Windows.
+    std::filesystem::path scratch;
 };
 
 /// How a process ended.
 struct Ending {
     std::string trouble;          ///< Such as "exited with 3"; empty for exit code 0.
-    bool may_be_missing = false;  ///< Whether the shell ends so when it cannot start a command.
+    bool may_be_missing = false;  ///< Whether the code is the shell's for a missing command.
 };
 
 struct ProcessOutput {
@@ -38,7 +38,7 @@ struct ProcessOutput {
     std::string err;
 };
 
-/// The command and all that it has started are killed when this goes, or when the program does.
+/// The command and all that it has started are killed when this object or ticktape itself ends.
 class Process {
 public:
     virtual ~Process() = default;
@@ -47,7 +47,8 @@ public:
     /// False if there was none.
     virtual bool read(ProcessOutput& output, std::chrono::microseconds patience) = 0;
 
-    /// Nothing while it runs. What it has left running is killed, and its output stays to be read.
+    /// How the command ended; nothing while it runs. Once it has ended, what it left running is
+    /// killed, and its output can still be read.
     [[nodiscard]] virtual std::optional<Ending> ending() = 0;
 
     virtual void kill() = 0;

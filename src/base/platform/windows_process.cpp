@@ -73,7 +73,7 @@ std::filesystem::path shell_path() {
     return std::filesystem::path(folder.data()) / "cmd.exe";
 }
 
-/// Each variable ends with a zero, and so does the whole.
+/// The command's environment block. Each variable ends with a zero, and so does the block.
 std::wstring environment_of(const ShellCommand& command) {
     std::wstring block;
     for (const std::string& variable : command.variables) {
@@ -90,7 +90,7 @@ std::wstring environment_of(const ShellCommand& command) {
     return block;
 }
 
-/// Returns the end for the command, which inherits it.
+/// Makes a pipe, and returns its writing end for the command to inherit.
 Handle make_pipe(Handle& reading) {
     constexpr DWORD capacity = 1 << 20;
     std::array<HANDLE, 2> ends{};
@@ -112,7 +112,7 @@ Handle make_job() {
     Handle job(CreateJobObjectW(nullptr, nullptr));
     require_started(job != nullptr);
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-    // The second keeps a crash from opening a dialog.
+    // Dying on an unhandled exception keeps a crash from opening a dialog.
     limits.BasicLimitInformation.LimitFlags =
         JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     require_started(SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits,
@@ -148,7 +148,7 @@ public:
         streams.hStdOutput = out.get();
         streams.hStdError = err.get();
 
-        // It is in the job before it can start anything.
+        // The shell starts suspended, so that it is in the job before it can start anything.
         constexpr DWORD flags =
             CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | CREATE_NEW_PROCESS_GROUP;
         PROCESS_INFORMATION started{};
@@ -210,7 +210,7 @@ private:
         return count > 0;
     }
 
-    /// Until then, the files that its processes had open cannot be removed.
+    /// Until the job's processes are gone, the files that they had open cannot be removed.
     void wait_for_empty_job() const {
         constexpr int most_milliseconds = 2000;
         JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};

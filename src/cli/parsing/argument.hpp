@@ -15,8 +15,8 @@ enum class Arity : std::uint8_t { none, optional, required, any, at_least_one };
 /// Every command that runs a scenario takes all of its flags, but lists only those that apply.
 enum class Use : std::uint8_t {
     applies,
-    ignored,  ///< It gets a warning.
-    refused,  ///< It would make the user think that something is checked.
+    ignored,  ///< The flag gets a warning.
+    refused,  ///< The flag would make the user think that something is checked.
 };
 
 struct Argument {
@@ -25,8 +25,8 @@ struct Argument {
     std::string value_name;
     std::string help;
     ValueType type = ValueType::text;
-    std::string heading = "Options";         ///< In `--help`.
-    const ScenarioOption* option = nullptr;  ///< If the flag is one of those.
+    std::string heading = "Options";         ///< The section of `--help` that lists it.
+    const ScenarioOption* option = nullptr;  ///< Null unless it is a scenario's flag.
     Use use = Use::applies;
 
     [[nodiscard]] bool is_flag() const { return name.starts_with('-'); }
@@ -38,20 +38,19 @@ class ArgumentList {
 public:
     explicit ArgumentList(std::vector<Argument> own) : arguments_(std::move(own)) {}
 
-    /// More of the command's own.
+    /// Adds arguments that belong to this command alone.
     ArgumentList& with_own(const std::vector<Argument>& more);
 
-    /// The scenario's flags in those groups, but for any that the command has a flag of its own
-    /// for.
+    /// Adds the scenario's flags in `groups`, except where the command has a flag of that name.
     ArgumentList& with(std::initializer_list<OptionGroup> groups, Use use = Use::applies);
 
-    /// Those of all the groups that it does not have yet.
+    /// Adds all of the scenario's flags that the list does not have yet.
     ArgumentList& with_other_groups();
 
-    /// The tolerances, the precision and `--ignore`.
+    /// Adds the flags for tolerances and precision, and `--ignore`.
     ArgumentList& with_tolerances();
 
-    /// The scenario's flags are in the order of their table, in which they are applied.
+    /// The finished list. The scenario's flags come last, in the order in which they are applied.
     [[nodiscard]] std::vector<Argument> done();
 
 private:

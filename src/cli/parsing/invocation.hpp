@@ -17,7 +17,8 @@
 
 namespace ticktape {
 
-/// The functions take an `Argument::name`, and assert that the command has declared it.
+/// What a command was given. Each function that takes an `Argument::name` asserts that the command
+/// has declared that argument.
 class Invocation {
 public:
     /// The values of every argument, by its name. A flag that takes none has one if it is set.
@@ -26,7 +27,7 @@ public:
     Invocation(std::string program, std::span<const ModelType> models,
                std::span<const Argument> arguments, Values values);
 
-    /// The name that it was started by, made safe for a shell.
+    /// The name that ticktape was started by, made safe for a shell.
     [[nodiscard]] const std::string& program() const { return program_; }
     [[nodiscard]] std::span<const ModelType> models() const { return models_; }
 
@@ -36,30 +37,30 @@ public:
     [[nodiscard]] std::span<const std::string> values(std::string_view name) const;
     [[nodiscard]] bool has(std::string_view name) const { return !values(name).empty(); }
 
-    /// The last value.
+    /// The argument's last value, or `otherwise` if it has none.
     [[nodiscard]] std::string value(std::string_view name, std::string_view otherwise = {}) const;
 
-    /// That as `reader` makes it out, if it was given. An Error names the flag.
+    /// The argument's last value as `reader` reads it, if it was given. An Error names the flag.
     template <class Reader>
     [[nodiscard]] auto read(std::string_view name, Reader reader) const {
         return blame({std::string(name)},
                      [&] { return has(name) ? std::optional(reader(value(name))) : std::nullopt; });
     }
 
-    /// That as a whole number from 1 up, which messages call `what`.
+    /// The argument's last value as a whole number from 1 up, which messages call `what`.
     [[nodiscard]] std::optional<std::uint64_t> count(std::string_view name,
                                                      std::string_view what) const;
 
     /// The parts between commas, of all of a flag's values.
     [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
 
-    /// Throws Error with `cause` if one of these flags was given.
+    /// Throws Error with `cause` if one of `flags` was given.
     void refuse(std::initializer_list<std::string_view> flags, std::string_view cause) const;
 
-    /// What `jobs_flag` collected. Throws Error.
+    /// The value of `--jobs`, or else the number of cores. Throws Error.
     [[nodiscard]] std::uint32_t jobs() const;
 
-    /// What `with_tolerances` collected. Throws Error.
+    /// The values of the flags that `ArgumentList::with_tolerances` adds. Throws Error.
     [[nodiscard]] DiffOptions comparison() const;
 
 private:

@@ -46,7 +46,7 @@ Greeting read_greeting(InputFile file) {
     }
     require_known_version(file);
     Greeting greeting;
-    // Other lines are passed over, so that a later kit can offer more.
+    // Other lines are ignored, so that a later kit can offer more.
     while (std::optional<std::string_view> line = file.next_line()) {
         const std::string word = to_lower(take_word(*line));
         if (word == "rollback") {

@@ -10,12 +10,12 @@
 namespace ticktape {
 
 struct Greeting {
-    bool can_roll_back = false;        ///< Whether it obeys the input's column `sync`.
+    bool can_roll_back = false;        ///< Whether the program obeys the column `sync`.
     std::optional<double> rate;        ///< Ticks a second in live play.
-    std::vector<LinePattern> fail_on;  ///< How its engine logs an error.
+    std::vector<LinePattern> fail_on;  ///< How the program's engine logs an error.
 };
 
-/// Throws Error.
+/// Reads the file `hello`. Throws Error.
 Greeting read_greeting(InputFile file);
 
 }  // namespace ticktape

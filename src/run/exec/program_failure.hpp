@@ -8,14 +8,15 @@
 
 namespace ticktape {
 
-/// That is a failed check, and not bad input.
+/// A failure of an outside program. It is a failed check, and not bad input.
 class ProgramFailure : public std::runtime_error {
 public:
     /// `kind` is a few words that are the same whenever the program fails in this way.
     ProgramFailure(std::string kind, const std::string& message)
         : std::runtime_error(message), kind_(std::move(kind)) {}
 
-    static constexpr std::string_view time_out = "time-out";  ///< One kind.
+    static constexpr std::string_view time_out =
+        "time-out";  ///< The kind of a run that took too long.
 
     [[nodiscard]] const std::string& kind() const { return kind_; }
 

@@ -24,7 +24,7 @@ fs::path first_trace_of(const ProgramProcess& process) {
     return process.folder()->path() / "first-trace";
 }
 
-/// The two lines from a little before they part.
+/// Quotes two lines that differ, from a little before their first difference.
 std::string where_lines_part(std::uint64_t number, std::string_view first, std::string_view now) {
     constexpr std::ptrdiff_t bytes_before = 24;
     const std::ptrdiff_t same = std::ranges::mismatch(first, now).in1 - first.begin();
@@ -33,7 +33,7 @@ std::string where_lines_part(std::uint64_t number, std::string_view first, std::
                        quote(now.substr(start)), quote(first.substr(start)));
 }
 
-/// How `run` differs from the trace in that file; nothing if it does not.
+/// How `run` differs from the trace in the file `first_trace`; nothing if they are the same.
 std::optional<std::string> change_from(const fs::path& first_trace, ProgramRun& run) {
     try {
         InputFile first(first_trace);
@@ -87,7 +87,7 @@ std::unique_ptr<ProgramRun> ProgramPool::start(const ProgramCall& call, Job& job
     return run;
 }
 
-/// With a null `call`, any will do.
+/// Takes out of the pool an idle process that `call` started, or any idle one if `call` is null.
 std::optional<ProgramPool::Server> ProgramPool::take(const ProgramCall* call) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(idle_, [&](const Server& server) {
@@ -105,7 +105,8 @@ void ProgramPool::keep(Server server) {
     if (!server.process->is_idle()) {
         return;
     }
-    // A suite may have other parameters in each replay. Two a core are for a run and its rival.
+    // A suite may have other parameters in each replay. Each core may need two processes, for
+    // a run and the one that it is compared with.
     static const std::size_t most_idle = 2 * std::size_t{available_cores()};
     std::unique_lock lock(mutex_);
     idle_.push_back(std::move(server));

@@ -1,4 +1,4 @@
-// Processes that stay alive for many runs, and the watch on state that leaks between those.
+// Processes that stay alive for many runs, and the watch on state that leaks between runs.
 #pragma once
 
 #include <atomic>
@@ -19,17 +19,17 @@ namespace ticktape {
 /// again from time to time, and has to trace it as before. Many threads may use the pool at once.
 class ProgramPool {
 public:
-    /// Throws Error, also if state has leaked.
+    /// Runs `job` in an idle process or a new one. Throws Error, also if state has leaked.
     std::unique_ptr<ProgramRun> run(const ProgramCall& call, Job& job);
 
-    /// Looks for leaks a last time, and ends the processes. Without it they are killed. Throws
-    /// Error, and ProgramFailure if one ends badly.
+    /// Looks for leaks a last time, and asks the processes to end; the destructor would kill them.
+    /// Throws Error, and ProgramFailure if a process ends badly.
     void finish(const Warn& warn);
 
     /// Whether any run has not been the first of its process.
     [[nodiscard]] bool has_reused() const { return has_reused_; }
 
-    /// That of a process which waits for a run.
+    /// The greeting of an idle process; nothing if no process is idle.
     [[nodiscard]] std::optional<Greeting> greeting() const;
 
 private:
@@ -37,7 +37,7 @@ private:
     struct Server {
         std::shared_ptr<ProgramProcess> process;
         std::uint64_t first_ticks = 0;
-        std::uint64_t next_probe = 0;  ///< After that many runs.
+        std::uint64_t next_probe = 0;  ///< The count of runs after which the first is played again.
     };
 
     std::unique_ptr<ProgramRun> start(const ProgramCall& call, Job& job);
@@ -47,13 +47,13 @@ private:
     void retire(const Server& server);
 
     mutable std::mutex mutex_;
-    std::deque<Server> idle_;  ///< The one that has waited longest is first.
+    std::deque<Server> idle_;  ///< The process that has waited longest is first.
     std::atomic<bool> has_reused_ = false;
     std::atomic<bool> may_reuse_ = true;
     std::atomic<bool> is_unsteady_ = false;  ///< Whether even fresh runs differ.
 };
 
-/// For a run that goes another way after other runs than in a fresh process. `evidence` says how.
+/// The error for a run that differs between a used process and a fresh one. `evidence` says how.
 Error state_leaks(const Location& where, std::string_view evidence);
 
 }  // namespace ticktape

@@ -117,7 +117,7 @@ std::string ProgramProcess::take_stdout() {
 void ProgramProcess::look() {
     stop_if_interrupted();
     const Stopwatch stopwatch;
-    // What it has printed is read after its end is seen, so that none is missed.
+    // The output is read after the process's end is seen, so that none of it is missed.
     const std::optional<Ending> ending = process_->ending();
     const bool serves = lifetime_ == Lifetime::many_runs && greeting_;
     const bool is_done = serves && exists(file_of_run(".done"));
@@ -138,7 +138,7 @@ void ProgramProcess::look() {
     }
 }
 
-/// It is whole by the time that the first trace is begun.
+/// The greeting is read once the first trace is begun, because only then is it sure to be whole.
 void ProgramProcess::look_for_greeting() {
     const std::filesystem::path path = folder_->path() / "hello";
     if (!greeting_ && exists(path) && (exists(trace_path()) || exists(file_of_run(".done")))) {
@@ -157,7 +157,7 @@ bool ProgramProcess::read(std::chrono::microseconds patience) {
 }
 
 void ProgramProcess::read_the_rest() {
-    // A process that has escaped may print for ever. This is more than a pipe holds.
+    // A process that has escaped may print for ever. These reads take more than a pipe holds.
     constexpr std::int32_t most_reads = 64;
     for (std::int32_t reads = 0; reads < most_reads && read({}); ++reads) {
     }

@@ -30,22 +30,22 @@ struct ProgramCall {
 
 /// What one run is given.
 struct Job {
-    ScratchFile input{".csv"};  ///< It moves into the folder of the process that takes it.
+    ScratchFile input{".csv"};  ///< The file moves to the process that takes the job.
     std::uint64_t ticks = 0;
 };
 
 enum class Lifetime : std::uint8_t { one_run, many_runs };
 
-/// The functions may throw Error or Interrupted.
+/// A running program, which is given jobs. Its functions may throw Error or Interrupted.
 class ProgramProcess {
 public:
     /// Starts the program on its first run.
     ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime);
 
-    /// Starts another run. It must be idle.
+    /// Starts another run. The process must be idle.
     void give(Job& job);
 
-    /// Asks it to end, and waits for that. It must be idle.
+    /// Asks the process to end, and waits until it has. It must be idle.
     void stop();
 
     /// Waits until the run is over, or its stdout is too long to hold and so has to be the trace.
@@ -54,8 +54,8 @@ public:
     /// Hands over the stdout so far. If there is none it waits for more, unless the run is over.
     std::string take_stdout();
 
-    /// Says that the output so far has been of use. The time that its reader spends on output that
-    /// is not, such as endless blank lines, counts toward the time-out.
+    /// Says that the output so far has given a row. The time that the reader spends on output
+    /// without rows, such as endless blank lines, counts toward the time-out.
     void note_progress() { in_vain_.reset(); }
 
     /// Ends the run at once, and the process with it.
@@ -63,10 +63,10 @@ public:
 
     [[nodiscard]] bool is_run_over() const { return is_run_over_; }
 
-    /// Whether it waits for another run.
+    /// Whether the process waits for another run.
     [[nodiscard]] bool is_idle() const { return is_run_over_ && greeting_ && !has_ended_; }
 
-    /// Whether it has ended with exit code 0 instead of starting on a further run.
+    /// Whether the process has ended with exit code 0 instead of starting on a further run.
     [[nodiscard]] bool has_declined() const;
 
     /// What has gone wrong in the run, whatever its trace says. Throws Error if the shell could not
@@ -99,17 +99,17 @@ private:
     std::optional<Greeting> greeting_;
     std::uint64_t runs_ = 0;
     bool has_ended_ = false;
-    Ending ending_;  ///< If it has ended by itself.
+    Ending ending_;  ///< How the process ended, if it did so by itself.
 
-    // These are of the present run.
+    // The state of the present run.
     ProgramLog log_;
     std::string stdout_;
     bool has_printed_ = false;
     bool has_dropped_stdout_ = false;
     bool is_run_over_ = false;
     bool has_timed_out_ = false;
-    double waited_ = 0;
-    std::optional<Stopwatch> in_vain_;  ///< Since stdout was taken, if that has been of no use yet.
+    double waited_ = 0;                 ///< Seconds that count toward the time-out.
+    std::optional<Stopwatch> in_vain_;  ///< Runs from `take_stdout` until the next row.
 };
 
 }  // namespace ticktape

@@ -10,7 +10,8 @@
 
 namespace ticktape {
 
-/// Each is `NAME=VALUE`. `model` is the one that the program reimplements, or null. Throws Error.
+/// The variables for the program's environment, each as `NAME=VALUE`. `model` is the one that the
+/// program reimplements, or null. Throws Error.
 std::vector<std::string> program_variables(const Scenario& scenario, const SubjectChoice& choice,
                                            const ModelType* model, const RecordingOutline& outline);
 

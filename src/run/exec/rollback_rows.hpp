@@ -8,8 +8,8 @@
 
 namespace ticktape {
 
-/// Takes per-tick CSV that starts with its header, and adds the column `sync`. Each row becomes
-/// these, for a `depth` of 3:
+/// Takes per-tick CSV that starts with its header, and adds the column `sync`. For a `depth` of 3,
+/// the row of tick 5 becomes four rows:
 ///
 ///     5,...,save     6,...,ahead     7,...,ahead     5,...,load
 ///
