@@ -1,26 +1,29 @@
-// Storage for large tables. With ordinary pages, walking one is mostly misses in the address cache.
+// Storage for large tables.
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <vector>
 
 namespace ticktape {
 
-/// Returns a block that is aligned to a cache line. From 2 MiB on, it is backed by huge pages where
-/// the system has them.
-void* allocate_large(std::size_t bytes);
-void free_large(void* block, std::size_t bytes) noexcept;
-
+/// Aligns each block to a cache line.
 template <class T>
 struct LargeAllocator {
     using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.
+
+    static constexpr std::align_val_t alignment{64};
 
     LargeAllocator() = default;
     template <class U>
     explicit LargeAllocator(const LargeAllocator<U>& /*other*/) {}
 
-    T* allocate(std::size_t count) { return static_cast<T*>(allocate_large(count * sizeof(T))); }
-    void deallocate(T* block, std::size_t count) noexcept { free_large(block, count * sizeof(T)); }
+    T* allocate(std::size_t count) {
+        return static_cast<T*>(::operator new(count * sizeof(T), alignment));
+    }
+    void deallocate(T* block, std::size_t /*count*/) noexcept {
+        ::operator delete(block, alignment);
+    }
 
     bool operator==(const LargeAllocator&) const = default;
 };

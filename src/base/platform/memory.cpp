@@ -3,20 +3,11 @@
 #include <fstream>
 #include <string>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 namespace ticktape {
-
-void advise_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) noexcept {
-#ifdef __linux__
-    madvise(block, bytes, MADV_HUGEPAGE);  // Only advice, so failure does no harm.
-#endif
-}
 
 void release_free_pages() noexcept {
 #ifdef __GLIBC__

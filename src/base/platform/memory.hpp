@@ -1,13 +1,10 @@
 // What the system knows and can do about this process's memory. Most of it only Linux does.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
 namespace ticktape {
-
-void advise_huge_pages(void* block, std::size_t bytes) noexcept;
 
 /// Gives the heap's free pages back to the system. Large blocks would not reuse them.
 void release_free_pages() noexcept;
