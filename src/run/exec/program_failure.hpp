@@ -11,25 +11,29 @@ namespace ticktape {
 /// A failure of an outside program. It is a failed check, and not bad input.
 class ProgramFailure : public std::runtime_error {
 public:
-    /// `kind` is a few words that are the same whenever the program fails in this way.
-    ProgramFailure(std::string kind, const std::string& message)
-        : std::runtime_error(message), kind_(std::move(kind)) {}
+    /// `kind` is a few words that are the same whenever the program fails in this way. `what()` is
+    /// `summary` followed by `log_excerpt`.
+    ProgramFailure(std::string kind, std::string summary, std::string log_excerpt)
+        : std::runtime_error(summary + log_excerpt),
+          kind_(std::move(kind)),
+          summary_(std::move(summary)),
+          log_excerpt_(std::move(log_excerpt)) {}
 
     static constexpr std::string_view time_out =
         "time-out";  ///< The kind of a run that took too long.
 
     [[nodiscard]] const std::string& kind() const { return kind_; }
 
-    /// The message without the end of the program's log.
-    [[nodiscard]] std::string summary() const {
-        const std::string_view message = what();
-        const std::size_t line_end = message.find('\n');
-        return std::string(message.substr(
-            0, line_end == std::string_view::npos ? line_end : message.rfind(" Its ", line_end)));
-    }
+    /// What went wrong, as a sentence.
+    [[nodiscard]] const std::string& summary() const { return summary_; }
+
+    /// The lines of the program's log that go with the failure; empty if it logged nothing.
+    [[nodiscard]] const std::string& log_excerpt() const { return log_excerpt_; }
 
 private:
     std::string kind_;
+    std::string summary_;
+    std::string log_excerpt_;
 };
 
 }  // namespace ticktape

@@ -161,7 +161,8 @@ void ProgramPool::retire(const Server& server) {
     if (const std::optional<ProgramFailure> failure = process.failure()) {
         throw ProgramFailure(failure->kind(),
                              fmt::format("After {}, as it was to end: {}",
-                                         count_of(process.runs(), "run"), failure->what()));
+                                         count_of(process.runs(), "run"), failure->summary()),
+                             failure->log_excerpt());
     }
 }
 

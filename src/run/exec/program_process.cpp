@@ -184,19 +184,19 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
                     "check its path, and that it may be executed." + end_of_log());
     }
     if (const std::optional<std::string>& line = log_.error()) {
-        return ProgramFailure(
-            without_digits(*line),
-            fmt::format("The program logged an error, \"{}\".{}", *line, end_of_log()));
+        return ProgramFailure(without_digits(*line),
+                              fmt::format("The program logged an error, \"{}\".", *line),
+                              end_of_log());
     }
     if (!ending_.trouble.empty()) {
-        return ProgramFailure(ending_.trouble,
-                              fmt::format("The program {}.{}", ending_.trouble, end_of_log()));
+        return ProgramFailure(ending_.trouble, fmt::format("The program {}.", ending_.trouble),
+                              end_of_log());
     }
     if (has_timed_out_) {
         return ProgramFailure(
             std::string(ProgramFailure::time_out),
-            fmt::format("The program timed out after {} s; --timeout allows more.{}", call_.timeout,
-                        end_of_log()));
+            fmt::format("The program timed out after {} s; --timeout allows more.", call_.timeout),
+            end_of_log());
     }
     if (log_.undecided()) {
         throw Error(*log_.undecided());

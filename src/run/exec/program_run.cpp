@@ -67,7 +67,7 @@ ProgramFailure ProgramRun::failure(std::string kind, const std::string& what) {
         take_outcome(*std::exchange(printing_, nullptr));
     }
     return failure_.value_or(
-        ProgramFailure(std::move(kind), fmt::format("The program {}.{}", what, end_of_log_)));
+        ProgramFailure(std::move(kind), fmt::format("The program {}.", what), end_of_log_));
 }
 
 void ProgramRun::take_outcome(const ProgramProcess& process) {
