@@ -11,10 +11,27 @@
 #include <ticktape/error.hpp>
 
 #include "base/decimal.hpp"
-#include "base/platform/real_from_chars.hpp"
 #include "base/text.hpp"
 
+#ifndef __cpp_lib_to_chars
+#include <fast_float/fast_float.h>
+#endif
+
 namespace ticktape {
+namespace {
+
+/// std::from_chars for float and double, which libc++ lacks. Both ways give the nearest value.
+template <class Real>
+std::from_chars_result real_from_chars(const char* first, const char* last, Real& value) {
+#ifdef __cpp_lib_to_chars
+    return std::from_chars(first, last, value);
+#else
+    const auto [stop, error] = fast_float::from_chars(first, last, value);
+    return {stop, error};
+#endif
+}
+
+}  // namespace
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
     std::int64_t value = 0;

@@ -1,13 +1,21 @@
 #include "base/io/input_file.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
 
 #include <fmt/format.h>
+#include <utf8.h>
+
+#include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
 #include "base/io/gzip.hpp"
-#include "base/io/utf16.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 
@@ -15,6 +23,58 @@ namespace ticktape {
 namespace {
 
 constexpr std::size_t block_size = std::size_t{1} << 16;
+
+/// Whether the unit is the first of two that make one character.
+bool starts_pair(char16_t unit) {
+    return unit >= 0xd800 && unit < 0xdc00;
+}
+
+/// Turns UTF-16, which spreadsheets and PowerShell write, into UTF-8.
+class Utf16Source final : public Source {
+public:
+    Utf16Source(std::unique_ptr<Source> utf16, std::endian byte_order)
+        : utf16_(std::move(utf16)), high_byte_(byte_order == std::endian::big ? 0 : 1) {}
+
+    std::size_t read(std::span<char> buffer) override {
+        while (decoded_.empty()) {
+            const std::size_t count = utf16_->read(buffer);
+            if (count == 0 && !raw_.empty()) {
+                throw Error("the UTF-16 text ends inside a character", "save the file again");
+            }
+            if (count == 0) {
+                return 0;
+            }
+            raw_.append(buffer.data(), count);
+            decode_whole_characters();
+        }
+        const std::size_t count = decoded_.copy(buffer.data(), buffer.size());
+        decoded_.erase(0, count);
+        return count;
+    }
+
+private:
+    void decode_whole_characters() {
+        std::u16string units;
+        for (std::size_t at = 0; at + 1 < raw_.size(); at += 2) {
+            units += static_cast<char16_t>(static_cast<std::uint8_t>(raw_[at + high_byte_]) << 8 |
+                                           static_cast<std::uint8_t>(raw_[at + 1 - high_byte_]));
+        }
+        if (!units.empty() && starts_pair(units.back())) {
+            units.pop_back();
+        }
+        raw_.erase(0, 2 * units.size());
+        try {
+            decoded_ = utf8::utf16to8(units);
+        } catch (const utf8::exception&) {
+            throw Error("the UTF-16 text has half of a character", "save the file again");
+        }
+    }
+
+    std::unique_ptr<Source> utf16_;
+    std::size_t high_byte_;
+    std::string raw_;
+    std::string decoded_;
+};
 
 }  // namespace
 
@@ -30,9 +90,9 @@ InputFile::InputFile(Location start, std::unique_ptr<Source> source)
         source_ = gunzip(take_source());
     }
     if (peek(2).starts_with("\xff\xfe")) {
-        source_ = utf16_to_utf8(take_source(), std::endian::little);
+        source_ = std::make_unique<Utf16Source>(take_source(), std::endian::little);
     } else if (peek(2).starts_with("\xfe\xff")) {
-        source_ = utf16_to_utf8(take_source(), std::endian::big);
+        source_ = std::make_unique<Utf16Source>(take_source(), std::endian::big);
     }
     if (peek(3).starts_with("\xef\xbb\xbf")) {
         begin_ += 3;

@@ -8,6 +8,7 @@
 #include <memory>
 #include <type_traits>
 
+#include <langinfo.h>
 #include <sys/file.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -83,5 +84,18 @@ void with_utf8_locale(const std::function<void()>& work) {
 }
 
 }  // namespace ticktape
+
+#ifdef TICKTAPE_STATIC
+// The single executable may run where there is no UTF-8 locale to load. libarchive would then drop
+// every name that is not ASCII. So the linker sends its question for the character set here.
+extern "C" {
+
+const char* __real_nl_langinfo(nl_item item);
+
+const char* __wrap_nl_langinfo(nl_item item) {
+    return item == CODESET ? "UTF-8" : __real_nl_langinfo(item);
+}
+}
+#endif
 
 #endif

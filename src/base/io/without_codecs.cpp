@@ -1,6 +1,7 @@
-// For builds without libpng and giflib.
+// For builds without giflib, libpng and libarchive.
 
 #include "base/image/image.hpp"
+#include "base/io/archive.hpp"
 
 namespace ticktape {
 namespace {
@@ -26,6 +27,11 @@ Image read_gif(InputFile& /*file*/, const Warn& /*warn*/) {
 std::unique_ptr<Animation> start_gif(std::span<const Colour> /*colours*/,
                                      std::uint16_t /*centiseconds_per_frame*/, Sink& /*sink*/) {
     throw no_images();
+}
+
+std::vector<ArchiveMember> read_archive(InputFile& file, const MemberTest& /*is_wanted*/) {
+    throw Error(file.whole(), "this build has no support for zip files and libTAS movies",
+                "build with -DTICKTAPE_CODECS=ON");
 }
 
 }  // namespace ticktape
