@@ -100,6 +100,10 @@ std::unique_ptr<Source> file_source(const std::filesystem::path& path) {
         const std::string reason = last_system_error();
         throw Error({path.string()}, "cannot open: " + reason, "check the path");
     }
+    if (file.get() != stdin) {
+        // Callers read large blocks, which a buffer would split into two calls to the system.
+        static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
+    }
     return std::make_unique<FileSource>(std::move(file));
 }
 
