@@ -2,7 +2,7 @@
 
 #include <ticktape/wireworld/engine.hpp>
 
-#include "base/huge_pages.hpp"
+#include "base/memory.hpp"
 #include "race.hpp"
 #include "stream_loop.hpp"
 #include "wireworld/grid/random_grid.hpp"

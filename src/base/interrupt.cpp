@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "base/platform/signals.hpp"
+#include "base/platform/system.hpp"
 
 namespace ticktape {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -36,6 +37,24 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         }
     }
     return row.back();
+}
+
+constexpr std::string_view replacement_character = "\xef\xbf\xbd";
+
+/// What XML wants in place of a character; empty if it can stand for itself.
+std::string_view escape_of(std::uint32_t character) {
+    switch (character) {
+        case '&': return "&amp;";
+        case '<': return "&lt;";
+        case '>': return "&gt;";
+        case '"': return "&quot;";
+        case '\'': return "&#39;";
+        case '\n':
+        case '\t': return "";
+        case 0xfffe:
+        case 0xffff: return replacement_character;
+        default: return character < ' ' ? replacement_character : "";
+    }
 }
 
 }  // namespace
@@ -178,6 +197,36 @@ std::string suggest(std::string_view name, std::span<const std::string_view> kno
         return std::string(otherwise);
     }
     return known.empty() ? "there are none" : fmt::format("use one of: {}", fmt::join(known, ", "));
+}
+
+std::string escape_markup(std::string_view text) {
+    const std::string valid = utf8::replace_invalid(text);
+    std::string escaped;
+    for (auto next = valid.begin(); next != valid.end();) {
+        const auto first = next;
+        const std::string_view escape = escape_of(utf8::next(next, valid.end()));
+        escaped += escape.empty() ? std::string_view(first, next) : escape;
+    }
+    return escaped;
+}
+
+std::string AlignedText::text() const {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows_) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            widths[i] = std::max(widths[i], row[i].size());
+        }
+    }
+    std::string text;
+    for (const auto& row : rows_) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            line += fmt::format("  {:{}}", row[i], widths[i]);
+        }
+        text.append(line, 0, line.find_last_not_of(' ') + 1) += '\n';
+    }
+    return text;
 }
 
 }  // namespace ticktape

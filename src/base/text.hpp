@@ -1,4 +1,5 @@
-// Small string helpers. All are ASCII-only, so that no locale can change a result.
+// Taking text apart, and preparing it for messages and pages. Letter case and blanks are ASCII's,
+// so that no locale can change a result.
 #pragma once
 
 #include <cstdint>
@@ -110,5 +111,21 @@ auto* find_named(Items& items, std::string_view name) {
     }
     return static_cast<decltype(&*items.begin())>(nullptr);
 }
+
+/// `text` as element content or a quoted attribute of XML, SVG or HTML. What XML cannot hold, such
+/// as a control character or a byte that is not UTF-8, becomes U+FFFD.
+std::string escape_markup(std::string_view text);
+
+/// Text in aligned columns, for people to read.
+class AlignedText {
+public:
+    void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
+
+    /// One indented line for each row.
+    [[nodiscard]] std::string text() const;
+
+private:
+    std::vector<std::vector<std::string>> rows_;
+};
 
 }  // namespace ticktape

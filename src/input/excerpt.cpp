@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/aligned_text.hpp"
 #include "base/text.hpp"
 #include "input/formats/tape_line.hpp"
 

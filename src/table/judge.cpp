@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "base/decimal.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 

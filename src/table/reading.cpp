@@ -7,7 +7,6 @@
 #include <cmath>
 #include <limits>
 
-#include "base/decimal.hpp"
 #include "base/parse.hpp"
 #include "base/platform/compiler.hpp"
 #include "base/text.hpp"

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "base/markup.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

@@ -8,7 +8,6 @@
 #include <ticktape/error.hpp>
 
 #include "base/limits.hpp"
-#include "base/markup.hpp"
 #include "base/text.hpp"
 #include "view/player/player.hpp"
 

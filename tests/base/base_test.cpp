@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <limits>
 
-#include "base/decimal.hpp"
 #include "base/parse.hpp"
 #include "base/random.hpp"
 #include "base/spell.hpp"

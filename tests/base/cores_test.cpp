@@ -1,7 +1,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/environment.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "fuzzers/targets.hpp"
 

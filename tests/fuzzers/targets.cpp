@@ -6,7 +6,7 @@
 #include "input/formats/ltm_frame.hpp"
 #include "input/resampler.hpp"
 #include "run/criteria/checked_run.hpp"
-#include "run/exec/greeting.hpp"
+#include "run/exec/program_process.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/variations.hpp"
 #include "scene/formats/scene_file.hpp"

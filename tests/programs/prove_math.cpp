@@ -13,8 +13,8 @@
 
 #include <fmt/format.h>
 
-#include "base/platform/cores.hpp"
-#include "base/worker_pool.hpp"
+#include "base/platform/resources.hpp"
+#include "base/threads.hpp"
 #include "support/exact_math.hpp"
 
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/markup.hpp"
+#include "base/text.hpp"
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 #include "view/reduced_line.hpp"

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
-#include "base/platform/utf8_locale.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

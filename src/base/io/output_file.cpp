@@ -11,7 +11,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/io/gzip.hpp"
-#include "base/platform/files.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -145,6 +145,10 @@ private:
     FileHandle file_;
 };
 
+std::filesystem::path file_behind_output(const std::filesystem::path& path) {
+    return path == "-" ? "/dev/stdout" : path;
+}
+
 }  // namespace
 
 std::unique_ptr<Sink> open_output(const fs::path& path, Durability durability) {
@@ -183,6 +187,39 @@ bool same_file(const fs::path& a, const fs::path& b) {
     }
     const fs::path target = target_of(a, ignored);
     return !target.empty() && target == target_of(b, ignored);
+}
+
+FileHandle lock_file(const std::filesystem::path& path) {
+    FileHandle file = open_file(path, "ab");
+    if (!file) {
+        throw Error({path.string()}, "cannot write: " + last_system_error(),
+                    "check the path and its permissions");
+    }
+    return is_locked_by_another(file.get()) ? nullptr : std::move(file);
+}
+
+void FilesInUse::add_input(const std::filesystem::path& path) {
+    paths_.push_back(path == "-" ? "/dev/stdin" : path);
+}
+
+void FilesInUse::require_unused(const std::filesystem::path& path) const {
+    for (const std::filesystem::path& used : paths_) {
+        if (same_file(file_behind_output(path), used)) {
+            throw Error({path == "-" ? "stdout" : path.string()}, "this run already uses that file",
+                        "write to another name");
+        }
+    }
+}
+
+void FilesInUse::add_output(const std::filesystem::path& path) {
+    require_unused(path);
+    if (!is_stream(path)) {
+        paths_.push_back(path);
+    }
+}
+
+void FilesInUse::release(const std::filesystem::path& path) {
+    std::erase_if(paths_, [&](const std::filesystem::path& used) { return same_file(path, used); });
 }
 
 }  // namespace ticktape

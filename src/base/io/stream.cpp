@@ -6,7 +6,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/interrupt.hpp"
-#include "base/platform/files.hpp"
+#include "base/platform/system.hpp"
 
 namespace ticktape {
 namespace {

@@ -1,6 +1,8 @@
-// The two ends of a stream of bytes, and files as such ends.
+// The two ends of a stream of bytes, files as such ends, and helpers for filling one.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -64,5 +66,45 @@ std::unique_ptr<Source> file_source(const std::filesystem::path& path);
 
 /// The bytes of `first`, then of `rest`. This puts back what was read to identify a stream.
 std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest);
+
+/// Gathers small pieces of text into large writes.
+class TextWriter {
+public:
+    explicit TextWriter(Sink& sink) : sink_(sink) {}
+
+    void write(std::string_view text) {
+        buffer_ += text;
+        if (buffer_.size() >= std::size_t{1} << 16) {
+            flush();
+        }
+    }
+
+    /// Hands what is left to the sink. The destructor does not, because writing can throw.
+    void flush() {
+        sink_.write(buffer_);
+        buffer_.clear();
+    }
+
+private:
+    Sink& sink_;
+    std::string buffer_;
+};
+
+/// Appends four bytes, the lowest first, whatever the processor's own order of bytes.
+inline void append_little_endian(std::string& bytes, std::uint32_t word) {
+    for (std::uint32_t shift = 0; shift < 32; shift += 8) {
+        bytes += static_cast<char>(word >> shift);
+    }
+}
+
+/// The unsigned number in `bytes`, a span or a string of at most eight with the lowest first.
+template <typename Bytes>
+std::uint64_t read_little_endian(const Bytes& bytes) {
+    std::uint64_t number = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        number |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
+    }
+    return number;
+}
 
 }  // namespace ticktape

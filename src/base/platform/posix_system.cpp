@@ -16,9 +16,7 @@
 #include <xlocale.h>
 #endif
 
-#include "base/platform/files.hpp"
-#include "base/platform/signals.hpp"
-#include "base/platform/utf8_locale.hpp"
+#include "base/platform/system.hpp"
 
 namespace ticktape {
 

@@ -9,9 +9,7 @@
 #include <io.h>
 #include <sys/locking.h>
 
-#include "base/platform/files.hpp"
-#include "base/platform/signals.hpp"
-#include "base/platform/utf8_locale.hpp"
+#include "base/platform/system.hpp"
 
 namespace ticktape {
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "base/environment.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/commands/space_flags.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/aligned_text.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"

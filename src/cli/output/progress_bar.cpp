@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/environment.hpp"
-#include "base/platform/files.hpp"
+#include "base/platform/system.hpp"
 
 namespace ticktape {
 namespace {

@@ -10,7 +10,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/parse.hpp"
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 #include "base/text.hpp"
 #include "cli/output/console.hpp"
 

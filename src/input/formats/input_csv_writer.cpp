@@ -8,7 +8,7 @@
 #include "base/cell_text.hpp"
 #include "base/interrupt.hpp"
 #include "base/io/csv.hpp"
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/recording.hpp"

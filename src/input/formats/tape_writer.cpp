@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/cell_text.hpp"
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/text.hpp"
 #include "input/formats/tape_line.hpp"
 #include "input/recording.hpp"

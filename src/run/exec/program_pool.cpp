@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

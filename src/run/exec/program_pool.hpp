@@ -11,7 +11,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "run/exec/program_run.hpp"
+#include "run/exec/program_process.hpp"
 
 namespace ticktape {
 

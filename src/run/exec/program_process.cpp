@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,10 +12,34 @@
 #include "base/interrupt.hpp"
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
+#include "input/terms.hpp"
 
 namespace ticktape {
 namespace {
+
+constexpr std::int64_t protocol_version = 1;
+
+void require_known_version(InputFile& file) {
+    std::string_view line;
+    while (line.empty() && !file.peek(1).empty()) {
+        line = trim(file.next_line().value_or(""));
+    }
+    const bool is_named = equal_ignoring_case(take_word(line), "ticktape");
+    const std::int64_t version = parse_integer(trim(line)).value_or(0);
+    if (!is_named || version < 1) {
+        throw Error(file.location(), "this names no version of the protocol",
+                    fmt::format("start it with the line 'ticktape {}'", protocol_version));
+    }
+    if (version > protocol_version) {
+        throw Error(file.location(),
+                    fmt::format("the program speaks version {} of the protocol, and this ticktape "
+                                "up to {}",
+                                version, protocol_version),
+                    "use a newer ticktape, or the kit that came with this one");
+    }
+}
 
 constexpr Placeholder input_placeholder{"{input}", "TICKTAPE_INPUT"};
 constexpr Placeholder trace_placeholder{"{trace}", "TICKTAPE_TRACE"};
@@ -35,6 +62,29 @@ std::string without_digits(std::string line) {
 }
 
 }  // namespace
+
+Greeting read_greeting(InputFile file) {
+    if (file.peek(limits::greeting_bytes + 1).size() > limits::greeting_bytes) {
+        throw Error(file.whole(),
+                    fmt::format("this is past the limit of {} bytes", limits::greeting_bytes),
+                    "write only the lines that the protocol has");
+    }
+    require_known_version(file);
+    Greeting greeting;
+    // Other lines are ignored, so that a later kit can offer more.
+    while (std::optional<std::string_view> line = file.next_line()) {
+        const std::string word = to_lower(take_word(*line));
+        if (word == "rollback") {
+            greeting.can_roll_back = true;
+        } else if (word == "rate") {
+            greeting.rate = blame(file.location(), [&] { return read_rate(trim(*line)); });
+        } else if (word == "fail-on") {
+            blame(file.location(),
+                  [&] { greeting.fail_on.emplace_back(std::string(trim(*line))); });
+        }
+    }
+    return greeting;
+}
 
 ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
     : call_(std::move(call)), lifetime_(lifetime), log_(call_.fail_on) {
@@ -214,6 +264,77 @@ std::string ProgramProcess::end_of_log() const {
 
 std::filesystem::path ProgramProcess::file_of_run(std::string_view extension) const {
     return folder_->path() / fmt::format("{}{}", runs_, extension);
+}
+
+ProgramRun::ProgramRun(std::shared_ptr<ProgramProcess> process)
+    : folder_(process->folder()), trace_path_(process->trace_path()) {
+    process->await_run();
+    bytes_ = exists(trace_path_) ? file_source(trace_path_) : text_source(process->take_stdout());
+    take_outcome(*process);
+    if (!process->is_run_over()) {
+        printing_ = std::move(process);
+    }
+}
+
+ProgramRun::~ProgramRun() {
+    bytes_.reset();
+    std::error_code ignored;
+    std::filesystem::remove(trace_path_, ignored);
+}
+
+std::size_t ProgramRun::read(std::span<char> buffer) {
+    // After an error in the log, no row can be trusted.
+    std::size_t count = has_logged_error_ ? 0 : bytes_->read(buffer);
+    while (count == 0 && printing_ && !has_logged_error_) {
+        read_on();
+        count = bytes_->read(buffer);
+    }
+    if (failure_ && (count == 0 || has_logged_error_)) {
+        throw ProgramFailure(*failure_);
+    }
+    return count;
+}
+
+void ProgramRun::read_on() {
+    std::string more = printing_->take_stdout();
+    const bool is_end = more.empty();
+    bytes_ = text_source(std::move(more));
+    if (is_end || printing_->log().error()) {
+        // If this throws Error, the process is kept so that `failure` throws it again. Otherwise
+        // the reader of the trace would blame it on the program's output.
+        take_outcome(*printing_);
+        printing_.reset();
+    }
+    if (is_end && exists(trace_path_)) {
+        failure_ = failure("late trace",
+                           fmt::format("made its trace file only after {} MiB of stdout, which "
+                                       "was taken for the trace; make it first",
+                                       limits::held_stdout_bytes / limits::mebibyte));
+    }
+}
+
+void ProgramRun::note_progress() {
+    if (printing_) {
+        printing_->note_progress();
+    }
+}
+
+ProgramFailure ProgramRun::failure(std::string kind, const std::string& what) {
+    if (printing_) {
+        printing_->kill();
+        take_outcome(*std::exchange(printing_, nullptr));
+    }
+    return failure_.value_or(
+        ProgramFailure(std::move(kind), fmt::format("The program {}.", what), end_of_log_));
+}
+
+void ProgramRun::take_outcome(const ProgramProcess& process) {
+    failure_ = process.failure();
+    own_rate_ = process.greeting() ? process.greeting()->rate : std::nullopt;
+    has_logged_error_ = process.log().error().has_value();
+    warnings_ = process.log().warnings();
+    end_of_log_ = process.end_of_log();
+    end_of_stderr_ = process.log().end_of_stderr();
 }
 
 }  // namespace ticktape

@@ -8,9 +8,8 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "run/exec/program_input.hpp"
 #include "run/exec/program_pool.hpp"
-#include "run/exec/program_variables.hpp"
-#include "run/exec/rollback_rows.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 

@@ -10,7 +10,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "run/exec/program_run.hpp"
+#include "run/exec/program_process.hpp"
 #include "run/loop/subject.hpp"
 #include "table/files/file_table.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/io/input_ref.hpp"
+#include "base/io/input_file.hpp"
 #include "base/sourced_text.hpp"
 
 namespace ticktape {

@@ -8,7 +8,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/files_in_use.hpp"
+#include "base/io/output_file.hpp"
 #include "circuit/circuit.hpp"
 #include "input/adaptors.hpp"
 #include "run/scenario/options.hpp"

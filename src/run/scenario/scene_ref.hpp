@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/io/input_ref.hpp"
+#include "base/io/input_file.hpp"
 #include "scene/formats/scene_file.hpp"
 
 namespace ticktape {

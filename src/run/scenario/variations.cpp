@@ -8,7 +8,6 @@
 
 #include <fmt/format.h>
 
-#include "base/decimal.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"

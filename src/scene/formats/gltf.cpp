@@ -12,7 +12,7 @@
 
 #include <fmt/format.h>
 
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 #include "base/limits.hpp"
 #include "scene/formats/gltf_document.hpp"
 #include "scene/formats/mesh_file.hpp"

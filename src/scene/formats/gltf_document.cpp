@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "scene/formats/mesh_file.hpp"

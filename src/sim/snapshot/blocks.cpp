@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 #include "base/parse.hpp"
 #include "sim/model/state_hash.hpp"
 

@@ -14,7 +14,7 @@
 
 #include <fmt/format.h>
 
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/spell.hpp"
 #include "table/table_format.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "base/platform/memory.hpp"
+#include "base/platform/resources.hpp"
 #include "base/spell.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"

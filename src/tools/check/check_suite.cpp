@@ -7,9 +7,9 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/in_order.hpp"
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "base/threads.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"

@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "base/markup.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "tools/check/check_player.hpp"

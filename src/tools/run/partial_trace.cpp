@@ -4,7 +4,6 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/file_lock.hpp"
 #include "base/io/gzip.hpp"
 #include "base/io/output_file.hpp"
 

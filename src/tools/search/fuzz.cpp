@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "base/in_order.hpp"
 #include "base/stopwatch.hpp"
+#include "base/threads.hpp"
 #include "base/warn_once.hpp"
 
 namespace ticktape {

@@ -4,8 +4,8 @@
 #include <iterator>
 #include <utility>
 
-#include "base/in_order.hpp"
 #include "base/text.hpp"
+#include "base/threads.hpp"
 #include "base/warn_once.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/scenario/scenario_input.hpp"

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/aligned_text.hpp"
 #include "base/io/csv.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/aligned_text.hpp"
 #include "base/text.hpp"
 #include "verify/diff/difference.hpp"
 

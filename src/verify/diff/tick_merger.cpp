@@ -1,6 +1,6 @@
 #include "verify/diff/tick_merger.hpp"
 
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 
 namespace ticktape {
 namespace {

@@ -10,7 +10,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/decimal.hpp"
+#include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "table/reading.hpp"

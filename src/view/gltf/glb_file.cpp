@@ -9,7 +9,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 
 namespace ticktape {
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/io/gzip.hpp"
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 
 namespace ticktape {
 namespace {

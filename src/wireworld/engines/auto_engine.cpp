@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "base/cycle_finder.hpp"
-#include "base/huge_pages.hpp"
-#include "base/platform/memory.hpp"
+#include "base/memory.hpp"
+#include "base/platform/resources.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/chooser.hpp"
 #include "wireworld/engines/engines.hpp"

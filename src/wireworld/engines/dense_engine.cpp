@@ -13,8 +13,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/platform/cores.hpp"
-#include "base/worker_pool.hpp"
+#include "base/platform/resources.hpp"
+#include "base/threads.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
 #include "wireworld/engines/sweep_plan.hpp"

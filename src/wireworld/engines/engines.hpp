@@ -5,7 +5,7 @@
 
 #include <ticktape/wireworld/engine.hpp>
 
-#include "base/budget.hpp"
+#include "base/memory.hpp"
 
 namespace ticktape {
 

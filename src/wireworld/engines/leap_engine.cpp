@@ -19,7 +19,7 @@
 #include <memory>
 #include <utility>
 
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"

@@ -13,7 +13,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "wireworld/formats/pattern.hpp"

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/cell_text.hpp"
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/parse.hpp"
 #include "base/sourced_text.hpp"
 #include "base/text.hpp"

@@ -14,7 +14,7 @@
 
 #include <ticktape/error.hpp>
 
-#include "base/io/text_writer.hpp"
+#include "base/io/stream.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "wireworld/formats/pattern.hpp"

@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "base/huge_pages.hpp"
+#include "base/memory.hpp"
 #include "base/random.hpp"
 #include "wireworld/grid/kernels.hpp"
 

@@ -7,7 +7,7 @@
 
 #include <hwy/cache_control.h>
 
-#include "base/budget.hpp"
+#include "base/memory.hpp"
 
 namespace ticktape {
 

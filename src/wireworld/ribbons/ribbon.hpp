@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/huge_pages.hpp"
+#include "base/memory.hpp"
 #include "wireworld/grid/tile.hpp"
 
 namespace ticktape {

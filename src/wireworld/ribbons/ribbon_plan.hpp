@@ -6,7 +6,7 @@
 #include <deque>
 #include <vector>
 
-#include "base/worker_pool.hpp"
+#include "base/threads.hpp"
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/ribbons/ribbon.hpp"
 

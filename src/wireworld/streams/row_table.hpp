@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/budget.hpp"
+#include "base/memory.hpp"
 
 namespace ticktape::streams {
 

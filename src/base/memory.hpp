@@ -1,14 +1,38 @@
-// A cap on the memory of several tables together.
+// Storage for large tables, and a cap on how much of it they take.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-
-#include "base/huge_pages.hpp"
+#include <new>
+#include <vector>
 
 namespace ticktape {
+
+/// Aligns each block to a cache line.
+template <class T>
+struct LargeAllocator {
+    using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.
+
+    static constexpr std::align_val_t alignment{64};
+
+    LargeAllocator() = default;
+    template <class U>
+    explicit LargeAllocator(const LargeAllocator<U>& /*other*/) {}
+
+    T* allocate(std::size_t count) {
+        return static_cast<T*>(::operator new(count * sizeof(T), alignment));
+    }
+    void deallocate(T* block, std::size_t /*count*/) noexcept {
+        ::operator delete(block, alignment);
+    }
+
+    bool operator==(const LargeAllocator&) const = default;
+};
+
+template <class T>
+using LargeVector = std::vector<T, LargeAllocator<T>>;
 
 /// Thrown by a table that has to grow past its Budget. The table's owner catches it and makes room.
 struct OverBudget {};

@@ -1,15 +1,19 @@
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <string>
 #include <thread>
 
+#include "base/text.hpp"
+
 #ifdef __linux__
 #include <sched.h>
 #endif
 
-#include "base/text.hpp"
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace ticktape {
 namespace {
@@ -71,6 +75,29 @@ std::uint32_t available_cores() {
     static const std::optional<std::uint32_t> quota =
         cgroup_cores("/proc/self/cgroup", "/sys/fs/cgroup");
     return std::min(allowed_processors(), quota.value_or(UINT32_MAX));
+}
+
+void release_free_pages() noexcept {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+void reset_peak_memory() {
+    release_free_pages();
+#ifdef __linux__
+    std::ofstream("/proc/self/clear_refs") << 5;  // The code for "reset the peak".
+#endif
+}
+
+std::optional<std::uint64_t> peak_memory() {
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word;) {
+        if (std::uint64_t kibibytes = 0; word == "VmHWM:" && status >> kibibytes) {
+            return kibibytes << 10;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace ticktape

@@ -1,4 +1,4 @@
-// Threads for work that comes in rounds of a few microseconds.
+// Work on many threads: independent jobs with their results in a fixed order, or rounds of one job.
 #pragma once
 
 #include <atomic>
@@ -11,6 +11,16 @@
 
 namespace ticktape {
 
+/// What a job leaves to be done in order. It returns false to call off the jobs after it.
+using Delivery = std::function<bool()>;
+
+/// Calls `job(0)` up to `job(count - 1)` on `threads` threads. Their deliveries run in that order
+/// and one at a time, each as soon as it can. An exception from a job or a delivery is thrown here
+/// in its turn, and calls off the later jobs.
+void run_in_order(std::uint64_t count, std::uint32_t threads,
+                  const std::function<Delivery(std::uint64_t index)>& job);
+
+/// Threads for work that comes in rounds, which may be as short as a few microseconds.
 class WorkerPool {
 public:
     /// `size` counts the calling thread.
