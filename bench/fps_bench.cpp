@@ -9,7 +9,7 @@
 #include "run/loop/model_subject.hpp"
 #include "run/loop/run.hpp"
 #include "sim/model/settings.hpp"
-#include "table/copy_table.hpp"
+#include "table/table_writer.hpp"
 
 namespace ticktape::bench {
 namespace {
@@ -51,7 +51,7 @@ void fps_trace_against_fprintf(benchmark::State& state) {
     plan.clip = &clip;
     const auto ours = [&] {
         ModelSubject subject(scenario, plan, {&model, 1}, {ignore_warning});
-        Run run(subject, plan, {});
+        Run run(subject, plan);
         const std::unique_ptr<Sink> sink = open_output("/dev/null");
         write_table(run, csv_format, *sink);
         sink->finish();

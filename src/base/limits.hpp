@@ -68,6 +68,7 @@ inline constexpr std::size_t log_preamble_bytes = 4 * mebibyte;
 inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within each other.
 inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
+inline constexpr std::size_t charted_bytes = 32 * mebibyte;  ///< Of the frames behind charts.
 
 // What the player page and the glTF export can show.
 inline constexpr std::size_t page_bytes = 9'900'000;

@@ -35,6 +35,11 @@ struct Moment {
     [[nodiscard]] std::optional<double> position() const;
 };
 
+struct MomentSpan {
+    Moment first;
+    Moment last;
+};
+
 struct RowKey {
     Moment moment;
     std::string entity{};      ///< Empty for what belongs to the whole tick.

@@ -58,7 +58,7 @@ void ReportPage::add_section(std::string_view heading, std::string_view text, st
         ++sections_left_out_;
         return;
     }
-    if (player && players_.size() < most_report_players) {
+    if (player && has_room_for_player()) {
         players_.push_back({player_offset, std::move(player)});
     }
     section += body_.size() + section.size() + svg.size() <= most_bytes ? svg : "";
@@ -67,6 +67,10 @@ void ReportPage::add_section(std::string_view heading, std::string_view text, st
 
 bool ReportPage::has_room_for_picture() const {
     return body_.size() < most_bytes / 2;
+}
+
+bool ReportPage::has_room_for_player() const {
+    return players_.size() < most_report_players;
 }
 
 std::string ReportPage::html(std::string_view verdict, bool is_good) const {

@@ -11,8 +11,8 @@ namespace ticktape {
 /// Makes a `player_element` of at most so many bytes.
 using MakePlayer = std::function<std::string(std::size_t most_bytes)>;
 
-/// It reads without scripts, and stays under 2 MB: once pictures would not fit they are left out,
-/// and later whole sections. The first few players share the room that is left.
+/// A report reads without scripts, and stays under 2 MB: once pictures would not fit they are left
+/// out, and later whole sections. The first few players share the room that is left.
 class ReportPage {
 public:
     /// `svg` is markup, and may be empty. The rest is text. `player` may be null.
@@ -21,6 +21,9 @@ public:
 
     /// Whether another picture is worth making.
     [[nodiscard]] bool has_room_for_picture() const;
+
+    /// Whether another section would get its player.
+    [[nodiscard]] bool has_room_for_player() const;
 
     /// Throws what the players do.
     [[nodiscard]] std::string html(std::string_view verdict, bool is_good) const;

@@ -14,7 +14,8 @@
 #include "sim/snapshot/state_codec.hpp"
 #include "support/crowd.hpp"
 #include "support/text_input.hpp"
-#include "view/diff_picture.hpp"
+#include "verify/diff/diff.hpp"
+#include "view/trace_charts.hpp"
 #include "wireworld/formats/pattern.hpp"
 
 namespace ticktape::testing {
@@ -127,25 +128,39 @@ void compare_traces(std::string_view bytes, TableOptions table) {
     const DiffOptions options{.table = std::move(table),
                               .overlap = first.size() % 5 == 0,
                               .tolerance = {.ulps = first.size() % 3}};
-    const Difference difference = diff_traces(text_file(first), text_file(second), options);
+    // Only a trace that can be read again has its equal ticks skipped.
+    TraceSource source(text_file(first));
+    if (first.size() % 7 < 3) {
+        source.keep();
+    }
+    const Difference difference = diff_traces(source, text_file(second), options);
     describe(difference);
     summarise(difference);
     if (first.size() % 2 == 0) {
-        DiffPicture picture(difference);
-        diff_traces(text_file(first), text_file(second), options, {}, &picture);
-        static_cast<void>(picture.svg(nullptr));
+        const std::array traces = {PlayedTrace{"a", PlayedFile{text_file(first)}},
+                                   PlayedTrace{"b", PlayedFile{text_file(second)}}};
+        const FrameOptions frames{.most_bytes = 1 << 14, .marks = marks_of(difference)};
+        chart_difference(read_frames(traces, options, frames), difference, nullptr);
+    }
+}
+
+TableOptions options_for(std::string_view bytes) {
+    return {.by_row = bytes.size() % 3 == 0, .has_header = bytes.size() % 4 != 0};
+}
+
+void read_to_end(RowReader& reader) {
+    while (reader.next_row()) {
     }
 }
 
 /// The reader alone, whatever format the bytes look like.
-template <const TableFormat& format>
-void parse_rows(std::string_view bytes) {
-    const TableOptions options{.by_row = bytes.size() % 3 == 0,
-                               .has_header = bytes.size() % 4 != 0};
-    const std::unique_ptr<RowReader> reader = format.start_reader(text_file(bytes), options);
-    while (reader->next_row()) {
-        reader->key_of(std::string(reader->line()));
-    }
+template <const LogFormat& format>
+void parse_log(std::string_view bytes) {
+    read_to_end(*format.start_reader(text_file(bytes), options_for(bytes)));
+}
+
+void parse_any_layout(std::string_view bytes) {
+    read_to_end(*rows_of_file(text_file(bytes), options_for(bytes)));
 }
 
 constexpr auto all_targets = std::to_array<FuzzTarget>({
@@ -173,9 +188,9 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     // This also covers gzip, UTF-16 and CSV.
     {"traces", [](std::string_view bytes) { compare_traces(bytes, {}); }},
     {"logs", [](std::string_view bytes) { compare_traces(bytes, {.key = {"frame"}}); }},
-    {"jsonl", parse_rows<json_lines_format>},
-    {"pairs", parse_rows<key_value_format>},
-    {"loose", parse_rows<loose_table_format>},
+    {"jsonl", parse_log<json_lines_format>},
+    {"pairs", parse_log<key_value_format>},
+    {"loose", parse_any_layout},
 });
 
 }  // namespace

@@ -83,39 +83,47 @@ TEST_CASE("An entity that only one trace has is an event like any other") {
                has("First difference at tick 5") && !has("stays small"));
 }
 
-TEST_CASE("Passing over equal lines, and reading on threads, change no report") {
-    for (const LogForm form : log_forms) {
-        for (const std::int32_t bodies : {3, 900}) {
-            const std::int32_t ticks = 120'000 / bodies;
-            const BodyLog first{.form = form, .ticks = ticks, .bodies = bodies};
-            BodyLog second = first;
-            second.change = [=](std::int32_t tick, LoggedBody& body) {
-                const std::int32_t since = tick - ticks / 2;
-                body.y += since >= 0 && since < ticks / 8 && body.id > 0 ? body.id : 0;
-                body.is_there = tick != ticks - 5 || body.id != bodies - 1;
-            };
-            // A key's tolerance rules out both.
-            const Difference slow =
-                diff_logs(first, second, {.column_tolerances = {{"tick", {.absolute = 0.1}, {}}}});
-            const Difference fast = diff_logs(first, second, {.may_use_thread = true});
-            CAPTURE(form, bodies);
-            CHECK(describe(fast) == describe(slow));
-            CHECK(slow.partings.front().key.moment.tick == ticks / 2);
-            CHECK(slow.only_in[0].rows == 1);
-            CHECK(fast.shared_rows.has_value() == (form == LogForm::csv || form == LogForm::pairs));
-            CHECK(fast.shared_rows.value_or(*slow.shared_rows) == slow.shared_rows);
-        }
+TEST_CASE("A column `entity` names entities, also where no tick has two") {
+    const std::string one = "tick,entity,x\n0,7,1\n1,7,2\n";
+    const auto diff = [&](std::string_view other, const DiffOptions& options = {}) {
+        return diff_traces(text_file(one), text_file(other), options);
+    };
+    const Difference renamed = diff("tick,entity,x\n0,7,1\n1,9,2\n");
+    CHECK(renamed.partings.at(0).key.entity == "7");
+    CHECK(renamed.partings.at(0).only_in == 0);
+
+    // A trace without that column is taken to be of the other's only entity.
+    CHECK(diff("tick,x\n0,1\n1,2\n").only_in[0].columns == std::vector<std::string>{"entity"});
+    CHECK(diff("tick,x\n0,1\n1,2\n", {.ignored = {"entity"}}).equal());
+    CHECK(diff("tick,x\n0,1\n1,3\n", {.ignored = {"entity"}}).first_cells.at(0).column == "x");
+    CHECK_FALSE(diff("tick=0 x=1\ntick=1 x=2\n").equal());
+}
+
+TEST_CASE("An entity that comes late is seen under any title") {
+    const Workspace here;
+    here.write("g.replay.toml", "tape = '2 end'\n");
+    for (const char* title : {"", "2026-03-01 session log\n", "1\n\n# 2\n", "entity log\n"}) {
+        CAPTURE(title);
+        here.write("t", fmt::format("{}tick,entity,x\n0,a,0\n1,a,0\n1,b,100\n2,a,0\n", title));
+        const std::string check = "ticktape check g.replay.toml --exec ";
+        CHECK_THAT(here.failure("rm -f g.trace.csv;" + check + "'cat t' --always 'x < 5'"),
+                   has("100"));
+        here.run(check + "'cat t' --update");
+        CHECK(here.read("g.trace.csv") == "tick,entity,x\n0,a,0\n1,a,0\n1,b,100\n2,a,0\n");
+        CHECK_THAT(here.failure(check + "'sed s/b,100/b,7/ t'"), has("tick 1, entity b"));
     }
 }
 
-TEST_CASE("A column `entity` is like any other where no tick has two") {
-    const auto diff = [](const DiffOptions& options) {
-        return diff_traces(text_file("tick,entity,x\n0,7,1\n1,7,2\n"),
-                           text_file("tick,entity,x\n0,7,1\n1,9,2\n"), options);
-    };
-    CHECK(diff({}).first_cells.at(0).column == "entity");
-    CHECK(diff({.ignored = {"entity"}}).equal());
-    CHECK(diff({.table = {.entity = "entity"}}).partings.at(0).only_in == 0);
+TEST_CASE("A golden that leaves out its program's only entity still holds, and sees a second") {
+    const Workspace here;
+    here.write("g.replay.toml", "tape = '1 end'\ntrace.columns = ['x']\n");
+    here.write("g.trace.csv", "tick,x\n0,1\n1,2\n");
+    here.write("t", "tick,entity,x,y\n0,a,1,0\n1,a,2,0\n");
+    here.run("ticktape check g.replay.toml --exec 'cat t'");
+    CHECK_THAT(here.failure("ticktape check g.replay.toml --exec 'sed s/a,2/a,3/ t'"),
+               has("tick 1"));
+    CHECK_THAT(here.failure("ticktape check g.replay.toml --exec 'cat t; echo 1,b,2,0'"),
+               has("tick 1"));
 }
 
 TEST_CASE("Ids are matched in any spelling, and the row of the whole tick is compared") {

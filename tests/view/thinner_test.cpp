@@ -6,16 +6,14 @@
 #include "base/random.hpp"
 #include "support/catch.hpp"
 #include "support/text_input.hpp"
-#include "table/files/file_table.hpp"
 #include "view/frames/frame_reader.hpp"
 
 namespace ticktape::testing {
 namespace {
 
 Frames frames_within(std::string_view trace, const FrameOptions& options) {
-    FileTable table(text_file(trace));
-    const PlayedTable played{&table, "a", 0, [](double tick) { return tick; }};
-    return read_frames({&played, 1}, options);
+    const PlayedTrace played{"a", PlayedFile{text_file(trace)}};
+    return read_frames({&played, 1}, {}, options);
 }
 
 bool has_tick(const Frames& frames, double tick) {

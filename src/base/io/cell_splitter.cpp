@@ -27,7 +27,8 @@ std::uint64_t mark_word(const char* text, char wanted) {
     return (is_zero >> 7) * gather >> 56;
 }
 
-/// The same for up to 64 bytes from `start` on. Cells are too short for a library's search to pay.
+/// Bit i says whether byte `start + i` is `wanted`, for up to 64 bytes. Cells are too short for a
+/// library's search to pay.
 std::uint64_t mark_block(std::string_view text, std::size_t start, char wanted) {
     const std::size_t size = std::min(text.size() - start, block_of_marks);
     std::uint64_t marks = 0;

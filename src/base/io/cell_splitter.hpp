@@ -14,23 +14,23 @@ inline constexpr char blanks = ' ';
 inline constexpr std::string_view opening_brackets = "([<{";
 inline constexpr std::string_view closing_brackets = ")]>}";
 
-/// For a line without quotes. The cells are trimmed, and refer to `line`.
+/// Splits a line without quotes. The cells are trimmed, and refer to `line`.
 void split_plain(std::string_view line, char separator, std::vector<std::string_view>& cells);
 
-/// How many that would give, unless the separator is `blanks`.
+/// How many cells `split_plain` would give, unless the separator is `blanks`.
 std::size_t count_cells(std::string_view line, char separator);
 
-/// For any line. The cells refer to `unquoted`. False if a quote is left open.
+/// Splits any line. The cells refer to `unquoted`. False if a quote is left open.
 bool split_quoted(std::string_view line, char separator, std::vector<std::string_view>& cells,
                   std::string& unquoted);
 
-/// Puts a vector such as `(1, 2, 3)` together again, if one of those has cut it up.
+/// Puts a vector such as `(1, 2, 3)` together again, if splitting has cut it up.
 void join_brackets(std::vector<std::string_view>& cells);
 
-/// Whether it only rules off a header, as `|---|---|` does.
+/// Whether the line only rules off a header, as `|---|---|` does.
 bool is_ruled_line(std::string_view line);
 
-/// All of that, for a look at one line.
+/// The unquoted cells of one line, with its vectors whole. It is too slow for every row.
 std::vector<std::string> cells_of_line(std::string_view line, char separator);
 
 }  // namespace ticktape

@@ -18,28 +18,9 @@
 namespace ticktape {
 namespace {
 
-constexpr std::size_t most_preamble_lines = 1000;
-constexpr std::size_t most_lines_in_row = 100;
-
 bool is_formula(std::string_view text) {
     return !text.empty() &&
            std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
-}
-
-/// The separator under which `line` is a header, if there is one.
-std::optional<char> header_separator(std::string_view line, const HeaderTest& is_known) {
-    std::optional<char> best;
-    std::size_t most_cells = 0;
-    std::vector<std::string_view> cells;
-    std::string unquoted;
-    for (const char separator : {',', ';', '\t', '|'}) {
-        if (split_quoted(line, separator, cells, unquoted) && cells.size() > most_cells &&
-            !cells.front().starts_with('#') && std::any_of(cells.begin(), cells.end(), is_known)) {
-            best = separator;
-            most_cells = cells.size();
-        }
-    }
-    return best;
 }
 
 bool all_empty(std::span<const std::string_view> cells) {
@@ -48,41 +29,29 @@ bool all_empty(std::span<const std::string_view> cells) {
 
 }  // namespace
 
-CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example)
-    : CsvReader(
-          std::move(file), is_known,
-          Error("no header names " + quote(example), "start it with a line of column names")) {}
-
-CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, const Error& no_header)
-    : file_(std::move(file)) {
-    while (header_.empty()) {
-        const std::optional<std::string_view> line = file_.next_line();
-        if (!line && preamble_.empty()) {
-            throw Error(file_.whole(), "the file is empty", "check the program that wrote it");
-        }
-        if (!line || preamble_.size() == most_preamble_lines) {
-            refuse_commented_header(is_known);
-            throw no_header.at(file_.whole());
-        }
-        const std::string first_line(*line);
-        std::optional<char> separator = header_separator(first_line, is_known);
-        if (!separator) {
-            separator = header_separator(with_rest_of_quote(first_line), is_known);
-        }
-        if (separator) {
-            separator_ = *separator;
-            split_row(first_line);
-            header_.assign(cells_.begin(), cells_.end());
-        } else {
-            preamble_.emplace_back(first_line.substr(0, 1000));
-        }
-    }
-    refuse_data_above_header();
-    settle_header();
+CsvReader::CsvReader(InputFile file, CsvLayout layout) : file_(std::move(file)) {
+    start(std::move(layout));
 }
 
-CsvReader::CsvReader(InputFile file, char separator, std::vector<std::string> header)
-    : file_(std::move(file)), separator_(separator), header_(std::move(header)) {
+CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example)
+    : file_(std::move(file)) {
+    std::optional<CsvLayout> layout = find_csv_layout(file_, is_known);
+    if (!layout || layout->is_loose) {
+        throw missing_header(
+            file_, is_known,
+            {"no header names " + quote(example), "start it with a line of column names"});
+    }
+    start(std::move(*layout));
+}
+
+void CsvReader::start(CsvLayout layout) {
+    for (std::size_t line = 0; line < layout.lines_above_rows; ++line) {
+        file_.next_line();
+    }
+    separator_ = layout.separator;
+    preamble_ = std::move(layout.preamble);
+    header_ = std::move(layout.header);
+    refuse_data_above_header();
     settle_header();
 }
 
@@ -106,19 +75,6 @@ void CsvReader::settle_header() {
     cells_.clear();
 }
 
-/// `line`, and if it leaves a quote open, the unread lines that it takes to close that.
-std::string CsvReader::with_rest_of_quote(std::string_view line) {
-    std::string row(line);
-    const auto is_open = [&row] { return std::ranges::count(row, '"') % 2 != 0; };
-    if (is_open()) {
-        const std::vector<std::string_view> ahead = file_.peek_lines();
-        for (std::size_t i = 0; i < std::min(ahead.size(), most_lines_in_row) && is_open(); ++i) {
-            row.append("\n").append(ahead[i]);
-        }
-    }
-    return row;
-}
-
 /// A title is passed over, but another table's rows would go unread in silence.
 void CsvReader::refuse_data_above_header() {
     const auto is_number = [](std::string_view cell) {
@@ -133,20 +89,6 @@ void CsvReader::refuse_data_above_header() {
                         "keep each table in a file of its own, or put # before this line");
         }
     }
-}
-
-void CsvReader::refuse_commented_header(const HeaderTest& is_known) const {
-    for (std::size_t i = 0; i < preamble_.size(); ++i) {
-        const std::string_view line = trim(preamble_[i]);
-        if (line.starts_with('#') && is_header(line.substr(1), is_known)) {
-            throw Error({file_.whole().source, i + 1}, "the only header is a comment",
-                        "remove its '#'; for NumPy's savetxt, pass comments=''");
-        }
-    }
-}
-
-bool CsvReader::is_header(std::string_view line, const HeaderTest& is_known) {
-    return header_separator(line, is_known).has_value();
 }
 
 bool CsvReader::next_row() {

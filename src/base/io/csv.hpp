@@ -6,29 +6,19 @@
 #include <string_view>
 #include <utility>
 
-#include "base/io/input_file.hpp"
+#include "base/io/csv_layout.hpp"
 
 namespace ticktape {
 
-/// Tells whether a cell is a name that the header of the wanted kind of file would have.
-using HeaderTest = std::function<bool(std::string_view cell)>;
-
-/// Streams the rows of a table. It works out the separator (comma, semicolon, tab or bar) from the
-/// header, trims and unquotes cells, and passes over titles, `#` comments and blank rows.
+/// Streams the rows of a table. It trims and unquotes cells, and skips `#` comments and blank rows.
 class CsvReader {
 public:
-    /// Reads up to the header: the first line with a cell that passes `is_known`. Throws
-    /// `no_header` if there is none.
-    CsvReader(InputFile file, const HeaderTest& is_known, const Error& no_header);
+    /// `layout` is what was found in the unread `file`. Throws Error.
+    CsvReader(InputFile file, CsvLayout layout);
 
-    /// The same, with an Error that gives `example` as such a cell.
+    /// For a file that has to be CSV with a name that passes `is_known`. If it has no such header,
+    /// this throws an Error that gives `example` as one.
     CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example);
-
-    /// For a table whose layout is known. `file` is at its first row.
-    CsvReader(InputFile file, char separator, std::vector<std::string> header);
-
-    /// Whether `line` would be taken for the header.
-    static bool is_header(std::string_view line, const HeaderTest& is_known);
 
     /// Moves to the next row; false at the end. Throws Error if the row is ragged.
     bool next_row();
@@ -59,14 +49,13 @@ public:
     [[nodiscard]] char separator() const { return separator_; }
     [[nodiscard]] const InputFile& file() const { return file_; }
 
-    /// Whole lines may be taken from it between rows.
+    /// Whole lines may be taken from the file between rows.
     [[nodiscard]] InputFile& file() { return file_; }
 
 private:
-    void refuse_commented_header(const HeaderTest& is_known) const;
+    void start(CsvLayout layout);
     void refuse_data_above_header();
     void settle_header();
-    std::string with_rest_of_quote(std::string_view line);
     bool is_comment(std::string_view line);
     void split_row(std::string_view line);
     void check_width();
@@ -86,10 +75,10 @@ private:
 /// `text` as one cell of a comma-separated file, in quotes if it needs them.
 std::string csv_cell(std::string_view text);
 
-/// The same for a file that is made for a spreadsheet. An apostrophe keeps it from being a formula.
+/// `text` as a cell for a spreadsheet. An apostrophe keeps it from being taken for a formula.
 std::string spreadsheet_cell(std::string_view text);
 
-/// Takes that apostrophe off again.
+/// The cell without the apostrophe that `spreadsheet_cell` adds.
 std::string_view from_spreadsheet_cell(std::string_view cell);
 
 }  // namespace ticktape

@@ -105,11 +105,23 @@ InputFile::InputFile(Location start, std::unique_ptr<Source> source)
 }
 
 std::optional<std::string_view> InputFile::next_line() {
-    std::size_t length = unread().find(line_end_);
-    while (length == std::string_view::npos) {
+    std::size_t end = 0;
+    const std::optional<std::string_view> line = peek_line(end);
+    if (line) {
+        const char last = unread()[end - 1];
+        line_is_unfinished_ = last != line_end_ && last != '\r';
+        skip(end, 1);
+    }
+    return line;
+}
+
+std::optional<std::string_view> InputFile::peek_line(std::size_t& offset) {
+    std::size_t end = unread().find(line_end_, offset);
+    while (end == std::string_view::npos) {
         const std::size_t searched = unread().size();
-        if (searched > limits::line_bytes) {
-            throw Error(ahead(),
+        if (searched - offset > limits::line_bytes) {
+            const auto above = std::ranges::count(unread().substr(0, offset), line_end_);
+            throw Error({location_.source, ahead().line + static_cast<std::uint64_t>(above)},
                         fmt::format("the line is longer than {} MiB",
                                     limits::line_bytes / limits::mebibyte),
                         "check that this is the right file");
@@ -117,15 +129,13 @@ std::optional<std::string_view> InputFile::next_line() {
         if (!fill()) {
             break;
         }
-        length = unread().find(line_end_, searched);
+        end = unread().find(line_end_, searched);
     }
-    if (unread().empty()) {
+    if (offset == unread().size()) {
         return std::nullopt;
     }
-    std::string_view line = unread().substr(0, length);
-    line_is_unfinished_ = length == std::string_view::npos && !line.ends_with('\r');
-    begin_ = std::min(end_, begin_ + line.size() + 1);
-    ++location_.line;
+    std::string_view line = unread().substr(0, end).substr(offset);
+    offset = std::min(unread().size(), offset + line.size() + 1);
     while (line.ends_with('\r')) {
         line.remove_suffix(1);
     }
@@ -167,22 +177,6 @@ void InputFile::skip(std::size_t count) {
 void InputFile::skip(std::size_t count, std::uint64_t lines) {
     begin_ += count;
     location_.line += lines;
-}
-
-void InputFile::put_back(std::span<const std::string_view> pieces) {
-    std::size_t size = unread().size();
-    for (const std::string_view piece : pieces) {
-        size += piece.size();
-    }
-    std::vector<char> buffer(size + block_size);
-    auto end = buffer.begin();
-    for (const std::string_view piece : pieces) {
-        end = std::ranges::copy(piece, end).out;
-    }
-    std::ranges::copy(unread(), end);
-    buffer_ = std::move(buffer);
-    begin_ = 0;
-    end_ = size;
 }
 
 std::optional<std::filesystem::path> InputFile::regular_path() const {

@@ -28,6 +28,9 @@ public:
     /// The next line, without its line end.
     std::optional<std::string_view> next_line();
 
+    /// The line that starts `offset` bytes ahead. It stays unread, and `offset` moves past it.
+    std::optional<std::string_view> peek_line(std::size_t& offset);
+
     /// At least the next `count` bytes, or all that are left. They stay unread.
     std::string_view peek(std::size_t count);
 
@@ -42,9 +45,6 @@ public:
 
     /// Skips `count` bytes that `peek` has shown, which the caller knows to be `lines` whole lines.
     void skip(std::size_t count, std::uint64_t lines);
-
-    /// Makes bytes unread again that were skipped without a count of lines.
-    void put_back(std::span<const std::string_view> pieces);
 
     /// The file, and the line that `next_line` returned last.
     [[nodiscard]] const Location& location() const { return location_; }

@@ -17,13 +17,9 @@ ExitCode do_plot(const Invocation& invocation) {
     if (moves || kind == PictureKind::charts) {
         invocation.refuse({"--scale", "--crop", "--fps"},
                           "that is for a grid, drawn as .png or .gif");
-        const TracePlotOptions options{invocation.value("--key"), invocation.list("--columns"),
-                                       invocation.list("--path")};
-        if (moves) {
-            plot_motion(request, options, space_of(invocation), invocation.models(), print_warning);
-        } else {
-            plot_charts(request, options, invocation.models(), print_warning);
-        }
+        plot_traces(request,
+                    {invocation.value("--key"), invocation.list("--columns"), space_of(invocation)},
+                    invocation.models(), print_warning);
         return ExitCode::success;
     }
 

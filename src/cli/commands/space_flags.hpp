@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/parsing/invocation.hpp"
-#include "playback/played_tables.hpp"
+#include "playback/playback.hpp"
 
 namespace ticktape {
 

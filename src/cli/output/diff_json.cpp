@@ -117,7 +117,7 @@ Json json_of_each(const std::vector<Item>& items,
 Json json_of_difference(const Difference& difference) {
     Json json;
     json["equal"] = difference.equal();
-    json["rows"] = json_or_null(difference.shared_rows);
+    json["rows"] = difference.shared_rows;
     json["differing_rows"] = difference.differing_rows;
     json["tolerated_cells"] = difference.tolerated_cells;
     if (!difference.partings.empty()) {

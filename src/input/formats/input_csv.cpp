@@ -267,7 +267,7 @@ private:
 
 const RecordingFormat input_csv_format = {
     .extension = ".csv",
-    .recognises = [](std::string_view line) { return CsvReader::is_header(line, is_input_column); },
+    .recognises = [](std::string_view line) { return is_csv_header(line, is_input_column); },
     .open = [](InputFile file, const RecordingOptions& options) -> std::unique_ptr<Recording> {
         return std::make_unique<InputCsv>(std::move(file), options);
     },

@@ -5,15 +5,13 @@
 
 #include <ticktape/error.hpp>
 
-#include "table/copy_table.hpp"
-
 namespace ticktape {
 
 CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                        std::span<const Expectation> expectations, std::span<const ModelType> models,
                        const Warn& warn, VerifierOptions wanted)
     : subject_(start_subject(scenario, plan, models, {warn})),
-      run_(*subject_, plan, scenario.file),
+      run_(*subject_, plan),
       verifier_(expectations, scenario.definitions, *subject_, wanted) {
     if (scenario.resume.snapshot &&
         (!expectations.empty() || (wanted.measures && !scenario.definitions.measures.empty()))) {
@@ -22,10 +20,6 @@ CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                     "check the run from its start");
     }
     run_.watch(verifier_);
-}
-
-InputFile CheckedRun::as_file(std::string name) {
-    return {Location{std::move(name)}, csv_source(run_)};
 }
 
 std::vector<Violation> CheckedRun::finish(Extent extent) {

@@ -28,9 +28,6 @@ public:
 
     [[nodiscard]] Subject& subject() const { return *subject_; }
 
-    /// The table as a CSV file of that name, which is made as it is read. The run must outlive it.
-    [[nodiscard]] InputFile as_file(std::string name);
-
     /// Runs on, and returns what the run broke.
     std::vector<Violation> finish(Extent extent);
 

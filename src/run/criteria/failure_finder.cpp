@@ -9,7 +9,7 @@
 #include "base/warn_once.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
-#include "table/copy_table.hpp"
+#include "table/table_writer.hpp"
 #include "verify/diff/diff.hpp"
 
 namespace ticktape {
@@ -202,9 +202,9 @@ CheckedRun FailureFinder::start_rival(const Clip& clip, const Warn& warn) const 
 
 std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival) const {
     const bool of_program = sets_program_against_model();
-    InputFile first = subject.as_file(of_program ? "program" : "this");
-    InputFile second = rival.as_file(of_program ? "model" : "against");
-    Difference difference = diff_traces(std::move(first), std::move(second), comparison_);
+    Difference difference =
+        diff_traces({subject.table(), of_program ? "program" : "this"},
+                    {rival.table(), of_program ? "model" : "against"}, comparison_);
     if (const std::vector<std::string>& missing = difference.only_in[1].columns; !missing.empty()) {
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
                     "name the columns to compare with --columns, or leave some out with --ignore");

@@ -43,23 +43,14 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
                                          "write `rate = {1}` in the replay",
                                          *outline.rate, own));
     }
-    start_reading(scenario, plan);
+    start_reading();
     make_columns();
 }
 
-void ProgramSubject::start_reading(const Scenario& scenario, const RunPlan& plan) {
+void ProgramSubject::start_reading() {
     try {
-        TableOptions options = plan.table;
+        TableOptions options = plan_.table;
         options.keeps_vectors = true;
-        // A run may have just one entity, which an expectation can name all the same.
-        const auto names_entity = [](const Expectation& wanted) {
-            return !wanted.entities.empty();
-        };
-        if (options.entity.empty() && options.key.size() == 1 &&
-            std::ranges::any_of(scenario.criteria.expectations, names_entity)) {
-            options.entity = entity_name;
-            options.requires_entity = false;
-        }
         rows_.emplace(InputFile({"its output"}, borrow(*run_)), options);
     } catch (const Error& error) {
         throw bad_output(error);

@@ -42,7 +42,7 @@ public:
 
 private:
     RecordingOutline write_input();
-    void start_reading(const Scenario& scenario, const RunPlan& plan);
+    void start_reading();
     void make_columns();
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,

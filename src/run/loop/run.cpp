@@ -4,14 +4,11 @@
 #include <cassert>
 #include <utility>
 
-#include "base/spell.hpp"
-
 namespace ticktape {
 
-Run::Run(Subject& subject, const RunPlan& plan, Location name)
+Run::Run(Subject& subject, const RunPlan& plan)
     : subject_(subject),
       rows_(plan.rows),
-      name_(std::move(name)),
       tick_(subject.tick()),
       next_row_tick_(rows_.first_from(subject.shows_start() ? tick_ : tick_ + 1)) {
     std::vector<Column> all = subject.trace_columns(plan.columns);
@@ -44,12 +41,11 @@ bool Run::next_row() {
         next_row_ = 0;
     }
     --rows_left_;
-    const std::string_view entity = subject_.show_row(next_row_++);
-    entity_ = has_all_rows_ ? entity : std::string_view();
+    subject_.show_row(next_row_++);
     return true;
 }
 
-/// Goes to the next that gets rows.
+/// Goes to the next tick that gets rows.
 bool Run::next_tick() {
     while (tick_ < next_row_tick_ && advance(next_row_tick_)) {
     }
@@ -104,16 +100,6 @@ void Run::end() {
         watcher->finish(tick_);
     }
     subject_.finish();
-}
-
-Reading Run::reading(std::size_t column) {
-    const Column& source = columns_[column];
-    if (source.read_verbatim) {
-        return read_cell_text(source.read_verbatim());
-    }
-    spellings_.resize(columns_.size());
-    spellings_[column] = spelled(source.read());
-    return read_cell_text(spellings_[column]);
 }
 
 bool Run::expects_pause() const {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "run/loop/subject.hpp"
@@ -17,21 +16,14 @@ namespace ticktape {
 /// functions throw what the subject's do.
 class Run final : public Table {
 public:
-    /// `subject` must outlive the run. `name` stands for it in messages.
-    Run(Subject& subject, const RunPlan& plan, Location name);
+    /// `subject` must outlive the run.
+    Run(Subject& subject, const RunPlan& plan);
 
     /// Shows `watcher` this tick and, from now on, those that it asks for. It must outlive the run.
     void watch(Watcher& watcher);
 
     [[nodiscard]] const ColumnSet& columns() const override { return columns_; }
     bool next_row() override;
-    [[nodiscard]] Reading reading(std::size_t column) override;
-    [[nodiscard]] Location location() const override { return name_; }
-    [[nodiscard]] std::size_t key_column() const override { return 0; }
-    [[nodiscard]] bool has_entities() const override {
-        return has_all_rows_ && subject_.has_entities();
-    }
-    [[nodiscard]] std::string_view entity() const override { return entity_; }
     [[nodiscard]] bool expects_pause() const override;
 
     /// In place of `next_row`, once nobody reads rows: goes on for the watchers' sake alone, so
@@ -39,6 +31,7 @@ public:
     bool pass_on();
 
     [[nodiscard]] std::uint64_t tick() const { return tick_; }
+    [[nodiscard]] bool has_entities() const { return has_all_rows_ && subject_.has_entities(); }
 
 private:
     bool next_tick();
@@ -47,18 +40,15 @@ private:
 
     Subject& subject_;
     RowChoice rows_;
-    Location name_;
     std::uint64_t tick_;
     std::uint64_t next_row_tick_;
     std::optional<std::uint64_t> last_row_tick_;
     bool has_ended_ = false;
     bool has_all_rows_ = false;  ///< Whether a tick has all the rows that the subject has for it.
     std::size_t rows_left_ = 0;  ///< In this tick.
-    std::size_t next_row_ = 0;   ///< Likewise.
-    std::string_view entity_;
+    std::size_t next_row_ = 0;   ///< An index among the rows of this tick.
     ColumnSet columns_;
     std::vector<Watcher*> watchers_;
-    std::vector<std::string> spellings_;  ///< For each column, what its last `reading` refers to.
 };
 
 }  // namespace ticktape

@@ -1,5 +1,6 @@
 #include "run/scenario/choices.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include <fmt/format.h>
@@ -89,6 +90,13 @@ DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelTyp
         flags.table.by_row = false;
         flags.table.has_header = true;
         flags.table.requires_entity = false;
+        // A stored golden of chosen columns has no `entity` if its run had only one.
+        if (const std::optional<SourcedText>& list = scenario.plan.columns.list;
+            list && std::ranges::none_of(split(list->text, ','), [](std::string_view pattern) {
+                return selects(pattern, entity_name);
+            })) {
+            flags.optional.emplace_back(entity_name);
+        }
     }
     flags.keys_suffice = scenario.circuit.until.has_value();  // The last tick is then a result.
     if (reimplements_model(scenario, models)) {

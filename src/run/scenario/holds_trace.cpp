@@ -3,30 +3,26 @@
 #include <algorithm>
 #include <array>
 
-#include "base/io/csv.hpp"
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
 #include "input/formats/input_csv.hpp"
 #include "input/recording.hpp"
 #include "run/scenario/replay_file.hpp"
-#include "table/table_format.hpp"
+#include "table/formats/layout.hpp"
 
 namespace ticktape {
 namespace {
 
-bool is_csv_of_state(InputFile& file, const TableOptions& options, MixedCsv mixed) {
-    const auto is_key = [&](std::string_view name) { return options.is_key(name); };
+bool is_header_of_state(std::span<const std::string> header, const TableOptions& options,
+                        MixedCsv mixed) {
     const auto is_input = [&](std::string_view name) {
-        return !is_key(name) && is_input_column(name);
+        return !options.is_key(name) && is_input_column(name);
     };
     const auto is_state = [](std::string_view name) {
         return !name.empty() && !is_input_column(name);
     };
-    const std::vector<std::string_view> lines = file.peek_lines();
-    const auto header = std::ranges::find_if(
-        lines, [&](std::string_view line) { return CsvReader::is_header(line, is_key); });
-    return header != lines.end() && CsvReader::is_header(*header, is_state) &&
-           (mixed == MixedCsv::trace || !CsvReader::is_header(*header, is_input));
+    return std::ranges::any_of(header, is_state) &&
+           (mixed == MixedCsv::trace || std::ranges::none_of(header, is_input));
 }
 
 /// A log's first pair may have the name of a replay's key.
@@ -34,7 +30,7 @@ bool starts_with_row_of_pairs(InputFile& file, const TableOptions& options) {
     const std::vector<std::string_view> lines = file.peek_lines();
     const auto first = std::ranges::find_if(
         lines, [](std::string_view line) { return !line.empty() && !line.starts_with('#'); });
-    return first != lines.end() && key_value_format.recognises(std::span(first, 1), options);
+    return first != lines.end() && key_value_format.has_row(std::span(first, 1), options);
 }
 
 }  // namespace
@@ -44,19 +40,16 @@ bool holds_trace(InputFile& file, const TableOptions& options, MixedCsv mixed) {
     if (is_replay(file) && (extension == ".toml" || !starts_with_row_of_pairs(file, options))) {
         return false;
     }
-    const TableFormat* const format = find_table_format(file, options);
-    if (format == &csv_format) {
-        return is_csv_of_state(file, options, mixed);
+    const Layout layout = find_layout(file, options);
+    if (layout.table && !layout.table->is_loose) {
+        return is_header_of_state(layout.table->header, options, mixed);
     }
     const RecordingFormat* const recording = find_recording_format(file);
-    if (format == &loose_table_format) {
+    if (layout.table) {
         // A tape's comment can look like a header.
         return recording == nullptr || recording == &input_csv_format;
     }
-    if (format != nullptr) {
-        return true;
-    }
-    if (recording == nullptr && &table_format_of(file, options) == &json_lines_format) {
+    if (layout.log != nullptr && (!layout.is_guess || recording == nullptr)) {
         return true;
     }
     // The name only decides which reader gets to say what is wrong with the file.

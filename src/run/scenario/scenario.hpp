@@ -14,8 +14,7 @@
 #include "run/scenario/options.hpp"
 #include "run/scenario/run_plan.hpp"
 #include "run/scenario/scene_ref.hpp"
-#include "verify/diff/rotations.hpp"
-#include "verify/diff/tolerance.hpp"
+#include "verify/diff/options.hpp"
 #include "verify/expect/expectation.hpp"
 
 namespace ticktape {

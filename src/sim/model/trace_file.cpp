@@ -11,7 +11,7 @@
 #include "base/io/output_file.hpp"
 #include "sim/model/leaf_columns.hpp"
 #include "table/column_set.hpp"
-#include "table/table_format.hpp"
+#include "table/table_writer.hpp"
 
 namespace ticktape {
 

@@ -68,8 +68,8 @@ void FileColumns::add_from(const std::vector<std::string>& header) {
     if (first == 0 && !entities_.back() && options_.key.size() == 1) {
         const FileColumn* const usual = find_named(columns_, entity_name);
         if (usual != nullptr && usual->role == ColumnRole::value) {
-            entities_.back() = static_cast<std::uint32_t>(usual - columns_.data());
-            columns_[*entities_.back()].role = ColumnRole::entity;
+            take_as_entity(static_cast<std::uint32_t>(usual - columns_.data()),
+                           entities_.size() - 1);
         }
     }
 }
@@ -91,10 +91,15 @@ void FileColumns::give_role(std::uint32_t index) {
     }
     for (std::size_t i = 0; i < entities_.size() && column.role == ColumnRole::value; ++i) {
         if (!entities_[i] && options_.is_called(column.name, entity_names_[i])) {
-            entities_[i] = index;
-            column.role = ColumnRole::entity;
+            take_as_entity(index, i);
         }
     }
+}
+
+void FileColumns::take_as_entity(std::uint32_t index, std::size_t part) {
+    entities_[part] = index;
+    columns_[index].role = ColumnRole::entity;
+    has_entities_ = true;
 }
 
 }  // namespace ticktape

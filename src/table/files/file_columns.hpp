@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/formats/growing_header.hpp"
+#include "table/formats/row_reader.hpp"
 #include "table/table_options.hpp"
 
 namespace ticktape {
@@ -16,24 +16,23 @@ namespace ticktape {
 enum class ColumnRole : std::uint8_t {
     value,
     key,
-    entity,  ///< It names entities, if the table turns out to have those.
+    entity,
 };
 
 struct FileColumn {
     std::string name;
     ColumnRole role = ColumnRole::value;
-    ColumnKind kind =
-        ColumnKind::number;  ///< As far as the name tells: a digest, or else a number.
+    ColumnKind kind = ColumnKind::number;  ///< A digest if its name says so.
     std::optional<std::uint32_t> whole{};  ///< The column of the vectors that it has a part of.
     bool has_vectors = false;              ///< Whether a cell of it has been split into parts.
-    bool has_other_cells = false;          ///< Whether one has not.
+    bool has_other_cells = false;          ///< Whether a cell of it has stayed whole.
 };
 
 /// The Error for a row that has two cells for one column.
 Error named_twice(const FileColumn& column, const Location& where);
 
-/// Those that the file names, and one for each part of the vectors in their cells. A column keeps
-/// its index for good. The functions that add columns throw Error past the limit.
+/// The columns that the file names, and one for each part of the vectors in their cells. A column
+/// keeps its index for good. The functions that add columns throw Error past the limit.
 class FileColumns {
 public:
     /// `options` must outlive it.
@@ -46,7 +45,11 @@ public:
 
     [[nodiscard]] std::optional<std::uint32_t> key() const { return key_; }
 
-    /// One for each name that the options give, or else for `entity`. Empty where there is none.
+    /// A trace has entities if, and as soon as, a column names them. Nothing else decides that.
+    [[nodiscard]] bool has_entities() const { return has_entities_; }
+
+    /// A column for each name that the options give, or else for `entity`; empty where it is
+    /// absent.
     [[nodiscard]] std::span<const std::optional<std::uint32_t>> entities() const {
         return entities_;
     }
@@ -78,6 +81,7 @@ private:
     void add_from(const std::vector<std::string>& header);
     std::uint32_t add(std::string_view name);
     void give_role(std::uint32_t index);
+    void take_as_entity(std::uint32_t index, std::size_t part);
 
     const TableOptions& options_;
     GrowingHeader names_;
@@ -86,6 +90,7 @@ private:
     std::optional<std::uint32_t> key_;
     std::vector<std::string> entity_names_;
     std::vector<std::optional<std::uint32_t>> entities_;
+    bool has_entities_ = false;
 };
 
 }  // namespace ticktape

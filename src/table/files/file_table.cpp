@@ -4,39 +4,29 @@
 #include <limits>
 #include <utility>
 
-#include "base/text.hpp"
-
 namespace ticktape {
 namespace {
 
-/// A fixed header says all that there is to know, unless the word `entity` is in or near it.
-bool needs_survey(InputFile& file, const TableOptions& options) {
-    const bool names_entities = options.key.size() > 1 || !options.entity.empty();
-    if (names_entities || options.repeats != Repeats::refused ||
-        table_format_of(file, options).names_cells) {
-        return true;
+/// A fixed header says all that there is to know, unless a tick may have several rows.
+bool needs_survey(const Layout& layout, const TableOptions& options) {
+    if (!layout.table) {
+        return layout.log != nullptr;
     }
-    std::string_view start = file.peek(1);
-    for (bool is_past_header = false; !start.empty() && !is_past_header;) {
-        const std::string line = to_lower(take_until(start, '\n'));
-        if (line.find(entity_name) != std::string::npos) {
-            return true;
-        }
-        is_past_header = !line.empty() && is_digit(line.front());
-    }
-    return false;
+    FileColumns columns(options);
+    columns.follow(layout.table->header);
+    return columns.has_entities() || options.repeats != Repeats::refused;
 }
 
 }  // namespace
 
 FileTable::FileTable(TraceSource source, const TableOptions& options, Survey survey)
     : source_(std::move(source)) {
-    const bool surveys = survey == Survey::always || needs_survey(source_.unread(), options);
+    const bool surveys = survey == Survey::always || needs_survey(source_.layout(options), options);
     if (surveys) {
         take_survey(options);
         make_columns();
     }
-    reader_.emplace(source_.open(), options, sorting_);
+    reader_.emplace(source_, options);
     tick_ = {};
     has_tick_ = reader_->read(tick_);
     if (!surveys) {
@@ -77,25 +67,18 @@ Location FileTable::location() const {
 }
 
 std::string_view FileTable::entity() const {
-    return has_entities() ? tick_.entity(row_).name : std::string_view();
+    return tick_.entity(row_).name;
 }
 
 void FileTable::take_survey(const TableOptions& options) {
     source_.keep();
-    try {
-        read_through(options);
-    } catch (const OutOfOrder&) {
-        sorting_ = Sorting::full;
-        read_through(options);
-    }
+    read_in_any_order({&source_, 1}, [&] {
+        reader_.emplace(source_, options);
+        while (reader_->read(tick_)) {
+            note_cells();
+        }
+    });
     doubt_ = reader_->doubt();
-}
-
-void FileTable::read_through(const TableOptions& options) {
-    reader_.emplace(source_.open(), options, sorting_);
-    while (reader_->read(tick_)) {
-        note_cells();
-    }
 }
 
 void FileTable::note_cells() {
@@ -123,7 +106,7 @@ void FileTable::make_columns() {
     keeps_vectors_ = reader_->options().keeps_vectors;
     const bool is_in_order = reader_->options().repeats == Repeats::in_order;
     seen_.resize(found.size());
-    has_entities_ = reader_->has_entities();
+    has_entities_ = found.has_entities();
     key_column_ = *found.key();
     std::vector<Column> columns;
     for (const FileColumn& own : found.all()) {
@@ -141,7 +124,7 @@ void FileTable::make_columns() {
                  own.kind == ColumnKind::digest ? own.kind : seen_[index].kind.value_or(own.kind),
              .read_verbatim = [this, index] { return cell(index); },
              .is_per_entity = seen_[index].is_per_entity && (has_entities_ || is_in_order),
-             .names_entity = has_entities_ && own.role == ColumnRole::entity});
+             .names_entity = own.role == ColumnRole::entity});
         wholes_.emplace_back(own.whole);
     }
     columns_ = ColumnSet(std::move(columns));

@@ -10,13 +10,13 @@
 #include <ticktape/error.hpp>
 
 #include "table/files/tick_reader.hpp"
-#include "table/files/trace_source.hpp"
+#include "table/reading.hpp"
 #include "table/table.hpp"
 
 namespace ticktape {
 
-/// Whether a file is read through first, to learn all its columns, its order and whether it has
-/// entities. A pipe is copied for that.
+/// Whether a file is read through first, to learn all its columns and its order. A pipe is copied
+/// for that.
 enum class Survey : std::uint8_t { if_needed, always };
 
 /// A column is taken for text if its first cell is a word. One that has vectors is hidden, unless
@@ -29,16 +29,22 @@ public:
 
     [[nodiscard]] const ColumnSet& columns() const override { return columns_; }
 
-    /// Throws Error if the row is unsound, or its key is empty, repeated or out of order.
+    /// Throws Error if the row is malformed, or its key is empty, repeated or out of order.
     bool next_row() override;
 
-    [[nodiscard]] Reading reading(std::size_t column) override {
-        return read_cell_text(cell(column));
-    }
-    [[nodiscard]] Location location() const override;
-    [[nodiscard]] std::size_t key_column() const override { return key_column_; }
-    [[nodiscard]] bool has_entities() const override { return has_entities_; }
-    [[nodiscard]] std::string_view entity() const override;
+    /// A cell of the present row, with the digits that it is written with.
+    [[nodiscard]] Reading reading(std::size_t column) const { return read_cell_text(cell(column)); }
+
+    /// The line of the present row, for messages.
+    [[nodiscard]] Location location() const;
+
+    /// The column of the tick or time.
+    [[nodiscard]] std::size_t key_column() const { return key_column_; }
+
+    [[nodiscard]] bool has_entities() const { return has_entities_; }
+
+    /// The entity of the present row; empty if the row is of the whole tick.
+    [[nodiscard]] std::string_view entity() const;
 
     /// The column whose vectors `column` has a part of.
     [[nodiscard]] std::optional<std::size_t> whole_of(std::size_t column) const {
@@ -46,7 +52,7 @@ public:
     }
 
     /// Whether a row leaves out the cells that it has nothing for.
-    [[nodiscard]] bool omits_cells() const { return reader_->format().names_cells; }
+    [[nodiscard]] bool omits_cells() const { return reader_->names_cells(); }
 
     /// As `TickReader::doubt`, for the whole file if it was surveyed.
     [[nodiscard]] const std::string& doubt() const { return doubt_; }
@@ -61,19 +67,16 @@ public:
 private:
     /// What a column's cells have shown.
     struct SeenCells {
-        std::optional<ColumnKind> kind;  ///< Of the first.
-        bool is_per_entity =
-            false;  ///< Whether one was in another row than that of its whole tick.
+        std::optional<ColumnKind> kind;  ///< Of the first cell.
+        bool is_per_entity = false;      ///< Whether an entity's row has had a cell.
     };
 
     void take_survey(const TableOptions& options);
-    void read_through(const TableOptions& options);
     void note_cells();
     void make_columns();
     [[nodiscard]] std::string_view cell(std::size_t column) const;
 
     TraceSource source_;
-    Sorting sorting_ = Sorting::none;
     std::optional<TickReader> reader_;
     TickRows tick_;
     std::size_t row_ = 0;

@@ -1,61 +1,50 @@
-// A file in any format, tick by tick.
+// A trace of any kind, tick by tick.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
-#include "table/files/row_arranger.hpp"
 #include "table/files/tick_scanner.hpp"
+#include "table/files/trace_source.hpp"
 
 namespace ticktape {
 
-/// Thrown for a tick that comes after a later one has been handed out.
-class OutOfOrder : public Error {
-    using Error::Error;
-};
-
-/// How far a reader goes to put ticks in order.
-enum class Sorting : std::uint8_t {
-    none,  ///< Only as far as a rollback needs, with `Repeats::last`.
-    full,  ///< It holds the whole file if it can.
-};
+class RowArranger;
 
 /// Ticks come in rising order, each once, with their rows arranged. Columns may be added with any
 /// tick. All of the functions may throw Error. Two readers on two threads share no cache line.
 class alignas(128) TickReader {
 public:
-    TickReader(InputFile file, TableOptions options, Sorting sorting = Sorting::none);
+    TickReader(TraceSource source, TableOptions options);
     TickReader(const TickReader&) = delete;
     TickReader& operator=(const TickReader&) = delete;
+    ~TickReader();
 
     /// Puts the next tick in `tick`, and reuses the memory of what was there. False at the end.
+    /// Throws OutOfOrder, unless the source is known to need sorting.
     bool read(TickRows& tick);
 
     /// Whether `read` has no more to give.
     [[nodiscard]] bool is_at_end() const { return held_.empty() && scanner_.upcoming() == nullptr; }
 
     [[nodiscard]] const FileColumns& columns() const { return scanner_.columns(); }
-    [[nodiscard]] const TableFormat& format() const { return scanner_.format(); }
+    [[nodiscard]] bool names_cells() const { return scanner_.names_cells(); }
     [[nodiscard]] const TableOptions& options() const { return options_; }
     [[nodiscard]] RowReader& row_reader() const { return scanner_.reader(); }
-    [[nodiscard]] InputFile& file() const { return scanner_.reader().file(); }
+    [[nodiscard]] const Location& name() const { return source_.name(); }
 
-    /// Whether that has been declared, or a tick so far has had rows of two. Until then, a column
-    /// `entity` is like any other.
-    [[nodiscard]] bool has_entities() const {
-        return has_shared_tick_ || scanner_.is_told_of_entities();
-    }
-
-    /// About what was passed over so far and might have been meant as a row; empty if nothing was.
+    /// A message about a skipped line that might have been meant as a row; empty if there is none.
     [[nodiscard]] std::string doubt() const;
 
     /// The next tick, if the last row that was taken from the file is its first. Otherwise null.
     [[nodiscard]] const Moment* upcoming() const;
 
-    /// Says that this row's line is dealt with, and so are lines up to those of `last` that have
-    /// been taken from the file directly.
+    /// Says that the caller has taken the ticks from `upcoming` to `last` directly from the file.
     void resume_after(const Moment& last);
 
 private:
@@ -63,16 +52,27 @@ private:
     void hold(TickRows& run);
     void require_rising(const Moment& moment, std::uint64_t line) const;
 
+    TraceSource source_;
     TableOptions options_;
     TickScanner scanner_;
-    RowArranger arranger_;
-    std::optional<Moment> last_;  ///< That has been arranged.
-    bool has_shared_tick_ = false;
+    std::unique_ptr<RowArranger> arranger_;
+    std::optional<Moment> last_;  ///< The last tick that was handed out.
 
     std::size_t room_to_sort_;  ///< Bytes.
     std::map<Moment, TickRows> held_;
     std::size_t held_bytes_ = 0;
     bool has_gone_back_ = false;  ///< Whether a tick has come again after another.
 };
+
+/// What is known of a trace once it has been read to its end.
+struct TraceOutline {
+    std::optional<MomentSpan> span;  ///< Nothing if it has no rows.
+    std::uint64_t last_line = 0;     ///< Where its last tick starts.
+    std::vector<std::string> columns;
+    std::string doubt;  ///< As `TickReader::doubt`.
+};
+
+/// Reads the trace through, which also teaches `source` whether it needs sorting. Throws Error.
+TraceOutline outline_of(TraceSource source, const TableOptions& options);
 
 }  // namespace ticktape

@@ -9,15 +9,15 @@
 #include <string_view>
 #include <vector>
 
+#include "table/formats/row_reader.hpp"
 #include "table/row_key.hpp"
-#include "table/table_format.hpp"
 
 namespace ticktape {
 
 /// What a row is of, in the order of rows: the whole tick, ids that are integers, and then others.
 struct EntityId {
     std::string_view name;               ///< Empty for the whole tick.
-    std::optional<std::int64_t> number;  ///< If the name is that.
+    std::optional<std::int64_t> number;  ///< If the name is an integer.
 
     static EntityId of(std::string_view name);
 
@@ -33,7 +33,7 @@ struct EntityId {
     bool operator==(const EntityId& other) const { return name == other.name; }
 };
 
-/// It is filled with records, as the file has them. `RowArranger` then makes rows of those.
+/// A tick is filled with records, as the file has them. `RowArranger` then makes rows of those.
 class TickRows {
 public:
     struct Cell {
@@ -62,15 +62,15 @@ public:
 
     void swap(TickRows& other) noexcept;
 
-    /// Clears it. `key` is the cell that `moment` was read from.
+    /// Starts a new tick. `key` is the cell that `moment` was read from.
     void start(Moment moment, std::string_view key);
 
-    /// It is in the record that is ended next.
+    /// Adds a cell to the record that is ended next.
     void add_cell(std::uint32_t column, std::string_view text) {
         cells_.push_back({column, add_text(text), static_cast<std::uint32_t>(text.size())});
     }
 
-    /// The same for cells that all lie in `text`, which takes one copy.
+    /// Adds cells that all lie in `text`, with one copy for all of them.
     void add_cells_within(std::string_view text, std::span<const FileCell> cells);
 
     void end_record(const EntityId& entity, std::uint64_t line);
@@ -123,7 +123,7 @@ private:
         return std::span(cells_).subspan(record.first_cell, record.end_cell - record.first_cell);
     }
 
-    /// Returns where it starts.
+    /// Returns where the added text starts.
     std::uint32_t add_text(std::string_view text) {
         text_.insert(text_.end(), text.begin(), text.end());
         return static_cast<std::uint32_t>(text_.size() - text.size());
@@ -133,7 +133,7 @@ private:
     void visit_cells(std::size_t row, Visit visit) const;
 
     Moment moment_;
-    std::size_t key_size_ = 0;  ///< Its cell is the start of the text.
+    std::size_t key_size_ = 0;  ///< The key's cell is the start of the text.
     std::vector<char> text_;
     std::vector<char> names_;
     std::vector<Cell> cells_;  ///< None is empty.

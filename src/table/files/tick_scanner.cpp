@@ -9,6 +9,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "table/reading.hpp"
 
 namespace ticktape {
 namespace {
@@ -32,16 +33,14 @@ void append_id(std::string& name, std::string_view cell, bool is_key) {
 
 }  // namespace
 
-TickScanner::TickScanner(InputFile file, const TableOptions& options)
+TickScanner::TickScanner(std::unique_ptr<RowReader> reader, const TableOptions& options)
     : options_(options),
-      format_(table_format_of(file, options)),
-      reader_(format_.start_reader(std::move(file), options)),
+      reader_(std::move(reader)),
+      names_cells_(reader_->names_cells()),
       columns_(options),
-      has_decimal_commas_(reader_->separator().value_or(',') != ',') {
+      has_decimal_commas_(reader_->csv() != nullptr && reader_->csv()->separator() != ',') {
     columns_.follow(reader_->header());
-    const bool may_have_column = format_.names_cells || columns_.entities().back();
-    is_told_of_entities_ = may_have_column && (options.key.size() > 1 || !options.entity.empty());
-    if (!format_.names_cells) {
+    if (!names_cells_) {
         require_named_columns();
     }
     read_upcoming();
@@ -49,7 +48,7 @@ TickScanner::TickScanner(InputFile file, const TableOptions& options)
 
 bool TickScanner::read(TickRows& run) {
     if (!upcoming_.has_records()) {
-        if (format_.names_cells) {
+        if (names_cells_) {
             require_named_columns();
         }
         return false;
@@ -71,7 +70,6 @@ bool TickScanner::read(TickRows& run) {
 }
 
 void TickScanner::resume() {
-    reader_->drop_line();
     upcoming_.clear();
     read_upcoming();
 }
@@ -97,8 +95,8 @@ void TickScanner::read_upcoming() {
 }
 
 void TickScanner::require_named_columns() const {
-    const InputFile& file = reader_->file();
-    const Location where = format_.names_cells ? file.whole() : file.location();
+    const Location where =
+        names_cells_ ? Location{reader_->location().source} : reader_->location();
     const auto refuse = [&](std::string_view name, std::string_view flag) {
         throw Error(where, "there is no column " + quote(name),
                     fmt::format("name one with {}{}", flag,
@@ -120,7 +118,8 @@ void TickScanner::require_named_columns() const {
     }
 }
 
-/// Empty for a row that is within another. It also takes in the row's new columns.
+/// The row's key, which is empty for a row within another. This also takes in the row's new
+/// columns.
 std::string_view TickScanner::key_in(const FileRow& row) {
     columns_.follow(reader_->header());
     if (!row.id.empty()) {
@@ -136,8 +135,7 @@ std::string_view TickScanner::key_in(const FileRow& row) {
                        : cell.text;
         }
     }
-    throw Error(reader_->file().location(),
-                "the row has no " + quote(columns_[*columns_.key()].name),
+    throw Error(reader_->location(), "the row has no " + quote(columns_[*columns_.key()].name),
                 "fill it in, or remove the row");
 }
 
@@ -148,7 +146,7 @@ Moment TickScanner::moment_of(std::string_view key) const {
     }
     std::optional<Moment> shifted = moment.minus(*options_.shift);
     if (!shifted) {
-        throw Error(reader_->file().location(), quote(key) + " is no number, and cannot be shifted",
+        throw Error(reader_->location(), quote(key) + " is no number, and cannot be shifted",
                     "leave out --shift");
     }
     return std::move(*shifted);
@@ -157,13 +155,12 @@ Moment TickScanner::moment_of(std::string_view key) const {
 void TickScanner::add_record(const FileRow& row, TickRows& run) {
     const EntityId entity = entity_of(row);
     if (!row.id.empty()) {
-        is_told_of_entities_ = true;
         run.add_cell(columns_.id_column(), entity.name);
     }
     if (!add_plain_cells(row, run)) {
         add_cells(row, run);
     }
-    const Location& where = reader_->file().location();
+    const Location& where = reader_->location();
     run.end_record(entity, where.line);
     if (run.bytes() > limits::held_row_bytes) {
         throw Error(where,
@@ -209,7 +206,7 @@ void TickScanner::add_cells(const FileRow& row, TickRows& run) {
         run.add_cell(column, text);
     }
     if (keys > 1) {
-        throw named_twice(columns_[key], reader_->file().location());
+        throw named_twice(columns_[key], reader_->location());
     }
 }
 
@@ -220,7 +217,7 @@ bool TickScanner::add_odd_cell(std::uint32_t column, std::string_view text, Tick
     };
     const bool is_vector = columns_[column].role == ColumnRole::value &&
                            split_vector(text, parts_) &&
-                           (format_.names_cells || std::ranges::none_of(parts_, is_taken));
+                           (names_cells_ || std::ranges::none_of(parts_, is_taken));
     if (!is_vector) {
         const std::string_view plain = in_plain_form(text, has_decimal_commas_, cell_scratch_);
         if (plain.data() == text.data()) {
@@ -235,14 +232,13 @@ bool TickScanner::add_odd_cell(std::uint32_t column, std::string_view text, Tick
         run.add_cell(column, text);
     }
     for (const auto& [name, number] : parts_) {
-        run.add_cell(
-            blame(reader_->file().location(), [&] { return columns_.part_of(column, name); }),
-            number);
+        run.add_cell(blame(reader_->location(), [&] { return columns_.part_of(column, name); }),
+                     number);
     }
     return true;
 }
 
-/// The cells that name it, and the id of a JSON entity, with slashes between.
+/// The cells that name the entity, and the id of a JSON entity, with slashes between.
 EntityId TickScanner::entity_of(const FileRow& row) {
     const std::span<const std::optional<std::uint32_t>> named = columns_.entities();
     if (!row.id.empty()) {
@@ -251,7 +247,7 @@ EntityId TickScanner::entity_of(const FileRow& row) {
         append_id(entity_, row.id, false);
         return EntityId::of(entity_);
     }
-    if (named.size() == 1 && !named.front()) {
+    if (!columns_.has_entities()) {
         return {};
     }
     line_entity_.clear();

@@ -1,4 +1,4 @@
-// A file in any format, as runs of records that have one key.
+// The rows of any reader, gathered into runs of records that have one key.
 #pragma once
 
 #include <cstdint>
@@ -11,25 +11,22 @@
 #include "table/files/cell_forms.hpp"
 #include "table/files/file_columns.hpp"
 #include "table/files/tick_rows.hpp"
-#include "table/table_format.hpp"
 
 namespace ticktape {
 
-/// It has always read the first record of the next run. All of the functions may throw Error.
+/// The scanner has always read the first record of the next run. All of the functions may throw
+/// Error.
 class TickScanner {
 public:
     /// `options` must outlive the scanner.
-    TickScanner(InputFile file, const TableOptions& options);
+    TickScanner(std::unique_ptr<RowReader> reader, const TableOptions& options);
 
     /// The next run, which is not arranged. False at the end.
     bool read(TickRows& run);
 
     [[nodiscard]] const FileColumns& columns() const { return columns_; }
-    [[nodiscard]] const TableFormat& format() const { return format_; }
+    [[nodiscard]] bool names_cells() const { return names_cells_; }
     [[nodiscard]] RowReader& reader() const { return *reader_; }
-
-    /// Whether the format or the options have said that there are entities.
-    [[nodiscard]] bool is_told_of_entities() const { return is_told_of_entities_; }
 
     /// The key of the next run; null at the end.
     [[nodiscard]] const Moment* upcoming() const {
@@ -53,16 +50,15 @@ private:
     [[nodiscard]] EntityId entity_of(const FileRow& row);
 
     const TableOptions& options_;
-    const TableFormat& format_;
     std::unique_ptr<RowReader> reader_;
+    bool names_cells_;
     FileColumns columns_;
     bool has_decimal_commas_;
-    bool is_told_of_entities_ = false;
     bool has_had_plain_row_ = false;
     TickRows upcoming_;
     std::uint64_t rows_ = 0;
-    std::string line_entity_;  ///< That of the last row with a key.
-    std::string entity_;       ///< That of the last row.
+    std::string line_entity_;  ///< The entity of the last row with a key.
+    std::string entity_;       ///< The entity of the last row.
     std::string key_scratch_;
     std::string cell_scratch_;
     std::vector<VectorPart> parts_;

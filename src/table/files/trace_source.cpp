@@ -1,31 +1,64 @@
 #include "table/files/trace_source.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <filesystem>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "base/io/output_file.hpp"
+#include "base/io/scratch_file.hpp"
 #include "base/limits.hpp"
 
 namespace ticktape {
 
-TraceSource::TraceSource(InputFile file)
-    : name_(file.whole()), path_(file.regular_path()), unread_(std::move(file)) {}
+struct TraceSource::Trace {
+    Location name;
+    Table* table = nullptr;
+    std::optional<std::filesystem::path> path;  ///< Of a regular file, or of a pipe's copy.
+    std::optional<ScratchFile> copy;
+    std::optional<InputFile> unread;
+    bool needs_sorting = false;
+};
+
+TraceSource::TraceSource(InputFile file) : trace_(std::make_shared<Trace>()) {
+    trace_->name = file.whole();
+    trace_->path = file.regular_path();
+    trace_->unread = std::move(file);
+}
+
+TraceSource::TraceSource(Table& table, std::string name) : trace_(std::make_shared<Trace>()) {
+    trace_->name = {std::move(name)};
+    trace_->table = &table;
+}
+
+const Location& TraceSource::name() const {
+    return trace_->name;
+}
+
+bool TraceSource::can_reopen() const {
+    return trace_->path.has_value();
+}
+
+bool TraceSource::needs_sorting() const {
+    return trace_->needs_sorting;
+}
 
 void TraceSource::keep() {
-    if (can_reopen()) {
+    if (can_reopen() || trace_->table != nullptr) {
         return;
     }
-    InputFile pipe = open();
-    copy_ = std::make_shared<ScratchFile>(".trace");
-    const std::unique_ptr<Sink> sink = open_log(copy_->path(), 0);
+    InputFile pipe = take_file();
+    const ScratchFile& copy = trace_->copy.emplace(".trace");
+    const std::unique_ptr<Sink> sink = open_log(copy.path(), 0);
     std::uint64_t size = 0;
     for (std::string_view bytes = pipe.peek(1); !bytes.empty(); bytes = pipe.peek(1)) {
         size += bytes.size();
         if (size > limits::spooled_bytes) {
             throw Error(
-                name_,
+                name(),
                 fmt::format("this has to be read twice, and is past the limit of {} MiB for a pipe",
                             limits::spooled_bytes / limits::mebibyte),
                 "write it to a file first");
@@ -34,30 +67,46 @@ void TraceSource::keep() {
         pipe.skip(bytes.size(), 0);
     }
     sink->finish();
-    path_ = copy_->path();
+    trace_->path = copy.path();
 }
 
-InputFile TraceSource::open() {
-    InputFile file = std::move(unread());
-    unread_.reset();
-    return file;
+Layout TraceSource::layout(const TableOptions& options) {
+    return find_layout(unread(), options);
+}
+
+std::unique_ptr<RowReader> TraceSource::open(const TableOptions& options) {
+    return trace_->table != nullptr ? rows_of_table(*trace_->table, name())
+                                    : rows_of_file(take_file(), options);
 }
 
 InputFile& TraceSource::unread() {
-    if (!unread_) {
+    if (!trace_->unread) {
         assert(can_reopen());
-        unread_ = copy_ ? InputFile(name_, file_source(*path_)) : InputFile(*path_);
+        const std::filesystem::path& path = *trace_->path;
+        trace_->unread = trace_->copy ? InputFile(name(), file_source(path)) : InputFile(path);
     }
-    return *unread_;
+    return *trace_->unread;
 }
 
-TraceSource TraceSource::another() const {
-    assert(can_reopen());
-    TraceSource other;
-    other.name_ = name_;
-    other.path_ = path_;
-    other.copy_ = copy_;
-    return other;
+InputFile TraceSource::take_file() {
+    InputFile file = std::move(unread());
+    trace_->unread.reset();
+    return file;
+}
+
+void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read) {
+    try {
+        read();
+        return;
+    } catch (const OutOfOrder&) {
+        if (!std::ranges::all_of(sources, &TraceSource::can_reopen)) {
+            throw;
+        }
+    }
+    for (const TraceSource& source : sources) {
+        source.trace_->needs_sorting = true;
+    }
+    read();
 }
 
 }  // namespace ticktape

@@ -1,45 +1,62 @@
-// A trace that may have to be read more than once.
+// A trace before it is read: a file, a pipe, or a table such as a run.
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
+#include <span>
+#include <string>
 
-#include "base/io/input_file.hpp"
-#include "base/io/scratch_file.hpp"
+#include "table/formats/layout.hpp"
 
 namespace ticktape {
 
-/// The functions throw Error.
+/// Thrown for a tick that comes after a later one has been handed out.
+class OutOfOrder : public Error {
+    using Error::Error;
+};
+
+/// Copies of a source stand for the same trace. The functions throw Error.
 class TraceSource {
 public:
     /// `file` is unread.
-    TraceSource(InputFile file);  // NOLINT(*-explicit-*): a file is a trace that is read once.
+    TraceSource(InputFile file);  // NOLINT(*-explicit-*): a file is a trace.
 
-    /// Whether `open` may be called again, and by several threads.
-    [[nodiscard]] bool can_reopen() const { return path_.has_value(); }
+    /// `table` is unread, and must outlive the source. `name` stands for it in messages.
+    TraceSource(Table& table, std::string name);
 
-    /// Makes that so, by copying a pipe to a temporary file. Call it before `open`.
+    [[nodiscard]] const Location& name() const;
+
+    /// Whether `open` may be called more than once.
+    [[nodiscard]] bool can_reopen() const;
+
+    /// Copies an unread pipe to a temporary file, so that it can be reopened. A table stays as it
+    /// is.
     void keep();
 
-    /// From its start.
-    InputFile open();
+    /// The layout of a file or a pipe.
+    [[nodiscard]] Layout layout(const TableOptions& options);
 
-    /// The file that `open` will give first, to be peeked at.
-    [[nodiscard]] InputFile& unread();
+    /// The rows from their start. `options` must outlive the reader.
+    std::unique_ptr<RowReader> open(const TableOptions& options);
 
-    [[nodiscard]] const Location& name() const { return name_; }
+    /// Whether `read_in_any_order` has found that the ticks have to be sorted.
+    [[nodiscard]] bool needs_sorting() const;
 
-    /// The same trace for another reader. It must be one that can be reopened.
-    [[nodiscard]] TraceSource another() const;
+    friend void read_in_any_order(std::span<TraceSource> sources,
+                                  const std::function<void()>& read);
 
 private:
-    TraceSource() = default;
+    struct Trace;
 
-    Location name_;
-    std::optional<std::filesystem::path> path_;
-    std::optional<InputFile> unread_;
-    std::shared_ptr<ScratchFile> copy_;
+    InputFile& unread();
+    InputFile take_file();
+
+    std::shared_ptr<Trace> trace_;
 };
+
+/// Calls `read`, which opens the sources. If it throws OutOfOrder and they can be reopened, they
+/// are sorted in memory from then on, and `read` is called again.
+void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read);
 
 }  // namespace ticktape

@@ -9,7 +9,6 @@
 
 #include <fmt/format.h>
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include <ticktape/error.hpp>
@@ -23,56 +22,66 @@ namespace {
 constexpr unsigned json_flags =
     rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): the
-// library names the events.
+/// Objects and arrays have paths too, and no column.
+constexpr std::size_t most_json_paths = 4 * limits::csv_columns;
 
-/// Stops the reader at the key.
-class KeySearch : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, KeySearch> {
-public:
-    KeySearch(const TableOptions& options, std::string& found) : options_(options), found_(found) {}
-
-    bool Key(const char* name, rapidjson::SizeType size, bool /*copy*/) {
-        is_at_key_ = depth_ == 1 && options_.is_key({name, size});
-        return true;
-    }
-
-    /// Numbers come here too.
-    bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-        if (is_at_key_) {
-            found_.assign(text, size);
-        }
-        return !is_at_key_;
-    }
-
-    bool StartObject() { return ++depth_ <= limits::json_depth && !is_at_key_; }
-    bool StartArray() { return StartObject(); }
-    bool EndObject(rapidjson::SizeType /*count*/) { return depth_-- > 0; }
-    bool EndArray(rapidjson::SizeType count) { return EndObject(count); }
-    [[nodiscard]] bool Default() const { return !is_at_key_; }
-
-private:
-    const TableOptions& options_;
-    std::string& found_;
-    std::size_t depth_ = 0;
-    bool is_at_key_ = false;
-};
-
-/// The value of the last member, if that is the key and a number, as it often is in sorted lines.
-std::string_view key_at_end(std::string_view line, const TableOptions& options) {
-    constexpr std::size_t most_bytes = 100;
-    std::string_view tail = line.substr(line.size() - std::min(line.size(), most_bytes));
-    const std::size_t comma = tail.rfind(',');
-    if (comma == std::string_view::npos) {
-        return {};
-    }
-    tail = tail.substr(comma + 1, tail.size() - comma - 2);
-    const std::string_view name = trim(take_until(tail, ':'));
-    const bool is_key = name.size() > 2 && name.starts_with('"') && name.ends_with('"') &&
-                        options.is_key(name.substr(1, name.size() - 2));
-    return is_key && read_cell_text(trim(tail)).finite() ? trim(tail) : std::string_view();
+Error too_many_names() {
+    return {fmt::format("the names are past the limit of {} columns, or {} MiB",
+                        limits::csv_columns, limits::line_bytes / limits::mebibyte),
+            "log things that come and go as an array of objects, each with an id"};
 }
 
 }  // namespace
+
+JsonPaths::Path JsonPaths::element(Path array, std::uint32_t index) {
+    while (nodes_[array].elements.size() <= index) {
+        const Path added = child(array, std::to_string(nodes_[array].elements.size()));
+        nodes_[array].elements.push_back(added);
+    }
+    return nodes_[array].elements[index];
+}
+
+JsonPaths::Path JsonPaths::moved(Path path, Path from, Path to) {
+    if (path == from) {
+        return to;
+    }
+    const Path parent = moved(nodes_[path].parent, from, to);
+    return child(parent, nodes_[path].name);
+}
+
+JsonPaths::Path JsonPaths::learn(Path object, Path previous, std::string_view name) {
+    const Path found = child(object, name);
+    (previous == root ? nodes_[object].first : nodes_[previous].next) = found;
+    return found;
+}
+
+JsonPaths::Path JsonPaths::child(Path parent, std::string_view name) {
+    const auto [entry, is_new] =
+        children_.try_emplace({parent, std::string(name)}, static_cast<Path>(nodes_.size()));
+    if (is_new) {
+        name_bytes_ += name.size();
+        if (nodes_.size() == most_json_paths || name_bytes_ > limits::line_bytes) {
+            throw too_many_names();
+        }
+        nodes_.push_back({entry->first.second, parent});
+    }
+    return entry->second;
+}
+
+std::uint32_t JsonPaths::add_column(Path path) {
+    std::string name = nodes_[path].name;
+    for (Path outer = nodes_[path].parent; outer != root; outer = nodes_[outer].parent) {
+        name.insert(0, nodes_[outer].name + '.');
+    }
+    name_bytes_ += name.size();
+    if (name_bytes_ > limits::line_bytes) {
+        throw too_many_names();
+    }
+    return nodes_[path].column = header_.column_of(name);
+}
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): the
+// library names the events.
 
 /// An object's id may be its last member, so one in an array is read as an entity, and its scalars
 /// are moved under its index if it ends without an id.
@@ -249,21 +258,6 @@ FileRow JsonLine::row(std::size_t index) {
         cells_.push_back({paths_.column(scalar.path), {scalar.text, scalar.size}});
     }
     return {cells_, id};
-}
-
-std::string_view find_json_key(std::string_view line, const TableOptions& options,
-                               std::string& scratch) {
-    if (!line.starts_with('{') || !line.ends_with('}')) {
-        return {};
-    }
-    if (const std::string_view last = key_at_end(line, options); !last.empty()) {
-        return last;
-    }
-    scratch.clear();
-    KeySearch search(options, scratch);
-    rapidjson::MemoryStream stream(line.data(), line.size());
-    rapidjson::Reader().Parse<json_flags>(stream, search);
-    return scratch;
 }
 
 }  // namespace ticktape

@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 #include "table/formats/json_line.hpp"
-#include "table/table_format.hpp"
+#include "table/formats/layout.hpp"
 
 namespace ticktape {
 namespace {
@@ -46,17 +46,14 @@ public:
         }
     }
 
-    [[nodiscard]] InputFile& file() override { return file_; }
-    [[nodiscard]] std::string_view line() const override { return line_; }
+    [[nodiscard]] bool names_cells() const override { return true; }
+    [[nodiscard]] const Location& location() const override { return file_.location(); }
+    [[nodiscard]] bool line_is_unfinished() const override { return file_.line_is_unfinished(); }
     [[nodiscard]] std::string doubt() const override { return doubt_; }
-    void drop_line() override { next_ = json_.row_count(); }
-
-    std::string_view key_of(std::string_view line) override {
-        return find_json_key(trim(line), options_, scratch_);
-    }
 
 private:
-    /// The lines before it get a parser of their own, so that their names make no columns.
+    /// The lines before the first row get a parser of their own, so that their names make no
+    /// columns.
     void find_first_row() {
         while (const std::optional<std::string_view> line = file_.next_line()) {
             line_ = *line;
@@ -136,7 +133,6 @@ private:
     JsonLine json_;
     std::string_view line_;
     std::size_t next_ = 0;  ///< Among the line's rows.
-    std::string scratch_;
     std::string doubt_;
     std::string nested_key_;  ///< A name that ends in the key's.
 };
@@ -148,13 +144,13 @@ bool has_json_row(std::span<const std::string_view> lines, const TableOptions& o
             return options.is_key(name) || equal_ignoring_case(name, last_name);
         });
     };
-    return options.has_header && std::ranges::any_of(lines, [&](std::string_view line) {
-               const std::string_view object = object_in(line);
-               // Of a line with many entities, the key may be out of sight.
-               constexpr std::size_t long_line = 1 << 16;
-               return !object.empty() && !line.starts_with('#') &&
-                      (options.by_row || object.size() > long_line || names_key(object));
-           });
+    return std::ranges::any_of(lines, [&](std::string_view line) {
+        const std::string_view object = object_in(line);
+        // Of a line with many entities, the key may be out of sight.
+        constexpr std::size_t long_line = 1 << 16;
+        return !object.empty() && !line.starts_with('#') &&
+               (options.by_row || object.size() > long_line || names_key(object));
+    });
 }
 
 std::unique_ptr<RowReader> start_json_reader(InputFile file, const TableOptions& options) {
@@ -163,10 +159,6 @@ std::unique_ptr<RowReader> start_json_reader(InputFile file, const TableOptions&
 
 }  // namespace
 
-const TableFormat json_lines_format{.extension = ".jsonl",
-                                    .recognises = has_json_row,
-                                    .start_reader = start_json_reader,
-                                    .start_writer = nullptr,
-                                    .names_cells = true};
+const LogFormat json_lines_format{has_json_row, start_json_reader};
 
 }  // namespace ticktape

@@ -16,7 +16,7 @@
 
 #include "base/io/stream.hpp"
 #include "base/spell.hpp"
-#include "table/table_format.hpp"
+#include "table/table_writer.hpp"
 
 namespace ticktape {
 namespace {
@@ -140,7 +140,7 @@ private:
 }  // namespace
 
 const TableFormat vcd_format{
-    ".vcd", nullptr, nullptr,
+    ".vcd",
     [](std::span<const Column> columns, Sink& sink, FileStart) -> std::unique_ptr<RowWriter> {
         return std::make_unique<VcdWriter>(columns, sink);
     },

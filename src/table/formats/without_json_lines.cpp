@@ -1,6 +1,6 @@
 // For builds without RapidJSON.
 
-#include "table/table_format.hpp"
+#include "table/formats/layout.hpp"
 
 namespace ticktape {
 namespace {
@@ -17,10 +17,6 @@ std::unique_ptr<RowReader> refuse_json_lines(InputFile file, const TableOptions&
 
 }  // namespace
 
-const TableFormat json_lines_format{.extension = ".jsonl",
-                                    .recognises = starts_with_object,
-                                    .start_reader = refuse_json_lines,
-                                    .start_writer = nullptr,
-                                    .names_cells = true};
+const LogFormat json_lines_format{starts_with_object, refuse_json_lines};
 
 }  // namespace ticktape

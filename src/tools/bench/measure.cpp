@@ -12,7 +12,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "run/loop/run.hpp"
-#include "table/copy_table.hpp"
+#include "table/table_writer.hpp"
 #include "wireworld/grid/kernels.hpp"
 #include "wireworld/grid/vector_sets.hpp"
 
@@ -44,7 +44,7 @@ Measurement measure_once(const Scenario& scenario, const RunPlan& plan,
         result.threads = std::max(result.threads, stretch.threads);
     };
     ModelSubject model(scenario, plan, models, std::move(hooks));
-    Run run(model, plan, scenario.file);
+    Run run(model, plan);
     const std::uint64_t first_tick = run.tick();
     NullSink sink;
     const Stopwatch stopwatch;

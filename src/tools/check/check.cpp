@@ -11,7 +11,6 @@
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
-#include <ticktape/scene/scene.hpp>
 
 #include "base/io/output_file.hpp"
 #include "base/stopwatch.hpp"
@@ -24,10 +23,9 @@
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
-#include "table/copy_table.hpp"
 #include "table/files/tick_reader.hpp"
-#include "verify/diff/tolerance.hpp"
-#include "view/diff_picture.hpp"
+#include "table/table_writer.hpp"
+#include "verify/diff/options.hpp"
 
 namespace ticktape {
 namespace {
@@ -104,32 +102,21 @@ public:
         }
     }
 
-    [[nodiscard]] std::string picture(const Difference& difference) const {
-        DiffPicture picture(difference);
-        CheckedRun again = start(ignore_warning);
-        compare(again, &picture);
-        const std::shared_ptr<const Scene> scene = scenario_.scene.get();
-        return picture.svg(scene.get());
-    }
-
 private:
-    /// A flag may be meant for a whole suite, so it does not excuse a model's replay whose golden
-    /// is lost. An outside program is only ever named by flags, and may be judged by them too.
-    /// So may one replay that is named along with a rule or a column: that is a question about it.
+    /// A flag may be meant for a whole suite, so it does not excuse a lost golden. But an
+    /// expectation that names its columns, given with one replay, is a question about that replay.
     [[nodiscard]] bool needs_golden() const {
-        const bool flags_count =
-            plan_.subject.command && !reimplements_model(scenario_, options_.models);
-        const auto counts = [&](const Location& where) { return flags_count || where.line > 0; };
+        const auto is_in_replay = [](const auto& given) { return given.where.line > 0; };
         const Against& against = criteria_.against;
-        if ((against.preset && counts(against.preset->where)) ||
-            std::ranges::any_of(against.assignments, counts, &SourcedText::where)) {
+        if ((against.preset && is_in_replay(*against.preset)) ||
+            std::ranges::any_of(against.assignments, is_in_replay)) {
             return false;
         }
         const auto judges_it = [&](const Expectation& expectation) {
             const bool is_blanket =
                 (expectation.columns + expectation.invariants).find_first_of("*?") !=
                 std::string::npos;
-            return counts(expectation.where) || (is_named_ && options_.is_alone && !is_blanket);
+            return is_in_replay(expectation) || (is_named_ && options_.is_alone && !is_blanket);
         };
         return criteria_.shapes_golden || std::ranges::none_of(criteria_.expectations, judges_it);
     }
@@ -148,7 +135,7 @@ private:
         }
         CheckedRun checked = start(warn);
         if (against_golden) {
-            if (Difference difference = compare(checked, nullptr); !difference.equal()) {
+            if (Difference difference = compare(checked); !difference.equal()) {
                 result.difference = std::move(difference);
             }
         }
@@ -211,10 +198,9 @@ private:
         return choose_comparison(scenario_, options_.models, options_.comparison);
     }
 
-    Difference compare(CheckedRun& checked, DiffObserver* observer) const {
-        InputFile golden(stored_golden_);
-        return diff_traces(std::move(golden), checked.as_file("this run"), comparison(),
-                           {"golden", "this run"}, observer);
+    Difference compare(CheckedRun& checked) const {
+        return diff_traces(InputFile(stored_golden_), {checked.table(), "this run"}, comparison(),
+                           {"golden", "this run"});
     }
 
     const CheckOptions& options_;
@@ -293,14 +279,6 @@ std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn) 
         result.verdict = Verdict::passed;
     });
     return last.ok() ? std::nullopt : std::optional(std::move(last));
-}
-
-std::string picture_of_check(const CheckResult& result, const CheckOptions& options) {
-    try {
-        return ReplayCheck({result.replay}, options, nullptr).picture(*result.difference);
-    } catch (const ProgramFailure&) {
-        return "";  // A program that fails only now and then must not cost the whole report.
-    }
 }
 
 }  // namespace ticktape

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "playback/played_tables.hpp"
+#include "playback/playback.hpp"
 #include "run/criteria/checked_run.hpp"
 #include "tools/check/suite.hpp"
 #include "verify/diff/diff.hpp"
@@ -21,7 +21,7 @@ struct CheckResult {
     std::filesystem::path replay;
     Verdict verdict = Verdict::broken;
     std::string summary;  ///< One line, without its end; empty for a pass.
-    std::string detail;   ///< Lines that end with LF; likewise.
+    std::string detail;   ///< Lines that end with LF; empty for a pass.
     std::vector<std::string> warnings;
     std::optional<Difference> difference;  ///< Only if there is one.
     std::vector<Violation> violations;
@@ -41,9 +41,9 @@ struct CheckOptions {
     TraceSpace space{};      ///< For the report.
     bool update = false;
     bool is_alone = false;  ///< Whether the suite has just one replay.
-    std::shared_ptr<SceneCache> scenes =
-        std::make_shared<SceneCache>();  ///< That the replays share.
-    ProgramPool* pool = nullptr;  ///< Optional: where an outside program stays alive between them.
+    std::shared_ptr<SceneCache> scenes = std::make_shared<SceneCache>();
+    ProgramPool* pool =
+        nullptr;  ///< Optional: where an outside program stays alive between replays.
 };
 
 /// With the flags of `options`. Throws Error.
@@ -54,9 +54,5 @@ CheckResult check_replay(const SuiteEntry& entry, const CheckOptions& options);
 
 /// Ends the processes of `pool`. Returns a result only if that shows a fault.
 std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn);
-
-/// Runs the replay of a result that has a difference again, and draws it against its golden as SVG.
-/// Throws Error.
-std::string picture_of_check(const CheckResult& result, const CheckOptions& options);
 
 }  // namespace ticktape

@@ -9,8 +9,6 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
-#include "tools/check/check_player.hpp"
-#include "view/report_page.hpp"
 
 namespace ticktape {
 namespace {
@@ -101,42 +99,6 @@ std::string github_annotation(const CheckResult& result) {
 std::string github_orphan_annotation(const std::filesystem::path& golden) {
     return workflow_command("warning", {golden.generic_string()}, "Golden without a replay",
                             "No replay uses this trace.");
-}
-
-std::string html_report(std::span<const CheckResult> results,
-                        std::span<const std::filesystem::path> orphans,
-                        const CheckOptions& options) {
-    ReportPage page;
-    std::string others;
-    std::size_t listed = 0;
-    for (const CheckResult& result : results) {
-        if (!result.ok()) {
-            const bool pictured = result.verdict == Verdict::failed && result.difference &&
-                                  page.has_room_for_picture();
-            const bool is_played = result.verdict == Verdict::failed &&
-                                   (result.difference || !result.violations.empty());
-            const MakePlayer player = [&](std::size_t most_bytes) {
-                return player_of_check(result, options, most_bytes);
-            };
-            page.add_section(result.replay.generic_string(), result.detail,
-                             pictured ? picture_of_check(result, options) : "",
-                             is_played ? player : nullptr);
-        } else if (++listed <= 1000) {
-            others += result.replay.generic_string() +
-                      (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';
-        }
-    }
-    std::string unused;
-    for (const std::filesystem::path& orphan : orphans) {
-        unused += orphan.generic_string() + '\n';
-    }
-    if (!unused.empty()) {
-        page.add_section("Goldens without a replay", unused, "");
-    }
-    if (listed > 0) {
-        page.add_section("Passed", others + (listed > 1000 ? "...\n" : ""), "");
-    }
-    return page.html(tally_of(results, options.update), listed == results.size());
 }
 
 }  // namespace ticktape

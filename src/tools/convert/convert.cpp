@@ -14,8 +14,8 @@
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
-#include "table/copy_table.hpp"
 #include "table/files/file_table.hpp"
+#include "table/table_writer.hpp"
 #include "wireworld/formats/pattern.hpp"
 
 namespace ticktape {
@@ -111,8 +111,9 @@ void convert(const ConvertRequest& request, const Warn& warn) {
     const TableOptions reading = scenario_of_flags(request.overrides).plan.table;
     const bool writes_csv = format_extension(format_name) == csv_format.extension;
     // With no column of input, CSV is still a recording if it is treated as one.
+    const std::optional<CsvLayout> table = find_layout(file, reading).table;
     const bool is_treated_as_recording =
-        find_table_format(file, reading) == &csv_format &&
+        table && !table->is_loose &&
         (!writes_csv || has_flag_of(request.overrides, OptionGroup::recording) ||
          has_flag_of(request.overrides, OptionGroup::length));
     if (has_flag_of(request.overrides, OptionGroup::table) ||

@@ -13,15 +13,12 @@
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "playback/failure_marks.hpp"
-#include "playback/played_tables.hpp"
 #include "run/scenario/input_context.hpp"
 #include "run/scenario/scenario_builder.hpp"
-#include "table/files/file_table.hpp"
 #include "verify/diff/line_up.hpp"
-#include "view/diff_picture.hpp"
 #include "view/player/player.hpp"
 #include "view/report_page.hpp"
+#include "view/trace_charts.hpp"
 
 namespace ticktape {
 namespace {
@@ -76,39 +73,24 @@ std::vector<Peer> open_peers(const DiffRequest& request) {
     return peers;
 }
 
-/// It is empty for traces that can be compared but not played, as when their keys are words.
-std::string diff_player(const Vote& vote, std::span<const Peer> peers, const Scenario& background,
-                        const StageOptions& stage, std::size_t most_bytes) {
-    try {
-        const auto open = [&](std::size_t side) {
-            return FileTable(peers[vote.shown[side]].source.another(), vote.options.table_of(side));
-        };
-        FileTable a = open(0);
-        FileTable b = open(1);
-        std::array tables = {played_file(a, vote.difference.names[0], background),
-                             played_file(b, vote.difference.names[1], background)};
-        show_input(tables[0], background);
-        tables[1].renames = vote.options.table.renames;
-        return player_element(read_frames(tables, options_for_report(marks_of(vote.difference))),
-                              stage, most_bytes);
-    } catch (const Error&) {
-        return "";
-    }
-}
-
 std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
                       const Scenario& background, const StageOptions& stage) {
     const Vote& vote = result.vote;
     const Difference& difference = vote.difference;
-    DiffPicture picture(difference);
-    diff_traces(peers[vote.shown[0]].source.another(), peers[vote.shown[1]].source.another(),
-                vote.options, {}, &picture);
+    const auto played = [&](std::size_t side) {
+        return played_file(peers[vote.shown[side]].source, difference.labels[side],
+                           vote.options.table, background);
+    };
+    std::array traces = {played(0), played(1)};
+    show_input(*traces[0].file, vote.options.table, background);
+    ThinnedFrames frames = read_frames(traces, vote.options, options_for_report(&difference, {}));
     const MakePlayer player = [&](std::size_t most_bytes) {
-        return diff_player(vote, peers, background, stage, most_bytes);
+        return player_element(std::move(frames), stage, most_bytes);
     };
     ReportPage page;
     page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
-                     picture.svg(stage.scene), difference.equal() ? nullptr : player);
+                     chart_difference(frames, difference, stage.scene),
+                     difference.equal() || frames.has_word_keys ? nullptr : player);
     return page.html(
         difference.equal() ? "The traces agree" : "The traces differ: " + summarise(difference),
         difference.equal());

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "playback/played_tables.hpp"
+#include "playback/playback.hpp"
 #include "run/scenario/options.hpp"
 #include "verify/diff/vote.hpp"
 
@@ -18,8 +18,9 @@ struct DiffRequest {
     std::vector<Moment> shifts;   ///< By how much each trace after the first is late; may be empty.
     DiffOptions options;          ///< Without what the overrides say.
     std::filesystem::path input;  ///< A recording or a replay; may be empty.
-    std::span<const Override> overrides;  ///< For that, the scene, and how the traces are read.
-    std::filesystem::path report;         ///< Empty if no page is wanted.
+    std::span<const Override>
+        overrides;                 ///< For the input, the scene, and how the traces are read.
+    std::filesystem::path report;  ///< Empty if no page is wanted.
     std::size_t most_listed = screenful_of_columns;
     Warn warn;
     std::span<const ModelType> models{};  ///< For how a replay that is the input looks.

@@ -6,9 +6,8 @@
 #include <span>
 #include <string>
 
-#include "playback/played_tables.hpp"
+#include "playback/playback.hpp"
 #include "tools/plot/plot_grid.hpp"
-#include "view/plot_traces.hpp"
 
 namespace ticktape {
 
@@ -23,11 +22,17 @@ struct PlotRequest {
     std::filesystem::path out;
 };
 
-// These throw Error.
-void plot_charts(const PlotRequest& request, TracePlotOptions options,
+struct TracePlotOptions {
+    std::string key;                   ///< What `--key` says; may be empty.
+    std::vector<std::string> columns;  ///< Names or globs. By default the first ones.
+    TraceSpace space;
+};
+
+/// Charts, a page or glTF. Throws Error.
+void plot_traces(const PlotRequest& request, const TracePlotOptions& options,
                  std::span<const ModelType> models, const Warn& warn);
-void plot_motion(const PlotRequest& request, const TracePlotOptions& options,
-                 const TraceSpace& space, std::span<const ModelType> models, const Warn& warn);
+
+/// A picture or an animation of a grid. Throws Error.
 void plot_pixels(const PlotRequest& request, const GridPlotOptions& options,
                  std::span<const ModelType> models, const RunHooks& hooks);
 

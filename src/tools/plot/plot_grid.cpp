@@ -156,7 +156,7 @@ void plot_grid(const Scenario& scenario, std::span<const ModelType> models,
                const GridPlotOptions& options, const RunHooks& hooks, Sink& sink) {
     const RunPlan plan = plan_to_draw(scenario, options.animated);
     ModelSubject model(scenario, plan, models, hooks);
-    Run run(model, plan, scenario.file);
+    Run run(model, plan);
     if (model.grid() == nullptr) {
         throw Error(scenario.file, "this model has no grid to draw", "plot its trace as .svg");
     }

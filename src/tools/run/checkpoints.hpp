@@ -7,7 +7,7 @@
 #include <string>
 
 #include "run/loop/model_subject.hpp"
-#include "table/table_format.hpp"
+#include "table/table_writer.hpp"
 #include "tools/run/partial_trace.hpp"
 
 namespace ticktape {

@@ -15,7 +15,7 @@
 #include "run/loop/run.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "sim/model/state_hash.hpp"
-#include "table/copy_table.hpp"
+#include "table/table_writer.hpp"
 #include "wireworld/formats/pattern.hpp"
 
 namespace ticktape {
@@ -137,7 +137,7 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
                              !request.snapshots.path.empty() || scenario.resume.snapshot;
     if (!needs_state) {
         const std::unique_ptr<Subject> subject = start_subject(scenario, plan, models, hooks);
-        Run run(*subject, plan, scenario.file);
+        Run run(*subject, plan);
         const std::unique_ptr<Sink> sink = open_trace(request);
         write_table(run, format, *sink);
         sink->finish();
@@ -150,7 +150,7 @@ std::optional<GoalOutcome> run_to_files(const RunRequest& request,
     auto own = std::make_unique<ModelSubject>(scenario, plan, models, hooks);
     ModelSubject& model = *own;
     const std::unique_ptr<Subject> subject = with_derived_columns(std::move(own), scenario);
-    Run run(*subject, plan, scenario.file);
+    Run run(*subject, plan);
     if (format.is_waveform && run.has_entities()) {
         throw Error({request.trace.string()}, "a waveform cannot show entities",
                     "write CSV, or name other --columns");

@@ -128,7 +128,7 @@ bool reacts_to(const Scenario& scenario, std::span<const ModelType> models,
         plan.rows.last_only = true;
         plan.columns.list = {std::string(chain_name), {}};
         ModelSubject model(scenario, plan, models, {ignore_warning});
-        Run run(model, plan, scenario.file);
+        Run run(model, plan);
         run.next_row();
         return run.columns()[1].read();
     };

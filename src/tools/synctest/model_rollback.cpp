@@ -133,7 +133,7 @@ SyncResult roll_back_model(const Scenario& scenario, std::span<const ModelType> 
     plan.rows = {};
     plan.columns = ColumnChoice::none();
     ModelSubject model(scenario, plan, models, hooks);
-    Run run(model, plan, scenario.file);
+    Run run(model, plan);
     RollbackTest test(model);
     SyncResult result;
     while (!result.desync && run.next_row()) {

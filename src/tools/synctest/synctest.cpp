@@ -15,7 +15,7 @@
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
-#include "table/copy_table.hpp"
+#include "table/table_writer.hpp"
 #include "tools/synctest/model_rollback.hpp"
 #include "verify/diff/diff.hpp"
 
@@ -72,7 +72,7 @@ public:
         options.stop_at_first = true;
         CheckedRun again(scenario_, plan, {}, models_, ignore_warning);
         const Difference difference =
-            diff_traces(InputFile(first_trace_.path()), again.as_file("the second run"), options);
+            diff_traces(InputFile(first_trace_.path()), {again.table(), "the second run"}, options);
         ++result_.runs;
         if (!difference.equal()) {
             result_.desync = desync_of(difference);

@@ -96,10 +96,8 @@ void CauseFinder::end_tick(const Moment& moment, bool is_shared) {
     }
 }
 
-void CauseFinder::note_skip() {
-    for (Hypothesis* hypothesis : open_) {
-        hypothesis->note_skip();
-    }
+bool CauseFinder::needs_equal_ticks() const {
+    return std::ranges::any_of(open_, &Hypothesis::needs_equal_ticks);
 }
 
 std::vector<Cause> CauseFinder::conclude(const Difference& difference,

@@ -21,7 +21,7 @@ public:
 
     void see_lone(const RowPair& row, LoneRow lone);
     void end_tick(const Moment& moment, bool is_shared);
-    void note_skip();
+    [[nodiscard]] bool needs_equal_ticks() const;
 
     /// `ends_in_mid_line` says which traces lack their last line end.
     [[nodiscard]] std::vector<Cause> conclude(const Difference& difference,

@@ -17,12 +17,12 @@ struct LoneRow {
     bool is_event = false;  ///< Whether the other should have it, and has not just yet to start.
 };
 
-/// It keeps a few numbers a column. A row may have more columns than the one before.
+/// A hypothesis keeps a few numbers a column. A row may have more columns than the one before.
 class Hypothesis {
 public:
     virtual ~Hypothesis() = default;
 
-    /// Sees each pair of rows that is parsed: all that differ, and those just before them.
+    /// Sees each pair of rows that is not skipped.
     virtual void see(const RowPair& row) = 0;
 
     virtual void see_lone(const RowPair& /*row*/, LoneRow /*lone*/) {}
@@ -30,8 +30,8 @@ public:
     /// After the last row of each tick. Returns false once it needs no more.
     virtual bool end_tick(const Moment& moment) = 0;
 
-    /// Says that the next tick is not the one after the last.
-    virtual void note_skip() {}
+    /// Whether ticks that are equal could change its mind just now, so that none may be skipped.
+    [[nodiscard]] virtual bool needs_equal_ticks() const { return false; }
 
     /// Adds to `causes` if the evidence is clear.
     virtual void conclude(const Difference& difference, std::vector<Cause>& causes) const = 0;

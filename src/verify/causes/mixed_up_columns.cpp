@@ -41,13 +41,15 @@ public:
 
     bool end_tick(const Moment& /*moment*/) override { return !has_given_up_; }
 
-    /// Only if one of the columns has the largest error of the first tick.
+    [[nodiscard]] bool needs_equal_ticks() const override { return !in_doubt_.empty(); }
+
+    /// It names a cause only if one of the columns has the largest error of the first tick.
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
         if (has_given_up_ || !first_column_ || doubts_[*first_column_].sources.empty()) {
             return;
         }
         // In a short trace two will do, since its first row may be at rest.
-        const std::uint64_t least_rows = difference.shared_rows.value_or(UINT64_MAX) > 3 ? 3 : 2;
+        const std::uint64_t least_rows = difference.shared_rows > 3 ? 3 : 2;
         for (std::size_t column = 0; column < doubts_.size() && causes.size() < 4; ++column) {
             const Doubt& doubt = doubts_[column];
             if (doubt.sources.empty() || doubt.rows < least_rows) {

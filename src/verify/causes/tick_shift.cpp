@@ -83,7 +83,7 @@ public:
         return ++differing_ticks_ < ticks_looked_at && any_holds;
     }
 
-    void note_skip() override { histories_.clear(); }
+    [[nodiscard]] bool needs_equal_ticks() const override { return !histories_.empty(); }
 
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
         for (const bool must_hold : {true, false}) {

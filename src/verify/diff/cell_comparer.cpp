@@ -15,7 +15,65 @@ bool are_equal_in_bytes(std::string_view a, std::string_view b) {
     return a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
+Gap gap_of(const Mismatch& mismatch) {
+    const auto& [a, b] = mismatch.cells;
+    const bool are_counts =
+        a.kind == CellKind::integer && b.kind == CellKind::integer && mismatch.distance > 0;
+    if (!std::isfinite(mismatch.distance) || are_counts || mismatch.is_wrapped) {
+        return {mismatch.distance};
+    }
+    return {mismatch.distance,
+            Both<std::uint64_t>{ulps_between(nearest_binary32(a), nearest_binary32(b)),
+                                ulps_between(a.value, b.value)}};
+}
+
 }  // namespace
+
+CellDifference cell_difference(const RowPair& row, const Mismatch& mismatch) {
+    const std::size_t column = mismatch.column;
+    return {row.pairs()[column].name,
+            {std::string(row.text(0, column)), std::string(row.text(1, column))},
+            gap_of(mismatch),
+            mismatch.severity()};
+}
+
+void ColumnTally::add(const RowPair& row, const Mismatch& mismatch) {
+    const bool is_first = totals_.rows++ == 0;
+    if (is_first || mismatch.distance > totals_.largest.distance) {
+        totals_.largest_at = row.key();
+        totals_.largest = gap_of(mismatch);
+        if (is_first || row.moment() == totals_.first.moment) {
+            totals_.first = totals_.largest_at;
+            totals_.first_cell = cell_difference(row, mismatch);
+        }
+    }
+    // The first few are enough to tell, and a binary32 seldom takes more than nine digits.
+    constexpr std::uint64_t rows_looked_at = 64;
+    const auto& [a, b] = mismatch.cells;
+    if (!looks_binary64_ && totals_.rows <= rows_looked_at && a.finite() && b.finite()) {
+        const auto is_wide = [](const Reading& number) {
+            return number.kind == CellKind::real && !is_faithful<float>(number);
+        };
+        const bool same_float = nearest_binary32(a) == nearest_binary32(b) && a.value != b.value;
+        looks_binary64_ = (is_wide(a) && is_wide(b)) || same_float;
+    }
+}
+
+void ColumnTally::merge(const ColumnTally& other) {
+    if (other.rows() == 0) {
+        return;
+    }
+    const ColumnDifference& late = other.totals_;
+    if (rows() == 0 || late.first.moment < totals_.first.moment) {
+        totals_.first = late.first;
+        totals_.first_cell = late.first_cell;
+    }
+    if (rows() == 0 || late.largest.distance > totals_.largest.distance) {
+        totals_.largest_at = late.largest_at;
+        totals_.largest = late.largest;
+    }
+    totals_.rows += late.rows;
+}
 
 bool CellComparer::compare(RowPair& row) {
     if (columns_.size() < row.pairs().size()) {
@@ -26,19 +84,12 @@ bool CellComparer::compare(RowPair& row) {
     }
     bool same_bytes = true;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (!row.is_value(column)) {
-            continue;
-        }
-        const ColumnState& state = columns_[column];
-        const std::string_view text = row.text(0, column);
-        if (!are_equal_in_bytes(text, row.text(1, column)) || state.is_negated) {
+        if (!are_equal_in_bytes(row.text(0, column), row.text(1, column)) ||
+            columns_[column].is_negated) {
             same_bytes = false;
             compare_cells(row, column);
-        } else if (!has_difference_ && state.precision == Precision::inferred && !text.empty()) {
-            note_agreement(column, read_cell_text(text));
         }
     }
-    has_difference_ = has_difference_ || !row.mismatches.empty();
     return same_bytes;
 }
 
@@ -97,6 +148,7 @@ void CellComparer::compare_cells(RowPair& row, std::size_t column) {
     }
     if (judgement.if_binary32) {
         state.if_binary64.add(row, cell);
+        row.if_binary64.push_back(cell);
     } else if (judgement.likeness == Likeness::same && !cell.is_digest && !cell.is_wrapped) {
         // The longer spelling may be that of a binary64 which a binary32 was read into.
         note_agreement(column, a.digits < b.digits ? a : b);
@@ -119,9 +171,24 @@ Judgement CellComparer::judge_cells(Mismatch& cell) const {
     return {pair.wrap->judge(a, b, precision, pair.tolerance)};
 }
 
-bool CellComparer::is_in_doubt(std::size_t column) const {
-    return column < columns_.size() && columns_[column].precision == Precision::inferred &&
-           columns_[column].if_binary64.rows() > 0;
+bool CellComparer::is_in_doubt() const {
+    return std::ranges::any_of(columns_, [](const ColumnState& state) {
+        return state.precision == Precision::inferred && state.if_binary64.rows() > 0;
+    });
+}
+
+void CellComparer::survey(const TickRows& tick, std::span<const std::size_t> index_of,
+                          std::size_t columns) {
+    surveyed_.resize(columns);
+    for (std::size_t row = 0; row < tick.size(); ++row) {
+        tick.spread(row, surveyed_);
+        for (std::size_t column = 0; column < columns_.size(); ++column) {
+            if (columns_[column].precision == Precision::inferred &&
+                index_of[column] != no_column) {
+                note_agreement(column, read_cell_text(surveyed_[index_of[column]]));
+            }
+        }
+    }
 }
 
 void CellComparer::note_agreement(std::size_t column, const Reading& cell) {
@@ -130,16 +197,6 @@ void CellComparer::note_agreement(std::size_t column, const Reading& cell) {
         state.precision = Precision::inferred_binary64;
         state.differences.merge(state.if_binary64);
     }
-}
-
-std::vector<ColumnDifference> CellComparer::late_differences() const {
-    std::vector<ColumnDifference> late;
-    for (const ColumnState& state : columns_) {
-        if (state.precision == Precision::inferred_binary64 && state.if_binary64.rows() > 0) {
-            late.push_back(state.if_binary64.totals());
-        }
-    }
-    return late;
 }
 
 void CellComparer::hand_over(Difference& difference) const {
@@ -156,6 +213,10 @@ void CellComparer::hand_over(Difference& difference) const {
                               ? state.differences.looks_binary64()
                               : state.precision != Precision::binary32;
         difference.differing_rows = std::max(difference.differing_rows, totals.rows);
+        if (state.precision == Precision::inferred_binary64 && state.if_binary64.rows() > 0) {
+            difference.late_columns.push_back(state.if_binary64.totals());
+            difference.late_columns.back().name = totals.name;
+        }
     }
     const bool ranks_by_error = difference.has_entities;
     std::ranges::stable_sort(

@@ -4,34 +4,53 @@
 #include <string>
 #include <vector>
 
-#include "verify/diff/column_tally.hpp"
+#include "verify/diff/difference.hpp"
+#include "verify/diff/row_pair.hpp"
 
 namespace ticktape {
 
+/// A mismatch of `row`, to be kept.
+CellDifference cell_difference(const RowPair& row, const Mismatch& mismatch);
+
+/// The running totals of one column's differences.
+class ColumnTally {
+public:
+    void add(const RowPair& row, const Mismatch& mismatch);
+
+    /// Takes in differences that came to light late.
+    void merge(const ColumnTally& other);
+
+    [[nodiscard]] const ColumnDifference& totals() const { return totals_; }
+    [[nodiscard]] std::uint64_t rows() const { return totals_.rows; }
+
+    /// Whether a difference had a number that no binary32 prints as, on both sides.
+    [[nodiscard]] bool looks_binary64() const { return looks_binary64_; }
+
+private:
+    ColumnDifference totals_;
+    bool looks_binary64_ = false;
+};
+
 /// One pair of cells cannot tell whether 0.1 and 0.100000001 are one binary32 or two binary64s, but
-/// its column can: if in some row both traces have a number that no binary32 prints as, it is
-/// binary64. Until then such pairs pass, and are tallied on the side in case the column turns out
-/// to be.
+/// its column can: if the traces agree on a number that no binary32 prints as, it is binary64.
+/// Until then such pairs pass, and are tallied on the side in case the column turns out to be.
 class CellComparer {
 public:
     /// `pairing` must outlive the comparer.
     CellComparer(const Pairing& pairing, Precision precision)
         : pairing_(pairing), precision_(precision) {}
 
-    /// Fills in the row's mismatches. True if its cells are equal in bytes; only others are parsed,
-    /// once a difference is known.
+    /// Fills in the row's mismatches. True if its cells are equal in bytes; only others are parsed.
     bool compare(RowPair& row);
 
-    /// Whether a pass hangs on that column being binary32.
-    [[nodiscard]] bool is_in_doubt(std::size_t column) const;
+    /// Whether a pass depends on some column being binary32.
+    [[nodiscard]] bool is_in_doubt() const;
 
-    /// Shows it a number that both traces have in that column.
-    void note_agreement(std::size_t column, const Reading& cell);
+    /// Learns the columns' precision from a tick of one trace in which the two agree. `index_of`
+    /// gives the index that a pair's column has in the tick, or `no_column`.
+    void survey(const TickRows& tick, std::span<const std::size_t> index_of, std::size_t columns);
 
-    /// The first of each column's differences that came to light late.
-    [[nodiscard]] std::vector<ColumnDifference> late_differences() const;
-
-    /// Fills in the columns and the tolerated cells.
+    /// Fills in the columns, the late ones among them, and the tolerated cells.
     void hand_over(Difference& difference) const;
 
 private:
@@ -39,10 +58,11 @@ private:
         Precision precision;
         ColumnTally differences{};
         ColumnTally if_binary64{};
-        bool is_negated = false;  ///< Whether the second trace's cell is, in this row.
-        std::string negated{};    ///< That cell's text.
+        bool is_negated = false;  ///< Whether the second trace's cell is negated in this row.
+        std::string negated{};    ///< The negated cell's text.
     };
 
+    void note_agreement(std::size_t column, const Reading& cell);
     void align_quaternion(const RowPair& row, const Quadruple& columns);
     [[nodiscard]] Reading negated_cell(const RowPair& row, std::size_t column);
     void compare_cells(RowPair& row, std::size_t column);
@@ -51,7 +71,7 @@ private:
     const Pairing& pairing_;
     Precision precision_;
     std::vector<ColumnState> columns_;
-    bool has_difference_ = false;
+    std::vector<std::string_view> surveyed_;  ///< The cells of one row.
     std::uint64_t tolerated_cells_ = 0;
     double largest_tolerated_ = 0;
 };

@@ -1,4 +1,9 @@
 // The comparison is a merge of two sorted streams of ticks, and within a tick of its entities.
+//
+// Cells that are equal in bytes are not parsed, and equal ticks of CSV are not even split. Such
+// cells can still show that a column is binary64. That matters only if a pass depends on it, so
+// only then is one trace read again. Where neither can be read again, each tick is surveyed as it
+// comes.
 
 #include "verify/diff/diff.hpp"
 
@@ -15,8 +20,8 @@
 #include "base/text.hpp"
 #include "verify/causes/cause_finder.hpp"
 #include "verify/diff/cell_comparer.hpp"
-#include "verify/diff/context_keeper.hpp"
 #include "verify/diff/equal_ticks.hpp"
+#include "verify/diff/parting_keeper.hpp"
 #include "verify/diff/tick_merger.hpp"
 
 namespace ticktape {
@@ -24,19 +29,23 @@ namespace {
 
 using RowIndexes = Both<std::optional<std::size_t>>;
 
+/// So many ticks at the start are always surveyed, which settles most columns of binary64 at once.
+constexpr std::uint64_t ticks_always_surveyed = 3;
+
 class Comparison {
 public:
-    Comparison(Both<TraceSource>& sources, const DiffOptions& options, Sorting sorting,
-               DiffObserver* observer)
+    Comparison(const Both<TraceSource>& sources, const DiffOptions& options, DiffObserver* observer)
         : sources_(sources),
           options_(options),
           observer_(observer),
-          traces_{TickReader(sources[0].open(), options.table_of(0), sorting),
-                  TickReader(sources[1].open(), options.table_of(1), sorting)},
+          traces_{TickReader(sources[0], options.table_of(0)),
+                  TickReader(sources[1], options.table_of(1))},
           merger_(traces_, options),
           pairing_(traces_, options),
-          skipper_(traces_, pairing_, options),
-          cells_(pairing_, options.precision) {}
+          cells_(pairing_, options.precision),
+          surveyed_side_(!sources[0].can_reopen() && sources[1].can_reopen() ? 1 : 0),
+          surveys_every_tick_(options.precision == Precision::inferred &&
+                              !sources[surveyed_side_].can_reopen()) {}
 
     Difference run(const Both<std::string>& names) {
         if (observer_ != nullptr) {
@@ -46,32 +55,51 @@ public:
             take_tick();
         }
         assert(!merger_.is_reading());
-        if (found_.differing_rows == 0) {
-            survey_skipped_rows();
+        follow_traces();
+        if (unsurveyed_until_ && cells_.is_in_doubt()) {
+            survey_again();
         }
         require_something_compared();
         return finish(names);
     }
 
 private:
+    /// Takes in the columns that the traces have gained.
     void follow_traces() {
+        const std::size_t count = traces_[0].columns().size() + traces_[1].columns().size();
+        if (std::exchange(known_columns_, count) == count) {
+            return;
+        }
         pairing_.update();
-        row_.follow(pairing_.pairs(), traces_);
-        found_.has_entities = traces_[0].has_entities() || traces_[1].has_entities();
+        row_.follow(pairing_, traces_);
+        const auto has_entities = [](const TickReader& trace) {
+            return trace.columns().has_entities();
+        };
+        const auto may_have_entities = [&](const TickReader& trace) {
+            return has_entities(trace) || trace.names_cells();
+        };
+        found_.has_entities = std::ranges::any_of(traces_, has_entities);
+        may_both_have_entities_ = std::ranges::all_of(traces_, may_have_entities);
+        may_skip_ =
+            observer_ == nullptr && !surveys_every_tick_ && can_skip_equal_ticks(traces_, pairing_);
+        surveyed_columns_ = traces_[surveyed_side_].columns().size();
+        surveyed_indexes_.clear();
+        for (const ColumnPair& pair : pairing_.pairs()) {
+            surveyed_indexes_.push_back(pair.index[surveyed_side_]);
+        }
     }
 
     void take_tick() {
         if (!merger_.is_reading()) {
             follow_traces();
             // While ticks are equal, the next may not have to be parsed at all.
-            if (!is_equal_in_bytes_) {
+            if (!may_skip_ || equal_ticks_ == 0) {
                 merger_.read_on_meanwhile();
             }
         }
         Both<TickRows>& ticks = merger_.ticks();
         const Both<bool> present = merger_.present();
         const bool is_shared = present[0] && present[1];
-        const std::size_t bytes = ticks[present[0] ? 0 : 1].bytes();
         is_equal_in_bytes_ = is_shared;
         if (is_shared) {
             take_shared_tick(ticks);
@@ -80,11 +108,16 @@ private:
         }
         partings_.end_tick();
         causes_.end_tick(row_.moment(), is_shared);
+        if (is_shared && partings_.first() == nullptr) {
+            survey(ticks[surveyed_side_]);
+        }
         if (is_shared || is_lone_tick_an_event()) {
             context_.see(ticks, present, row_, partings_);
         }
-        if (observer_ == nullptr) {
-            skip_equal_ticks(bytes);
+        equal_ticks_ = is_equal_in_bytes_ ? equal_ticks_ + 1 : 0;
+        if (may_skip_ && equal_ticks_ > context_ticks && merger_.is_level() &&
+            !causes_.needs_equal_ticks()) {
+            skip();
         }
     }
 
@@ -93,9 +126,13 @@ private:
             return found_.differing_rows + found_.only_in[0].rows + found_.only_in[1].rows;
         };
         const std::uint64_t events_before = count_events();
+        // A trace without entities is taken to be of the other's only one.
+        const bool is_one_pair =
+            !may_both_have_entities_ && ticks[0].size() == 1 && ticks[1].size() == 1;
         Both<std::size_t> next{};
         while (next[0] < ticks[0].size() || next[1] < ticks[1].size()) {
-            const std::strong_ordering order = order_of(ticks, next);
+            const std::strong_ordering order =
+                is_one_pair ? std::strong_ordering::equal : order_of(ticks, next);
             RowIndexes rows;
             if (std::is_lteq(order)) {
                 rows[0] = next[0]++;
@@ -103,12 +140,15 @@ private:
             if (std::is_gteq(order)) {
                 rows[1] = next[1]++;
             }
-            row_.show(ticks, rows, found_.has_entities);
+            row_.show(ticks, rows);
             // Both have the tick, so what belongs to all of it is at worst empty in one.
             if (std::is_eq(order) || (row_.entity().empty() && row_.repeat() == 0)) {
                 take_shared_row();
             } else if (!is_filtered_out(rows[0] ? 0 : 1)) {
                 take_lone_row(rows[0] ? 0 : 1, true);
+                show_observer(true);
+            } else {
+                show_observer(false);
             }
         }
         ++found_.shared_ticks;
@@ -122,32 +162,30 @@ private:
     }
 
     /// Which of the two rows comes first. A tick that has none left comes last.
-    [[nodiscard]] std::strong_ordering order_of(const Both<TickRows>& ticks,
-                                                Both<std::size_t> rows) const {
+    static std::strong_ordering order_of(const Both<TickRows>& ticks, Both<std::size_t> rows) {
         const bool has_first = rows[0] < ticks[0].size();
         const bool has_second = rows[1] < ticks[1].size();
         if (has_first != has_second) {
             return has_first ? std::strong_ordering::less : std::strong_ordering::greater;
         }
-        if (!has_first || !found_.has_entities) {
-            return std::strong_ordering::equal;
-        }
         return ticks[0].entity(rows[0]) <=> ticks[1].entity(rows[1]);
     }
 
     void take_shared_row() {
-        if (found_.shared_rows) {
-            ++*found_.shared_rows;
-        }
+        ++found_.shared_rows;
         is_equal_in_bytes_ = cells_.compare(row_) && is_equal_in_bytes_;
         if (!row_.mismatches.empty()) {
             ++found_.differing_rows;
             partings_.see(row_);
         }
-        if (observer_ != nullptr) {
-            observer_->see(row_, {true, true});
-        }
+        show_observer(false);
         causes_.see(row_);
+    }
+
+    void show_observer(bool is_missing) {
+        if (observer_ != nullptr) {
+            observer_->see(row_, is_missing);
+        }
     }
 
     /// In the midst of a trace, a tick without rows is one whose entities are gone.
@@ -162,8 +200,9 @@ private:
         for (std::size_t row = 0; row < merger_.ticks()[side].size(); ++row) {
             RowIndexes rows;
             rows[side] = row;
-            row_.show(merger_.ticks(), rows, found_.has_entities);
+            row_.show(merger_.ticks(), rows);
             take_lone_row(side, is_lone_tick_an_event());
+            show_observer(false);
         }
     }
 
@@ -175,53 +214,47 @@ private:
         if (is_event) {
             partings_.see_lone(row_, side);
         }
-        if (observer_ != nullptr) {
-            observer_->see(row_, {side == 0, side == 1});
-        }
         causes_.see_lone(row_, {side, is_event});
     }
 
-    void skip_equal_ticks(std::size_t bytes) {
-        skipper_.see(bytes, is_equal_in_bytes_);
-        const std::optional<SkippedTicks> skipped =
-            merger_.is_level() ? skipper_.skip() : std::nullopt;
-        if (!skipped) {
+    void skip() {
+        const SkippedTicks skipped = skip_equal_ticks(
+            traces_, options_.span ? std::optional(options_.span->last) : std::nullopt);
+        if (skipped.ticks == 0) {
+            equal_ticks_ = 1;  // It tries again after a few more.
             return;
         }
-        found_.shared_ticks += skipped->ticks;
-        if (found_.has_entities && traces_[0].format().names_cells) {
-            found_.shared_rows.reset();
-        } else if (found_.shared_rows) {
-            *found_.shared_rows += found_.has_entities ? skipped->lines : skipped->ticks;
-        }
-        last_skipped_ = skipped->last;
+        found_.shared_ticks += skipped.ticks;
+        found_.shared_rows += skipped.rows;
         merger_.note_skip();
-        causes_.note_skip();
     }
 
-    /// A pass that hangs on a column being binary32 is worth reading the skipped rows for.
-    void survey_skipped_rows() {
-        std::vector<std::size_t> in_doubt;
-        for (std::size_t column = 0; column < pairing_.pairs().size(); ++column) {
-            if (cells_.is_in_doubt(column)) {
-                in_doubt.push_back(column);
-            }
+    /// For a tick before the first difference. The ticks that are skipped lie between two of those.
+    void survey(const TickRows& tick) {
+        if (surveys_every_tick_ || found_.shared_ticks <= ticks_always_surveyed) {
+            cells_.survey(tick, surveyed_indexes_, surveyed_columns_);
+        } else {
+            unsurveyed_until_ = tick.moment();
         }
-        const std::size_t side = sources_[0].can_reopen() ? 0 : 1;
-        if (!last_skipped_ || in_doubt.empty() || !sources_[side].can_reopen()) {
-            return;
-        }
-        TickReader again(sources_[side].open(), options_.table_of(side));
-        for (TickRows tick; again.read(tick) && tick.moment() <= *last_skipped_;) {
-            for (const std::size_t column : in_doubt) {
-                // Skipped lines may have brought columns, so the indexes can differ.
-                const std::string& name =
-                    traces_[side].columns()[pairing_.pairs()[column].index[side]].name;
-                const std::optional<std::uint32_t> index = again.columns().find(name);
-                for (std::size_t row = 0; index && row < tick.size(); ++row) {
-                    cells_.note_agreement(column, read_cell_text(tick.cell(row, *index)));
+    }
+
+    void survey_again() {
+        const FileColumns& columns = traces_[surveyed_side_].columns();
+        TickReader again(sources_[surveyed_side_], options_.table_of(surveyed_side_));
+        std::vector<std::size_t> indexes;
+        std::size_t known = 0;
+        for (TickRows tick; again.read(tick) && tick.moment() <= *unsurveyed_until_;) {
+            // Skipped lines may have brought columns, so the indexes can differ this time.
+            if (std::exchange(known, again.columns().size()) != again.columns().size()) {
+                indexes = surveyed_indexes_;
+                for (std::size_t& index : indexes) {
+                    const std::optional<std::uint32_t> found =
+                        index == no_column ? std::nullopt
+                                           : again.columns().find(columns[index].name);
+                    index = found ? *found : no_column;
                 }
             }
+            cells_.survey(tick, indexes, known);
         }
     }
 
@@ -229,7 +262,7 @@ private:
         if (const std::optional<Error> error = pairing_.idle_option()) {
             throw Error(*error);
         }
-        if ((options_.overlap || options_.span) && found_.shared_ticks == 0) {
+        if (options_.overlap && found_.shared_ticks == 0) {
             throw nothing_in_common(options_);
         }
         const bool has_surplus = found_.only_in[0].rows + found_.only_in[1].rows > 0 ||
@@ -244,14 +277,14 @@ private:
     Difference finish(const Both<std::string>& names) {
         describe_traces(names);
         cells_.hand_over(found_);
-        for (const ColumnDifference& late : cells_.late_differences()) {
+        for (const ColumnDifference& late : found_.late_columns) {
             partings_.see_late(late);
             found_.differing_ticks = std::max<std::uint64_t>(found_.differing_ticks, 1);
         }
         partings_.hand_over(found_);
         context_.hand_over(found_);
-        found_.causes = causes_.conclude(found_, {traces_[0].file().line_is_unfinished(),
-                                                  traces_[1].file().line_is_unfinished()});
+        found_.causes = causes_.conclude(found_, {traces_[0].row_reader().line_is_unfinished(),
+                                                  traces_[1].row_reader().line_is_unfinished()});
         return std::move(found_);
     }
 
@@ -281,27 +314,45 @@ private:
             found_.has_entities ? traces_[0].columns().entities().size() : 0;
         found_.shared_columns =
             (options_.table.by_row ? 0 : 1) + entity_columns + pairing_.count_values();
-        for (const ColumnPair& pair : pairing_.pairs()) {
-            found_.compared.push_back(pair.name);
-        }
     }
 
-    Both<TraceSource>& sources_;
+    const Both<TraceSource>& sources_;
     const DiffOptions& options_;
     DiffObserver* observer_;
     Both<TickReader> traces_;
     TickMerger merger_;
     Pairing pairing_;
-    EqualTickSkipper skipper_;
     RowPair row_;
     CellComparer cells_;
     PartingKeeper partings_;
     ContextKeeper context_;
     CauseFinder causes_;
-    bool is_equal_in_bytes_ = false;  ///< Whether the present tick is, so far.
-    std::optional<Moment> last_skipped_;
     Difference found_;
+    std::size_t known_columns_ = 0;  ///< Of both traces together.
+    bool may_both_have_entities_ = false;
+
+    bool may_skip_ = false;
+    bool is_equal_in_bytes_ = false;  ///< Whether the present tick is equal so far.
+    std::uint64_t equal_ticks_ = 0;   ///< How many of the latest ticks were equal in bytes.
+
+    std::size_t surveyed_side_;
+    bool surveys_every_tick_;
+    std::vector<std::size_t> surveyed_indexes_;  ///< For each pair, its column in that side.
+    std::size_t surveyed_columns_ = 0;
+    std::optional<Moment> unsurveyed_until_;
 };
+
+/// A deep rollback has to be sorted. A table cannot start over, so a file beside one learns that
+/// first.
+void prepare_for_rollbacks(Both<TraceSource>& sources, const DiffOptions& options) {
+    sources[0].keep();
+    sources[1].keep();
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (sources[side].can_reopen() && !sources[1 - side].can_reopen()) {
+            outline_of(sources[side], options.table_of(side));
+        }
+    }
+}
 
 }  // namespace
 
@@ -309,17 +360,12 @@ Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options,
                        const Both<std::string>& names, DiffObserver* observer) {
     Both<TraceSource> sources = {std::move(a), std::move(b)};
     if (options.table.repeats == Repeats::last) {
-        sources[0].keep();
-        sources[1].keep();
+        prepare_for_rollbacks(sources, options);
     }
-    try {
-        return Comparison(sources, options, Sorting::none, observer).run(names);
-    } catch (const OutOfOrder&) {
-        if (!sources[0].can_reopen() || !sources[1].can_reopen()) {
-            throw;
-        }
-    }
-    return Comparison(sources, options, Sorting::full, observer).run(names);
+    Difference difference;
+    read_in_any_order(sources,
+                      [&] { difference = Comparison(sources, options, observer).run(names); });
+    return difference;
 }
 
 std::string early_end_note(std::string_view name, std::string_view when) {

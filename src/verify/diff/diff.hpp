@@ -15,15 +15,16 @@ public:
     /// Called first, and again if the comparison has to start over.
     virtual void start() = 0;
 
-    /// `present` says which traces have the row. Its pairs may have grown since the last.
-    virtual void see(const RowPair& row, Both<bool> present) = 0;
+    /// `is_missing` says that one trace lacks the row in a tick that both have, and that this
+    /// counts as a difference. The row's columns may have grown since the last call.
+    virtual void see(const RowPair& row, bool is_missing) = 0;
 };
 
-/// Matches columns by name and rows by key and entity, and `judge`s the cells. Memory does not grow
-/// with the traces, unless their rows have to be sorted. `names` stand for them in the result, if
-/// given.
+/// Compares two files or tables. It matches columns by name and rows by key and entity, and
+/// `judge`s the cells. Memory does not grow with the traces, unless their rows have to be sorted.
+/// `names` stand for them in the result, if given.
 ///
-/// Throws Error on an unsound row, a repeated key, an option that matches no column, and if there
+/// Throws Error on a malformed row, a repeated key, an option that matches no column, and if there
 /// is nothing to compare.
 Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options = {},
                        const Both<std::string>& names = {}, DiffObserver* observer = nullptr);

@@ -1,10 +1,211 @@
 #include "verify/diff/difference.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 
 namespace ticktape {
+namespace {
+
+std::string shown(const std::string& value) {
+    return value.empty() ? "(empty)" : printable(value);
+}
+
+std::string shown_distance(double distance) {
+    return std::isfinite(distance) ? roughly(distance) : "";
+}
+
+std::string shown_ulps(std::optional<std::uint64_t> ulps, bool binary64) {
+    if (!ulps) {
+        return "";
+    }
+    return (*ulps < 1'000'000 ? std::to_string(*ulps) : roughly(static_cast<double>(*ulps))) +
+           (binary64 ? " (binary64)" : "");
+}
+
+std::string shown_entity(const std::string& entity) {
+    return entity.empty() ? "(none)" : printable(entity);
+}
+
+std::string more_columns(std::size_t count, std::size_t most_listed) {
+    return count > most_listed
+               ? fmt::format("  and {}\n", count_of(count - most_listed, "more column"))
+               : "";
+}
+
+/// Such as "only A has entity 9".
+std::string lone_row(const Difference& difference, const Parting& parting) {
+    const std::string& entity = parting.key.entity;
+    const std::string row =
+        parting.key.repeat > 0 ? fmt::format("row {}", parting.key.repeat + 1) : "a row";
+    std::string what = entity.empty() ? row : "entity " + printable(entity);
+    if (!entity.empty() && parting.key.repeat > 0) {
+        what = fmt::format("{} of {}", row, what);
+    }
+    return fmt::format("only {} has {}", difference.labels[*parting.only_in], what);
+}
+
+std::string describe_context(const Difference& difference) {
+    if (difference.context.size() < 2 || difference.context_columns.empty()) {
+        return "";
+    }
+    AlignedText table;
+    std::vector<std::string> cells = {"  " + difference.key_name};
+    for (const std::string& column : difference.context_columns) {
+        cells.insert(cells.end(), {fmt::format("{} in {}", printable(column), difference.labels[0]),
+                                   "in " + difference.labels[1]});
+    }
+    table.add(cells);
+    const RowKey& first = difference.partings.front().key;
+    for (const ContextRow& row : difference.context) {
+        cells = {(row.moment == first.moment ? "> " : "  ") + row.moment.text()};
+        for (const Both<std::string>& values : row.values) {
+            for (std::size_t side = 0; side < 2; ++side) {
+                cells.push_back(row.present[side] ? shown(values[side]) : "(no row)");
+            }
+        }
+        table.add(cells);
+    }
+    const std::string whose = first.entity.empty() ? "" : ", for entity " + printable(first.entity);
+    return fmt::format("Around it{}:\n{}", whose, table.text());
+}
+
+/// The entities that differ first, and how far the difference has spread by the end.
+std::string describe_entities(const Difference& difference, std::size_t most_listed) {
+    const std::span<const Parting> partings = difference.partings;
+    if (!difference.has_entities || partings.size() < 2) {
+        return "";
+    }
+    AlignedText table;
+    table.add({"entity", "first", "error", "in"});
+    const std::size_t listed = std::min(partings.size(), most_listed);
+    for (const Parting& parting : partings.first(listed)) {
+        const bool has_error = !parting.only_in && parting.severity >= 0;
+        table.add({shown_entity(parting.key.entity), parting.key.moment.text(),
+                   has_error ? shown_distance(parting.severity) : "",
+                   parting.only_in ? difference.labels[*parting.only_in] + " only"
+                                   : printable(parting.column)});
+    }
+    const std::string_view at_least = difference.has_more_partings ? "at least " : "";
+    const auto entities = std::ranges::count_if(
+        partings, [](const Parting& parting) { return !parting.key.entity.empty(); });
+    std::string text =
+        fmt::format("Entities that differ: {}{}.\n{}", at_least, entities, table.text());
+    if (listed < partings.size()) {
+        const Moment& next = partings[listed].key.moment;
+        const Moment& last = partings.back().key.moment;
+        text += fmt::format("  and {}{} more, {}\n", at_least, partings.size() - listed,
+                            next == last
+                                ? "at " + difference.when(next)
+                                : fmt::format("from {} to {}", difference.when(next), last.text()));
+    }
+    return text;
+}
+
+/// The earliest columns, and of the rest the one that is furthest off.
+std::vector<ColumnDifference> columns_to_list(const Difference& difference,
+                                              std::size_t most_listed) {
+    std::vector<ColumnDifference> listed = difference.columns;
+    if (listed.size() > most_listed) {
+        const auto size = [](const ColumnDifference& column) {
+            return std::isfinite(column.largest.distance) ? column.largest.distance : 0;
+        };
+        listed[most_listed - 1] =
+            *std::ranges::max_element(std::span(listed).subspan(most_listed - 1), {}, size);
+        listed.resize(most_listed);
+    }
+    return listed;
+}
+
+std::string describe_columns(const Difference& difference, std::size_t most_listed) {
+    if (difference.columns.empty()) {
+        return "";
+    }
+    AlignedText table;
+    table.add({"column", "first", "rows", "largest error", "at", "ULPs"});
+    for (const ColumnDifference& column : columns_to_list(difference, most_listed)) {
+        const RowKey& at = column.largest_at;
+        const std::string place =
+            at.moment.text() + (at.entity.empty() ? "" : ", entity " + printable(at.entity));
+        table.add({printable(column.name), column.first.moment.text(), std::to_string(column.rows),
+                   shown_distance(column.largest.distance),
+                   std::isfinite(column.largest.distance) ? place : "",
+                   shown_ulps(column.largest.ulps(column.binary64), column.binary64)});
+    }
+    const std::string heading =
+        difference.has_entities ? fmt::format("Ticks that differ: {} of {}",
+                                              difference.differing_ticks, difference.shared_ticks)
+                                : fmt::format("Rows that differ: {} of {}",
+                                              difference.differing_rows, difference.shared_rows);
+    return fmt::format("{}.\n{}{}", heading, table.text(),
+                       more_columns(difference.columns.size(), most_listed));
+}
+
+std::string describe_lone_columns(const Difference& difference, std::size_t side,
+                                  std::size_t most_listed) {
+    const std::vector<std::string>& columns = difference.only_in[side].columns;
+    if (columns.empty()) {
+        return "";
+    }
+    std::vector<std::string> listed;
+    for (const std::string& column : columns) {
+        if (listed.size() <= most_listed) {
+            listed.push_back(listed.size() < most_listed ? quote(column) : "...");
+        }
+    }
+    return fmt::format("Only in {}: {}, {}.\n", difference.labels[side],
+                       count_of(columns.size(), "column"), fmt::join(listed, ", "));
+}
+
+/// Whether a trace has ticks of its own before the first parting, so that those should be said
+/// first.
+bool leads(const Difference& difference, std::size_t side) {
+    const Surplus& surplus = difference.only_in[side];
+    return surplus.rows > 0 && (difference.partings.empty() ||
+                                surplus.first.moment < difference.partings.front().key.moment);
+}
+
+std::string describe_lone_rows(const Difference& difference, std::size_t side) {
+    const Surplus& surplus = difference.only_in[side];
+    if (surplus.rows == 0) {
+        return "";
+    }
+    return fmt::format("Only in {}: {}, from {}.{}\n", difference.labels[side],
+                       count_of(surplus.rows, "row"), difference.when(surplus.first.moment),
+                       surplus.is_early
+                           ? " The other starts later; `diff --overlap` compares what both have."
+                           : "");
+}
+
+std::string describe_equality(const Difference& difference) {
+    const std::string length = difference.has_entities
+                                   ? count_of(difference.shared_ticks, "tick") + " with entities"
+                                   : count_of(difference.shared_rows, "row");
+    const std::string size =
+        fmt::format("{} and {}", length, count_of(difference.shared_columns, "column"));
+    return difference.tolerated_cells == 0
+               ? fmt::format("Same: {}.\n", size)
+               : fmt::format("Within tolerance: {}; {} off, by at most {}.\n", size,
+                             count_of(difference.tolerated_cells, "cell"),
+                             roughly(difference.largest_tolerated));
+}
+
+std::string summarise_first(const Difference& difference) {
+    const Parting& first = difference.partings.front();
+    const std::string when = difference.when(first.key.moment);
+    if (first.only_in) {
+        return fmt::format("{} at {}", lone_row(difference, first), when);
+    }
+    const std::string& column =
+        difference.has_entities ? first.column : difference.columns.front().name;
+    return fmt::format("{} differs from {}", column_of_entity(column, first.key.entity), when);
+}
+
+}  // namespace
 
 std::string Difference::when(const Moment& moment) const {
     return fmt::format("{} {}", key_name, moment.text());
@@ -18,34 +219,89 @@ std::string Difference::where(const RowKey& key) const {
     return key.repeat > 0 ? fmt::format("{}, in its row {}", text, key.repeat + 1) : text;
 }
 
-std::vector<std::string> first_entities_to_part(const Difference& difference, std::size_t count) {
-    std::vector<std::string> entities;
-    for (const Parting& parting : difference.partings) {
-        if (entities.size() < count && !parting.key.entity.empty()) {
-            entities.push_back(parting.key.entity);
-        }
+std::string describe(const Difference& difference, std::size_t most_listed) {
+    if (difference.equal()) {
+        return describe_equality(difference);
     }
-    return entities;
+    std::string text;
+    for (std::size_t side = 0; side < 2 && difference.labels != difference.names; ++side) {
+        text += fmt::format("{}: {}\n", difference.labels[side],
+                            without_controls(difference.names[side]));
+    }
+    std::string later_rows;
+    for (std::size_t side = 0; side < 2; ++side) {
+        (leads(difference, side) ? text : later_rows) += describe_lone_rows(difference, side);
+    }
+    if (!difference.partings.empty()) {
+        text += describe_first_row(difference, most_listed) + describe_context(difference) +
+                describe_entities(difference, most_listed) +
+                describe_columns(difference, most_listed);
+    }
+    text += describe_lone_columns(difference, 0, most_listed) +
+            describe_lone_columns(difference, 1, most_listed) + later_rows;
+    for (const Cause& cause : difference.causes) {
+        text += fmt::format("Likely cause: {}\n", cause.text);
+    }
+    return text;
 }
 
-std::vector<Milestone> milestones_of(const Difference& difference) {
-    std::vector<Milestone> milestones;
-    const auto add = [&](const std::string& what, const RowKey& key) {
-        if (const std::optional<double> position = key.moment.position()) {
-            milestones.push_back({what + difference.where(key), *position, key.entity});
-        }
-    };
+std::string describe_first_row(const Difference& difference, std::size_t most_listed) {
+    const Parting& first = difference.partings.front();
+    if (first.only_in) {
+        return fmt::format("First difference at {}: {}.\n", difference.when(first.key.moment),
+                           lone_row(difference, first));
+    }
+    const std::span<const CellDifference> cells = difference.first_cells;
+    AlignedText table;
+    table.add({"column", difference.labels[0], difference.labels[1], "distance", "ULPs"});
+    for (const CellDifference& cell : cells.first(std::min(cells.size(), most_listed))) {
+        table.add({printable(cell.column), shown(cell.values[0]), shown(cell.values[1]),
+                   shown_distance(cell.gap.distance),
+                   shown_ulps(cell.gap.ulps(cell.binary64), cell.binary64)});
+    }
+    return fmt::format("First difference at {}:\n{}{}", difference.where(first.key), table.text(),
+                       more_columns(cells.size(), most_listed));
+}
+
+std::string summarise(const Difference& difference) {
+    std::vector<std::string> parts;
     if (!difference.partings.empty()) {
-        add("First difference: ", difference.partings.front().key);
+        parts.push_back(summarise_first(difference));
     }
-    for (const Cause& cause : difference.causes) {
-        if (cause.at && cause.kind == CauseKind::nan) {
-            add("NaN: ", *cause.at);
-        } else if (cause.at && cause.kind == CauseKind::divergence) {
-            add("Divergence: ", *cause.at);
+    const ColumnDifference* worst = nullptr;
+    for (const ColumnDifference& column : difference.columns) {
+        if (std::isfinite(column.largest.distance) &&
+            (worst == nullptr || column.largest.distance > worst->largest.distance)) {
+            worst = &column;
         }
     }
-    return milestones;
+    if (worst != nullptr) {
+        parts.push_back(fmt::format("the largest error is {}, in {}",
+                                    roughly(worst->largest.distance),
+                                    column_of_entity(worst->name, worst->largest_at.entity)));
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Surplus& surplus = difference.only_in[side];
+        if (surplus.ticks > 0) {
+            parts.push_back(fmt::format("only {} has {} from {}", difference.labels[side],
+                                        count_of(surplus.rows, "row"),
+                                        difference.when(surplus.first.moment)));
+        }
+        if (!surplus.columns.empty()) {
+            parts.push_back(fmt::format("only {} has {}", difference.labels[side],
+                                        count_of(surplus.columns.size(), "column")));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string column_of_entity(std::string_view column, std::string_view entity) {
+    return entity.empty() ? printable(column)
+                          : fmt::format("{} of entity {}", printable(column), printable(entity));
+}
+
+std::string roughly(double number) {
+    return fmt::format("{:.3g}", number);
 }
 
 }  // namespace ticktape

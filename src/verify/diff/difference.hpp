@@ -46,17 +46,17 @@ struct ColumnDifference {
 struct Parting {
     RowKey key;
     std::optional<std::size_t> only_in{};  ///< The trace that has the row, if the other lacks it.
-    std::string column{};                  ///< Otherwise, that with the largest error.
-    double severity = 0;                   ///< Of that.
+    std::string column{};                  ///< If both have it, the column with the largest error.
+    double severity = 0;                   ///< Of that column's cell.
 };
 
 /// What one trace has and the other lacks.
 struct Surplus {
     std::vector<std::string> columns;
     std::uint64_t rows = 0;
-    RowKey first;             ///< Of those rows.
-    std::uint64_t ticks = 0;  ///< That the other has no row for.
-    bool is_early = false;    ///< Whether some of those come before the other's first.
+    RowKey first;             ///< The first of those rows.
+    std::uint64_t ticks = 0;  ///< The ticks that the other has no row for.
+    bool is_early = false;    ///< Whether some of those ticks come before the other's first.
 };
 
 /// A row near the first difference, in the columns that `Difference::context_columns` names.
@@ -100,8 +100,7 @@ struct Difference {
     std::uint64_t shared_ticks = 0;
     std::uint64_t differing_ticks = 0;
 
-    /// Not known if lines with any number of rows were passed over.
-    std::optional<std::uint64_t> shared_rows = 0;
+    std::uint64_t shared_rows = 0;
     std::uint64_t differing_rows = 0;
     std::uint64_t shared_columns = 0;  ///< The keys too.
     std::uint64_t tolerated_cells = 0;
@@ -114,11 +113,15 @@ struct Difference {
     std::vector<CellDifference> first_cells;  ///< Of the first parting, the largest error first.
 
     std::vector<ColumnDifference> columns;  ///< In the order in which they first differ.
-    std::vector<std::string> compared;      ///< The names of all that were compared.
+
+    /// The differences that came to light only when their column turned out to be binary64. They
+    /// are part of `columns` too.
+    std::vector<ColumnDifference> late_columns;
+
     std::vector<std::string> context_columns;
     std::vector<ContextRow> context;
     std::vector<Cause> causes;        ///< Only those that the evidence is clear on.
-    std::vector<std::string> doubts;  ///< About lines that were passed over.
+    std::vector<std::string> doubts;  ///< Messages about lines that were skipped.
 
     [[nodiscard]] bool equal() const {
         const auto empty = [](const Surplus& surplus) {
@@ -133,19 +136,6 @@ struct Difference {
     /// Such as "tick 5, entity 7".
     [[nodiscard]] std::string where(const RowKey& key) const;
 };
-
-/// At most `count` of them, the first first.
-std::vector<std::string> first_entities_to_part(const Difference& difference, std::size_t count);
-
-/// A row that is worth pointing out in a picture.
-struct Milestone {
-    std::string label;  ///< Such as "First difference: tick 5".
-    double position;    ///< Its key, as a number.
-    std::string entity;
-};
-
-/// Where the traces first differ, and where a cause sets in later. Keys that are words have none.
-std::vector<Milestone> milestones_of(const Difference& difference);
 
 /// More would not fit on one screen.
 inline constexpr std::size_t screenful_of_columns = 8;

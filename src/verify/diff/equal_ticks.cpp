@@ -1,198 +1,293 @@
+// Equal files may still be ragged, or repeat a tick or an entity, so comparing is not enough. Each
+// 64 bytes become bit masks of their line ends, separators and trouble, and a row's cells are one
+// population count. Whatever is not plainly right stops the skip, and is left to the readers.
+//
+// Highway compiles this file once for each instruction set.
+
 #include "verify/diff/equal_ticks.hpp"
 
 #include <algorithm>
-#include <deque>
+#include <array>
+#include <bit>
+#include <functional>
+#include <limits>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
+#include "base/io/cell_splitter.hpp"
 #include "base/limits.hpp"
-#include "verify/diff/equal_rows.hpp"
+#include "base/text.hpp"
+#include "verify/diff/parting_keeper.hpp"
 
+#ifndef TICKTAPE_ROW_SCAN  // The class is the same for every instruction set.
+#define TICKTAPE_ROW_SCAN
 namespace ticktape {
 namespace {
 
-/// Of a JSON line or an entity's row, little but the key is looked at. So that a fault in how a log
-/// is written does not go unseen, its start is read in full.
-constexpr std::size_t bytes_read_in_full = limits::mebibyte;
+/// Follows the keys of rows that are equal in both files, and have the right number of cells.
+class RowScan {
+public:
+    /// Where a tick starts, and what comes before it.
+    struct Place {
+        std::size_t offset = 0;
+        SkippedTicks before;
+    };
 
-/// Where ticks are this large, fewer are held back.
-constexpr std::size_t most_bytes_held_back = 4 * limits::mebibyte;
+    RowScan(const TickReader& trace, std::int64_t last_allowed)
+        : separator(trace.row_reader().csv()->separator()),
+          cells(trace.row_reader().header().size()),
+          tick_column_(*trace.columns().key()),
+          entity_column_(trace.columns().entities().front()),
+          last_allowed_(last_allowed) {}
 
-constexpr std::size_t bytes_at_a_time = std::size_t{1} << 14;
-
-struct HeldTick {
-    Moment moment;
-    std::string text{};
-    std::uint64_t lines = 0;
-
-    /// Leaves `line` empty.
-    void add(std::string& line) {
-        if (lines++ == 0) {
-            text.swap(line);
-        } else {
-            text.append(line);
+    /// `row` has all its cells and its line end, and `size` more bytes are then scanned. If its key
+    /// is in doubt, the scan has stopped.
+    void take_row(const char* row, std::size_t size) {
+        const std::optional<std::int64_t> tick = plain_number(cell_in(row, tick_column_));
+        const bool is_new = tick && *tick > so_far_.last;
+        has_stopped = is_new ? *tick > last_allowed_ || !start_tick(*tick)
+                             : tick != so_far_.last || !entity_column_;
+        if (!has_stopped && entity_column_) {
+            has_stopped = !take_id(cell_in(row, *entity_column_));
         }
-        line.clear();
+        ++so_far_.rows;
+        offset += size;
     }
+
+    /// The rest of the latest tick may differ, so that tick and its context are left.
+    [[nodiscard]] Place skippable() const {
+        return so_far_.ticks > context_ticks
+                   ? starts_[(so_far_.ticks - 1 - context_ticks) % starts_.size()]
+                   : Place{};
+    }
+
+    const char separator;
+    const std::size_t cells;
+    std::size_t offset = 0;  ///< Of the next row, from where the scan began.
+    bool has_stopped = false;
+
+private:
+    [[nodiscard]] std::string_view cell_in(const char* row, std::size_t column) const {
+        for (std::size_t passed = 0; passed < column; ++row) {
+            passed += *row == separator ? 1 : 0;
+        }
+        const char* end = row;
+        while (*end != separator && *end != '\n') {
+            ++end;
+        }
+        const bool ends_in_cr = *end == '\n' && end != row && end[-1] == '\r';
+        return {row, end - (ends_in_cr ? 1 : 0)};
+    }
+
+    /// Nothing unless the cell is 1 to 18 digits.
+    static std::optional<std::int64_t> plain_number(std::string_view cell) {
+        if (cell.empty() || cell.size() > 18) {
+            return std::nullopt;
+        }
+        std::int64_t number = 0;
+        for (const char c : cell) {
+            if (!is_digit(c)) {
+                return std::nullopt;
+            }
+            number = number * 10 + (c - '0');
+        }
+        return number;
+    }
+
+    /// False if the tick before has an entity twice.
+    bool start_tick(std::int64_t tick) {
+        if (!std::ranges::is_sorted(ids_)) {
+            std::ranges::sort(ids_);
+        }
+        if (std::ranges::adjacent_find(ids_) != ids_.end()) {
+            return false;
+        }
+        ids_.clear();
+        starts_[so_far_.ticks % starts_.size()] = {offset, so_far_};
+        ++so_far_.ticks;
+        so_far_.last = tick;
+        return true;
+    }
+
+    /// False for an id that has other spellings, as `7.0` has. Two words with one hash only stop
+    /// the scan.
+    bool take_id(std::string_view id) {
+        if (const std::optional<std::int64_t> number = plain_number(id); number || id.empty()) {
+            ids_.push_back(number.value_or(-1));
+            return true;
+        }
+        ids_.push_back(static_cast<std::int64_t>(std::hash<std::string_view>()(id)));
+        return to_lower(id.front()) >= 'a' && to_lower(id.front()) <= 'z' && !is_space(id.back()) &&
+               id.find(',') == std::string_view::npos;
+    }
+
+    std::size_t tick_column_;
+    std::optional<std::uint32_t> entity_column_;
+    std::int64_t last_allowed_;
+    SkippedTicks so_far_{.last = -1};
+    std::array<Place, std::bit_ceil(context_ticks + 1)> starts_{};  ///< Of the latest ticks.
+    std::vector<std::int64_t> ids_;                                 ///< Of the latest tick.
 };
 
-bool reads_keys_as_written(const TableOptions& options) {
-    return !options.shift && !options.by_row && options.key_tolerance.exact() &&
-           options.repeats == Repeats::refused && options.key.size() == 1;
+}  // namespace
+}  // namespace ticktape
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "verify/diff/equal_ticks.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ticktape::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t chunk = 64;
+
+struct Marks {
+    std::uint64_t line_ends = 0;
+    std::uint64_t separators = 0;
+    std::uint64_t trouble = 0;  ///< A quote, or a byte that differs.
+};
+
+HWY_INLINE Marks mark_chunk(const char* a, const char* b, char separator) {
+    constexpr hn::CappedTag<std::uint8_t, chunk> bytes;
+    const auto load = [&](const char* at) HWY_ATTR {
+        return hn::LoadU(bytes, reinterpret_cast<const std::uint8_t*>(at));
+    };
+    const auto bits = [&](auto mask) HWY_ATTR {
+        std::array<std::uint8_t, sizeof(std::uint64_t)> lowest_first{};
+        hn::StoreMaskBits(bytes, mask, lowest_first.data());
+        if constexpr (std::endian::native == std::endian::big) {
+            std::ranges::reverse(lowest_first);
+        }
+        return std::bit_cast<std::uint64_t>(lowest_first);
+    };
+    Marks marks;
+    for (std::size_t i = 0; i < chunk; i += hn::Lanes(bytes)) {
+        const auto text = load(a + i);
+        const auto is = [&](char c) HWY_ATTR {
+            return hn::Eq(text, hn::Set(bytes, static_cast<std::uint8_t>(c)));
+        };
+        marks.line_ends |= bits(is('\n')) << i;
+        marks.separators |= bits(is(separator)) << i;
+        marks.trouble |= bits(hn::Or(is('"'), hn::Not(hn::Eq(text, load(b + i))))) << i;
+    }
+    return marks;
+}
+
+/// Gives `scan` the whole rows at the start of `a` and `b`, until it has stopped.
+void scan_equal_rows(std::string_view a, std::string_view b, RowScan& scan) {
+    std::size_t cells = 1;
+    std::size_t row_start = 0;
+    for (std::size_t at = 0; at + chunk <= std::min(a.size(), b.size()); at += chunk) {
+        Marks marks = mark_chunk(a.data() + at, b.data() + at, scan.separator);
+        for (; marks.line_ends != 0; marks.line_ends &= marks.line_ends - 1) {
+            const std::uint64_t in_row = marks.line_ends ^ (marks.line_ends - 1);
+            cells += hwy::PopCount(marks.separators & in_row);
+            if ((marks.trouble & in_row) != 0 || cells != scan.cells) {
+                scan.has_stopped = true;
+                return;
+            }
+            const std::size_t row_end = at + hwy::PopCount(in_row);
+            scan.take_row(a.data() + row_start, row_end - row_start);
+            if (scan.has_stopped) {
+                return;
+            }
+            row_start = row_end;
+            marks.separators &= ~in_row;
+            cells = 1;
+        }
+        if (marks.trouble != 0) {
+            scan.has_stopped = true;
+            return;
+        }
+        cells += hwy::PopCount(marks.separators);
+    }
+}
+
+}  // namespace
+}  // namespace ticktape::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ticktape {
+namespace {
+
+HWY_EXPORT(scan_equal_rows);
+
+bool reads_csv_as_written(const TickReader& trace) {
+    const TableOptions& options = trace.options();
+    const CsvReader* const csv = trace.row_reader().csv();
+    return csv != nullptr && csv->separator() != blanks && !options.shift && !options.by_row &&
+           options.key_tolerance.exact() && options.repeats == Repeats::refused &&
+           options.key.size() == 1;
+}
+
+/// Scans on, and takes from the files the bytes before `scan.skippable()`.
+void scan_files(const Both<InputFile*>& files, RowScan& scan) {
+    constexpr std::size_t bytes_at_a_time = std::size_t{1} << 14;
+    constexpr std::size_t most_bytes_held = 4 * limits::line_bytes;
+    RowScan::Place taken{0, {.rows = 1}};  // The readers have the first row.
+    for (bool goes_on = true; goes_on;) {
+        const std::size_t held = scan.offset - taken.offset;
+        HWY_DYNAMIC_DISPATCH(scan_equal_rows)
+        (files[0]->peek(held + bytes_at_a_time).substr(held),
+         files[1]->peek(held + bytes_at_a_time).substr(held), scan);
+        goes_on = !scan.has_stopped && scan.offset > taken.offset + held && held < most_bytes_held;
+
+        // Taking bytes makes a file move those that it still holds, so that waits until it pays.
+        const RowScan::Place place = scan.skippable();
+        const bool pays = place.offset - taken.offset >= scan.offset - place.offset;
+        if (place.before.ticks > 0 && (pays || !goes_on)) {
+            for (InputFile* file : files) {
+                file->skip(place.offset - taken.offset, place.before.rows - taken.before.rows);
+            }
+            taken = place;
+        }
+    }
 }
 
 }  // namespace
 
-EqualTickSkipper::EqualTickSkipper(Both<TickReader>& traces, const Pairing& pairing,
-                                   const DiffOptions& options)
-    : traces_(traces),
-      pairing_(pairing),
-      options_(options),
-      is_allowed_(reads_keys_as_written(traces[0].options()) &&
-                  reads_keys_as_written(traces[1].options())) {}
-
-void EqualTickSkipper::see(std::size_t bytes, bool is_equal) {
-    bytes_ += bytes;
-    streak_ = is_equal ? streak_ + 1 : 0;
-}
-
-std::optional<SkippedTicks> EqualTickSkipper::skip() {
-    if (streak_ == 0) {
-        return std::nullopt;
-    }
-    const bool is_plain = traces_[0].row_reader().separator() && !traces_[0].has_entities();
-    const bool is_due = is_plain ? streak_ > rows_held_back : bytes_ > bytes_read_in_full;
-    const Moment* const next = traces_[0].upcoming();
-    if (!is_allowed_ || !is_due || next == nullptr || traces_[1].upcoming() == nullptr) {
-        return std::nullopt;
-    }
-    const std::string_view line = traces_[0].row_reader().line();
-    SkippedTicks skipped;
-    if (!line.empty() && line == traces_[1].row_reader().line() && have_one_layout()) {
-        if (!is_plain) {
-            skipped = skip_keyed_lines(*next);
-        } else if (next->tick) {
-            skipped = skip_plain_rows(*next->tick);
-        }
-    }
-    if (skipped.ticks == 0) {
-        streak_ = 0;
-        return std::nullopt;
-    }
-    for (TickReader& trace : traces_) {
-        trace.resume_after(skipped.last);
-    }
-    return skipped;
-}
-
-/// Whether equal bytes mean equal rows.
-bool EqualTickSkipper::have_one_layout() const {
-    const auto& [a, b] = traces_;
-    if (a.format().names_cells || b.format().names_cells) {
-        // An option may be for a column that is yet to come.
-        return &a.format() == &b.format() && options_.table.renames.empty() &&
-               !pairing_.idle_option();
-    }
+bool can_skip_equal_ticks(const Both<TickReader>& traces, const Pairing& pairing) {
+    const auto& [a, b] = traces;
     const auto is_aligned = [](const ColumnPair& pair) { return pair.index[0] == pair.index[1]; };
-    return std::ranges::all_of(pairing_.pairs(), is_aligned) &&
-           a.row_reader().separator() == b.row_reader().separator() &&
+    return reads_csv_as_written(a) && reads_csv_as_written(b) &&
+           a.row_reader().csv()->separator() == b.row_reader().csv()->separator() &&
            a.row_reader().header().size() == b.row_reader().header().size() &&
            a.columns().key() == b.columns().key() &&
-           std::ranges::equal(a.columns().entities(), b.columns().entities());
+           std::ranges::equal(a.columns().entities(), b.columns().entities()) &&
+           std::ranges::all_of(pairing.pairs(), is_aligned);
 }
 
-bool EqualTickSkipper::is_past_span(const Moment& moment) const {
-    return options_.span && moment > options_.span->last;
-}
+SkippedTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last) {
+    CsvReader& a = *traces[0].row_reader().csv();
+    CsvReader& b = *traces[1].row_reader().csv();
+    RowScan scan(traces[0],
+                 last ? last->tick.value_or(-1) : std::numeric_limits<std::int64_t>::max());
 
-/// `tick` is that of the row which both have read already.
-SkippedTicks EqualTickSkipper::skip_plain_rows(std::int64_t tick) {
-    const RowReader& reader = traces_[0].row_reader();
-    const RowLayout layout{*reader.separator(), reader.header().size(),
-                           *traces_[0].columns().key()};
-    std::uint64_t lines = 0;
-    for (;;) {
-        const EqualRows rows =
-            find_equal_rows(traces_[0].file().peek(bytes_at_a_time),
-                            traces_[1].file().peek(bytes_at_a_time), layout, tick);
-        if (rows.rows == 0 || is_past_span({rows.last_tick})) {
-            break;
-        }
-        take(rows.bytes, rows.rows);
-        lines += rows.rows;
-        tick = rows.last_tick;
+    // Each reader has already read the first row of its next tick.
+    if (traces[0].upcoming() == nullptr || traces[1].upcoming() == nullptr ||
+        a.line() != b.line() || a.line().empty() ||
+        count_cells(a.line(), scan.separator) != scan.cells) {
+        return {};
     }
-    return lines > 0 ? SkippedTicks{lines + 1, lines + 1, {tick}} : SkippedTicks{};
-}
-
-/// `moment` is that of the line which both have read already. Lines are taken from the files as
-/// they are compared, and those that are held back are put back at the end.
-SkippedTicks EqualTickSkipper::skip_keyed_lines(Moment moment) {
-    SkippedTicks skipped{0, 1, {}};
-    std::deque<HeldTick> held;  // The last may have more lines.
-    held.push_back({std::move(moment)});
-    std::size_t held_bytes = 0;
-    std::string last_key;
-    std::string line;
-    while (held.back().text.size() <= limits::line_bytes && take_equal_line(line)) {
-        const std::string_view key = traces_[0].row_reader().key_of({line.data(), line.size() - 1});
-        if (key.empty() || key != last_key) {
-            Moment next = Moment::of(key);
-            if (!next.position() || next < held.back().moment || is_past_span(next)) {
-                break;
-            }
-            last_key = key;
-            if (next > held.back().moment) {
-                held.push_back({std::move(next)});
-            }
-        }
-        held_bytes += line.size();
-        held.back().add(line);
-        while (held.size() > rows_held_back + 1 ||
-               (held.size() > 2 && held_bytes > most_bytes_held_back)) {
-            HeldTick& oldest = held.front();
-            take(0, oldest.lines);
-            held_bytes -= oldest.text.size();
-            skipped = {skipped.ticks + 1, skipped.lines + oldest.lines, std::move(oldest.moment)};
-            line.swap(oldest.text);  // For its memory.
-            line.clear();
-            held.pop_front();
-        }
+    scan.take_row((std::string(a.line()) + '\n').c_str(), 0);
+    if (scan.has_stopped) {
+        return {};
     }
-    std::vector<std::string_view> rest;
-    rest.reserve(held.size() + 1);
-    for (const HeldTick& tick : held) {
-        rest.emplace_back(tick.text);
+    scan_files({&a.file(), &b.file()}, scan);
+    const SkippedTicks skipped = scan.skippable().before;
+    if (skipped.ticks > 0) {
+        traces[0].resume_after({skipped.last});
+        traces[1].resume_after({skipped.last});
     }
-    rest.emplace_back(line);
-    traces_[0].file().put_back(rest);
-    traces_[1].file().put_back(rest);
     return skipped;
-}
-
-/// Moves the next line, with its LF, from both files to the empty `line`. If it is not equal in
-/// both, only a part is moved, and this is false.
-bool EqualTickSkipper::take_equal_line(std::string& line) {
-    while (!line.ends_with('\n')) {
-        const std::string_view other = traces_[1].file().peek(1);
-        std::string_view piece = traces_[0].file().peek(1).substr(0, other.size());
-        if (const std::size_t end = piece.find('\n'); end != std::string_view::npos) {
-            piece = piece.substr(0, end + 1);
-        }
-        if (piece.empty() || line.size() > limits::line_bytes || !other.starts_with(piece)) {
-            return false;
-        }
-        line.append(piece);
-        take(piece.size(), 0);
-    }
-    return true;
-}
-
-void EqualTickSkipper::take(std::size_t bytes, std::uint64_t lines) {
-    for (const TickReader& trace : traces_) {
-        trace.file().skip(bytes, lines);
-    }
 }
 
 }  // namespace ticktape
+#endif

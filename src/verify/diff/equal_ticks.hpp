@@ -1,9 +1,7 @@
-// Passing over ticks whose lines are equal in bytes in both traces, without parsing them.
+// Skipping the ticks whose lines are equal in two CSV files, at nearly the speed of reading them.
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <string>
 
 #include "verify/diff/pairing.hpp"
 
@@ -11,35 +9,16 @@ namespace ticktape {
 
 struct SkippedTicks {
     std::uint64_t ticks = 0;
-    std::uint64_t lines = 0;
-    Moment last;
+    std::uint64_t rows = 0;
+    std::int64_t last = 0;  ///< The last of the ticks.
 };
 
-class EqualTickSkipper {
-public:
-    /// All three must outlive the skipper.
-    EqualTickSkipper(Both<TickReader>& traces, const Pairing& pairing, const DiffOptions& options);
+/// Whether the traces are CSV of one layout that is read as it is written, so that equal bytes mean
+/// equal rows.
+bool can_skip_equal_ticks(const Both<TickReader>& traces, const Pairing& pairing);
 
-    /// Call it after each tick, with its size in memory and whether its cells were equal in bytes.
-    void see(std::size_t bytes, bool is_equal);
-
-    /// After a few that were, it tries to go on. It stops short enough to leave some context.
-    std::optional<SkippedTicks> skip();
-
-private:
-    [[nodiscard]] bool have_one_layout() const;
-    [[nodiscard]] bool is_past_span(const Moment& moment) const;
-    SkippedTicks skip_plain_rows(std::int64_t tick);
-    SkippedTicks skip_keyed_lines(Moment moment);
-    bool take_equal_line(std::string& line);
-    void take(std::size_t bytes, std::uint64_t lines);
-
-    Both<TickReader>& traces_;
-    const Pairing& pairing_;
-    const DiffOptions& options_;
-    bool is_allowed_;
-    std::uint64_t streak_ = 0;  ///< Ticks in a row that were equal in bytes.
-    std::uint64_t bytes_ = 0;   ///< Of all ticks so far.
-};
+/// Takes from both traces the ticks that are equal, and that their readers would surely accept. It
+/// leaves the last few of them, as context for a difference that follows, and all after `last`.
+SkippedTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last);
 
 }  // namespace ticktape

@@ -3,12 +3,15 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include <ticktape/error.hpp>
+
+#include "base/sourced_text.hpp"
 #include "table/table_options.hpp"
-#include "verify/diff/rotations.hpp"
-#include "verify/diff/tolerance.hpp"
 
 namespace ticktape {
 
@@ -16,23 +19,69 @@ namespace ticktape {
 template <class T>
 using Both = std::array<T, 2>;
 
-struct MomentSpan {
-    Moment first;
-    Moment last;
+struct ColumnTolerance {
+    std::string columns;  ///< A name or a glob.
+    Tolerance tolerance;
+    Location where;
 };
+
+/// A finite number that is not negative. Throws Error.
+double read_margin(std::string_view text);
+
+/// `GLOB=1e-4`, `GLOB=2ulp`, `GLOB=1e-6rel`, or several of those limits with commas. Throws Error.
+ColumnTolerance read_column_tolerance(std::string_view assignment, const Location& where);
+
+/// A relative limit of 1 or more lets nearly any two numbers pass. It is probably a percentage.
+void warn_if_boundless(const Tolerance& tolerance, const Location& where, const Warn& warn);
+
+/// Angles that are whole turns apart are the same.
+struct Wrap {
+    std::string columns;  ///< A name or a glob.
+    double turn = 0;
+    double slack = 0;  ///< By how much the turn may be off, since it was written with few digits.
+    Location where{};
+
+    /// Whether two finite numbers are nearer for taking turns off. A huge one is no angle.
+    [[nodiscard]] bool applies(const Reading& a, const Reading& b) const;
+
+    /// The whole turns by which two finite numbers are apart, to the nearest.
+    [[nodiscard]] double turns_between(const Reading& a, const Reading& b) const;
+
+    /// The distance of two finite numbers without their whole turns.
+    [[nodiscard]] double rest_between(const Reading& a, const Reading& b) const;
+
+    /// Judges two numbers that the wrap applies to. Taking turns off an angle rounds it, so the
+    /// rest may be as large as that rounding.
+    [[nodiscard]] Likeness judge(const Reading& a, const Reading& b, Precision precision,
+                                 const Tolerance& tolerance) const;
+};
+
+/// `GLOB=360`, or `GLOB=2pi`. Throws Error.
+Wrap read_wrap(std::string_view assignment, const Location& where);
+
+/// Columns in which different numbers can mean one rotation.
+struct Rotations {
+    std::vector<Wrap> wraps;               ///< The last that matches counts.
+    std::vector<SourcedText> quaternions;  ///< Names or globs of columns in which q is -q.
+};
+
+using Quadruple = std::array<std::size_t, 4>;
+
+/// The indexes of each four names that differ only in their last character. Empty names are none.
+std::vector<Quadruple> find_quadruples(std::span<const std::string_view> names);
 
 struct DiffOptions {
     // With braces here, gcc 12 destroys this twice if a later member's initialiser throws.
     TableOptions table = TableOptions();   ///< For both traces.
     Both<std::optional<Moment>> shifts{};  ///< By how much each one's keys are late.
     bool overlap = false;                  ///< Whether only the span of keys that both have counts.
-    std::optional<MomentSpan> span{};      ///< Or only this one.
+    std::optional<MomentSpan> span{};      ///< The keys that count. Nothing later is read.
     std::vector<std::string> columns{};    ///< Names or globs; with none, all are compared.
-    std::vector<std::string> ignored{};    ///< Likewise.
-    std::vector<std::string> optional{};   ///< Likewise, for columns that one trace may lack.
+    std::vector<std::string> ignored{};    ///< Names or globs of columns that are not compared.
+    std::vector<std::string> optional{};   ///< Names or globs of columns that one trace may lack.
     bool stop_at_first = false;            ///< Whether to end at the first tick that differs.
     bool keys_suffice = false;    ///< Whether traces that have no other column can be equal.
-    bool may_use_thread = false;  ///< Whether other threads may read the traces.
+    bool may_use_thread = false;  ///< Whether other threads may read the traces. Not for tables.
     Precision precision = Precision::inferred;
     Tolerance tolerance{};
 
@@ -40,9 +89,9 @@ struct DiffOptions {
     std::vector<ColumnTolerance> column_tolerances{};
 
     Rotations rotations{};
-    bool ignores_tick = false;  ///< Whether to leave out a column of that name, if there is one.
+    bool ignores_tick = false;  ///< Whether to leave out the column `tick`, if there is one.
 
-    /// Whether that is the tolerance of the key.
+    /// Whether `given` is the tolerance of the key.
     [[nodiscard]] bool is_for_key(const ColumnTolerance& given) const {
         return table.is_key(given.columns);
     }

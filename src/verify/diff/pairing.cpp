@@ -1,6 +1,7 @@
 #include "verify/diff/pairing.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,11 @@
 namespace ticktape {
 namespace {
 
+bool is_under(std::string_view name, std::string_view stem) {
+    return name.size() > stem.size() && name[stem.size()] == '.' &&
+           starts_with_ignoring_case(name, stem);
+}
+
 bool any_selects(const std::vector<std::string>& patterns, const ColumnMatch& match) {
     return std::ranges::any_of(
         patterns, [&](const std::string& pattern) { return match.is_selected_by(pattern); });
@@ -16,20 +22,123 @@ bool any_selects(const std::vector<std::string>& patterns, const ColumnMatch& ma
 
 }  // namespace
 
+bool ColumnMatch::is_selected_by(std::string_view pattern) const {
+    return (index[0] != no_column && selects(pattern, names[0])) ||
+           (index[1] != no_column && selects(pattern, names[1]));
+}
+
+ColumnMatcher::ColumnMatcher(Both<const FileColumns*> columns, std::vector<Rename> renames)
+    : columns_(columns), renames_(std::move(renames)) {
+    for (auto& [from, to] : renames_) {
+        if (!(has_stem(0, from) && has_stem(1, to)) && has_stem(0, to) && has_stem(1, from)) {
+            std::swap(from, to);
+        }
+    }
+}
+
+std::vector<std::size_t> ColumnMatcher::update() {
+    std::vector<std::size_t> touched;
+    for (std::size_t side = 0; side < 2; ++side) {
+        std::vector<std::size_t> free;
+        for (; seen_[side] < columns_[side]->size(); ++seen_[side]) {
+            if ((*columns_[side])[seen_[side]].role != ColumnRole::key) {
+                free.push_back(seen_[side]);
+            }
+        }
+        for (const bool in_any_case : {false, true}) {
+            std::erase_if(free, [&](std::size_t column) {
+                const std::optional<std::size_t> match = complete(side, column, in_any_case);
+                if (match) {
+                    touched.push_back(*match);
+                }
+                return match.has_value();
+            });
+        }
+        for (const std::size_t column : free) {
+            touched.push_back(open(side, column));
+        }
+    }
+    std::ranges::sort(touched);
+    touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
+    return touched;
+}
+
+bool ColumnMatcher::has_stem(std::size_t side, std::string_view name) const {
+    return has_name(side, name) ||
+           std::ranges::any_of(columns_[side]->all(), [&](const FileColumn& column) {
+               return is_under(column.name, name);
+           });
+}
+
+bool ColumnMatcher::has_name(std::size_t side, std::string_view name) const {
+    const std::span<const FileColumn> columns = columns_[side]->all();
+    return find_named(columns, name) != nullptr;
+}
+
+/// The name that a column has in the second trace. One with a line end in it is no file's.
+std::string ColumnMatcher::shared_name(std::size_t side, std::size_t column) const {
+    const FileColumns& columns = *columns_[side];
+    const FileColumn& own = columns[column];
+    if (own.role == ColumnRole::entity) {
+        return '\n' + std::to_string(std::ranges::find(columns.entities(), column) -
+                                     columns.entities().begin());
+    }
+    if (side == 1) {
+        return own.name;
+    }
+    for (const auto& [from, to] : renames_) {
+        if (equal_ignoring_case(own.name, from) ||
+            (is_under(own.name, from) && (own.whole || !has_name(0, from)))) {
+            return to + own.name.substr(from.size());
+        }
+    }
+    const bool is_displaced = std::ranges::any_of(renames_, [&](const Rename& rename) {
+        return equal_ignoring_case(own.name, rename.to) && has_name(0, rename.from);
+    });
+    return is_displaced ? "\n\n" + own.name : own.name;
+}
+
+std::optional<std::size_t> ColumnMatcher::complete(std::size_t side, std::size_t column,
+                                                   bool in_any_case) {
+    const std::string name = shared_name(side, column);
+    const auto [first, last] = waiting_[side].equal_range(to_lower(name));
+    const auto found = std::find_if(
+        first, last, [&](const auto& entry) { return in_any_case || entry.second.name == name; });
+    if (found == last) {
+        return std::nullopt;
+    }
+    const std::size_t match = found->second.match;
+    waiting_[side].erase(found);
+    matches_[match].index[side] = column;
+    matches_[match].names[side] = (*columns_[side])[column].name;
+    return match;
+}
+
+std::size_t ColumnMatcher::open(std::size_t side, std::size_t column) {
+    const std::string name = shared_name(side, column);
+    waiting_[1 - side].emplace(to_lower(name), Waiting{name, matches_.size()});
+    ColumnMatch& match = matches_.emplace_back();
+    match.index[side] = column;
+    const FileColumn& own = (*columns_[side])[column];
+    match.names[side] = own.name;
+    match.kind = own.kind;
+    match.names_entity = own.role == ColumnRole::entity;
+    return matches_.size() - 1;
+}
+
 Pairing::Pairing(const Both<TickReader>& traces, const DiffOptions& options)
     : traces_(traces),
       options_(options),
       matcher_({&traces[0].columns(), &traces[1].columns()}, options.table.renames) {
     take_new_columns();
-    if (!traces[0].format().names_cells && !traces[1].format().names_cells) {
+    if (!traces[0].names_cells() && !traces[1].names_cells()) {
         if (const std::optional<Error> error = idle_option()) {
             throw Error(*error);
         }
     }
 }
 
-bool Pairing::take_new_columns() {
-    bool has_changed = false;
+void Pairing::take_new_columns() {
     for (const std::size_t touched : matcher_.update()) {
         pair_of_match_.resize(matcher_.matches().size());
         const ColumnMatch& match = matcher_.matches()[touched];
@@ -39,8 +148,7 @@ bool Pairing::take_new_columns() {
             pairs_.emplace_back();
         }
         if (place) {
-            pairs_[*place] = pair_of(match);
-            has_changed = true;
+            pairs_[*place] = pair_of(touched);
         }
     }
     quaternions_.clear();
@@ -48,7 +156,6 @@ bool Pairing::take_new_columns() {
         const std::vector<Quadruple> found = quaternions_of(pattern.text);
         quaternions_.insert(quaternions_.end(), found.begin(), found.end());
     }
-    return has_changed;
 }
 
 bool Pairing::is_wanted(const ColumnMatch& match) const {
@@ -58,13 +165,17 @@ bool Pairing::is_wanted(const ColumnMatch& match) const {
            (match.is_in_both() || !any_selects(options_.optional, match));
 }
 
+bool Pairing::may_be_in_both(const ColumnMatch& match) const {
+    return match.is_in_both() || traces_[1 - match.side()].names_cells();
+}
+
 /// A vector may be in one cell in one trace, and in several in the other.
 bool Pairing::can_compare(const ColumnMatch& match) const {
+    if (match.names_entity || may_be_in_both(match)) {
+        return !match.names_entity;
+    }
     const std::size_t side = match.side();
     const TickReader& other = traces_[1 - side];
-    if (match.is_in_both() || other.format().names_cells) {
-        return true;
-    }
     const FileColumn& own = traces_[side].columns()[match.index[side]];
     const std::string_view whole = vector_of_part(own.name);
     const bool may_be_whole = own.has_vectors || !own.has_other_cells;
@@ -73,15 +184,16 @@ bool Pairing::can_compare(const ColumnMatch& match) const {
                              other.columns().reader_has(own.name + ".0")));
 }
 
-ColumnPair Pairing::pair_of(const ColumnMatch& match) const {
+ColumnPair Pairing::pair_of(std::size_t index) const {
+    const ColumnMatch& match = matcher_.matches()[index];
     const FileColumn& own = traces_[match.side()].columns()[match.index[match.side()]];
     // A digest can look like a number, and is near to none. Only its own name gives it a margin.
     const bool of_digests = own.kind == ColumnKind::digest;
     ColumnPair pair{.name = own.name,
+                    .match = index,
                     .index = match.index,
                     .tolerance = of_digests ? Tolerance{} : options_.tolerance,
-                    .kind = own.kind,
-                    .names_entity = own.role == ColumnRole::entity};
+                    .kind = own.kind};
     for (const ColumnTolerance& given : options_.column_tolerances) {
         if (of_digests ? equal_ignoring_case(given.columns, own.name)
                        : match.is_selected_by(given.columns)) {
@@ -126,7 +238,8 @@ std::vector<std::string> Pairing::unpaired(std::size_t side) const {
     std::vector<std::string> names;
     for (std::size_t i = 0; i < pair_of_match_.size(); ++i) {
         const ColumnMatch& match = matcher_.matches()[i];
-        if (!pair_of_match_[i] && match.side() == side && is_wanted(match)) {
+        if (!pair_of_match_[i] && !may_be_in_both(match) && match.side() == side &&
+            is_wanted(match)) {
             names.push_back(match.names[side]);
         }
     }
@@ -134,10 +247,8 @@ std::vector<std::string> Pairing::unpaired(std::size_t side) const {
 }
 
 std::size_t Pairing::count_values() const {
-    const bool has_entities = traces_[0].has_entities() || traces_[1].has_entities();
-    return static_cast<std::size_t>(std::ranges::count_if(pairs_, [&](const ColumnPair& pair) {
-        return !is_split(pair.index) && !(has_entities && pair.names_entity);
-    }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        pairs_, [this](const ColumnPair& pair) { return !is_split(pair.index); }));
 }
 
 std::optional<Error> Pairing::idle_option() const {

@@ -1,7 +1,9 @@
-// Keeping where each entity first differs.
+// Keeping where each entity first differs, and the rows around the first difference.
 #pragma once
 
+#include <array>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,7 +29,7 @@ public:
     /// Null until a tick with a difference has ended.
     [[nodiscard]] const Parting* first() const { return ranked_ > 0 ? partings_.data() : nullptr; }
 
-    /// Those of the first parting, the largest error first.
+    /// The cells of the first parting, the largest error first.
     [[nodiscard]] const std::vector<CellDifference>& first_cells() const { return first_cells_; }
 
     /// Fills in the partings and the first cells. `difference` has its columns already.
@@ -37,10 +39,46 @@ private:
     bool admits(std::string_view entity);
 
     std::vector<Parting> partings_;
-    std::size_t ranked_ = 0;  ///< How many are of ticks that have ended.
+    std::size_t ranked_ = 0;  ///< How many partings are of ticks that have ended.
     std::set<std::string, std::less<>> parted_;
     bool has_more_ = false;
     std::vector<CellDifference> first_cells_;
+};
+
+/// This many ticks are shown on each side of the first difference.
+inline constexpr std::size_t context_ticks = 2;
+
+/// With entities, the rows that it keeps are those of the entity that differs first.
+class ContextKeeper {
+public:
+    /// Call it when a tick has been compared. It may take `ticks`, and leave others in their place.
+    void see(Both<TickRows>& ticks, Both<bool> present, const RowPair& row,
+             const PartingKeeper& partings);
+
+    /// Fills in the context of `difference`, if it is of its first parting.
+    void hand_over(Difference& difference);
+
+private:
+    struct KeptTicks {
+        Both<TickRows> ticks;
+        Both<bool> present{};
+    };
+
+    [[nodiscard]] std::optional<std::size_t> row_in(const TickRows& tick) const;
+    void choose_columns(const Both<TickRows>& ticks, const RowPair& row,
+                        const PartingKeeper& partings);
+    void add_row(const Both<TickRows>& ticks, Both<bool> present,
+                 std::span<const ColumnPair> pairs);
+
+    /// Which entity will differ is not known yet, so these are whole.
+    std::array<KeptTicks, context_ticks> before_;
+    std::size_t ticks_before_ = 0;
+
+    std::optional<RowKey> focus_;
+    std::size_t ticks_since_ = 0;       ///< Counts from the tick that differs.
+    std::vector<std::size_t> columns_;  ///< Indexes among the pairs.
+    std::vector<std::string> names_;
+    std::vector<ContextRow> rows_;
 };
 
 }  // namespace ticktape

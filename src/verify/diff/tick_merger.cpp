@@ -1,45 +1,95 @@
 #include "verify/diff/tick_merger.hpp"
 
+#include <algorithm>
+#include <cassert>
+#include <iterator>
+#include <utility>
+
 #include "base/platform/resources.hpp"
 
 namespace ticktape {
 namespace {
 
 /// Enough to be worth waking a thread for, and little enough to stay in its cache.
-constexpr std::size_t batch_bytes = std::size_t{1} << 18;
-
-bool may_have_entities(const TickReader& trace) {
-    return !trace.has_entities() && trace.columns().entities().back();
-}
+constexpr std::size_t batch_bytes = std::size_t{1} << 19;
 
 /// A lone row of CSV is split sooner than another core could hand it over.
 bool is_slow_to_parse(const TickReader& trace) {
-    return trace.format().names_cells || trace.has_entities();
+    return trace.names_cells() || trace.columns().has_entities();
 }
 
 }  // namespace
+
+bool TickQueue::read(TickRows& tick) {
+    if (ready_.empty()) {
+        if (failure_) {
+            std::rethrow_exception(failure_);
+        }
+        assert(!is_filling());
+        return reader_.read(tick);
+    }
+    used_.emplace_back().swap(tick);
+    tick.swap(ready_.front());
+    ready_.pop_front();
+    ready_bytes_ -= tick.bytes();
+    return true;
+}
+
+void TickQueue::start_filling() {
+    if (is_filling() || failure_ || ready_bytes_ >= batch_bytes || reader_.is_at_end()) {
+        return;
+    }
+    std::ranges::move(used_, std::back_inserter(spare_));
+    used_.clear();
+    filling_ = std::async(std::launch::async,
+                          [this, wanted = batch_bytes - ready_bytes_] { fill(wanted); });
+}
+
+void TickQueue::finish_filling() {
+    if (!is_filling()) {
+        return;
+    }
+    try {
+        filling_.get();
+    } catch (...) {
+        failure_ = std::current_exception();
+    }
+    for (TickRows& tick : filled_) {
+        ready_bytes_ += tick.bytes();
+        ready_.push_back(std::move(tick));
+    }
+    filled_.clear();
+}
+
+void TickQueue::fill(std::size_t bytes) {
+    for (std::size_t so_far = 0; so_far < bytes; so_far += filled_.back().bytes()) {
+        TickRows tick;
+        if (!spare_.empty()) {
+            tick.swap(spare_.back());
+            spare_.pop_back();
+        }
+        if (!reader_.read(tick)) {
+            return;
+        }
+        filled_.push_back(std::move(tick));
+    }
+}
 
 TickMerger::TickMerger(Both<TickReader>& traces, const DiffOptions& options)
     : traces_(traces),
       options_(options),
       queues_{TickQueue(traces[0]), TickQueue(traces[1])},
       has_second_core_(options.may_use_thread && !options.stop_at_first && available_cores() > 1) {
-    for (std::size_t side = 0; side < 2; ++side) {
-        // A game may start with one entity, whose rows should be known as its own all the same.
-        if (may_have_entities(traces[side])) {
-            queues_[side].start_filling(batch_bytes, std::launch::deferred);
-            queues_[side].finish_filling();
-        }
-        read(side);
-    }
+    read(0);
+    read(1);
     if (!has_tick_[0] && !has_tick_[1]) {
-        throw Error(traces[0].file().whole(), "neither trace has a row",
+        throw Error(traces[0].name(), "neither trace has a row",
                     "check the programs that wrote them");
     }
 }
 
 bool TickMerger::next() {
-    while (advance()) {
+    while (advance() && !is_past_span()) {
         if (!is_excluded()) {
             return true;
         }
@@ -48,6 +98,7 @@ bool TickMerger::next() {
             cut_ = {side, ticks_[side].moment()};
         }
     }
+    stop_reading();
     return false;
 }
 
@@ -60,7 +111,9 @@ LonePlace TickMerger::place_in_other() const {
 }
 
 bool TickMerger::advance() {
-    refill();
+    if ((present_[0] && queues_[0].empty()) || (present_[1] && queues_[1].empty())) {
+        stop_reading();
+    }
     for (std::size_t side = 0; side < 2; ++side) {
         if (present_[side]) {
             has_started_[side] = true;
@@ -81,37 +134,24 @@ void TickMerger::read(std::size_t side) {
     bytes_since_skip_ += ticks_[side].bytes();
 }
 
-/// Both queues are filled to the same size, so that they run empty together where the traces agree.
-void TickMerger::refill() {
-    const auto is_short = [this](std::size_t side) {
-        return present_[side] && queues_[side].empty();
-    };
-    if (!is_short(0) && !is_short(1)) {
-        return;
+void TickMerger::read_on_meanwhile() {
+    const bool pays = has_second_core_ && bytes_since_skip_ > batch_bytes &&
+                      std::ranges::any_of(traces_, is_slow_to_parse);
+    if (pays && !is_reading()) {
+        queues_[0].start_filling();
+        queues_[1].start_filling();
     }
-    if (!is_reading() && do_threads_pay()) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            if (present_[side]) {
-                queues_[side].take_back(ticks_[side]);
-            }
-            queues_[side].start_filling(batch_bytes,
-                                        side == 0 ? std::launch::deferred : std::launch::async);
-        }
-    }
+}
+
+void TickMerger::stop_reading() {
     queues_[0].finish_filling();
     queues_[1].finish_filling();
 }
 
-void TickMerger::read_on_meanwhile() {
-    if (!is_reading() && do_threads_pay()) {
-        queues_[0].start_filling(2 * batch_bytes, std::launch::async);
-        queues_[1].start_filling(2 * batch_bytes, std::launch::async);
-    }
-}
-
-bool TickMerger::do_threads_pay() const {
-    return has_second_core_ && bytes_since_skip_ > batch_bytes &&
-           (is_slow_to_parse(traces_[0]) || is_slow_to_parse(traces_[1]));
+bool TickMerger::is_past_span() const {
+    const Moment& moment = ticks_[present_[0] ? 0 : 1].moment();
+    return options_.span && moment > options_.span->last &&
+           !moment.is_near(options_.span->last, traces_[0].options().key_tolerance);
 }
 
 bool TickMerger::is_excluded() const {
@@ -120,10 +160,8 @@ bool TickMerger::is_excluded() const {
                place_in_other() != LonePlace::within;
     }
     const Moment& moment = ticks_[present_[0] ? 0 : 1].moment();
-    const auto& [first, last] = *options_.span;
-    const Tolerance& tolerance = traces_[0].options().key_tolerance;
-    return (moment < first && !moment.is_near(first, tolerance)) ||
-           (moment > last && !moment.is_near(last, tolerance));
+    return moment < options_.span->first &&
+           !moment.is_near(options_.span->first, traces_[0].options().key_tolerance);
 }
 
 }  // namespace ticktape

@@ -2,27 +2,67 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <exception>
+#include <future>
 #include <optional>
+#include <vector>
 
+#include "table/files/tick_reader.hpp"
 #include "verify/diff/options.hpp"
-#include "verify/diff/tick_queue.hpp"
 
 namespace ticktape {
+
+/// Ticks that another thread reads before they are wanted. From `start_filling` to
+/// `finish_filling`, nobody else may touch the reader.
+class TickQueue {
+public:
+    /// `reader` must outlive the queue.
+    explicit TickQueue(TickReader& reader) : reader_(reader) {}
+
+    /// Does what the reader's `read` does. An exception in filling comes out here, in its turn.
+    bool read(TickRows& tick);
+
+    /// Whether `read` would have to go to the reader. It must not do that while filling.
+    [[nodiscard]] bool empty() const { return ready_.empty() && !failure_; }
+
+    /// Reads on until the queue holds a batch.
+    void start_filling();
+
+    void finish_filling();
+
+    [[nodiscard]] bool is_filling() const { return filling_.valid(); }
+
+private:
+    void fill(std::size_t bytes);
+
+    TickReader& reader_;
+    std::deque<TickRows> ready_;
+    std::size_t ready_bytes_ = 0;
+    std::exception_ptr failure_;  ///< It comes after the ticks that are ready.
+    std::vector<TickRows> used_;  ///< Kept for their memory.
+
+    // While it is filling, these are the other thread's.
+    std::vector<TickRows> spare_;
+    std::vector<TickRows> filled_;
+
+    std::future<void> filling_;  ///< It is the last member, so that it is waited for first.
+};
 
 /// Where a tick that only one trace has lies in the other.
 enum class LonePlace : std::uint8_t { before_start, within, after_end };
 
-/// It leaves out the ticks that the options' `overlap` or `span` exclude. The functions throw
-/// Error.
+/// The merger leaves out the ticks that the options' `overlap` or `span` exclude. The functions
+/// throw Error.
 class TickMerger {
 public:
-    /// Both must outlive the merger. It reads the first tick of each trace.
+    /// `traces` and `options` must outlive the merger. It reads the first tick of each trace.
     TickMerger(Both<TickReader>& traces, const DiffOptions& options);
 
     /// Moves to the next tick, or to the first; false when there is none.
     bool next();
 
-    /// Those that are present are the caller's to use up, until the next call.
+    /// The ticks that are present are the caller's to use up, until the next call.
     [[nodiscard]] Both<TickRows>& ticks() { return ticks_; }
     [[nodiscard]] Both<bool> present() const { return present_; }
 
@@ -40,7 +80,7 @@ public:
     /// Lets other threads parse the next ticks while this one is compared, if that pays.
     void read_on_meanwhile();
 
-    /// Whether they are at it. The traces must then be left alone.
+    /// Whether other threads are reading. The traces must then be left alone.
     [[nodiscard]] bool is_reading() const {
         return queues_[0].is_filling() || queues_[1].is_filling();
     }
@@ -50,14 +90,14 @@ public:
         return !is_reading() && queues_[0].empty() && queues_[1].empty();
     }
 
-    /// Says that the traces have skipped ticks, so that reading far ahead does not pay.
+    /// Says that the traces have skipped ticks. Reading far ahead then pays only after a while.
     void note_skip() { bytes_since_skip_ = 0; }
 
 private:
     bool advance();
     void read(std::size_t side);
-    void refill();
-    [[nodiscard]] bool do_threads_pay() const;
+    void stop_reading();
+    [[nodiscard]] bool is_past_span() const;
     [[nodiscard]] bool is_excluded() const;
 
     Both<TickReader>& traces_;

@@ -13,7 +13,7 @@
 namespace ticktape {
 namespace {
 
-/// When two traces part.
+/// When two traces start to differ.
 struct Split {
     enum class When : std::uint8_t { from_header, at_moment, never };
 
@@ -44,25 +44,13 @@ Split split_of(const Difference& difference) {
     return split;
 }
 
-MomentSpan span_of(Peer& peer, DiffOptions options) {
+MomentSpan span_of(const Peer& peer, DiffOptions options) {
     options.shifts[0] = peer.shift;
-    const auto read_through = [&](Sorting sorting) {
-        TickReader reader(peer.source.open(), options.table_of(0), sorting);
-        TickRows tick;
-        if (!reader.read(tick)) {
-            throw nothing_in_common(options);
-        }
-        MomentSpan span{tick.moment(), tick.moment()};
-        while (reader.read(tick)) {
-            span.last = tick.moment();
-        }
-        return span;
-    };
-    try {
-        return read_through(Sorting::none);
-    } catch (const OutOfOrder&) {
-        return read_through(Sorting::full);
+    const std::optional<MomentSpan> span = outline_of(peer.source, options.table_of(0)).span;
+    if (!span) {
+        throw nothing_in_common(options);
     }
+    return *span;
 }
 
 class Ballot {
@@ -111,7 +99,7 @@ private:
     void find_shared_span() {
         std::vector<MomentSpan> spans;
         spans.reserve(peers_.size());
-        for (Peer& peer : peers_) {
+        for (const Peer& peer : peers_) {
             spans.push_back(span_of(peer, options_));
         }
         const auto ends_earlier = [](const MomentSpan& a, const MomentSpan& b) {
@@ -137,8 +125,7 @@ private:
     }
 
     [[nodiscard]] Difference diff_pair(Both<std::size_t> pair) const {
-        return diff_traces(peers_[pair[0]].source.another(), peers_[pair[1]].source.another(),
-                           options_of(pair));
+        return diff_traces(peers_[pair[0]].source, peers_[pair[1]].source, options_of(pair));
     }
 
     /// It keeps the difference that is likeliest to be shown.
@@ -175,7 +162,8 @@ private:
         return earliest;
     }
 
-    /// At the tick where `pair` parts. Returns the two that best show what happened there.
+    /// Votes at the tick where `pair` first differs. Returns the two that best show what happened
+    /// there.
     Both<std::size_t> count_votes(Both<std::size_t> pair) {
         const Split split = split_between(pair);
         const std::optional<Moment> moment =

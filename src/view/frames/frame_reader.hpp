@@ -1,49 +1,71 @@
-// From one table or two to frames.
+// From one trace or two to frames. Two are paired and judged by `diff`, and by nothing else.
 #pragma once
 
 #include <cstddef>
 #include <functional>
-#include <limits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <ticktape/cell.hpp>
+#include <ticktape/geometry.hpp>
 
-#include "table/table.hpp"
-#include "table/table_options.hpp"
+#include "table/files/trace_source.hpp"
+#include "verify/diff/difference.hpp"
 #include "view/frames/thinner.hpp"
 
 namespace ticktape {
 
 using CellVisitor = std::function<void(Point, Cell)>;
 
-/// A table, and what else is known of its present row. The functions take that row's key.
-struct PlayedTable {
+struct PlayedFile {
+    TraceSource source;
+    double rate = 1;  ///< Keys a second, for rows that have no `time`.
+    std::function<std::string(double key)> input{};  ///< Optional. It is asked for ever later keys.
+};
+
+/// The first column of its table is the tick. The functions tell of the table's present row.
+struct PlayedRun {
     Table* table = nullptr;
+    std::function<double()> seconds;
+    std::function<std::string()> input;
+    std::function<void(const CellVisitor&)> cells{};  ///< Optional: those of a grid, row by row.
+};
+
+/// A file or a run.
+struct PlayedTrace {
     std::string label;
-    std::size_t key_column = 0;
-    std::function<double(double key)> seconds;
-    std::function<std::string(double key)> input{};   ///< Optional.
-    std::function<void(const CellVisitor&)> cells{};  ///< Optional: of a grid, row by row.
-    std::vector<Rename> renames{};                    ///< From the first table's names to its own.
+    std::optional<PlayedFile> file{};
+    std::optional<PlayedRun> run{};
 };
 
 struct FrameOptions {
     std::size_t most_bytes = 0;  ///< In memory.
     std::size_t most_entities = 1000;
-    std::vector<std::string> columns{};  ///< Names or globs. By default all, up to a limit.
-    std::vector<FrameMark> marks{};      ///< Their entities and columns are never left out.
-    bool marks_difference = false;       ///< Whether to add a mark where the tables first differ.
-    double first_key = -std::numeric_limits<double>::infinity();
-    double last_key = std::numeric_limits<double>::infinity();
+    std::vector<std::string> columns{};   ///< Names or globs. By default all, up to a limit.
+    std::vector<FrameMark> marks{};       ///< Their entities and columns are never left out.
+    std::vector<std::string> featured{};  ///< More entities that are never left out.
+    bool marks_difference = false;  ///< Whether to add a mark where the traces first differ or end.
 };
 
 struct ThinnedFrames : Frames {
-    Thinner thinner;  ///< To go on with.
+    Thinner thinner;                       ///< To thin them further.
+    std::optional<Difference> difference;  ///< Of two traces.
 };
 
-/// Rows of the two tables that have one key make one frame. There is at least one. Throws Error.
-ThinnedFrames read_frames(std::span<const PlayedTable> tables, const FrameOptions& options);
+/// `comparison` says how the traces are read, and how two are compared. There is at least one
+/// frame. Throws Error, and what a run throws.
+ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions comparison,
+                          const FrameOptions& options);
+
+/// Where the traces first differ, and where a cause sets in later.
+std::vector<FrameMark> marks_of(const Difference& difference);
+
+/// More entities could not be told apart by their colours.
+inline constexpr std::size_t most_featured = 6;
+
+/// The entities that differ first, up to `most_featured`.
+std::vector<std::string> featured_entities(const Difference& difference);
 
 }  // namespace ticktape

@@ -1,10 +1,11 @@
-// One run or two, tick by tick and in memory, for a page or an animation to be made of.
+// One run or two, tick by tick and in memory. Charts, pages and animations are made of these.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -19,28 +20,45 @@ inline constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 struct FrameColumn {
     std::string name;
     ColumnKind kind = ColumnKind::number;
-    bool is_binary32 = true;      ///< Whether each of its numbers is written as one.
-    std::array<bool, 2> is_in{};  ///< Whether each run has it.
+    bool is_binary32 = true;  ///< Whether a binary32 can stand for each of its numbers.
+};
+
+/// A cell that `diff` found to differ.
+struct DifferingCell {
+    std::uint32_t column = 0;
+    bool is_settled = true;  ///< False while that depends on the column being binary64.
 };
 
 struct FrameRow {
-    std::size_t side = 0;       ///< Which run it is of.
-    std::string entity;         ///< Empty for what belongs to the whole tick.
+    std::size_t side = 0;  ///< Which run it is of.
+
+    /// Empty for what belongs to the whole tick. Where rows may repeat, it ends in the row's
+    /// number.
+    std::string entity;
+
     std::vector<double> cells;  ///< For each column; `no_number` unless it is finite.
-    std::vector<std::pair<std::size_t, std::string>>
-        words{};  ///< Cells that a number cannot spell.
+
+    /// The cells that a number cannot spell, with their columns.
+    std::vector<std::pair<std::size_t, std::string>> words{};
+
+    std::vector<DifferingCell> differing{};
 
     [[nodiscard]] bool comes_before(const FrameRow& other) const {
         return std::tie(side, entity) < std::tie(other.side, other.entity);
     }
 };
 
-/// Cells as `CellList` writes them.
+/// Each list has the positions of some cells, in about a byte each. A cell further along the same
+/// row is its distance. Any other is 0, and then the steps in y and x, folded so that small ones of
+/// either sign are small. Numbers have seven bits a byte, the least first.
 struct FrameGrid {
-    std::shared_ptr<const std::string> wires;  ///< All that are not empty. Frames share it.
+    std::shared_ptr<const std::string> wires;  ///< All cells that are not empty. Frames share it.
     std::string heads;
     std::string tails;
 };
+
+/// Stands for an error that has no size, as between 0 and -0, or between two digests.
+inline constexpr double least_error = std::numeric_limits<float>::min();
 
 struct Frame {
     std::uint64_t number = 0;  ///< Among all frames, with those that have been dropped.
@@ -49,7 +67,7 @@ struct Frame {
     std::vector<FrameRow> rows{};  ///< By side and then by entity.
     std::array<std::string, 2> inputs{};
     std::array<std::unique_ptr<FrameGrid>, 2> grids{};
-    double error = 0;    ///< The largest between the runs; infinite if it is not one of numbers.
+    double error = 0;    ///< The largest that `diff` found; infinite if it is not one of numbers.
     float surprise = 0;  ///< How much it stands out from its neighbours.
 };
 
@@ -58,7 +76,8 @@ struct FrameMark {
     double key = 0;
     std::string label;
     std::string entity{};
-    std::vector<std::string> columns{};  ///< Those that it is about.
+    std::vector<std::string> columns{};  ///< The columns that it is about.
+    std::uint32_t repeat = 0;            ///< Which of the entity's rows it is about, from 0.
 };
 
 struct Frames {
@@ -68,6 +87,8 @@ struct Frames {
     std::vector<Frame> frames;         ///< By rising key.
     std::vector<FrameMark> marks;
     std::vector<std::string> notes;  ///< Sentences on what was left out.
+    bool leaves_entities_out = false;
+    bool has_word_keys = false;  ///< Frames whose keys are no numbers just count on.
 
     [[nodiscard]] bool is_thinned() const { return frames.back().number + 1 > frames.size(); }
 };

@@ -32,7 +32,7 @@ class RowFinder {
 public:
     explicit RowFinder(const Frame& frame) : rest_(frame.rows) {}
 
-    /// That of the same side and entity, or null.
+    /// The row of the same side and entity, or null.
     const FrameRow* find(const FrameRow& row) {
         while (!rest_.empty() && rest_.front().comes_before(row)) {
             rest_ = rest_.subspan(1);
@@ -105,7 +105,8 @@ void keep_best(const Frames& frames, std::size_t bytes, Rank rank, std::vector<b
 std::size_t bytes_of(const Frame& frame) {
     std::size_t bytes = sizeof frame + frame.inputs[0].size() + frame.inputs[1].size();
     for (const FrameRow& row : frame.rows) {
-        bytes += sizeof row + row.entity.size() + row.cells.size() * sizeof(double);
+        bytes += sizeof row + row.entity.size() + row.cells.size() * sizeof(double) +
+                 row.differing.size() * sizeof(DifferingCell);
         for (const auto& word : row.words) {
             bytes += sizeof word + word.second.size();
         }

@@ -9,7 +9,7 @@
 
 namespace ticktape {
 
-/// Roughly, in memory.
+/// About the memory that they take.
 std::size_t bytes_of(const Frame& frame);
 std::size_t bytes_of(const Frames& frames);
 

@@ -43,7 +43,12 @@ Json tracks_json(std::span<const TrackedRow> rows) {
 
 Json columns_json(const Frames& frames, std::span<const TrackedRow> rows, PackedArrays& arrays) {
     std::vector<std::vector<std::string_view>> words(frames.columns.size());
+    std::vector<std::vector<std::uint32_t>> differs(frames.columns.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (const DifferingCell& cell : rows[i].row->differing) {
+            differs[cell.column].resize(rows.size());
+            differs[cell.column][i] = 1;
+        }
         for (const auto& [column, word] : rows[i].row->words) {
             words[column].resize(rows.size());
             words[column][i] = word;
@@ -59,7 +64,8 @@ Json columns_json(const Frames& frames, std::span<const TrackedRow> rows, Packed
             {{"name", column.name},
              {"isSignal", column.kind == ColumnKind::cell || column.kind == ColumnKind::pulse},
              {"numbers", arrays.add_numbers(numbers, column.is_binary32)},
-             {"words", arrays.add_texts(words[i])}});
+             {"words", arrays.add_texts(words[i])},
+             {"differs", arrays.add_words(std::move(differs[i]))}});
     }
     return columns;
 }

@@ -4,6 +4,7 @@
 /** @typedef {{side: number, entity: string, first: number, end: number}} Track */
 /** @typedef {{key: number, label: string, entity: string, columns: string[]}} Mark */
 /** @typedef {{entries: WordsPlace, bytes: BytesPlace}} GridsPlace */
+/** @typedef {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace, differs: WordsPlace}} ColumnPlace */
 
 /**
  * Each array has the columns of a vector's parts.
@@ -39,7 +40,7 @@
  * @property {{name: string, x: number, y: number}[]} gridLabels
  * @property {Track[]} tracks
  * @property {WordsPlace} frameOfRow
- * @property {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace}[]} columns
+ * @property {ColumnPlace[]} columns
  * @property {Stage} stage
  * @property {NumbersPlace[]} level
  * @property {NumbersPlace[]} body
@@ -50,7 +51,14 @@
  * @property {{label: string, inputs: TextsPlace, grids: GridsPlace}[]} sides
  */
 
-/** @typedef {{name: string, isSignal: boolean, numbers: Numbers, word: (row: number) => string}} Column */
+/**
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {boolean} isSignal
+ * @property {Numbers} numbers
+ * @property {(row: number) => string} word
+ * @property {Uint32Array} differs 1 for each row in which `diff` found the cell to differ. It may be empty.
+ */
 
 /**
  * @typedef {object} Cursor
@@ -94,8 +102,8 @@ class Run {
     this.lastFrame = this.keys.length - 1;
     this.allTicks = arrays.words(header.numbers)[this.lastFrame] + 1;
     /** @type {Column[]} */
-    this.columns = header.columns.map(({name, isSignal, numbers, words}) => (
-      {name, isSignal, numbers: arrays.numbers(numbers), word: arrays.texts(words)}));
+    this.columns = header.columns.map(({name, isSignal, numbers, words, differs}) => (
+      {name, isSignal, numbers: arrays.numbers(numbers), word: arrays.texts(words), differs: arrays.words(differs)}));
     this.sides = header.sides.map(({label, inputs}, side) => {
       const own = this.tracks.filter((track) => track.side === side);
       return {

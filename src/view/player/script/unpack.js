@@ -82,7 +82,7 @@ async function unpack(base64) {
 }
 
 /**
- * The other side of cell_list.hpp.
+ * Reads one list of a FrameGrid, which frames.hpp describes.
  * @param {Uint8Array} bytes
  * @returns {number[]} x and y of each cell.
  */

@@ -48,12 +48,13 @@ class Values {
 
   /** @param {Cursor} cursor */
   draw(cursor) {
+    const {run} = this.player;
     for (const {column, tracks, line, cells} of this.rows) {
-      const texts = tracks.map((track) => this.player.run.cellText(track, column, cursor.frame));
       cells.forEach((cell, side) => {
-        cell.textContent = texts[side];
+        cell.textContent = run.cellText(tracks[side], column, cursor.frame);
       });
-      line.classList.toggle('differs', new Set(texts.filter(Boolean)).size > 1);
+      const differs = tracks.some((track) => track && column.differs[run.rowAt(track, cursor.frame)] === 1);
+      line.classList.toggle('differs', differs);
     }
   }
 }

@@ -1,16 +1,14 @@
-// Tables that are not quite CSV: blanks between the cells, a header in a # comment, no header, or
-// no key. No one name marks the header, so the first row of data has to bear it out.
+#include "base/io/csv_layout.hpp"
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <string>
+#include <span>
 #include <utility>
-#include <vector>
 
 #include "base/io/cell_splitter.hpp"
+#include "base/limits.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
-#include "table/formats/separated_rows.hpp"
 
 namespace ticktape {
 namespace {
@@ -18,26 +16,84 @@ namespace {
 using Lines = std::span<const std::string_view>;
 using Cells = std::vector<std::string>;
 
+/// Of the separators under which `line` has a known name, the one that gives the most cells.
+std::optional<CsvLayout> layout_of_header(std::string_view line, const HeaderTest& is_known) {
+    std::optional<CsvLayout> best;
+    std::vector<std::string_view> cells;
+    std::string unquoted;
+    for (const char separator : {',', ';', '\t', '|'}) {
+        if (split_quoted(line, separator, cells, unquoted) &&
+            cells.size() > (best ? best->header.size() : 0) && !cells.front().starts_with('#') &&
+            std::ranges::any_of(cells, is_known)) {
+            best = {0, separator, {cells.begin(), cells.end()}};
+        }
+    }
+    return best;
+}
+
+/// The layout if `text` starts a header. A name in quotes may go on in the lines from `offset` on.
+std::optional<CsvLayout> layout_from(std::string text, InputFile& file, std::size_t offset,
+                                     const HeaderTest& is_known) {
+    std::optional<CsvLayout> layout = layout_of_header(text, is_known);
+    std::size_t lines = 1;
+    bool is_open = !layout && std::ranges::count(text, '"') % 2 != 0;
+    for (; is_open && lines <= most_lines_in_row && offset < limits::log_preamble_bytes; ++lines) {
+        const std::string_view more = file.peek_line(offset).value_or("");
+        text.append("\n").append(more);
+        is_open = std::ranges::count(more, '"') % 2 == 0;
+    }
+    if (lines > 1 && !is_open) {
+        layout = layout_of_header(text, is_known);
+    }
+    if (layout) {
+        layout->lines_above_rows = lines;
+    }
+    return layout;
+}
+
+/// It reads no further than the header, which most files have in their first line.
+std::optional<CsvLayout> find_known_header(InputFile& file, const HeaderTest& is_known) {
+    constexpr std::size_t longest_title = 1000;
+    std::vector<std::string> preamble;
+    std::size_t offset = 0;
+    while (preamble.size() < InputFile::most_peeked_lines && offset < limits::log_preamble_bytes) {
+        const std::optional<std::string_view> line = file.peek_line(offset);
+        if (!line) {
+            break;
+        }
+        std::string title(line->substr(0, longest_title));
+        const bool is_json = trim(*line).starts_with('{');
+        if (std::optional<CsvLayout> layout =
+                is_json ? std::nullopt : layout_from(std::string(*line), file, offset, is_known)) {
+            layout->lines_above_rows += preamble.size();
+            layout->preamble = std::move(preamble);
+            return layout;
+        }
+        preamble.push_back(std::move(title));
+    }
+    return std::nullopt;
+}
+
+// In a loose table no one name marks the header, so the first row of data has to bear it out.
+
 /// A comma comes late, since with the others it may be a decimal one.
 constexpr std::array loose_separators = {';', '|', '\t', ',', blanks};
 
-struct LooseLayout {
-    std::size_t lines_above = 0;  ///< The first row.
-    char separator = blanks;
-    Cells header;
-};
+CsvLayout loose_layout(std::size_t lines_above_rows, char separator, Cells header) {
+    return {lines_above_rows, separator, std::move(header), {}, true};
+}
 
 bool is_numeral(std::string_view cell) {
     std::string pointed(cell);
     std::ranges::replace(pointed, ',', '.');
-    return read_cell_text(pointed).finite();
+    return parse_finite<double>(pointed).has_value();
 }
 
 bool is_data_line(std::string_view line) {
     return !line.empty() && !line.starts_with('#') && !is_ruled_line(line);
 }
 
-/// `lines.size()` if there is none.
+/// The first line of data from `from` on, or `lines.size()`.
 std::size_t next_data_line(Lines lines, std::size_t from) {
     while (from < lines.size() && !is_data_line(lines[from])) {
         ++from;
@@ -53,7 +109,7 @@ Cells filled_cells(std::string_view line, char separator) {
     return cells;
 }
 
-/// With a 0 in place of whatever is in brackets or quotes.
+/// The line with a 0 in place of whatever is in brackets or quotes.
 std::string without_enclosures(std::string_view line) {
     std::string rest;
     for (std::size_t at = 0; at < line.size(); ++at) {
@@ -73,7 +129,7 @@ std::string without_enclosures(std::string_view line) {
     return rest;
 }
 
-/// The first that splits the line, and leaves no cell that is several numbers.
+/// The first separator that splits the line, and leaves no cell that is several numbers.
 char separator_of(std::string_view line) {
     const auto is_several_numbers = [](const std::string& cell) {
         const std::vector<std::string_view> parts = words(cell);
@@ -95,15 +151,14 @@ bool can_be_name(const std::string& cell) {
 
 /// Whether `names` head a table that has `row` as its first.
 bool is_borne_out(const Cells& names, const Cells& row, bool is_comment,
-                  const TableOptions& options) {
+                  const HeaderTest& is_known) {
     if (!std::ranges::all_of(names, can_be_name)) {
         return false;
     }
-    if (options.by_row) {
+    if (!is_known) {
         return names.size() == row.size() && (!is_comment || std::ranges::any_of(row, is_numeral));
     }
-    const auto key =
-        std::ranges::find_if(names, [&](const auto& name) { return options.is_key(name); });
+    const auto key = std::ranges::find_if(names, is_known);
     const auto column = static_cast<std::size_t>(key - names.begin());
     const bool has_number = key != names.end() && column < row.size() && is_numeral(row[column]);
     if (names.size() == row.size()) {
@@ -114,8 +169,7 @@ bool is_borne_out(const Cells& names, const Cells& row, bool is_comment,
 }
 
 /// The layout if `lines[index]` is the header.
-std::optional<LooseLayout> layout_under(Lines lines, std::size_t index,
-                                        const TableOptions& options) {
+std::optional<CsvLayout> layout_under(Lines lines, std::size_t index, const HeaderTest& is_known) {
     const std::size_t first_row = next_data_line(lines, index + 1);
     const bool is_comment = lines[index].starts_with('#');
     const std::string_view header = trim(
@@ -124,8 +178,8 @@ std::optional<LooseLayout> layout_under(Lines lines, std::size_t index,
         const char separator = separator_of(header);
         Cells names = filled_cells(header, separator);
         const bool is_header =
-            options.is_key(names.front()) && std::ranges::all_of(names, can_be_name);
-        return is_header ? std::optional(LooseLayout{index + 1, separator, std::move(names)})
+            is_known && is_known(names.front()) && std::ranges::all_of(names, can_be_name);
+        return is_header ? std::optional(loose_layout(index + 1, separator, std::move(names)))
                          : std::nullopt;
     }
     for (const char separator : {separator_of(lines[first_row]), blanks}) {
@@ -133,8 +187,8 @@ std::optional<LooseLayout> layout_under(Lines lines, std::size_t index,
         // NumPy writes the header as it is given, whatever separates the cells.
         for (const char in_header : {separator, separator_of(header)}) {
             Cells names = cells_of_line(header, in_header);
-            if (is_borne_out(names, row, is_comment, options)) {
-                return LooseLayout{index + 1, separator, std::move(names)};
+            if (is_borne_out(names, row, is_comment, is_known)) {
+                return loose_layout(index + 1, separator, std::move(names));
             }
         }
     }
@@ -154,14 +208,14 @@ bool starts_data(Lines lines, std::size_t index) {
     return is_numeral(cells.front()) || (is_like_next && std::ranges::any_of(cells, is_numeral));
 }
 
-std::optional<LooseLayout> find_header(Lines lines, const TableOptions& options) {
-    std::optional<LooseLayout> found;
+std::optional<CsvLayout> find_loose_header(Lines lines, const HeaderTest& is_known) {
+    std::optional<CsvLayout> found;
     for (std::size_t index = 0; index < lines.size() && !starts_data(lines, index); ++index) {
         if (lines[index].empty() || is_ruled_line(lines[index])) {
             continue;
         }
         // Of several comments, the one nearest to the rows counts.
-        std::optional<LooseLayout> layout = layout_under(lines, index, options);
+        std::optional<CsvLayout> layout = layout_under(lines, index, is_known);
         if (is_data_line(lines[index]) && (found || layout)) {
             return found ? found : layout;
         }
@@ -172,7 +226,7 @@ std::optional<LooseLayout> find_header(Lines lines, const TableOptions& options)
     return found;
 }
 
-std::optional<LooseLayout> number_columns(Lines lines) {
+std::optional<CsvLayout> number_columns(Lines lines) {
     std::size_t first = next_data_line(lines, 0);
     if (first == lines.size()) {
         return std::nullopt;
@@ -186,7 +240,7 @@ std::optional<LooseLayout> number_columns(Lines lines) {
          separator_of(lines[first]) != separator_of(lines[second]))) {
         first = second;
     }
-    LooseLayout layout{first, separator_of(lines[first]), {}};
+    CsvLayout layout = loose_layout(first, separator_of(lines[first]), {});
     const std::size_t width = width_of(first);
     for (std::size_t number = 1; number <= width; ++number) {
         layout.header.push_back(std::to_string(number));
@@ -194,31 +248,34 @@ std::optional<LooseLayout> number_columns(Lines lines) {
     return layout;
 }
 
-std::optional<LooseLayout> find_layout(Lines lines, const TableOptions& options) {
-    return options.has_header ? find_header(lines, options) : number_columns(lines);
-}
-
-bool has_loose_layout(Lines lines, const TableOptions& options) {
-    return find_layout(lines, options).has_value();
-}
-
-std::unique_ptr<RowReader> start_loose_reader(InputFile file, const TableOptions& options) {
-    std::optional<LooseLayout> layout = find_layout(file.peek_lines(), options);
-    if (!layout && (!options.has_header || file.peek(1).empty())) {
-        throw Error(file.whole(), "the file has no rows", "check the program that wrote it");
-    }
-    if (!layout) {
-        throw no_rows_found(file.whole(), options);
-    }
-    for (std::size_t line = 0; line < layout->lines_above; ++line) {
-        file.next_line();
-    }
-    return read_separated_rows(
-        CsvReader(std::move(file), layout->separator, std::move(layout->header)), options);
-}
-
 }  // namespace
 
-const TableFormat loose_table_format{".txt", has_loose_layout, start_loose_reader, nullptr};
+std::optional<CsvLayout> find_csv_layout(InputFile& file, const HeaderTest& is_known) {
+    std::optional<CsvLayout> layout = is_known ? find_known_header(file, is_known) : std::nullopt;
+    return layout ? layout : find_loose_header(file.peek_lines(), is_known);
+}
+
+std::optional<CsvLayout> find_headless_layout(InputFile& file) {
+    return number_columns(file.peek_lines());
+}
+
+bool is_csv_header(std::string_view line, const HeaderTest& is_known) {
+    return layout_of_header(line, is_known).has_value();
+}
+
+Error missing_header(InputFile& file, const HeaderTest& is_known, const Error& otherwise) {
+    const std::vector<std::string_view> lines = file.peek_lines();
+    if (lines.empty()) {
+        return {file.whole(), "the file is empty", "check the program that wrote it"};
+    }
+    for (std::size_t i = 0; i < lines.size() && is_known; ++i) {
+        if (lines[i].starts_with('#') && is_csv_header(lines[i].substr(1), is_known)) {
+            return {{file.whole().source, i + 1},
+                    "the only header is a comment",
+                    "remove its '#'; for NumPy's savetxt, pass comments=''"};
+        }
+    }
+    return otherwise.at(file.whole());
+}
 
 }  // namespace ticktape

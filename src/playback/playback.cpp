@@ -1,7 +1,9 @@
-#include "playback/played_tables.hpp"
+#include "playback/playback.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -49,8 +51,8 @@ private:
     std::uint64_t last_tick_ = 0;  ///< That `input_` is for.
 };
 
-bool has_key_in_seconds(const Table& table) {
-    const std::string& key = table.columns()[table.key_column()].name;
+bool has_key_in_seconds(const TableOptions& table) {
+    const std::string key = table.key_name();
     return equal_ignoring_case(key, time_column_name) || equal_ignoring_case(key, "t") ||
            equal_ignoring_case(key, "seconds");
 }
@@ -88,48 +90,62 @@ ColumnChoice columns_to_play(Subject& subject, const Scenario& scenario,
     return {SourcedText{fmt::format("{}", fmt::join(patterns, ",")), scenario.file}};
 }
 
-PlayedTable played_run(CheckedRun& run, std::string label, std::string_view key) {
+PlayedTrace played_run(CheckedRun& run, std::string label) {
     Subject& subject = run.subject();
-    Table& table = run.table();
-    const std::optional<std::size_t> key_column =
-        key.empty() ? table.key_column() : table.columns().find(key);
-    if (!key_column) {
-        throw Error({"--key"}, "there is no column " + quote(key), "a run has tick and time");
-    }
-    PlayedTable played{&table, std::move(label), *key_column,
-                       [&subject](double) { return subject.feed().clock().seconds(); },
-                       [&subject](double) {
-                           return subject.tick() > 0 ? played_input(subject.feed().input()) : "";
-                       }};
+    PlayedRun played{
+        &run.table(), [&subject] { return subject.feed().clock().seconds(); },
+        [&subject] { return subject.tick() > 0 ? played_input(subject.feed().input()) : ""; }};
     if (const Grid* grid = subject.grid(); grid != nullptr && is_small_enough(*grid)) {
         played.cells = [grid](const CellVisitor& visit) { grid->for_each_cell(visit); };
     }
-    return played;
+    return {.label = std::move(label), .run = std::move(played)};
 }
 
-PlayedTable played_file(Table& table, std::string label, const Scenario& background) {
-    PlayedTable played{&table, std::move(label), table.key_column(), nullptr};
-    if (has_key_in_seconds(table)) {
-        played.seconds = [](double key) { return key; };
-        return played;
-    }
-    played.seconds = [&table, time = table.columns().find(time_column_name),
-                      rate = rate_of_run(background)](double key) {
-        const Reading given = time ? table.reading(*time) : Reading{};
-        return given.finite() ? given.value : key / rate;
-    };
-    return played;
+PlayedTrace played_file(TraceSource source, std::string label, const TableOptions& table,
+                        const Scenario& background) {
+    const double rate = has_key_in_seconds(table) ? 1 : rate_of_run(background);
+    return {.label = std::move(label), .file = PlayedFile{std::move(source), rate}};
 }
 
-void show_input(PlayedTable& played, const Scenario& background) {
-    if (!background.input.recording || background.input.is_piped() ||
-        has_key_in_seconds(*played.table)) {
+void show_input(PlayedFile& file, const TableOptions& table, const Scenario& background) {
+    if (!background.input.recording || background.input.is_piped() || has_key_in_seconds(table)) {
         return;
     }
-    played.input = [follower = std::make_shared<InputFollower>(
-                        open_input(background, background.plan, ignore_warning))](double tick) {
+    file.input = [follower = std::make_shared<InputFollower>(
+                      open_input(background, background.plan, ignore_warning))](double tick) {
         return follower->at(tick);
     };
+}
+
+std::vector<FrameMark> marks_of(std::span<const Violation> violations) {
+    constexpr std::size_t most_marks = 32;
+    std::vector<FrameMark> marks;
+    for (const Violation& violation : violations) {
+        if (marks.size() == most_marks) {
+            break;
+        }
+        FrameMark& mark = marks.emplace_back(
+            FrameMark{static_cast<double>(violation.tick), describe(violation), violation.entity});
+        if (!violation.is_of_rule) {
+            mark.columns.push_back(violation.column);
+        }
+        for (const auto& part : violation.parts) {
+            mark.columns.push_back(part.first);
+        }
+    }
+    return marks;
+}
+
+FrameOptions options_for_report(const Difference* difference,
+                                std::span<const Violation> violations) {
+    FrameOptions options{
+        .most_bytes = limits::charted_bytes, .most_entities = 400, .marks = marks_of(violations)};
+    if (difference != nullptr) {
+        std::ranges::move(marks_of(*difference), std::back_inserter(options.marks));
+        options.featured = featured_entities(*difference);
+    }
+    std::ranges::stable_sort(options.marks, {}, &FrameMark::key);
+    return options;
 }
 
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,

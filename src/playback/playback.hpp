@@ -1,4 +1,4 @@
-// Runs and files, with all that a player can show of them.
+// Runs, files and failures, with all that a player can show of them.
 #pragma once
 
 #include <span>
@@ -24,15 +24,22 @@ struct TraceSpace {
 ColumnChoice columns_to_play(Subject& subject, const Scenario& scenario,
                              std::vector<std::string> others);
 
-/// With its input, its own clock and its grid. `key` names the column to line it up by; it may be
-/// empty.
-PlayedTable played_run(CheckedRun& run, std::string label, std::string_view key = {});
+/// A run with its input, its own clock and its grid.
+PlayedTrace played_run(CheckedRun& run, std::string label);
 
-/// `background` gives the rate. A column `time`, or a key that is named like a time, is in seconds.
-PlayedTable played_file(Table& table, std::string label, const Scenario& background);
+/// `background` gives the rate, unless the key is named like a time and so is in seconds.
+PlayedTrace played_file(TraceSource source, std::string label, const TableOptions& table,
+                        const Scenario& background);
 
 /// Gives a file the input of `background`, if that has a recording and the file goes by ticks.
-void show_input(PlayedTable& played, const Scenario& background);
+void show_input(PlayedFile& file, const TableOptions& table, const Scenario& background);
+
+/// A mark at the tick of each violation.
+std::vector<FrameMark> marks_of(std::span<const Violation> violations);
+
+/// For the frames of a report, which has little room. `difference` may be null.
+FrameOptions options_for_report(const Difference* difference,
+                                std::span<const Violation> violations);
 
 /// The scene, the ports and probes, and how the scenario's model looks if it has one.
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,

@@ -1,36 +1,16 @@
-// Tables as CSV. It is read as engines and spreadsheets write it, and written with commas and LF.
+#include "table/table_writer.hpp"
 
 #include <algorithm>
 #include <cassert>
-#include <memory>
-#include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
-#include "table/formats/separated_rows.hpp"
+#include "base/io/csv.hpp"
+#include "base/io/output_file.hpp"
 #include "table/spelling_cache.hpp"
-#include "table/table_format.hpp"
 
 namespace ticktape {
 namespace {
-
-HeaderTest key_test(const TableOptions& options) {
-    return [&options](std::string_view cell) { return options.is_key(cell); };
-}
-
-bool has_csv_header(std::span<const std::string_view> lines, const TableOptions& options) {
-    return options.has_header && std::ranges::any_of(lines, [&](std::string_view line) {
-               return !line.starts_with('{') && CsvReader::is_header(line, key_test(options));
-           });
-}
-
-std::unique_ptr<RowReader> start_csv_reader(InputFile file, const TableOptions& options) {
-    const Error no_header = no_rows_found(file.whole(), options);
-    return read_separated_rows(CsvReader(std::move(file), key_test(options), no_header), options);
-}
 
 class CsvRowWriter final : public RowWriter {
 public:
@@ -97,9 +77,27 @@ private:
 }  // namespace
 
 const TableFormat csv_format{
-    ".csv", has_csv_header, start_csv_reader,
+    ".csv",
     [](std::span<const Column> columns, Sink& sink, FileStart start) -> std::unique_ptr<RowWriter> {
         return std::make_unique<CsvRowWriter>(columns, sink, start);
     }};
+
+const TableFormat& table_format_for(const std::filesystem::path& path) {
+    return format_extension(path) == vcd_format.extension ? vcd_format : csv_format;
+}
+
+void copy_rows(Table& table, RowWriter& writer) {
+    while (table.next_row()) {
+        writer.add_row();
+        if (table.expects_pause()) {
+            writer.flush();
+        }
+    }
+    writer.finish();
+}
+
+void write_table(Table& table, const TableFormat& format, Sink& sink) {
+    copy_rows(table, *format.start_writer(table.columns().all(), sink, FileStart::new_file));
+}
 
 }  // namespace ticktape

@@ -1,0 +1,95 @@
+// Gathering rows into frames, within the room that there is.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "view/frames/frame_reader.hpp"
+
+namespace ticktape {
+
+/// What `diff` has made of a row.
+struct RowVerdict {
+    struct Cell {
+        std::size_t source = 0;
+        bool is_settled = true;       ///< As in `DifferingCell`.
+        bool needs_binary64 = false;  ///< Whether one binary32 is nearest to both numbers.
+    };
+
+    double error = 0;          ///< As in `Frame`.
+    std::string worst_column;  ///< Empty if the row is missing from one trace.
+    std::vector<Cell> cells;   ///< Those that differ, or may.
+};
+
+class RunRecorder;
+
+/// The caller numbers the columns as it likes; such a number is a `source`.
+class FrameBuilder {
+public:
+    /// `traces` and `options` must outlive the builder.
+    FrameBuilder(std::span<const PlayedTrace> traces, const TableOptions& table,
+                 const FrameOptions& options);
+    FrameBuilder(const FrameBuilder&) = delete;
+    FrameBuilder& operator=(const FrameBuilder&) = delete;
+    ~FrameBuilder();
+
+    /// What the rows of that side have to be read from.
+    [[nodiscard]] TraceSource source(std::size_t side) const;
+
+    /// Call it first, and again to start over.
+    void start();
+
+    void add_column(std::size_t source, const std::string& name, ColumnKind kind);
+
+    /// Rows come in the order of their keys.
+    void add_row(std::size_t side, const RowKey& key,
+                 const std::function<std::string_view(std::size_t source)>& cell,
+                 const RowVerdict& verdict);
+
+    /// Throws Error if there were no rows.
+    ThinnedFrames finish(std::optional<Difference> difference);
+
+private:
+    void start_frame(const Moment& moment);
+    void end_frame();
+    void show_side(std::size_t side, std::string_view time);
+    bool admits(const std::string& entity);
+    void put_cell(std::string_view text, std::size_t index, FrameRow& row);
+    void mark_difference(const RowKey& key, double error, const std::string& column);
+    void settle_cells(std::span<const ColumnDifference> late_columns);
+    void mark_early_end();
+    [[nodiscard]] std::string track_of(const std::string& entity, std::uint32_t repeat) const;
+    [[nodiscard]] bool wants_grid(std::uint64_t number, double tick) const;
+
+    std::span<const PlayedTrace> traces_;
+    const FrameOptions& options_;
+    std::string key_name_;
+    bool numbers_rows_;  ///< Whether rows may repeat, so that each gets its number.
+    std::array<std::unique_ptr<RunRecorder>, 2> runs_;
+
+    /// All that is forgotten when the traces are read again.
+    struct Progress {
+        ThinnedFrames frames;
+        std::size_t bytes = 0;
+        std::vector<std::size_t> sources;                   ///< Of each column of the frames.
+        std::vector<std::optional<std::uint32_t>> columns;  ///< Of each source.
+        std::optional<std::size_t> time_source;
+        bool has_more_columns = false;
+        std::set<std::string, std::less<>> entities;  ///< Those that have a place.
+        std::set<std::string, std::less<>> present;   ///< Those in the last frame.
+        Moment moment;                                ///< Of the last frame.
+        std::array<std::optional<double>, 2> last_keys;
+        std::optional<double> marked_error;  ///< Of the first difference, which is the last mark.
+    };
+    Progress now_;
+};
+
+}  // namespace ticktape
