@@ -5,7 +5,7 @@
 #include "base/memory.hpp"
 #include "race.hpp"
 #include "stream_loop.hpp"
-#include "wireworld/grid/random_grid.hpp"
+#include "wireworld/formats/pattern.hpp"
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/grid/vector_sets.hpp"
 

@@ -1,14 +1,22 @@
 #include "circuit/attached_harness.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <queue>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/text.hpp"
+#include "table/watcher.hpp"
 
 namespace ticktape {
 namespace {
@@ -169,6 +177,252 @@ void AttachedHarness::warn_if_loose(std::string_view kind, const Probe& place) {
                       place.position.x, place.position.y,
                       wire ? fmt::format("the nearest wire is at ({}, {})", wire->x, wire->y)
                            : "the grid has no wire"));
+}
+
+namespace {
+
+std::string bits_to_feed(const Port& port) {
+    if (!port.number) {
+        if (port.order == BitOrder::msb) {
+            throw Error("'order' is for a number, and bits are fed as they are written",
+                        "remove it");
+        }
+        return port.bits;
+    }
+    if (!port.bits.empty()) {
+        throw Error("the port has both 'bits' and 'number'", "remove one");
+    }
+    const auto needed = static_cast<std::uint64_t>(std::bit_width(*port.number));
+    const std::uint64_t width = port.width.value_or(std::max<std::uint64_t>(needed, 1));
+    if (width < needed || width > BitString::most) {
+        throw Error(fmt::format("the number {} has a width of {}", *port.number, width),
+                    fmt::format("give a width from {} to {}", needed, BitString::most));
+    }
+    std::string bits = fmt::format("{:0{}b}", *port.number, width);
+    if (port.order == BitOrder::lsb) {
+        std::reverse(bits.begin(), bits.end());
+    }
+    return bits;
+}
+
+class PulsedRecording final : public Recording {
+public:
+    PulsedRecording(std::unique_ptr<Recording> recording, std::vector<PulseTrain> trains,
+                    std::uint64_t length)
+        : recording_(std::move(recording)),
+          rate_(recording_ ? recording_->rate() : std::nullopt),
+          trains_(std::move(trains)),
+          length_(length) {
+        for (std::size_t index = 0; index < trains_.size(); ++index) {
+            pulses_.emplace(trains_[index].next_pulse(tick_), index);
+        }
+    }
+
+    std::uint64_t next(Input& input) override {
+        if (ticks_left_ == 0 && !fetch()) {
+            return 0;
+        }
+        input = recorded_;
+        std::uint64_t ticks = ticks_left_;
+        while (!pulses_.empty() && pulses_.top().first == tick_) {
+            const std::size_t index = pulses_.top().second;
+            pulses_.pop();
+            pulses_.emplace(trains_[index].next_pulse(tick_ + 1), index);
+            input.edits.push_back({trains_[index].position(), Cell::head});
+            ticks = 1;
+        }
+        if (!pulses_.empty()) {
+            ticks = std::min(ticks, pulses_.top().first - tick_);
+        }
+        tick_ += ticks;
+        ticks_left_ -= ticks;
+        return ticks;
+    }
+
+    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+
+private:
+    bool fetch() {
+        ticks_left_ = recording_ ? recording_->next(recorded_) : 0;
+        if (ticks_left_ == 0) {
+            recording_.reset();
+            recorded_.clear();
+            ticks_left_ = length_ >= tick_ ? length_ - tick_ + 1 : 0;
+        }
+        return ticks_left_ > 0;
+    }
+
+    std::unique_ptr<Recording> recording_;
+    std::optional<double> rate_;
+    std::vector<PulseTrain> trains_;
+    using Pulse = std::pair<std::uint64_t, std::size_t>;  ///< A tick, and the index of a train.
+    std::priority_queue<Pulse, std::vector<Pulse>, std::greater<>> pulses_;  ///< The next of each.
+    std::uint64_t length_;
+    std::uint64_t tick_ = 1;  ///< The next to be returned.
+    Input recorded_;
+    std::uint64_t ticks_left_ = 0;  ///< Of `recorded_`.
+};
+
+}  // namespace
+
+PulseTrain::PulseTrain(const Port& port, std::optional<std::uint64_t> clock)
+    : position_(port.position.value_or(Point{})),
+      bits_(bits_to_feed(port)),
+      beats_(beats_of(port, clock, bits_.size())) {
+    if (!port.position) {
+        throw Error(fmt::format("the port {} has no position", quote(port.name)),
+                    "give it at = [X, Y], or check its name");
+    }
+    if (port.width && !bits_.empty() && bits_.size() != *port.width) {
+        throw Error(fmt::format("the port has a width of {} and is fed {}", *port.width,
+                                count_of(bits_.size(), "bit")),
+                    "make them agree");
+    }
+}
+
+std::uint64_t PulseTrain::next_pulse(std::uint64_t tick) const {
+    const std::uint64_t beat =
+        tick <= beats_.start ? 0 : (tick - beats_.start - 1) / beats_.period + 1;
+    const std::size_t pulse = beat < bits_.size() ? bits_.find('1', beat) : std::string::npos;
+    return pulse == std::string::npos ? forever : beats_.start + pulse * beats_.period;
+}
+
+std::vector<PulseTrain> pulse_trains(const Harness& harness) {
+    std::vector<PulseTrain> trains;
+    trains.reserve(harness.ports.size());
+    for (const Port& port : harness.ports) {
+        blame(port.where, [&] { trains.emplace_back(port, harness.clock); });
+    }
+    return trains;
+}
+
+std::unique_ptr<Recording> with_pulses(std::unique_ptr<Recording> recording,
+                                       std::vector<PulseTrain> trains, std::uint64_t length) {
+    return std::make_unique<PulsedRecording>(std::move(recording), std::move(trains), length);
+}
+
+ProbeIndex::ProbeIndex(const Harness& harness) : harness_(harness) {
+    std::vector<Column> names;
+    for (const Probe& probe : harness.probes) {
+        names.push_back({probe.name, "", nullptr});
+    }
+    names_ = ColumnSet(std::move(names));
+}
+
+std::vector<Point> ProbeIndex::positions(std::string_view list) const {
+    std::vector<Point> found;
+    for (const std::string_view pattern : split(list, ',')) {
+        const std::vector<std::size_t> matches = names_.matches(pattern);
+        if (matches.empty()) {
+            throw Error(
+                "no probe matches " + quote(pattern),
+                suggest(pattern, names_of(harness_.probes), "name the read-out's 'probes'"));
+        }
+        for (const std::size_t index : matches) {
+            found.push_back(harness_.probes[index].position);
+        }
+    }
+    return found;
+}
+
+BitReader::BitReader(const Readout& readout, const ProbeIndex& probes,
+                     std::optional<std::uint64_t> clock, const Grid& grid)
+    : grid_(grid),
+      name_(readout.name),
+      order_(readout.order),
+      probes_(probes.positions(readout.probes.empty() ? name_ : readout.probes)) {
+    const std::uint64_t width = readout.width.value_or(probes_.size());
+    if (width > BitString::most || width % probes_.size() != 0) {
+        throw Error(
+            fmt::format("the read-out takes {} from {}", count_of(width, "bit"),
+                        count_of(probes_.size(), "probe")),
+            fmt::format("take as many from each probe, and at most {} in all", BitString::most));
+    }
+    gathered_.length = static_cast<std::uint8_t>(width);
+    if (readout.clocked()) {
+        beats_ = beats_of(readout, clock, width / probes_.size());
+        window_ = readout.window.value_or(beats_->period);
+        if (window_ > beats_->period) {
+            throw Error(fmt::format("the window of {} is longer than the period of {}", window_,
+                                    beats_->period),
+                        "shorten it, or give a longer 'period'");
+        }
+    }
+}
+
+std::uint64_t BitReader::next_tick(std::uint64_t tick) const {
+    if (tick >= end()) {
+        return forever;
+    }
+    if (tick < beats_->start) {
+        return beats_->start;
+    }
+    const std::uint64_t phase = (tick - beats_->start) % beats_->period;
+    return tick + (phase + 1 < window_ ? 1 : beats_->period - phase);
+}
+
+void BitReader::see(std::uint64_t tick) {
+    if (beats_ && tick >= beats_->start && tick <= end() &&
+        (tick - beats_->start) % beats_->period < window_) {
+        const std::uint64_t beat = (tick - beats_->start) / beats_->period;
+        gathered_.word |= firing_probes() << (beat * probes_.size());
+    }
+}
+
+std::uint64_t BitReader::end() const {
+    return beats_ ? beats_->end() - beats_->period + window_ : 0;
+}
+
+std::string BitReader::definition() const {
+    const Beats beats = beats_.value_or(Beats{});
+    std::string text = fmt::format("{} {} {} {} {}", to_lower(name_), beats.start, beats.period,
+                                   beats.count, window_);
+    for (const Point probe : probes_) {
+        text += fmt::format(" {},{}", probe.x, probe.y);
+    }
+    return text;
+}
+
+void BitReader::resume(std::uint64_t tick, std::optional<std::uint64_t> gathered) {
+    if (!gathered && beats_ && beats_->start <= tick) {
+        throw Error(
+            fmt::format(
+                "the snapshot's run had no read-out {} like this one, which has begun by then",
+                quote(name_)),
+            "resume it with the file and flags that it was saved with");
+    }
+    gathered_.word = gathered.value_or(0);
+}
+
+std::vector<Column> BitReader::columns() const {
+    return {{.name = "bits." + name_,
+             .meaning = "as they came",
+             .read = [this] { return bits(); },
+             .hidden = false,
+             .settled = end(),
+             .kind = ColumnKind::text},
+            {"number." + name_, "the same bits", [this] { return number(); }, false, end()}};
+}
+
+std::uint64_t BitReader::firing_probes() const {
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < probes_.size(); ++i) {
+        word |= grid_.at(probes_[i]) == Cell::head ? std::uint64_t{1} << i : 0;
+    }
+    return word;
+}
+
+BitString BitReader::bits() const {
+    return beats_ ? gathered_ : BitString{firing_probes(), gathered_.length};
+}
+
+std::uint64_t BitReader::number() const {
+    const auto [word, length] = bits();
+    std::uint64_t reversed = 0;
+    for (std::uint32_t i = 0; i < length; ++i) {
+        reversed = (reversed << 1) | ((word >> i) & 1);
+    }
+    return order_ == BitOrder::lsb ? word : reversed;
 }
 
 }  // namespace ticktape

@@ -1,15 +1,101 @@
-// A harness at work on one grid.
+// A harness at work on one grid: its ports feed bits in, and its read-outs read bits out.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <optional>
+#include <string_view>
 #include <vector>
 
-#include "circuit/bit_reader.hpp"
-#include "circuit/ports.hpp"
+#include <ticktape/model/model.hpp>
+
+#include "circuit/harness.hpp"
+#include "input/recording.hpp"
+#include "table/column_set.hpp"
+#include "table/watcher.hpp"
 
 namespace ticktape {
+
+/// The pulses that one port is fed.
+class PulseTrain {
+public:
+    /// Throws Error if the port's keys do not fit together.
+    PulseTrain(const Port& port, std::optional<std::uint64_t> clock);
+
+    [[nodiscard]] Point position() const { return position_; }
+    [[nodiscard]] std::uint64_t end() const { return beats_.count > 0 ? beats_.end() : 0; }
+
+    /// The first tick from `tick` on that has a pulse, or `forever`.
+    [[nodiscard]] std::uint64_t next_pulse(std::uint64_t tick) const;
+
+private:
+    Point position_;
+    std::string bits_;
+    Beats beats_;
+};
+
+/// Throws Error.
+std::vector<PulseTrain> pulse_trains(const Harness& harness);
+
+/// `recording`, which may be null, with the pulses as further edits. It is at least `length` long,
+/// which must cover them.
+std::unique_ptr<Recording> with_pulses(std::unique_ptr<Recording> recording,
+                                       std::vector<PulseTrain> trains, std::uint64_t length);
+
+/// Finds a harness's probes by name or glob, without visiting them all.
+class ProbeIndex {
+public:
+    /// `harness` must outlive the index.
+    explicit ProbeIndex(const Harness& harness);
+
+    /// Of the probes that `list` names, in its order. Throws Error if an entry matches none.
+    [[nodiscard]] std::vector<Point> positions(std::string_view list) const;
+
+private:
+    const Harness& harness_;
+    ColumnSet names_;
+};
+
+/// Carries out one read-out. Its bits come period by period, and within a period probe by probe.
+class BitReader final : public Watcher {
+public:
+    /// `grid` must outlive the reader. Throws Error if the read-out's keys do not fit together.
+    BitReader(const Readout& readout, const ProbeIndex& probes, std::optional<std::uint64_t> clock,
+              const Grid& grid);
+
+    [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
+    void see(std::uint64_t tick) override;
+
+    /// The tick after which no bit changes; 0 for a read-out of the moment.
+    [[nodiscard]] std::uint64_t end() const;
+
+    /// Its name, and all that decides which bits it gathers.
+    [[nodiscard]] std::string definition() const;
+
+    /// The bits that earlier ticks have given.
+    [[nodiscard]] std::uint64_t gathered() const { return gathered_.word; }
+
+    /// Goes on from `tick`, with the bits gathered by then. Throws Error if they are needed and
+    /// unknown.
+    void resume(std::uint64_t tick, std::optional<std::uint64_t> gathered);
+
+    /// `bits.NAME` and `number.NAME`. They read from this object.
+    [[nodiscard]] std::vector<Column> columns() const;
+
+private:
+    [[nodiscard]] std::uint64_t firing_probes() const;
+    [[nodiscard]] BitString bits() const;
+    [[nodiscard]] std::uint64_t number() const;
+
+    const Grid& grid_;
+    std::string name_;
+    BitOrder order_;
+    std::vector<Point> probes_;
+    std::optional<Beats> beats_;
+    std::uint64_t window_ = 1;
+    BitString gathered_;
+};
 
 class AttachedHarness final : public Watcher {
 public:

@@ -14,7 +14,6 @@
 #include "sim/model/model_columns.hpp"
 #include "wireworld/formats/palette.hpp"
 #include "wireworld/formats/pattern.hpp"
-#include "wireworld/grid/random_grid.hpp"
 
 namespace ticktape {
 namespace {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <ticktape/model/model.hpp>
+#include <ticktape/wireworld/engine.hpp>
 
 #include "circuit/harness.hpp"
 #include "table/watcher.hpp"
@@ -45,5 +46,17 @@ struct GoalSubject {
 /// `name` is `cycle` or a probe's. Throws Error.
 std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> probes,
                                 const GoalSubject& subject, const EngineOptions& options);
+
+struct Cycle {
+    std::uint64_t lead_in = 0;  ///< Generations before the first state that recurs.
+    std::uint64_t period = 0;   ///< The least.
+
+    bool operator==(const Cycle&) const = default;
+};
+
+/// The cycle of `grid`, if a state recurs within `limit` generations. It takes the memory of three
+/// more grids, however long the search. States are told apart by their 192-bit digests.
+std::optional<Cycle> find_cycle(const Grid& grid, std::uint64_t limit,
+                                const EngineOptions& options);
 
 }  // namespace ticktape

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "circuit/goal.hpp"
 #include "support/catch.hpp"
 #include "support/grids.hpp"
 #include "support/traces.hpp"
 #include "support/workspace.hpp"
-#include "wireworld/engines/cycle.hpp"
 
 namespace ticktape::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <ticktape/scene/scene.hpp>
 
-#include "circuit/ports.hpp"
+#include "circuit/attached_harness.hpp"
 #include "input/formats/ltm_frame.hpp"
 #include "input/resampler.hpp"
 #include "run/criteria/checked_run.hpp"

@@ -9,25 +9,249 @@
 // of its tree hardly ever repeats, so here there is no top. The circuit is a mosaic of squares of
 // one size, wired to each other once (hashlife/mosaic.hpp). That size rises while look-ups hit and
 // falls while they miss, and a circuit that does repeat as a whole is caught at it
-// (hashlife/leaper.hpp).
+// (`Leaper`).
 //
 // There is no garbage collector. When memory runs out the engine writes the cells back, forgets
 // everything and starts again. What a leap cannot do, it leaves to the stepping engines: the last
 // few generations, and a torus with wires across its seams.
-
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "base/platform/resources.hpp"
+#include "base/cycle_finder.hpp"
+#include "base/platform/cores.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
-#include "wireworld/hashlife/leaf_side.hpp"
-#include "wireworld/hashlife/leaper.hpp"
+#include "wireworld/grid/tile_store.hpp"
+#include "wireworld/hashlife/mosaic.hpp"
 
 namespace ticktape {
 namespace {
+
+struct SideChoice {
+    std::uint32_t side;
+    std::uint32_t multiple;  ///< The distance or time that stands for it.
+};
+
+/// The odd factors 1, 5, 3 and 7. The first is used where nothing speaks for another.
+constexpr auto side_choices = std::to_array<SideChoice>({{16, 64}, {20, 80}, {12, 96}, {14, 112}});
+
+std::uint64_t count_bits(std::uint64_t word) {
+    return static_cast<std::uint64_t>(std::popcount(word));
+}
+
+/// The side whose multiple, to the right or down, takes nearly every wire onto another.
+std::optional<std::uint32_t> side_of_lattice(const TileStore& tiles) {
+    constexpr std::uint32_t rows_between_samples = 13;
+    constexpr std::uint64_t wires_per_stray = 8;
+    for (const auto [side, multiple] : side_choices) {
+        std::uint64_t wires = 0;
+        std::uint64_t strays_across = 0;
+        std::uint64_t strays_down = 0;
+        for (const TileId id : tiles.all()) {
+            const Point corner = corner_of(tiles.position(id));
+            for (std::uint32_t y = 0; y < tile_size; y += rows_between_samples) {
+                const std::uint64_t row = tiles.row(id, y).wires;
+                wires += count_bits(row);
+                strays_across +=
+                    count_bits(row ^ tiles.row_from({corner.x + multiple, corner.y + y}).wires);
+                strays_down +=
+                    count_bits(row ^ tiles.row_from({corner.x, corner.y + y + multiple}).wires);
+            }
+        }
+        if (wires_per_stray * std::min(strays_across, strays_down) < wires) {
+            return side;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The side whose multiple brings back the most heads.
+std::uint32_t side_of_clocks(TileStore tiles) {
+    // A circuit may take a while to start up and show its rhythm.
+    constexpr std::uint64_t enough_heads = 64;
+    constexpr std::size_t most_steps_of_every_tile = 100;
+    std::uint32_t best_side = side_choices.front().side;
+    for (std::size_t work = 0; tiles.count(Layer::heads) < enough_heads;
+         work += tiles.awake().size() + 1) {
+        if (work > most_steps_of_every_tile * tiles.all().size()) {
+            return best_side;
+        }
+        tiles.step_awake();
+    }
+
+    const auto heads_of = [&](TileId id) -> const Plane& {
+        return tiles.view().tiles[id].planes[tiles.head_plane()];
+    };
+    std::vector<std::pair<TileId, Plane>> before;
+    for (const TileId id : tiles.awake()) {
+        before.emplace_back(id, heads_of(id));
+    }
+
+    std::uint64_t fewest_lost = UINT64_MAX;
+    std::uint32_t generation = 0;
+    for (const auto [side, multiple] : side_choices) {
+        for (; generation < multiple; ++generation) {
+            tiles.step_awake();
+        }
+        std::uint64_t lost = 0;
+        for (const auto& [id, heads] : before) {
+            for (std::uint32_t y = 0; y < tile_size; ++y) {
+                lost += count_bits(heads.row(y) & ~heads_of(id).row(y));
+            }
+        }
+        // A later side has to be clearly better.
+        if (lost + lost / 4 < fewest_lost) {
+            best_side = side;
+            fewest_lost = lost;
+        }
+    }
+    return best_side;
+}
+
+/// Squares and strides are a power of two times the leaf's side. If the circuit repeats over such a
+/// distance, or its clocks over such a time, it is met in one phase and not in several, and far
+/// fewer squares have to be remembered. To see the clocks, this runs a copy of `tiles` briefly if
+/// it `may_copy`.
+std::uint32_t choose_leaf_side(const TileStore& tiles, bool may_copy) {
+    if (const std::optional<std::uint32_t> side = side_of_lattice(tiles)) {
+        return *side;
+    }
+    return may_copy ? side_of_clocks(tiles) : side_choices.front().side;
+}
+
+/// One circuit on its way through time, in strides that grow with what is known about it. Its
+/// functions throw OverBudget. `time()` and `store` still work after that, and nothing else does.
+class Leaper {
+public:
+    /// Fewer generations than this are quicker to step than to refine a mosaic for.
+    static constexpr std::uint64_t shortest_leap = 256;
+
+    Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures);
+
+    /// Generations since the start, less the whole cycles that have been passed over.
+    [[nodiscard]] std::uint64_t time() const { return time_; }
+
+    /// Strides on for as long as a stride ends by `target`, but for little more than `seconds`. If
+    /// the circuit is found to repeat, whole cycles are taken off `target`. Returns whether it got
+    /// there.
+    bool approach(std::uint64_t& target, double seconds);
+
+    /// Writes the circuit as it is at `time()`.
+    void store(TileStore& tiles) const { mosaic_.store(tiles); }
+
+    /// Writes the circuit as it is shortly before `target`, and returns how many generations
+    /// before.
+    std::uint64_t store_near(TileStore& tiles, std::uint64_t target);
+
+private:
+    void review_level();
+
+    Futures& futures_;
+    Mosaic mosaic_;
+    std::uint64_t time_ = 0;
+    CycleFinder<std::vector<Square>> cycle_finder_;
+    std::optional<std::uint64_t> period_;
+
+    // Since the level was last reviewed:
+    std::uint64_t next_review_ = 0;
+    std::uint64_t look_ups_ = 0;
+    std::uint64_t misses_ = 0;
+};
+
+constexpr std::uint32_t first_level = 2;
+
+constexpr std::uint64_t least_strides_between_reviews = 16;
+
+constexpr std::uint64_t look_ups_between_clock_checks = 4096;
+
+/// About what a miss costs.
+constexpr std::uint64_t look_ups_per_miss = 50;
+
+Leaper::Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures)
+    : futures_(futures), mosaic_(tiles, pool) {
+    while (mosaic_.level() < first_level) {
+        mosaic_.coarsen();
+    }
+    next_review_ = least_strides_between_reviews * mosaic_.side();
+}
+
+bool Leaper::approach(std::uint64_t& target, double seconds) {
+    const Stopwatch stopwatch;
+    for (std::uint64_t unclocked = 0;;) {
+        if (period_) {
+            target = time_ + (target - time_) % *period_;
+        }
+        if (target - time_ < mosaic_.side()) {
+            return true;
+        }
+        if (unclocked >= look_ups_between_clock_checks) {
+            if (stopwatch.seconds() > seconds) {
+                return false;
+            }
+            unclocked = 0;
+        }
+
+        const std::uint64_t misses_before = futures_.misses(mosaic_.level());
+        const std::size_t look_ups = mosaic_.stride(futures_);
+        time_ += mosaic_.side();
+        look_ups_ += look_ups;
+        const std::uint64_t misses = futures_.misses(mosaic_.level()) - misses_before;
+        misses_ += misses;
+        unclocked += look_ups + look_ups_per_miss * misses + 1;
+        if (!period_) {
+            period_ = cycle_finder_.observe(mosaic_.squares(), time_);
+        }
+        // Strides always start at multiples of their length, so that they meet the same phases of
+        // the circuit again.
+        if (time_ >= next_review_ && time_ % (2 * mosaic_.side()) == 0) {
+            review_level();
+        }
+    }
+}
+
+/// One level up there are an eighth as many look-ups, and about as many misses again. Above the
+/// size of the circuit, only a cycle could give a hit.
+void Leaper::review_level() {
+    if (look_ups_per_miss * misses_ < look_ups_ && mosaic_.squares().size() > 5 &&
+        mosaic_.level() < Futures::top_level) {
+        mosaic_.coarsen();
+        cycle_finder_ = {};
+    } else if (4 * misses_ > look_ups_ && mosaic_.level() > first_level) {
+        mosaic_.refine();
+        cycle_finder_ = {};
+    }
+    // Reviews grow apart, which leaves a new level time to learn and a long cycle time to show.
+    next_review_ = time_ + std::max(least_strides_between_reviews * mosaic_.side(), time_ / 4);
+    look_ups_ = misses_ = 0;
+}
+
+std::uint64_t Leaper::store_near(TileStore& tiles, std::uint64_t target) {
+    std::uint64_t rest = target - time_;
+    if (rest < shortest_leap) {
+        mosaic_.store(tiles);
+        return rest;
+    }
+    // The shorter strides go to a copy, so that ours stay in step.
+    Mosaic copy = mosaic_;
+    while (rest >= shortest_leap) {
+        if (copy.side() > rest) {
+            copy.refine();
+        } else {
+            copy.stride(futures_);
+            rest -= copy.side();
+        }
+    }
+    copy.store(tiles);
+    return rest;
+}
 
 /// What a mosaic of leaves needs while it is made, for each tile.
 constexpr std::uint64_t mosaic_bytes_per_tile = 2048;

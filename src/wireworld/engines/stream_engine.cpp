@@ -5,10 +5,11 @@
 // graph, and all that a part of it can learn from the rest is when a pulse came along each of the
 // few edges that were cut to set it free.
 //
-// So the graph is cut at its thinnest places, into leaves of at most 64 cells (streams/partition),
+// So the graph is cut at its thinnest places, into leaves of at most 64 cells (streams/leaf_map),
 // and time is cut into windows of up to 256 generations, in step with the circuit's own clock
-// (streams/window_length). The pulses that go from one leaf to another in one window are a stream,
-// and each distinct stream gets a number. A leaf is then a function that can be kept in a table:
+// (streams/streamed_signals). The pulses that go from one leaf to another in one window are a
+// stream, and each distinct stream gets a number. A leaf is then a function that can be kept in a
+// table:
 //
 //     (state, streams in) --> (next state, streams out)
 //
@@ -34,7 +35,7 @@
 // which is far slower than stepping; `auto` sees that and leaves.
 //
 // The grid's own heads and tails go out of date meanwhile. It passes questions on to the streams
-// (grid/held_signals.hpp): a probe replays one leaf, a count adds up sums that the entries
+// (`HeldSignals`): a probe replays one leaf, a count adds up sums that the entries
 // remember, and a port's pulse becomes part of a leaf's state. Anything else has the signals
 // written back first. When memory is short, the tables that have been of least use are emptied.
 // What streams cannot do is left to the stepping engines.

@@ -17,7 +17,6 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "wireworld/formats/pattern.hpp"
-#include "wireworld/formats/rule.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {

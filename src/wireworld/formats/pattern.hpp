@@ -1,7 +1,8 @@
-// Wireworld pattern files, whatever the format.
+// Where a grid comes from: a pattern file in any format, or a seed.
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include <ticktape/wireworld/grid.hpp>
 
@@ -52,5 +53,22 @@ const PatternFormat& pattern_format_for(const std::filesystem::path& path);
 /// Error.
 void write_pattern(const Grid& grid, const PatternFormat& format, const PatternOptions& options,
                    const Location& where, Sink& sink);
+
+/// A rectangle from (0, 0) with 50% empty cells, 40% conductors, 5% heads and 5% tails. The same
+/// size gives the same cells everywhere. Throws Error if it does not fit in `memory_limit` bytes.
+Grid random_grid(std::int64_t width, std::int64_t height,
+                 std::uint64_t memory_limit = EngineOptions::default_memory);
+
+// The rest is for the formats themselves.
+
+/// The topology in one of Golly's rule strings, such as `WireWorld` or `WireWorld:T100,80`. Throws
+/// Error if the rule is another automaton's, or its topology is no plane or torus.
+Topology read_rule(std::string_view rule);
+
+std::string rule_string(const Topology& topology);
+
+/// Checks on a grid that has just been read. Throws Error if it has cells outside its bounds, or if
+/// the file named no rule and nothing in it shows that it is Wireworld.
+void check_pattern(const Grid& grid, bool names_rule);
 
 }  // namespace ticktape

@@ -1,5 +1,5 @@
-// Golly's extended RLE.
-
+// The two formats whose cells are in run-length code, as in `3C.A$2B!`: Golly's extended RLE, and
+// that of Mirek's Cellebration. Golly reads both, and places the cells as is done here.
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -7,18 +7,136 @@
 
 #include <fmt/format.h>
 
+#include <ticktape/error.hpp>
+#include <ticktape/wireworld/grid.hpp>
+
 #include "base/cell_text.hpp"
 #include "base/io/stream.hpp"
 #include "base/parse.hpp"
 #include "base/sourced_text.hpp"
 #include "base/text.hpp"
 #include "wireworld/formats/pattern.hpp"
-#include "wireworld/formats/rle_body.hpp"
-#include "wireworld/formats/rule.hpp"
+#include "wireworld/grid/tile.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 namespace {
+
+/// Decodes a body, given in pieces that may end anywhere, onto an empty grid.
+class RleDecoder {
+public:
+    RleDecoder(Grid& grid, Point top_left) : grid_(grid), left_(top_left.x), cursor_(top_left) {}
+
+    /// Decodes up to the `!`, a `#` or the end of `text`, and removes that much from `text`. If it
+    /// throws Error, `text` starts at the fault.
+    void decode(std::string_view& text);
+
+    /// Writes the last cells. Throws Error if the body stops after a count.
+    void finish();
+
+private:
+    void add_run(Cell cell, std::int64_t count);
+    void add_long_run(Cell cell, std::int64_t count);
+    void move_to(Point position);
+    void flush();
+
+    Grid& grid_;
+    std::int64_t left_;
+    Point cursor_;
+    CellRow pending_;  ///< The cells so far in the cursor's row of the cursor's tile.
+    std::int64_t count_ = 0;
+};
+
+constexpr std::uint8_t not_a_cell = 4;
+
+/// A table, because branches on the symbols of a busy pattern cannot be predicted.
+constexpr auto cell_of_symbol = [] {
+    std::array<std::uint8_t, 256> table{};
+    table.fill(not_a_cell);
+    table['.'] = table['b'] = 0;
+    table['A'] = table['o'] = 1;
+    table['B'] = 2;
+    table['C'] = 3;
+    return table;
+}();
+
+[[noreturn]] void refuse_symbol(std::string_view symbol) {
+    throw Error(quote(symbol) + " is not a Wireworld state",
+                "use . for empty, A for a head, B for a tail and C for a conductor");
+}
+
+[[noreturn]] void refuse_extent() {
+    throw Error("the pattern reaches too far out", "keep counts and coordinates below 2^60");
+}
+
+inline void RleDecoder::add_run(Cell cell, std::int64_t count) {
+    const std::uint32_t column = within_tile(cursor_.x);
+    if (column + count >= tile_size) {
+        add_long_run(cell, count);
+        return;
+    }
+    pending_ = pending_ | CellRow::of(cell, ((std::uint64_t{1} << count) - 1) << column);
+    cursor_.x += count;
+}
+
+void RleDecoder::decode(std::string_view& text) {
+    for (; !text.empty(); text.remove_prefix(1)) {
+        const char symbol = text.front();
+        const std::uint8_t cell = cell_of_symbol[static_cast<std::uint8_t>(symbol)];
+        if (cell != not_a_cell) {
+            add_run(static_cast<Cell>(cell), std::max<std::int64_t>(count_, 1));
+            count_ = 0;
+        } else if (is_digit(symbol)) {
+            if (count_ > Point::limit / 10) {
+                refuse_extent();
+            }
+            count_ = 10 * count_ + (symbol - '0');
+        } else if (symbol == '$') {
+            move_to({left_, cursor_.y + std::max<std::int64_t>(count_, 1)});
+            count_ = 0;
+        } else if (symbol == '!' || symbol == '#') {
+            return;
+        } else if (!is_space(symbol)) {
+            refuse_symbol(text.substr(0, 1));
+        }
+    }
+}
+
+void RleDecoder::finish() {
+    if (count_ != 0) {
+        throw Error("the pattern is cut after a count", "copy the file again");
+    }
+    flush();
+}
+
+void RleDecoder::add_long_run(Cell cell, std::int64_t count) {
+    if (cell == Cell::empty) {
+        move_to({cursor_.x + count, cursor_.y});
+        return;
+    }
+    grid_.tiles().require_room(static_cast<std::uint64_t>(count) / tile_size);
+    while (count > 0) {
+        const std::uint32_t column = within_tile(cursor_.x);
+        const std::int64_t part = std::min<std::int64_t>(count, tile_size - column);
+        const std::uint64_t run = (std::uint64_t{2} << (part - 1)) - 1;
+        pending_ = pending_ | CellRow::of(cell, run << column);
+        move_to({cursor_.x + part, cursor_.y});
+        count -= part;
+    }
+}
+
+void RleDecoder::move_to(Point position) {
+    flush();
+    if (position.x >= Point::limit || position.y >= Point::limit) {
+        refuse_extent();
+    }
+    cursor_ = position;
+}
+
+void RleDecoder::flush() {
+    grid_.tiles().add_cells({cursor_.x - within_tile(cursor_.x), cursor_.y}, pending_);
+    pending_ = {};
+}
 
 /// Whether `line` starts like `x = 3, y = 2`.
 bool is_size_line(std::string_view line) {
@@ -252,5 +370,98 @@ void write_rle(const Grid& grid, const PatternOptions& options, Sink& sink) {
 }  // namespace
 
 const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle, true};
+
+namespace {
+
+/// Wireworld as a table of MCell's: next states, by present state and number of heads around.
+constexpr std::string_view wireworld_table =
+    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
+
+bool is_mcell(std::span<const std::string_view> lines) {
+    return std::any_of(lines.begin(), lines.end(),
+                       [](auto line) { return starts_with_ignoring_case(line, "#MCell"); });
+}
+
+struct Board {
+    Topology topology;
+    std::optional<Topology> golly_rule;
+    std::string table;
+    Location table_line;
+
+    void read_line(std::string_view tag, std::string_view rest, const Location& where) {
+        if (tag == "#board") {
+            const std::string size = to_lower(rest);
+            const std::vector<std::string_view> sides = split(size, 'x');
+            const Topology plane =
+                read_rule(fmt::format("WireWorld:P{},{}", sides.front(), sides.back()));
+            topology = {plane.width, plane.height, topology.wraps};
+        } else if (tag == "#wrap") {
+            topology.wraps = rest == "1";
+        } else if (tag == "#golly" ||
+                   (tag == "#rule" && starts_with_ignoring_case(rest, "WireWorld"))) {
+            golly_rule = read_rule(rest);
+        } else if (tag == "#rule") {
+            if (table.empty()) {
+                table_line = where;
+            }
+            table += rest.substr(0, 1000 - std::min<std::size_t>(table.size(), 1000));
+        }
+    }
+
+    void check_rule() const {
+        // Zeros at the end of a table may be left out, or not.
+        const std::string_view significant =
+            std::string_view(table).substr(0, table.find_last_not_of("0, ") + 1);
+        if (!golly_rule && !table.empty() && significant != wireworld_table) {
+            throw Error(table_line,
+                        fmt::format("the rule is {}, which is not Wireworld", quote(table)),
+                        "give a pattern whose rule is WireWorld");
+        }
+    }
+};
+
+Grid read_mcell(InputFile& file, const PatternOptions& options) {
+    // Where the cells go depends on their extent, so they are read at the origin first.
+    Grid cells({}, options.memory_limit);
+    RleDecoder decoder(cells, {});
+    Board board;
+    while (const std::optional<std::string_view> line = file.next_line()) {
+        std::string_view rest = *line;
+        const std::string tag = to_lower(take_word(rest));
+        blame(file.location(), [&] {
+            if (tag == "#l") {
+                board.check_rule();
+                decoder.decode(rest);
+            } else {
+                board.read_line(tag, trim(rest), file.location());
+            }
+        });
+    }
+    blame(file.location(), [&] { decoder.finish(); });
+    board.check_rule();
+    if (cells.bounding_box().width == 0) {
+        throw Error("the file has no cells", "give them in lines that start with #L");
+    }
+
+    const Topology& size = board.topology;
+    const Rect box = cells.bounding_box();
+    const Point shift = size.bounded() ? Point{(size.width + 1 - box.width) / 2 - size.width / 2,
+                                               (size.height + 1 - box.height) / 2 - size.height / 2}
+                                       : Point{};
+    Grid grid(size.bounded() ? size : board.golly_rule.value_or(Topology{}), options.memory_limit);
+    for (const TileId id : cells.tiles().all()) {
+        const Point corner = corner_of(cells.tiles().position(id));
+        for (std::uint32_t y = 0; y < tile_size; ++y) {
+            grid.tiles().add_cells({corner.x + shift.x, corner.y + shift.y + y},
+                                   cells.tiles().row(id, y));
+        }
+    }
+    check_pattern(grid, board.golly_rule || !board.table.empty());
+    return grid;
+}
+
+}  // namespace
+
+const PatternFormat mcell_format = {".mcl", is_mcell, read_mcell, nullptr};
 
 }  // namespace ticktape

@@ -8,7 +8,6 @@
 #include <ticktape/error.hpp>
 #include <ticktape/wireworld/grid.hpp>
 
-#include "wireworld/grid/held_signals.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {

@@ -1,10 +1,101 @@
 // What becomes of four squares: HashLife's recursion, and its memory.
 #pragma once
 
+#include <future>
+#include <vector>
+
+#include <hwy/cache_control.h>
+
 #include "wireworld/grid/tile.hpp"
-#include "wireworld/hashlife/memo.hpp"
+#include "wireworld/hashlife/squares.hpp"
 
 namespace ticktape {
+
+/// The futures that are known. It may forget any of them, so it can live in any amount of memory.
+///
+/// It has two tables: a small one of recent futures that stays in the processor's cache, and a
+/// large one in which a look-up touches one cache line. Which way a look-up goes cannot be
+/// predicted, so neither has a branch.
+class Memo {
+public:
+    /// With a spare thread, new memory is made ready on it. Throws OverBudget.
+    Memo(Budget& budget, bool spare_thread);
+
+    /// Sets `future` and returns true, or sets it to anything and returns false.
+    bool recall_recent(const Quad& quad, Square& future) const {
+        const Entry& entry = recent_[recent_index(quad)];
+        future = entry.future;
+        return entry.quad == quad;
+    }
+
+    /// One cache line of the large table. The newest entry is first, and the oldest drops out. An
+    /// unused entry says, rightly, that the future of nothing is nothing.
+    struct alignas(64) Bucket {
+        std::array<Quad, 3> quads{};
+        std::array<Square, 3> futures{};
+
+        void push(const Quad& quad, Square future) {
+            quads = {quad, quads[0], quads[1]};
+            futures = {future, futures[0], futures[1]};
+        }
+    };
+
+    /// Where the large table would have `quad`, until the next `remember`. It is fetched meanwhile.
+    const Bucket* locate(const Quad& quad) {
+        const Bucket* const place = &bucket_of(quad);
+        hwy::Prefetch(place);
+        return place;
+    }
+
+    /// Like `recall_recent`, from the bucket that `locate` gave.
+    bool recall(const Bucket& bucket, const Quad& quad, Square& future) {
+        const auto match = [&](std::size_t i) {
+            return 0 - static_cast<std::uint32_t>(bucket.quads[i] == quad);
+        };
+        const auto number = [&](std::size_t i) {
+            return match(i) & static_cast<std::uint32_t>(bucket.futures[i]);
+        };
+        const bool found =
+            (match(0) | match(1) | match(2) | static_cast<std::uint32_t>(quad == Quad())) != 0;
+        future = static_cast<Square>(number(0) | number(1) | number(2));
+        // A miss leaves an unused entry, in the place that its answer will soon take.
+        recent_[recent_index(quad)] = {quad.only_if(found), future};
+        return found;
+    }
+
+    void remember(const Quad& quad, Square future);
+
+private:
+    struct Entry {
+        Quad quad{};
+        Square future{};
+    };
+
+    static constexpr std::size_t recent_size = std::size_t{1} << 14;
+    static constexpr std::uint32_t first_segment_bits = 10;
+
+    static std::size_t recent_index(const Quad& quad) { return quad.hash() >> 50; }
+
+    /// The table doubles by gaining a segment as large as all the others, so it is never copied.
+    Bucket& bucket(std::size_t index) {
+        const auto segment = static_cast<std::size_t>(std::bit_width(index >> first_segment_bits));
+        return segments_[segment][index & (segments_[segment].size() - 1)];
+    }
+    Bucket& bucket_of(const Quad& quad) {
+        return bucket((quad.hash() >> 32) & (bucket_count_ - 1));
+    }
+    void grow();
+    void add_segment();
+
+    Budget& budget_;
+    std::uint64_t most_bytes_;
+    LargeVector<Entry> recent_;
+    std::vector<LargeVector<Bucket>> segments_;
+    std::size_t bucket_count_ = std::size_t{1} << first_segment_bits;
+    std::size_t entries_ = 0;
+    std::launch launch_;
+    std::future<LargeVector<Bucket>> ordered_;
+};
 
 /// No signal moves more than a cell a generation. So four squares of side s decide the square of
 /// side s at their centre, s / 2 generations later. That square is their future. Functions throw

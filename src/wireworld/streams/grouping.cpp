@@ -4,7 +4,7 @@
 #include <iterator>
 #include <optional>
 
-#include "wireworld/streams/pair.hpp"
+#include "wireworld/streams/region.hpp"
 
 namespace ticktape::streams {
 namespace {

@@ -1,14 +1,94 @@
 // Looking into a resolved window: at single cells, and at sums over all of them.
 #pragma once
 
+#include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "wireworld/streams/tally.hpp"
+#include "wireworld/streams/region.hpp"
+#include "wireworld/streams/top.hpp"
 
 namespace ticktape::streams {
+
+/// How many heads there are.
+struct Counting {
+    using Value = std::uint32_t;
+
+    static Value add(Value a, Value b) { return a + b; }
+    static Value subtract(Value a, Value b) { return a - b; }
+    static void of_leaf(const LeafMap& /*map*/, std::uint32_t /*leaf*/, std::span<const Word> heads,
+                        Value* values) {
+        for (const Word cells : heads) {
+            *values++ = static_cast<Value>(std::popcount(cells));
+        }
+    }
+};
+
+/// Their digest.
+struct Digesting {
+    using Value = Word;
+
+    static Value add(Value a, Value b) { return a ^ b; }
+    static Value subtract(Value a, Value b) { return a ^ b; }
+    void of_leaf(const LeafMap& map, std::uint32_t leaf, std::span<const Word> heads,
+                 Value* values);
+
+    std::vector<std::vector<Word>> cell_digests;  ///< For each leaf that has been asked about.
+};
+
+/// A sum over all heads for each generation of a window, from sums that the entries remember.
+///
+/// A leaf's entry gets its sums by being played again, and a pair's by adding its children's. The
+/// total then only follows the members whose entries have changed. The functions throw what a
+/// look-up does, and the tally is no good after that, or after an eviction.
+template <class Kind>
+class Tally {
+public:
+    using Value = typename Kind::Value;
+
+    /// `map` and `budget` must outlive it.
+    Tally(const LeafMap& map, std::uint32_t window, Budget& budget)
+        : map_(map), length_(window + 1), budget_(&budget), index_(1, 1, budget_) {}
+
+    [[nodiscard]] std::uint64_t bytes() const { return budget_.used(); }
+
+    /// Call it when the top has new members.
+    void forget_members() { counted_.clear(); }
+
+    /// Brings the total up to date with a resolved window.
+    void follow(const Top& top);
+
+    /// Like a History: of the tails at the start, and then of the heads in each generation.
+    [[nodiscard]] Value total(std::size_t index) const { return total_[index]; }
+
+private:
+    static constexpr std::uint32_t rows_in_a_page = 256;
+
+    struct Counted {
+        EntryId entry = no_entry;
+        const Value* values = nullptr;
+    };
+
+    const Value* values_of(Region& region, EntryId entry);
+    Value* row(std::uint32_t number) {
+        return &pages_[number / rows_in_a_page][number % rows_in_a_page * length_];
+    }
+    Value* add_row(Word key);
+
+    Kind kind_;
+    const LeafMap& map_;
+    std::size_t length_;
+    Budget budget_;
+    RowTable index_;  ///< Of the rows, by region and entry.
+    std::vector<std::vector<Value>> pages_;
+    std::vector<Counted> counted_;  ///< For each member, what the total has of it.
+    std::vector<Value> total_;
+};
 
 /// What it finds is a function of the entries, so looking adds nothing to any key. The functions
 /// throw what a look-up does, and the inspector is no good after that, or after an eviction.

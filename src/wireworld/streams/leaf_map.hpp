@@ -1,4 +1,6 @@
-// A circuit cut into leaves of at most 64 cells, and the channels between them.
+// A circuit as a graph, cut into leaves of at most 64 cells with channels between them.
+//
+// The graph's vertices are the wire cells, and its edges join neighbours.
 #pragma once
 
 #include <cstddef>
@@ -6,10 +8,54 @@
 #include <optional>
 #include <vector>
 
+#include <ticktape/wireworld/grid.hpp>
+
+#include "wireworld/grid/tile_store.hpp"
 #include "wireworld/streams/row_table.hpp"
-#include "wireworld/streams/wire_graph.hpp"
 
 namespace ticktape::streams {
+
+using CellId = std::uint32_t;
+
+/// Where a cell is stored.
+struct TileSpot {
+    TileId tile;
+    std::uint8_t x;
+    std::uint8_t y;
+};
+
+/// Numbers the wire cells, tile by tile and row by row.
+class WireCells {
+public:
+    explicit WireCells(const TileStore& tiles);
+
+    [[nodiscard]] std::size_t size() const { return spots_.size(); }
+    [[nodiscard]] TileSpot spot(CellId cell) const { return spots_[cell]; }
+
+    // These take tiles that have the wires which were numbered.
+
+    /// There must be a wire at `spot`.
+    [[nodiscard]] CellId at(const TileStore& tiles, TileSpot spot) const;
+
+    /// Nothing for an empty cell.
+    [[nodiscard]] std::optional<CellId> find(const TileStore& tiles, Point position) const;
+
+private:
+    std::vector<TileSpot> spots_;
+    std::vector<CellId> row_starts_;  ///< For each row of each tile.
+};
+
+struct Edge {
+    CellId a;
+    CellId b;
+    float weight;  ///< How bad a place it is to cut the circuit.
+};
+
+/// False for a torus so narrow that one cell is another's neighbour twice over.
+bool has_wire_graph(const Topology& topology);
+
+/// Each edge once.
+std::vector<Edge> wire_edges(const Grid& grid, const WireCells& cells);
 
 /// All the cut edges from one leaf to another, in that direction.
 using ChannelId = std::uint32_t;

@@ -1,19 +1,69 @@
-// A part of the wire graph, and all that it has been seen to do in a window.
+// Regions: the parts of the wire graph that remember what they do in a window. Each is a leaf, or a
+// pair of other regions.
+//
+// What goes into a region for one window is a key, and what comes out is a result. Both have one
+// shape: a state, and a stream for each of the region's pins, packed into words.
+//
+//     word 0                        word 1
+//     [ state     | pin 0 | pin 1 ] [ pin 2 | pin 3 | pin 4 | pin 5 ] ...
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include <hwy/cache_control.h>
 
-#include "wireworld/streams/key.hpp"
 #include "wireworld/streams/leaf_map.hpp"
+#include "wireworld/streams/region.hpp"
+#include "wireworld/streams/row_table.hpp"
 
 namespace ticktape::streams {
+
+using StateId = std::uint32_t;
+
+/// The pulses on one channel in one window, by their number there. 0 is silence.
+using StreamId = std::uint32_t;
+
+inline constexpr std::uint32_t stream_bits = 16;
+inline constexpr StreamId last_stream = (1U << stream_bits) - 1;
+
+/// Where a pin's stream is, in bits from the start of a key.
+using Slot = std::uint32_t;
+
+constexpr Slot slot_of(std::size_t pin) {
+    return static_cast<Slot>(8 * sizeof(StateId) + pin * stream_bits);
+}
+
+constexpr std::size_t pin_at(Slot slot) {
+    return (slot - slot_of(0)) / stream_bits;
+}
+
+constexpr std::size_t key_words_for(std::size_t pins) {
+    return words_for(slot_of(pins));
+}
+
+inline StateId state_in(const Word* key) {
+    return static_cast<StateId>(key[0]);
+}
+
+inline void set_state(Word* key, StateId state) {
+    key[0] ^= state_in(key) ^ state;
+}
+
+inline StreamId stream_in(const Word* key, Slot slot) {
+    return static_cast<StreamId>(key[slot / word_bits] >> (slot % word_bits)) & last_stream;
+}
+
+/// Flips those bits of the stream that are set in `change`. So it puts a stream into a silent slot.
+inline void flip_stream(Word* key, Slot slot, StreamId change) {
+    key[slot / word_bits] ^= Word{change} << (slot % word_bits);
+}
 
 class Pair;
 
@@ -34,6 +84,7 @@ struct Commons {
     std::uint64_t misses_allowed = 0;  ///< For the rest of the window.
 };
 
+/// A part of the wire graph, and all that it has been seen to do in a window.
 class Region {
 public:
     /// Each pin is an outgoing channel, together with its reverse.
@@ -141,6 +192,136 @@ private:
     std::uint32_t serial_;
     std::vector<ChannelId> pins_;
     std::vector<Word> new_entry_;
+};
+
+/// The most generations in a window.
+inline constexpr std::uint32_t longest_window = 256;
+
+/// The pulses that have crossed each channel. Only leaves see pulses; everything else passes on the
+/// numbers of streams.
+///
+/// A stream has `words()` for each edge of its channel. Bit t of those says that the edge's source
+/// is a head in generation t of the window.
+class Channels {
+public:
+    Channels(const LeafMap& map, std::uint32_t window, Budget& budget);
+
+    [[nodiscard]] std::size_t size() const { return tables_.size(); }
+
+    /// Generations.
+    [[nodiscard]] std::uint32_t window() const { return window_; }
+    [[nodiscard]] std::size_t words() const { return words_for(window_); }
+
+    [[nodiscard]] const Word* pulses(ChannelId channel, StreamId stream) const {
+        return stream == 0 ? silence_.data() : tables_[channel].row(stream - 1);
+    }
+
+    /// Throws OverBudget or TooManyStreams.
+    StreamId intern(ChannelId channel, const Word* pulses);
+
+    /// How hard the channel is to predict. It is above 0.
+    [[nodiscard]] double weight(ChannelId channel) const;
+
+private:
+    std::uint32_t window_;
+    std::deque<RowTable> tables_;
+    std::vector<Word> silence_;  ///< Enough for any channel.
+};
+
+/// A leaf's heads in each generation of a window, after the tails that it starts with. So the tails
+/// of any generation come just before its heads.
+using History = std::array<Word, longest_window + 2>;
+
+/// A region of at most 64 cells. It is the only kind that applies the rule.
+///
+/// A pulse that comes into a leaf makes the cell at the cut a head, which the far cell could see in
+/// turn. Such an echo does nothing, since the far cell is a tail by then, but it would make every
+/// wire carry news in both directions. So an edge leaves out each head that follows an incoming
+/// one. Where the two fall either side of the end of a window, a bit of the state, the carry, says
+/// so. A carry that is lost only lets a harmless echo through.
+class Leaf final : public Region {
+public:
+    /// All three must outlive it.
+    Leaf(std::uint32_t number, const LeafMap& map, Channels& channels, Commons& commons);
+
+    [[nodiscard]] std::uint32_t number() const { return number_; }
+
+    StateId pack(std::span<const LeafSignals> signals) override;
+    void unpack(StateId state, std::span<LeafSignals> signals) const override;
+
+    /// The state that also makes a cell a head in that generation of its window. Throws OverBudget.
+    StateId with_pulse(StateId state, std::uint32_t bit, std::uint32_t generation);
+
+    /// Plays the window that `key` describes.
+    void play(const Word* key, History& history) const;
+
+private:
+    struct Stimuli;
+
+    void compute(const Word* key, Word* result) override;
+    void gather_stimuli(const Word* key, Stimuli& stimuli) const;
+
+    std::uint32_t number_;
+    const LeafMap& map_;
+    const LeafShape& shape_;
+    Channels& channels_;
+
+    /// A row is the heads, the tails, a list of pulses, and a carry for each cut edge.
+    RowTable states_;
+    RowTable pulses_;  ///< The lists: each row is a pulse, and the list of those before it.
+    std::vector<Word> new_state_;
+    std::vector<Word> new_stream_;
+};
+
+/// A region made of two others, which it asks in turn until they agree on what passes between them.
+class Pair final : public Region {
+public:
+    using Children = std::array<std::unique_ptr<Region>, 2>;
+    using States = std::array<StateId, 2>;
+    using Entries = std::array<EntryId, 2>;
+
+    /// It is quickest if the first child has the less predictable output to the other.
+    Pair(Children children, Commons& commons);
+
+    [[nodiscard]] Region& child(std::size_t side) const { return *children_[side]; }
+    [[nodiscard]] std::size_t side_of(const Region& child) const {
+        return &child == children_[0].get() ? 0 : 1;
+    }
+
+    /// Leaves the pair fit only to be destroyed.
+    Children release_children();
+
+    /// A pair's state is its children's. `join` throws OverBudget.
+    StateId join(const States& states);
+    [[nodiscard]] States parts(StateId state) const;
+
+    /// What the children do in the window that `key` describes. Throws what `look_up` does.
+    Entries resolve(const Word* key);
+
+    StateId pack(std::span<const LeafSignals> signals) override;
+    void unpack(StateId state, std::span<LeafSignals> signals) const override;
+    Pair* as_pair() override { return this; }
+
+private:
+    /// One pin, as two keys have it.
+    struct Link {
+        Slot from;
+        Slot to;
+    };
+
+    struct Side {
+        std::vector<Link> outer;  ///< From the pair to this child.
+        std::vector<Link> inner;  ///< From this child to the other.
+        std::vector<Word> key;
+    };
+
+    void compute(const Word* key, Word* result) override;
+    void start_key(std::size_t side, StateId state, const Word* key);
+    bool pass_on(std::size_t side, EntryId entry);
+
+    Children children_;
+    std::array<Side, 2> sides_;
+    RowTable states_;
 };
 
 }  // namespace ticktape::streams

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "wireworld/grid/held_signals.hpp"
+#include "wireworld/grid/tile_store.hpp"
 #include "wireworld/streams/streamer.hpp"
 
 namespace ticktape::streams {
@@ -18,6 +18,8 @@ struct StreamTuning {
     GroupingRules grouping{};
 };
 
+/// A grid's heads and tails, as a Streamer has them.
+///
 /// It serves one wiring. The streamer is at the start of a window, and the grid is some generations
 /// into it. Going on within a window costs nothing until someone asks a question.
 class StreamedSignals final : public HeldSignals {
