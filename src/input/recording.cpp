@@ -7,7 +7,6 @@
 
 #include "base/interrupt.hpp"
 #include "base/io/output_file.hpp"
-#include "input/formats/ltm.hpp"
 
 namespace ticktape {
 namespace {
@@ -95,10 +94,6 @@ void copy_recording(Recording& recording, RecordingWriter& writer) {
         writer.add(input, ticks);
     }
     writer.finish();
-}
-
-std::filesystem::path companion_of_recording(const std::filesystem::path& path) {
-    return config_of_unpacked_movie(path);
 }
 
 }  // namespace ticktape

@@ -3,13 +3,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 
+#include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 
 #include "base/io/input_file.hpp"
+#include "base/text.hpp"
 #include "input/channel.hpp"
 #include "input/timing.hpp"
 
@@ -109,7 +112,8 @@ std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions
 /// The format that the extension of `path` names, if it can be written; otherwise null.
 const RecordingFormat* writable_recording_format(const std::filesystem::path& path);
 
-/// Another file that is read with the recording `path`; empty if there is none.
+/// Another file that is read with the recording `path`: the config.ini beside the `inputs` of an
+/// unpacked libTAS movie. Empty for any other recording.
 std::filesystem::path companion_of_recording(const std::filesystem::path& path);
 
 /// Reads `recording` to its end. Throws Error.
@@ -117,5 +121,29 @@ RecordingOutline outline_of(Recording& recording);
 
 /// Writes all of `recording`, and finishes `writer`. Throws Error.
 void copy_recording(Recording& recording, RecordingWriter& writer);
+
+// The rest is for the formats themselves.
+
+/// Whether `file` is a movie's tar, a zip with a movie in it, or the `inputs` of an unpacked one.
+/// Throws Error.
+bool is_movie(InputFile& file);
+
+/// Counts what a reader or writer has to leave out.
+class Losses {
+public:
+    /// Counts one `noun`, such as an event, `of` something. Both must be literals.
+    void count(std::string_view noun, std::string_view of) { ++counts_[{of, noun}]; }
+
+    /// One warning for each kind, and none the next time.
+    void report(const Location& where, const Warn& warn) {
+        for (const auto& [kind, count] : counts_) {
+            warn(where, "dropped " + count_of(count, kind.second).append(" ").append(kind.first));
+        }
+        counts_.clear();
+    }
+
+private:
+    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts_;
+};
 
 }  // namespace ticktape

@@ -5,8 +5,6 @@
 //
 // Each tick takes in the rows that start before its end.
 
-#include "input/resampler.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -16,7 +14,8 @@
 #include <fmt/format.h>
 
 #include "base/interrupt.hpp"
-#include "input/button_queue.hpp"
+#include "input/adaptors.hpp"
+#include "input/sampler.hpp"
 
 namespace ticktape {
 namespace {

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
+#include <utility>
 
 #include <ticktape/error.hpp>
 
+#include "base/math/product_division.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
 
@@ -36,6 +40,51 @@ double read_jitter(std::string_view text) {
 
 float jittered_step(double rate, double share, Random& random) {
     return static_cast<float>((1 + share * double{random.real(-1, 1)}) / rate);
+}
+
+namespace {
+
+constexpr std::uint64_t largest_term = std::uint64_t{1} << 31;
+constexpr std::uint64_t largest_denominator = std::uint64_t{1} << 63;
+
+}  // namespace
+
+Fraction as_fraction(double rate) {
+    // The convergents of its continued fraction, up to the first that reads back to it.
+    Fraction before{1, 0};
+    Fraction best{static_cast<std::uint64_t>(rate), 1};
+    for (double rest = rate - std::floor(rate); best.value() != rate && rest > 0x1p-31;) {
+        const double whole = std::floor(1 / rest);
+        rest = 1 / rest - whole;
+        const auto term = static_cast<std::uint64_t>(whole);
+        const Fraction next{term * best.numerator + before.numerator,
+                            term * best.denominator + before.denominator};
+        if (next.numerator > largest_term || next.denominator > largest_term) {
+            break;
+        }
+        before = std::exchange(best, next);
+    }
+    return best;
+}
+
+void TickClock::advance(Fraction seconds) {
+    const std::uint64_t denominator = seconds.denominator * rate_.denominator;
+    const Division ticks = divide_product(seconds.numerator, rate_.numerator, denominator);
+
+    // Only a movie of very many odd frame rates has no common denominator, and is rounded to 2^-63.
+    const std::uint64_t factor = denominator / std::gcd(denominator, part_.denominator);
+    const std::uint64_t unit = factor <= largest_denominator / part_.denominator
+                                   ? factor * part_.denominator
+                                   : largest_denominator;
+    const std::uint64_t part = divide_product(part_.numerator, unit, part_.denominator).quotient +
+                               divide_product(ticks.remainder, unit, denominator).quotient;
+    const std::uint64_t whole =
+        whole_ + std::min(ticks.quotient, largest_denominator) + part / unit;
+    if (whole > largest_denominator / 2) {
+        throw Error("the recording is longer than 2^62 ticks", "check its times, or lower --rate");
+    }
+    whole_ = whole;
+    part_ = {part % unit, unit};
 }
 
 }  // namespace ticktape

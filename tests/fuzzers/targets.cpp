@@ -3,8 +3,8 @@
 #include <ticktape/scene/scene.hpp>
 
 #include "circuit/attached_harness.hpp"
+#include "input/adaptors.hpp"
 #include "input/formats/ltm_frame.hpp"
-#include "input/resampler.hpp"
 #include "run/criteria/checked_run.hpp"
 #include "run/exec/program_process.hpp"
 #include "run/scenario/scenario_builder.hpp"

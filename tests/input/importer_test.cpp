@@ -4,7 +4,7 @@
 
 #include "base/random.hpp"
 #include "input/clip.hpp"
-#include "input/exact_time.hpp"
+#include "input/timing.hpp"
 #include "support/catch.hpp"
 #include "support/text_input.hpp"
 #include "support/workspace.hpp"

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "input/adaptors.hpp"
 #include "input/clip.hpp"
-#include "input/resampler.hpp"
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 

@@ -1,5 +1,4 @@
 // Per-tick CSV: one row for each tick, with columns found by name.
-
 #include "input/formats/input_csv.hpp"
 
 #include <algorithm>
@@ -16,14 +15,137 @@
 
 #include "base/cell_text.hpp"
 #include "base/io/csv.hpp"
+#include "base/limits.hpp"
 #include "base/parse.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
-#include "input/formats/frame_times.hpp"
 #include "input/recording.hpp"
 #include "input/terms.hpp"
 
 namespace ticktape {
+
+InputColumn input_column_named(std::string_view header) {
+    std::string_view name = without_first_player(header);
+    const std::uint32_t player = take_further_player(name);
+    for (const auto& [prefix, role] :
+         {std::pair{axis_prefix, InputRole::axis}, {action_prefix, InputRole::action}}) {
+        if (starts_with_ignoring_case(name, prefix) && name.size() > prefix.size()) {
+            return {role, player, name.substr(prefix.size())};
+        }
+    }
+    const auto found = std::ranges::find(input_role_names, plain_column_name(name));
+    if (found == input_role_names.end()) {
+        return {};
+    }
+    const auto role = static_cast<InputRole>(found - input_role_names.begin());
+    const bool belongs_to_nobody = role == InputRole::tick || role == InputRole::edits;
+    if (belongs_to_nobody && name.size() < header.size()) {
+        return {};
+    }
+    return {role, player};
+}
+
+std::string plain_column_name(std::string_view header) {
+    std::string name = to_lower(header);
+    std::ranges::replace_if(
+        name, [](char c) { return c == ' ' || c == '-'; }, '_');
+    return name;
+}
+
+bool is_input_column(std::string_view name) {
+    return input_column_named(name).role != InputRole::ignored;
+}
+
 namespace {
+
+/// The lengths of a table's rows, from its column `dt` or `time`.
+class FrameTimes {
+public:
+    /// `csv` has read its header, and must outlive this. It warns if the timing leaves the column
+    /// unused.
+    FrameTimes(const CsvReader& csv, const RecordingOptions& options);
+
+    /// Whether a column of that name has times.
+    static bool is_time_column(std::string_view name);
+
+    /// Seconds that the present row lasts; nothing if it does not say. Throws Error.
+    std::optional<float> read();
+
+private:
+    std::optional<float> since_last_row(double time);
+
+    const CsvReader& csv_;
+    Warn warn_;
+    std::optional<std::size_t> column_;  ///< If one is used.
+    bool has_totals_ = false;            ///< Whether that is `time`.
+    std::optional<double> last_time_;
+    double counted_ = 0;  ///< The time that the lengths so far add up to.
+    bool has_warned_ = false;
+    std::string scratch_;
+};
+
+/// Seconds. A longer first row is more likely a wrong unit, or a clock that started earlier.
+constexpr double longest_likely_frame = 1;
+
+FrameTimes::FrameTimes(const CsvReader& csv, const RecordingOptions& options)
+    : csv_(csv), warn_(options.warn) {
+    for (std::size_t column = 0; column < csv.header().size(); ++column) {
+        const std::string& name = csv.header()[column];
+        if (equal_ignoring_case(name, "dt") || (is_time_column(name) && !column_)) {
+            column_ = column;
+            has_totals_ = !equal_ignoring_case(name, "dt");
+        }
+    }
+    if (column_ && !options.timing) {
+        warn_(csv.file().location(),
+              fmt::format("ignoring column {}; {}", quote(csv.header()[*column_]),
+                          unused_times_remedy));
+    }
+    if (!options.reads_frame_times()) {
+        column_.reset();
+    }
+}
+
+bool FrameTimes::is_time_column(std::string_view name) {
+    return equal_ignoring_case(name, "dt") || equal_ignoring_case(name, "time");
+}
+
+std::optional<float> FrameTimes::read() {
+    if (!column_) {
+        return std::nullopt;
+    }
+    const std::string_view cell = csv_.with_decimal_point(csv_.cells()[*column_], scratch_);
+    if (cell.empty()) {
+        throw Error("the row has no " + quote(csv_.header()[*column_]),
+                    "give each row its seconds");
+    }
+    const std::optional<float> dt =
+        has_totals_ ? since_last_row(read_finite<double>(cell, "the time")) : read_frame_time(cell);
+    if (dt > longest_likely_frame && !std::exchange(has_warned_, true)) {
+        warn_(csv_.file().location(),
+              fmt::format("this row lasts {} seconds; times are not read as milliseconds",
+                          spelled(*dt)));
+    }
+    return dt;
+}
+
+std::optional<float> FrameTimes::since_last_row(double time) {
+    const std::optional<double> before = std::exchange(last_time_, time);
+    if (!before && (time < 0 || time > longest_likely_frame)) {
+        counted_ = time;
+        return std::nullopt;
+    }
+    if (const double step = time - before.value_or(0); step < 0 || step > limits::frame_seconds) {
+        throw Error(
+            fmt::format("the time goes from {} to {}", before.value_or(0), time),
+            fmt::format("write the seconds so far, which rise by at most the limit of {} a row",
+                        limits::frame_seconds));
+    }
+    // Against the sum and not the row before, so that rounding to binary32 does not add up.
+    const auto dt = static_cast<float>(std::max(time - counted_, 0.0));
+    counted_ += dt;
+    return dt;
+}
 
 using Role = InputRole;
 

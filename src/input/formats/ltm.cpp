@@ -1,7 +1,5 @@
 // libTAS movies: a tar with the settings in config.ini, and a line for each frame in `inputs`.
 
-#include "input/formats/ltm.hpp"
-
 #include <algorithm>
 #include <memory>
 #include <string_view>
@@ -18,6 +16,7 @@
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/formats/ltm_frame.hpp"
+#include "input/recording.hpp"
 #include "input/sampler.hpp"
 #include "input/terms.hpp"
 
@@ -202,15 +201,13 @@ bool is_movie_or_part(std::string_view name) {
 }
 
 bool is_unpacked_movie(InputFile& file) {
-    return !config_of_unpacked_movie(file.location().source).empty() &&
-           file.peek(1).starts_with('|');
+    return !companion_of_recording(file.location().source).empty() && file.peek(1).starts_with('|');
 }
 
 std::vector<ArchiveMember> parts_of_movie(InputFile file) {
     std::vector<ArchiveMember> parts;
     if (is_unpacked_movie(file)) {
-        parts.push_back(
-            {"config.ini", InputFile(config_of_unpacked_movie(file.location().source))});
+        parts.push_back({"config.ini", InputFile(companion_of_recording(file.location().source))});
         parts.push_back({"inputs", std::move(file)});
         return parts;
     }
@@ -240,8 +237,8 @@ bool is_movie(InputFile& file) {
            (is_zip(file) && !read_archive(file, shows_movie).empty());
 }
 
-std::filesystem::path config_of_unpacked_movie(const std::filesystem::path& inputs) {
-    return inputs.filename() == "inputs" ? inputs.parent_path() / "config.ini" : "";
+std::filesystem::path companion_of_recording(const std::filesystem::path& path) {
+    return path.filename() == "inputs" ? path.parent_path() / "config.ini" : "";
 }
 
 const RecordingFormat ltm_format = {.extension = ".ltm",

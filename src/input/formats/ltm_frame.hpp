@@ -5,8 +5,8 @@
 
 #include <ticktape/input/input.hpp>
 
-#include "input/exact_time.hpp"
-#include "input/formats/losses.hpp"
+#include "input/recording.hpp"
+#include "input/timing.hpp"
 
 namespace ticktape {
 

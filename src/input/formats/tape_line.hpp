@@ -1,12 +1,32 @@
 // The syntax of one line of a tape.
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "input/channel.hpp"
-#include "input/formats/tape_ticks.hpp"
+#include "input/recording.hpp"
 
 namespace ticktape {
+
+/// The ticks first, first + period, ... up to last.
+struct TapeTicks {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::uint64_t period = 1;
+    bool in_seconds = false;  ///< Whether they were written so.
+};
+
+/// Removes `FIRST`, `FIRST-LAST` or `FIRST-LAST/PERIOD` from `text`. It may have blanks in it.
+std::string_view take_tape_ticks(std::string_view& text);
+
+/// A span of seconds is the ticks that start in it at `rate`. One in which none starts, and a
+/// single moment, is the next tick. Throws Error.
+TapeTicks read_tape_ticks(std::string_view text, double rate);
+
+/// The same for `end`: a moment is the last tick that starts before it.
+TapeTicks read_tape_end(std::string_view text, double rate);
 
 enum class TapeVerb : std::uint8_t { hold, move, wheel, axis, set, dt, end };
 
@@ -31,5 +51,8 @@ bool looks_like_tape_line(std::string_view text);
 
 /// Nothing for a blank line or a comment. `rate` turns seconds into ticks. Throws Error.
 std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t number, double rate);
+
+/// A few lines like a tape's, which say what is newly pressed and released. Throws Error.
+std::string describe_input_around(Recording& recording, std::uint64_t tick);
 
 }  // namespace ticktape

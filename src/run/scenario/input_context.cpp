@@ -1,6 +1,6 @@
 #include "run/scenario/input_context.hpp"
 
-#include "input/excerpt.hpp"
+#include "input/formats/tape_line.hpp"
 #include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {

@@ -10,7 +10,7 @@
 #include "base/interrupt.hpp"
 #include "base/limits.hpp"
 #include "base/spell.hpp"
-#include "input/resampler.hpp"
+#include "input/adaptors.hpp"
 #include "run/scenario/choices.hpp"
 
 namespace ticktape {

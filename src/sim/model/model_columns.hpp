@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/model/leaf_columns.hpp"
-#include "sim/model/state_digests.hpp"
+#include "sim/model/state_hash.hpp"
 #include "table/column_set.hpp"
 
 namespace ticktape {

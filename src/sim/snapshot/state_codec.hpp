@@ -3,7 +3,7 @@
 
 #include <ticktape/model/model.hpp>
 
-#include "sim/snapshot/blocks.hpp"
+#include "sim/snapshot/header.hpp"
 
 namespace ticktape {
 
