@@ -129,7 +129,8 @@ set_tests_properties("The symbol check finds a platform sine" PROPERTIES
 foreach(case IN ITEMS "FORGOTTEN_FIELD:missing from fields" "REPEATED_FIELD:a name twice"
                       "PLAIN_CHAR:differs between platforms" "FAST_MATH:cannot be bit-exact"
                       "START_WITH_INPUT:write .void start" "START_ON_A_COPY:take the State by reference"
-                      "INVARIANTS_WITHOUT_STATE:write .invariants" "PRESETS_NOT_STATIC:make .presets")
+                      "INVARIANTS_WITHOUT_STATE:write .invariants" "PRESETS_NOT_STATIC:make .presets"
+                      "APPEARANCE_WITH_STATE:write .Appearance appearance")
     string(REPLACE ":" ";" parts ${case})
     list(GET parts 0 name)
     list(GET parts 1 message)

@@ -14,20 +14,21 @@
 namespace ticktape {
 namespace {
 
-RecordingOutline outline_of_controls(double rate, const RecordedControls& controls) {
+RecordingOutline outline_of_controls(double rate, const std::vector<std::string>& axes,
+                                     const RecorderOptions& options) {
     using Kind = Channel::Kind;
     RecordingOutline outline{read_rate(spelled(rate)), {Channel(Kind::edits)}};
-    Input{}.set_player(controls.players, {});  // It refuses a number that no player has.
-    for (std::uint32_t player = 1; player <= controls.players; ++player) {
+    Input{}.set_player(options.players, {});  // It refuses a number that no player has.
+    for (std::uint32_t player = 1; player <= options.players; ++player) {
         outline.channels.emplace(Kind::mouse_x, player);
-        for (const std::string& axis : controls.axes) {
+        for (const std::string& axis : axes) {
             outline.channels.emplace(Kind::axis, player, axis);
         }
-        for (const std::string& action : controls.actions) {
+        for (const std::string& action : options.actions) {
             outline.channels.emplace(Kind::action, player, action);
         }
     }
-    if (controls.has_dt) {
+    if (options.has_dt) {
         outline.usual_dt = step_of(rate);
     }
     return outline;
@@ -67,22 +68,18 @@ struct Recorder::Parts {
     std::unique_ptr<RecordingWriter> writer;
 };
 
-Recorder::Recorder(const std::filesystem::path& path, double rate, std::vector<std::string> axes)
-    : Recorder(with(path, rate, {.axes = std::move(axes)})) {}
-
-Recorder Recorder::with(const std::filesystem::path& path, double rate,
-                        const RecordedControls& controls) {
+Recorder::Recorder(const std::filesystem::path& path, double rate,
+                   const std::vector<std::string>& axes, const RecorderOptions& options)
+    : parts_(std::make_unique<Parts>()) {
     check_float_environment();
-    auto parts = std::make_unique<Parts>();
-    parts->name = {path.string()};
-    parts->outline = outline_of_controls(rate, controls);
-    parts->sink = open_log(path, 0);
-    parts->writer = start_input_csv(parts->outline, *parts->sink, parts->name, ignore_warning);
-    parts->writer->flush();
-    return Recorder(std::move(parts));
+    Parts& parts = *parts_;
+    parts.name = {path.string()};
+    parts.outline = outline_of_controls(rate, axes, options);
+    parts.sink = open_log(path, 0);
+    parts.writer = start_input_csv(parts.outline, *parts.sink, parts.name, ignore_warning);
+    parts.writer->flush();
 }
 
-Recorder::Recorder(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Recorder::Recorder(Recorder&& other) noexcept = default;
 Recorder& Recorder::operator=(Recorder&& other) noexcept = default;
 Recorder::~Recorder() = default;

@@ -77,7 +77,7 @@ using StartWriter = std::unique_ptr<RecordingWriter>(const RecordingOutline& out
                                                      const Location& name, const Warn& warn);
 
 StartWriter start_input_csv;
-StartWriter start_program_input;  ///< Per-tick CSV, with each axis under both of its names.
+StartWriter start_program_input;  ///< Per-tick CSV, as an outside program gets it.
 StartWriter start_rae;
 StartWriter start_tape;
 

@@ -55,11 +55,13 @@ TEST_CASE("Keys, actions and players are remapped to each other") {
           "1 hold action.jump\n2 hold p3.action.fire\n3 hold w\n");
 }
 
-TEST_CASE("A program still finds an axis under the name that it was written with") {
+TEST_CASE("A program gets each player's axis under the name that the kits ask for") {
     const Workspace here;
-    here.write("a.tape", "1 axis p2.x 0.5\n");
+    here.write("a.tape", "1 axis p2.x 0.5\n1 axis p1.y 0.25\n");
     here.run("ticktape run a.tape --exec 'cat >in.csv; echo tick,x; echo 1,0'");
-    CHECK_THAT(here.read("in.csv"), has("wheel,axis.p2.x,") && has(",p2.axis.x\n"));
+    CHECK_THAT(here.read("in.csv"),
+               has("wheel,axis.p1.y,axis.y,p2.keys,p2.buttons,p2.mouse_dx,p2.mouse_dy,p2.wheel,"
+                   "p2.axis.x\n1,,,0,0,0,0.25,0.25,,,0,0,0,0.5\n"));
 }
 
 }  // namespace

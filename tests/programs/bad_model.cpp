@@ -45,6 +45,8 @@ struct Model {
     void start(State state) const { state.x = 1; }
 #elif defined(INVARIANTS_WITHOUT_STATE)
     std::vector<ticktape::Invariant> invariants() const;
+#elif defined(APPEARANCE_WITH_STATE)
+    ticktape::Appearance appearance(const State& state) const;
 #elif defined(PRESETS_NOT_STATIC)
     std::vector<ticktape::Preset<Params>> presets() const;
 #else

@@ -88,6 +88,23 @@ TEST_CASE("A recorder has each tick on disk at once") {
     CHECK_THROWS_WITH(recorder.record(input), has("no column for the axis 'brake'"));
 }
 
+TEST_CASE("A recorder takes actions, further players and frame times") {
+    const Workspace here;
+    Recorder recorder(here.path("r.csv"), 50, {"x"},
+                      {.actions = {"jump"}, .players = 2, .has_dt = true});
+    Input input;
+    input.set_action("p2.jump");
+    input.set_axis("p2.x", 0.5F);
+    input.dt = 0.25F;
+    recorder.record(input);
+    CHECK(here.read("r.csv") ==
+          "# rate=50\ntick,keys,buttons,mouse_dx,mouse_dy,wheel,axis.x,edits,action.jump,"
+          "p2.keys,p2.buttons,p2.mouse_dx,p2.mouse_dy,p2.wheel,p2.axis.x,p2.action.jump,dt\n"
+          "1,,,0,0,0,0,,0,,,0,0,0,0.5,1,0.25\n");
+    input.set_action("p3.jump");
+    CHECK_THROWS_WITH(recorder.record(input), has("no column for the action 'p3.jump'"));
+}
+
 TEST_CASE("The example's model has every command, and replays what its game recorded") {
     const Workspace here;
     CHECK_THAT(here.run("\"$EXAMPLE/platformer_game\"; \"$EXAMPLE/platformer\" run played.csv | "

@@ -9,12 +9,11 @@
 
 namespace ticktape {
 
-/// What a game will record besides the first player's keys, pointer and wheel.
-struct RecordedControls {
-    std::vector<std::string> axes{};     ///< That each player has.
-    std::vector<std::string> actions{};  ///< Likewise.
-    std::uint32_t players = 1;
-    bool has_dt = false;  ///< Whether ticks have lengths of their own.
+/// What a game will record besides one player's keys, pointer, wheel and axes.
+struct RecorderOptions {
+    std::vector<std::string> actions{};  ///< Every action that a player can hold.
+    std::uint32_t players = 1;           ///< Each has all of the axes and actions.
+    bool has_dt = false;                 ///< Whether ticks have lengths of their own.
 };
 
 /// Writes per-tick CSV. Each tick reaches the file before `record` returns, so a game that crashes
@@ -22,12 +21,10 @@ struct RecordedControls {
 class Recorder {
 public:
     /// Replaces `path`. `rate` is in ticks per second, and `axes` names every axis that the game
-    /// will set. Throws Error.
-    Recorder(const std::filesystem::path& path, double rate, std::vector<std::string> axes = {});
-
-    /// The same for a game that has actions, more players or uneven ticks.
-    static Recorder with(const std::filesystem::path& path, double rate,
-                         const RecordedControls& controls);
+    /// will set. Throws Error if the file cannot be written, if the rate or the number of players
+    /// is impossible, or if `check_float_environment` does.
+    Recorder(const std::filesystem::path& path, double rate,
+             const std::vector<std::string>& axes = {}, const RecorderOptions& options = {});
 
     Recorder(Recorder&& other) noexcept;
     Recorder& operator=(Recorder&& other) noexcept;
@@ -39,8 +36,6 @@ public:
 
 private:
     struct Parts;
-
-    explicit Recorder(std::unique_ptr<Parts> parts);
 
     std::unique_ptr<Parts> parts_;
 };

@@ -91,6 +91,10 @@ consteval void require_sound_hooks() {
         HasWindow<Model> || !requires { requires FunctionPointer<decltype(&Model::window)>; },
         "the hook has the wrong signature; write `Window window(const State&)`");
     static_assert(
+        HasAppearance<Model> || !requires {
+            requires FunctionPointer<decltype(&Model::appearance)>;
+        }, "the hook has the wrong signature; write `Appearance appearance()`");
+    static_assert(
         HasPresets<Model> || !requires { requires FunctionPointer<decltype(&Model::presets)>; },
         "the hook has the wrong signature; make `presets()` static");
 

@@ -36,8 +36,8 @@ NamedColumn column_of_channel(const Channel& channel) {
             channel};
 }
 
-/// The first player's axes and the edits come first, where a program that counts columns finds
-/// them.
+/// The first player's devices, axes and edits; that player's actions; and a group for each further
+/// player.
 std::vector<ColumnGroup> lay_out_columns(const RecordingOutline& outline) {
     std::vector<ColumnGroup> groups = {{1, {}}, {}};
     for (const Channel& channel : outline.channels) {
@@ -55,23 +55,18 @@ std::vector<ColumnGroup> lay_out_columns(const RecordingOutline& outline) {
     return groups;
 }
 
-/// A program may know a player's axis as `axis.p2.x` or as `p2.axis.x`, and the first player's as
-/// `axis.p1.x` or as `axis.x`.
-void add_other_names_of_axes(const RecordingOutline& outline, std::vector<ColumnGroup>& groups) {
+/// The kits take `p1.axis.x` for `axis.x`, so an axis that was recorded as `p1.x` gets that column
+/// too.
+void add_bare_names_of_axes(const RecordingOutline& outline, std::vector<ColumnGroup>& groups) {
     for (const Channel& channel : outline.channels) {
-        if (channel.kind() != Channel::Kind::axis) {
+        if (channel.kind() != Channel::Kind::axis || channel.player() > 1) {
             continue;
         }
         const Channel bare(channel.kind(), 1, without_first_player(channel.name()));
-        if (channel.player() > 1) {
-            groups[0].named.push_back({fmt::format("{}{}{}", axis_prefix,
-                                                   player_prefix(channel.player()), channel.name()),
-                                       channel});
-        } else if (!outline.channels.contains(bare)) {
+        if (!outline.channels.contains(bare)) {
             groups[1].named.push_back(column_of_channel(bare));
         }
     }
-    std::ranges::sort(groups[0].named, {}, &NamedColumn::header);
 }
 
 std::string cells_of_devices(const Input& own) {
@@ -158,7 +153,7 @@ std::unique_ptr<RecordingWriter> start_program_input(const RecordingOutline& out
                                                      const Location& /*name*/,
                                                      const Warn& /*warn*/) {
     std::vector<ColumnGroup> groups = lay_out_columns(outline);
-    add_other_names_of_axes(outline, groups);
+    add_bare_names_of_axes(outline, groups);
     return std::make_unique<InputCsvWriter>(outline, std::move(groups), sink);
 }
 

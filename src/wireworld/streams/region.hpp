@@ -40,10 +40,6 @@ constexpr Slot slot_of(std::size_t pin) {
     return static_cast<Slot>(8 * sizeof(StateId) + pin * stream_bits);
 }
 
-constexpr std::size_t pin_at(Slot slot) {
-    return (slot - slot_of(0)) / stream_bits;
-}
-
 constexpr std::size_t key_words_for(std::size_t pins) {
     return words_for(slot_of(pins));
 }

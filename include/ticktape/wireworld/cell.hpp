@@ -1,4 +1,0 @@
-// Wireworld cells and their positions.
-#pragma once
-
-#include <ticktape/cell.hpp>
