@@ -95,7 +95,7 @@ BENCHMARK(default_columns_against_heads);
 void mostly_asleep_against_awake_part(benchmark::State& state) {
     Grid alone = random_grid(128, 128);
     Grid beside = random_grid(8192, 8192);
-    beside.tiles().clear_signals();
+    tiles_of(beside).clear_signals();
     alone.for_each_cell([&](Point position, Cell cell) {
         beside.set({position.x - 256, position.y}, cell);
     });

@@ -24,7 +24,7 @@ ALLOWED: dict[str, list[str]] = {
     "input": ["base"],
     "scene": ["base"],
     "table": ["base"],
-    "sim": ["base", "input", "table", "<wireworld/"],
+    "sim": ["base", "input", "table", "<wireworld/", "wireworld/grid/tile_store.hpp"],
     "models": ["<"],
     "circuit": ["base", "input", "wireworld", "table", "sim"],
     "verify": ["base", "table"],

@@ -58,7 +58,7 @@ TEST_CASE("Panning for an hour neither moves nor adds storage") {
     Canvas::State state;
     state.cells.set({3, 3}, Cell::conductor);
     canvas.start(state);
-    const Stamp before = state.cells.tiles().wiring_stamp();
+    const Stamp before = tiles_of(state.cells).wiring_stamp();
     Input input;
     input.keys.set("mouse_right");
     input.keys.set("space");
@@ -68,7 +68,7 @@ TEST_CASE("Panning for an hour neither moves nor adds storage") {
     }
     CHECK(state.columns > 100'000);
     CHECK(state.generation > 10'000);
-    CHECK(state.cells.tiles().wiring_stamp() == before);
+    CHECK(tiles_of(state.cells).wiring_stamp() == before);
 }
 
 }  // namespace

@@ -135,14 +135,14 @@ TEST_CASE("Any thread count gives the same grid, also where work is blocked for 
 /// Whether or not they would pay. Nothing on an instruction set that has no ribbons.
 std::optional<GridDigest> after_ribbons(Grid grid, std::uint64_t generations,
                                         std::uint32_t threads) {
-    RibbonPlan plan(grid.tiles(), threads);
+    RibbonPlan plan(tiles_of(grid), threads);
     if (plan.threads() == 0) {
         return std::nullopt;
     }
     WorkerPool pool(plan.threads());
-    grid.tiles().wake_all();
+    tiles_of(grid).wake_all();
     while (generations > 0) {
-        generations -= plan.step(grid.tiles(), generations, pool);
+        generations -= plan.step(tiles_of(grid), generations, pool);
     }
     return grid.digest();
 }

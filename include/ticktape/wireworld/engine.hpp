@@ -18,22 +18,15 @@ class Engine {
 public:
     virtual ~Engine() = default;
 
-    /// Takes the grid on by exactly that many generations.
-    void advance(Grid& grid, std::uint64_t generations);
-
-    /// What an engine implements: takes the cells on by at least one of the `generations`, which
-    /// are not 0. It leaves `grid.generation` alone.
-    virtual Stretch compute(Grid& grid, std::uint64_t generations) = 0;
-
-private:
-    friend std::unique_ptr<Engine> make_engine(const EngineOptions& options);
-
-    std::function<void(const Stretch&)> on_progress_;
+    /// Takes the grid on by exactly that many generations. Throws Error if the grid outgrows its
+    /// memory, and passes on what `EngineOptions::on_progress` throws.
+    virtual void advance(Grid& grid, std::uint64_t generations) = 0;
 };
 
-/// Throws Error if there is no engine of that name.
+/// Throws Error if there is no engine of the name in `options`.
 std::unique_ptr<Engine> make_engine(const EngineOptions& options);
 
+/// The names that `make_engine` and `--engine` take.
 std::vector<std::string_view> engine_names();
 
 }  // namespace ticktape

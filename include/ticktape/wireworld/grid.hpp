@@ -2,22 +2,24 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 
 #include <ticktape/cell.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 
 namespace ticktape {
+namespace detail {
 
-class HeldSignals;
-class TileStore;
+struct GridStorage;
+
+}  // namespace detail
 
 /// The shape of a universe. As in Golly, a bounded one starts at (-width / 2, -height / 2).
 struct Topology {
     std::int64_t width = 0;   ///< In cells; 0 is unbounded.
-    std::int64_t height = 0;  ///< Likewise.
+    std::int64_t height = 0;  ///< In cells; 0 is unbounded.
     bool wraps = false;       ///< Whether the bounded sides join, as on a torus.
 
     [[nodiscard]] bool bounded() const { return width != 0 || height != 0; }
@@ -33,9 +35,10 @@ struct Topology {
 using GridDigest = std::array<std::uint64_t, 3>;
 
 /// Memory follows the circuit and not its bounding box. Queries cache their answers, so two threads
-/// must not use one grid at once.
+/// must not use one grid at once. Only `set` throws Error.
 class Grid {
 public:
+    /// An empty, unbounded plane.
     Grid();
 
     /// `memory_limit` is in bytes.
@@ -46,6 +49,7 @@ public:
     Grid& operator=(Grid&& other) noexcept;
     ~Grid();
 
+    /// Empty outside a bounded plane.
     [[nodiscard]] Cell at(Point position) const;
 
     /// Throws Error if `position` is outside a bounded plane, or the grid outgrows its memory.
@@ -54,7 +58,7 @@ public:
     /// Empties every cell.
     void clear();
 
-    /// `kind` must not be `Cell::empty`.
+    /// How many cells are of that kind, which must not be `Cell::empty`.
     [[nodiscard]] std::uint64_t count(Cell kind) const;
 
     /// Depends on the cells and their positions, and on nothing else.
@@ -63,7 +67,7 @@ public:
     /// The smallest rectangle with every non-empty cell; all 0 if there is none.
     [[nodiscard]] Rect bounding_box() const;
 
-    /// The smallest rectangle with those cells and the `frame`.
+    /// The smallest rectangle with every non-empty cell and the `frame`.
     [[nodiscard]] Rect extent() const;
 
     /// Visits the non-empty cells, row by row from the top left.
@@ -74,33 +78,17 @@ public:
     /// Makes the universe an unbounded plane.
     void remove_bounds();
 
-    /// The storage, for ticktape's own engines and readers.
-    [[nodiscard]] TileStore& tiles() { return updated_tiles(); }
-    [[nodiscard]] const TileStore& tiles() const { return updated_tiles(); }
-
-    /// For ticktape's own engines: `signals` stand in for the heads and tails until `tiles()` is
-    /// called.
-    void hold(std::shared_ptr<HeldSignals> signals);
-    [[nodiscard]] const HeldSignals* held() const { return held_.get(); }
-
-    /// Engines add to this. It is saved with the pattern, but not hashed.
+    /// Generations so far, which engines add to. It is saved with the pattern, but not hashed.
     std::uint64_t generation = 0;
 
-    /// What a drawing of the grid should include, even where it is empty. Not hashed either.
+    /// The cells that a drawing of the grid includes even where they are empty. It is not hashed.
     Rect frame;
 
 private:
-    [[nodiscard]] TileStore& updated_tiles() const {
-        if (held_) {
-            take_back_signals();
-        }
-        return *tiles_;
-    }
-    void take_back_signals() const;
+    friend struct detail::GridStorage;
 
     Topology topology_;
-    std::unique_ptr<TileStore> tiles_;
-    mutable std::shared_ptr<HeldSignals> held_;  ///< Null while the tiles are up to date.
+    std::unique_ptr<detail::GridStorage> storage_;
 };
 
 }  // namespace ticktape

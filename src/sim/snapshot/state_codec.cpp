@@ -2,16 +2,18 @@
 
 #include <bit>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include <ticktape/wireworld/grid_words.hpp>
+#include <ticktape/wireworld/grid.hpp>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 namespace {
@@ -36,24 +38,78 @@ std::uint64_t type_code(const Leaf& leaf) {
     return 0;
 }
 
+void write_signed(std::initializer_list<std::int64_t> values, BlockWriter& out) {
+    for (const std::int64_t value : values) {
+        out.word(static_cast<std::uint64_t>(value));
+    }
+}
+
+std::int64_t read_signed(std::int64_t least, std::int64_t most, BlockReader& in) {
+    const auto value = static_cast<std::int64_t>(in.word());
+    in.require(value >= least && value <= most);
+    return value;
+}
+
+/// A tile that has cells is a bit for each row that does, its position, and those rows.
+void write_tile(const TileStore& tiles, TileId id, BlockWriter& out) {
+    std::uint64_t rows = 0;
+    for (std::uint32_t y = 0; y < tile_size; ++y) {
+        rows |= tiles.row(id, y).wires != 0 ? std::uint64_t{1} << y : 0;
+    }
+    if (rows == 0) {
+        return;
+    }
+    out.word(rows);
+    write_signed({tiles.position(id).x, tiles.position(id).y}, out);
+    for (; rows != 0; rows &= rows - 1) {
+        const CellRow row = tiles.row(id, static_cast<std::uint32_t>(std::countr_zero(rows)));
+        out.word(row.wires);
+        out.word(row.heads);
+        out.word(row.tails);
+    }
+}
+
+void read_tile(TileStore& tiles, std::uint64_t rows, BlockReader& in) {
+    constexpr std::int64_t far = Point::limit / tile_size;
+    // The parts of a braced list are evaluated in order.
+    const TileId id = tiles.obtain({read_signed(-far, far, in), read_signed(-far, far, in)});
+    for (; rows != 0; rows &= rows - 1) {
+        const CellRow row{in.word(), in.word(), in.word()};
+        in.require((row.heads & row.tails) == 0 && row.masked(row.wires) == row);
+        tiles.set_row(id, static_cast<std::uint32_t>(std::countr_zero(rows)), row);
+    }
+}
+
+/// A grid is its topology, its frame, its generation and its tiles, which end at a word of 0.
 void write_grid(const Grid& grid, BlockWriter& out) {
-    detail::write_grid_words(grid, [&out](std::span<const std::uint64_t> batch) {
-        for (const std::uint64_t word : batch) {
-            out.word(word);
+    const auto& [width, height, wraps] = grid.topology();
+    write_signed({width, height, wraps ? 1 : 0}, out);
+    write_signed({grid.frame.left, grid.frame.top, grid.frame.width, grid.frame.height}, out);
+    out.word(grid.generation);
+    const TileStore& tiles = tiles_of(grid);
+    for (const std::vector<TileId>& band : tiles.bands()) {
+        for (const TileId id : band) {
+            write_tile(tiles, id, out);
         }
-    });
+    }
+    out.word(0);
 }
 
 Grid read_grid(std::uint64_t memory, BlockReader& in) {
-    const auto take = [&in](std::span<std::uint64_t> batch) {
-        for (std::uint64_t& word : batch) {
-            word = in.word();
-        }
-    };
-    std::optional<Grid> grid =
-        blame(in.name(), [&] { return detail::read_grid_words(memory, take); });
-    in.require(grid.has_value());
-    return std::move(*grid);
+    constexpr std::int64_t far = Point::limit;
+    const Topology topology{read_signed(0, 2 * far, in), read_signed(0, 2 * far, in),
+                            read_signed(0, 1, in) == 1};
+    Grid grid(topology, memory);
+    grid.frame = {read_signed(-2 * far, far, in), read_signed(-2 * far, far, in),
+                  read_signed(0, 4 * far, in), read_signed(0, 4 * far, in)};
+    grid.generation = in.word();
+    while (const std::uint64_t rows = in.word()) {
+        blame(in.name(), [&] { read_tile(tiles_of(grid), rows, in); });
+    }
+    const Rect box = grid.bounding_box();
+    in.require(box.empty() || (topology.contains({box.left, box.top}) &&
+                               topology.contains({box.right() - 1, box.bottom() - 1})));
+    return grid;
 }
 
 void write_leaves(std::span<const Leaf> leaves, const Locate& locate, BlockWriter& out) {

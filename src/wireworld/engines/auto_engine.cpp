@@ -42,7 +42,7 @@ constexpr double least_stream_entry = 0.004;
 /// grid is as full as no working circuit is.
 constexpr std::uint64_t wires_per_head_in_soup = 5;
 
-class AutoEngine final : public Engine {
+class AutoEngine final : public StretchEngine {
 public:
     explicit AutoEngine(const EngineOptions& options)
         : options_(options),
@@ -80,7 +80,7 @@ private:
             note_tile_price(seconds / std::exchange(unclocked_tile_steps_, 0));
         }
         if (!stream_->holds(grid)) {
-            look_at(grid.tiles());
+            look_at(tiles_of(grid));
         }
         prospects_.generations = static_cast<double>(generations_to_come(generations));
         prospects_.leap_entry = Prospects::never;
@@ -148,7 +148,7 @@ private:
     }
 
     Stretch step(Grid& grid, std::uint64_t generations) {
-        if (left_at_ != grid.tiles().content_stamp()) {
+        if (left_at_ != tiles_of(grid).content_stamp()) {
             cycle_finder_ = {};
             period_.reset();
         }
@@ -163,7 +163,7 @@ private:
             stretch = compute_all(*stepping_, grid, generations);
             unclocked_tile_steps_ += tile_steps(stretch);
         }
-        left_at_ = generations > 1 || period_ ? grid.tiles().content_stamp() : Stamp::none;
+        left_at_ = generations > 1 || period_ ? tiles_of(grid).content_stamp() : Stamp::none;
         return stretch;
     }
 
@@ -194,8 +194,8 @@ private:
 
     EngineOptions options_;
     std::shared_ptr<Budget> budget_;
-    std::shared_ptr<Engine> stepping_;
-    std::unique_ptr<Engine> leap_;
+    std::shared_ptr<StretchEngine> stepping_;
+    std::unique_ptr<StretchEngine> leap_;
     std::unique_ptr<StreamEngine> stream_;
     std::uint64_t generations_done_ = 0;
     std::uint64_t most_used_ = 0;  ///< Of the budget, since pages were last released.
@@ -218,7 +218,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_auto_engine(const EngineOptions& options) {
     return std::make_unique<AutoEngine>(options);
 }
 

@@ -233,12 +233,12 @@ constexpr std::size_t tiles_worth_a_thread = 256;
 /// Tile steps in a stretch.
 constexpr std::uint64_t stretch_work = std::uint64_t{1} << 21;
 
-class DenseEngine final : public Engine {
+class DenseEngine final : public StretchEngine {
 public:
     explicit DenseEngine(EngineOptions options) : options_(std::move(options)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        TileStore& tiles = grid.tiles();
+        TileStore& tiles = tiles_of(grid);
         const std::uint64_t passes =
             stretch_work / RibbonPlan::usual_depth / (tiles.all().size() + 1) + 1;
         generations = std::min(generations, passes * RibbonPlan::usual_depth);
@@ -327,7 +327,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_dense_engine(const EngineOptions& options) {
     return std::make_unique<DenseEngine>(options);
 }
 

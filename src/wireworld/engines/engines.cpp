@@ -10,7 +10,7 @@ namespace {
 
 struct EngineType {
     std::string_view name;
-    std::unique_ptr<Engine> (*make)(const EngineOptions&);
+    std::unique_ptr<StretchEngine> (*make)(const EngineOptions&);
 };
 
 constexpr auto engines = std::to_array<EngineType>({
@@ -24,18 +24,18 @@ constexpr auto engines = std::to_array<EngineType>({
 
 }  // namespace
 
-void Engine::advance(Grid& grid, std::uint64_t generations) {
+void StretchEngine::advance(Grid& grid, std::uint64_t generations) {
     while (generations > 0) {
         const Stretch stretch = compute(grid, generations);
         grid.generation += stretch.generations;
         generations -= stretch.generations;
-        if (on_progress_) {
-            on_progress_(stretch);
+        if (on_progress) {
+            on_progress(stretch);
         }
     }
 }
 
-Stretch compute_all(Engine& engine, Grid& grid, std::uint64_t generations) {
+Stretch compute_all(StretchEngine& engine, Grid& grid, std::uint64_t generations) {
     Stretch all;
     while (all.generations < generations) {
         const Stretch more = engine.compute(grid, generations - all.generations);
@@ -47,8 +47,8 @@ Stretch compute_all(Engine& engine, Grid& grid, std::uint64_t generations) {
 
 std::unique_ptr<Engine> make_engine(const EngineOptions& options) {
     if (const EngineType* type = find_named(engines, options.name)) {
-        std::unique_ptr<Engine> engine = type->make(options);
-        engine->on_progress_ = options.on_progress;
+        std::unique_ptr<StretchEngine> engine = type->make(options);
+        engine->on_progress = options.on_progress;
         return engine;
     }
     throw Error("unknown engine " + quote(options.name), suggest(options.name, engine_names()));
@@ -65,7 +65,7 @@ constexpr std::uint64_t generations_between_looks = 256;
 
 /// Chooses between `dense` and `sparse` by how much of the grid is awake. Both work on the grid in
 /// place, so a change of mind costs nothing.
-class SteppingEngine final : public Engine {
+class SteppingEngine final : public StretchEngine {
 public:
     explicit SteppingEngine(const EngineOptions& options)
         : options_(options),
@@ -73,7 +73,7 @@ public:
           sparse_(make_sparse_engine(options)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        TileStore& tiles = grid.tiles();
+        TileStore& tiles = tiles_of(grid);
         if (dense_generations_ >= generations_between_looks) {
             tiles.review_awake();
             dense_generations_ = 0;
@@ -91,14 +91,14 @@ public:
 
 private:
     EngineOptions options_;
-    std::unique_ptr<Engine> dense_;
-    std::unique_ptr<Engine> sparse_;
+    std::unique_ptr<StretchEngine> dense_;
+    std::unique_ptr<StretchEngine> sparse_;
     std::uint64_t dense_generations_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_stepping_engine(const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options) {
     return std::make_unique<SteppingEngine>(options);
 }
 

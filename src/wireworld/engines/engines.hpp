@@ -9,25 +9,37 @@
 
 namespace ticktape {
 
-std::unique_ptr<Engine> make_plain_engine(const EngineOptions& options);
-std::unique_ptr<Engine> make_dense_engine(const EngineOptions& options);
-std::unique_ptr<Engine> make_sparse_engine(const EngineOptions& options);
-std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options);
-std::unique_ptr<Engine> make_stream_engine(const EngineOptions& options);
-std::unique_ptr<Engine> make_auto_engine(const EngineOptions& options);
+/// An engine that works in stretches, between which a run can be watched or stopped.
+class StretchEngine : public Engine {
+public:
+    void advance(Grid& grid, std::uint64_t generations) final;
+
+    /// Takes the cells on by at least one of the `generations`, which are not 0. It leaves
+    /// `grid.generation` alone.
+    virtual Stretch compute(Grid& grid, std::uint64_t generations) = 0;
+
+    std::function<void(const Stretch&)> on_progress;  ///< Called by `advance`, unless it is null.
+};
+
+std::unique_ptr<StretchEngine> make_plain_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_dense_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_sparse_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_stream_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_auto_engine(const EngineOptions& options);
 
 /// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.
-std::unique_ptr<Engine> make_stepping_engine(const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options);
 
 /// `leap`, which leaves to `stepping` what it cannot do, and keeps within `budget`.
-std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
-                                              std::shared_ptr<Budget> budget,
-                                              const EngineOptions& options);
+std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
+                                                     std::shared_ptr<Budget> budget,
+                                                     const EngineOptions& options);
 
 /// How many threads `dense` uses for that many tiles.
 std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles);
 
 /// Calls `engine.compute` until all the generations are done. The result sums up its stretches.
-Stretch compute_all(Engine& engine, Grid& grid, std::uint64_t generations);
+Stretch compute_all(StretchEngine& engine, Grid& grid, std::uint64_t generations);
 
 }  // namespace ticktape

@@ -271,9 +271,9 @@ struct SquareCache {
     std::size_t tiles_paid_for = 0;
 };
 
-class LeapEngine final : public Engine {
+class LeapEngine final : public StretchEngine {
 public:
-    LeapEngine(std::shared_ptr<Engine> stepping, std::shared_ptr<Budget> budget,
+    LeapEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
                const EngineOptions& options)
         : budget_(std::move(budget)),
           threads_(options.threads != 0 ? options.threads : available_cores()),
@@ -285,9 +285,9 @@ public:
         }
         const Stopwatch stopwatch;
         try {
-            prepare(grid.tiles());
+            prepare(tiles_of(grid));
             const std::uint64_t done = leap(grid, generations);
-            left_at_ = grid.tiles().content_stamp();
+            left_at_ = tiles_of(grid).content_stamp();
             seconds_ += stopwatch.seconds();
             return {.engine = "leap", .generations = done, .leap = true};
         } catch (const OverBudget&) {
@@ -328,12 +328,12 @@ private:
                     grid_time_ >= leaper_->time() && generations < Leaper::shortest_leap;
                 compute_all(
                     *stepping_, grid,
-                    grid_is_nearest ? generations : leaper_->store_near(grid.tiles(), target));
+                    grid_is_nearest ? generations : leaper_->store_near(tiles_of(grid), target));
                 grid_time_ = target;
                 return generations;
             }
             if (const std::uint64_t left = target - leaper_->time(); left < generations) {
-                leaper_->store(grid.tiles());
+                leaper_->store(tiles_of(grid));
                 grid_time_ = leaper_->time();
                 return generations - left;
             }
@@ -346,7 +346,7 @@ private:
         const std::uint64_t gained =
             leaper_ && leaper_->time() > grid_time_ ? leaper_->time() - grid_time_ : 0;
         if (gained > 0) {
-            leaper_->store(grid.tiles());
+            leaper_->store(tiles_of(grid));
         }
         leaper_.reset();
         cache_.reset();
@@ -356,7 +356,7 @@ private:
 
     std::shared_ptr<Budget> budget_;
     std::uint32_t threads_;
-    std::shared_ptr<Engine> stepping_;
+    std::shared_ptr<StretchEngine> stepping_;
     Seams seams_;
     std::optional<std::uint32_t> leaf_side_;
     std::unique_ptr<SquareCache> cache_;
@@ -368,14 +368,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_leap_engine(const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options) {
     return make_leap_engine_over(make_stepping_engine(options),
                                  std::make_shared<Budget>(options.memory), options);
 }
 
-std::unique_ptr<Engine> make_leap_engine_over(std::shared_ptr<Engine> stepping,
-                                              std::shared_ptr<Budget> budget,
-                                              const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
+                                                     std::shared_ptr<Budget> budget,
+                                                     const EngineOptions& options) {
     return std::make_unique<LeapEngine>(std::move(stepping), std::move(budget), options);
 }
 

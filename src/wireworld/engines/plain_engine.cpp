@@ -17,7 +17,7 @@ std::int32_t heads_around(const Grid& grid, Point centre) {
     return heads;
 }
 
-class PlainEngine final : public Engine {
+class PlainEngine final : public StretchEngine {
     Stretch compute(Grid& grid, std::uint64_t /*generations*/) override {
         std::vector<CellEdit> changes;
         std::uint64_t cells = 0;
@@ -40,7 +40,7 @@ class PlainEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_plain_engine(const EngineOptions& /*options*/) {
+std::unique_ptr<StretchEngine> make_plain_engine(const EngineOptions& /*options*/) {
     return std::make_unique<PlainEngine>();
 }
 

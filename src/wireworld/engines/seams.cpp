@@ -16,9 +16,9 @@ void set_ghost(TileStore& tiles, Point position, bool head) {
 }  // namespace
 
 bool Seams::are_crossed(Grid& grid) {
-    if (stamp_ != grid.tiles().wiring_stamp()) {
+    if (stamp_ != tiles_of(grid).wiring_stamp()) {
         find_ghosts(grid);
-        stamp_ = grid.tiles().wiring_stamp();
+        stamp_ = tiles_of(grid).wiring_stamp();
     }
     return !ghosts_.empty();
 }
@@ -27,7 +27,7 @@ void Seams::place_ghosts(Grid& grid) {
     placed_.clear();
     for (const Ghost& ghost : ghosts_) {
         if (grid.at(ghost.original) == Cell::head) {
-            set_ghost(grid.tiles(), ghost.copy, true);
+            set_ghost(tiles_of(grid), ghost.copy, true);
             placed_.push_back(ghost.copy);
         }
     }
@@ -35,7 +35,7 @@ void Seams::place_ghosts(Grid& grid) {
 
 void Seams::remove_ghosts(Grid& grid) {
     for (const Point copy : placed_) {
-        set_ghost(grid.tiles(), copy, false);
+        set_ghost(tiles_of(grid), copy, false);
     }
 }
 
@@ -60,7 +60,7 @@ void Seams::find_ghosts(Grid& grid) {
         }
     });
     for (const Ghost& ghost : ghosts_) {
-        grid.tiles().obtain(tile_of(ghost.copy));
+        tiles_of(grid).obtain(tile_of(ghost.copy));
     }
 }
 

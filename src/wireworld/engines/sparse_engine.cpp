@@ -15,10 +15,10 @@ namespace {
 /// Tile steps in a stretch.
 constexpr std::uint64_t sparse_stretch_work = std::uint64_t{1} << 16;
 
-class SparseEngine final : public Engine {
+class SparseEngine final : public StretchEngine {
 public:
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        TileStore& tiles = grid.tiles();
+        TileStore& tiles = tiles_of(grid);
         std::uint64_t done = 0;
         std::uint64_t work = 0;
         for (; done < generations && work + done < sparse_stretch_work; ++done) {
@@ -34,7 +34,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Engine> make_sparse_engine(const EngineOptions& /*options*/) {
+std::unique_ptr<StretchEngine> make_sparse_engine(const EngineOptions& /*options*/) {
     return std::make_unique<SparseEngine>();
 }
 

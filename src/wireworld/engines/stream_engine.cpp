@@ -43,9 +43,9 @@
 #include "wireworld/engines/stream_engine.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
-#include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
 
 namespace ticktape {
@@ -63,7 +63,7 @@ std::uint64_t distance_to_multiple(std::uint64_t value, std::uint64_t step) {
 
 }  // namespace
 
-StreamEngine::StreamEngine(std::shared_ptr<Engine> stepping, std::shared_ptr<Budget> budget,
+StreamEngine::StreamEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
                            const streams::StreamTuning& tuning)
     : stepping_(std::move(stepping)), budget_(std::move(budget)), tuning_(tuning) {}
 
@@ -80,7 +80,7 @@ Stretch StreamEngine::compute(Grid& grid, std::uint64_t generations) {
 /// Returns 0 if the grid's signals are now held, and otherwise how many generations to step first.
 std::uint64_t StreamEngine::take_up(Grid& grid) {
     const bool is_with_another_grid = signals_.use_count() > 1;
-    if (!signals_ || is_with_another_grid || signals_->wiring() != grid.tiles().wiring_stamp()) {
+    if (!signals_ || is_with_another_grid || signals_->wiring() != tiles_of(grid).wiring_stamp()) {
         signals_.reset();
         if (const auto wait = distance_to_multiple(grid.generation, generations_between_mappings)) {
             return wait;
@@ -89,16 +89,17 @@ std::uint64_t StreamEngine::take_up(Grid& grid) {
             return generations_without_room;
         }
     }
-    if (!signals_->matches(grid.tiles())) {
+    if (!signals_->matches(tiles_of(grid))) {
         // What has been learnt is only of use if windows start at the same point of the clock.
         if (const auto wait = distance_to_multiple(grid.generation, signals_->window())) {
             return wait;
         }
-        if (!signals_->load(grid.tiles())) {
+        if (!signals_->load(tiles_of(grid))) {
             return generations_without_room;
         }
     }
-    grid.hold(signals_);
+    assert(!GridStorage::of(grid).held);
+    GridStorage::of(grid).held = signals_;
     return 0;
 }
 
@@ -115,7 +116,7 @@ bool StreamEngine::map(Grid& grid) {
     }
 }
 
-std::unique_ptr<Engine> make_stream_engine(const EngineOptions& options) {
+std::unique_ptr<StretchEngine> make_stream_engine(const EngineOptions& options) {
     return std::make_unique<StreamEngine>(make_stepping_engine(options),
                                           std::make_shared<Budget>(options.memory));
 }

@@ -4,23 +4,22 @@
 #include <cstdint>
 #include <memory>
 
-#include <ticktape/wireworld/engine.hpp>
-
+#include "wireworld/engines/engines.hpp"
 #include "wireworld/streams/streamed_signals.hpp"
 
 namespace ticktape {
 
-class StreamEngine final : public Engine {
+class StreamEngine final : public StretchEngine {
 public:
     /// It leaves to `stepping` what it cannot do.
-    StreamEngine(std::shared_ptr<Engine> stepping, std::shared_ptr<Budget> budget,
+    StreamEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
                  const streams::StreamTuning& tuning = {});
 
     Stretch compute(Grid& grid, std::uint64_t generations) override;
 
     /// Whether the signals of `grid` are with this engine.
     [[nodiscard]] bool holds(const Grid& grid) const {
-        return signals_ && grid.held() == signals_.get();
+        return signals_ && GridStorage::of(grid).held == signals_;
     }
 
     /// Null if it has none.
@@ -30,7 +29,7 @@ private:
     std::uint64_t take_up(Grid& grid);
     bool map(Grid& grid);
 
-    std::shared_ptr<Engine> stepping_;
+    std::shared_ptr<StretchEngine> stepping_;
     std::shared_ptr<Budget> budget_;
     streams::StreamTuning tuning_;
     std::shared_ptr<streams::StreamedSignals> signals_;

@@ -206,7 +206,7 @@ Grid read_macrocell(InputFile& file, const PatternOptions& options) {
     if (file.line_is_unfinished()) {
         options.warn(file.location(), "no line end; if the file was cut, this node may be wrong");
     }
-    tree.paint(grid.tiles());
+    tree.paint(tiles_of(grid));
     check_pattern(grid, topology.has_value());
     return grid;
 }
@@ -300,7 +300,7 @@ void write_macrocell(const Grid& grid, const PatternOptions& /*options*/, Sink& 
     TextWriter out(sink);
     out.write(fmt::format("[M2] (ticktape)\n#R {}\n#G {}\n", rule_string(grid.topology()),
                           grid.generation));
-    TreeWriter(grid.tiles(), out).write();
+    TreeWriter(tiles_of(grid), out).write();
     out.flush();
 }
 

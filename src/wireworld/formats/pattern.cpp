@@ -143,8 +143,8 @@ Grid random_grid(std::int64_t width, std::int64_t height, std::uint64_t memory_l
         return static_cast<std::uint64_t>(
             std::min<std::int64_t>((side + 63) / tile_size, UINT32_MAX));
     };
-    grid.tiles().require_room(tiles_along(width) * tiles_along(height));
-    grid.tiles().expect(tiles_along(width) * tiles_along(height));
+    tiles_of(grid).require_room(tiles_along(width) * tiles_along(height));
+    tiles_of(grid).expect(tiles_along(width) * tiles_along(height));
 
     Random random(1);
     for (std::int64_t y = 0; y < height; ++y) {
@@ -154,7 +154,7 @@ Grid random_grid(std::int64_t width, std::int64_t height, std::uint64_t memory_l
             const std::uint64_t wires = random.next() & inside;
             const std::uint64_t signals = wires & one_in_five(random);
             const std::uint64_t heads = signals & random.next();
-            grid.tiles().add_cells({x, y}, {wires, heads, signals & ~heads});
+            tiles_of(grid).add_cells({x, y}, {wires, heads, signals & ~heads});
         }
     }
     return grid;

@@ -110,7 +110,7 @@ Grid grid_of(const Image& image, const Palette& palette, std::uint64_t memory_li
             for (std::int64_t x = left; x < std::min(left + tile_size, image.width()); ++x) {
                 row = row | CellRow::of(palette.cell_of(image.at({x, y})), 1ULL << (x - left));
             }
-            grid.tiles().add_cells({left, y}, row);
+            tiles_of(grid).add_cells({left, y}, row);
         }
     }
     return grid;

@@ -114,7 +114,7 @@ void RleDecoder::add_long_run(Cell cell, std::int64_t count) {
         move_to({cursor_.x + count, cursor_.y});
         return;
     }
-    grid_.tiles().require_room(static_cast<std::uint64_t>(count) / tile_size);
+    tiles_of(grid_).require_room(static_cast<std::uint64_t>(count) / tile_size);
     while (count > 0) {
         const std::uint32_t column = within_tile(cursor_.x);
         const std::int64_t part = std::min<std::int64_t>(count, tile_size - column);
@@ -134,7 +134,7 @@ void RleDecoder::move_to(Point position) {
 }
 
 void RleDecoder::flush() {
-    grid_.tiles().add_cells({cursor_.x - within_tile(cursor_.x), cursor_.y}, pending_);
+    tiles_of(grid_).add_cells({cursor_.x - within_tile(cursor_.x), cursor_.y}, pending_);
     pending_ = {};
 }
 
@@ -287,8 +287,8 @@ Grid read_rle(InputFile& file, const PatternOptions& options) {
     constexpr std::int64_t largest_full_side = 20'000;
     if (std::max(header.size.x, header.size.y) <= largest_full_side &&
         std::min(header.size.x, header.size.y) > 0) {
-        grid.tiles().expect(static_cast<std::uint64_t>((header.size.x / tile_size + 2) *
-                                                       (header.size.y / tile_size + 2)));
+        tiles_of(grid).expect(static_cast<std::uint64_t>((header.size.x / tile_size + 2) *
+                                                         (header.size.y / tile_size + 2)));
     }
 
     if (const Point corner = header.top_left(); grid.topology().contains(corner)) {
@@ -449,11 +449,11 @@ Grid read_mcell(InputFile& file, const PatternOptions& options) {
                                                (size.height + 1 - box.height) / 2 - size.height / 2}
                                        : Point{};
     Grid grid(size.bounded() ? size : board.golly_rule.value_or(Topology{}), options.memory_limit);
-    for (const TileId id : cells.tiles().all()) {
-        const Point corner = corner_of(cells.tiles().position(id));
+    for (const TileId id : tiles_of(cells).all()) {
+        const Point corner = corner_of(tiles_of(cells).position(id));
         for (std::uint32_t y = 0; y < tile_size; ++y) {
-            grid.tiles().add_cells({corner.x + shift.x, corner.y + shift.y + y},
-                                   cells.tiles().row(id, y));
+            tiles_of(grid).add_cells({corner.x + shift.x, corner.y + shift.y + y},
+                                     tiles_of(cells).row(id, y));
         }
     }
     check_pattern(grid, board.golly_rule || !board.table.empty());

@@ -208,7 +208,7 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
     for (std::size_t i = skipped; i < lines.size(); ++i) {
         const auto y = static_cast<std::int64_t>(i - skipped);
         const std::int64_t width = blame({file.location().source, i + 1}, [&] {
-            return read_row(lines[i], dialect, y, grid.tiles());
+            return read_row(lines[i], dialect, y, tiles_of(grid));
         });
         frame.width = std::max(frame.width, width);
         if (width > 0) {

@@ -40,13 +40,13 @@ Point Topology::wrap(Point position) const {
 Grid::Grid() : Grid(Topology{}) {}
 
 Grid::Grid(Topology topology, std::uint64_t memory_limit)
-    : topology_(topology), tiles_(std::make_unique<TileStore>(memory_limit)) {}
+    : topology_(topology), storage_(std::make_unique<GridStorage>(TileStore(memory_limit))) {}
 
 Grid::Grid(const Grid& other)
     : generation(other.generation),
       frame(other.frame),
       topology_(other.topology_),
-      tiles_(std::make_unique<TileStore>(other.tiles())) {}
+      storage_(std::make_unique<GridStorage>(tiles_of(other))) {}
 
 Grid::Grid(Grid&& other) noexcept = default;
 
@@ -61,10 +61,11 @@ Grid::~Grid() = default;
 
 Cell Grid::at(Point position) const {
     position = topology_.wrap(position);
-    if (const std::optional<Cell> cell = held_ ? held_->at(*tiles_, position) : std::nullopt) {
+    const auto& [tiles, held] = *storage_;
+    if (const std::optional<Cell> cell = held ? held->at(tiles, position) : std::nullopt) {
         return *cell;
     }
-    return tiles().at(position);
+    return tiles_of(*this).at(position);
 }
 
 void Grid::set(Point position, Cell cell) {
@@ -73,47 +74,50 @@ void Grid::set(Point position, Cell cell) {
         throw Error(fmt::format("cell ({}, {}) is outside the grid", position.x, position.y),
                     "stay within its bounds, or remove them from the pattern's rule");
     }
-    if (held_ && cell == Cell::head && held_->fire(*tiles_, position)) {
+    auto& [tiles, held] = *storage_;
+    if (held && cell == Cell::head && held->fire(tiles, position)) {
         return;
     }
-    if (tiles().at(position) != cell) {
+    if (tiles_of(*this).at(position) != cell) {
         const std::uint64_t bit = std::uint64_t{1} << within_tile(position.x);
-        const TileId id = tiles_->obtain(tile_of(position));
+        const TileId id = tiles.obtain(tile_of(position));
         const std::uint32_t y = within_tile(position.y);
-        tiles_->set_row(id, y, tiles_->row(id, y).masked(~bit) | CellRow::of(cell, bit));
+        tiles.set_row(id, y, tiles.row(id, y).masked(~bit) | CellRow::of(cell, bit));
     }
 }
 
 void Grid::clear() {
-    held_.reset();
-    *tiles_ = TileStore(tiles_->memory_limit());
+    storage_->held.reset();
+    storage_->tiles = TileStore(storage_->tiles.memory_limit());
 }
 
 std::uint64_t Grid::count(Cell kind) const {
     assert(kind != Cell::empty);
     if (kind == Cell::conductor) {
-        return tiles_->count(Layer::wires) - count(Cell::head) - count(Cell::tail);
+        return storage_->tiles.count(Layer::wires) - count(Cell::head) - count(Cell::tail);
     }
     const Layer layer = kind == Cell::head ? Layer::heads : Layer::tails;
-    const std::optional<std::uint64_t> known = held_ ? held_->count(layer) : std::nullopt;
-    return known ? *known : tiles().count(layer);
+    const std::optional<std::uint64_t> known =
+        storage_->held ? storage_->held->count(layer) : std::nullopt;
+    return known ? *known : tiles_of(*this).count(layer);
 }
 
 GridDigest Grid::digest() const {
     const auto digest_of = [this](Layer layer) {
-        const std::optional<std::uint64_t> known = held_ ? held_->digest(layer) : std::nullopt;
-        return known ? *known : tiles().digest(layer);
+        const std::optional<std::uint64_t> known =
+            storage_->held ? storage_->held->digest(layer) : std::nullopt;
+        return known ? *known : tiles_of(*this).digest(layer);
     };
-    return {tiles_->digest(Layer::wires), digest_of(Layer::heads), digest_of(Layer::tails)};
+    return {storage_->tiles.digest(Layer::wires), digest_of(Layer::heads), digest_of(Layer::tails)};
 }
 
 Rect Grid::bounding_box() const {
     Point least{Point::limit, Point::limit};
     Point most{-Point::limit, -Point::limit};
-    for (const TileId id : tiles_->all()) {
-        const Point corner = corner_of(tiles_->position(id));
+    for (const TileId id : storage_->tiles.all()) {
+        const Point corner = corner_of(storage_->tiles.position(id));
         for (std::uint32_t y = 0; y < tile_size; ++y) {
-            if (const std::uint64_t wires = tiles_->row(id, y).wires; wires != 0) {
+            if (const std::uint64_t wires = storage_->tiles.row(id, y).wires; wires != 0) {
                 least.x = std::min(least.x, corner.x + std::countr_zero(wires));
                 most.x = std::max(most.x, corner.x + 63 - std::countl_zero(wires));
                 least.y = std::min(least.y, corner.y + y);
@@ -130,26 +134,16 @@ Rect Grid::extent() const {
 }
 
 void Grid::remove_bounds() {
-    tiles().forget_stamps();
+    tiles_of(*this).forget_stamps();
     topology_ = {};
 }
 
-void Grid::hold(std::shared_ptr<HeldSignals> signals) {
-    assert(!held_);
-    held_ = std::move(signals);
-}
-
-void Grid::take_back_signals() const {
-    // Only the tiles are written, which a constant grid owns and does not make constant.
-    std::exchange(held_, nullptr)->write_back(const_cast<Grid&>(*this));
-}
-
 void Grid::for_each_cell(const std::function<void(Point, Cell)>& visit) const {
-    for (const std::vector<TileId>& band : tiles().bands()) {
+    for (const std::vector<TileId>& band : tiles_of(*this).bands()) {
         for (std::uint32_t y = 0; y < tile_size; ++y) {
             for (const TileId id : band) {
-                const Point corner = corner_of(tiles_->position(id));
-                const CellRow row = tiles_->row(id, y);
+                const Point corner = corner_of(storage_->tiles.position(id));
+                const CellRow row = storage_->tiles.row(id, y);
                 for (std::uint64_t rest = row.wires; rest != 0; rest &= rest - 1) {
                     const auto x = static_cast<std::uint32_t>(std::countr_zero(rest));
                     visit({corner.x + x, corner.y + y}, row.at(x));
@@ -157,6 +151,11 @@ void Grid::for_each_cell(const std::function<void(Point, Cell)>& visit) const {
             }
         }
     }
+}
+
+void take_back_signals(const Grid& grid) {
+    // Only the tiles are written, which a constant grid owns and does not make constant.
+    std::exchange(GridStorage::of(grid).held, nullptr)->write_back(const_cast<Grid&>(grid));
 }
 
 }  // namespace ticktape

@@ -157,4 +157,35 @@ public:
     virtual void write_back(Grid& grid) = 0;
 };
 
+/// What a Grid holds.
+struct detail::GridStorage {
+    explicit GridStorage(TileStore own_tiles) : tiles(std::move(own_tiles)) {}
+
+    /// A constant grid gives it too, since writing its signals back changes none of its cells.
+    static GridStorage& of(const Grid& grid) { return *grid.storage_; }
+
+    TileStore tiles;
+    /// Stands in for the heads and tails until `tiles_of` is called. Null while the tiles have
+    /// them.
+    std::shared_ptr<HeldSignals> held;
+};
+
+using detail::GridStorage;
+
+/// Has the engine that holds the signals of `grid` write them into its tiles.
+void take_back_signals(const Grid& grid);
+
+/// The tiles of `grid`, with their signals up to date.
+inline const TileStore& tiles_of(const Grid& grid) {
+    if (GridStorage::of(grid).held) {
+        take_back_signals(grid);
+    }
+    return GridStorage::of(grid).tiles;
+}
+
+inline TileStore& tiles_of(Grid& grid) {
+    tiles_of(std::as_const(grid));
+    return GridStorage::of(grid).tiles;
+}
+
 }  // namespace ticktape

@@ -80,7 +80,7 @@ bool has_wire_graph(const Topology& topology) {
 }
 
 std::vector<Edge> wire_edges(const Grid& grid, const WireCells& cells) {
-    const TileStore& tiles = grid.tiles();
+    const TileStore& tiles = tiles_of(grid);
     std::vector<Edge> edges;
     std::vector<std::uint8_t> edge_directions;
     std::vector<Directions> around(cells.size());
@@ -234,7 +234,7 @@ Partition partition(std::size_t cells, std::vector<Edge> edges, std::uint32_t mo
 }  // namespace
 
 LeafMap::LeafMap(const Grid& grid, std::uint32_t most_cells_in_a_leaf)
-    : cells_(grid.tiles()), tile_keys_(grid.tiles().all().size() + 1) {
+    : cells_(tiles_of(grid)), tile_keys_(tiles_of(grid).all().size() + 1) {
     assert(has_wire_graph(grid.topology()) && most_cells_in_a_leaf <= word_bits);
     const std::vector<Edge> edges = wire_edges(grid, cells_);
     const Partition parts = partition(cells_.size(), edges, most_cells_in_a_leaf);
@@ -249,8 +249,8 @@ LeafMap::LeafMap(const Grid& grid, std::uint32_t most_cells_in_a_leaf)
         leaf.neighbours.resize(leaf.cells.size());
     }
     add_edges(edges);
-    for (const TileId id : grid.tiles().all()) {
-        tile_keys_[id] = tile_key(grid.tiles().position(id));
+    for (const TileId id : tiles_of(grid).all()) {
+        tile_keys_[id] = tile_key(tiles_of(grid).position(id));
     }
 }
 

@@ -9,7 +9,6 @@
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/stopwatch.hpp"
-#include "wireworld/engines/engines.hpp"
 #include "wireworld/streams/leaf_map.hpp"
 #include "wireworld/streams/row_table.hpp"
 
@@ -40,12 +39,12 @@ std::vector<TileSpot> sample_heads(const TileStore& tiles) {
 }
 
 /// For each generation, a bit for each sampled cell that is a head.
-std::vector<std::vector<Word>> watch_heads(Grid& grid, Engine& stepping) {
-    const std::vector<TileSpot> sample = sample_heads(grid.tiles());
+std::vector<std::vector<Word>> watch_heads(Grid& grid, StretchEngine& stepping) {
+    const std::vector<TileSpot> sample = sample_heads(tiles_of(grid));
     std::vector<std::vector<Word>> history(pairs_compared + longest_window);
     for (std::vector<Word>& heads : history) {
         heads.resize(words_for(sample.size()));
-        const TileStore& tiles = grid.tiles();
+        const TileStore& tiles = tiles_of(grid);
         for (std::size_t i = 0; i < sample.size(); ++i) {
             const auto [tile, x, y] = sample[i];
             heads[i / word_bits] |= ((tiles.row(tile, y).heads >> x) & 1) << (i % word_bits);
@@ -57,7 +56,7 @@ std::vector<std::vector<Word>> watch_heads(Grid& grid, Engine& stepping) {
 
 /// The length after which the circuit most nearly repeats. One that is out of step with its clocks
 /// can cost thirty times as much. `stepping` runs the copy for some hundreds of generations.
-std::uint32_t choose_window_length(Grid grid, Engine& stepping) {
+std::uint32_t choose_window_length(Grid grid, StretchEngine& stepping) {
     const std::vector<std::vector<Word>> history = watch_heads(grid, stepping);
     std::vector<std::uint64_t> changes;
     for (std::uint32_t length = shortest_window; length <= longest_window; ++length) {
@@ -96,7 +95,7 @@ StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
       budget_(whole_budget_.get()),
       rules_(tuning.grouping),
       stepping_(make_stepping_engine({.threads = 1})) {
-    const TileStore& tiles = grid.tiles();
+    const TileStore& tiles = tiles_of(grid);
     const std::uint64_t cells = tiles.count(Layer::wires);
     if (cells > UINT32_MAX / 8) {
         throw OverBudget{};  // Edges are counted in 32 bits.
@@ -204,14 +203,14 @@ bool StreamedSignals::fire(const TileStore& wires, Point position) {
 
 /// Steps from the start of the window, so that the streamer stays in step with the circuit's clock.
 void StreamedSignals::write_back(Grid& grid) {
-    map_->write(streamer_->unpack(), grid.tiles());
+    map_->write(streamer_->unpack(), tiles_of(grid));
     std::uint32_t stepped = 0;
     for (const auto& [position, phase] : firings_) {
         compute_all(*stepping_, grid, phase - std::exchange(stepped, phase));
         grid.set(position, Cell::head);
     }
     compute_all(*stepping_, grid, phase_ - stepped);
-    written_ = grid.tiles().content_stamp();
+    written_ = tiles_of(grid).content_stamp();
     ++write_backs_;
     if (streamer_->is_spent()) {
         streamer_.reset();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "wireworld/engines/engines.hpp"
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/streams/streamer.hpp"
 
@@ -62,7 +63,7 @@ private:
     std::shared_ptr<Budget> whole_budget_;
     Budget budget_;
     GroupingRules rules_;
-    std::unique_ptr<Engine> stepping_;
+    std::unique_ptr<StretchEngine> stepping_;
     std::uint32_t window_ = 0;
     std::optional<LeafMap> map_;
     Stamp wiring_ = Stamp::none;
