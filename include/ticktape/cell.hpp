@@ -11,7 +11,7 @@ enum class Cell : std::uint8_t { empty = 0, head = 1, tail = 2, conductor = 3 };
 
 /// One cell overwritten from outside.
 struct CellEdit {
-    Point position;
+    Point position;  ///< In cells.
     Cell cell = Cell::empty;
 
     bool operator==(const CellEdit&) const = default;

@@ -1,4 +1,4 @@
-// Points and rectangles of whole numbers, for cells and for pixels.
+// Points and rectangles of whole numbers, in cells or in pixels. Nothing here throws.
 #pragma once
 
 #include <algorithm>
@@ -33,7 +33,7 @@ struct Rect {
                position.y < bottom();
     }
 
-    /// With `margin` more on every side.
+    /// This rectangle with `margin` more on every side.
     [[nodiscard]] constexpr Rect grown(std::int64_t margin) const {
         return {left - margin, top - margin, width + 2 * margin, height + 2 * margin};
     }
@@ -41,7 +41,7 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
-/// The smallest rectangle that holds both.
+/// The smallest rectangle that holds both `a` and `b`.
 constexpr Rect hull(const Rect& a, const Rect& b) {
     if (a.empty() || b.empty()) {
         return a.empty() ? b : a;
@@ -52,7 +52,7 @@ constexpr Rect hull(const Rect& a, const Rect& b) {
             std::max(a.bottom(), b.bottom()) - top};
 }
 
-/// What is in both; all 0 if that is nothing.
+/// The points that are in both rectangles; all 0 if there are none.
 constexpr Rect overlap(const Rect& a, const Rect& b) {
     const std::int64_t left = std::max(a.left, b.left);
     const std::int64_t top = std::max(a.top, b.top);

@@ -14,7 +14,7 @@ struct BitString {
     static constexpr std::uint8_t most = 64;
 
     std::uint64_t word = 0;
-    std::uint8_t length = 0;
+    std::uint8_t length = 0;  ///< In bits, up to `most`.
 
     bool operator==(const BitString&) const = default;
 };
@@ -24,16 +24,7 @@ struct Absent {
     bool operator==(const Absent&) const = default;
 };
 
-/// Flags and enums are integers.
+/// What a column reads. Flags and enums are integers.
 using Value = std::variant<std::int64_t, std::uint64_t, float, double, Digest, BitString, Absent>;
-
-/// False for a digest, a bit string and an empty cell.
-bool is_number(const Value& value);
-
-/// The nearest double; NaN for what is no number.
-double to_double(const Value& value);
-
-/// The same on every processor: all NaNs are one, and a signed integer is in two's complement.
-std::uint64_t canonical_bits(const Value& value);
 
 }  // namespace ticktape

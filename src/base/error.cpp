@@ -1,6 +1,6 @@
-#include <fmt/format.h>
+#include "base/error.hpp"
 
-#include <ticktape/error.hpp>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 

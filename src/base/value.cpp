@@ -1,8 +1,8 @@
+#include "base/value.hpp"
+
 #include <bit>
 #include <cmath>
 #include <limits>
-
-#include <ticktape/value.hpp>
 
 namespace ticktape {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <set>
 
-#include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
 #include "base/text.hpp"
 #include "input/channel.hpp"

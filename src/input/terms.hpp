@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <ticktape/input/key.hpp>
+#include <ticktape/input/input.hpp>
 
 namespace ticktape {
 

@@ -5,6 +5,8 @@
 #include <ticktape/trace/trace_file.hpp>
 
 #include "base/text.hpp"
+#include "base/value.hpp"
+#include "sim/model/leaf_columns.hpp"
 #include "sim/model/state_hash.hpp"
 #include "support/catch.hpp"
 #include "support/crowd.hpp"
@@ -121,7 +123,7 @@ TEST_CASE("The example's model has every command, and replays what its game reco
 
 TEST_CASE("One column sees the reals of every element of a vector") {
     Crowd::State state;
-    const std::vector<Column> columns = columns_of(leaves_of(state));
+    const std::vector<Column> columns = LeafColumns(leaves_of(state)).take();
     const Column& largest = *find_named(columns, "walkers.largest");
     state.walkers.resize(40);
     state.walkers[30].at.y() = -7;

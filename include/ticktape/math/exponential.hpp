@@ -12,7 +12,7 @@ namespace ticktape::math {
 [[nodiscard]] float exp(float x) noexcept;
 [[nodiscard]] float exp2(float x) noexcept;
 
-/// NaN below 0.
+// Both logarithms give NaN below 0.
 [[nodiscard]] float log(float x) noexcept;
 [[nodiscard]] float log2(float x) noexcept;
 

@@ -1,4 +1,5 @@
 // 4 by 4 matrices with a fixed order of operations. See vector.hpp for why Eigen's own will not do.
+// None of the functions throws.
 #pragma once
 
 #include <ticktape/math/vector.hpp>
@@ -10,7 +11,8 @@ using Mat4 = Eigen::Matrix4f;
 /// Each entry is summed from its first term to its last.
 [[nodiscard]] Mat4 product(const Mat4& a, const Mat4& b);
 
-/// By cofactors, with the roundings and the signs of zeros of GLM's scalar code.
+/// By cofactors, with the roundings and the signs of zeros of GLM's scalar code. A matrix that
+/// has no inverse gives infinities or NaN.
 [[nodiscard]] Mat4 inverse(const Mat4& m);
 
 }  // namespace ticktape::math

@@ -1,4 +1,5 @@
 // Rotations with a fixed order of operations. See vector.hpp for why Eigen's own will not do.
+// None of the functions throws.
 #pragma once
 
 #include <Eigen/Geometry>
@@ -22,7 +23,7 @@ using Quat = Eigen::Quaternionf;
 /// Hamilton's product: the rotation `b`, and then `a`.
 [[nodiscard]] Quat product(const Quat& a, const Quat& b);
 
-/// `q` has length 1.
+/// `v` turned by `q`, which has length 1.
 [[nodiscard]] Vec3 rotate(const Quat& q, const Vec3& v);
 
 /// The rotation that is the share `t` of the way from `a` to `b`, along the shorter arc. Both have

@@ -20,7 +20,7 @@ struct SinCos {
     float cos;
 };
 
-/// Both at the cost of one.
+/// The sine and the cosine at the cost of one.
 [[nodiscard]] SinCos sin_cos(float angle) noexcept;
 
 [[nodiscard]] float sin(float angle) noexcept;

@@ -3,14 +3,27 @@
 // Eigen's types and element-wise arithmetic give the same bits everywhere. Its reductions and
 // products (`dot`, `norm`, `cross`, `*` between matrices) do not: their order depends on the
 // processor and on Eigen's version. Use the functions here instead. docs/determinism.md lists what
-// else to avoid.
+// else to avoid. None of the functions throws.
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include <Eigen/Core>
 
 #include <ticktape/math/environment.hpp>
+
+namespace ticktape::detail {
+
+/// The vector that an expression of Eigen's gives.
+template <class Expression>
+using VectorOf = Eigen::Vector<typename Expression::Scalar, Expression::SizeAtCompileTime>;
+
+template <class A, class B>
+inline constexpr bool are_alike_vectors = std::is_same_v<VectorOf<A>, VectorOf<B>> &&
+                                          (A::SizeAtCompileTime == 2 || A::SizeAtCompileTime == 3);
+
+}  // namespace ticktape::detail
 
 namespace ticktape::math {
 
@@ -18,57 +31,47 @@ using Vec2 = Eigen::Vector2f;
 using Vec3 = Eigen::Vector3f;
 using Vec3d = Eigen::Vector3d;
 
-/// (x + y) + z of the element-wise product.
-template <class Real>
-[[nodiscard]] Real dot(const Eigen::Vector3<Real>& a, const Eigen::Vector3<Real>& b) {
-    return (a.x() * b.x() + a.y() * b.y()) + a.z() * b.z();
+// `dot`, `cross`, `length` and `normalized` take vectors of 2 or 3 floats or doubles, and Eigen's
+// expressions of those, as in `length(a - b)`.
+
+/// x + y, or (x + y) + z, of the element-wise product.
+template <class A, class B>
+[[nodiscard]] typename A::Scalar dot(const Eigen::MatrixBase<A>& a, const Eigen::MatrixBase<B>& b) {
+    static_assert(detail::are_alike_vectors<A, B>,
+                  "give vectors of one type, with 2 or 3 elements");
+    const auto in_plane = a.x() * b.x() + a.y() * b.y();
+    if constexpr (A::SizeAtCompileTime == 2) {
+        return in_plane;
+    } else {
+        return in_plane + a.z() * b.z();
+    }
 }
 
-template <class Real>
-[[nodiscard]] Eigen::Vector3<Real> cross(const Eigen::Vector3<Real>& a,
-                                         const Eigen::Vector3<Real>& b) {
-    return {a.y() * b.z() - a.z() * b.y(), a.z() * b.x() - a.x() * b.z(),
-            a.x() * b.y() - a.y() * b.x()};
-}
-
-// The functions of the plane deduce Eigen's storage order, so that an expression such as the one in
-// `length<float>(a - b)` fits only those of space.
-template <class Real, int order>
-using InPlane = Eigen::Matrix<Real, 2, 1, order>;
-
-template <class Real, int order>
-[[nodiscard]] Real dot(const InPlane<Real, order>& a, const InPlane<Real, order>& b) {
-    return a.x() * b.x() + a.y() * b.y();
-}
-
-/// Above 0 if the turn from `a` to `b` is that from the x axis to the y axis.
-template <class Real, int order>
-[[nodiscard]] Real cross(const InPlane<Real, order>& a, const InPlane<Real, order>& b) {
-    return a.x() * b.y() - a.y() * b.x();
+/// In space, a vector. In the plane, a number, which is above 0 if the turn from `a` to `b` is that
+/// from the x axis to the y axis.
+template <class A, class B>
+[[nodiscard]] auto cross(const Eigen::MatrixBase<A>& a, const Eigen::MatrixBase<B>& b) {
+    static_assert(detail::are_alike_vectors<A, B>,
+                  "give vectors of one type, with 2 or 3 elements");
+    const auto z = a.x() * b.y() - a.y() * b.x();
+    if constexpr (A::SizeAtCompileTime == 2) {
+        return z;
+    } else {
+        return detail::VectorOf<A>{a.y() * b.z() - a.z() * b.y(), a.z() * b.x() - a.x() * b.z(), z};
+    }
 }
 
 /// The square root is one of IEEE 754's exactly rounded operations, so the platform's is safe.
-template <class Real>
-[[nodiscard]] Real length(const Eigen::Vector3<Real>& v) {
-    return std::sqrt(dot(v, v));
-}
-
-template <class Real, int order>
-[[nodiscard]] Real length(const InPlane<Real, order>& v) {
+template <class V>
+[[nodiscard]] typename V::Scalar length(const Eigen::MatrixBase<V>& v) {
     return std::sqrt(dot(v, v));
 }
 
 /// Each element divided by the length. A vector whose length is 0 stays as it is.
-template <class Real>
-[[nodiscard]] Eigen::Vector3<Real> normalized(const Eigen::Vector3<Real>& v) {
-    const Real size = length(v);
-    return size == 0 ? v : Eigen::Vector3<Real>(v / size);
-}
-
-template <class Real, int order>
-[[nodiscard]] InPlane<Real, order> normalized(const InPlane<Real, order>& v) {
-    const Real size = length(v);
-    return size == 0 ? v : InPlane<Real, order>(v / size);
+template <class V>
+[[nodiscard]] detail::VectorOf<V> normalized(const Eigen::MatrixBase<V>& v) {
+    const auto size = length(v);
+    return size == 0 ? detail::VectorOf<V>(v) : detail::VectorOf<V>(v / size);
 }
 
 /// a + t * (b - a), for numbers and vectors. `t` is not clamped.

@@ -1,37 +1,12 @@
-// The interface between a model and everything that runs it.
+// What a model is written with. docs/reference/library.md lists all that a model may offer.
 //
-// A model is a class with
+// A model is a class with at least
 //
 //     static constexpr ModelInfo info;
 //     struct Params;                              // constant; has fields()
 //     struct State;                               // all that carries over; has fields()
 //     Model(const Params&, const Context&);       // or just those two members, in that order
 //     void step(State&, const Input&);
-//
-// and, if it likes,
-//
-//     static std::vector<Preset<Params>> presets();    // the first is the default
-//     void start(State&);                              // from State{} to tick 0
-//     void advance(State&, std::uint64_t ticks);       // that many steps without input, but faster
-//     std::vector<Column> columns(const State&);       // values worked out on demand
-//     std::vector<Invariant> invariants(const State&); // for expectations and `fuzz`
-//     Window window(const State&);                     // what `plot` draws in place of the grid
-//
-// A public function of one of those names with another signature does not compile. For the
-// player page and glTF, a model may also have
-//
-//     Appearance appearance();                         // its handedness, body and field of view
-//
-// A State without fields() is opaque, and may hold anything, such as a physics engine's world. Its
-// model has the first of these, and the other two if it is to have snapshots:
-//
-//     View view(const State&);                         // a struct with fields(), to trace and hash
-//     std::string save(const State&);
-//     void load(State&, std::string_view bytes);       // after `start`; throws Error
-//
-// The constructor throws Error on impossible parameters. A snapshot is resumed in a new model
-// object without `start`. That object may hold caches, but nothing that changes a result. A step
-// must touch no clock, file, global or platform maths function.
 #pragma once
 
 #include <functional>
@@ -41,11 +16,13 @@
 #include <utility>
 
 #include <ticktape/appearance.hpp>
+#include <ticktape/detail/hooks.hpp>
+#include <ticktape/detail/leaves.hpp>
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 #include <ticktape/math/environment.hpp>
-#include <ticktape/model/column.hpp>
-#include <ticktape/model/hooks.hpp>
+#include <ticktape/model/fields.hpp>
+#include <ticktape/table/column.hpp>
 #include <ticktape/wireworld/engine_options.hpp>
 #include <ticktape/wireworld/window.hpp>
 
@@ -53,33 +30,35 @@ namespace ticktape {
 
 class Scene;
 
+/// Some input that a model reads, and what it does.
 struct Control {
     /// Key names, `mouse`, `wheel`, `axis.NAME` or `action.NAME`, separated by spaces. A prefix
     /// like `p2.` makes one a further player's.
     std::string_view inputs;
-    std::string_view effect;
+    std::string_view effect;  ///< A few words for `ticktape models`.
 };
 
 struct ModelInfo {
-    std::string_view name;
-    std::string_view summary;
+    std::string_view name;                ///< What `--model` takes.
+    std::string_view summary;             ///< One line for `ticktape models`.
     std::span<const Control> controls{};  ///< What `fuzz` plays with.
     bool shows_hash = false;              ///< Whether `hash` is among the default columns.
-    bool takes_scene = false;
+    bool takes_scene = false;             ///< Whether the model uses `Context::scene`.
     bool takes_dt = false;  ///< Whether its step goes by `Context::dt_of`, so ticks may be uneven.
 };
 
+/// A named set of parameters.
 template <class Params>
 struct Preset {
-    std::string_view name;
-    std::string_view meaning;
+    std::string_view name;     ///< What `--preset` takes.
+    std::string_view meaning;  ///< A few words for `ticktape models`.
     Params params;
 };
 
 /// What a run gives a model besides its parameters.
 struct Context {
-    float dt = 1.0F / 60;  ///< Seconds per tick.
-    EngineOptions engine;
+    float dt = 1.0F / 60;                ///< Seconds per tick.
+    EngineOptions engine;                ///< For `make_engine`, if the state has a grid.
     std::shared_ptr<const Scene> scene;  ///< Null if none was given.
 
     /// Seconds that the tick with this input lasts, which may be 0.
@@ -90,10 +69,12 @@ struct Context {
 /// 0.
 struct Invariant {
     std::string_view name;
-    std::string_view meaning;
-    std::function<bool()> holds;
-    bool needs_scene = false;  ///< Whether it can only break among solids.
+    std::string_view meaning;     ///< A few words for `ticktape models`.
+    std::function<bool()> holds;  ///< Judges the present state.
+    bool needs_scene = false;     ///< Whether it can only break among solids.
 };
+
+namespace detail {
 
 /// One parameter and its value.
 struct Setting : LeafInfo {
@@ -116,7 +97,7 @@ public:
     /// Whether the model has an `advance`.
     [[nodiscard]] virtual bool can_leap() const = 0;
 
-    /// Of an opaque state, those of its view.
+    /// The leaves of the state, or of its view if it is opaque.
     [[nodiscard]] virtual std::vector<Leaf> state() = 0;
 
     /// The leaves of a `State{}`, which hashes are relative to.
@@ -125,24 +106,23 @@ public:
     [[nodiscard]] virtual std::vector<Column> computed_columns() = 0;
     [[nodiscard]] virtual std::optional<Window> window() = 0;
 
-    [[nodiscard]] virtual Appearance appearance() { return {}; }
-    [[nodiscard]] virtual bool is_opaque() const { return false; }
-    [[nodiscard]] virtual bool can_save() const { return true; }
+    [[nodiscard]] virtual Appearance appearance() = 0;
+    [[nodiscard]] virtual bool is_opaque() const = 0;
+    [[nodiscard]] virtual bool can_save() const = 0;
 
-    // These are for an opaque state that can be saved. Loading takes the place of `start`.
-    [[nodiscard]] virtual std::string save_bytes() { return {}; }
-    virtual void load_bytes(std::string_view /*bytes*/) {}
+    // These two are for an opaque state that can be saved. Loading takes the place of `start`.
+    [[nodiscard]] virtual std::string save_bytes() = 0;
+    virtual void load_bytes(std::string_view bytes) = 0;
 };
 
-/// A kind of model, with its types erased. `describe` makes one.
-struct ModelType : ModelInfo {
+/// What ticktape needs of a kind of model in order to run it.
+struct ModelFactory {
     std::vector<Preset<Settings>> presets;  ///< Never empty.
 
     /// `settings` must be those of a preset, with any values changed. Throws Error.
-    std::unique_ptr<Simulation> (*create)(const Settings& settings, const Context& context);
+    std::unique_ptr<Simulation> (*create)(const Settings& settings,
+                                          const Context& context) = nullptr;
 };
-
-namespace detail {
 
 Column column_of(const Invariant& invariant);
 Settings read_settings(std::span<const Leaf> params);
@@ -252,7 +232,11 @@ private:
 
 }  // namespace detail
 
-/// Throws Error if a parameter has no fixed size.
+/// A kind of model, with its types erased. `describe` makes one.
+struct ModelType : ModelInfo, detail::ModelFactory {};
+
+/// `Model`, for the list that `run_command_line` takes. Throws Error if a parameter has no fixed
+/// size.
 template <class Model>
 ModelType describe() {
     detail::require_sound_hooks<Model>();
@@ -261,18 +245,18 @@ ModelType describe() {
     if constexpr (detail::HasPresets<Model>) {
         presets = Model::presets();
     }
-    ModelType type{Model::info, {}, nullptr};
+    ModelType type{Model::info, {}};
     for (Preset<Params>& preset : presets) {
         type.presets.push_back(
-            {preset.name, preset.meaning, detail::read_settings(leaves_of(preset.params))});
+            {preset.name, preset.meaning, detail::read_settings(detail::leaves_of(preset.params))});
     }
-    type.create = [](const Settings& settings,
-                     const Context& context) -> std::unique_ptr<Simulation> {
+    type.create = [](const detail::Settings& settings,
+                     const Context& context) -> std::unique_ptr<detail::Simulation> {
         [[maybe_unused]] static const bool checked =
             detail::require_initial_values<Params>() &&
             detail::require_initial_values<detail::Shown<Model>>();
         Params params{};
-        detail::write_settings(settings, leaves_of(params));
+        detail::write_settings(settings, detail::leaves_of(params));
         return std::make_unique<detail::SimulationOf<Model>>(params, context);
     };
     return type;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <ticktape/input/key.hpp>
+#include <ticktape/input/input.hpp>
 
 namespace ticktape {
 

@@ -4,7 +4,8 @@
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
-#include <ticktape/model/fields.hpp>
+
+#include "sim/model/simulation.hpp"
 
 namespace ticktape {
 namespace {
@@ -33,14 +34,14 @@ auto with_types(const LeafInfo& leaf, Action action) {
 }  // namespace
 
 // Copying bytes is the lawful way to reach an enum or a bool as an integer.
-Value LeafInfo::read_at(const void* address) const {
+Value detail::LeafInfo::read_at(const void* address) const {
     return with_types(*this, [address]<class Wide>(auto stored, Wide) {
         std::memcpy(&stored, address, sizeof stored);
         return Value(static_cast<Wide>(stored));
     });
 }
 
-void LeafInfo::write_at(void* address, const Value& value) const {
+void detail::LeafInfo::write_at(void* address, const Value& value) const {
     with_types(*this, [&]<class Stored, class Wide>(Stored, Wide) {
         const auto stored = static_cast<Stored>(std::get<Wide>(value));
         std::memcpy(address, &stored, sizeof stored);

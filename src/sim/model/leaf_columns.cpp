@@ -13,6 +13,7 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "table/table_options.hpp"
 
 namespace ticktape {
@@ -182,15 +183,6 @@ void LeafColumns::add_element(Vector& vector) {
         add({part, detail::join_path(name, part.name), hidden || part.notes.hidden, locate,
              whole.is_per_entity});
     }
-}
-
-std::vector<Column> columns_of(std::span<const Leaf> leaves) {
-    return LeafColumns(leaves).take();
-}
-
-std::vector<Column> default_columns(std::vector<Column> columns) {
-    std::erase_if(columns, std::mem_fn(&Column::hidden));
-    return columns;
 }
 
 namespace {

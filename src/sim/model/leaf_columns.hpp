@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include <ticktape/model/column.hpp>
+#include "sim/model/simulation.hpp"
 
 namespace ticktape {
 
@@ -77,8 +77,9 @@ public:
     /// vectors of those get one column for each field, and none for each element.
     explicit LeafColumns(std::span<const Leaf> leaves, const EntityRows* entities = nullptr);
 
-    /// The columns that have been made since the last call. The first call gives those that
-    /// `columns_of` does.
+    /// The columns that have been made since the last call. The first call gives a column for each
+    /// number, the counts of a grid, and for a vector `NAME.count`, `NAME.largest` if it has reals,
+    /// and its first elements.
     std::vector<Column> take() { return std::exchange(columns_, {}); }
 
     /// Makes hidden columns for each element that has none yet.

@@ -1,7 +1,7 @@
 // Choosing a model, a preset and parameter values by name. All of these throw Error.
 #pragma once
 
-#include <ticktape/model/model.hpp>
+#include "sim/model/simulation.hpp"
 
 namespace ticktape {
 

@@ -7,6 +7,8 @@
 
 #include <ticktape/wireworld/grid.hpp>
 
+#include "base/value.hpp"
+
 namespace ticktape {
 namespace {
 

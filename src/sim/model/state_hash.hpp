@@ -4,8 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include <ticktape/model/model.hpp>
-
+#include "sim/model/simulation.hpp"
 #include "sim/model/state_hash.hpp"
 
 namespace ticktape {

@@ -34,9 +34,11 @@ TraceFile::TraceFile(const std::filesystem::path& path, std::vector<Column> colu
     check_float_environment();
     Parts& parts = *parts_;
     parts.columns = std::move(columns);
-    for (Column& column : default_columns(LeafColumns(state, &parts.entities).take())) {
-        parts.entities.keep_to_first_row(column);
-        parts.columns.push_back(std::move(column));
+    for (Column& column : LeafColumns(state, &parts.entities).take()) {
+        if (!column.hidden) {
+            parts.entities.keep_to_first_row(column);
+            parts.columns.push_back(std::move(column));
+        }
     }
     if (!parts.entities.empty()) {
         parts.entities.add_id_column(parts.columns);

@@ -11,8 +11,10 @@
 
 #include <ticktape/wireworld/grid.hpp>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {

@@ -1,8 +1,7 @@
 // A model's state as words, the same on every platform and for every engine.
 #pragma once
 
-#include <ticktape/model/model.hpp>
-
+#include "sim/model/simulation.hpp"
 #include "sim/snapshot/header.hpp"
 
 namespace ticktape {

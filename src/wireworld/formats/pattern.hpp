@@ -6,6 +6,7 @@
 
 #include <ticktape/wireworld/grid.hpp>
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
 
 namespace ticktape {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <ticktape/appearance.hpp>
-#include <ticktape/model/fields.hpp>
+#include <ticktape/detail/leaves.hpp>
 
 namespace ticktape::detail {
 
