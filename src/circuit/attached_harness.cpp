@@ -21,7 +21,7 @@
 namespace ticktape {
 namespace {
 
-/// Of several that are as near, the first in reading order.
+/// The wire cell nearest to `from`. Of several that are as near, it is the first in reading order.
 std::optional<Point> nearest_wire(const Grid& grid, Point from) {
     std::optional<Point> nearest;
     double least = 0;
@@ -256,11 +256,12 @@ private:
     std::optional<double> rate_;
     std::vector<PulseTrain> trains_;
     using Pulse = std::pair<std::uint64_t, std::size_t>;  ///< A tick, and the index of a train.
-    std::priority_queue<Pulse, std::vector<Pulse>, std::greater<>> pulses_;  ///< The next of each.
+    /// The next pulse of each train.
+    std::priority_queue<Pulse, std::vector<Pulse>, std::greater<>> pulses_;
     std::uint64_t length_;
-    std::uint64_t tick_ = 1;  ///< The next to be returned.
+    std::uint64_t tick_ = 1;  ///< The next tick to be returned.
     Input recorded_;
-    std::uint64_t ticks_left_ = 0;  ///< Of `recorded_`.
+    std::uint64_t ticks_left_ = 0;  ///< How many more ticks `recorded_` lasts.
 };
 
 }  // namespace

@@ -35,11 +35,11 @@ private:
     Beats beats_;
 };
 
-/// Throws Error.
+/// The train of each port. Throws Error if a port's keys do not fit together.
 std::vector<PulseTrain> pulse_trains(const Harness& harness);
 
-/// `recording`, which may be null, with the pulses as further edits. It is at least `length` long,
-/// which must cover them.
+/// `recording`, which may be null, with the pulses as further edits. The result lasts at least
+/// `length` ticks, which must cover the pulses.
 std::unique_ptr<Recording> with_pulses(std::unique_ptr<Recording> recording,
                                        std::vector<PulseTrain> trains, std::uint64_t length);
 
@@ -49,7 +49,8 @@ public:
     /// `harness` must outlive the index.
     explicit ProbeIndex(const Harness& harness);
 
-    /// Of the probes that `list` names, in its order. Throws Error if an entry matches none.
+    /// The positions of the probes that `list` names, in its order. Throws Error if an entry
+    /// matches none.
     [[nodiscard]] std::vector<Point> positions(std::string_view list) const;
 
 private:
@@ -70,17 +71,17 @@ public:
     /// The tick after which no bit changes; 0 for a read-out of the moment.
     [[nodiscard]] std::uint64_t end() const;
 
-    /// Its name, and all that decides which bits it gathers.
+    /// The read-out's name, and all that decides which bits it gathers.
     [[nodiscard]] std::string definition() const;
 
     /// The bits that earlier ticks have given.
     [[nodiscard]] std::uint64_t gathered() const { return gathered_.word; }
 
-    /// Goes on from `tick`, with the bits gathered by then. Throws Error if they are needed and
-    /// unknown.
+    /// Goes on from `tick`, with the bits gathered by then. Throws Error if the read-out has begun
+    /// and `gathered` is empty.
     void resume(std::uint64_t tick, std::optional<std::uint64_t> gathered);
 
-    /// `bits.NAME` and `number.NAME`. They read from this object.
+    /// The columns `bits.NAME` and `number.NAME`, which read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 
 private:
@@ -99,9 +100,9 @@ private:
 
 class AttachedHarness final : public Watcher {
 public:
-    /// `grid` must outlive this. It warns of a probe or port on an empty cell. If
-    /// `may_be_drawn` then a wire can still appear under a probe, so that warning waits for
-    /// `finish`. Throws Error.
+    /// `grid` must outlive this object. The constructor warns of a probe or port on an empty cell.
+    /// If the grid `may_be_drawn` on, a wire can still appear under a probe, so a probe's warning
+    /// waits for `finish`. Throws Error.
     AttachedHarness(Harness harness, const Grid& grid, bool may_be_drawn, Warn warn);
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
@@ -111,13 +112,14 @@ public:
     /// Null if there is nothing to play.
     [[nodiscard]] std::unique_ptr<Recording> drive(std::unique_ptr<Recording> recording) const;
 
-    /// Of the ports, the probes and the read-outs. They read from this object.
+    /// The columns of the ports, the probes and the read-outs, which read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 
-    /// For a snapshot, by the read-outs' definitions.
+    /// The bits that each read-out has gathered, for a snapshot.
     [[nodiscard]] BitsRead bits_read() const;
 
-    /// Throws Error if `bits` lacks a read-out that has begun by `tick`.
+    /// Goes on from a snapshot at `tick`. Throws Error if `bits` lacks a read-out that has begun by
+    /// `tick`.
     void resume(std::uint64_t tick, const BitsRead& bits);
 
     /// Gives the warnings that had to wait for the end of the run.
@@ -132,7 +134,8 @@ private:
     Warn warn_;
     std::vector<PulseTrain> trains_;
     std::deque<BitReader> readers_;
-    std::multimap<std::uint64_t, BitReader*> due_;  ///< By the next tick that each must see.
+    /// The readers, by the next tick that each must see.
+    std::multimap<std::uint64_t, BitReader*> due_;
     std::vector<Probe> loose_probes_;
     std::uint64_t loose_warnings_ = 0;
     std::uint64_t tick_ = 0;

@@ -30,9 +30,9 @@ struct PatternOptions;
 struct CircuitDescription {
     InputRef pattern;                  ///< The grid at tick 0.
     std::optional<Point> random_size;  ///< A width and a height, in place of `pattern`.
-    std::string dialect;               ///< Of a text pattern; empty if its characters must tell.
-    std::string alphabet;              ///< In place of that: its head, tail and conductor.
-    std::string palette;               ///< Of an image; empty if its colours must tell.
+    std::string dialect;               ///< A text pattern's dialect; empty to guess it.
+    std::string alphabet;              ///< In place of a dialect: the head, tail and conductor.
+    std::string palette;               ///< An image's palette; empty to guess it.
     Harness harness;                   ///< Ports, probes and read-outs.
     std::optional<SourcedText> until;  ///< A probe's name, or `cycle`.
 
@@ -41,13 +41,13 @@ struct CircuitDescription {
     /// Whether a port, a read-out or `until` has a say in the length of a run.
     [[nodiscard]] bool sets_length() const { return until || harness.has_schedule(); }
 
-    /// Whether it takes more than a pattern's file, which is all that an outside program can be
-    /// given.
+    /// Whether the description has more than a pattern's file, which is all that an outside program
+    /// can be given.
     [[nodiscard]] bool needs_model() const {
         return until || !harness.empty() || pattern.is_quoted();
     }
 
-    /// A grid may take `memory` bytes.
+    /// The options for reading the pattern into a grid of at most `memory` bytes.
     [[nodiscard]] PatternOptions pattern_options(std::uint64_t memory, const Warn& warn) const;
 
     /// Throws Error if there is no palette of that name.
@@ -58,7 +58,7 @@ struct CircuitDescription {
 struct GoalOutcome {
     SourcedText until;
     bool reached = false;
-    std::string text;  ///< For people.
+    std::string text;  ///< The outcome in words, for people.
 };
 
 /// A description at work on one run. Every run has one, which does nothing if the model has no
@@ -92,17 +92,17 @@ public:
     /// The tick at which `until` stops the run, or `forever` while there is none.
     [[nodiscard]] std::uint64_t last_tick() const;
 
-    /// Nothing without an `until`.
+    /// How the run has ended at `tick`; nothing without an `until`.
     [[nodiscard]] std::optional<GoalOutcome> outcome(std::uint64_t tick) const;
 
-    /// They read from this object.
+    /// The columns of the harness and of `until`, which read from this object.
     [[nodiscard]] std::vector<Column> columns() const;
 
     /// What a snapshot has to hold besides the grid.
     [[nodiscard]] BitsRead bits_read() const;
     void resume(std::uint64_t tick, const BitsRead& bits);
 
-    /// Null if the model has none.
+    /// The model's grid; null if it has none.
     [[nodiscard]] const Grid* grid() const { return grid_; }
 
 private:
@@ -115,8 +115,8 @@ private:
     EngineOptions engine_;
     Warn warn_;
     Grid* grid_ = nullptr;
-    std::unique_ptr<AttachedHarness> harness_;  ///< Null if the description has none.
-    std::unique_ptr<Goal> goal_;                ///< Likewise.
+    std::unique_ptr<AttachedHarness> harness_;  ///< Null if the description has no harness.
+    std::unique_ptr<Goal> goal_;                ///< Null if the description has no `until`.
 };
 
 /// Whether the content of `file`, or failing that its name, is a pattern's.

@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    /// The whole state, and when it was seen. Only the grids are compared.
+    /// The digests of the grid and of the whole state at one tick. Only the grids are compared.
     struct Sighting {
         GridDigest grid;
         Digest state;
@@ -87,8 +87,8 @@ private:
 };
 
 /// Searches ahead on copies of the grid. So the run ends at the first state that it has had before,
-/// which does not depend on how soon the search notices. The model itself then has to bear that
-/// out.
+/// which does not depend on how soon the search notices. The run then checks that the whole model
+/// repeats too.
 class CycleCloses final : public Goal {
 public:
     CycleCloses(GoalSubject subject, EngineOptions options)
@@ -145,10 +145,11 @@ public:
 private:
     GoalSubject subject_;
     EngineOptions options_;
-    std::optional<std::uint64_t> generations_ahead_;  ///< Of the tick, once the input has ended.
+    /// The grid's generation less the tick, once the input has ended.
+    std::optional<std::uint64_t> generations_ahead_;
     std::uint64_t first_generation_ = 0;
     std::uint64_t period_ = 0;
-    std::uint64_t first_tick_ = forever;  ///< Of the cycle.
+    std::uint64_t first_tick_ = forever;  ///< The first tick of the cycle.
     Digest first_state_{};
     std::uint64_t last_tick_ = forever;
     bool closed_ = false;
@@ -177,8 +178,8 @@ std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> pr
 
 namespace {
 
-/// A period, if the grid is in its cycle by generation `limit` and that is no longer than `limit`.
-/// Also moves `limit` down to a generation that is in the cycle.
+/// The period, if the grid is in its cycle by generation `limit` and the period is no longer than
+/// `limit`. Also moves `limit` down to a generation that is in the cycle.
 std::optional<std::uint64_t> find_period(Grid grid, std::uint64_t& limit, Engine& engine) {
     CycleFinder<GridDigest> finder;
     for (std::uint64_t generation = 0; generation < limit; ++generation) {
@@ -188,7 +189,7 @@ std::optional<std::uint64_t> find_period(Grid grid, std::uint64_t& limit, Engine
         }
         engine.advance(grid, 1);
     }
-    // The finder lags behind. If any state has recurred by now, this one will too.
+    // The finder lags behind. If any state has recurred by now, the present state will recur too.
     const GridDigest landmark = grid.digest();
     for (std::uint64_t period = 1; period <= limit; ++period) {
         engine.advance(grid, 1);
@@ -199,7 +200,8 @@ std::optional<std::uint64_t> find_period(Grid grid, std::uint64_t& limit, Engine
     return std::nullopt;
 }
 
-/// The first generation that recurs a period later, found by halving. `latest` is known to.
+/// The first generation that recurs a period later, found by halving. Generation `latest` is known
+/// to recur.
 std::uint64_t find_lead_in(Grid grid, std::uint64_t period, std::uint64_t latest, Engine& engine) {
     std::uint64_t earliest = 0;  // The generation that `grid` is at.
     while (earliest < latest) {

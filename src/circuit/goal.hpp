@@ -27,29 +27,29 @@ public:
     /// Whether a run that starts from a snapshot would come to the same end.
     [[nodiscard]] virtual bool can_resume() const { return true; }
 
-    /// For people, once the run has ended at `tick`.
+    /// The outcome in words, once the run has ended at `tick`.
     [[nodiscard]] virtual std::string outcome(std::uint64_t tick) const = 0;
 
-    /// They read from this object.
+    /// The goal's columns, which read from this object.
     [[nodiscard]] virtual std::vector<Column> columns() const { return {}; }
 };
 
 /// What a goal watches.
 struct GoalSubject {
-    const Grid& grid;  ///< It must outlive the goal.
+    const Grid& grid;  ///< The grid must outlive the goal.
     /// Whether the model can leap. It then claims that its grid steps once a tick, and that only
     /// edits disturb it.
     bool is_autonomous = false;
-    std::function<Digest()> state_hash;  ///< Of the whole model, to hold it to that claim.
+    std::function<Digest()> state_hash;  ///< The hash of the whole state, to check that claim.
 };
 
-/// `name` is `cycle` or a probe's. Throws Error.
+/// The goal of `--until NAME`, where the name is `cycle` or a probe's. Throws Error.
 std::unique_ptr<Goal> make_goal(std::string_view name, std::span<const Probe> probes,
                                 const GoalSubject& subject, const EngineOptions& options);
 
 struct Cycle {
     std::uint64_t lead_in = 0;  ///< Generations before the first state that recurs.
-    std::uint64_t period = 0;   ///< The least.
+    std::uint64_t period = 0;   ///< The shortest period, in generations.
 
     bool operator==(const Cycle&) const = default;
 };

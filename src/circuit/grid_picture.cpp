@@ -48,7 +48,7 @@ void draw_text(IndexedImage& image, Point corner, std::string_view text, std::in
     }
 }
 
-/// The indexes of the colours. Those below 4 are the cells' own numbers.
+/// The indexes of the colours. Indexes below 4 are the cells' own numbers.
 enum Ink : std::uint8_t { line_ink = 4, backdrop_ink, probe_ink, port_ink, chrome_ink };
 
 constexpr std::uint8_t ink_of(Cell cell) {
@@ -83,7 +83,8 @@ void draw_marks(IndexedImage& image, const Harness& harness,
     for (const Probe& probe : harness.probes) {
         mark(probe.name, probe.position, probe_ink);
     }
-    // Each label is held against all that is drawn, and more than these could not be read anyway.
+    // Each label is checked against all that is drawn, which is slow. More labels than this could
+    // not be read anyway.
     constexpr std::size_t most_labels = 1000;
     for (std::size_t i = 0; i < std::min(labels.size(), most_labels); ++i) {
         const auto& [name, ink] = labels[i];
@@ -130,7 +131,7 @@ void draw_button(IndexedImage& image, const Button& button) {
 }
 
 /// For each pixel along one side of a window, the cell under its middle, counted from the first.
-/// It is -1 where there is none.
+/// The cell is -1 where there is none.
 std::vector<std::int64_t> cells_along(std::int64_t pixels, double edge, std::int64_t cell_size,
                                       std::int64_t cells) {
     std::vector<std::int64_t> found(static_cast<std::size_t>(pixels));
@@ -142,7 +143,7 @@ std::vector<std::int64_t> cells_along(std::int64_t pixels, double edge, std::int
     return found;
 }
 
-/// Far enough out to be unseen, also for NaN.
+/// The nearest pixel. A huge position or NaN gives a pixel far outside the picture.
 std::int64_t to_pixel(double position) {
     return std::llround(std::max(-1e9, std::min(position, 1e9)));
 }

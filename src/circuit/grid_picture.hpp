@@ -9,7 +9,7 @@
 
 namespace ticktape {
 
-/// So many pixels for so many cells, along each side.
+/// The size of a picture: `pixels` pixels for `cells` cells, along each side.
 struct Scale {
     std::int64_t pixels = 1;
     std::int64_t cells = 1;
@@ -22,7 +22,8 @@ std::vector<Colour> picture_colours(const Palette& palette);
 /// tail and a tail over a conductor. Throws Error if the picture is too large.
 IndexedImage draw_grid(const Grid& grid, const Rect& crop, Scale scale, const Harness& harness);
 
-/// `window` at `scale`, which counts the window's pixels as cells. Throws likewise.
+/// `window` at `scale`, which counts the window's pixels as cells. Throws Error if the picture is
+/// too large.
 IndexedImage draw_window(const Grid& grid, const Window& window, const Rect& crop, Scale scale,
                          const Harness& harness);
 

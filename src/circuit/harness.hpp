@@ -27,8 +27,8 @@ enum class BitOrder : std::uint8_t { lsb, msb };
 /// How bits are laid out in time.
 struct Framing {
     std::optional<std::uint64_t> start;   ///< The tick of the first bit; 1 if not given.
-    std::optional<std::uint64_t> period;  ///< Ticks a bit; the harness's clock if not given.
-    std::optional<std::uint64_t> width;   ///< Bits.
+    std::optional<std::uint64_t> period;  ///< Ticks for each bit; by default the harness's clock.
+    std::optional<std::uint64_t> width;   ///< The number of bits.
     BitOrder order = BitOrder::lsb;
 };
 
@@ -37,7 +37,7 @@ struct Port : Framing {
     std::string name;
     Location where;
     std::optional<Point> position;
-    std::string bits;  ///< In the order of time.
+    std::string bits;  ///< The 0s and 1s that it is fed, in the order of time.
     std::optional<std::uint64_t> number;
 };
 
@@ -55,17 +55,17 @@ struct Harness {
     NamedItems<Probe> probes;
     NamedItems<Port> ports;
     NamedItems<Readout> readouts;
-    std::optional<std::uint64_t> clock;  ///< Ticks a bit.
+    std::optional<std::uint64_t> clock;  ///< Ticks for each bit, where no `period` is given.
 
     /// Whether bits are fed or read at set ticks, which gives a run a length.
     [[nodiscard]] bool has_schedule() const;
 
     [[nodiscard]] bool empty() const { return probes.empty() && ports.empty() && readouts.empty(); }
 
-    /// The list that selects all of its columns. It must have a probe.
+    /// The list that selects all of the harness's columns. The harness must have a probe.
     [[nodiscard]] std::string column_list() const;
 
-    // These take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.
+    // These three take `NAME=X,Y` or `NAME.KEY=VALUE`, and throw Error.
     void set_probe(std::string_view assignment, const Location& where);
     void set_port(std::string_view assignment, const Location& where);
     void set_readout(std::string_view assignment, const Location& where);
@@ -75,7 +75,7 @@ struct Harness {
 using BitsRead = std::vector<std::pair<std::string, std::uint64_t>>;
 
 /// The key that a port's key takes the place of: `a.bits` for `a.number`, and the reverse. Empty
-/// for the others.
+/// for any other key.
 std::string replaced_port_key(std::string_view key);
 
 /// The ticks `start`, `start + period` and so on, `count` of them.
@@ -88,7 +88,8 @@ struct Beats {
     [[nodiscard]] std::uint64_t end() const { return start + count * period - 1; }
 };
 
-/// Throws Error if `count` beats need a period and there is none, or if they end too late.
+/// The ticks of `count` bits. Throws Error if the beats need a period and there is none, or if they
+/// end too late.
 Beats beats_of(const Framing& framing, std::optional<std::uint64_t> clock, std::uint64_t count);
 
 }  // namespace ticktape

@@ -149,7 +149,7 @@ std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording
 
 namespace {
 
-/// One control, or the four of a group.
+/// The control that `word` names, or the four of a group such as `arrows`.
 std::vector<Channel> read_control_group(std::string_view word) {
     struct Group {
         std::string_view name;

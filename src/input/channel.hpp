@@ -18,7 +18,7 @@ inline constexpr std::string_view action_prefix = "action.";
 /// edits.
 class Channel {
 public:
-    /// A seed gives the same input only as long as these keep their order.
+    /// A seed gives the same input only as long as the kinds keep their order.
     enum class Kind : std::uint8_t { mouse_x, mouse_y, wheel, edits, axis, key, action };
 
     /// `name` is for an axis or an action, and may start with its player.
@@ -26,17 +26,18 @@ public:
     explicit Channel(Key key, std::uint32_t player = 1)
         : player_(player), kind_(Kind::key), key_(key.index()) {}
 
-    /// 1 for a held button, and the count for edits.
+    /// The channel's value in `input`: 1 for a held button, and the count for edits.
     [[nodiscard]] float get(const Input& input) const;
 
-    /// For edits, it can only drop the last ones.
+    /// Sets the channel's value in `input`. Edits cannot be added this way, only dropped from the
+    /// end.
     void set(Input& input, float value) const;
 
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] std::uint32_t player() const { return player_; }
     [[nodiscard]] Key key() const { return Key::at(key_); }
 
-    /// Of an axis or an action, without any prefix.
+    /// The name of an axis or an action, without any prefix.
     [[nodiscard]] const std::string& name() const { return name_; }
 
     /// The word that `read_control` takes; empty for edits.
@@ -44,7 +45,7 @@ public:
 
     [[nodiscard]] Channel of_player(std::uint32_t player) const;
 
-    /// Whether it is either held or not.
+    /// Whether the channel is a key or an action, and so is either held or not.
     [[nodiscard]] bool is_button() const { return kind_ == Kind::key || kind_ == Kind::action; }
 
     /// Whether values add up over ticks, as motion does.
@@ -63,20 +64,20 @@ private:
     std::string name_;
 };
 
-/// Those that are not 0 in `input`, in order.
+/// The channels that are not 0 in `input`, in order.
 std::vector<Channel> channels_of(const Input& input);
 
-/// Those of them that are buttons.
+/// The keys and actions that are held in `input`, in order.
 std::vector<Channel> buttons_of(const Input& input);
 
-/// The axes of all players, with names like `p2.left_x`, and sorted by those.
+/// The axes of all players, with names like `p2.left_x`, and sorted by name.
 std::vector<Axis> axes_of_all(const Input& input);
 
-/// A key, `action.NAME`, `axis.NAME`, `wheel`, or `mouse` for its x; any of them after a prefix
-/// like `p2.`. Throws Error.
+/// Reads a key, `action.NAME`, `axis.NAME`, `wheel`, or `mouse` for the pointer's x. Each may
+/// follow a prefix like `p2.`. Throws Error.
 Channel read_control(std::string_view word);
 
-/// The same for a key or an action.
+/// Reads a key or an action, as `read_control` does. Throws Error for any other control.
 Channel read_button_control(std::string_view word);
 
 }  // namespace ticktape

@@ -16,7 +16,7 @@ struct Take {
 };
 
 struct Clip {
-    std::vector<Take> takes;  ///< None is empty, and neighbours differ.
+    std::vector<Take> takes;  ///< Each lasts a tick or more, and differs from the one before.
     std::optional<double> rate;
 
     void append(const Input& input, std::uint64_t ticks);
@@ -25,7 +25,7 @@ struct Clip {
     bool operator==(const Clip&) const = default;
 };
 
-/// `clip` must outlive the recording.
+/// A recording that plays `clip`, which must outlive it.
 std::unique_ptr<Recording> play(const Clip& clip);
 
 }  // namespace ticktape

@@ -34,14 +34,15 @@ public:
 struct RecordingOptions {
     std::optional<Point> pointer{};              ///< Where the pointer is before tick 1, in pixels.
     std::optional<std::uint64_t> first_frame{};  ///< The file's number for tick 1.
-    std::optional<double> rate{};                ///< To sample at, for a format that has times.
+    std::optional<double> rate{};                ///< Ticks a second, for a format that has times.
     std::function<InputFile()> open_second{};    ///< Another device's file, to be merged in.
-    std::optional<std::int64_t> second_offset{};  ///< Microseconds by which that starts later.
-    std::optional<std::uint64_t> take{};          ///< Which of a file's recordings, from 1.
+    /// Microseconds by which the second file starts later.
+    std::optional<std::int64_t> second_offset{};
+    std::optional<std::uint64_t> take{};  ///< Which of a file's recordings, from 1.
     Warn warn;
-    /// Unless it is given, a reader warns of the frame times that it passes over.
+    /// If no timing is given, a reader warns of the frame times that it ignores.
     std::optional<Timing> timing{};
-    double assumed_rate = usual_rate;  ///< For resampling a file that states none.
+    double assumed_rate = usual_rate;  ///< The rate for resampling a file that states none.
 
     [[nodiscard]] bool reads_frame_times() const {
         return timing.value_or(Timing::fixed) != Timing::fixed;
@@ -50,25 +51,25 @@ struct RecordingOptions {
 
 /// What a writer may have to know before the first tick.
 struct RecordingOutline {
-    std::optional<double> rate;  ///< That the file is to state.
-    std::set<Channel> channels;  ///< All that the input uses.
+    std::optional<double> rate;  ///< The rate that the file is to state.
+    std::set<Channel> channels;  ///< Every channel that the input uses.
     std::uint64_t ticks = 0;
-    /// If ticks have lengths of their own: the seconds of one that lacks it.
+    /// If ticks have lengths of their own: the seconds of a tick that states no length.
     std::optional<float> usual_dt{};
 };
 
-/// All of the functions throw Error.
+/// Writes a recording in one format. All of the functions throw Error.
 class RecordingWriter {
 public:
     virtual ~RecordingWriter() = default;
 
-    /// `input` must fit the outline.
+    /// Adds `ticks` ticks of `input`, which must fit the outline.
     virtual void add(const Input& input, std::uint64_t ticks) = 0;
 
     /// Hands the sink all that can be written yet.
     virtual void flush() = 0;
 
-    /// Does not finish the sink.
+    /// Writes all that is left, but does not finish the sink.
     virtual void finish() = 0;
 };
 
@@ -85,13 +86,13 @@ struct RecordingFormat {
     std::string_view extension;
 
     /// Whether `line`, which is trimmed and no comment, could only come from this format. Null for
-    /// one that is no text.
+    /// a format that is no text.
     bool (*recognises)(std::string_view line);
 
     std::unique_ptr<Recording> (*open)(InputFile file, const RecordingOptions& options);
 
     StartWriter* start_writer;  ///< Null for a format that is only read.
-    // Which of the options it has a use for.
+    // Which of the RecordingOptions the format has a use for.
     bool takes_pointer = false;
     bool takes_first_frame = false;
     bool has_takes = false;
@@ -106,7 +107,7 @@ extern const RecordingFormat tape_format;
 /// The format that the content of `file` shows, or failing that its name; null if neither does.
 const RecordingFormat* find_recording_format(InputFile& file);
 
-/// Throws Error if `file` is no recording.
+/// Opens a recording in any format. Throws Error if `file` is no recording.
 std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions& options);
 
 /// The format that the extension of `path` names, if it can be written; otherwise null.
@@ -124,17 +125,17 @@ void copy_recording(Recording& recording, RecordingWriter& writer);
 
 // The rest is for the formats themselves.
 
-/// Whether `file` is a movie's tar, a zip with a movie in it, or the `inputs` of an unpacked one.
-/// Throws Error.
+/// Whether `file` is a libTAS movie's tar, a zip with a movie in it, or the `inputs` of an unpacked
+/// one. Throws Error.
 bool is_movie(InputFile& file);
 
 /// Counts what a reader or writer has to leave out.
 class Losses {
 public:
-    /// Counts one `noun`, such as an event, `of` something. Both must be literals.
+    /// Counts one `noun`, such as an event, `of` something. Both texts must be literals.
     void count(std::string_view noun, std::string_view of) { ++counts_[{of, noun}]; }
 
-    /// One warning for each kind, and none the next time.
+    /// Gives one warning for each kind of loss, and forgets the counts.
     void report(const Location& where, const Warn& warn) {
         for (const auto& [kind, count] : counts_) {
             warn(where, "dropped " + count_of(count, kind.second).append(" ").append(kind.first));

@@ -30,7 +30,7 @@ constexpr double farthest_position = 0x1p52;
 /// A button that is this many ticks behind its time is worth a warning.
 constexpr std::uint64_t notable_backlog = 8;
 
-/// Rows in a row with the same input.
+/// Consecutive rows with the same input.
 struct RowSpan {
     Input input;
     double rows = 0;
@@ -190,10 +190,10 @@ private:
     bool has_warned_ = false;
 
     Input row_;
-    std::uint64_t rows_left_ = 0;  ///< Of `row_`, that are in no span yet.
-    double timed_seconds_ = 0;     ///< Of the rows so far that have a length of their own.
-    double even_rows_ = 0;         ///< The others.
-    std::optional<RowSpan> span_;  ///< The first that is not used up.
+    std::uint64_t rows_left_ = 0;  ///< How many rows of `row_` are in no span yet.
+    double timed_seconds_ = 0;     ///< The time of the rows so far that have a length of their own.
+    double even_rows_ = 0;         ///< The number of rows so far that have no length of their own.
+    std::optional<RowSpan> span_;  ///< The first span that is not used up.
 
     Random random_;
     std::uint64_t ticks_ = 0;

@@ -16,10 +16,10 @@ public:
     /// With more than `most_waiting` changes of one button, a tap is dropped.
     explicit ButtonQueue(std::uint64_t most_waiting) : most_waiting_(most_waiting) {}
 
-    /// The button may be held or free already.
+    /// Presses or releases a button, which may be in that state already.
     void set(const Channel& button, bool held);
 
-    /// Presses those of `input`, and releases all others.
+    /// Presses the buttons that `input` holds, and releases all others.
     void set_all(const Input& input);
 
     /// Lets the next change of each button happen.
@@ -31,35 +31,37 @@ public:
     /// The most changes that one button has waiting.
     [[nodiscard]] std::uint64_t backlog() const;
 
-    /// Whether a press is among those that wait.
+    /// Whether a press is among the changes that wait.
     [[nodiscard]] bool owes_press() const;
 
-    /// How many have been dropped since the last call.
+    /// How many taps have been dropped since the last call.
     std::uint64_t take_dropped_taps();
 
 private:
     struct Button {
         bool held = false;
-        std::uint64_t waiting = 0;  ///< Changes.
+        std::uint64_t waiting = 0;  ///< How many changes wait for a tick.
     };
 
     std::uint64_t most_waiting_;
-    std::map<Channel, Button> buttons_;  ///< Those that are held or have changes waiting.
+    std::map<Channel, Button> buttons_;  ///< The buttons that are held or have changes waiting.
     std::uint64_t dropped_taps_ = 0;
 };
 
 /// What happens at one moment.
 struct Change {
     std::uint64_t tick = 0;
-    std::vector<std::pair<Channel, bool>> buttons;  ///< In order. Some may be held or free already.
+    /// Presses and releases, in order. A button may be in that state already.
+    std::vector<std::pair<Channel, bool>> buttons;
     double mouse_dx = 0;
     double mouse_dy = 0;
     double wheel = 0;
-    std::optional<std::vector<Axis>> axes;  ///< Those of all players, if they are given.
+    std::optional<std::vector<Axis>> axes;  ///< The axes of all players, if they are given.
     std::optional<float> dt;                ///< Seconds, if its tick has a length of its own.
 };
 
-/// Motion adds up within a tick, and buttons go through a `ButtonQueue`.
+/// A recording that is read as changes. Motion adds up within a tick, and buttons go through a
+/// `ButtonQueue`.
 class SampledRecording : public Recording {
 public:
     std::uint64_t next(Input& input) final;
@@ -68,24 +70,26 @@ protected:
     explicit SampledRecording(Location name, Warn warn)
         : name_(std::move(name)), warn_(std::move(warn)) {}
 
-    /// False at the end. Ticks must not fall. Throws Error.
+    /// Reads the next change, whose tick must not be before the last one's. False at the end.
+    /// Throws Error.
     virtual bool read_change(Change& change) = 0;
 
-    /// Asked at the end, for a recording that goes on after its last change.
+    /// The length in ticks, for a recording that goes on after its last change. It is asked for at
+    /// the end.
     [[nodiscard]] virtual std::uint64_t length() const { return 0; }
 
 private:
     void read_ahead();
     void show_state(Input& input) const;
 
-    /// More changes would put a button further and further behind its time.
+    /// More waiting changes would put a button further and further behind its time.
     static constexpr std::uint64_t most_waiting = 4;
 
     Location name_;
     Warn warn_;
     std::optional<Change> ahead_;
     bool started_ = false;
-    std::uint64_t tick_ = 1;  ///< The next to be returned.
+    std::uint64_t tick_ = 1;  ///< The next tick to be returned.
     ButtonQueue buttons_{most_waiting};
     std::vector<Axis> axes_;
 };

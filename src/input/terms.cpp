@@ -22,12 +22,12 @@ namespace ticktape {
 
 namespace {
 
-/// The words of `seed=4, rate=30`; none unless each is a setting, since prose may mention a rate
-/// too.
+/// The settings in a comment like `seed=4, rate=30`. There are none unless every word is a setting,
+/// since prose may mention a rate too.
 std::vector<std::string_view> settings_in(std::string_view comment) {
     std::vector<std::string_view> settings;
     for (std::string_view word : words(comment)) {
-        // A comma before a digit is a decimal one.
+        // A comma before a digit is a decimal comma.
         for (std::size_t i = 0; i < word.size(); ++i) {
             const bool is_separator =
                 word[i] == ';' ||

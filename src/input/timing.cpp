@@ -50,7 +50,8 @@ constexpr std::uint64_t largest_denominator = std::uint64_t{1} << 63;
 }  // namespace
 
 Fraction as_fraction(double rate) {
-    // The convergents of its continued fraction, up to the first that reads back to it.
+    // Goes through the convergents of the rate's continued fraction, up to the first that equals
+    // the rate.
     Fraction before{1, 0};
     Fraction best{static_cast<std::uint64_t>(rate), 1};
     for (double rest = rate - std::floor(rate); best.value() != rate && rest > 0x1p-31;) {

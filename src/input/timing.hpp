@@ -14,17 +14,17 @@ namespace ticktape {
 /// Ticks a second, where nothing says otherwise.
 inline constexpr double usual_rate = 60;
 
-/// What a row is.
+/// What a row of a recording stands for.
 enum class Timing : std::uint8_t {
     fixed,     ///< One tick of 1 / rate.
     recorded,  ///< One tick of its own length.
     resample,  ///< A span of time, which is sampled into ticks.
 };
 
-/// Throws Error.
+/// Reads `fixed`, `recorded` or `resample`. Throws Error.
 Timing read_timing(std::string_view text);
 
-/// A share from 0 up to 1, also as `20%`. Throws Error.
+/// Reads a share from 0 to below 1, written as `0.2` or `20%`. Throws Error.
 double read_jitter(std::string_view text);
 
 /// Seconds that a tick lasts unless it has a length of its own.
@@ -32,7 +32,8 @@ inline float step_of(double rate) {
     return 1 / static_cast<float>(rate);
 }
 
-/// Seconds that differ from 1 / `rate` by at most that share of it.
+/// A random length for a tick, in seconds, which differs from 1 / `rate` by at most `share` of
+/// that.
 float jittered_step(double rate, double share, Random& random);
 
 /// What a reader says of frame times that go unused, after naming them.
@@ -50,7 +51,8 @@ public:
             even_ticks_ += ticks;
             return;
         }
-        // One by one, so that the sum does not depend on how the input is cut into stretches.
+        // The ticks are added one by one, so that the sum does not depend on how the input is cut
+        // into stretches.
         for (const double dt = input.dt.value_or(step_of(rate_)); ticks > 0; --ticks) {
             uneven_seconds_ += dt;
         }
@@ -60,12 +62,12 @@ public:
         return uneven_seconds_ + static_cast<double>(even_ticks_) / rate_;
     }
 
-    /// Those, unless the ticks and the rate tell them.
+    /// The seconds of an uneven run. An even run has none, since its ticks and rate give them.
     [[nodiscard]] std::optional<double> uneven_seconds() const {
         return is_uneven_ ? std::optional(seconds()) : std::nullopt;
     }
 
-    /// Goes on from those.
+    /// Goes on from what `uneven_seconds` gave.
     void resume(double seconds) {
         is_uneven_ = true;
         uneven_seconds_ = seconds;
@@ -91,18 +93,18 @@ struct Fraction {
 /// The simple fraction that a rate was written as: 60000/1001, or 2997/50 for 59.94.
 Fraction as_fraction(double rate);
 
-/// A moment, as whole ticks and a part of one.
+/// A moment without rounding, as whole ticks and a part of one.
 class TickClock {
 public:
     explicit TickClock(double rate) : rate_(as_fraction(rate)) {}
 
-    /// Throws Error past 2^62 ticks.
+    /// Moves the moment on. Throws Error past 2^62 ticks.
     void advance(Fraction seconds);
 
     /// The tick in which this moment lies, from 1.
     [[nodiscard]] std::uint64_t tick() const { return whole_ + 1; }
 
-    /// The ticks that it takes to cover all before this moment.
+    /// How many ticks have begun before this moment.
     [[nodiscard]] std::uint64_t ticks_begun() const {
         return whole_ + (part_.numerator > 0 ? 1 : 0);
     }

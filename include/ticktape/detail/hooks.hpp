@@ -13,7 +13,7 @@
 
 namespace ticktape::detail {
 
-/// Whether `&Model::name` is of that type for a function, and not for a variable.
+/// Whether `Pointer`, the type of `&Model::name`, points to a function and not to a variable.
 template <class Pointer>
 concept FunctionPointer = std::is_member_function_pointer_v<Pointer> ||
                           std::is_function_v<std::remove_pointer_t<Pointer>>;
@@ -25,7 +25,7 @@ std::type_identity<First> first_parameter(Result (Owner::*)(First, Rest...) cons
 template <class Result, class First, class... Rest>
 std::type_identity<First> first_parameter(Result (*)(First, Rest...));
 
-/// Such a function would change only its own copy of the state.
+/// Whether a function takes the state by value, and so would change only its own copy.
 template <class Pointer>
 concept CopiesItsState = std::is_class_v<typename decltype(first_parameter(Pointer{}))::type>;
 
@@ -66,7 +66,7 @@ struct ShownType : std::type_identity<typename Model::State> {};
 template <IsOpaque Model>
 struct ShownType<Model> : std::type_identity<ViewOf<Model>> {};
 
-/// The struct that columns and hashes are of.
+/// The struct that gives the columns and hashes: the state, or its view if it is opaque.
 template <class Model>
 using Shown = typename ShownType<Model>::type;
 
@@ -107,7 +107,8 @@ consteval void require_sound_hooks() {
             "`void load(State&, std::string_view)`");
     }
 
-    // What these change in a copy is lost, and the columns that they make of one would dangle.
+    // What a hook changes in a copy of the state is lost, and columns that read from a copy would
+    // dangle.
     static_assert(
         !requires { requires CopiesItsState<decltype(&Model::step)>; } &&
             !requires { requires CopiesItsState<decltype(&Model::start)>; } &&

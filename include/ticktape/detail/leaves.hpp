@@ -27,18 +27,19 @@ struct ListType;
 
 /// A field that has no parts, or no fixed number of them.
 struct LeafInfo {
-    std::string name;  ///< The path to it, joined by dots: `body.pos.x`.
+    std::string name;  ///< The path to the field, joined by dots: `body.pos.x`.
     FieldNotes notes;
     LeafKind kind = LeafKind::flag;
     std::uint8_t size = 0;           ///< In bytes; 0 for a grid or a vector.
-    const ListType* list = nullptr;  ///< For a vector.
+    const ListType* list = nullptr;  ///< How to reach a vector's elements; otherwise null.
 
     [[nodiscard]] bool is_number() const { return size > 0; }
 
     /// The number of this kind at `address`.
     [[nodiscard]] Value read_at(const void* address) const;
 
-    /// `value` must be of the alternative that `read_at` returns, and within the leaf's range.
+    /// Stores a number at `address`. `value` must be of the alternative that `read_at` returns, and
+    /// within the leaf's range.
     void write_at(void* address, const Value& value) const;
 };
 
@@ -46,7 +47,7 @@ struct LeafInfo {
 struct Leaf : LeafInfo {
     void* address = nullptr;
 
-    // These are for numbers.
+    // `read` and `write` are only for a leaf that is a number.
     [[nodiscard]] Value read() const { return read_at(address); }
     void write(const Value& value) const { write_at(address, value); }
 };
@@ -54,12 +55,12 @@ struct Leaf : LeafInfo {
 /// A std::vector, with the type of its elements erased.
 struct ListType {
     std::size_t (*size)(const void* vector);
-    void (*reset)(void* vector, std::size_t size);  ///< To that many blank elements.
+    void (*reset)(void* vector, std::size_t size);  ///< Sets it to that many blank elements.
     void* (*element)(void* vector, std::size_t index);
     const void* blank;                 ///< An element with its initial values.
-    std::vector<Leaf> element_leaves;  ///< Of `blank`.
+    std::vector<Leaf> element_leaves;  ///< The leaves of `blank`.
 
-    /// The address of one of those leaves in an element of `vector`.
+    /// The address of one of the `element_leaves` in an element of `vector`.
     [[nodiscard]] void* locate(void* vector, std::size_t index, const Leaf& leaf) const {
         return static_cast<char*>(element(vector, index)) +
                (static_cast<const char*>(leaf.address) - static_cast<const char*>(blank));
@@ -96,7 +97,7 @@ consteval std::size_t member_count() {
     }
 }
 
-/// The initialisers that a member takes there: one for each element of a plain array.
+/// The initialisers that a member takes in `member_count`: one for each element of a plain array.
 template <class Owner, class Member>
 consteval std::size_t initialiser_count(Field<Owner, Member> /*field*/) {
     if constexpr (std::is_array_v<Member>) {
@@ -163,7 +164,8 @@ std::string element_name(std::size_t row, std::size_t column, bool is_short_vect
 template <class T>
 void walk(T& object, const std::string& path, const FieldNotes& notes, std::vector<Leaf>& leaves);
 
-/// Throws Error if the two differ, which shows a member that kept the bytes it was made in.
+/// Throws Error if the numbers of two new objects differ, which shows a member without an initial
+/// value.
 void require_same_numbers(const std::vector<Leaf>& a, const std::vector<Leaf>& b);
 
 /// Fills memory where the compiler cannot see it, so that the stores are not dropped as dead.

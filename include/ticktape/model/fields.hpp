@@ -24,7 +24,8 @@
 namespace ticktape {
 namespace detail {
 
-/// What a list says about a field, besides its name. The members of a field inherit it.
+/// What a list says about a field, besides its name. The members of a field inherit `meaning` and
+/// `hidden`.
 struct FieldNotes {
     std::string_view meaning;
     bool hidden = false;
@@ -84,7 +85,7 @@ constexpr Field<Owner, Member> field(std::string_view name, Member Owner::*membe
     return {name, member, {meaning}};
 }
 
-/// Specialise it to give another library's type a list:
+/// Specialise `FieldsOf` to give another library's type a list:
 ///
 ///     template <>
 ///     struct ticktape::FieldsOf<b2Vec2> {
@@ -93,7 +94,8 @@ constexpr Field<Owner, Member> field(std::string_view name, Member Owner::*membe
 ///         }
 ///     };
 ///
-/// Such a type may have constructors. As a new element of a vector, it is all zeros.
+/// A type that gets its list this way may have constructors. As a new element of a vector, it is
+/// all zeros.
 template <class T>
 struct FieldsOf {};
 

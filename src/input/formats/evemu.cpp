@@ -32,7 +32,7 @@ public:
     /// Takes in any line that is no event. Throws Error.
     void read_header_line(std::string_view line);
 
-    /// Nothing for a code that has no name here.
+    /// The key with that kernel code; nothing if it has no name here.
     [[nodiscard]] std::optional<Key> key_of(std::uint16_t code) const;
 
     /// Moves a stick, a trigger or the direction pad. False if the axis is none of those.
@@ -47,10 +47,10 @@ private:
     [[nodiscard]] bool is_gamepad() const;
     [[nodiscard]] std::optional<std::size_t> pad_axis_of(std::uint16_t axis) const;
 
-    std::vector<std::uint8_t> key_bits_;     ///< Which keys it has.
-    std::map<std::uint16_t, Range> ranges_;  ///< Of its absolute axes.
+    std::vector<std::uint8_t> key_bits_;     ///< A bit for each key that the device has.
+    std::map<std::uint16_t, Range> ranges_;  ///< The range of each absolute axis.
     bool names_by_compass_ = false;
-    Input state_;  ///< Only its axes are used.
+    Input state_;  ///< Where the axes are. Nothing else of it is used.
 };
 
 // The kernel's codes.
@@ -70,7 +70,8 @@ enum AbsoluteAxis : std::uint16_t {
     abs_hat_y = 0x11
 };
 
-/// Their drivers name buttons by their places. Microsoft's calls X, which is in the west, north.
+/// Sony and Nintendo, whose drivers name buttons by their places. Microsoft's driver says north for
+/// X, which is in the west.
 constexpr std::array<std::uint64_t, 2> compass_vendors = {0x054c, 0x057e};
 
 std::uint64_t hexadecimal(std::string_view word) {
@@ -104,7 +105,7 @@ std::optional<Key> EvemuPad::key_of(std::uint16_t code) const {
     return linux_key(is_swapped ? north_button + west_button - code : code);
 }
 
-/// An index into `pad_axes`.
+/// The index in `pad_axes` of one of the kernel's axes, if it has one.
 std::optional<std::size_t> EvemuPad::pad_axis_of(std::uint16_t axis) const {
     // A pad that has no rx and ry has its right stick in z and rz.
     using Layout = std::array<std::uint16_t, pad_axes.size()>;
@@ -165,7 +166,7 @@ bool read_whole(std::string_view text, Integer& value, std::int32_t base = 10) {
     return error == std::errc{} && stop == text.data() + text.size();
 }
 
-/// `fields` is what follows `E:`.
+/// The event in `fields`, which is what follows `E:`; nothing if it cannot be read.
 std::optional<KernelEvent> parse_kernel_event(std::string_view fields) {
     fields = fields.substr(0, fields.find('#'));
     std::string_view fraction = take_word(fields);
@@ -190,8 +191,8 @@ bool is_evemu_line(std::string_view line) {
     return tag == "e:" || (tag == "i:" && words(line).size() == 4);
 }
 
-/// The packets of one file. A packet is the events up to a SYN_REPORT, and has its first one's
-/// time.
+/// The packets of one file. A packet is the events up to a SYN_REPORT, and has the time of its
+/// first event.
 class Device {
 public:
     Device(InputFile file, Warn warn) : file_(std::move(file)), warn_(std::move(warn)) {

@@ -61,8 +61,8 @@ namespace {
 /// The lengths of a table's rows, from its column `dt` or `time`.
 class FrameTimes {
 public:
-    /// `csv` has read its header, and must outlive this. It warns if the timing leaves the column
-    /// unused.
+    /// `csv` has read its header, and must outlive this. The constructor warns if the timing leaves
+    /// the column unused.
     FrameTimes(const CsvReader& csv, const RecordingOptions& options);
 
     /// Whether a column of that name has times.
@@ -76,15 +76,15 @@ private:
 
     const CsvReader& csv_;
     Warn warn_;
-    std::optional<std::size_t> column_;  ///< If one is used.
-    bool has_totals_ = false;            ///< Whether that is `time`.
+    std::optional<std::size_t> column_;  ///< The column of times, if one is used.
+    bool has_totals_ = false;            ///< Whether that column is `time`, and not `dt`.
     std::optional<double> last_time_;
     double counted_ = 0;  ///< The time that the lengths so far add up to.
     bool has_warned_ = false;
     std::string scratch_;
 };
 
-/// Seconds. A longer first row is more likely a wrong unit, or a clock that started earlier.
+/// In seconds. A longer first row is more likely a wrong unit, or a clock that started earlier.
 constexpr double longest_likely_frame = 1;
 
 FrameTimes::FrameTimes(const CsvReader& csv, const RecordingOptions& options)
@@ -141,7 +141,8 @@ std::optional<float> FrameTimes::since_last_row(double time) {
             fmt::format("write the seconds so far, which rise by at most the limit of {} a row",
                         limits::frame_seconds));
     }
-    // Against the sum and not the row before, so that rounding to binary32 does not add up.
+    // The length is measured from the sum so far and not from the row before, so that rounding to
+    // binary32 does not add up.
     const auto dt = static_cast<float>(std::max(time - counted_, 0.0));
     counted_ += dt;
     return dt;
@@ -149,7 +150,7 @@ std::optional<float> FrameTimes::since_last_row(double time) {
 
 using Role = InputRole;
 
-/// As games and spreadsheets write a flag.
+/// Reads a flag in any of the ways that games and spreadsheets write one.
 bool read_held(std::string_view cell, std::string_view column) {
     const std::optional<double> number = cell.empty() ? 0 : parse_finite<double>(cell);
     if (number == 0 || number == 1) {
@@ -278,7 +279,8 @@ private:
         }
     }
 
-    /// Rows are then counted, which is only right if the game has logged each of its frames.
+    /// Without a `tick` column rows are counted, which is only right if the game has logged each of
+    /// its frames.
     void check_frame() {
         const std::optional<std::int64_t> frame =
             frame_column_ ? parse_integer(csv_.cells()[*frame_column_]) : std::nullopt;

@@ -10,7 +10,7 @@
 
 namespace ticktape {
 
-/// What a column holds. Those before `axis` have the names in `input_role_names`.
+/// What a column holds. The roles before `axis` have the names in `input_role_names`.
 enum class InputRole : std::uint8_t {
     tick,
     keys,
@@ -30,15 +30,15 @@ inline constexpr auto input_role_names = std::to_array<std::string_view>(
 struct InputColumn {
     InputRole role = InputRole::ignored;
     std::uint32_t player = 1;
-    std::string_view name{};  ///< Of an axis or an action.
+    std::string_view name{};  ///< The name of an axis or an action.
 
     bool operator==(const InputColumn&) const = default;
 };
 
-/// The result refers to `header`.
+/// What the column with that header holds. The result's name points into `header`.
 InputColumn input_column_named(std::string_view header);
 
-/// In lower case, with an underscore for each blank or dash.
+/// `header` in lower case, with an underscore for each blank or dash.
 std::string plain_column_name(std::string_view header);
 
 /// Whether a column of that name holds input, or the tick.

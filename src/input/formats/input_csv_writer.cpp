@@ -23,7 +23,8 @@ struct NamedColumn {
     Channel channel;
 };
 
-/// The columns of a player's keys, pointer and wheel, if `player` is not 0, and then some others.
+/// The columns of a player's keys, pointer and wheel, if `player` is not 0, and then the named
+/// columns and perhaps the edits.
 struct ColumnGroup {
     std::uint32_t player = 0;
     std::vector<NamedColumn> named;

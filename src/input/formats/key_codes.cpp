@@ -15,7 +15,7 @@ struct KeyStretch {
     Key last;
 };
 
-/// Consecutive codes for the keys named. `-` stands for one that has no name here.
+/// Consecutive codes for the keys named. `-` stands for a key that has no name here.
 struct KeyRow {
     std::int64_t code;
     std::string_view names;

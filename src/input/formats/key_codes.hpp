@@ -7,16 +7,16 @@
 
 namespace ticktape {
 
-/// In the order that both raylib and SDL number them.
+/// A gamepad's axes, in the order that both raylib and SDL number them.
 inline constexpr std::array<std::string_view, 6> pad_axes = {
     "left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger"};
 
 inline constexpr std::size_t first_trigger_axis = 4;
 
 inline constexpr std::int64_t raylib_key_count = 512;
-inline constexpr std::int64_t raylib_button_count = 8;  ///< The last has no name.
+inline constexpr std::int64_t raylib_button_count = 8;  ///< raylib's last button has no name.
 
-// Each gives nothing for a code that has no name here.
+// Each of these functions gives nothing for a code that has no name here.
 std::optional<Key> raylib_key(std::int64_t code);
 std::optional<Key> raylib_button(std::int64_t code);
 std::optional<Key> raylib_pad_button(std::int64_t code);

@@ -183,8 +183,8 @@ private:
     InputFile inputs_;
     Timing timing_;
     double rate_;
-    std::optional<TickClock> clock_;  ///< If ticks follow time, and not frames.
-    std::optional<Point> origin_;     ///< Of the next absolute frame's motion.
+    std::optional<TickClock> clock_;  ///< Set if ticks follow time, and not frames.
+    std::optional<Point> origin_;     ///< Where the next absolute frame's motion starts.
     bool has_pointer_ = false;
     std::vector<Channel> held_;
     std::uint64_t frames_ = 0;

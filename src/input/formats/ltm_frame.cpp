@@ -198,7 +198,7 @@ private:
         }
     }
 
-    /// Each controller has a type for its buttons, and then one for its axes.
+    /// Each controller has an event type for its buttons, and then one for its axes.
     void read_other_event(std::int64_t type, std::string_view which, std::string_view value,
                           bool held) {
         constexpr std::int64_t first_controller_type = 15;

@@ -19,14 +19,14 @@ struct MovieDevices {
 
 /// The whole state of a frame. What a line leaves out has its default.
 struct MovieFrame {
-    Input input;                   ///< Without the pointer's motion.
+    Input input;                   ///< All of the frame's input but the pointer's motion.
     Input tapped;                  ///< The buttons that were pressed and released in the frame.
-    std::optional<Point> pointer;  ///< A position in the window, or motion.
+    std::optional<Point> pointer;  ///< A position in the window, or motion if it is `relative`.
     bool relative = false;
-    Fraction rate;  ///< Frames a second; 0 is the movie's.
+    Fraction rate;  ///< Frames a second; 0 means the movie's own rate.
 };
 
-/// `line` starts with a bar. Throws Error.
+/// Reads one frame. `line` starts with a bar. Throws Error.
 MovieFrame read_movie_frame(std::string_view line, const MovieDevices& devices, Losses& losses);
 
 }  // namespace ticktape

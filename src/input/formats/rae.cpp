@@ -26,10 +26,10 @@ namespace {
 /// raylib stops recording at this many events, without a word.
 constexpr std::uint64_t rae_capacity = 16384;
 
-/// raylib has room for no more, and its playback does not check.
+/// raylib has room for no more gamepads, and its playback does not check.
 constexpr std::uint32_t raylib_gamepads = 4;
 
-/// An axis is stored times this. A trigger rests at -1.
+/// An axis is stored multiplied by this. A trigger rests at -1.
 constexpr float rae_axis_scale = 32768;
 
 enum class RaeEventType : std::uint8_t {
@@ -257,12 +257,12 @@ private:
     InputFile file_;
     Warn warn_;
     std::optional<std::uint64_t> chosen_take_;
-    std::uint64_t takes_ = 1;  ///< That have begun.
+    std::uint64_t takes_ = 1;  ///< How many takes have begun.
     Location second_take_;
-    std::uint64_t last_frame_ = 0;  ///< Of the last event of any take.
+    std::uint64_t last_frame_ = 0;  ///< The frame of the last event of any take.
     std::optional<Event> ahead_;
-    std::uint64_t frame_;  ///< The next to be returned.
-    Input held_;           ///< Only its buttons are used.
+    std::uint64_t frame_;  ///< The next frame to be returned.
+    Input held_;           ///< The buttons that are held. Nothing else of it is used.
     Point pointer_;
     Point wheel_;
     std::optional<std::uint64_t> announced_events_;
@@ -291,7 +291,7 @@ constexpr std::string_view of_further_players = "of further players' keyboards a
 
 struct RaeKey {
     Key key;
-    RaeEventType up;  ///< The type for down is the next.
+    RaeEventType up;  ///< The type of its release. That of its press is one higher.
     std::int64_t code;
 };
 
@@ -467,9 +467,9 @@ private:
     std::vector<RaeKey> keys_ = rae_keys();
     std::string text_;
     std::uint64_t events_ = 0;
-    std::uint64_t frame_ = 0;  ///< The next to be written.
+    std::uint64_t frame_ = 0;  ///< The next frame to be written.
     std::optional<std::uint64_t> last_event_frame_;
-    std::array<KeySet, raylib_gamepads> held_{};  ///< For each player.
+    std::array<KeySet, raylib_gamepads> held_{};  ///< The keys that each player holds.
     double x_ = 0;
     double y_ = 0;
     std::int64_t wheel_ = 0;

@@ -196,8 +196,9 @@ private:
     std::uint64_t streamed_start_ = 0;
     std::multimap<std::uint64_t, TapeLine> waiting_;  ///< By the next tick at which they apply.
     Holds holds_;
-    std::map<std::uint64_t, TapeLine> running_;  ///< The other lines, by their numbers.
-    std::uint64_t tick_ = 1;                     ///< The next to be returned.
+    /// The lines that apply now and are not in `holds_`, by their numbers.
+    std::map<std::uint64_t, TapeLine> running_;
+    std::uint64_t tick_ = 1;  ///< The next tick to be returned.
     std::uint64_t length_ = 0;
     std::optional<double> rate_;
     bool has_ticks_ = false;    ///< Whether some line is in ticks.

@@ -22,7 +22,7 @@ bool is_in_seconds(std::string_view text) {
     return !text.empty() && to_lower(text.back()) == 's';
 }
 
-/// `0.5s` or `500ms`.
+/// Reads seconds, written as `0.5s` or `500ms`.
 Fraction read_moment(std::string_view text) {
     constexpr double most_seconds = 1e9;
     if (!is_in_seconds(text) && text != "0") {

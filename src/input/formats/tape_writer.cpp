@@ -20,7 +20,8 @@
 namespace ticktape {
 namespace {
 
-/// Lines wait for those before them to end. With this many waiting, they are all ended.
+/// A line cannot be written until the lines before it have ended. With this many waiting, all of
+/// them are ended and written.
 constexpr std::size_t most_waiting_lines = 4096;
 
 class TapeWriter final : public RecordingWriter {
@@ -116,7 +117,7 @@ private:
 
     TextWriter out_;
     std::deque<Line> lines_;
-    std::map<std::string, Line*> latest_;  ///< By its actions.
+    std::map<std::string, Line*> latest_;  ///< The latest line for each action.
     std::uint64_t length_ = 0;
     std::uint64_t last_named_ = 0;
 };

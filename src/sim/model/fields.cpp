@@ -10,8 +10,8 @@
 namespace ticktape {
 namespace {
 
-/// Calls `action` with a zero of the type that `leaf` is stored as, and one of the type that it is
-/// read as.
+/// Calls `action` with a zero of the type that `leaf` is stored as, and a zero of the type that it
+/// is read as.
 template <class Action>
 auto with_types(const LeafInfo& leaf, Action action) {
     assert(leaf.is_number());

@@ -19,7 +19,8 @@
 namespace ticktape {
 namespace {
 
-/// Elements of a vector that have columns even if its field shows fewer. They are hidden.
+/// This many elements of a vector have columns even if its field shows fewer. The extra columns are
+/// hidden.
 constexpr std::size_t addressable_elements = 16;
 
 ColumnKind column_kind_of(const LeafInfo& leaf) {
@@ -32,7 +33,7 @@ Column column_of_number(const Leaf& leaf) {
                   .read = nullptr,
                   .hidden = leaf.notes.hidden,
                   .kind = column_kind_of(leaf)};
-    // Most cells are floats or flags, so those get a short way.
+    // Most cells are floats or flags, so those are read directly.
     if (leaf.kind == LeafKind::real && leaf.size == sizeof(float)) {
         column.binary32 = static_cast<const float*>(leaf.address);
         column.read = [real = column.binary32] { return *real; };
@@ -198,7 +199,8 @@ const Leaf* id_leaf(const Leaf& vector, std::string_view name) {
     return id;
 }
 
-/// Nothing if `choice` does not name the vector, and null if it is to go by the index.
+/// The id that `choice` gives a vector's elements. It is nothing if `choice` does not name the
+/// vector, and null if the elements are to go by their index.
 std::optional<const Leaf*> chosen_id(const Leaf& vector, std::string_view choice) {
     if (equal_ignoring_case(choice, vector.name)) {
         return id_leaf(vector, vector.notes.id.empty() ? "id" : vector.notes.id);
@@ -210,7 +212,7 @@ std::optional<const Leaf*> chosen_id(const Leaf& vector, std::string_view choice
     return id != nullptr ? std::optional(id) : std::nullopt;
 }
 
-/// Signed and unsigned ids that are one number have one rank.
+/// A key to sort ids by. A signed and an unsigned id that are the same number have the same key.
 std::pair<bool, std::uint64_t> rank_of(const Value& id) {
     return {to_double(id) >= 0, canonical_bits(id)};
 }
@@ -257,7 +259,7 @@ std::optional<std::size_t> EntityRows::find(const Leaf& leaf) const {
 
 void* EntityRows::locate(std::size_t vector, const Leaf& part) const {
     const auto& [leaf, id, shown] = vectors_[vector];
-    // The state may have moved on since.
+    // The vector may have shrunk since the row was shown.
     const bool is_there = shown && *shown < leaf.list->size(leaf.address);
     return is_there ? leaf.list->locate(leaf.address, *shown, part) : nullptr;
 }

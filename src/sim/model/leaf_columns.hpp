@@ -20,20 +20,20 @@ namespace ticktape {
 /// Row 0 is that of the whole tick. Elements of different vectors that have one id share a row.
 class EntityRows {
 public:
-    /// It takes the vectors whose fields name an id, and those that `choice` names: as `bodies.id`,
-    /// as `id` for all that have one, or as `bodies` to go by an `id` or else the index. The object
-    /// that the leaves are of must outlive it. Throws Error.
+    /// The entities are the elements of the vectors whose fields name an id, and of the vectors
+    /// that `choice` names: as `bodies.id`, as `id` for all that have one, or as `bodies` to go by
+    /// an `id` or else the index. The state must outlive this object. Throws Error.
     EntityRows(std::span<const Leaf> state, std::string_view choice);
-    EntityRows(const EntityRows&) = delete;  // Columns read from it.
+    EntityRows(const EntityRows&) = delete;  // Columns point to this object.
     EntityRows& operator=(const EntityRows&) = delete;
 
-    /// Whether there is no such vector.
+    /// Whether no vector has entities.
     [[nodiscard]] bool empty() const { return vectors_.empty(); }
 
-    /// Which of its vectors a leaf of the state is.
+    /// The number of `leaf` among the vectors of entities, if it is one of them.
     [[nodiscard]] std::optional<std::size_t> find(const Leaf& leaf) const;
 
-    /// That vector's leaf for the id, or null.
+    /// The leaf that is the id in that vector's elements; null if they go by their index.
     [[nodiscard]] const Leaf* id_of(std::size_t vector) const { return vectors_[vector].id; }
 
     /// The address of `part` in that vector's element for the row that is shown, or null.
@@ -42,20 +42,21 @@ public:
     /// Finds the rows of the present state, and counts them. Throws Error if an id is repeated.
     std::size_t gather();
 
-    /// Returns its entity, until the next call.
+    /// Makes the columns show that row, and returns its entity. The text is valid until the next
+    /// call.
     std::string_view show(std::size_t row);
 
     /// Puts a column of ids first if any of `columns` is of entities.
     void add_id_column(std::vector<Column>& columns) const;
 
-    /// Leaves a column that is not of entities empty in their rows.
+    /// Makes a column of the whole tick empty in the rows of entities.
     void keep_to_first_row(Column& column) const;
 
 private:
     struct Vector {
         Leaf leaf;
-        const Leaf* id;                      ///< Null for the index.
-        std::optional<std::size_t> shown{};  ///< The element.
+        const Leaf* id;                      ///< Null if the elements go by their index.
+        std::optional<std::size_t> shown{};  ///< The element in the row that is shown.
     };
 
     struct Element {
@@ -65,16 +66,17 @@ private:
     };
 
     std::vector<Vector> vectors_;
-    std::vector<Element> elements_;        ///< By id.
-    std::vector<std::size_t> row_starts_;  ///< Among those, from row 1 on, and then their count.
+    std::vector<Element> elements_;  ///< The elements of all vectors, sorted by id.
+    /// Where each row from 1 on starts in `elements_`, and then the number of elements.
+    std::vector<std::size_t> row_starts_;
     Value shown_id_ = Absent{};
     std::string shown_name_;
 };
 
 class LeafColumns {
 public:
-    /// The object that the leaves are of must outlive the columns, and so must `entities`. The
-    /// vectors of those get one column for each field, and none for each element.
+    /// The state and `entities` must outlive the columns. A vector of entities gets one column for
+    /// each field, and none for each element.
     explicit LeafColumns(std::span<const Leaf> leaves, const EntityRows* entities = nullptr);
 
     /// The columns that have been made since the last call. The first call gives a column for each
@@ -113,7 +115,7 @@ private:
                        const Read& read_at);
 
     const EntityRows* entities_;
-    std::deque<Leaf> leaves_;  ///< Those that places refer to, unless they are a `ListType`'s.
+    std::deque<Leaf> leaves_;  ///< The state's own leaves that places refer to.
     std::deque<Vector> vectors_;
     std::vector<Column> columns_;
 };

@@ -88,7 +88,7 @@ std::vector<Column> ModelColumns::new_columns() {
 
 Grid* find_grid(Simulation& simulation) {
     if (simulation.is_opaque()) {
-        return nullptr;  // One in a view is only a copy.
+        return nullptr;  // A grid in a view is only a copy.
     }
     for (const Leaf& leaf : simulation.state()) {
         if (leaf.kind == LeafKind::grid) {

@@ -12,15 +12,16 @@ namespace ticktape {
 /// Every column but the tick.
 class ModelColumns {
 public:
-    /// They read from `simulation`, which has started, and from `digests`. `more` come last. Throws
-    /// Error if two columns have one name. `entity` is the choice that `EntityRows` takes.
+    /// The columns read from `simulation`, which has started, and from `digests`. `more` come last.
+    /// Throws Error if two columns have one name. `entity` is the choice that `EntityRows` takes.
     ModelColumns(const ModelInfo& model, Simulation& simulation, StateDigests& digests,
                  bool has_scene, std::vector<Column> more, std::string_view entity,
                  std::function<Value()> read_seconds);
 
     [[nodiscard]] const ColumnSet& set() const { return set_; }
 
-    /// Of the elements that vectors have gained since the last call, past those in `set`.
+    /// Columns for the elements that vectors have gained since the last call, and that `set` does
+    /// not cover.
     std::vector<Column> new_columns();
 
     [[nodiscard]] EntityRows& entities() { return entities_; }
@@ -35,7 +36,7 @@ private:
 /// The grid in the state of `simulation`, or null.
 Grid* find_grid(Simulation& simulation);
 
-/// The model's own columns, to be listed. They cannot be read.
+/// The model's own columns, to be listed. Their cells cannot be read.
 std::vector<Column> list_columns(const ModelType& model);
 
 }  // namespace ticktape

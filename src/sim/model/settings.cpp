@@ -16,7 +16,8 @@
 namespace ticktape {
 namespace {
 
-/// Infinity is only for a parameter that has it in its preset, and so is made for it.
+/// Infinity is allowed only for a parameter that is infinite in its preset, since only then is the
+/// model made for it.
 template <class Real>
 Real read_real(const Setting& setting, std::string_view text, std::string_view what) {
     if (const Real now = std::get<Real>(setting.value);

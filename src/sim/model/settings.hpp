@@ -1,4 +1,5 @@
-// Choosing a model, a preset and parameter values by name. All of these throw Error.
+// Choosing a model, a preset and parameter values by name. Each function throws Error on a bad name
+// or value.
 #pragma once
 
 #include "sim/model/simulation.hpp"

@@ -26,12 +26,12 @@ private:
     struct Entry {
         Leaf leaf;
         Words blank{};
-        std::vector<StateHasher> elements;  ///< One for a vector, and otherwise none.
+        std::vector<StateHasher> elements;  ///< For a vector, one hasher for its elements.
     };
 
     StateHasher(std::span<const Leaf> state, std::span<const Leaf> blank);
 
-    /// `locate` gives the address of each leaf.
+    /// The hash of the object in which `locate` gives the address of each leaf.
     template <class Locate>
     Digest hash_at(Locate locate);
 
@@ -53,7 +53,7 @@ inline constexpr std::string_view chain_name = "chain";
 /// The hash of a simulation's state, and the chain of all its hashes so far.
 class StateDigests {
 public:
-    /// `simulation` must outlive this.
+    /// `simulation` must outlive this object.
     explicit StateDigests(Simulation& simulation) : simulation_(simulation) {}
 
     [[nodiscard]] Digest hash() {
@@ -63,15 +63,15 @@ public:
         return hasher_->hash();
     }
 
-    /// Nothing unless it is being kept, which takes a hash in every tick.
+    /// The chain; nothing unless it is being kept, which takes a hash in every tick.
     [[nodiscard]] const std::optional<Digest>& chain() const { return chain_; }
 
-    /// Call it at tick 0.
+    /// Starts to keep the chain. Call it at tick 0.
     void start_chain() { chain_ = extend_chain(Digest{}, hash()); }
 
     void resume_chain(std::optional<Digest> saved) { chain_ = saved; }
 
-    /// Call it after each step.
+    /// Extends the chain, if it is being kept. Call it after each step.
     void add_to_chain() {
         if (chain_) {
             chain_ = extend_chain(*chain_, hash());
@@ -80,7 +80,7 @@ public:
 
 private:
     Simulation& simulation_;
-    std::optional<StateHasher> hasher_;  ///< Many short runs never need one.
+    std::optional<StateHasher> hasher_;  ///< Made late, since many short runs never need a hash.
     std::optional<Digest> chain_;
 };
 

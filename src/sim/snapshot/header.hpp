@@ -17,7 +17,8 @@ namespace ticktape {
 
 bool is_snapshot(InputFile& file);
 
-/// Words are 64 bits and little-endian. All of the functions throw Error.
+/// Writes a snapshot's blocks. Words are 64 bits and little-endian. All of the functions throw
+/// Error.
 class BlockWriter {
 public:
     explicit BlockWriter(Sink& sink);
@@ -25,7 +26,7 @@ public:
     void word(std::uint64_t value);
     void text(std::string_view value);
 
-    /// Does not finish the sink.
+    /// Ends the file, but does not finish the sink.
     void finish();
 
 private:
@@ -36,7 +37,8 @@ private:
     Digest checksum_{};
 };
 
-/// All of the functions throw Error, which names the file and says what is wrong with it.
+/// Reads a snapshot's blocks. All of the functions throw Error, which names the file and says what
+/// is wrong with it.
 class BlockReader {
 public:
     explicit BlockReader(InputFile file);
@@ -49,7 +51,7 @@ public:
     /// Checks that nothing is left.
     void finish();
 
-    /// Throws unless `condition` holds, as it does in all that ticktape writes.
+    /// Calls the snapshot damaged unless `condition` holds, as it does in all that ticktape writes.
     void require(bool condition) const;
 
     [[nodiscard]] Location name() const { return file_.whole(); }
@@ -72,10 +74,10 @@ struct RunIdentity {
     std::string model;
     double rate = 0;
     NamedTexts parameters;
-    Digest scene{};  ///< 0 for none.
+    Digest scene{};  ///< The scene's digest; 0 without a scene.
     Digest start{};  ///< The hash at tick 0.
-    /// Those that are at no preset's value. It is not stored: a snapshot that is older than a
-    /// parameter has its default.
+    /// The parameters that are at no preset's value. This list is not stored. It is for a snapshot
+    /// that is older than a parameter, and so ran with that parameter's default.
     NamedTexts changed_parameters{};
 };
 
@@ -83,13 +85,13 @@ struct RunIdentity {
 struct TraceProgress {
     std::uint64_t bytes = 0;  ///< 0 if no file was being kept.
     std::uint64_t crc = 0;
-    Digest shape{};  ///< Of its columns and its choice of rows.
+    Digest shape{};  ///< A digest of the trace's columns and its choice of rows.
 };
 
 /// Stands for the input of all ticks so far.
 struct InputHistory {
-    Digest changes{};  ///< Of each change, with its tick.
-    Digest latest{};   ///< Of the input since the last change.
+    Digest changes{};  ///< A digest of each change of input, with its tick.
+    Digest latest{};   ///< A digest of the input since the last change.
 
     bool operator==(const InputHistory&) const = default;
 };
@@ -100,16 +102,16 @@ struct SnapshotHeader {
     std::optional<Digest> chain;
     std::vector<std::pair<std::string, std::uint64_t>> readouts;  ///< The bits read so far.
     TraceProgress trace;
-    std::optional<InputHistory> input{};  ///< Format 1 has none.
-    std::optional<double> seconds{};      ///< So far, if the ticks have lengths of their own.
+    std::optional<InputHistory> input{};  ///< A snapshot of format 1 has no input history.
+    std::optional<double> seconds{};      ///< The time so far, if the ticks are uneven.
 };
 
-// These throw Error.
+// Both functions throw Error.
 void write_header(const SnapshotHeader& header, BlockWriter& out);
 SnapshotHeader read_header(BlockReader& in);
 
-/// Throws Error at `where`, which says what differs. A parameter that `saved` lacks is newer than
-/// it.
+/// Throws Error at `where` if the runs differ, and says how. A parameter that `saved` lacks is
+/// newer than the snapshot, and must be at its default.
 void require_same_run(const RunIdentity& saved, const RunIdentity& now, const Location& where);
 
 }  // namespace ticktape

@@ -27,7 +27,7 @@ using Locate = std::function<void*(const Leaf&)>;
 constexpr std::string_view opaque_name = "(opaque state)";
 constexpr std::uint64_t opaque_type_code = 8;
 
-/// These numbers are stored.
+/// The number that stands for a leaf's type. Snapshots store it, so it must never change.
 std::uint64_t type_code(const Leaf& leaf) {
     switch (leaf.kind) {
         case LeafKind::flag: return 1;

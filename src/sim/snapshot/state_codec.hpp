@@ -9,14 +9,14 @@ namespace ticktape {
 /// Throws Error if the state is opaque, and the model has no hooks to save and load it.
 void require_savable(const Simulation& simulation);
 
-/// Throws Error.
+/// Writes each leaf with its name and type. Throws Error.
 void write_state(std::span<const Leaf> state, BlockWriter& out);
 
-/// `state` must be blank. Fields go by name, so one that has been added since keeps its initial
-/// value. A grid gets `grid_memory` bytes. Throws Error.
+/// Reads into `state`, which must be blank. Fields go by name, so a field that has been added since
+/// keeps its initial value. A grid gets `grid_memory` bytes. Throws Error.
 void read_state(std::span<const Leaf> state, std::uint64_t grid_memory, BlockReader& in);
 
-// The same for a state that may be opaque.
+// These two write and read a simulation's state, also if it is opaque. They throw Error.
 void write_state(Simulation& simulation, BlockWriter& out);
 void read_state(Simulation& simulation, std::uint64_t grid_memory, BlockReader& in);
 

@@ -4,7 +4,7 @@
 // next. The clock only steers: every engine gives the same cells.
 //
 // While it steps through a long run it also watches for the grid to repeat, and then passes over
-// whole cycles. That covers what the others cannot, such as too little memory.
+// whole cycles. That covers what leaping and streaming cannot, such as too little memory.
 
 #include <algorithm>
 #include <memory>
@@ -32,14 +32,14 @@ constexpr double first_tile_price = 20e-9;
 /// What a generation costs besides its tiles, in tiles.
 constexpr std::uint64_t overhead_tiles = 2;
 
-// About what it costs to start the other methods, in seconds.
+// About what it costs to start leaping or streaming, in seconds.
 constexpr double leap_entry_per_tile = 5e-6;
-constexpr double leap_entry_per_tile_of_soup = 50e-6;  ///< No two of its squares are alike.
+constexpr double leap_entry_per_tile_of_soup = 50e-6;  ///< No two squares of a soup are alike.
 constexpr double stream_entry_per_wire = 0.3e-6;
 constexpr double least_stream_entry = 0.004;
 
-/// Signals on a wire are at least three cells apart. With a head on one wire cell in this many, a
-/// grid is as full as no working circuit is.
+/// Signals on a wire are at least three cells apart. A grid with a head on more than one wire cell
+/// in this many is fuller than any working circuit, and is called a soup.
 constexpr std::uint64_t wires_per_head_in_soup = 5;
 
 class AutoEngine final : public StretchEngine {
@@ -71,8 +71,9 @@ public:
 
 private:
     void start_turn(Grid& grid, std::uint64_t generations) {
-        // Streams put off their work until a row asks for it, so all of the time counts. So it does
-        // for the single steps that they compete with.
+        // Streams put off their work until a row asks for it, so all of the turn's time counts, and
+        // not just that in `compute`. Single steps compete with streams, so they are timed the same
+        // way.
         const bool counts_all = method_ == Method::stream || unclocked_tile_steps_ > 0;
         const double seconds = counts_all ? turn_stopwatch_.seconds() : turn_seconds_;
         chooser_.record(turn_generations_, seconds);
@@ -142,7 +143,8 @@ private:
     Stretch leap(Grid& grid, std::uint64_t generations) {
         const Stopwatch stopwatch;
         const Stretch stretch = leap_->compute(grid, generations);
-        // Where it has had to step, the cycle finder would have been of more use.
+        // A leap that fell back on stepping is charged double, since our own steps could have found
+        // a cycle.
         turn_seconds_ += (stretch.leap ? 1 : 2) * stopwatch.seconds();
         return stretch;
     }
@@ -179,7 +181,8 @@ private:
         return stretch;
     }
 
-    /// The first turn has costs that do not recur, and any may be held up, so it rises slowly.
+    /// The price rises only slowly, since the first turn has costs that do not recur, and any turn
+    /// may be held up.
     void note_tile_price(double measured) {
         constexpr double fastest_rise = 1.5;
         tile_price_ = std::min(measured, fastest_rise * tile_price_);
@@ -198,7 +201,7 @@ private:
     std::unique_ptr<StretchEngine> leap_;
     std::unique_ptr<StreamEngine> stream_;
     std::uint64_t generations_done_ = 0;
-    std::uint64_t most_used_ = 0;  ///< Of the budget, since pages were last released.
+    std::uint64_t most_used_ = 0;  ///< The peak of the budget since pages were last released.
 
     Chooser chooser_;
     Prospects prospects_;
@@ -207,11 +210,12 @@ private:
 
     Method method_ = Method::step;
     std::uint64_t turn_generations_ = 0;
-    double turn_seconds_ = 0;  ///< Spent within `compute`.
+    double turn_seconds_ = 0;  ///< The part of the turn that was spent within `compute`.
     double unclocked_tile_steps_ = 0;
     Stopwatch turn_stopwatch_;
 
-    Stamp left_at_ = Stamp::none;  ///< The grid as stepping left it. Any other has no known cycle.
+    /// The grid as stepping left it. `period_` holds only for that grid.
+    Stamp left_at_ = Stamp::none;
     CycleFinder<GridDigest> cycle_finder_;
     std::optional<std::uint64_t> period_;
 };

@@ -8,13 +8,13 @@ namespace {
 /// A run that stepping could never finish is lent only so much at a time, since it may repeat.
 constexpr double longest_foresight = 10;
 
-/// Of the outlook, what a method may lose while there is hope for it.
+/// The share of the outlook that a method may lose while there is hope for it.
 constexpr double hopeful_share = 0.1;
 
 /// There is hope for streaming at up to this many times the leader's price.
 constexpr double hopeful_price_ratio = 6;
 
-/// What any method may lose, so that it is tried again in a long run.
+/// The share of the outlook that any method may lose, so that it is tried again in a long run.
 constexpr double small_share = 0.02;
 
 /// Streaming shows within a few times its entry price whether it will pay. It may lose that many
@@ -22,8 +22,8 @@ constexpr double small_share = 0.02;
 constexpr double stream_entries = 3;
 constexpr double stream_share = 0.3;
 
-/// The run must have lasted this many times the entry price first. A soup soon settles and repeats,
-/// which the other methods notice for less.
+/// Before streaming is tried, the run must have lasted this many times its entry price. A soup soon
+/// settles and repeats, which the other methods notice for less.
 constexpr double stream_wait = 0.25;
 constexpr double stream_wait_in_soup = 8;
 

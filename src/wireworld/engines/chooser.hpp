@@ -1,4 +1,5 @@
-// Which method should compute a grid next, going by what each has cost. It knows only numbers.
+// Which method should compute a grid next, going by what each has cost. The chooser sees only
+// numbers, and never a grid.
 #pragma once
 
 #include <cstdint>
@@ -8,39 +9,40 @@ namespace ticktape {
 
 enum class Method : std::uint8_t { step, leap, stream };
 
-/// All times are in seconds.
+/// What is known about the rest of a run. All times are in seconds.
 struct Prospects {
-    double generations = 0;  ///< That are likely still to come.
-    double step_price = 0;   ///< Of one generation.
+    double generations = 0;  ///< How many are likely still to come.
+    double step_price = 0;   ///< What it costs to step one generation.
     double leap_entry = 0;   ///< What it costs to start leaping, or `never`.
     double stream_entry = 0;
     bool is_soup = false;  ///< Whether the grid looks more like noise than like a circuit.
-    bool step_price_is_low = false;  ///< Whether it has yet to catch up with what was measured.
+    bool step_price_is_low = false;  ///< Whether `step_price` lags behind what was measured.
 
     static constexpr double never = std::numeric_limits<double>::infinity();
 };
 
-/// Stepping has a steady price. The other two start dear, and may or may not become a thousand
-/// times cheaper. So the method with the lowest price of late leads, and the others are lent a
-/// share of the time that the leader would take. One runs until it leads or has lost its loan.
+/// Stepping has a steady price. Leaping and streaming start out expensive, and may or may not
+/// become a thousand times cheaper. So the method with the lowest recent price leads, and the
+/// others are lent a share of the time that the leader would take. A method runs until it leads or
+/// has lost its loan.
 class Chooser {
 public:
     Method choose(const Prospects& prospects);
 
-    /// Tells it how the chosen method has done.
+    /// Tells the chooser how the chosen method has done.
     void record(std::uint64_t generations, double seconds);
 
 private:
     struct Account {
-        /// Of a generation, of late. `never` before the first.
+        /// The recent seconds for a generation; `never` before the first generation.
         [[nodiscard]] double price() const;
         void add(double generations, double seconds, double rival_price);
 
-        double seconds = 0;  ///< In all.
+        double seconds = 0;  ///< All the time that the method has run.
         double recent_seconds = 0;
         double recent_generations = 0;
         double balance = 0;  ///< Seconds saved, less seconds lost.
-        double turn = 0;     ///< Seconds since it last took over.
+        double turn = 0;     ///< Seconds since the method last took over.
     };
 
     [[nodiscard]] Method leader(const Prospects& prospects) const;
@@ -56,7 +58,7 @@ private:
     }
 
     Method running_ = Method::step;
-    double rival_price_ = 0;  ///< The lowest of the methods that are not running.
+    double rival_price_ = 0;  ///< The lowest price among the methods that are not running.
     double elapsed_ = 0;
     Account leap_;
     Account stream_;

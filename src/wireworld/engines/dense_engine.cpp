@@ -53,7 +53,7 @@ struct SweepPlan {
     std::vector<PlaneId> fetches;  ///< Planes in the order in which they enter blocks.
     std::vector<Phase> phases;
     std::uint32_t threads = 0;
-    std::uint32_t depth = 0;  ///< Generations covered. For fewer, skip the runs of later steps.
+    std::uint32_t depth = 0;  ///< Generations covered. To do fewer, skip the runs of later steps.
 };
 
 /// The side of a block, in tiles. A block and its border fit in 512 KiB of cache.
@@ -62,7 +62,7 @@ constexpr std::uint32_t block_side = 16;
 /// The tiles in rows and columns numbered without gaps. Neighbours still differ by at most one.
 struct Layout {
     std::vector<TileId> order;
-    std::vector<std::uint32_t> column;      ///< Of each entry in `order`.
+    std::vector<std::uint32_t> column;      ///< The column of each entry in `order`.
     std::vector<std::uint32_t> band_start;  ///< Indexes into `order`, and then its size.
 
     explicit Layout(const TileStore& tiles) {
@@ -227,7 +227,8 @@ SweepPlan plan_sweep(const TileStore& tiles, std::uint32_t threads, std::uint32_
 
 constexpr std::uint32_t deep_sweep = 32;
 
-/// With fewer tiles than this, a thread spends longer on meeting the others than on its work.
+/// With fewer tiles than this for itself, a thread spends longer on meeting the others than on its
+/// work.
 constexpr std::size_t tiles_worth_a_thread = 256;
 
 /// Tile steps in a stretch.

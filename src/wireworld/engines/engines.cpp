@@ -78,8 +78,8 @@ public:
             tiles.review_awake();
             dense_generations_ = 0;
         }
-        // Minding a tile's sleep costs `sparse` most of what stepping it does, and it has one
-        // thread.
+        // Checking whether a tile sleeps costs `sparse` nearly as much as stepping the tile, and
+        // `sparse` has only one thread.
         const std::size_t all = tiles.all().size();
         if (7 * tiles.awake().size() * dense_threads(options_, all) <= 4 * all) {
             return sparse_->compute(grid, generations);

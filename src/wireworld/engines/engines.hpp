@@ -28,10 +28,10 @@ std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options);
 std::unique_ptr<StretchEngine> make_stream_engine(const EngineOptions& options);
 std::unique_ptr<StretchEngine> make_auto_engine(const EngineOptions& options);
 
-/// `dense` or `sparse`, whichever suits the grid at the time. It has no name of its own.
+/// `dense` or `sparse`, whichever suits the grid at the time. `--engine` has no name for it.
 std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options);
 
-/// `leap`, which leaves to `stepping` what it cannot do, and keeps within `budget`.
+/// A `leap` engine that leaves to `stepping` what it cannot do, and keeps within `budget`.
 std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
                                                      std::shared_ptr<Budget> budget,
                                                      const EngineOptions& options);

@@ -8,8 +8,7 @@
 // Classic HashLife keeps one root over a universe that may grow. A circuit cannot grow, and the top
 // of its tree hardly ever repeats, so here there is no top. The circuit is a mosaic of squares of
 // one size, wired to each other once (hashlife/mosaic.hpp). That size rises while look-ups hit and
-// falls while they miss, and a circuit that does repeat as a whole is caught at it
-// (`Leaper`).
+// falls while they miss, and a circuit that does repeat as a whole is noticed (`Leaper`).
 //
 // There is no garbage collector. When memory runs out the engine writes the cells back, forgets
 // everything and starts again. What a leap cannot do, it leaves to the stepping engines: the last
@@ -37,10 +36,10 @@ namespace {
 
 struct SideChoice {
     std::uint32_t side;
-    std::uint32_t multiple;  ///< The distance or time that stands for it.
+    std::uint32_t multiple;  ///< The distance or time over which this side is tested.
 };
 
-/// The odd factors 1, 5, 3 and 7. The first is used where nothing speaks for another.
+/// The odd factors 1, 5, 3 and 7. The first choice is the default.
 constexpr auto side_choices = std::to_array<SideChoice>({{16, 64}, {20, 80}, {12, 96}, {14, 112}});
 
 std::uint64_t count_bits(std::uint64_t word) {
@@ -140,15 +139,15 @@ public:
     [[nodiscard]] std::uint64_t time() const { return time_; }
 
     /// Strides on for as long as a stride ends by `target`, but for little more than `seconds`. If
-    /// the circuit is found to repeat, whole cycles are taken off `target`. Returns whether it got
-    /// there.
+    /// the circuit is found to repeat, whole cycles are taken off `target`. Returns whether no
+    /// further stride fits before `target`.
     bool approach(std::uint64_t& target, double seconds);
 
     /// Writes the circuit as it is at `time()`.
     void store(TileStore& tiles) const { mosaic_.store(tiles); }
 
-    /// Writes the circuit as it is shortly before `target`, and returns how many generations
-    /// before.
+    /// Writes the circuit as it is shortly before `target`, and returns how many generations are
+    /// left.
     std::uint64_t store_near(TileStore& tiles, std::uint64_t target);
 
 private:
@@ -172,7 +171,7 @@ constexpr std::uint64_t least_strides_between_reviews = 16;
 
 constexpr std::uint64_t look_ups_between_clock_checks = 4096;
 
-/// About what a miss costs.
+/// A miss costs about as much as this many look-ups.
 constexpr std::uint64_t look_ups_per_miss = 50;
 
 Leaper::Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures)
@@ -239,7 +238,7 @@ std::uint64_t Leaper::store_near(TileStore& tiles, std::uint64_t target) {
         mosaic_.store(tiles);
         return rest;
     }
-    // The shorter strides go to a copy, so that ours stay in step.
+    // The shorter strides go to a copy, so that the mosaic's own strides stay aligned.
     Mosaic copy = mosaic_;
     while (rest >= shortest_leap) {
         if (copy.side() > rest) {
@@ -361,8 +360,9 @@ private:
     std::optional<std::uint32_t> leaf_side_;
     std::unique_ptr<SquareCache> cache_;
     std::optional<Leaper> leaper_;
-    std::uint64_t grid_time_ = 0;  ///< On the leaper's clock.
-    Stamp left_at_ = Stamp::none;  ///< The grid as it was left. Any other has been edited since.
+    std::uint64_t grid_time_ = 0;  ///< The grid's generation, on the leaper's clock.
+    /// The grid as the last leap left it. Another stamp means an edit.
+    Stamp left_at_ = Stamp::none;
     double seconds_ = 0;
 };
 

@@ -54,7 +54,7 @@ namespace {
 /// A wiring is only mapped at multiples of this generation, since it may be edited in every one.
 constexpr std::uint64_t generations_between_mappings = 64;
 
-/// What is stepped before the next try, when memory is short.
+/// When memory is short, this many generations are stepped before the next try.
 constexpr std::uint64_t generations_without_room = 4096;
 
 std::uint64_t distance_to_multiple(std::uint64_t value, std::uint64_t step) {
@@ -107,7 +107,8 @@ bool StreamEngine::map(Grid& grid) {
     if (!streams::has_wire_graph(grid.topology())) {
         return false;
     }
-    Seams().are_crossed(grid);  // It adds the tiles that stepping would, which changes the wiring.
+    // Stepping would add tiles at the seams, which changes the wiring. This adds them first.
+    Seams().are_crossed(grid);
     try {
         signals_ = std::make_shared<streams::StreamedSignals>(grid, tuning_, budget_);
         return true;

@@ -1,4 +1,4 @@
-// The `stream` engine, for `auto` and for tests. Its source explains it.
+// The `stream` engine, for `auto` and for tests. stream_engine.cpp explains how it works.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace ticktape {
 
 class StreamEngine final : public StretchEngine {
 public:
-    /// It leaves to `stepping` what it cannot do.
+    /// The engine leaves to `stepping` what streams cannot do.
     StreamEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
                  const streams::StreamTuning& tuning = {});
 
@@ -22,7 +22,7 @@ public:
         return signals_ && GridStorage::of(grid).held == signals_;
     }
 
-    /// Null if it has none.
+    /// Null while the engine has mapped no wiring.
     [[nodiscard]] const streams::StreamedSignals* signals() const { return signals_.get(); }
 
 private:

@@ -102,7 +102,7 @@ private:
     struct Node {
         std::uint32_t level = 0;
         Children children{};
-        CellRow bitmap;             ///< Up to `bitmap_level`: the cells, a byte for each row.
+        CellRow bitmap;             ///< The cells, a byte for each row; only up to `bitmap_level`.
         std::uint64_t squares = 0;  ///< How many tile-sized squares are not empty; saturates.
         bool has_parent = false;
     };

@@ -11,8 +11,8 @@ namespace ticktape {
 
 struct Palette {
     std::string_view name;
-    std::array<Colour, 4> colours;  ///< By `Cell`.
-    std::int32_t slack;             ///< By how much a channel may be off.
+    std::array<Colour, 4> colours;  ///< Indexed by `Cell`.
+    std::int32_t slack;  ///< How far a pixel's red, green or blue may be off, out of 255.
 
     /// Every colour but those of heads, tails and conductors is empty.
     [[nodiscard]] Cell cell_of(Colour colour) const;
@@ -20,7 +20,7 @@ struct Palette {
 
 std::span<const Palette> palettes();
 
-/// Throws Error.
+/// Throws Error if there is no palette of that name.
 const Palette& palette_named(std::string_view name);
 
 }  // namespace ticktape

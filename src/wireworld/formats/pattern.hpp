@@ -13,13 +13,13 @@ namespace ticktape {
 
 struct PatternOptions {
     std::uint64_t memory_limit = EngineOptions::default_memory;
-    std::string dialect{};   ///< Of a text file; empty means that its characters must tell.
-    std::string alphabet{};  ///< In place of that: its head, tail and conductor.
-    std::string palette{};   ///< Of an image; empty means that its colours must tell.
+    std::string dialect{};   ///< A text file's dialect; empty to guess it from the characters.
+    std::string alphabet{};  ///< In place of a dialect: the head, the tail and the conductor.
+    std::string palette{};   ///< An image's palette; empty to guess it from the colours.
     Warn warn;
 };
 
-/// All of the functions throw Error.
+/// One format of pattern files. All of its functions throw Error.
 struct PatternFormat {
     std::string_view extension;
 
@@ -31,7 +31,7 @@ struct PatternFormat {
     /// Does not finish `sink`. Null for a format that is only read.
     void (*write)(const Grid& grid, const PatternOptions& options, Sink& sink);
 
-    bool keeps_everything = false;  ///< Whether it holds position, generation and bounds.
+    bool keeps_everything = false;  ///< Whether a file holds the position, generation and bounds.
 };
 
 extern const PatternFormat gif_format;
@@ -44,19 +44,20 @@ extern const PatternFormat text_format;
 /// Whether the content of `file`, or failing that its name, is a pattern's.
 bool is_pattern(InputFile& file);
 
-/// Throws Error.
+/// Reads a pattern in any format. Throws Error.
 Grid read_pattern(InputFile file, const PatternOptions& options);
 
 /// The format that the extension of `path` names. Throws Error if there is none.
 const PatternFormat& pattern_format_for(const std::filesystem::path& path);
 
-/// Warns at `where` if the format loses the position or the bounds. Does not finish `sink`. Throws
-/// Error.
+/// Writes `grid`, and warns at `where` if the format loses the position or the bounds. Does not
+/// finish `sink`. Throws Error.
 void write_pattern(const Grid& grid, const PatternFormat& format, const PatternOptions& options,
                    const Location& where, Sink& sink);
 
-/// A rectangle from (0, 0) with 50% empty cells, 40% conductors, 5% heads and 5% tails. The same
-/// size gives the same cells everywhere. Throws Error if it does not fit in `memory_limit` bytes.
+/// A busy grid for measuring speed: a rectangle from (0, 0) with 50% empty cells, 40% conductors,
+/// 5% heads and 5% tails. The same size gives the same cells everywhere. Throws Error if it does
+/// not fit in `memory_limit` bytes.
 Grid random_grid(std::int64_t width, std::int64_t height,
                  std::uint64_t memory_limit = EngineOptions::default_memory);
 
@@ -68,7 +69,7 @@ Topology read_rule(std::string_view rule);
 
 std::string rule_string(const Topology& topology);
 
-/// Checks on a grid that has just been read. Throws Error if it has cells outside its bounds, or if
+/// Checks a grid that has just been read. Throws Error if it has cells outside its bounds, or if
 /// the file named no rule and nothing in it shows that it is Wireworld.
 void check_pattern(const Grid& grid, bool names_rule);
 

@@ -57,7 +57,8 @@ const Palette& palette_named(std::string_view name) {
 
 namespace {
 
-/// No drawing of cells has more, so this is a photograph or has been scaled smoothly.
+/// An image with more colours is no drawing of cells, but a photograph or a smoothly scaled
+/// picture.
 constexpr std::size_t most_colours = 4096;
 
 struct ColourUse {

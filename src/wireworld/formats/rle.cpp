@@ -22,7 +22,7 @@
 namespace ticktape {
 namespace {
 
-/// Decodes a body, given in pieces that may end anywhere, onto an empty grid.
+/// Decodes run-length code, given in pieces that may end anywhere, onto an empty grid.
 class RleDecoder {
 public:
     RleDecoder(Grid& grid, Point top_left) : grid_(grid), left_(top_left.x), cursor_(top_left) {}
@@ -172,8 +172,8 @@ struct Header {
     Point size;
     std::optional<Topology> topology;
 
-    std::optional<SourcedText>
-        rule_comment;  ///< A `#r` line, which counts unless the size line has a rule.
+    /// A `#r` line, which counts unless the size line has a rule.
+    std::optional<SourcedText> rule_comment;
 
     void read_comment(std::string_view line, const Location& where) {
         const bool names_rule = line.starts_with("#r ") || line.starts_with("#r\t") ||
@@ -248,7 +248,7 @@ Header read_header(InputFile& file) {
     return header;
 }
 
-/// Returns whether the body had its `!`.
+/// Reads the cells, and returns whether they ended with a `!`.
 bool read_body(InputFile& file, RleDecoder& decoder) {
     for (std::string_view block = file.peek(1); !block.empty(); block = file.peek(1)) {
         std::string_view rest = block;
@@ -373,7 +373,7 @@ const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle, true};
 
 namespace {
 
-/// Wireworld as a table of MCell's: next states, by present state and number of heads around.
+/// Wireworld as an MCell rule table: next states, by present state and number of heads around.
 constexpr std::string_view wireworld_table =
     "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
 

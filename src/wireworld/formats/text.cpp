@@ -113,7 +113,7 @@ const Dialect& guess_dialect(const Lines& lines) {
         "pass --dialect ticktape if it is empty, or --dialect rosetta if it is a conductor");
 }
 
-/// The characters for empty, head, tail and conductor.
+/// Splits a dialect's symbols into its characters for empty, head, tail and conductor.
 std::vector<std::string_view> characters_of(std::string_view symbols) {
     std::vector<std::string_view> characters;
     while (!symbols.empty()) {
@@ -122,7 +122,7 @@ std::vector<std::string_view> characters_of(std::string_view symbols) {
     return characters;
 }
 
-/// Returns the row's width.
+/// Adds the cells of one line as row `y`, and returns the row's width.
 std::int64_t read_row(std::string_view line, const Dialect& dialect, std::int64_t y,
                       TileStore& tiles) {
     const std::vector<std::string_view> symbols = characters_of(dialect.symbols);
@@ -143,7 +143,7 @@ std::int64_t read_row(std::string_view line, const Dialect& dialect, std::int64_
     return x;
 }
 
-/// A text that is mostly of other characters is no pattern with a slip in it.
+/// A text that is mostly not cells is some other file, and not a pattern with a typo in it.
 void require_mostly_cells(const Lines& lines) {
     std::uint64_t cells = 0;
     std::uint64_t others = 0;

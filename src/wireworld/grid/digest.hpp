@@ -32,7 +32,7 @@ constexpr std::uint64_t field_shift(std::uint64_t value) {
     return value ^ (value << 1) ^ (value << 3) ^ (value << 4);
 }
 
-/// Slow; for processors without carry-less multiplication.
+/// `a` * `b` in the field. It is slow, and for processors without carry-less multiplication.
 constexpr std::uint64_t field_product(std::uint64_t a, std::uint64_t b) {
     std::uint64_t product = 0;
     for (; a != 0; a >>= 1) {

@@ -40,7 +40,8 @@ HWY_INLINE Bits load_above(const std::uint64_t* tile, const std::uint64_t* north
                : hn::IfThenElse(hn::FirstN(words, 1), hn::Set(words, north[tile_size - 1]), moved);
 }
 
-/// Likewise the rows just below those of the last line.
+/// The rows just below those of the last line. They are the first line moved back by one word,
+/// which leaves a gap for the southern tile's top row.
 HWY_INLINE Bits load_below(const std::uint64_t* tile, const std::uint64_t* south,
                            std::size_t lane) {
     const Bits moved = hn::LoadU(words, tile + lane + 1);
@@ -130,7 +131,7 @@ HWY_INLINE bool any_bit(Bits bits, std::uint64_t mask) {
 std::size_t find_woken(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
                        TileId* woken) {
     std::size_t count = 0;
-    // Whether a head is at an edge cannot be predicted, so this does without a branch.
+    // Whether a head is at an edge cannot be predicted, so tiles are added without a branch.
     const auto add = [&](TileId id, bool wanted) {
         woken[count] = id;
         count += wanted ? 1 : 0;

@@ -32,7 +32,7 @@ struct RowSum {
     Bits twos;
 };
 
-/// The same for two rows together, as far as it matters.
+/// The heads in two such rows together, as far as the rule needs to tell them apart.
 struct TwoRowSum {
     Bits one_or_two;
     Bits two_or_more;

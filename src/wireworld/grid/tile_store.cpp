@@ -14,7 +14,7 @@
 namespace ticktape {
 namespace {
 
-/// A change only clears a stamp. It gets a new value when someone asks.
+/// A change only clears a stamp, and the stamp gets a new value when someone asks for it.
 Stamp ensure(Stamp& stamp) {
     static std::atomic<std::uint64_t> issued{0};
     if (stamp == Stamp::none) {

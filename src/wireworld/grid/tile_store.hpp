@@ -40,10 +40,11 @@ public:
     /// The tile at a position, counted in tiles; 0 if there is none.
     [[nodiscard]] TileId find(Point position) const;
 
-    /// The same, but adds the tile if need be. Throws Error if that exceeds the memory limit.
+    /// The tile at a position, which is added if need be. Throws Error if that exceeds the memory
+    /// limit.
     TileId obtain(Point position);
 
-    /// Throws that Error at once if `count` tiles would exceed the limit.
+    /// Throws Error at once if `count` tiles would exceed the memory limit.
     void require_room(std::uint64_t count) const;
 
     /// Sets aside address space for about `count` tiles, which spares copying them as they come.
@@ -63,7 +64,8 @@ public:
     /// The 64 cells from `start` to the right.
     [[nodiscard]] CellRow row_from(Point start) const;
 
-    /// Writes `row` onto empty cells, with bit 0 at `start`. Throws like `obtain`.
+    /// Writes `row` onto empty cells, with bit 0 at `start`. Throws Error if a new tile exceeds the
+    /// memory limit.
     void add_cells(Point start, const CellRow& row);
 
     [[nodiscard]] std::uint64_t count(Layer layer) const;
@@ -81,7 +83,7 @@ public:
     /// Changes when a tile is added, or a cell becomes empty or stops being so.
     [[nodiscard]] Stamp wiring_stamp() const;
 
-    /// Changes with any cell.
+    /// Changes when any cell does.
     [[nodiscard]] Stamp content_stamp() const;
 
     /// Makes every cache stale.
@@ -100,7 +102,7 @@ public:
     /// Reviews which tiles are awake, and takes those on by one generation.
     void step_awake();
 
-    // For engines, which write the planes directly and then say how often they did.
+    // These three are for engines, which write the planes directly and then call `did_step`.
 
     [[nodiscard]] TileView view() { return {tiles_.data(), neighbours_.data()}; }
     [[nodiscard]] std::uint32_t head_plane() const { return head_plane_; }
@@ -127,10 +129,10 @@ private:
     std::vector<TileId> awake_;
     std::vector<std::uint8_t> is_awake_;  ///< For each tile, whether it is in `awake_`.
     bool all_awake_ = false;
-    std::vector<TileId> waking_;  ///< Scratch space.
+    std::vector<TileId> waking_;  ///< Scratch space for `review_awake`.
     std::uint32_t head_plane_ = 0;
     mutable TileId last_found_ = 0;
-    mutable std::array<Summary, 3> summaries_;  ///< For each plane.
+    mutable std::array<Summary, 3> summaries_;  ///< The cached count and digest of each plane.
     mutable Stamp wiring_stamp_ = Stamp::none;
     mutable Stamp content_stamp_ = Stamp::none;
 };
@@ -138,24 +140,25 @@ private:
 /// The heads and tails of a grid, while an engine keeps them in a form of its own.
 ///
 /// Writing every cell back can cost more than thousands of generations, and most rows of a trace
-/// need only a count or a few cells. So a grid puts its questions to the engine's form first. Its
-/// tiles still have the wires. If it gets no answer, it has the signals written back and looks for
-/// itself.
+/// need only a count or a few cells. So a grid puts its questions to the engine's form first, and
+/// its tiles keep only the wires up to date. If the grid gets no answer, it has the signals written
+/// back and reads its tiles.
 class HeldSignals {
 public:
     virtual ~HeldSignals() = default;
 
-    /// `position` is within the bounds of the grid.
+    /// The cell at `position`, which is within the bounds of the grid.
     virtual std::optional<Cell> at(const TileStore& wires, Point position) = 0;
 
-    /// `layer` is that of the heads or of the tails.
+    /// The count of `layer`, which is that of the heads or of the tails.
     virtual std::optional<std::uint64_t> count(Layer layer) = 0;
     virtual std::optional<std::uint64_t> digest(Layer layer) = 0;
 
     /// Makes a cell a head. False if that cannot be done here.
     virtual bool fire(const TileStore& wires, Point position) = 0;
 
-    /// `grid` has the wires and holds nothing. This is the last call.
+    /// Writes the signals into `grid`, which has the wires and holds no signals. It is the last
+    /// call that the grid makes.
     virtual void write_back(Grid& grid) = 0;
 };
 

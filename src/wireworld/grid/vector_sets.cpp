@@ -20,7 +20,7 @@ namespace {
 
 struct VectorSet {
     std::string_view name;
-    std::string_view prefix;  ///< Of Highway's names for it and its variants.
+    std::string_view prefix;  ///< How Highway's names for the set and its variants start.
 };
 
 constexpr auto known_vector_sets = std::to_array<VectorSet>({{"avx512", "AVX3"},

@@ -6,17 +6,17 @@
 
 namespace ticktape {
 
-/// The one that the kernels use now, such as `avx2`.
+/// The instruction set that the kernels use now, such as `avx2`.
 std::string_view vector_set_in_use();
 
-/// Those that both this build and this processor have, the best first.
+/// The instruction sets that both this build and this processor have, the best first.
 std::vector<std::string_view> vector_sets();
 
-/// One of those, from its name in any letter case. Throws Error.
+/// The entry of `vector_sets()` with that name, in any letter case. Throws Error if there is none.
 std::string_view vector_set_named(std::string_view name);
 
-/// Keeps the kernels of the whole process to one of those while it lives. No engine may be in use
-/// as it comes or goes.
+/// Keeps the kernels of the whole process to one of `vector_sets()` while this object lives. No
+/// engine may be in use when it is made or destroyed.
 class HeldVectors {
 public:
     explicit HeldVectors(std::string_view name);

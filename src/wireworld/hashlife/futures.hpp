@@ -21,7 +21,7 @@ public:
     /// With a spare thread, new memory is made ready on it. Throws OverBudget.
     Memo(Budget& budget, bool spare_thread);
 
-    /// Sets `future` and returns true, or sets it to anything and returns false.
+    /// Looks `quad` up in the small table. On a miss it returns false, and `future` is garbage.
     bool recall_recent(const Quad& quad, Square& future) const {
         const Entry& entry = recent_[recent_index(quad)];
         future = entry.future;
@@ -29,7 +29,7 @@ public:
     }
 
     /// One cache line of the large table. The newest entry is first, and the oldest drops out. An
-    /// unused entry says, rightly, that the future of nothing is nothing.
+    /// unused entry is all zeros, which is also true: the future of an empty quad is empty.
     struct alignas(64) Bucket {
         std::array<Quad, 3> quads{};
         std::array<Square, 3> futures{};
@@ -40,14 +40,16 @@ public:
         }
     };
 
-    /// Where the large table would have `quad`, until the next `remember`. It is fetched meanwhile.
+    /// Where the large table would have `quad`, until the next `remember`. The bucket is
+    /// prefetched.
     const Bucket* locate(const Quad& quad) {
         const Bucket* const place = &bucket_of(quad);
         hwy::Prefetch(place);
         return place;
     }
 
-    /// Like `recall_recent`, from the bucket that `locate` gave.
+    /// Looks `quad` up in the bucket that `locate` gave. On a miss it returns false, and `future`
+    /// is garbage.
     bool recall(const Bucket& bucket, const Quad& quad, Square& future) {
         const auto match = [&](std::size_t i) {
             return 0 - static_cast<std::uint32_t>(bucket.quads[i] == quad);
@@ -98,15 +100,15 @@ private:
 };
 
 /// No signal moves more than a cell a generation. So four squares of side s decide the square of
-/// side s at their centre, s / 2 generations later. That square is their future. Functions throw
-/// OverBudget.
+/// side s at their centre, s / 2 generations later. That square is their future. The functions of
+/// this class throw OverBudget.
 class Futures {
 public:
     static constexpr std::uint32_t top_level = 32;
 
     Futures(SquarePool& pool, Memo& memo) : pool_(pool), memo_(memo) {}
 
-    /// The future of each quad. Level 0 means that they are quads of leaves.
+    /// The future of each quad. At level 0 they are quads of leaves.
     void find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures);
 
     /// How many futures of that level had to be worked out.

@@ -25,7 +25,7 @@ class QuadFinder {
 public:
     explicit QuadFinder(std::span<const Point> places) : places_(places) {}
 
-    /// The indices of the four places from `corner`. One that is absent gets the length of the
+    /// The indices of the four places from `corner`. A place that is absent gets the length of the
     /// list.
     std::array<std::uint32_t, 4> at(Point corner) {
         std::array<std::uint32_t, 4> indices{};

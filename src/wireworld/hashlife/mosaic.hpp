@@ -6,7 +6,7 @@
 
 namespace ticktape {
 
-/// Functions throw OverBudget, and then leave the mosaic as it was.
+/// The functions of this class throw OverBudget, and then leave the mosaic as it was.
 class Mosaic {
 public:
     /// The cells of `tiles`, as leaves.
@@ -38,8 +38,8 @@ private:
 
     SquarePool* pool_;
     std::uint32_t level_ = 0;
-    std::vector<Point> places_;    ///< In squares from cell (0, 0).
-    std::vector<Square> squares_;  ///< One for each place, and then one that is always empty.
+    std::vector<Point> places_;    ///< Where each square is, counted in squares from cell (0, 0).
+    std::vector<Square> squares_;  ///< A square for each place, and then an empty one.
     std::array<Wiring, 2> halves_;
     std::vector<Quad> quads_;
     std::array<std::vector<Square>, 2> results_;

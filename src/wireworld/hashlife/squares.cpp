@@ -26,7 +26,7 @@ std::size_t home_slot(std::uint64_t hash, std::size_t size) {
 
 SquarePool::SquarePool(std::uint32_t leaf_side, Budget& budget)
     : leaf_side_(leaf_side), budget_(budget) {
-    // Entry 0 of both is the empty square.
+    // Entry 0 of the leaves and of the quads is the empty square.
     budget_.reserve(leaves_, first_capacity * leaf_side);
     budget_.reserve(quads_, first_capacity);
     leaves_.resize(leaf_side);

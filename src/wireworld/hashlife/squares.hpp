@@ -39,12 +39,12 @@ public:
         return ((north_ | south_) & pair(Square{1}, Square{1})) != 0;
     }
 
-    /// Only the top half is well mixed.
+    /// Only the top 32 bits of the hash are well mixed.
     [[nodiscard]] std::uint64_t hash() const {
         return (std::rotl(north_ * 0x9e3779b97f4a7c15, 29) + south_) * 0xbf58476d1ce4e5b9;
     }
 
-    /// This quad, or an empty one. Like the comparison, it has no branch.
+    /// This quad if `condition` holds, and otherwise an empty one. It has no branch.
     [[nodiscard]] Quad only_if(bool condition) const {
         const auto keep = static_cast<std::uint64_t>(condition);
         return {north_ * keep, south_ * keep};
@@ -76,7 +76,7 @@ constexpr bool has_signals(Square square) {
     return (static_cast<std::uint32_t>(square) & 1) != 0;
 }
 
-/// The adding functions throw OverBudget.
+/// Stores each distinct square once. `add_leaf`, `join` and `join_all` throw OverBudget.
 class SquarePool {
 public:
     SquarePool(std::uint32_t leaf_side, Budget& budget);

@@ -71,7 +71,7 @@ void unfold_plane(const FoldedRows& all_rows, std::ptrdiff_t top, std::uint32_t 
 
 #if HWY_TARGET == HWY_SCALAR
 
-// It has no vectors that could be seen both as bytes and as words.
+// The scalar target has no vectors that could be seen both as bytes and as words.
 HWY_INLINE Bits load_bits(const std::uint8_t* at) {
     std::uint64_t word = 0;
     std::memcpy(&word, at, sizeof(word));
@@ -95,8 +95,8 @@ HWY_INLINE void store_bits(Bits bits, std::uint8_t* at) {
 
 #endif
 
-/// For a vector that is used twice. gcc would load it for each use, and a load across two cache
-/// lines is dear.
+/// Loads a vector that is used twice. gcc would load it again for each use, and a load across two
+/// cache lines is slow.
 HWY_INLINE Bits load_once(const std::uint8_t* at) {
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL && HWY_TARGET <= HWY_SSSE3
     Bits bits = load_bits(at);

@@ -20,18 +20,18 @@ namespace ticktape {
 struct FoldedRows {
     std::uint8_t* first;      ///< Aligned to a cache line.
     std::size_t bytes;        ///< In one plane of a row: a multiple of `folded_vector_bytes()`.
-    std::size_t plane_pitch;  ///< More than that, for the joining bytes.
+    std::size_t plane_pitch;  ///< More than `bytes`, to leave room for the joining bytes.
 
     [[nodiscard]] std::uint8_t* plane(std::ptrdiff_t row, std::uint32_t plane) const {
         return first + (3 * row + plane) * static_cast<std::ptrdiff_t>(plane_pitch);
     }
 };
 
-/// 0 if the processor has no vectors to make folding worth it.
+/// The bytes in a vector; 0 if the processor has no vectors to make folding worth it.
 std::size_t folded_vector_bytes();
 
-/// One plane of the 64 rows from `top`, from and to rows of plain bits that follow one another. A
-/// spare word must follow those.
+/// These two convert one plane of the 64 rows from `top`. `cells` has the rows as plain bits, one
+/// after another, and must have a spare word after them.
 void fold_plane(const std::uint64_t* cells, const FoldedRows& rows, std::ptrdiff_t top,
                 std::uint32_t plane);
 void unfold_plane(const FoldedRows& rows, std::ptrdiff_t top, std::uint32_t plane,
@@ -39,13 +39,13 @@ void unfold_plane(const FoldedRows& rows, std::ptrdiff_t top, std::uint32_t plan
 
 /// Some rows through some generations, one row higher in each.
 struct Wave {
-    std::ptrdiff_t top;     ///< Its first row in generation 0.
+    std::ptrdiff_t top;     ///< The wave's first row in generation 0.
     std::ptrdiff_t height;  ///< In rows; even.
     std::ptrdiff_t first_generation;
     std::ptrdiff_t end_generation;
 };
 
-/// Generation 0 has its heads in plane `head_plane`.
+/// Steps one wave. Generation 0 has its heads in plane `head_plane`.
 void step_folded(const FoldedRows& rows, const Wave& wave, std::uint32_t head_plane);
 
 }  // namespace ticktape

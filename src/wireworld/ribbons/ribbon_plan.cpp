@@ -12,7 +12,7 @@
 namespace ticktape {
 namespace {
 
-/// In tiles, with the margins. A wave of it just fits a cache of 32 KiB.
+/// In tiles, with the margins. A wave of such a ribbon just fits a cache of 32 KiB.
 constexpr std::int64_t widest_ribbon = 64;
 
 /// A ribbon that is the whole grid may go deeper, and so be folded less often.
@@ -102,7 +102,7 @@ std::uint32_t RibbonPlan::step(TileStore& tiles, std::uint64_t generations, Work
     return steps;
 }
 
-/// It is also widened to whole vectors.
+/// `area` with its margins, and widened to whole vectors.
 Rect RibbonPlan::with_margin(const Rect& area) const {
     const std::int64_t left = std::max(area.left - margin, box_.left);
     const std::int64_t top = std::max(area.top - margin, box_.top);
@@ -143,7 +143,7 @@ namespace {
 constexpr std::size_t cache_line = 64;
 constexpr std::ptrdiff_t band_rows = tile_size;
 
-/// Of the buffer, whose top band starts at row 0. A wave reads one row above that.
+/// The buffer's first row. Its top band starts at row 0, and a wave reads one row above that.
 constexpr std::ptrdiff_t first_row = -1;
 
 std::size_t row_bytes_of(const Ribbon& ribbon) {

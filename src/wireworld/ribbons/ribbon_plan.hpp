@@ -18,7 +18,7 @@ namespace ticktape {
 /// once.
 struct Ribbon {
     struct Place {
-        const Tile* source;  ///< What is there at the start. Never null.
+        const Tile* source;  ///< The tile at the start. Never null.
         Tile* target;        ///< Where the result goes, which may be the source. Null for nowhere.
     };
 
@@ -40,7 +40,7 @@ public:
     /// Makes room to step `ribbon` by up to that many generations.
     void reserve(const Ribbon& ribbon, std::uint32_t generations);
 
-    /// Steps it as if there were nothing around it. There must be room.
+    /// Steps `ribbon` as if there were nothing around it. `reserve` must have made room.
     void step(const Ribbon& ribbon, std::uint32_t generations, std::uint32_t head_plane);
 
 private:
@@ -48,12 +48,12 @@ private:
     std::vector<std::uint64_t> cells_;  ///< One plane of a band, row by row and not folded.
 };
 
-/// It covers the rectangle around all tiles, so it only suits a grid that fills most of that. Each
-/// ribbon works out its own margins again, from copies that are made before any is stepped.
+/// The plan covers the rectangle around all tiles, so it only suits a grid that fills most of that.
+/// Each ribbon works out its own margins again, from copies that are made before any is stepped.
 class RibbonPlan {
 public:
-    /// It has as many of the `threads` as the grid has room for. It is good for as long as the
-    /// wiring of `tiles` and the instruction set stay as they are.
+    /// The plan uses as many of the `threads` as the grid has room for. It is good for as long as
+    /// the wiring of `tiles` and the instruction set stay as they are.
     RibbonPlan(const TileStore& tiles, std::uint32_t threads);
 
     [[nodiscard]] std::uint32_t threads() const {
@@ -63,10 +63,12 @@ public:
     /// Whether ribbons are quicker than the tiles' own kernel for that many generations.
     [[nodiscard]] bool pays(std::uint64_t generations) const;
 
-    /// Only if that pays. Takes `tiles` on by some of the `generations`, and returns by how many.
+    /// Takes `tiles` on by some of the `generations`, and returns by how many. Call it only if
+    /// `pays(generations)`.
     std::uint32_t step(TileStore& tiles, std::uint64_t generations, WorkerPool& pool);
 
-    /// The tiles around a ribbon's own, which decide what becomes of those.
+    /// How many tiles on each side of a ribbon's area are stepped with it, since they decide what
+    /// becomes of the area.
     static constexpr std::uint32_t margin = 2;
 
     /// No signal crosses a margin in so many generations.
@@ -78,20 +80,22 @@ private:
         std::vector<Rect> areas;  ///< In tiles, without their margins.
         std::vector<Ribbon> ribbons;
         std::vector<TileId> borrowed;  ///< The tiles in the margins.
-        std::deque<Tile> copies;       ///< Of those.
+        std::deque<Tile> copies;       ///< A copy of each borrowed tile.
         RibbonStepper stepper;
     };
 
     [[nodiscard]] Rect with_margin(const Rect& area) const;
     void lay_out(TileStore& tiles, Stripe& stripe) const;
 
-    Rect box_;  ///< In tiles.
+    Rect box_;  ///< The rectangle around all tiles, counted in tiles.
     std::int64_t tiles_in_a_vector_;
     std::vector<Stripe> stripes_;
     std::uint32_t depth_ = usual_depth;  ///< The most generations in one step.
     double tiles_ = 0;
-    double places_ = 0;                   ///< In all ribbons.
-    const Tile* laid_out_for_ = nullptr;  ///< A copy of a grid has its stamps, and other tiles.
+    double places_ = 0;  ///< The number of places in all ribbons.
+    /// The tiles that the ribbons point to. A copy of a grid has the same stamps, but tiles of its
+    /// own.
+    const Tile* laid_out_for_ = nullptr;
 };
 
 }  // namespace ticktape

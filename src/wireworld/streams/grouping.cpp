@@ -12,7 +12,7 @@ namespace {
 /// The children of a pair that has failed get this share of a new pair's credit.
 constexpr double credit_after_a_split = 0.25;
 
-/// They stay apart until the run is this many times as long.
+/// The children of a pair that was split stay apart until the run is this many times as long.
 constexpr std::uint64_t ban_factor = 3;
 
 /// What lies between a member and one of its neighbours.

@@ -12,7 +12,7 @@
 namespace ticktape::streams {
 
 /// The usual values sit on a plateau: halving or doubling one changes little. No decision uses a
-/// clock, so the same run makes the same ones.
+/// clock, so the same run makes the same decisions.
 struct GroupingRules {
     std::uint64_t shortest_epoch = 12;  ///< Windows between two regroupings.
     std::uint64_t longest_epoch = 8192;
@@ -28,16 +28,16 @@ struct GroupingRules {
     /// Two members merge if that saves this many look-ups for each miss that they have had.
     double saving_for_a_miss = 256;
 
-    /// The share of their busy windows that they must have in common.
+    /// The share of their busy windows that two members must have in common to merge.
     double least_likeness = 0.3;
 
-    /// More pins make fewer members, and larger entries.
+    /// The most pins of a new pair. More pins make fewer members, and larger entries.
     std::size_t most_pins = 30;
 };
 
 class Grouping {
 public:
-    /// `channels` and `commons` must outlive it.
+    /// `channels` and `commons` must outlive this object.
     Grouping(const GroupingRules& rules, const Channels& channels, Commons& commons);
 
     /// The length of the epoch that starts after `now` windows.
@@ -61,7 +61,8 @@ private:
     const Channels& channels_;
     Commons& commons_;
 
-    /// By the serials of two regions, the lower first: when they may merge again.
+    /// The window from which two regions may merge again. The key is their serials, the lower
+    /// first.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> banned_until_;
 };
 

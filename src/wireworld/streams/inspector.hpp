@@ -15,7 +15,7 @@
 
 namespace ticktape::streams {
 
-/// How many heads there are.
+/// The kind of tally that counts the heads.
 struct Counting {
     using Value = std::uint32_t;
 
@@ -29,7 +29,7 @@ struct Counting {
     }
 };
 
-/// Their digest.
+/// The kind of tally that makes a digest of the heads.
 struct Digesting {
     using Value = Word;
 
@@ -38,20 +38,21 @@ struct Digesting {
     void of_leaf(const LeafMap& map, std::uint32_t leaf, std::span<const Word> heads,
                  Value* values);
 
-    std::vector<std::vector<Word>> cell_digests;  ///< For each leaf that has been asked about.
+    /// Each cell's digest, in the leaves asked about.
+    std::vector<std::vector<Word>> cell_digests;
 };
 
 /// A sum over all heads for each generation of a window, from sums that the entries remember.
 ///
 /// A leaf's entry gets its sums by being played again, and a pair's by adding its children's. The
-/// total then only follows the members whose entries have changed. The functions throw what a
-/// look-up does, and the tally is no good after that, or after an eviction.
+/// total then only follows the members whose entries have changed. The functions throw what
+/// `Region::look_up` does. The tally cannot be used after that, or after an eviction.
 template <class Kind>
 class Tally {
 public:
     using Value = typename Kind::Value;
 
-    /// `map` and `budget` must outlive it.
+    /// `map` and `budget` must outlive the tally.
     Tally(const LeafMap& map, std::uint32_t window, Budget& budget)
         : map_(map), length_(window + 1), budget_(&budget), index_(1, 1, budget_) {}
 
@@ -63,7 +64,8 @@ public:
     /// Brings the total up to date with a resolved window.
     void follow(const Top& top);
 
-    /// Like a History: of the tails at the start, and then of the heads in each generation.
+    /// `index` is as in a History: 0 for the tails at the start, and then the heads in each
+    /// generation.
     [[nodiscard]] Value total(std::size_t index) const { return total_[index]; }
 
 private:
@@ -84,17 +86,18 @@ private:
     const LeafMap& map_;
     std::size_t length_;
     Budget budget_;
-    RowTable index_;  ///< Of the rows, by region and entry.
+    RowTable index_;  ///< Finds a row of sums by its region and entry.
     std::vector<std::vector<Value>> pages_;
-    std::vector<Counted> counted_;  ///< For each member, what the total has of it.
+    std::vector<Counted> counted_;  ///< What each member has added to the total.
     std::vector<Value> total_;
 };
 
-/// What it finds is a function of the entries, so looking adds nothing to any key. The functions
-/// throw what a look-up does, and the inspector is no good after that, or after an eviction.
+/// What an inspector finds is a function of the entries, so looking adds nothing to any key. The
+/// functions throw what `Region::look_up` does. The inspector cannot be used after that, or after
+/// an eviction.
 class Inspector {
 public:
-    /// All three must outlive it.
+    /// `top`, `map` and `budget` must outlive the inspector.
     Inspector(const Top& top, const LeafMap& map, std::uint32_t window, Budget& budget);
 
     [[nodiscard]] std::uint64_t bytes() const { return counts_.bytes() + digests_.bytes(); }
@@ -105,10 +108,10 @@ public:
     /// Call it when the top has new members.
     void members_changed();
 
-    /// Valid until the next call.
+    /// What `leaf` does in this window. The result is valid until the next call.
     const History& history(Leaf& leaf);
 
-    // `index` is into a History.
+    // The number and the digest of all heads at one index of a History.
     std::uint64_t count(std::size_t index);
     std::uint64_t digest(std::size_t index);
 
@@ -124,10 +127,10 @@ private:
 
     const Top& top_;
     std::unordered_map<std::uint32_t, Last<History>> histories_;       ///< By a leaf's serial.
-    std::unordered_map<std::uint32_t, Last<Pair::Entries>> children_;  ///< By a pair's.
+    std::unordered_map<std::uint32_t, Last<Pair::Entries>> children_;  ///< By a pair's serial.
     Tally<Counting> counts_;
     Tally<Digesting> digests_;
-    bool has_counts_ = false;  ///< Whether that tally has followed this window.
+    bool has_counts_ = false;  ///< Whether `counts_` has followed this window.
     bool has_digests_ = false;
 };
 

@@ -22,15 +22,15 @@ constexpr std::array<Point, 8> compass = {
 /// One bit for each direction.
 using Directions = std::uint8_t;
 
-/// Those in which a cell would also touch the neighbour in `direction`.
+/// The directions in which a cell would also touch the neighbour in `direction`.
 Directions flanks_of(std::uint32_t direction) {
     constexpr Directions of_a_side = 0b1100'0110;
     constexpr Directions of_a_corner = 0b1000'0010;
     return std::rotl(direction % 2 == 0 ? of_a_side : of_a_corner, static_cast<int>(direction));
 }
 
-/// A cut through a plain wire carries single pulses. One through a gate or a junction carries what
-/// goes on inside it, and in both directions.
+/// A cut through a plain wire carries single pulses. A cut through a gate or a junction carries
+/// what goes on inside it, and in both directions.
 float edge_weight(Directions around_a, Directions around_b, std::uint32_t direction) {
     constexpr float within_a_gate = 10;
     constexpr float for_each_junction = 0.5F;
@@ -107,22 +107,23 @@ std::vector<Edge> wire_edges(const Grid& grid, const WireCells& cells) {
 namespace {
 
 struct Partition {
-    std::vector<std::uint32_t> cluster_of;  ///< For each cell.
+    std::vector<std::uint32_t> cluster_of;  ///< The cluster that each cell is in.
     std::uint32_t clusters = 0;
 };
 
 /// A graph whose vertices are clusters of cells.
 struct ClusterGraph {
-    std::vector<std::uint32_t> sizes;  ///< In cells.
+    std::vector<std::uint32_t> sizes;  ///< The number of cells in each cluster.
     std::vector<Edge> edges;
 };
 
 /// Ratings are told apart to about one part in sixteen, so that edges can be sorted by counting.
 constexpr std::uint32_t rank_bits = 12;
 
-/// From 0 for the best. An edge is good if it is most of what ties its two ends to anything.
+/// The rank of an edge, from 0 for the best. An edge is good if it is most of what ties its two
+/// ends to anything.
 std::uint16_t rank_of(float weight, float weight_of_both_ends) {
-    // It keeps the rating of a pair that is tied to nothing else finite.
+    // This floor keeps the rating of a pair that is tied to nothing else finite.
     constexpr float least_outer_weight = 0.01F;
     const float outer_weight = std::max(weight_of_both_ends - 2 * weight, least_outer_weight);
     // The bits of positive floats sort as the floats do.
@@ -156,7 +157,7 @@ std::vector<std::uint32_t> best_edges(const ClusterGraph& graph, std::uint32_t m
     return sorted;
 }
 
-/// For each cluster, the one that it becomes.
+/// Joins the ends of the `best` edges, and says which new cluster each old one becomes.
 Partition join_pairs(const ClusterGraph& graph, const std::vector<std::uint32_t>& best) {
     std::vector<std::uint32_t> partner(graph.sizes.size());
     std::iota(partner.begin(), partner.end(), 0);
@@ -175,7 +176,7 @@ Partition join_pairs(const ClusterGraph& graph, const std::vector<std::uint32_t>
     return joined;
 }
 
-/// Parallel edges become one, with their weights added up.
+/// The graph of the joined clusters. Parallel edges become one, with their weights added up.
 ClusterGraph contract(const ClusterGraph& graph, const Partition& joined) {
     ClusterGraph next{std::vector<std::uint32_t>(joined.clusters), {}};
     next.edges.reserve(graph.edges.size());

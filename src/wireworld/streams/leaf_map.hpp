@@ -32,35 +32,35 @@ public:
     [[nodiscard]] std::size_t size() const { return spots_.size(); }
     [[nodiscard]] TileSpot spot(CellId cell) const { return spots_[cell]; }
 
-    // These take tiles that have the wires which were numbered.
+    // `at` and `find` take tiles with the same wires as were numbered.
 
-    /// There must be a wire at `spot`.
+    /// The number of the cell at `spot`, which must be a wire.
     [[nodiscard]] CellId at(const TileStore& tiles, TileSpot spot) const;
 
-    /// Nothing for an empty cell.
+    /// The number of the cell at `position`; nothing if it is empty.
     [[nodiscard]] std::optional<CellId> find(const TileStore& tiles, Point position) const;
 
 private:
     std::vector<TileSpot> spots_;
-    std::vector<CellId> row_starts_;  ///< For each row of each tile.
+    std::vector<CellId> row_starts_;  ///< The number of the first cell in each row of each tile.
 };
 
 struct Edge {
     CellId a;
     CellId b;
-    float weight;  ///< How bad a place it is to cut the circuit.
+    float weight;  ///< How bad it would be to cut the circuit at this edge.
 };
 
 /// False for a torus so narrow that one cell is another's neighbour twice over.
 bool has_wire_graph(const Topology& topology);
 
-/// Each edge once.
+/// The edges of the grid's wire graph, each of them once.
 std::vector<Edge> wire_edges(const Grid& grid, const WireCells& cells);
 
 /// All the cut edges from one leaf to another, in that direction.
 using ChannelId = std::uint32_t;
 
-/// It has the same edges in the same order.
+/// The channel in the other direction, which has the same edges in the same order.
 constexpr ChannelId reverse_of(ChannelId channel) {
     return channel ^ 1;
 }
@@ -78,7 +78,7 @@ struct LeafSignals {
 
 struct LeafShape {
     std::vector<CellId> cells;
-    std::vector<Word> neighbours;  ///< Of each cell, within the leaf.
+    std::vector<Word> neighbours;  ///< For each cell, a mask of its neighbours within the leaf.
     std::vector<ChannelId> outputs;
 };
 
@@ -95,12 +95,12 @@ public:
         return sources_[channel];
     }
 
-    // These take tiles that have the wires which were mapped.
+    // `find`, `read` and `write` take tiles with the same wires as were mapped.
 
-    /// Nothing for an empty cell.
+    /// The leaf and bit of the cell at `position`; nothing if it is empty.
     [[nodiscard]] std::optional<LeafCell> find(const TileStore& tiles, Point position) const;
 
-    /// For each leaf.
+    /// The signals of each leaf.
     [[nodiscard]] std::vector<LeafSignals> read(const TileStore& tiles) const;
     void write(const std::vector<LeafSignals>& signals, TileStore& tiles) const;
 
@@ -111,10 +111,10 @@ private:
     void add_edges(const std::vector<Edge>& edges);
 
     WireCells cells_;
-    std::vector<LeafCell> homes_;  ///< For each cell.
+    std::vector<LeafCell> homes_;  ///< The leaf and bit of each cell.
     std::vector<LeafShape> leaves_;
     std::vector<std::vector<std::uint8_t>> sources_;
-    std::vector<Word> tile_keys_;  ///< For each tile.
+    std::vector<Word> tile_keys_;  ///< The `tile_key` of each tile.
 };
 
 }  // namespace ticktape::streams

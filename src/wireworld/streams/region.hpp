@@ -77,7 +77,7 @@ struct Commons {
 
     Budget budget;
     std::uint32_t regions_made = 0;
-    std::uint64_t misses_allowed = 0;  ///< For the rest of the window.
+    std::uint64_t misses_allowed = 0;  ///< How many more misses this window may have.
 };
 
 /// A part of the wire graph, and all that it has been seen to do in a window.
@@ -101,7 +101,7 @@ public:
         return entry != no_entry ? entry : learn(key);
     }
 
-    /// These are valid until the next look-up.
+    /// A key and a result are valid until the next look-up.
     [[nodiscard]] const Word* key(EntryId entry) const { return entries_.row(entry); }
     [[nodiscard]] const Word* result(EntryId entry) const { return key(entry) + width_; }
 
@@ -131,7 +131,7 @@ public:
         hwy::Prefetch(key(entry) + 2 * width_);
     }
 
-    /// Tells it that `entry` has turned out true.
+    /// Counts a vote for `entry`, which has turned out true in `state`.
     void confirm(StateId state, EntryId entry) {
         ++confirmations_;
         std::uint32_t& guessed = guesses_[state];
@@ -147,25 +147,26 @@ public:
 
     [[nodiscard]] std::uint64_t misses() const { return misses_; }
 
-    /// The bytes of its entries for each miss that they have spared it since `start_review`.
+    /// The bytes of the entries, divided by the misses that they have saved since `start_review`.
     [[nodiscard]] double bytes_per_hit() const;
     void start_review();
 
     /// Forgets the entries, and keeps the states.
     void evict();
 
-    /// `signals` are for every leaf of the circuit. Throws OverBudget.
+    /// The region's state with those `signals`, which are for every leaf of the circuit. Throws
+    /// OverBudget.
     virtual StateId pack(std::span<const LeafSignals> signals) = 0;
     virtual void unpack(StateId state, std::span<LeafSignals> signals) const = 0;
 
-    /// Null for a leaf.
+    /// This region as a pair; null for a leaf.
     virtual Pair* as_pair() { return nullptr; }
 
-    Pair* parent = nullptr;    ///< Null for a member of the top.
-    std::uint32_t member = 0;  ///< Its number there.
+    Pair* parent = nullptr;    ///< The pair that it is in; null for a member of the top.
+    std::uint32_t member = 0;  ///< Its number among the members of the top.
 
 protected:
-    /// Fills in `result`, which is all 0.
+    /// Works out the result of `key` in `result`, which starts as all 0.
     virtual void compute(const Word* key, Word* result) = 0;
 
     /// Interns a row of `states`. Throws OverBudget.
@@ -204,7 +205,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return tables_.size(); }
 
-    /// Generations.
+    /// The generations in a window.
     [[nodiscard]] std::uint32_t window() const { return window_; }
     [[nodiscard]] std::size_t words() const { return words_for(window_); }
 
@@ -212,7 +213,7 @@ public:
         return stream == 0 ? silence_.data() : tables_[channel].row(stream - 1);
     }
 
-    /// Throws OverBudget or TooManyStreams.
+    /// The number of the stream with those pulses. Throws OverBudget or TooManyStreams.
     StreamId intern(ChannelId channel, const Word* pulses);
 
     /// How hard the channel is to predict. It is above 0.
@@ -221,7 +222,7 @@ public:
 private:
     std::uint32_t window_;
     std::deque<RowTable> tables_;
-    std::vector<Word> silence_;  ///< Enough for any channel.
+    std::vector<Word> silence_;  ///< Words of 0, enough for a stream of any channel.
 };
 
 /// A leaf's heads in each generation of a window, after the tails that it starts with. So the tails
@@ -237,7 +238,7 @@ using History = std::array<Word, longest_window + 2>;
 /// so. A carry that is lost only lets a harmless echo through.
 class Leaf final : public Region {
 public:
-    /// All three must outlive it.
+    /// `map`, `channels` and `commons` must outlive the leaf.
     Leaf(std::uint32_t number, const LeafMap& map, Channels& channels, Commons& commons);
 
     [[nodiscard]] std::uint32_t number() const { return number_; }
@@ -262,9 +263,9 @@ private:
     const LeafShape& shape_;
     Channels& channels_;
 
-    /// A row is the heads, the tails, a list of pulses, and a carry for each cut edge.
+    /// Each state is a row: the heads, the tails, a list of pulses, and a carry for each cut edge.
     RowTable states_;
-    RowTable pulses_;  ///< The lists: each row is a pulse, and the list of those before it.
+    RowTable pulses_;  ///< Lists of pulses: each row is a pulse, and the list of earlier ones.
     std::vector<Word> new_state_;
     std::vector<Word> new_stream_;
 };
@@ -276,7 +277,7 @@ public:
     using States = std::array<StateId, 2>;
     using Entries = std::array<EntryId, 2>;
 
-    /// It is quickest if the first child has the less predictable output to the other.
+    /// A pair is quickest if the first child has the less predictable output to the other.
     Pair(Children children, Commons& commons);
 
     [[nodiscard]] Region& child(std::size_t side) const { return *children_[side]; }
@@ -284,10 +285,10 @@ public:
         return &child == children_[0].get() ? 0 : 1;
     }
 
-    /// Leaves the pair fit only to be destroyed.
+    /// Gives up the children. After that, the pair can only be destroyed.
     Children release_children();
 
-    /// A pair's state is its children's. `join` throws OverBudget.
+    /// A pair's state stands for the states of its two children. `join` throws OverBudget.
     StateId join(const States& states);
     [[nodiscard]] States parts(StateId state) const;
 
@@ -307,7 +308,7 @@ private:
 
     struct Side {
         std::vector<Link> outer;  ///< From the pair to this child.
-        std::vector<Link> inner;  ///< From this child to the other.
+        std::vector<Link> inner;  ///< From this child to the other child.
         std::vector<Word> key;
     };
 

@@ -11,7 +11,7 @@ namespace ticktape::streams {
 using Word = std::uint64_t;
 inline constexpr std::uint32_t word_bits = 64;
 
-/// The words that hold `bits`.
+/// How many words it takes to hold `bits`.
 constexpr std::size_t words_for(std::size_t bits) {
     return (bits + word_bits - 1) / word_bits;
 }
@@ -35,12 +35,12 @@ public:
     [[nodiscard]] std::size_t key_words() const { return key_words_; }
     [[nodiscard]] std::uint64_t bytes() const { return budget_.used(); }
 
-    /// Valid until the next row is added.
+    /// The words of a row, which are valid until the next row is added.
     [[nodiscard]] const Word* row(std::uint32_t number) const {
         return rows_.data() + number * row_words_;
     }
 
-    /// Its key must stay as it is.
+    /// The words of a row, to be changed. The row's key must stay as it is.
     [[nodiscard]] Word* row(std::uint32_t number) { return rows_.data() + number * row_words_; }
 
     /// The number of the row that starts with `key`, or `no_row`.
@@ -69,7 +69,7 @@ public:
         return number != no_row ? number : add(words);
     }
 
-    /// Gives back the memory too.
+    /// Removes every row, and gives back the memory.
     void clear();
 
 private:
@@ -94,13 +94,14 @@ private:
     std::size_t row_words_;
     LargeVector<Word> rows_;
 
-    /// By open addressing, at most half full. A place has 0, or a row's number plus one in the bits
-    /// of `mask_` and part of its hash in the others, so that few rows are read in vain.
+    /// A hash table with open addressing, at most half full. A place has 0, or a row's number plus
+    /// one in the bits of `mask_` and part of its hash in the others, so that few rows are read in
+    /// vain.
     LargeVector<std::uint32_t> index_;
     std::uint32_t mask_ = 0;
     std::uint32_t size_ = 0;
     Budget budget_;
-    std::uint64_t wasted_bytes_ = 0;  ///< That `budget_` has, besides the two tables.
+    std::uint64_t wasted_bytes_ = 0;  ///< Claimed from `budget_` for holes in the heap.
 };
 
 }  // namespace ticktape::streams

@@ -17,10 +17,10 @@ namespace {
 
 constexpr std::uint32_t shortest_window = 64;
 
-/// Each length is judged by that many pairs of generations.
+/// Each length is judged by this many pairs of generations.
 constexpr std::uint32_t pairs_compared = 128;
 
-/// Some hundreds at most, spread evenly over the heads that there are.
+/// A sample of at most some hundreds of heads, spread evenly over all of them.
 std::vector<TileSpot> sample_heads(const TileStore& tiles) {
     constexpr std::uint64_t wanted = 512;
     const std::uint64_t stride = tiles.count(Layer::heads) / wanted + 1;
@@ -54,8 +54,9 @@ std::vector<std::vector<Word>> watch_heads(Grid& grid, StretchEngine& stepping) 
     return history;
 }
 
-/// The length after which the circuit most nearly repeats. One that is out of step with its clocks
-/// can cost thirty times as much. `stepping` runs the copy for some hundreds of generations.
+/// The generations in a window: the length after which the circuit most nearly repeats. A window
+/// that is out of step with the circuit's clocks can cost thirty times as much. `stepping` runs a
+/// copy of the grid for some hundreds of generations.
 std::uint32_t choose_window_length(Grid grid, StretchEngine& stepping) {
     const std::vector<std::vector<Word>> history = watch_heads(grid, stepping);
     std::vector<std::uint64_t> changes;

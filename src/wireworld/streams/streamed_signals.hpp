@@ -15,14 +15,14 @@ namespace ticktape::streams {
 /// Tests change these, to force on small circuits what is rare on large ones.
 struct StreamTuning {
     std::uint32_t most_cells_in_a_leaf = word_bits;
-    std::optional<std::uint32_t> window{};  ///< In place of the one that suits the circuit.
+    std::optional<std::uint32_t> window{};  ///< A fixed length for windows, in generations.
     GroupingRules grouping{};
 };
 
 /// A grid's heads and tails, as a Streamer has them.
 ///
-/// It serves one wiring. The streamer is at the start of a window, and the grid is some generations
-/// into it. Going on within a window costs nothing until someone asks a question.
+/// One such object serves one wiring. The streamer is at the start of a window, and the grid is
+/// some generations into it. Going on within a window costs nothing until someone asks a question.
 class StreamedSignals final : public HeldSignals {
 public:
     /// The grid's topology must have a wire graph. Throws OverBudget.
@@ -36,11 +36,11 @@ public:
         return streamer_ && written_ == tiles.content_stamp();
     }
 
-    /// Starts a window with the signals of `tiles`. False if there is no room.
+    /// Starts a window with the signals of `tiles`. False if there is no memory for them.
     bool load(const TileStore& tiles);
 
     /// Goes on by up to `generations`, for little more than a tenth of a second, and returns by how
-    /// many. That is only 0 if there is no room to go on.
+    /// many. The result is 0 only if there is no memory to go on.
     std::uint64_t advance(std::uint64_t generations);
 
     [[nodiscard]] const Streamer* streamer() const { return streamer_.get(); }
@@ -70,10 +70,10 @@ private:
 
     std::unique_ptr<Streamer> streamer_;  ///< Null before the first load, and once it is spent.
     std::uint32_t phase_ = 0;             ///< Generations into the window.
-    std::vector<Firing> firings_;         ///< In this window.
+    std::vector<Firing> firings_;         ///< The cells that were made heads in this window.
     Stamp written_ = Stamp::none;
     std::uint64_t write_backs_ = 0;
-    double seconds_ = 0;  ///< Spent in `advance`.
+    double seconds_ = 0;  ///< The time spent in `advance` so far.
 };
 
 }  // namespace ticktape::streams

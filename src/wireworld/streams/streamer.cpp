@@ -8,8 +8,9 @@
 namespace ticktape::streams {
 namespace {
 
-/// What these take besides their tables.
-constexpr std::uint64_t bytes_per_leaf = 3072;  // With a pair's, since there are never more pairs.
+/// The memory that a leaf and a channel take besides their tables.
+// This includes a pair, since there are fewer pairs than leaves.
+constexpr std::uint64_t bytes_per_leaf = 3072;
 constexpr std::uint64_t bytes_per_channel = 384;
 
 /// Pairs within pairs can multiply the passes of a window when a circuit turns chaotic. Past this

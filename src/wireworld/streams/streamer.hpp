@@ -12,11 +12,11 @@
 
 namespace ticktape::streams {
 
-/// When its tables are full and evicting does not help, it is spent. It then stays at the start of
-/// its window, and only `unpack` works.
+/// When its tables are full and evicting does not help, a streamer is spent. It then stays at the
+/// start of its window, and only `unpack` works.
 class Streamer {
 public:
-    /// `map` and `budget` must outlive it. Throws OverBudget.
+    /// `map` and `budget` must outlive the streamer. Throws OverBudget.
     Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules& rules, Budget& budget);
 
     [[nodiscard]] bool is_spent() const { return is_spent_; }
@@ -27,16 +27,18 @@ public:
     /// The signals at the start of the present window.
     [[nodiscard]] std::vector<LeafSignals> unpack() const;
 
-    /// Makes a cell a head in that generation of the present window. False if there is no room.
+    /// Makes a cell a head in that generation of the present window. False if there is no memory
+    /// for that.
     bool add_pulse(LeafCell cell, std::uint32_t generation);
 
-    /// False if it is spent instead.
+    /// Goes on to the next window. False if the streamer is spent instead.
     bool next_window();
 
-    /// In windows, once the circuit has been seen to repeat.
+    /// The circuit's period in windows, once it has been seen to repeat.
     [[nodiscard]] std::optional<std::uint64_t> period() const { return period_; }
 
-    /// Puts `question` to the Inspector of the present window. Nothing if there is no room to.
+    /// Puts `question` to the Inspector of the present window. Nothing if there is no memory to
+    /// answer it.
     template <class Question>
     std::optional<std::uint64_t> inspect(Question question) {
         if (!is_resolved_ && !resolve()) {
@@ -52,7 +54,7 @@ public:
 
     [[nodiscard]] Leaf& leaf(std::uint32_t number) const { return *leaves_[number]; }
 
-    /// How often these have happened, for tests.
+    /// Counts of rare events, so that tests can tell that they have provoked them.
     struct Events {
         std::uint64_t regroupings = 0;
         std::uint64_t dissolutions = 0;
@@ -94,7 +96,7 @@ private:
     Commons commons_;
     Channels channels_;
     std::vector<Leaf*> leaves_;
-    std::vector<Member> members_;  ///< Their states are out of date while the top has them.
+    std::vector<Member> members_;  ///< `top_` has their present states.
     Top top_;
     std::optional<Grouping> grouping_;
     std::optional<Inspector> inspector_;

@@ -194,7 +194,7 @@ struct Flow {
     std::size_t pins = 0;
     bool is_placed = false;
 
-    /// From -1 for a source to 1 for a sink.
+    /// The balance of the flow, from -1 for a source to 1 for a sink.
     [[nodiscard]] double balance() const { return pins == 0 ? -1 : (in - out) / (in + out); }
 };
 

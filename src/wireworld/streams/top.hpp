@@ -25,10 +25,12 @@ struct MemberPin {
     std::uint32_t pin;
 };
 
-/// For each channel between members, the pin that it leads to. The others are left undefined.
+/// For each channel between members, the pin that it leads to. The entries of other channels mean
+/// nothing.
 std::vector<MemberPin> destinations(std::span<const Member> members, std::size_t channels);
 
-/// Sorts them so that what flows from a later one to an earlier is mostly easy to predict.
+/// Sorts the members so that what flows from a later one to an earlier one is mostly easy to
+/// predict.
 void sort_by_flow(std::vector<Member>& members, const Channels& channels);
 
 /// What a member has done in an epoch.
@@ -37,7 +39,7 @@ struct Activity {
 
     std::uint64_t look_ups = 0;
     std::uint64_t misses = 0;
-    std::bitset<windows_kept> windows;  ///< Those of the last that it was looked up in.
+    std::bitset<windows_kept> windows;  ///< Which of the epoch's last windows had a look-up.
 };
 
 /// A member is only looked up if its state or an input has changed, so one that does the same in
@@ -46,27 +48,27 @@ class Top {
 public:
     Top() = default;
 
-    /// The regions must outlive it.
+    /// The members' regions must outlive the top.
     Top(std::span<const Member> members, std::size_t channels);
 
     [[nodiscard]] std::size_t size() const { return seats_.size(); }
     [[nodiscard]] Region& region(std::size_t member) const { return *seats_[member].region; }
 
-    /// At the start of the present window.
+    /// Each member's state at the start of the present window.
     [[nodiscard]] const std::vector<StateId>& states() const { return states_; }
     void set_state(std::size_t member, StateId state);
 
-    /// Finds what every member does in the present window. Throws what a look-up does, and is then
-    /// good only for its states.
+    /// Finds what every member does in the present window. Throws what `Region::look_up` does, and
+    /// after that only `states` can be used.
     void resolve();
 
-    /// What `resolve` has found.
+    /// The entry that `resolve` has found for a member.
     [[nodiscard]] EntryId entry(std::size_t member) const { return seats_[member].entry; }
 
-    /// Goes on from a resolved window to the next. `windows_left` are those of the epoch after it.
+    /// Goes on from a resolved window to the next. `windows_left` is how many more the epoch has.
     void commit(std::uint64_t windows_left);
 
-    /// For each member. It starts a new epoch.
+    /// Returns what each member has done, and starts a new epoch.
     std::vector<Activity> take_activity();
 
 private:
@@ -76,17 +78,17 @@ private:
     struct Seat {
         Region* region;
         std::uint32_t width;
-        std::uint32_t start;  ///< Of its part of `inputs_`, `outputs_` and `from_later_`.
+        std::uint32_t start;  ///< Its first word in `inputs_`, `outputs_` and `from_later_`.
         EntryId entry = no_entry;
-        EntryId last_entry = no_entry;                  ///< That of the last window.
-        Region::Successors likely{no_entry, no_entry};  ///< What has followed that before.
+        EntryId last_entry = no_entry;                  ///< The entry of the last window.
+        Region::Successors likely{no_entry, no_entry};  ///< What has followed `last_entry` before.
         std::uint32_t look_ups = 0;
     };
 
     /// Where an output goes.
     struct Consumer {
         std::uint32_t member;
-        Slot slot;  ///< In `inputs_`.
+        Slot slot;  ///< The output's place in `inputs_`.
     };
 
     void visit_with_guess(std::uint32_t member);
@@ -101,13 +103,13 @@ private:
     std::vector<Seat> seats_;
     std::vector<StateId> states_;
     std::vector<Word> inputs_;         ///< A key for each member.
-    std::vector<Word> outputs_;        ///< Each one's last result.
+    std::vector<Word> outputs_;        ///< Each member's last result.
     std::vector<Word> from_later_;     ///< Masks of the inputs that later members give.
-    std::vector<Consumer> consumers_;  ///< For each 16 bits of `outputs_`.
+    std::vector<Consumer> consumers_;  ///< The consumer of each 16 bits of `outputs_`.
     std::vector<Word> guessed_key_;
 
-    Marks due_;      ///< To be visited in this sweep or the next.
-    Marks visited_;  ///< In this window.
+    Marks due_;      ///< The members to be visited in this sweep or the next.
+    Marks visited_;  ///< The members that have been visited in this window.
     bool has_swept_ = false;
     std::vector<Activity> activity_;
 };
