@@ -10,7 +10,7 @@ PUBLIC = {
     "cell.hpp": "base", "error.hpp": "base", "geometry.hpp": "base", "value.hpp": "base",
     "appearance.hpp": "base", "math": "base", "input": "input", "scene": "scene",
     "table": "table", "wireworld": "wireworld", "model": "sim", "trace": "sim",
-    "cli.hpp": "cli",
+    "detail": "sim", "cli.hpp": "cli",
 }
 
 # What each folder may include besides itself: whole folders, or headers by how their names start.

@@ -116,6 +116,15 @@ add_test(NAME "Each public header compiles alone"
                  -x c++-header ${public_headers}
          COMMAND_EXPAND_LISTS)
 
+# The guide has no table of headers, which shows that this check can fail.
+set(check_headers ${CMAKE_CURRENT_SOURCE_DIR}/programs/check_headers.py)
+add_test(NAME "The docs list each public header and each name in it"
+         COMMAND ${check_headers} ${PROJECT_SOURCE_DIR}/docs/reference/library.md)
+add_test(NAME "The header check finds what a page leaves out"
+         COMMAND ${check_headers} ${PROJECT_SOURCE_DIR}/docs/guides/model.md)
+set_tests_properties("The header check finds what a page leaves out" PROPERTIES
+                     PASS_REGULAR_EXPRESSION "no row for cli.hpp.*cli.hpp declares version")
+
 # The second test shows that the first can fail.
 set(check_symbols ${CMAKE_CURRENT_SOURCE_DIR}/programs/check-symbols ${CMAKE_NM})
 add_test(NAME "The library calls no platform transcendental"

@@ -74,6 +74,23 @@ TEST_CASE("A member without an initial value is refused") {
     CHECK_THROWS_WITH(model.create({}, {}), has("'at.x' has no initial value"));
 }
 
+TEST_CASE("The vector functions take expressions, in the plane and in space") {
+    const math::Vec2 a{4, 6};
+    const math::Vec2 b{1, 2};
+    CHECK(math::length(a - b) == 5);
+    CHECK(math::dot(a - b, b) == 11);
+    CHECK(math::cross(a - b, b) == 2);
+    CHECK(math::normalized(a - b) == math::Vec2(0.6F, 0.8F));
+    CHECK(math::normalized(a - a) == math::Vec2(0, 0));
+
+    const math::Vec3d c{3, 4, 8};
+    const math::Vec3d d{1, 1, 2};
+    CHECK(math::length(c - d) == 7);
+    CHECK(math::cross(c - d, d) == math::Vec3d(0, 2, -1));
+    // Any other order of the sum would lose the 1.
+    CHECK(math::dot(math::Vec3(1e8F, -1e8F, 1), math::Vec3::Ones()) == 1);
+}
+
 TEST_CASE("A recorder has each tick on disk at once") {
     const Workspace here;
     Recorder recorder(here.path("r.csv"), 50, {"Steer"});
