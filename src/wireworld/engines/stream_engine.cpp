@@ -7,7 +7,7 @@
 //
 // So the graph is cut at its thinnest places, into leaves of at most 64 cells (streams/leaf_map),
 // and time is cut into windows of up to 256 generations, in step with the circuit's own clock
-// (streams/streamed_signals). The pulses that go from one leaf to another in one window are a
+// (streams/streamer). The pulses that go from one leaf to another in one window are a
 // stream, and each distinct stream gets a number. A leaf is then a function that can be kept in a
 // table:
 //

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "wireworld/engines/engines.hpp"
-#include "wireworld/streams/streamed_signals.hpp"
+#include "wireworld/streams/streamer.hpp"
 
 namespace ticktape {
 

@@ -1,9 +1,18 @@
 #include "wireworld/streams/streamer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
+#include <cstdint>
 #include <memory>
 #include <utility>
+#include <vector>
+
+#include <ticktape/wireworld/engine.hpp>
+
+#include "base/stopwatch.hpp"
+#include "wireworld/streams/leaf_map.hpp"
+#include "wireworld/streams/row_table.hpp"
 
 namespace ticktape::streams {
 namespace {
@@ -200,6 +209,211 @@ void Streamer::set_state_of(const Region& region, StateId state) {
     Pair::States parts = pair->parts(state_of(*pair));
     parts[pair->side_of(region)] = state;
     set_state_of(*pair, pair->join(parts));
+}
+
+namespace {
+
+constexpr std::uint32_t shortest_window = 64;
+
+/// Each length is judged by this many pairs of generations.
+constexpr std::uint32_t pairs_compared = 128;
+
+/// A sample of at most some hundreds of heads, spread evenly over all of them.
+std::vector<TileSpot> sample_heads(const TileStore& tiles) {
+    constexpr std::uint64_t wanted = 512;
+    const std::uint64_t stride = tiles.count(Layer::heads) / wanted + 1;
+    std::vector<TileSpot> sample;
+    std::uint64_t seen = 0;
+    for (const TileId id : tiles.awake()) {
+        for (std::uint8_t y = 0; y < tile_size; ++y) {
+            for (Word rest = tiles.row(id, y).heads; rest != 0; rest &= rest - 1) {
+                if (seen++ % stride == 0) {
+                    sample.push_back({id, static_cast<std::uint8_t>(std::countr_zero(rest)), y});
+                }
+            }
+        }
+    }
+    return sample;
+}
+
+/// For each generation, a bit for each sampled cell that is a head.
+std::vector<std::vector<Word>> watch_heads(Grid& grid, StretchEngine& stepping) {
+    const std::vector<TileSpot> sample = sample_heads(tiles_of(grid));
+    std::vector<std::vector<Word>> history(pairs_compared + longest_window);
+    for (std::vector<Word>& heads : history) {
+        heads.resize(words_for(sample.size()));
+        const TileStore& tiles = tiles_of(grid);
+        for (std::size_t i = 0; i < sample.size(); ++i) {
+            const auto [tile, x, y] = sample[i];
+            heads[i / word_bits] |= ((tiles.row(tile, y).heads >> x) & 1) << (i % word_bits);
+        }
+        stepping.advance(grid, 1);
+    }
+    return history;
+}
+
+/// The generations in a window: the length after which the circuit most nearly repeats. A window
+/// that is out of step with the circuit's clocks can cost thirty times as much. `stepping` runs a
+/// copy of the grid for some hundreds of generations.
+std::uint32_t choose_window_length(Grid grid, StretchEngine& stepping) {
+    const std::vector<std::vector<Word>> history = watch_heads(grid, stepping);
+    std::vector<std::uint64_t> changes;
+    for (std::uint32_t length = shortest_window; length <= longest_window; ++length) {
+        std::uint64_t changed = 0;
+        for (std::uint32_t start = 0; start < pairs_compared; ++start) {
+            for (std::size_t i = 0; i < history[start].size(); ++i) {
+                changed += static_cast<std::uint64_t>(
+                    std::popcount(history[start][i] ^ history[start + length][i]));
+            }
+        }
+        changes.push_back(changed);
+    }
+
+    // A shorter window meets fewer combinations of pulses, so a longer one must be clearly better.
+    const std::uint64_t least = std::ranges::min(changes);
+    const auto chosen = std::ranges::find_if(
+        changes, [&](std::uint64_t changed) { return changed <= least + least / 4; });
+    return shortest_window + static_cast<std::uint32_t>(chosen - changes.begin());
+}
+
+/// What a LeafMap takes for each wire cell, while it is made and afterwards.
+constexpr std::uint64_t bytes_to_map_a_cell = 256;
+constexpr std::uint64_t bytes_per_mapped_cell = 40;
+
+/// Starting the tallies costs about as much as writing the grid back this often.
+constexpr std::uint64_t write_backs_before_tallies = 16;
+
+/// A look at the clock costs as much as one of a window's look-ups.
+constexpr std::uint64_t most_windows_unclocked = 16;
+
+}  // namespace
+
+StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
+                                 std::shared_ptr<Budget> budget)
+    : whole_budget_(std::move(budget)),
+      budget_(whole_budget_.get()),
+      rules_(tuning.grouping),
+      stepping_(make_stepping_engine({.threads = 1})) {
+    const TileStore& tiles = tiles_of(grid);
+    const std::uint64_t cells = tiles.count(Layer::wires);
+    if (cells > UINT32_MAX / 8) {
+        throw OverBudget{};  // Edges are counted in 32 bits.
+    }
+    const std::uint64_t while_mapping = tiles.memory_used() + cells * bytes_to_map_a_cell;
+    budget_.claim(tiles.memory_used() + while_mapping);
+    window_ = tuning.window ? *tuning.window : choose_window_length(grid, *stepping_);
+    map_.emplace(grid, tuning.most_cells_in_a_leaf);
+    wiring_ = tiles.wiring_stamp();
+    budget_.release(while_mapping - cells * bytes_per_mapped_cell);
+}
+
+bool StreamedSignals::load(const TileStore& tiles) {
+    phase_ = 0;
+    firings_.clear();
+    try {
+        if (!streamer_) {
+            streamer_ = std::make_unique<Streamer>(*map_, window_, rules_, budget_);
+        }
+        streamer_->pack(map_->read(tiles));
+    } catch (const OverBudget&) {
+        streamer_.reset();
+    }
+    return streamer_ != nullptr;
+}
+
+std::uint64_t StreamedSignals::advance(std::uint64_t generations) {
+    std::uint64_t left = generations;
+    if (left >= window_ - phase_) {
+        // Early stretches are short, so that `auto` soon sees whether streaming pays.
+        const double seconds = std::clamp(seconds_ / 8, 0.002, 0.1);
+        const Stopwatch stopwatch;
+        std::uint64_t next_look_at_the_clock = 1;
+        for (std::uint64_t windows = 1; left >= window_ - phase_ && streamer_->next_window();
+             ++windows) {
+            left -= window_ - phase_;
+            phase_ = 0;
+            firings_.clear();
+            if (const std::optional<std::uint64_t> period = streamer_->period()) {
+                left %= *period * window_;
+            }
+            if (windows == next_look_at_the_clock) {
+                if (stopwatch.seconds() > seconds) {
+                    break;
+                }
+                next_look_at_the_clock += std::min(windows, most_windows_unclocked);
+            }
+        }
+        seconds_ += stopwatch.seconds();
+    }
+    if (left < window_ - phase_) {
+        phase_ += static_cast<std::uint32_t>(std::exchange(left, 0));
+    }
+    return generations - left;
+}
+
+std::optional<Cell> StreamedSignals::at(const TileStore& wires, Point position) {
+    const std::optional<LeafCell> cell = map_->find(wires, position);
+    if (!cell) {
+        return Cell::empty;
+    }
+    const std::optional<std::uint64_t> found = streamer_->inspect([&](Inspector& inspector) {
+        const History& history = inspector.history(streamer_->leaf(cell->leaf));
+        const Word heads = history[history_index(Layer::heads)];
+        const Word tails = history[history_index(Layer::tails)] & ~heads;
+        return static_cast<std::uint64_t>(CellRow{~Word{0}, heads, tails}.at(cell->bit));
+    });
+    return found ? std::optional(static_cast<Cell>(*found)) : std::nullopt;
+}
+
+std::optional<std::uint64_t> StreamedSignals::count(Layer layer) {
+    if (!can_tally(layer)) {
+        return std::nullopt;
+    }
+    return streamer_->inspect(
+        [&](Inspector& inspector) { return inspector.count(history_index(layer)); });
+}
+
+std::optional<std::uint64_t> StreamedSignals::digest(Layer layer) {
+    if (!can_tally(layer)) {
+        return std::nullopt;
+    }
+    return streamer_->inspect(
+        [&](Inspector& inspector) { return inspector.digest(history_index(layer)); });
+}
+
+/// The tails are the last generation's heads, unless one of them has just been fired again.
+bool StreamedSignals::can_tally(Layer layer) const {
+    const bool has_just_fired = !firings_.empty() && firings_.back().phase == phase_;
+    return write_backs_ >= write_backs_before_tallies && (layer != Layer::tails || !has_just_fired);
+}
+
+std::size_t StreamedSignals::history_index(Layer layer) const {
+    return layer == Layer::heads ? phase_ + 1 : phase_;
+}
+
+bool StreamedSignals::fire(const TileStore& wires, Point position) {
+    const std::optional<LeafCell> cell = map_->find(wires, position);
+    if (!cell || !streamer_->add_pulse(*cell, phase_)) {
+        return false;
+    }
+    firings_.push_back({position, phase_});
+    return true;
+}
+
+/// Steps from the start of the window, so that the streamer stays in step with the circuit's clock.
+void StreamedSignals::write_back(Grid& grid) {
+    map_->write(streamer_->unpack(), tiles_of(grid));
+    std::uint32_t stepped = 0;
+    for (const auto& [position, phase] : firings_) {
+        compute_all(*stepping_, grid, phase - std::exchange(stepped, phase));
+        grid.set(position, Cell::head);
+    }
+    compute_all(*stepping_, grid, phase_ - stepped);
+    written_ = tiles_of(grid).content_stamp();
+    ++write_backs_;
+    if (streamer_->is_spent()) {
+        streamer_.reset();
+    }
 }
 
 }  // namespace ticktape::streams
