@@ -159,7 +159,7 @@ TEST_CASE("Keys are remapped all at once, and input that a model ignores gets a 
           here.run("echo 1-9 hold w | ticktape run - --model fps"));
 }
 
-/// With `whole`, only what a .rae file can hold.
+/// Random input. With `whole`, it has only what a .rae file can hold.
 Clip random_clip(Random& random, bool whole) {
     const auto number = [&] {
         const auto any =

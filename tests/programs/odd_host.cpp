@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
     const std::vector<ticktape::ModelType> models = ticktape::builtin_models();
     const std::string_view change = argc > 1 ? argv[1] : "";
     if (change == "locale") {
-        // It sets the C library's locale too. If that has no decimal comma, the test proves
+        // This call sets the C library's locale too. If that has no decimal comma, the test proves
         // nothing.
         std::locale::global(std::locale(""));
         if (std::to_string(0.5) != "0,500000") {

@@ -14,7 +14,7 @@
 
 namespace {
 
-/// As another library might have it.
+/// A point, as another library might have it.
 class Spot {
 public:
     Spot() {}  // NOLINT(*-use-equals-default): it leaves the members without values.
@@ -39,7 +39,7 @@ using ticktape::Context;
 using ticktape::field;
 using ticktape::Input;
 
-/// Its vector grows by one in each tick, and element n is n. It reads only space.
+/// A model whose vector grows by one in each tick, and whose element n is n. It reads only space.
 struct Ladder {
     static constexpr ticktape::ModelInfo info{"ladder", ""};
 
@@ -122,7 +122,7 @@ struct Queue {
     }
 };
 
-/// It can leap, but is no bare grid that steps once a tick.
+/// A model that can leap, but is no bare grid that steps once a tick.
 struct Overclocked {
     static constexpr ticktape::ModelInfo info{"overclocked", ""};
 
@@ -156,7 +156,8 @@ struct Overclocked {
     }
 };
 
-/// Its state is opaque, and cannot be copied. The second player's action `push` speeds it up.
+/// A model whose state is opaque, and cannot be copied. The second player's action `push` speeds
+/// it up.
 struct Sealed {
     static constexpr std::array controls = {ticktape::Control{"p2.action.push", "speed up"}};
     static constexpr ticktape::ModelInfo info{
@@ -224,7 +225,7 @@ struct Savable : Sealed {
     }
 };
 
-/// It has a column `time` of its own.
+/// A model with a column `time` of its own.
 struct Stopclock {
     static constexpr ticktape::ModelInfo info{"stopclock", ""};
 

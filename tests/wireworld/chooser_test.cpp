@@ -19,7 +19,7 @@ Price steady(double price) {
     return [=](double, double) { return price; };
 }
 
-/// It starts at five times the price of stepping, and falls to `floor`.
+/// A price that starts at five times that of stepping, and falls to `floor`.
 Price learning(double floor) {
     return [=](double own, double) { return floor + 5 * step_price / (1 + own / 2000); };
 }

@@ -132,7 +132,8 @@ TEST_CASE("Any thread count gives the same grid, also where work is blocked for 
     }
 }
 
-/// Whether or not they would pay. Nothing on an instruction set that has no ribbons.
+/// Steps a grid with ribbons, whether or not they would pay. Nothing on an instruction set that has
+/// no ribbons.
 std::optional<GridDigest> after_ribbons(Grid grid, std::uint64_t generations,
                                         std::uint32_t threads) {
     RibbonPlan plan(tiles_of(grid), threads);
