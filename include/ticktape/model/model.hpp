@@ -116,7 +116,7 @@ public:
 };
 
 /// What ticktape needs of a kind of model in order to run it.
-struct ModelFactory {
+struct ModelFactory : ModelInfo {
     std::vector<Preset<Settings>> presets;  ///< Never empty.
 
     /// `settings` must be those of a preset, with any values changed. Throws Error.
@@ -232,8 +232,9 @@ private:
 
 }  // namespace detail
 
-/// A kind of model, with its types erased. `describe` makes one.
-struct ModelType : ModelInfo, detail::ModelFactory {};
+/// A kind of model, with its types erased. It has the members of `ModelInfo`, and `describe` makes
+/// one.
+struct ModelType : detail::ModelFactory {};
 
 /// `Model`, for the list that `run_command_line` takes. Throws Error if a parameter has no fixed
 /// size.
@@ -245,7 +246,7 @@ ModelType describe() {
     if constexpr (detail::HasPresets<Model>) {
         presets = Model::presets();
     }
-    ModelType type{Model::info, {}};
+    ModelType type{{Model::info, {}}};
     for (Preset<Params>& preset : presets) {
         type.presets.push_back(
             {preset.name, preset.meaning, detail::read_settings(detail::leaves_of(preset.params))});

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "sim/model/simulation.hpp"
-#include "sim/model/state_hash.hpp"
 
 namespace ticktape {
 

@@ -14,7 +14,6 @@
 #include "base/huge_pages.hpp"
 #include "base/random.hpp"
 #include "wireworld/grid/kernels.hpp"
-#include "wireworld/grid/tile_store.hpp"
 
 namespace ticktape {
 

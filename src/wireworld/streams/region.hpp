@@ -20,7 +20,6 @@
 #include <hwy/cache_control.h>
 
 #include "wireworld/streams/leaf_map.hpp"
-#include "wireworld/streams/region.hpp"
 #include "wireworld/streams/row_table.hpp"
 
 namespace ticktape::streams {

@@ -12,7 +12,6 @@
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/streams/grouping.hpp"
 #include "wireworld/streams/inspector.hpp"
-#include "wireworld/streams/streamer.hpp"
 
 namespace ticktape::streams {
 
