@@ -1,7 +1,7 @@
 // For work that is done many times, and should not say the same thing each time.
 #pragma once
 
-#include <ticktape/error.hpp>
+#include "base/error.hpp"
 
 namespace ticktape {
 

@@ -14,7 +14,6 @@
 #include <ticktape/model/model.hpp>
 
 #include "base/io/input_file.hpp"
-#include "base/io/input_ref.hpp"
 #include "base/sourced_text.hpp"
 #include "circuit/harness.hpp"
 #include "input/recording.hpp"

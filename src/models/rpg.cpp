@@ -176,7 +176,7 @@ void Rpg::keep_within_limits(State& state) const {
 /// The article finds "down" from the target's height, which fails at y = 0 and flips below it.
 Vec3 Rpg::side(const State& state) const {
     const Vec3 down = params_.limited ? Vec3(0, -1, 0) : Vec3(level(state.target) - state.target);
-    return d3dx_unit(cross<float>(state.eye - state.target, down));
+    return d3dx_unit(cross(state.eye - state.target, down));
 }
 
 void Rpg::place_camera(State& state) const {

@@ -116,7 +116,7 @@ auto distance_score(const Capsule& capsule) {
             // The way out of a slanted piece can be longer than the way out of its bounds.
             return -beyond;
         }
-        return math::length<double>(gaps.cwiseMax(0.0)) - allowance;
+        return math::length(gaps.cwiseMax(0.0)) - allowance;
     };
 }
 

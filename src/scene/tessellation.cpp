@@ -25,8 +25,8 @@ std::vector<FlatCorner> flattened(std::span<const math::Vec3> corners) {
     const math::Vec3d first = corners.front().cast<double>();
     math::Vec3d area(0, 0, 0);
     for (std::size_t i = 2; i < corners.size(); ++i) {
-        area += math::cross<double>(corners[i - 1].cast<double>() - first,
-                                    corners[i].cast<double>() - first);
+        area +=
+            math::cross(corners[i - 1].cast<double>() - first, corners[i].cast<double>() - first);
     }
     Eigen::Index axis = 0;
     for (const Eigen::Index other : {1, 2}) {

@@ -110,8 +110,8 @@ public:
             if (!is_in_view({a.cwiseMin(b).cwiseMin(c), a.cwiseMax(b).cwiseMax(c)})) {
                 continue;
             }
-            const math::Vec3d normal = math::cross<double>(b.cast<double>() - a.cast<double>(),
-                                                           c.cast<double>() - a.cast<double>());
+            const math::Vec3d normal = math::cross(b.cast<double>() - a.cast<double>(),
+                                                   c.cast<double>() - a.cast<double>());
             const double size = math::length(normal);
             Outline outline{
                 size, std::abs(normal.y()) < least_floor_y * size, {pixel(a), pixel(b), pixel(c)}};

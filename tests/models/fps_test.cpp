@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/fps.hpp"
+#include "sim/model/simulation.hpp"
 #include "support/catch.hpp"
 #include "support/traces.hpp"
 #include "support/workspace.hpp"

@@ -1,6 +1,7 @@
 // Text as input for the library's readers.
 #pragma once
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
 
 namespace ticktape::testing {

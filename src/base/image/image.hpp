@@ -8,6 +8,7 @@
 
 #include <ticktape/geometry.hpp>
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
 
 namespace ticktape {

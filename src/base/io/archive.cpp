@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/platform/system.hpp"
 #include "base/text.hpp"

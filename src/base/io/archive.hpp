@@ -1,6 +1,7 @@
 // The files inside a tar or zip archive.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "base/io/input_file.hpp"

@@ -12,8 +12,7 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
-#include <ticktape/error.hpp>
-
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/io/gzip.hpp"
 #include "base/limits.hpp"

@@ -5,6 +5,7 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "cli/commands/command.hpp"
 #include "cli/output/json_reports.hpp"
 #include "sim/model/model_columns.hpp"

@@ -6,6 +6,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "cli/output/diff_json.hpp"
 #include "sim/model/model_columns.hpp"
 

@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/aligned_text.hpp"
 #include "base/cell_text.hpp"
 #include "base/io/stream.hpp"
 #include "base/text.hpp"

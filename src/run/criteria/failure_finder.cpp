@@ -6,6 +6,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "base/warn_once.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"

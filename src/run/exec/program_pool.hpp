@@ -9,8 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include <ticktape/error.hpp>
-
+#include "base/error.hpp"
 #include "run/exec/program_process.hpp"
 
 namespace ticktape {

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"

@@ -1,5 +1,6 @@
 #include "run/loop/input_history.hpp"
 
+#include "base/value.hpp"
 #include "input/channel.hpp"
 #include "input/terms.hpp"
 #include "sim/model/state_hash.hpp"

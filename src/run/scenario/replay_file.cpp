@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "base/error.hpp"
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"

@@ -9,6 +9,7 @@
 
 #include <ticktape/scene/scene.hpp>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"

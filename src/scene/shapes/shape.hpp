@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <ticktape/scene/scene.hpp>
-#include <ticktape/value.hpp>
 
+#include "base/value.hpp"
 #include "scene/box_tree.hpp"
 #include "scene/scene_parts.hpp"
 #include "scene/shapes/convex.hpp"

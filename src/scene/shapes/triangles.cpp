@@ -68,7 +68,7 @@ Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, dou
 class Face {
 public:
     Face(const Vec3d& a, const Vec3d& b, const Vec3d& c)
-        : a_(a), b_(b), c_(c), normal_(math::normalized(cross<double>(b - a, c - a))) {}
+        : a_(a), b_(b), c_(c), normal_(math::normalized(cross(b - a, c - a))) {}
 
     explicit Face(const Triangle& triangle)
         : Face(triangle.corners[0].cast<double>(), triangle.corners[1].cast<double>(),
@@ -119,7 +119,7 @@ private:
 
     [[nodiscard]] bool is_over_face(const Vec3d& point) const {
         const auto is_inside = [&](const Vec3d& from, const Vec3d& to) {
-            return dot(cross<double>(to - from, point - from), normal_) >= 0;
+            return dot(cross(to - from, point - from), normal_) >= 0;
         };
         return is_inside(a_, b_) && is_inside(b_, c_) && is_inside(c_, a_);
     }
@@ -128,7 +128,7 @@ private:
     /// bit.
     [[nodiscard]] Nearest nearest_on_rim(const Vec3d& base, double height) const {
         const auto is_nearer_point = [&](const Vec3d& p, const Vec3d& q) {
-            return dot<double>(base - p, base - p) < dot<double>(base - q, base - q);
+            return dot(base - p, base - p) < dot(base - q, base - q);
         };
         return nearest_from(base, std::min({nearest_on_edge(a_, b_, base, height),
                                             nearest_on_edge(b_, c_, base, height),

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/io/little_endian.hpp"
+#include "base/io/stream.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"

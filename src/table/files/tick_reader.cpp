@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "table/formats/json_line.hpp"
 #include "table/formats/layout.hpp"

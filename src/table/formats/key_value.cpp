@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/io/cell_splitter.hpp"
 #include "base/text.hpp"
 #include "table/formats/layout.hpp"

@@ -16,6 +16,7 @@
 
 #include "base/io/stream.hpp"
 #include "base/spell.hpp"
+#include "base/value.hpp"
 #include "table/table_writer.hpp"
 
 namespace ticktape {

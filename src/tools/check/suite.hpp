@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <ticktape/error.hpp>
+#include "base/error.hpp"
 
 namespace ticktape {
 

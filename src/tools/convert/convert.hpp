@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "base/error.hpp"
 #include "run/scenario/options.hpp"
 
 namespace ticktape {

@@ -9,6 +9,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 
 namespace ticktape {
 namespace {

@@ -12,6 +12,7 @@
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/spell.hpp"
+#include "base/value.hpp"
 #include "run/loop/model_subject.hpp"
 #include "run/loop/run.hpp"
 #include "sim/model/model_columns.hpp"

@@ -8,8 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <ticktape/error.hpp>
-
+#include "base/error.hpp"
 #include "base/sourced_text.hpp"
 #include "table/table_options.hpp"
 

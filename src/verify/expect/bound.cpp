@@ -10,6 +10,7 @@
 #include "base/cell_text.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 
 namespace ticktape {
 namespace {

@@ -9,8 +9,7 @@
 
 #include <fmt/format.h>
 
-#include <ticktape/error.hpp>
-
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

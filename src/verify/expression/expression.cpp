@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"

@@ -10,6 +10,7 @@
 
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 
 namespace ticktape {
 namespace {

@@ -13,6 +13,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 #include "table/reading.hpp"
 #include "table/table_options.hpp"
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/error.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "table/table_options.hpp"

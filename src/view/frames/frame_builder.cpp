@@ -9,6 +9,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 
 namespace ticktape {
 namespace {

@@ -151,10 +151,9 @@ void keep_most_visible(std::vector<Triangle>& triangles, std::size_t most, const
         const Vec3d middle = (a + b + c) / 3;
         double nearest = std::numeric_limits<double>::max();
         for (const Vec3d& place : places) {
-            nearest = std::min(nearest, math::dot<double>(middle - place, middle - place));
+            nearest = std::min(nearest, math::dot(middle - place, middle - place));
         }
-        ranked.emplace_back(math::length(math::cross<double>(b - a, c - a)) / (1 + nearest),
-                            ranked.size());
+        ranked.emplace_back(math::length(math::cross(b - a, c - a)) / (1 + nearest), ranked.size());
     }
     std::ranges::nth_element(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(most),
                              std::greater());

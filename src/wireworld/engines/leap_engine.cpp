@@ -22,9 +22,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/platform/resources.hpp"
 #include "base/cycle_finder.hpp"
-#include "base/platform/cores.hpp"
+#include "base/platform/resources.hpp"
 #include "base/stopwatch.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"

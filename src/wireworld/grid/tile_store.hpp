@@ -8,10 +8,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/memory.hpp"
 #include <ticktape/wireworld/grid.hpp>
 
-#include "base/huge_pages.hpp"
+#include "base/memory.hpp"
 #include "base/random.hpp"
 #include "wireworld/grid/kernels.hpp"
 

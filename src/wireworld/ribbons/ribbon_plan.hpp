@@ -6,9 +6,8 @@
 #include <deque>
 #include <vector>
 
+#include "base/memory.hpp"
 #include "base/threads.hpp"
-#include "base/huge_pages.hpp"
-#include "base/worker_pool.hpp"
 #include "wireworld/grid/tile.hpp"
 #include "wireworld/grid/tile_store.hpp"
 
