@@ -20,7 +20,7 @@
 namespace ticktape {
 namespace {
 
-/// As on a tape, with a line for each action.
+/// The input as on a tape, with a line for each action.
 std::string played_input(const Input& input) {
     constexpr std::size_t most_actions = 12;
     std::vector<std::string> actions = tape_actions(input);
@@ -48,7 +48,7 @@ public:
 private:
     std::unique_ptr<Recording> recording_;
     Input input_;
-    std::uint64_t last_tick_ = 0;  ///< That `input_` is for.
+    std::uint64_t last_tick_ = 0;  ///< The last tick that `input_` is for.
 };
 
 bool has_key_in_seconds(const TableOptions& table) {

@@ -17,7 +17,7 @@ namespace ticktape {
 /// The name of the column that numbers the rows of a run.
 inline constexpr std::string_view tick_name = "tick";
 
-/// That column, which reads from `tick`.
+/// The column that numbers the rows of a run. It reads from `tick`.
 inline Column tick_column(const std::uint64_t& tick) {
     return {std::string(tick_name), "0 is the state before any input", [&tick] { return tick; },
             false};

@@ -20,7 +20,7 @@ public:
     /// nothing.
     [[nodiscard]] virtual std::vector<Column> select(std::string_view pattern) const = 0;
 
-    /// Whether it selects any but those that only their full name does.
+    /// Whether the pattern selects a column besides those that need their full name.
     [[nodiscard]] bool has_own(std::string_view pattern) const {
         try {
             return !std::ranges::all_of(select(pattern), &Column::needs_full_name);
@@ -37,7 +37,7 @@ public:
     /// 1 while that key or action is held. Throws Error.
     [[nodiscard]] virtual Column button_input(std::string_view name) = 0;
 
-    /// For a name such as `axis.left_x` or `p2.mouse_dx`; otherwise nothing.
+    /// The input with a name such as `axis.left_x` or `p2.mouse_dx`; otherwise nothing.
     [[nodiscard]] virtual std::optional<Column> analogue_input(std::string_view name) = 0;
 
     /// Call it before the first tick for each column that will be read, as some take work to keep.
@@ -56,8 +56,8 @@ public:
     /// The rows of the present tick; at least one. Throws Error.
     virtual std::size_t count_rows() { return 1; }
 
-    /// Makes the columns show one of those. Returns its entity, until the next call, or nothing for
-    /// the row of the whole tick.
+    /// Makes the columns show one of the tick's rows. Returns its entity, until the next call, or
+    /// nothing for the row of the whole tick.
     virtual std::string_view show_row(std::size_t /*row*/) { return {}; }
 };
 

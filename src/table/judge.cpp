@@ -49,7 +49,7 @@ bool same_non_number(const Reading& a, const Reading& b) {
     return is_flag ? equal_ignoring_case(a.text, b.text) : a.text == b.text;
 }
 
-/// For two readings of one binary64.
+/// Whether two readings of one binary64 are also one number as they are written.
 bool same_in_writing(const Reading& a, const Reading& b) {
     // Short decimals in the normal range each have a binary64 of their own.
     const auto is_short = [](const Reading& number) {

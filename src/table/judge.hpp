@@ -22,16 +22,16 @@ struct Tolerance {
 /// What a column's reals are taken to be.
 enum class Precision : std::uint8_t {
     inferred,           ///< Whichever their digits fit.
-    inferred_binary64,  ///< The same, but other cells of the column have ruled out binary32.
-    binary32,           ///< By the user's word, so that any digits round to one.
-    binary64,           ///< Likewise.
+    inferred_binary64,  ///< Inferred, and other cells of the column have ruled out binary32.
+    binary32,           ///< The user says so, and any digits round to a binary32.
+    binary64,           ///< The user says so, and any digits round to a binary64.
 };
 
 enum class Likeness : std::uint8_t { same, close, different };
 
 struct Judgement {
     Likeness likeness = Likeness::different;  ///< `close` is within the tolerance.
-    bool if_binary32 = false;  ///< Whether they are different after all, in a column of binary64.
+    bool if_binary32 = false;  ///< Whether the cells would differ in a column of binary64.
 };
 
 /// Numbers are the same if they are the same decimal, or faithful spellings of the same binary32 or
@@ -51,7 +51,7 @@ inline bool are_plainly_apart(const Reading& a, const Reading& b) {
            std::abs(a.value - b.value) > size * two_roundings;
 }
 
-/// Whether the two are of one length, and one is a digest.
+/// Whether the two cells are of one length, and one is a digest.
 bool are_digests(const Reading& a, const Reading& b, ColumnKind kind);
 
 /// |a - b|, exactly for integers. Infinite unless both are finite numbers.

@@ -14,7 +14,7 @@ namespace ticktape {
 /// What a trace's key column says. It is a tick, as a rule, but can also be a time or a name.
 struct Moment {
     std::optional<std::int64_t> tick;  ///< If the cell is an integer.
-    std::string cell{};                ///< Otherwise.
+    std::string cell{};                ///< If the cell is no integer.
 
     static Moment of(std::string_view cell);
 
@@ -28,10 +28,10 @@ struct Moment {
     /// The difference, with no more decimals than the two have. Nothing unless both are numbers.
     [[nodiscard]] std::optional<Moment> minus(const Moment& other) const;
 
-    /// For people.
+    /// The key as messages show it.
     [[nodiscard]] std::string text() const;
 
-    /// As a number, if it is one.
+    /// The key as a number, if it is one.
     [[nodiscard]] std::optional<double> position() const;
 };
 

@@ -18,8 +18,8 @@ inline constexpr std::string_view entity_name = "entity";
 /// What it means if a tick, or an entity in a tick, is logged again.
 enum class Repeats : std::uint8_t {
     refused,
-    last,      ///< It replaces all that was logged for that tick, as after a rollback.
-    in_order,  ///< It is another row, and pairs up with the other trace's in that place.
+    last,      ///< The new rows replace all that the tick had, as after a rollback.
+    in_order,  ///< Each is a row of its own, and the nth pairs with the other trace's nth.
 };
 
 /// `last` or `in-order`. Throws Error.
@@ -35,13 +35,13 @@ struct TableOptions {
     /// The column of the tick or time. Any further ones name the entity together.
     std::vector<std::string> key{std::string(tick_name)};
     std::string entity{};           ///< The column or JSON member that names entities, if given.
-    bool requires_entity = true;    ///< Whether a file that lacks those columns is refused.
+    bool requires_entity = true;    ///< Whether a file without the entity's columns is refused.
     std::string other_key{};        ///< Another name that the key may have.
     std::vector<Rename> renames{};  ///< The key and the entity may go by either name.
     Repeats repeats = Repeats::refused;
     bool by_row = false;            ///< Whether rows are keyed by their number, from 1.
     bool has_header = true;         ///< If not, columns are named by their number, from 1.
-    Tolerance key_tolerance{};      ///< Keys that close are one.
+    Tolerance key_tolerance{};      ///< Keys that are this close count as one.
     std::optional<Moment> shift{};  ///< Is taken off every key.
     bool keeps_vectors = false;     ///< Whether a cell that is split into parts also stays whole.
 
@@ -53,7 +53,7 @@ struct TableOptions {
                            (!other_key.empty() && is_called(column, other_key)));
     }
 
-    /// For messages.
+    /// What messages call the key.
     [[nodiscard]] std::string key_name() const;
 };
 

@@ -15,7 +15,7 @@ struct Line {
     std::string name;
     std::vector<Sample> samples;
     bool dashed = false;     ///< For the second of two traces.
-    std::size_t colour = 0;  ///< Its number.
+    std::size_t colour = 0;  ///< An index among the colours.
     bool has_dots = false;   ///< Whether its samples are marked, if they are few.
 };
 
@@ -30,7 +30,7 @@ struct Chart {
     std::string x_name;
     std::vector<Line> lines;
     std::vector<Mark> marks{};
-    std::vector<std::vector<Sample>> faint_lines{};  ///< They are grey, and under the others.
+    std::vector<std::vector<Sample>> faint_lines{};  ///< Grey, and under the other lines.
     std::string note{};                              ///< Stands opposite the title.
 };
 

@@ -10,7 +10,7 @@
 namespace ticktape {
 namespace {
 
-/// To five digits, and the same on every platform, which the C library's is not.
+/// A logarithm to five digits. Unlike the C library's, it is the same on every platform.
 double rough_log10(double value) {
     int exponent = 0;
     const double fraction = std::frexp(value, &exponent);

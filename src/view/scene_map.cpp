@@ -23,7 +23,7 @@ constexpr std::size_t most_triangles = 5000;
 /// A triangle whose normal has less y than this is drawn as a wall.
 constexpr double least_floor_y = 0.5;
 
-/// Of the highest ground. With more, a path over it is hard to see.
+/// The opacity of the highest ground. With more, a path over it is hard to see.
 constexpr double peak_opacity = 0.45;
 
 constexpr std::uint32_t patches_across = 56;

@@ -14,7 +14,7 @@ struct PathColumns {
     std::string name;
     std::size_t x = 0;
     std::size_t y = 0;
-    bool from_above = false;  ///< Whether they are x and z.
+    bool from_above = false;  ///< Whether the columns are x and z.
 };
 
 /// The positions among `columns`, such as `body.pos.x` with `body.pos.z`, `x` with `y`, or `pos.0`
@@ -28,7 +28,7 @@ bool names_a_position(std::string_view stem);
 /// is one of `parts`, and is set off like that.
 std::optional<std::string_view> stem_of(std::string_view column, std::string_view parts);
 
-/// `pos` for any of those.
+/// `pos` for the stems `pos.`, `pos_` and `pos`.
 std::string without_separator(std::string_view stem);
 
 }  // namespace ticktape

@@ -8,7 +8,8 @@ namespace ticktape {
 
 Json json_of_difference(const Difference& difference);
 
-/// That of its two traces. With more, also the names of those two, and the outliers.
+/// The difference that a vote shows. With more than two traces, also its two names and the
+/// outliers.
 Json json_of_vote(const Vote& vote);
 
 }  // namespace ticktape

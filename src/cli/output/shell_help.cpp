@@ -43,7 +43,7 @@ std::vector<std::string_view> values_of(ValueType type, std::span<const ModelTyp
     }
 }
 
-/// Those as words. Any that a shell could misread are left out.
+/// The flag's values as words. Any that a shell could misread are left out.
 std::string choices_of(const Argument& flag, std::span<const ModelType> models) {
     std::set<std::string_view> names;
     std::ranges::copy_if(values_of(flag.type, models), std::inserter(names, names.end()),
@@ -71,7 +71,7 @@ std::string roff(std::string_view text) {
     return escaped;
 }
 
-/// For a description within zsh's single quotes and brackets.
+/// A description, made safe within zsh's single quotes and brackets.
 std::string zsh_text(std::string_view text) {
     constexpr std::string_view special = "[]:\\`$";
     std::string escaped;

@@ -16,8 +16,8 @@
 
 namespace ticktape {
 
-/// It gets the input as a file and gives a trace, which is read as any engine's would be. It may
-/// leave out every row that nothing needs.
+/// The program gets the input as a file and gives a trace, which is read as any engine's would be.
+/// It may leave out every row that nothing needs.
 class ProgramSubject final : public Subject {
 public:
     /// Runs the program, and reads its first row.
@@ -61,7 +61,7 @@ private:
     Job job_;
     std::unique_ptr<ProgramRun> run_;
     std::optional<FileTable> rows_;
-    ColumnSet columns_;  ///< Those of the rows, and then the time.
+    ColumnSet columns_;  ///< The printed columns, and then the time.
     bool shows_start_ = false;
     std::uint64_t tick_ = 0;
     std::uint64_t last_tick_ = 0;

@@ -20,10 +20,10 @@ public:
     InputFeed(std::unique_ptr<Recording> recording, const ModelInfo& model, RunClock clock)
         : recording_(std::move(recording)), usage_(model), clock_(clock) {}
 
-    /// That of the next tick, if any are left; otherwise that of the last.
+    /// The input of the next tick, if any ticks are left; otherwise that of the last.
     [[nodiscard]] const Input& input() const { return input_; }
 
-    /// For how many more ticks it holds.
+    /// For how many more ticks the input stays the same.
     [[nodiscard]] std::uint64_t ticks_left() const { return ticks_left_; }
 
     void use(std::uint64_t ticks) {
@@ -36,7 +36,7 @@ public:
         ticks_used_ += ticks;
     }
 
-    /// Of the ticks that have been used, if it is being kept.
+    /// The history of the ticks that have been used, if one is being kept.
     [[nodiscard]] const std::optional<InputHistory>& history() const { return history_; }
 
     /// Goes on from `so_far`; without that, none is kept.
@@ -51,7 +51,7 @@ public:
     /// The time of the ticks that have been used.
     [[nodiscard]] RunClock& clock() { return clock_; }
 
-    /// For a control that an expression reads.
+    /// Notes that an expression reads the control.
     void await(const Channel& channel) {
         if (channel.get(input_) == 0) {
             usage_.await(channel);

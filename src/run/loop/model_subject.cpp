@@ -18,7 +18,7 @@
 namespace ticktape {
 namespace {
 
-/// Of a model that cannot leap, between two looks at signals and at the progress bar.
+/// A model that cannot leap looks at signals and at the progress bar after this many ticks.
 constexpr std::uint64_t most_ticks_in_step = 1024;
 
 CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan) {
@@ -128,7 +128,7 @@ std::uint64_t ModelSubject::last_tick() const {
     return std::min(end_.value_or(forever), circuit_.last_tick());
 }
 
-/// A grid gets as many as possible, so that it can leap.
+/// A grid gets as many ticks as possible, so that it can leap.
 std::uint64_t ModelSubject::ticks_at_once(std::uint64_t target) const {
     const Input& input = feed_->input();
     if (target == tick_ + 1 || digests_->chain() || !input.edits.empty()) {

@@ -14,7 +14,7 @@
 namespace ticktape {
 namespace {
 
-/// It is stored in snapshots.
+/// Snapshots store this digest.
 Digest digest_of_scene(const Scene& scene) {
     Digest digest{1};
     SceneParts::digest(scene,

@@ -12,7 +12,7 @@ namespace ticktape {
 
 namespace {
 
-/// Its name can be no column's of the subject.
+/// The line end in the name keeps it apart from the subject's own columns.
 Column column_of_control(Subject& subject, const Channel& channel, std::string_view name) {
     subject.feed().await(channel);
     return {.name = "input\n" + std::string(name), .meaning = "", .read = [&subject, channel] {

@@ -23,8 +23,8 @@ struct RunHooks {
     std::function<void(const Stretch&)> on_stretch{};  ///< Optional.
 };
 
-/// Its columns show the present tick. All of the functions may throw Error or Interrupted, and
-/// ProgramFailure if an outside program does wrong.
+/// A subject's columns show the present tick. All of the functions may throw Error or Interrupted,
+/// and ProgramFailure if an outside program does wrong.
 class Subject : public ColumnSource {
 public:
     Subject() = default;
@@ -35,10 +35,10 @@ public:
     [[nodiscard]] Column button_input(std::string_view name) final;
     [[nodiscard]] std::optional<Column> analogue_input(std::string_view name) final;
 
-    /// It has used the input of the present tick.
+    /// The feed has used the input of the present tick.
     [[nodiscard]] virtual InputFeed& feed() = 0;
 
-    /// Those that follow the tick in a trace. Call it before the first step.
+    /// The columns that follow the tick in a trace. Call it before the first step.
     virtual std::vector<Column> trace_columns(const ColumnChoice& choice) = 0;
 
     [[nodiscard]] virtual std::uint64_t tick() const = 0;
@@ -56,7 +56,7 @@ public:
     /// Whether the columns show the state before the first step. A program may leave that row out.
     [[nodiscard]] virtual bool shows_start() const { return true; }
 
-    /// Fails unless they do.
+    /// Fails unless the columns show the state before the first step.
     virtual void require_start() {}
 
     /// Whether rows that nobody reads need not be made. A program owes them all the same.
@@ -65,10 +65,10 @@ public:
     /// The last lines that an outside program has written to stderr, each after a line end.
     [[nodiscard]] virtual std::string end_of_stderr() const { return ""; }
 
-    /// That of a model which has one, and otherwise null.
+    /// The grid of a model that has one, and otherwise null.
     [[nodiscard]] virtual const Grid* grid() const { return nullptr; }
 
-    /// Nothing without an `until`.
+    /// How the run's `until` came out; nothing if it has none.
     [[nodiscard]] virtual std::optional<GoalOutcome> outcome() const { return std::nullopt; }
 };
 

@@ -17,7 +17,7 @@ namespace ticktape {
 /// Throws Error.
 const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models);
 
-/// The same, but null where that would throw. An outside program needs no model.
+/// The chosen model, or null where `choose_model` would throw. An outside program needs no model.
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models);
 
 /// The preset, with the assignments applied. Throws Error.

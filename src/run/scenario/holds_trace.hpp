@@ -11,7 +11,7 @@ namespace ticktape {
 /// What a CSV file is that has columns of input, and others too.
 enum class MixedCsv : std::uint8_t { trace, recording };
 
-/// It only peeks. Throws Error.
+/// Whether the file is a trace. This only peeks. Throws Error.
 bool holds_trace(InputFile& file, const TableOptions& options, MixedCsv mixed);
 
 }  // namespace ticktape

@@ -15,14 +15,14 @@ namespace ticktape {
 struct ScenarioDraft;
 struct OptionValue;
 
-/// It decides how a value is read from a replay, written to one, and completed in a shell.
+/// The type decides how a value is read from a replay, written to one, and completed in a shell.
 enum class ValueType : std::uint8_t {
     text,
     count,
     flag,        ///< On the command line it takes no value.
     list,        ///< With commas between. Each use adds to it.
     regex,       ///< Each use adds an alternative.
-    input_file,  ///< In a replay, it is relative to that.
+    input_file,  ///< In a replay, it is relative to the replay.
     output_file,
     quoted_text,  ///< What a file would hold.
     table,        ///< `NAME=VALUE`, any number of times.
@@ -46,7 +46,7 @@ enum class OptionGroup : std::uint8_t {
     derived,
     measures,
     table,    ///< How a trace is read.
-    pattern,  ///< How one is read.
+    pattern,  ///< How a pattern is read.
     circuit,
     engine,
     criteria,
@@ -66,8 +66,8 @@ struct ScenarioOption {
     std::string_view replay_key;  ///< Empty if only the command line can say it.
     OptionGroup group;
     ValueType type;
-    std::string_view value_name;  ///< For people only.
-    std::string_view help;        ///< Likewise.
+    std::string_view value_name;  ///< For the help text.
+    std::string_view help;
     /// Throws Error on bad text. Null for a rule.
     void (*apply)(ScenarioDraft& draft, const OptionValue& value);
     const Prerequisite* needs = nullptr;  ///< Optional.
@@ -81,7 +81,7 @@ struct ScenarioOption {
 
 std::span<const ScenarioOption> scenario_options();
 
-/// These assert that there is one.
+// Both assert that there is such an option.
 const ScenarioOption& option_for_flag(std::string_view flag);
 const ScenarioOption& option_for_key(std::string_view replay_key);
 
@@ -90,13 +90,13 @@ struct OptionValue {
     const ScenarioOption* option = nullptr;
     std::string text;
     Location where;                  ///< The flag, or the line on which the text starts.
-    std::filesystem::path folder{};  ///< That a relative path starts from.
+    std::filesystem::path folder{};  ///< Where a relative path starts.
     InputRef opened{};               ///< The file that `text` names, if it is open already.
 
     [[nodiscard]] SourcedText sourced() const { return {text, where}; }
     [[nodiscard]] std::filesystem::path path() const { return folder / text; }
 
-    /// For an input file or quoted text.
+    /// The content of an input file or of quoted text.
     [[nodiscard]] InputRef input() const;
 };
 

@@ -16,7 +16,7 @@ struct Replay {
 /// Whether the content of `file`, or failing that its name, is a replay's.
 bool is_replay(InputFile& file);
 
-/// Its paths are relative to `folder`. Throws Error.
+/// The replay's paths are relative to `folder`. Throws Error.
 Replay read_replay(InputFile& file, const std::filesystem::path& folder);
 
 }  // namespace ticktape

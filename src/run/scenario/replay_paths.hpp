@@ -5,19 +5,19 @@
 
 namespace ticktape {
 
-/// Whether it is NAME.replay.toml, which may be gzipped.
+/// Whether the path is NAME.replay.toml, which may be gzipped.
 bool has_replay_name(const std::filesystem::path& path);
 
-/// For one that does not: whether it looks like a slip, such as NAME.replay.toml.txt.
+/// Whether a name that is no replay's looks like a slip, such as NAME.replay.toml.txt.
 bool nearly_has_replay_name(const std::filesystem::path& path);
 
-/// Whether it is NAME.trace.csv, which may be gzipped.
+/// Whether the path is NAME.trace.csv, which may be gzipped.
 bool has_golden_name(const std::filesystem::path& path);
 
 /// The gzipped golden if only that exists, and otherwise the plain one.
 std::filesystem::path golden_of(const std::filesystem::path& replay);
 
-/// The same if that exists, and otherwise a game's own log in its place, such as NAME.trace.jsonl.
+/// The golden if it exists, and otherwise a game's own log in its place, such as NAME.trace.jsonl.
 std::filesystem::path stored_golden_of(const std::filesystem::path& replay);
 
 }  // namespace ticktape

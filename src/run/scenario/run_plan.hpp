@@ -27,7 +27,7 @@ struct SubjectChoice {
     std::vector<SourcedText> assignments;  ///< `KEY=VALUE`; later ones win.
     std::optional<std::string>
         command;                       ///< An outside program for the shell, in place of the model.
-    double timeout = 60;               ///< Seconds, for that.
+    double timeout = 60;               ///< Seconds for one run of the program.
     std::vector<LinePattern> fail_on;  ///< What no line of its log may have.
     bool is_fresh = false;             ///< Whether each run has to get a process of its own.
 };

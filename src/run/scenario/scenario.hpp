@@ -29,11 +29,11 @@ struct InputDescription {
     std::optional<std::uint64_t> first_frame;   ///< The file's number for tick 1.
     std::optional<std::uint64_t> take;          ///< Which of the file's recordings, from 1.
     std::optional<double> rate;                 ///< Ticks a second, in place of the file's.
-    std::optional<double> replay_rate;          ///< That, before any flag replaced it.
+    std::optional<double> replay_rate;          ///< The rate before any flag replaced it.
     std::optional<Timing> timing;               ///< What a row of it is.
-    bool replay_resamples = false;              ///< Whether the replay itself asks for that.
+    bool replay_resamples = false;              ///< Whether the replay itself asks to resample.
     std::optional<double> jitter;               ///< The share by which ticks differ in length.
-    std::uint64_t jitter_seed = 1;              ///< Chooses those lengths.
+    std::uint64_t jitter_seed = 1;              ///< Chooses the jittered lengths.
 
     /// Whether it can be read only once.
     [[nodiscard]] bool is_piped() const {
@@ -57,8 +57,8 @@ struct Against {
 /// What a run is held to, besides its golden.
 struct Criteria {
     NamedItems<Expectation> expectations;     ///< In the order in which they were given.
-    std::vector<ColumnTolerance> tolerances;  ///< For its golden, and for `against`.
-    Rotations rotations;                      ///< Likewise.
+    std::vector<ColumnTolerance> tolerances;  ///< For the golden, and for `against`.
+    Rotations rotations;                      ///< For the golden, and for `against`.
     Against against;
     bool shapes_golden = false;  ///< Whether the replay has a `[trace]`.
 };
@@ -72,7 +72,7 @@ struct Resume {
 /// A scenario that is still being made. Whoever is handed one keeps it as a `Scenario`.
 struct ScenarioDraft {
     Location file;               ///< For messages about the scenario as a whole.
-    std::filesystem::path path;  ///< Of that file; empty if there is none.
+    std::filesystem::path path;  ///< The scenario's file; empty if there is none.
     RunPlan plan;                ///< As the user gave it.
     InputDescription input;
     SceneRef scene;

@@ -118,7 +118,7 @@ void ScenarioBuilder::add_bare_file(const ScenarioOption& option, InputFile file
                              already_open(draft_.path, std::move(file))});
 }
 
-/// It names its own model, rate and parameters.
+/// A snapshot names its own model, rate and parameters.
 void ScenarioBuilder::add_bare_snapshot(InputFile file) {
     if (!file.regular_path()) {
         throw Error(file.whole(), "a snapshot alone has to be read twice",

@@ -12,8 +12,8 @@
 
 namespace ticktape {
 
-/// It gathers values, of which later ones win, and applies them in `build`. All of the functions
-/// may throw Error.
+/// The builder gathers values, of which later ones win, and applies them in `build`. All of the
+/// functions may throw Error.
 class ScenarioBuilder {
 public:
     /// All that it and its copies build share their scenes, through `scenes`.
@@ -24,7 +24,7 @@ public:
     void add_file(const std::filesystem::path& path, InputFile file);
     void add_file(const std::filesystem::path& path) { add_file(path, InputFile(path)); }
 
-    /// In place of a file.
+    /// Takes a random grid in place of a file.
     void add_random_grid(Point size);
 
     void add_flags(std::span<const Override> overrides);
@@ -45,13 +45,13 @@ private:
 
     std::shared_ptr<SceneCache> scenes_;
     ScenarioDraft draft_;          ///< With `values` that are not yet applied.
-    bool needs_alphabet_ = false;  ///< Whether only that could make sense of the file.
+    bool needs_alphabet_ = false;  ///< Whether only an alphabet could make sense of the file.
 };
 
-/// Of one file, with flags on top. Throws Error.
+/// The scenario of one file, with flags on top. Throws Error.
 ScenarioDraft load_scenario(const std::filesystem::path& path, std::span<const Override> overrides);
 
-/// The same for a picture or a waveform, which a replay's `[trace]` would leave gaps in.
+/// The scenario for a picture or a waveform, in which a replay's `[trace]` would leave gaps.
 ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, InputFile file,
                                         std::span<const Override> overrides);
 

@@ -11,13 +11,13 @@ namespace ticktape {
 std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& plan,
                                       const Warn& warn);
 
-/// What messages call that.
+/// What messages call the input.
 Location input_name(const Scenario& scenario, const RunPlan& plan);
 
-/// At the scenario's length and rate, if it gives them.
+/// The whole input, at the scenario's length and rate, if it gives them.
 Clip read_clip(const Scenario& scenario, const Warn& warn);
 
-/// The same, but nothing if it has more changes than that.
+/// The whole input, or nothing if it has more than `most_changes`.
 std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_changes,
                                     const Warn& warn);
 

@@ -30,14 +30,14 @@ public:
 private:
     struct Section {
         Place place;
-        std::vector<std::string> lines;            ///< That of an erased key is empty.
-        std::map<std::string, std::size_t> index;  ///< Into those, by the key in lower case.
+        std::vector<std::string> lines;            ///< The line of an erased key is empty.
+        std::map<std::string, std::size_t> index;  ///< Into the lines, by the key in lower case.
     };
 
     Section& section_at(const Place& place);
 
     std::vector<Section> sections_{Section{}};
-    std::map<Place, std::size_t> places_{{Place{}, 0}};  ///< Into those.
+    std::map<Place, std::size_t> places_{{Place{}, 0}};  ///< Indexes into the sections.
 };
 
 /// Throws Error if `text` is not UTF-8.

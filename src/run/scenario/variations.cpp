@@ -27,7 +27,7 @@ Error too_many_values(std::uint64_t limit) {
             "take larger steps, or vary fewer things"};
 }
 
-/// They are counted in units of the last decimal, so that 0.1 and 0.2 make 0.3.
+/// The values are counted in units of the last decimal, so that 0.1 and 0.2 make 0.3.
 std::vector<std::string> values_of_range(std::string_view text) {
     std::vector<Decimal> numbers;
     for (const std::string_view part : split(text, ':')) {

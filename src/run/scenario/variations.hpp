@@ -46,10 +46,11 @@ public:
     [[nodiscard]] const std::deque<ScenarioDraft>& scenarios() const { return scenarios_; }
     [[nodiscard]] std::size_t scenario_of(std::uint64_t combination) const;
 
-    /// What a plan for that scenario has to set besides.
+    /// The parameters that a plan has to set in the combination's scenario.
     [[nodiscard]] std::vector<SourcedText> assignments_of(std::uint64_t combination) const;
 
-    /// With those too, so that it can be written down. Throws Error.
+    /// The combination's scenario with its assignments, so that it can be written down. Throws
+    /// Error.
     [[nodiscard]] ScenarioDraft whole_scenario(std::uint64_t combination) const;
 
 private:

@@ -44,7 +44,7 @@ public:
 
     struct Record {
         std::uint64_t line = 0;
-        std::optional<std::int64_t> number;  ///< Its entity's, as in `EntityId`.
+        std::optional<std::int64_t> number;  ///< The entity's id, if that is an integer.
         std::uint32_t name_start = 0;
         std::uint32_t name_size = 0;
         std::uint32_t first_cell = 0;

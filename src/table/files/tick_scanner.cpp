@@ -264,7 +264,7 @@ EntityId TickScanner::entity_of(const FileRow& row) {
         }
     }
     if (line_entity_.size() + 1 == named.size()) {
-        line_entity_.clear();  // It is nothing but the slashes.
+        line_entity_.clear();  // The name is nothing but the slashes.
     }
     return EntityId::of(line_entity_);
 }

@@ -137,7 +137,7 @@ public:
 private:
     struct Level {
         Path path = JsonPaths::root;
-        Path member = JsonPaths::root;  ///< Of an object: the latest.
+        Path member = JsonPaths::root;  ///< An object's latest member.
         bool is_array = false;
         bool may_be_entity = false;
         std::uint32_t count = 0;  ///< An array's elements so far, or those before an object in it.

@@ -93,7 +93,7 @@ private:
 
     struct Entity {
         std::string id;
-        std::uint32_t end;  ///< Of its scalars, which follow those of the one before.
+        std::uint32_t end;  ///< Where its scalars end. They follow those of the entity before.
     };
 
     std::string other_id_;

@@ -1,4 +1,4 @@
-// Holding measurements to earlier ones.
+// Comparing measurements with earlier ones.
 #pragma once
 
 #include <optional>
@@ -23,7 +23,7 @@ struct BaselineEntry {
 std::string to_csv(std::span<const Measurement> measurements);
 std::string to_json(std::span<const Measurement> measurements);
 
-/// Reads back what one of those wrote. Throws Error.
+/// Reads back what `to_csv` or `to_json` wrote. Throws Error.
 std::vector<BaselineEntry> read_baseline(InputFile file);
 
 /// By how many percent the measurement took longer than the baseline's entry for the same work,

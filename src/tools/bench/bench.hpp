@@ -22,8 +22,8 @@ struct BenchRequest {
     std::vector<std::string> vectors;  ///< Instruction sets; empty for the processor's best.
     std::uint32_t repeats = 5;
     std::filesystem::path output;    ///< For the results, as CSV or JSON; may be empty.
-    std::filesystem::path baseline;  ///< Earlier results; likewise.
-    double threshold = 10;           ///< The percent by which it may be slower than those.
+    std::filesystem::path baseline;  ///< Earlier results; may be empty.
+    double threshold = 10;           ///< The percent by which it may be slower than the baseline.
 };
 
 struct Slowdown {
@@ -52,7 +52,7 @@ private:
     std::unique_ptr<Sink> output_;
 };
 
-/// Whether they all ended in one state.
+/// Whether all the measurements ended in one state.
 bool engines_agree(std::span<const Measurement> measurements);
 
 // These read what users type, and throw Error.

@@ -12,14 +12,14 @@ struct Measurement {
     std::string engine;   ///< As asked for; empty for a model without a grid.
     std::string method;   ///< What computed most of the generations.
     std::string vectors;  ///< The instruction set, such as `avx2`; empty without a grid.
-    std::string vector_target;  ///< The same, by Highway's name for the exact variant.
-    bool is_held = false;       ///< Whether that was asked for, and not the processor's best.
+    std::string vector_target;  ///< Highway's name for the exact instruction set.
+    bool is_held = false;       ///< Whether the instruction set was asked for.
     std::uint32_t threads = 1;
     std::uint64_t ticks = 0;
     std::vector<double> seconds;  ///< Of each repeat, sorted.
 
-    /// Of the median repeat. Passing over generations updates no cells, so after a leap there is no
-    /// count.
+    /// The count in the median repeat. Leaping over generations updates no cells, so after a leap
+    /// there is no count.
     std::optional<std::uint64_t> cell_updates;
     std::uint64_t leapt_generations = 0;
 

@@ -46,7 +46,7 @@ struct CheckOptions {
         nullptr;  ///< Optional: where an outside program stays alive between replays.
 };
 
-/// With the flags of `options`. Throws Error.
+/// Reads a replay, with the flags of `options`. Throws Error.
 ScenarioDraft load_replay(const std::filesystem::path& replay, const CheckOptions& options);
 
 /// Does not throw Error: bad input is a verdict too. Many may run at once.

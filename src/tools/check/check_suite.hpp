@@ -18,8 +18,8 @@ struct SuiteRequest {
     Shard shard;
     std::uint32_t jobs = 1;
     CheckOptions options;
-    std::filesystem::path junit;   ///< Empty if it is not wanted.
-    std::filesystem::path report;  ///< Likewise.
+    std::filesystem::path junit;   ///< Empty if no JUnit file is wanted.
+    std::filesystem::path report;  ///< Empty if no page is wanted.
     Warn warn;                     ///< For what is about no one replay.
 };
 

@@ -12,7 +12,7 @@
 
 namespace ticktape {
 
-/// With neither `ticks` nor `every`, the last tick is saved.
+/// Which ticks are saved. With neither `ticks` nor `every`, the last tick is saved.
 struct SnapshotPlan {
     std::string path;  ///< `{tick}` in it stands for the tick. Empty for no snapshots.
     std::set<std::uint64_t> ticks;

@@ -8,7 +8,7 @@ namespace ticktape {
 struct SpreadLimit {
     std::size_t measure = 0;
     double most = 0;
-    bool is_percent = false;  ///< Of the smallest magnitude.
+    bool is_percent = false;  ///< Whether `most` is in percent of the smallest magnitude.
 };
 
 /// `sweep` need not have its rows yet. Throws Error.

@@ -30,7 +30,7 @@ struct SweepRow {
     std::string failure;  ///< The first, in a line; empty if all held.
 };
 
-/// Of the group of rows in which a measure spreads most.
+/// The verdict on the group of rows in which a measure spreads most.
 struct Spread {
     std::string measure;
     bool holds = true;

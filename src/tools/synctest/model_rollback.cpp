@@ -117,7 +117,7 @@ public:
 private:
     struct Moment {
         std::string state;
-        Input input;  ///< That led to it.
+        Input input;  ///< The input that led to the state.
     };
 
     ModelSubject& model_;

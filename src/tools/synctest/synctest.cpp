@@ -47,7 +47,8 @@ Desync desync_of(const Difference& difference) {
             .second_time = cell.values[1]};
 }
 
-/// Holds whole runs to the first. They come one after the other, so that a static variable shows.
+/// Compares whole runs with the first. They come one after the other, so that a static variable
+/// shows.
 class RepeatTest {
 public:
     RepeatTest(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
@@ -61,7 +62,7 @@ public:
         result_.is_program = plan.subject.command.has_value();
     }
 
-    /// It does nothing once a run has differed.
+    /// Does nothing once a run has differed.
     void repeat(const RunPlan& plan, Repetition repetition) {
         if (result_.desync) {
             return;

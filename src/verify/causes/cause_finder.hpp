@@ -16,7 +16,7 @@ class CauseFinder {
 public:
     CauseFinder();
 
-    /// It removes from `row` the mismatches that are one rotation in two forms.
+    /// Removes from `row` the mismatches that are one rotation in two forms.
     void see(RowPair& row);
 
     void see_lone(const RowPair& row, LoneRow lone);
@@ -33,14 +33,15 @@ private:
     [[nodiscard]] std::string values_follow(const Difference& difference) const;
 
     SameRotationFinder rotations_;
-    std::unique_ptr<Hypothesis> shift_;  ///< It accounts for differences of every kind.
+    std::unique_ptr<Hypothesis> shift_;  ///< A shift accounts for differences of every kind.
     std::vector<std::unique_ptr<Hypothesis>> of_values_;  ///< The most specific first.
     std::unique_ptr<Hypothesis> nan_;  ///< A NaN is worth naming beside any other cause.
-    std::vector<Hypothesis*> open_;    ///< Those that want more rows.
+    std::vector<Hypothesis*> open_;    ///< The hypotheses that want more rows.
 
     Moment last_shared_;
-    std::optional<Moment> first_digest_;  ///< That differs.
-    std::optional<Moment> first_value_;   ///< Likewise, apart from rotations.
+    std::optional<Moment> first_digest_;  ///< The first tick in which a digest differs.
+    std::optional<Moment>
+        first_value_;  ///< The first tick in which a value differs, rotations aside.
     bool has_lone_event_ = false;
 };
 

@@ -43,7 +43,7 @@ public:
 
     [[nodiscard]] bool needs_equal_ticks() const override { return !in_doubt_.empty(); }
 
-    /// It names a cause only if one of the columns has the largest error of the first tick.
+    /// Names a cause only if one of the columns has the largest error of the first tick.
     void conclude(const Difference& difference, std::vector<Cause>& causes) const override {
         if (has_given_up_ || !first_column_ || doubts_[*first_column_].sources.empty()) {
             return;
@@ -83,7 +83,7 @@ private:
     struct Doubt {
         std::string name;
         std::uint64_t rows = 0;
-        std::vector<Source> sources;  ///< That this column could still be a copy of.
+        std::vector<Source> sources;  ///< The columns that this one could still be a copy of.
     };
 
     void note_first_error(const RowPair& row) {
@@ -126,7 +126,7 @@ private:
     std::vector<std::size_t> in_doubt_;
     bool has_given_up_ = false;
 
-    // Of the largest error in the first tick that has one.
+    // The column, size and tick of the largest error in the first tick that has one.
     std::optional<std::size_t> first_column_;
     double first_error_ = 0;
     Moment first_moment_;

@@ -36,7 +36,7 @@ std::string vector_name(const std::string& column) {
     return is_part ? column.substr(0, column.size() - 1) : column + '=';
 }
 
-/// Parsing a whole row is dear, and magnitudes change slowly.
+/// Parsing a whole row is slow, and magnitudes change slowly.
 constexpr std::uint64_t rows_between_surveys = 64;
 
 /// Over all entities. Past this, the magnitudes are learnt afresh.
@@ -131,11 +131,11 @@ private:
 
     /// What all the rows of a tick come to.
     struct Tick {
-        std::optional<double> roundings{};  ///< The most.
+        std::optional<double> roundings{};  ///< The largest error, in roundings.
         double noise = 0;                   ///< The largest error that may be noise.
-        std::optional<RowKey> largest{};    ///< The row with the largest that may not.
-        std::string column{};               ///< Of that.
-        double distance = 0;                ///< Likewise.
+        std::optional<RowKey> largest{};    ///< The row with the largest error that is no noise.
+        std::string column{};               ///< The column of the largest real error.
+        double distance = 0;                ///< The size of the largest real error.
         bool has_nan = false;
         std::optional<RowKey> lone{};  ///< A row that only one trace has.
         std::size_t lone_side = 0;
@@ -238,16 +238,16 @@ private:
         }
     }
 
-    std::map<std::string, std::size_t> vectors_;  ///< Their numbers, by their names.
+    std::map<std::string, std::size_t> vectors_;  ///< The number of each vector, by its name.
     std::vector<std::size_t> vector_of_;          ///< For each column.
-    std::vector<bool> is_binary64_;               ///< Likewise.
+    std::vector<bool> is_binary64_;               ///< For each column.
     std::map<std::string, Scale, std::less<>> scales_;
     Tick tick_;
     std::optional<double> first_;  ///< The first tick's error, in roundings.
     double noise_ = 0;
     double noise_roundings_ = 0;
     bool in_doubt_ = false;
-    std::optional<Tick> break_;  ///< The first that is more than noise.
+    std::optional<Tick> break_;  ///< The first tick with more than noise.
 };
 
 }  // namespace

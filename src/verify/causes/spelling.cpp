@@ -125,8 +125,8 @@ public:
 
 private:
     struct Side {
-        std::int32_t digits = 0;    ///< The most that it has printed.
-        std::int32_t decimals = 0;  ///< Likewise.
+        std::int32_t digits = 0;    ///< The most digits that the trace has printed.
+        std::int32_t decimals = 0;  ///< The most decimals that the trace has printed.
         double error = 0;           ///< The largest.
         double error_in_leading_digits = 0;
         bool refuted = false;

@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::size_t longest_shift = 16;
 
-/// Of those in ticks that one trace lacks, and again of those that differ.
+/// So many entities are followed from ticks that one trace lacks, and as many again that differ.
 constexpr std::size_t most_followed = 32;
 
 /// In how many ticks new values must have matched: for a shift that holds, and for one that ends.
@@ -123,11 +123,11 @@ private:
 
     struct Candidate {
         bool holds = true;
-        bool has_varied = false;       ///< Whether the errors did, while it held.
-        std::uint64_t ticks = 0;       ///< In which it has matched.
-        std::uint64_t matches = 0;     ///< Those of them with other values than the one before.
-        std::optional<Moment> length;  ///< In keys, if they are numbers.
-        Moment last;                   ///< That it has matched in.
+        bool has_varied = false;            ///< Whether the errors varied while the shift held.
+        std::uint64_t ticks = 0;            ///< The ticks in which the shift has matched.
+        std::uint64_t matches = 0;          ///< The matching ticks whose values were new.
+        std::optional<Moment> length;       ///< In keys, if they are numbers.
+        Moment last;                        ///< The last tick in which the shift has matched.
         std::optional<std::size_t> values;  ///< A hash of what has matched in this tick.
         std::optional<std::size_t> last_values;
 
@@ -149,7 +149,7 @@ private:
                candidate.matches >= (candidate.holds ? least_matches : least_matches_if_ended);
     }
 
-    /// It starts one if there are fewer than `room`.
+    /// The entity's history. A new one is started if there are fewer than `room`.
     History* history_of(const RowPair& row, std::size_t room) {
         if (row.repeat() > 0) {
             return nullptr;

@@ -47,7 +47,7 @@ struct Parting {
     RowKey key;
     std::optional<std::size_t> only_in{};  ///< The trace that has the row, if the other lacks it.
     std::string column{};                  ///< If both have it, the column with the largest error.
-    double severity = 0;                   ///< Of that column's cell.
+    double severity = 0;                   ///< The severity of the largest error.
 };
 
 /// What one trace has and the other lacks.

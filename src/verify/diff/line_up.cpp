@@ -21,10 +21,10 @@ namespace {
 
 /// A trace that is keyed by time, and the medians of its first rows.
 struct PacedTrace {
-    TraceSource source;  ///< It can be reopened.
+    TraceSource source;  ///< The source can be reopened.
     double seconds_per_row = 0;
     double ticks_per_row = 0;            ///< 0 if it has no column `tick`.
-    std::vector<double> tick_lengths{};  ///< Seconds, for each of those rows.
+    std::vector<double> tick_lengths{};  ///< Seconds, for each of the first rows.
 };
 
 /// How far a trace covers the times of another.
@@ -36,7 +36,7 @@ struct Coverage {
 /// Times that differ by less than this share of a row are one.
 constexpr double moment_tolerance = 1e-3;
 
-/// In usual rows: a longer step is a hole. Jitter stays below it.
+/// A step of more than this many usual rows is a hole. Jitter stays below it.
 constexpr double longest_step = 2.5;
 
 /// When a tick is.
@@ -162,7 +162,7 @@ private:
         return seconds > other_pace_.seconds_per_row * (1 + moment_tolerance);
     }
 
-    /// For the seconds by which this trace starts sooner, or goes on longer.
+    /// `seconds` is by how much this trace starts sooner, or goes on longer.
     void write_if_beyond(double seconds) {
         if (is_beyond_a_row(seconds)) {
             coverage_.is_whole = false;

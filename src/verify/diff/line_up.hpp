@@ -8,7 +8,7 @@
 
 namespace ticktape {
 
-/// It does nothing unless the key is `time`, and most of the first ticks of two traces differ in
+/// Does nothing unless the key is `time`, and most of the first ticks of two traces differ in
 /// length. Then each trace is read at the times of the one with the fewest rows a second, and
 /// `options` leave out the tick. Returns a sentence that says so; otherwise nothing. Throws Error.
 std::string line_up_by_time(std::span<Peer> peers, DiffOptions& options);

@@ -19,7 +19,7 @@ struct Split {
 
     When when = When::never;
     Moment moment{};
-    bool is_within = false;  ///< Whether they also differ where both have rows.
+    bool is_within = false;  ///< Whether the traces also differ where both have rows.
 
     bool operator<(const Split& other) const {
         const bool have_moments = when == When::at_moment && other.when == When::at_moment;
@@ -128,7 +128,7 @@ private:
         return diff_traces(peers_[pair[0]].source, peers_[pair[1]].source, options_of(pair));
     }
 
-    /// It keeps the difference that is likeliest to be shown.
+    /// Compares two peers, and keeps the difference that is likeliest to be shown.
     void compare(Both<std::size_t> pair) {
         Difference difference = diff_pair(pair);
         splits_[pair[0]][pair[1]] = splits_[pair[1]][pair[0]] = split_of(difference);
@@ -194,7 +194,7 @@ private:
     std::span<Peer> peers_;
     DiffOptions options_;
     std::vector<std::vector<Split>> splits_;  ///< Between each two peers.
-    std::vector<std::size_t> voters_;         ///< Those that are not outvoted yet.
+    std::vector<std::size_t> voters_;         ///< The peers that are not outvoted yet.
     std::vector<std::string> doubts_;
     Vote vote_;
 };

@@ -23,13 +23,13 @@ struct Outlier {
 struct Vote {
     std::vector<std::string> names;
     std::vector<Outlier> outliers;   ///< The earliest first.
-    bool is_split = false;           ///< Whether those that are left differ, with no majority.
-    std::optional<Moment> split_at;  ///< Where they part, unless they have other columns.
+    bool is_split = false;           ///< Whether the peers that are left differ, with no majority.
+    std::optional<Moment> split_at;  ///< Where the split is, unless it is in the columns.
 
     /// The first outlier that is more than short against one of the majority, or else the two that
     /// part first.
     Both<std::size_t> shown{0, 1};
-    DiffOptions options;  ///< With which those two were compared.
+    DiffOptions options;  ///< How the two that are shown were compared.
     Difference difference;
 };
 

@@ -26,7 +26,7 @@ struct RowVerdict {
 
     double error = 0;          ///< As in `Frame`.
     std::string worst_column;  ///< Empty if the row is missing from one trace.
-    std::vector<Cell> cells;   ///< Those that differ, or may.
+    std::vector<Cell> cells;   ///< The cells that differ, or may.
 };
 
 class RunRecorder;
@@ -83,8 +83,8 @@ private:
         std::vector<std::optional<std::uint32_t>> columns;  ///< Of each source.
         std::optional<std::size_t> time_source;
         bool has_more_columns = false;
-        std::set<std::string, std::less<>> entities;  ///< Those that have a place.
-        std::set<std::string, std::less<>> present;   ///< Those in the last frame.
+        std::set<std::string, std::less<>> entities;  ///< The entities that have a place.
+        std::set<std::string, std::less<>> present;   ///< The entities in the last frame.
         Moment moment;                                ///< Of the last frame.
         std::array<std::optional<double>, 2> last_keys;
         std::optional<double> marked_error;  ///< Of the first difference, which is the last mark.

@@ -14,7 +14,7 @@ namespace ticktape {
 /// Each function appends an array, and returns what a reader needs to find it.
 class PackedArrays {
 public:
-    /// They are stored as differences, or as differences of those, and then as four planes of
+    /// Words are stored as differences, or as differences of those, and then as four planes of
     /// bytes.
     Json add_words(std::vector<std::uint32_t> words);
 

@@ -16,7 +16,7 @@ namespace {
 /// What a triangle takes of the page, at the most.
 constexpr std::size_t page_bytes_of_triangle = 48;
 
-/// Of the size that would fit if all frames compressed alike. Those that are left compress worse.
+/// The frames that are left compress worse, so thinning aims at this share of what would fit.
 constexpr double thinning_margin = 0.85;
 
 std::string base64(std::string_view bytes) {

@@ -14,10 +14,10 @@ namespace ticktape {
 std::string player_element(ThinnedFrames frames, const StageOptions& options,
                            std::size_t most_bytes);
 
-/// What a page with such elements needs once, after them.
+/// What a page needs once, after its `player_element`s.
 std::string player_code();
 
-/// The source by which a Content Security Policy allows that script, and no other.
+/// The source by which a Content Security Policy allows the player's script, and no other.
 std::string player_script_source();
 
 }  // namespace ticktape

@@ -63,11 +63,12 @@ struct Stage {
     /// The size is that of a marker if the body's is unknown.
     Appearance appearance;
 
-    /// Of all positions, in the second space.
+    /// The bounds of all positions, in glTF's space.
     math::Vec3d least{0, 0, 0};
     math::Vec3d most{0, 0, 0};
 
-    /// In the second space. Nothing unless every part is a number that a binary32 can hold.
+    /// A row's vector in glTF's space. Nothing unless every part is a number that a binary32 can
+    /// hold.
     [[nodiscard]] std::optional<math::Vec3d> vector(const FrameRow& row, const Parts& parts) const;
 };
 

@@ -16,7 +16,7 @@ std::vector<Triangle> level_triangles(const Scene& scene, const Stage& stage);
 void keep_most_visible(std::vector<Triangle>& triangles, std::size_t most, const Frames& frames,
                        const Stage& stage);
 
-/// Of a body whose position is the origin.
+/// The triangles of a body whose position is the origin.
 std::vector<Triangle> body_triangles(const Appearance& appearance);
 
 }  // namespace ticktape
