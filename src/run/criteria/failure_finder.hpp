@@ -30,6 +30,12 @@ struct Failure {
     [[nodiscard]] bool is_time_out() const;
 };
 
+/// An input that fails.
+struct Finding {
+    Clip clip;
+    Failure failure;
+};
+
 struct Examination {
     std::optional<Failure> failure;   ///< The earliest.
     std::vector<Violation> untested;  ///< The expectations that this input gave nothing to judge.

@@ -1,8 +1,16 @@
+// The search is hill climbing. For each comparison in a rule, the few runs that came closest to
+// breaking it are kept. A new input is one of those, with a small change before its closest moment.
+
 #include "tools/search/fuzz.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <utility>
 
 #include "base/stopwatch.hpp"
@@ -23,6 +31,85 @@ constexpr std::uint64_t blind_share = 4;
 
 /// The first may be the recording, and only the second have the controls that are played.
 constexpr std::uint64_t runs_that_warn = 2;
+
+/// More climb more slowly, and fewer stop on the first hill.
+constexpr std::size_t kept_parents = 3;
+
+/// All that one run is given.
+struct Trial {
+    Clip clip;
+    std::uint64_t combination = 0;  ///< Of the values that are varied.
+};
+
+class Steering {
+public:
+    struct Parent {
+        std::shared_ptr<const Trial> trial;
+        double margin = 0;
+        std::uint64_t tick = 0;
+    };
+
+    /// Call it in the order of the runs.
+    void add(const std::shared_ptr<const Trial>& trial, std::span<const Closeness> closeness);
+
+    /// Null while no margin has been seen to depend on the input.
+    [[nodiscard]] const Parent* choose(Random& random) const;
+
+    /// For each margin that has.
+    [[nodiscard]] std::vector<Closeness> closest() const;
+
+private:
+    struct Target {
+        std::vector<Parent> parents;  ///< The closest first.
+        bool varies = false;
+    };
+
+    std::map<std::string, Target> targets_;  ///< By their text.
+};
+
+void Steering::add(const std::shared_ptr<const Trial>& trial,
+                   std::span<const Closeness> closeness) {
+    for (const auto& [text, margin, tick] : closeness) {
+        if (!std::isfinite(margin)) {
+            continue;
+        }
+        Target& target = targets_[text];
+        std::vector<Parent>& parents = target.parents;
+        target.varies = target.varies || (!parents.empty() && parents.front().margin != margin);
+        // An equal one takes the other's place, so that the search can cross level ground.
+        const auto place = std::ranges::lower_bound(parents, margin, {}, &Parent::margin);
+        if (place != parents.end() && place->margin == margin) {
+            *place = {trial, margin, tick};
+        } else {
+            parents.insert(place, {trial, margin, tick});
+            parents.resize(std::min(parents.size(), kept_parents));
+        }
+    }
+}
+
+const Steering::Parent* Steering::choose(Random& random) const {
+    std::vector<const Target*> varying;
+    for (const auto& [text, target] : targets_) {
+        if (target.varies) {
+            varying.push_back(&target);
+        }
+    }
+    if (varying.empty()) {
+        return nullptr;
+    }
+    const std::vector<Parent>& parents = varying[random.next() % varying.size()]->parents;
+    return &parents[random.one_in(2) ? 0 : random.next() % parents.size()];
+}
+
+std::vector<Closeness> Steering::closest() const {
+    std::vector<Closeness> all;
+    for (const auto& [text, target] : targets_) {
+        if (target.varies) {
+            all.push_back({text, target.parents.front().margin, target.parents.front().tick});
+        }
+    }
+    return all;
+}
 
 void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>& others) {
     std::erase_if(kept, [&](const Violation& violation) {

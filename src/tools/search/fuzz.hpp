@@ -4,11 +4,9 @@
 #include <deque>
 #include <vector>
 
+#include "run/criteria/failure_finder.hpp"
 #include "run/scenario/variations.hpp"
-#include "tools/search/finding.hpp"
 #include "tools/search/input_generator.hpp"
-#include "tools/search/steering.hpp"
-#include "tools/search/tick_lengths.hpp"
 
 namespace ticktape {
 

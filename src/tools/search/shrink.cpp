@@ -14,7 +14,6 @@
 #include <utility>
 
 #include "tools/search/clip_edits.hpp"
-#include "tools/search/tick_lengths.hpp"
 
 namespace ticktape {
 namespace {

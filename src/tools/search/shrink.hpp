@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/interrupt.hpp"
-#include "tools/search/finding.hpp"
+#include "run/criteria/failure_finder.hpp"
 
 namespace ticktape {
 
