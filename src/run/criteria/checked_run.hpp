@@ -1,4 +1,4 @@
-// One run of a scenario, held to expectations.
+// One run of a scenario, checked against expectations.
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,7 @@ public:
     /// Runs on, and returns what the run broke.
     std::vector<Violation> finish(Extent extent);
 
-    /// Call it after `finish`.
+    /// The verifier has its measures and closeness only after `finish`.
     [[nodiscard]] const Verifier& verifier() const { return verifier_; }
 
 private:

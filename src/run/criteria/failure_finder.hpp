@@ -37,13 +37,13 @@ struct Finding {
 };
 
 struct Examination {
-    std::optional<Failure> failure;   ///< The earliest.
+    std::optional<Failure> failure;   ///< The earliest failure of the run.
     std::vector<Violation> untested;  ///< The expectations that this input gave nothing to judge.
     std::vector<Closeness> closeness{};  ///< Only from a finder that keeps it.
 };
 
-/// Holds a scenario to expectations, and to its rival if it has one. The rival is the scenario with
-/// its `against`, run on the model if an outside program reimplements one.
+/// Checks a scenario against expectations, and against its rival if it has one. The rival is the
+/// scenario with its `against`, run on the model if an outside program reimplements one.
 class FailureFinder {
 public:
     /// The scenario's own recording is not used, nor the length that goes with that. It and
@@ -59,7 +59,7 @@ public:
 
     [[nodiscard]] bool has_rival() const { return rival_.has_value(); }
 
-    /// Many threads may call it at once. Throws Error.
+    /// Plays `clip` and judges the run. Many threads may call it at once. Throws Error.
     [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning) const;
 
     /// Whether some examination has had a process that had run before.
@@ -68,7 +68,7 @@ public:
     /// A finder that starts a process for each run.
     [[nodiscard]] FailureFinder afresh() const;
 
-    /// A finder whose runs also have those parameters, before any of the rival's own.
+    /// A finder whose runs also have `assignments`, before any of the rival's own.
     [[nodiscard]] FailureFinder with_parameters(std::span<const SourcedText> assignments) const;
 
     void keep_closeness() { keeps_closeness_ = true; }

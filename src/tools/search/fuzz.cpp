@@ -23,22 +23,22 @@ namespace {
 /// Smaller rounds learn sooner, and larger ones keep more cores busy.
 constexpr std::uint64_t runs_in_round = 16;
 
-/// Before any is steered, so that the climb starts from a good place.
+/// The runs before the first steered one, so that the climb starts from a good place.
 constexpr std::uint64_t first_blind_runs = 4 * runs_in_round;
 
 /// One run in so many is blind all the same, since a bug need not lie uphill.
 constexpr std::uint64_t blind_share = 4;
 
-/// The first may be the recording, and only the second have the controls that are played.
+/// The first run may be the recording, so only the second is sure to have the played controls.
 constexpr std::uint64_t runs_that_warn = 2;
 
-/// More climb more slowly, and fewer stop on the first hill.
+/// With more parents the climb is slower, and with fewer it stops on the first hill.
 constexpr std::size_t kept_parents = 3;
 
 /// All that one run is given.
 struct Trial {
     Clip clip;
-    std::uint64_t combination = 0;  ///< Of the values that are varied.
+    std::uint64_t combination = 0;  ///< Which combination of the `--vary` values it has.
 };
 
 class Steering {
@@ -49,13 +49,13 @@ public:
         std::uint64_t tick = 0;
     };
 
-    /// Call it in the order of the runs.
+    /// Takes in how close a run came. Call it in the order of the runs.
     void add(const std::shared_ptr<const Trial>& trial, std::span<const Closeness> closeness);
 
-    /// Null while no margin has been seen to depend on the input.
+    /// A run to change. Null while no margin has been seen to depend on the input.
     [[nodiscard]] const Parent* choose(Random& random) const;
 
-    /// For each margin that has.
+    /// The closest run for each margin that depends on the input.
     [[nodiscard]] std::vector<Closeness> closest() const;
 
 private:
@@ -64,7 +64,7 @@ private:
         bool varies = false;
     };
 
-    std::map<std::string, Target> targets_;  ///< By their text.
+    std::map<std::string, Target> targets_;  ///< By the text of the comparison.
 };
 
 void Steering::add(const std::shared_ptr<const Trial>& trial,
@@ -76,7 +76,8 @@ void Steering::add(const std::shared_ptr<const Trial>& trial,
         Target& target = targets_[text];
         std::vector<Parent>& parents = target.parents;
         target.varies = target.varies || (!parents.empty() && parents.front().margin != margin);
-        // An equal one takes the other's place, so that the search can cross level ground.
+        // A run with an equal margin replaces the older one, so that the search can cross level
+        // ground.
         const auto place = std::ranges::lower_bound(parents, margin, {}, &Parent::margin);
         if (place != parents.end() && place->margin == margin) {
             *place = {trial, margin, tick};

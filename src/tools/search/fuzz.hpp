@@ -22,15 +22,15 @@ struct FuzzPlan {
 /// What the runs of one scenario start from.
 struct FuzzedScenario {
     FailureFinder finder;
-    Clip recorded;            ///< It has no takes if there is no recording.
-    std::uint64_t ticks = 0;  ///< Of a run that is made up.
+    Clip recorded;            ///< The scenario's recording, or a clip without takes.
+    std::uint64_t ticks = 0;  ///< The length of a run that is made up.
     TickLengths lengths;
 };
 
 struct FuzzResult {
-    std::uint64_t runs = 0;           ///< Up to and with the one that failed.
+    std::uint64_t runs = 0;           ///< How many were made, with the one that failed.
     std::optional<Finding> finding;   ///< Not yet shrunk.
-    std::uint64_t combination = 0;    ///< That it was found with.
+    std::uint64_t combination = 0;    ///< The `--vary` values of the finding.
     std::vector<Violation> untested;  ///< The expectations that no run gave anything to judge.
     std::vector<Closeness> closest;
 };
@@ -39,8 +39,8 @@ struct FuzzResult {
 /// it. The lowest run that fails is the finding.
 ///
 /// Run n's input depends on the seed and n alone. If the search is steered, runs come in rounds of
-/// a fixed size, and it also depends on the rounds before. So the threads never matter. Throws
-/// Error.
+/// a fixed size, and the input also depends on the rounds before. So the threads never matter.
+/// Throws Error.
 FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
                 const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn);
 

@@ -20,7 +20,7 @@
 namespace ticktape {
 namespace {
 
-/// Null for an outside program that reimplements none.
+/// Null for an outside program that reimplements no model.
 const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelType> models) {
     return scenario.plan.subject.command ? find_chosen_model(scenario, models)
                                          : &choose_model(scenario, models);

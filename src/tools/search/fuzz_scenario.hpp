@@ -18,8 +18,8 @@ struct FuzzRequest {
     std::optional<std::uint64_t> runs;  ///< By default 1000, or as many as `seconds` allow.
     std::optional<double> seconds;
     std::uint32_t threads = 1;
-    std::vector<std::string> controls;    ///< Each as in a `Control`. By default the model's.
-    std::span<const std::string> varied;  ///< As `read_varied` takes them.
+    std::vector<std::string> controls;    ///< Spelled as in a `Control`. Default: the model's.
+    std::span<const std::string> varied;  ///< The values of `--vary`.
     bool is_blind = false;                ///< Whether not to steer by the rules.
 
     /// Told what is expected, if the scenario itself expects nothing.
@@ -30,15 +30,15 @@ struct FuzzRequest {
 
 struct FuzzReport {
     FuzzPlan plan;
-    std::uint64_t ticks = 0;  ///< The most of a run that was made up.
-    std::vector<std::string>
-        controls;            ///< That were played. With none, the recording was only varied.
-    std::uint64_t runs = 0;  ///< Up to and with the one that failed.
-    std::optional<SmallReplay> replay;  ///< If one did.
-    std::vector<Closeness> closest;     ///< Otherwise, for each comparison that the input moves.
+    std::uint64_t ticks = 0;  ///< The length of the longest run that was made up.
+    /// The controls that were played. With none, the recording was only varied.
+    std::vector<std::string> controls;
+    std::uint64_t runs = 0;             ///< How many were made, with the one that failed.
+    std::optional<SmallReplay> replay;  ///< Only if a run failed.
+    std::vector<Closeness> closest;     ///< If no run failed: one for each margin that input moves.
 };
 
-/// Throws Error.
+/// Searches for a failing input, and shrinks it to a replay. Throws Error.
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request);
 
 }  // namespace ticktape

@@ -14,16 +14,16 @@ namespace ticktape {
 /// What a player can do. It uses integer arithmetic only, so a seed gives one input everywhere.
 class InputGenerator {
 public:
-    /// `inputs` is as in a `Control`. A button that is named before `mouse` is held while the
-    /// pointer moves. Throws Error.
+    /// Adds controls, spelled as in a `Control`. A button that is named before `mouse` is held
+    /// while the pointer moves. Throws Error.
     void learn(std::string_view inputs);
 
-    /// All that `clip` uses.
+    /// Adds every control that `clip` uses.
     void learn(const Clip& clip);
 
     [[nodiscard]] bool knows_anything() const { return !habits_.empty(); }
 
-    /// What it plays, each once, as a `Control` names it.
+    /// The controls that are played, each once, as a `Control` names them.
     [[nodiscard]] std::vector<std::string> controls() const;
 
     [[nodiscard]] Clip improvise(std::uint64_t ticks, Random& random) const;
@@ -40,7 +40,7 @@ private:
         std::optional<Channel> while_holding{};
     };
 
-    /// It starts within `starts`.
+    /// The gesture starts at a tick in `starts`.
     static void add_gesture(const Habit& habit, Clip& clip, TickRange starts, Random& random);
     void change_control(Clip& clip, TickRange range, Random& random) const;
 

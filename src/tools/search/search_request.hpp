@@ -18,9 +18,9 @@ struct SearchRequest {
     std::span<const Override> overrides;
     std::span<const ModelType> models;
     DiffOptions comparison;                   ///< Without tolerances for columns.
-    std::span<const std::string> tolerances;  ///< Those, as `GLOB=LIMIT`.
+    std::span<const std::string> tolerances;  ///< For columns, each as `GLOB=LIMIT`.
     std::filesystem::path output = "-";
-    double effort = 1;  ///< Of shrinking.
+    double effort = 1;  ///< A factor on the work that shrinking may do.
     Warn warn;
 };
 
@@ -31,7 +31,7 @@ ScenarioBuilder gather_search(const SearchRequest& request);
 /// Throws Error now if a finding could not be written down later.
 void require_deliverable(const SearchRequest& request, const Scenario& scenario);
 
-/// A factor from 0 up. Throws Error.
+/// Reads the value of `--effort`, a factor from 0 up. Throws Error.
 double read_effort(std::string_view text);
 
 }  // namespace ticktape

@@ -4,8 +4,9 @@
 // is unrelated to its bug, and each success makes all later runs cheaper.
 //
 // It never makes motion faster than the recording's fastest. A turn of 180 degrees in one tick
-// would break many an expectation, but not through the bug that is being looked for. Likewise a
-// tick keeps its own length or gets an ordinary one, so that one hitch never becomes many.
+// would break many an expectation, but not through the bug that is being looked for. For the
+// same reason, a tick keeps its own length or gets an ordinary one, so that one hitch never becomes
+// many.
 
 #include "tools/search/shrink.hpp"
 
@@ -158,7 +159,7 @@ private:
         }
     }
 
-    /// Others need only one thing to be done for long enough.
+    /// Some bugs need only one thing to be done for long enough.
     void hold_one_input() {
         std::vector<Input> inputs(1);
         for (std::size_t i = 0; i < channels_.size() && i < 16; ++i) {
@@ -269,8 +270,8 @@ private:
     Shrunk best_;
     Complexity complexity_;
     std::vector<Channel> channels_;
-    std::vector<float> peaks_;          ///< Of each channel's magnitude, in the original.
-    std::optional<float> ordinary_dt_;  ///< If ticks have lengths of their own.
+    std::vector<float> peaks_;          ///< Each channel's largest magnitude in the original.
+    std::optional<float> ordinary_dt_;  ///< Seconds; only if ticks have their own lengths.
     double budget_;
 };
 

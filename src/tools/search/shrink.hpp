@@ -12,8 +12,8 @@ namespace ticktape {
 struct Shrunk : Finding {
     std::uint64_t runs = 0;
     bool is_minimal = false;  ///< Whether nothing more worked, as against the effort running out.
-    std::optional<Interrupted>
-        interrupt{};  ///< If that ended the search. It is deferred, and must be thrown.
+    /// The signal that ended the search, if one did. It is deferred, and the caller must throw it.
+    std::optional<Interrupted> interrupt{};
 };
 
 /// `effort` scales the work allowed, which is counted in ticks, so the result is the same

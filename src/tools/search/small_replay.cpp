@@ -48,7 +48,7 @@ bool is_of_measure(const Expectation& expectation, const Scenario& scenario) {
     });
 }
 
-/// Whether other input might not meet it, or never put it to the test.
+/// Whether other input might not meet the expectation, or never put it to the test.
 bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario) {
     return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick ||
            expectation.after || is_of_measure(expectation, scenario);

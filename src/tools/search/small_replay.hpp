@@ -12,8 +12,8 @@ namespace ticktape {
 
 struct SmallReplay {
     Shrunk shrunk;
-    std::uint64_t original_ticks = 0;  ///< Of the input before it was shrunk.
-    std::string text;                  ///< Of the replay.
+    std::uint64_t original_ticks = 0;  ///< The input's length before it was shrunk.
+    std::string text;                  ///< The replay, as TOML.
     std::filesystem::path golden;      ///< Where the model's trace went, if one was written.
 };
 
@@ -22,7 +22,7 @@ struct SmallReplay {
 SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
                               const FailureFinder& finder, const Finding& finding);
 
-/// What `shrink` does: the same, for the request's own recording.
+/// What `shrink` does: makes a small replay of the request's own recording. Throws Error.
 SmallReplay shrink_recording(const SearchRequest& request);
 
 /// Throws Error if the run was only too short for an expectation, which is no bug of the model's.
