@@ -28,7 +28,8 @@ TEST_CASE("A program's cells are judged as they are, whatever its first row has"
         const char* says;
     };
     for (const Case& wanted : std::to_array<Case>({
-             {"tick,n\n0,\n1,\n2,\n3,\n", "column=n tick=last min=100", 1, "a number to judge"},
+             {"tick,n\n0,\n1,\n2,\n3,\n", "column=n min=100", 1, "a number to judge"},
+             {"tick,n\n0,\n1,\n2,\n3,\n", "column=n tick=last min=100", 1, "actual (empty)"},
              {"tick,n\n0,\n1,\n2,\n3,\n", "column=n max_change=1", 1, "a number to judge"},
              {"tick,p.x,p.y\n0,None,0\n1,50,0\n2,0,0\n3,0,0\n", "column=p max=1", 1, "tick 1, p.x"},
              {"tick,n\n0,0\n1,0\n2,0\n3,18446744073709551615\n",

@@ -92,8 +92,29 @@ TEST_CASE("A broken rule gives its tick and each part, and no empty cell or NaN 
     CHECK_THAT(here.failure(Printed::check("--expect 'always=a > 0 from=4'")),
                has("to reach tick 4"));
     CHECK_THAT(here.failure(Printed::check("--always 'not state > 1'")), has("state is nan"));
-    here.write("t.csv", "tick,a\n0,\n1,1\n2,1\n3,1\n");
-    CHECK_THAT(here.failure(Printed::check("--always 'not a > 1'")), has("a is (empty)"));
+    here.write("t.csv", "tick,a\n0,\n1,1\n2,\n3,1\n");
+    CHECK_THAT(here.failure(Printed::check("--always 'not a > 1'")),
+               has("tick 2") && has("a is (empty)"));
+    CHECK_THAT(here.failure(Printed::check("--expect 'always=not a > 1 from=0'")),
+               has("tick 0") && has("a is (empty)"));
+}
+
+TEST_CASE("A program's 64-bit integers keep their digits in failures, columns and measures") {
+    const Printed here(
+        "tick,seed,rng_a,rng_b,gold\n0,9007199254740992,1,1,16777216.0\n"
+        "1,9007199254740993,12345678901234567890,12345678901234567001,16777216.0\n",
+        "ticks = 1\n");
+    CHECK_THAT(here.failure(Printed::check("--always 'change(seed) == 0'")),
+               has("seed is 9007199254740993; change(seed) is 1"));
+    CHECK_THAT(here.failure(Printed::check("--always 'rng_a == rng_b'")),
+               has("rng_a is 12345678901234567890; rng_b is 12345678901234567001"));
+    CHECK_THAT(here.failure(Printed::check("--expect 'column=gold min=16777217'")),
+               has("tick 0, gold: wanted at least 16777217, actual 16777216.0"));
+    CHECK_THAT(here.refusal(Printed::check("--always 'rng_a / 3 == rng_b / 3'")),
+               has("in tick 1, 'rng_a / 3 == rng_b / 3' cannot be worked out exactly"));
+    CHECK(here.derived("rng_a - rng_b + seed") == "9007199254740992 9007199254741882\n");
+    CHECK_THAT(here.run(Printed::check("--always 'seed > 0' --measure 'm=highest(seed)'")),
+               has("m = 9007199254740993"));
 }
 
 TEST_CASE("Rules agree with expectations of columns across many blocks") {

@@ -8,7 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "verify/expression/measures.hpp"
+#include "verify/expression/row_compiler.hpp"
 
 namespace ticktape {
 namespace {
@@ -25,7 +25,7 @@ public:
                             "give the derived one another name");
             }
             const Operand operand = compiler.compile(whole_of(definition.expression));
-            add_columns(definition.name, operand, compiler.take_footprint());
+            add_columns(definition, operand, compiler.take_footprint());
         }
     }
 
@@ -94,15 +94,17 @@ private:
     struct Derived {
         std::string name;
         Slot slot = 0;
-        Operand::Type type = Operand::Type::number;
+        Location where;
         Footprint footprint;
     };
 
-    void add_columns(const std::string& name, const Operand& operand, const Footprint& footprint) {
+    void add_columns(const Definition& definition, const Operand& operand,
+                     const Footprint& footprint) {
+        const std::string& name = definition.name;
         const std::size_t size = operand.slots.size();
         for (std::size_t part = 0; part < size; ++part) {
             derived_.push_back({size == 1 ? name : name + '.' + part_name(part, size),
-                                operand.slots[part], operand.type, footprint});
+                                operand.slots[part], definition.where, footprint});
             const bool is_flag = operand.type == Operand::Type::truth;
             columns_.push_back(
                 {.name = derived_.back().name,
@@ -136,27 +138,23 @@ private:
         compute();
         const std::size_t row = block_.is_one_tick() ? row_ : 0;
         const bool is_of_tick = column.footprint.entity_columns.empty();
-        if (is_of_tick ? row != row_of_whole_tick() : !column.footprint.covers(block_, row)) {
+        if (is_of_tick ? row != block_.row_of_whole_tick()
+                       : !column.footprint.covers(block_, row)) {
             return Absent{};
         }
-        return value_of_type(block_[column.slot][row], column.type);
-    }
-
-    /// A program may have none, and then the first stands in.
-    [[nodiscard]] std::size_t row_of_whole_tick() const {
-        for (std::size_t row = 0; row < block_.rows(); ++row) {
-            if (block_.entity(row).empty()) {
-                return row;
-            }
+        const Number number = block_.at(column.slot, row);
+        if (number.is_unknown()) {
+            throw unknown_result(column.where,
+                                 fmt::format("in tick {}, {}", tick(), quote(column.name)));
         }
-        return 0;
+        return cell_of(number);
     }
 
     std::unique_ptr<Subject> inner_;
     const Scenario& scenario_;
     RowBlock block_;
     std::vector<Derived> derived_;
-    std::vector<Column> columns_;  ///< Of those.
+    std::vector<Column> columns_;  ///< One for each of `derived_`.
     bool is_read_ = false;
     bool needs_every_tick_ = false;
     std::optional<std::uint64_t> computed_tick_;
@@ -186,7 +184,8 @@ std::vector<Column> DerivedSubject::trace_columns(const ColumnChoice& choice) {
     return all;
 }
 
-/// They include the entity's name if a derived column needs that, and may include more.
+/// The inner subject's columns for `choice`. They include the entity's id if a derived column needs
+/// that, and may include more.
 std::vector<Column> DerivedSubject::own_trace_columns(ColumnChoice choice,
                                                       std::span<const Column> derived) {
     if (!choice.list) {

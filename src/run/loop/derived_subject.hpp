@@ -7,7 +7,8 @@
 
 namespace ticktape {
 
-/// `subject` itself if there are none. `scenario` must outlive the result. Throws Error.
+/// Gives `subject` itself if the scenario derives no column. `scenario` must outlive the result.
+/// Throws Error.
 std::unique_ptr<Subject> with_derived_columns(std::unique_ptr<Subject> subject,
                                               const Scenario& scenario);
 

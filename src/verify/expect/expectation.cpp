@@ -13,9 +13,9 @@
 namespace ticktape {
 namespace {
 
-double read_distance(std::string_view text, std::string_view what) {
-    const auto distance = read_finite<double>(text, what);
-    if (distance < 0) {
+Number read_distance(std::string_view text, std::string_view what) {
+    const Number distance = read_number(text, what);
+    if (distance.nearest < 0) {
         throw Error(fmt::format("{} is {}", what, quote(text)), "write 0 or more");
     }
     return distance;
@@ -85,6 +85,36 @@ constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"deadline", [](Expectation& e, Text text) { e.deadline = read_deadline(text); }},
 });
 
+std::string describe_rule(const Violation& violation) {
+    if (violation.kind == ViolationKind::untested) {
+        return fmt::format("{}: the rule was never put to the test, since {}", violation.column,
+                           violation.actual);
+    }
+    const std::string entity =
+        violation.entity.empty() ? "" : ", entity " + printable(violation.entity);
+    return fmt::format("tick {}{}: wanted {}, but {}", violation.tick, entity, violation.wanted,
+                       violation.actual);
+}
+
+std::string without_place(const Violation& violation) {
+    if (violation.is_of_rule && violation.kind != ViolationKind::unreached) {
+        return describe_rule(violation);
+    }
+    const std::string entity =
+        violation.entity.empty() ? "" : "entity " + printable(violation.entity) + ", ";
+    const std::string column = entity + printable(violation.column);
+    if (violation.kind == ViolationKind::unreached) {
+        return fmt::format("{}: wanted {}, but it ends at tick {}", column, violation.wanted,
+                           violation.tick);
+    }
+    if (violation.kind == ViolationKind::untested) {
+        return fmt::format("{}: wanted {}, but the ticks that are covered have none", column,
+                           violation.wanted);
+    }
+    return fmt::format("tick {}, {}: wanted {}, actual {}", violation.tick, column,
+                       violation.wanted, violation.actual);
+}
+
 }  // namespace
 
 void set_expectation(NamedItems<Expectation>& expectations, std::string_view assignment,
@@ -134,6 +164,22 @@ Expectation in_terms_of_columns(Expectation expectation) {
         expectation.equals = "1";
     }
     return expectation;
+}
+
+Violation violation_of(const Expectation& expectation, ViolationKind kind, std::string_view column,
+                       std::uint64_t tick) {
+    return {.kind = kind,
+            .where = expectation.where,
+            .expectation = expectation.name,
+            .column = std::string(column),
+            .tick = tick,
+            .wanted = "",
+            .actual = "",
+            .is_of_rule = expectation.is_rule()};
+}
+
+std::string describe(const Violation& violation) {
+    return located_message(violation.where, without_place(violation));
 }
 
 }  // namespace ticktape

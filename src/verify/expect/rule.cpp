@@ -15,88 +15,137 @@ namespace {
 /// Seconds. Lengths of ticks are rounded, and sixty of 1/60 must still make one second.
 constexpr double deadline_slack = 1e-6;
 
-const Expression& wish_of(const Expectation& expectation) {
-    return expectation.always ? *expectation.always : *expectation.eventually;
+/// A condition that explains itself by the value of each of its parts.
+Condition compile_condition(const Expression& expression, RowCompiler& compiler) {
+    const Slot truth = compiler.condition(whole_of(expression));
+    std::vector<ShownPart> parts = compiler.take_parts();
+    // The last part is the whole, which is known not to be true.
+    if (parts.size() > 1) {
+        parts.pop_back();
+    }
+    return {truth, [&expression, &block = compiler.block(), parts = std::move(parts)](
+                       std::size_t row, Violation& violation) {
+                violation.wanted = expression.text();
+                violation.parts = values_of_parts(parts, block, row);
+                for (const auto& [text, value] : violation.parts) {
+                    const std::string_view separator = violation.actual.empty() ? "" : "; ";
+                    violation.actual += fmt::format("{}{} is {}", separator, text, value);
+                }
+            }};
 }
 
-std::optional<Slot> compile_start(const Expectation& expectation, RowCompiler& compiler) {
-    if (!expectation.after) {
-        return std::nullopt;
+/// Each condition that `and` joins has its own unit, so the least of their margins would say
+/// little.
+void add_margins(const Phrase& phrase, RowCompiler& compiler, CompiledRule& rule) {
+    if (phrase.term.calls("and")) {
+        add_margins(phrase.argument(0), compiler, rule);
+        add_margins(phrase.argument(1), compiler, rule);
+        return;
     }
-    return compiler.condition(whole_of(*expectation.after));
+    rule.margins.emplace_back(phrase.text(), compiler.margin(phrase));
 }
 
 }  // namespace
 
-Rule::Rule(const Expectation& expectation, RowCompiler& compiler, bool keeps_closeness)
-    : expectation_(expectation),
-      holds_(compiler.condition(whole_of(wish_of(expectation)))),
-      parts_(compiler.take_parts()),
-      starts_(compile_start(expectation, compiler)),
-      parts_of_start_(compiler.take_parts()),
-      footprint_(compiler.take_footprint()),
-      ticks_(expectation, footprint_.settled) {
-    if (!footprint_.reads_anything) {
+CompiledRule compile_rule(const Expectation& expectation, RowCompiler& compiler,
+                          bool keeps_closeness) {
+    compiler.take_parts();
+    compiler.take_footprint();
+    const Expression& wanted = expectation.always ? *expectation.always : *expectation.eventually;
+    CompiledRule rule{.text = wanted.text(),
+                      .holds = compile_condition(wanted, compiler),
+                      .waits_for_value = !expectation.has_start()};
+    if (expectation.after) {
+        rule.after = compile_condition(*expectation.after, compiler);
+    }
+    if (expectation.deadline && expectation.deadline->is_in_seconds) {
+        rule.seconds = compiler.seconds();
+    }
+    if (keeps_closeness && rule.after) {
+        rule.margins.emplace_back("the deadline of " + rule.text, rule.holds.truth);
+    } else if (keeps_closeness) {
+        add_margins(whole_of(wanted), compiler, rule);
+    }
+    rule.footprint = compiler.take_footprint();
+    if (!rule.footprint.reads_anything) {
         throw Error("the rule reads nothing of the run", "name a column in it");
     }
-    if (!expectation.entities.empty() && footprint_.entity_columns.empty()) {
-        throw Error("the rule names an entity, but reads no column of entities", "leave it out");
-    }
     if (!expectation.entities.empty()) {
-        unseen_entities_ = entities_ = split(expectation.entities, ',');
+        rule.entities = split(expectation.entities, ',');
     }
-    if (starts_ && expectation.deadline->is_in_seconds) {
-        seconds_ = compiler.seconds();
-    }
-    if (keeps_closeness && starts_) {
-        closeness_.push_back({"the deadline of " + expectation.eventually->text()});
-    } else if (keeps_closeness) {
-        add_margins(whole_of(*expectation.always), compiler);
-        compiler.take_parts();
-        compiler.take_footprint();
-    }
+    return rule;
 }
 
-/// Each has its own unit, so the least of them would say little.
-void Rule::add_margins(const Phrase& phrase, RowCompiler& compiler) {
-    if (phrase.term.calls("and")) {
-        add_margins(phrase.argument(0), compiler);
-        add_margins(phrase.argument(1), compiler);
-        return;
+CoveredTicks CoveredTicks::of(const Expectation& expectation, std::uint64_t settled) {
+    if (expectation.at_last_tick) {
+        return {.first = forever};
     }
-    margins_.push_back(compiler.margin(phrase));
-    closeness_.push_back({phrase.text()});
+    if (expectation.tick) {
+        return {*expectation.tick, *expectation.tick};
+    }
+    return {expectation.from.value_or(expectation.to ? 0 : settled),
+            expectation.to.value_or(forever), expectation.every};
 }
 
-bool Rule::needs_every_tick() const {
-    const bool covers_all = ticks_.first == 0 && !ticks_.last && ticks_.every == 1;
-    return footprint_.needs_every_tick || starts_ || covers_all;
+std::uint64_t CoveredTicks::after(std::uint64_t tick) const {
+    std::uint64_t next = first;
+    if (tick >= first) {
+        next = every == 1 ? tick + 1 : tick + every - (tick - first) % every;
+    }
+    return next <= last ? next : forever;
 }
 
-std::uint64_t Rule::next_tick(std::uint64_t tick) const {
-    return violation_ ? forever : ticks_.after(tick);
+Rule::Rule(const Expectation& expectation, CompiledRule compiled,
+           std::optional<Violation>& violation)
+    : expectation_(expectation),
+      rule_(std::move(compiled)),
+      ticks_(CoveredTicks::of(expectation, rule_.footprint.settled)),
+      violation_(violation),
+      unseen_entities_(rule_.entities),
+      has_begun_(!rule_.waits_for_value) {
+    if (!rule_.entities.empty() && rule_.footprint.entity_columns.empty()) {
+        throw Error(fmt::format("the expectation names an entity, but {} is of the whole tick",
+                                quote(rule_.text)),
+                    "leave out 'entity', or name a column that entities have");
+    }
+    for (const auto& [text, slot] : rule_.margins) {
+        closeness_.push_back({text});
+    }
 }
 
 void Rule::see(const RowBlock& block, std::optional<std::uint64_t> last_tick) {
-    if (violation_ || holds_throughout(block)) {
+    if (is_broken_by(block.tick(0)) || holds_throughout(block)) {
         return;
     }
-    for (std::size_t row = 0; row < block.rows() && !violation_; ++row) {
-        if (block.is_one_tick() && !is_about(block, row)) {
+    const auto covers = [&](std::uint64_t tick) {
+        return ticks_.is_only_the_last() ? tick == last_tick : ticks_.has(tick);
+    };
+    bool has_row = false;
+    for (std::size_t row = 0; row < block.rows() && !is_broken_by(block.tick(row)); ++row) {
+        const bool is_covered = covers(block.tick(row));
+        if ((!is_covered && !rule_.after) || (block.is_one_tick() && !is_about(block, row))) {
             continue;
         }
-        const std::uint64_t tick = block.tick(row);
-        const bool is_covered = ticks_.first == forever ? tick == last_tick : ticks_.has(tick);
-        if (starts_) {
+        has_row = true;
+        if (rule_.after) {
             follow(block, row, is_covered);
-        } else if (is_covered) {
+        } else {
             judge(block, row);
         }
     }
+
     const std::uint64_t tick = block.tick(block.rows() - 1);
+    // A glob cannot know which columns an entity has until it has shown them.
+    const bool is_owed = rule_.needs_entity && (was_tested_ || !rule_.skips_absent_cells);
+    if (is_owed && !has_row && covers(tick) && !is_broken_by(tick)) {
+        Violation& missing = record(ViolationKind::wrong_value, tick);
+        missing.entity = rule_.entities.front();
+        rule_.holds.explain(BlockShape::no_row, missing);
+    }
     for (const auto& [entity, wait] : waits_) {
         if (wait.seen < tick && !violation_) {
-            Violation& gone = record(ViolationKind::wrong_value, tick, wish_after(wait.since));
+            Violation& gone = record(ViolationKind::wrong_value, tick);
+            gone.wanted = wanted_after(wait.since);
             gone.actual = "the entity is gone";
             gone.entity = entity;
         }
@@ -105,8 +154,8 @@ void Rule::see(const RowBlock& block, std::optional<std::uint64_t> last_tick) {
 
 /// The usual case, in which there is nothing to note.
 bool Rule::holds_throughout(const RowBlock& block) const {
-    const double* const holds = block[holds_];
-    return was_tested_ && !starts_ && margins_.empty() && unseen_entities_.empty() &&
+    const double* const holds = block[rule_.holds.truth];
+    return was_tested_ && !rule_.after && rule_.margins.empty() && rule_.entities.empty() &&
            std::all_of(holds, holds + block.rows(), [](double truth) { return truth == 1; });
 }
 
@@ -114,48 +163,59 @@ bool Rule::is_about(const RowBlock& block, std::size_t row) {
     const auto has_entity = [&](std::string_view glob) {
         return !block.entity(row).empty() && matches_glob(glob, block.entity(row));
     };
-    if (!footprint_.covers(block, row)) {
+    if (!rule_.footprint.covers(block, row)) {
         return false;
     }
     std::erase_if(unseen_entities_, has_entity);
-    return entities_.empty() || std::ranges::any_of(entities_, has_entity);
+    return rule_.entities.empty() || std::ranges::any_of(rule_.entities, has_entity);
+}
+
+/// From the first value of any of its columns on, an empty cell breaks a rule as NaN does.
+bool Rule::has_begun(const RowBlock& block, std::size_t row) {
+    has_begun_ = has_begun_ || rule_.footprint.has_value(block, row);
+    return has_begun_;
 }
 
 void Rule::judge(const RowBlock& block, std::size_t row) {
-    was_tested_ = true;
-    for (std::size_t index = 0; index < margins_.size(); ++index) {
-        note_margin(index, block[margins_[index]][row], block.tick(row));
+    if (!has_begun(block, row) ||
+        (rule_.skips_absent_cells && rule_.footprint.is_absent(block, row))) {
+        return;
     }
-    if (block[holds_][row] != 1) {
-        record_row(block, row, expectation_.always->text(), parts_);
+    was_tested_ = was_tested_ || !rule_.could_break || block[*rule_.could_break][row] == 1;
+    for (std::size_t index = 0; index < rule_.margins.size(); ++index) {
+        note_margin(index, block[rule_.margins[index].second][row], block.tick(row));
+    }
+    if (block[rule_.holds.truth][row] != 1) {
+        record_row(rule_.holds, block, row);
     }
 }
 
 /// Only the earliest wait of an entity matters, since one answer ends them all.
 void Rule::follow(const RowBlock& block, std::size_t row, bool may_start) {
-    const double starts = may_start ? block[*starts_][row] : 0;
-    if (starts == 0 && waits_.empty()) {
+    const double starts = may_start ? block[rule_.after->truth][row] : 0;
+    const bool is_too_early = !has_begun(block, row) && std::isnan(starts);
+    if ((starts == 0 || is_too_early) && waits_.empty()) {
         return;
     }
     if (std::isnan(starts)) {
-        record_row(block, row, expectation_.after->text() + " to be true or false",
-                   parts_of_start_);
+        record_row(*rule_.after, block, row).wanted += " to be true or false";
         return;
     }
     const std::uint64_t tick = block.tick(row);
-    const double now = now_ = seconds_ ? block[*seconds_][row] : static_cast<double>(tick);
-    const std::string_view entity = footprint_.entity_columns.empty() ? "" : block.entity(row);
+    now_ = rule_.seconds ? block[*rule_.seconds][row] : static_cast<double>(tick);
+    const std::string_view entity = rule_.footprint.entity_columns.empty() ? "" : block.entity(row);
     if (starts == 1) {
-        earliest_due_ = std::min(earliest_due_, now + expectation_.deadline->amount);
-        waits_.try_emplace(std::string(entity), Wait{tick, now + expectation_.deadline->amount});
+        const double due = now_ + expectation_.deadline->amount;
+        earliest_due_ = std::min(earliest_due_, due);
+        waits_.try_emplace(std::string(entity), Wait{tick, due});
     }
     const auto wait = waits_.find(entity);
     if (wait == waits_.end()) {
         return;
     }
     wait->second.seen = tick;
-    const double left = wait->second.due - now;
-    const double holds = block[holds_][row];
+    const double left = wait->second.due - now_;
+    const double holds = block[rule_.holds.truth][row];
     if (!closeness_.empty()) {
         note_margin(0, left, tick);
     }
@@ -163,8 +223,9 @@ void Rule::follow(const RowBlock& block, std::size_t row, bool may_start) {
         was_tested_ = true;
         waits_.erase(wait);
     } else if (std::isnan(holds) || left < deadline_slack) {
-        record_row(block, row, wish_after(wait->second.since), parts_);
-        violation_->actual += holds == 1 ? " only now" : "";
+        Violation& late = record_row(rule_.holds, block, row);
+        late.wanted = wanted_after(wait->second.since);
+        late.actual += holds == 1 ? " only now" : "";
     }
 }
 
@@ -175,66 +236,54 @@ void Rule::note_margin(std::size_t index, double margin, std::uint64_t tick) {
     }
 }
 
-void Rule::finish(std::uint64_t tick) {
-    const std::uint64_t needed = ticks_.first == forever ? 0 : ticks_.last.value_or(ticks_.first);
-    if (violation_) {
-        return;
+void Rule::require_reached(std::uint64_t tick) {
+    std::uint64_t needed = ticks_.last;
+    if (ticks_.is_only_the_last()) {
+        needed = rule_.footprint.settled == forever ? 0 : rule_.footprint.settled;
+    } else if (needed == forever) {
+        // It takes two ticks to see a change.
+        needed = ticks_.first + (expectation_.max_change ? ticks_.every : 0);
     }
-    if (needed > tick) {
-        record(ViolationKind::unreached, tick, fmt::format("the run to reach tick {}", needed));
-        return;
-    }
-    if (std::string reason = why_untested(); !reason.empty()) {
-        record(ViolationKind::untested, tick, "a tick to judge").actual = std::move(reason);
+    if (needed > tick && !violation_) {
+        record(ViolationKind::unreached, tick).wanted =
+            fmt::format("the run to reach tick {}", needed);
     }
 }
 
-/// Empty if it was tested.
 std::string Rule::why_untested() const {
     if (!unseen_entities_.empty()) {
         return fmt::format("no entity {} had its columns", printable(unseen_entities_.front()));
     }
-    // With every deadline past the end, nothing could have broken it.
+    // With every deadline past the end, nothing could have broken the rule.
     if (!waits_.empty() && (!was_tested_ || earliest_due_ > now_ + deadline_slack)) {
         return "the run ended before its deadline";
     }
     if (was_tested_) {
         return "";
     }
-    return starts_ ? expectation_.after->text() + " never held" : "no row had its columns";
+    return rule_.after ? expectation_.after->text() + " never held" : "no row had its columns";
 }
 
-std::string Rule::wish_after(std::uint64_t tick) const {
-    return fmt::format("{} within {} of {} in tick {}", expectation_.eventually->text(),
-                       expectation_.deadline->text, expectation_.after->text(), tick);
+std::string Rule::wanted_after(std::uint64_t tick) const {
+    return fmt::format("{} within {} of {} in tick {}", rule_.text, expectation_.deadline->text,
+                       expectation_.after->text(), tick);
 }
 
-Violation& Rule::record(ViolationKind kind, std::uint64_t tick, std::string wanted) {
-    return violation_.emplace(Violation{.kind = kind,
-                                        .where = expectation_.where,
-                                        .expectation = expectation_.name,
-                                        .column = wish_of(expectation_).text(),
-                                        .tick = tick,
-                                        .wanted = std::move(wanted),
-                                        .actual = "",
-                                        .is_of_rule = true});
+Violation& Rule::record(ViolationKind kind, std::uint64_t tick) {
+    return violation_.emplace(violation_of(expectation_, kind, rule_.text, tick));
 }
 
-void Rule::record_row(const RowBlock& block, std::size_t row, std::string wanted,
-                      std::span<const ShownPart> parts) {
-    Violation& violation = record(ViolationKind::wrong_value, block.tick(row), std::move(wanted));
-    if (!footprint_.entity_columns.empty()) {
+Violation& Rule::record_row(const Condition& condition, const RowBlock& block, std::size_t row) {
+    if (block.at(condition.truth, row).is_unknown()) {
+        throw unknown_result(expectation_.where,
+                             fmt::format("in tick {}, {}", block.tick(row), quote(rule_.text)));
+    }
+    Violation& violation = record(ViolationKind::wrong_value, block.tick(row));
+    if (!rule_.footprint.entity_columns.empty()) {
         violation.entity = block.entity(row);
     }
-    // The last is the whole, which is known to be false.
-    violation.parts =
-        values_of_parts(parts.first(std::max<std::size_t>(parts.size() - 1, 1)), block, row);
-    std::vector<std::string> values;
-    values.reserve(violation.parts.size());
-    for (const auto& [text, value] : violation.parts) {
-        values.push_back(fmt::format("{} is {}", text, value));
-    }
-    violation.actual = fmt::format("{}", fmt::join(values, "; "));
+    condition.explain(row, violation);
+    return violation;
 }
 
 }  // namespace ticktape

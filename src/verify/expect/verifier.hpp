@@ -1,105 +1,99 @@
-// Holding a run to its expectations.
+// Checking a run against its expectations, and taking its measures.
 
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "table/column_source.hpp"
-#include "verify/expect/demand.hpp"
-#include "verify/expect/rule_book.hpp"
+#include "verify/expect/column_rule.hpp"
+#include "verify/expression/measures.hpp"
 
 namespace ticktape {
 
-struct VerifierOptions {
-    bool measures = false;   ///< Whether to work out those that nothing expects.
-    bool closeness = false;  ///< Whether to keep that of rules, and of expected measures.
+class RuleBook;
 
-    /// A log has only the columns that its run came to print. With this, what names another is
-    /// untested and no Error, since it may be tested by other input.
+struct VerifierOptions {
+    bool measures = false;   ///< Whether to work out the measures that nothing expects.
+    bool closeness = false;  ///< Whether to keep the closeness of rules and of expected measures.
+
+    /// A log has only the columns that its run came to print. With this, an expectation of another
+    /// column is untested and no Error, since other input may test it.
     bool spares_missing_columns = false;
 };
 
-/// Sees every tick that an expectation covers, whether or not the trace has a row for it. A tick
-/// costs in proportion to the columns that are judged in it.
+/// Sees every tick that an expectation covers, whether or not the trace has a row for it. An
+/// expectation of columns reads them in no other tick. `see`, `finish` and `violations` throw Error
+/// where rounded integers leave a verdict open.
 class Verifier final : public Watcher {
 public:
-    /// The first three must outlive the verifier. Throws Error if an expectation makes no sense for
-    /// its columns.
+    /// `expectations`, `definitions` and `source` must outlive the verifier. Throws Error if an
+    /// expectation makes no sense for its columns.
     Verifier(std::span<const Expectation> expectations, const Definitions& definitions,
              ColumnSource& source, VerifierOptions wanted = {});
+    ~Verifier() override;
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
-    [[nodiscard]] bool needs_every_tick() const override {
-        return book_ && book_->needs_every_tick();
-    }
+    [[nodiscard]] bool needs_every_tick() const override;
     void see(std::uint64_t tick) override;
 
     /// Ticks that never came break their expectations, and so does having had nothing to judge.
     void finish(std::uint64_t tick) override;
 
-    [[nodiscard]] bool needs_start() const override;
+    [[nodiscard]] bool needs_start() const override { return needs_start_; }
 
-    /// It may be some ticks late.
-    [[nodiscard]] bool has_violation() const {
-        return !violations_.empty() || (book_ && book_->is_broken());
-    }
+    /// A violation may be known some ticks late.
+    [[nodiscard]] bool has_violation() const { return has_violation_; }
 
-    // Call these only once the run goes no further.
+    // Call the rest only once the run goes no further.
 
-    /// In the order in which they happened.
+    /// The first violation of each expectation, in the order of their ticks.
     [[nodiscard]] std::vector<Violation> violations();
     [[nodiscard]] std::vector<Measure> measures() const;
     [[nodiscard]] std::vector<Closeness> closeness() const;
 
 private:
-    /// An expectation of columns.
-    struct Wish {
-        Expectation expectation;  ///< Without invariants.
-        bool broken = false;
+    /// The rules of one `ColumnPattern`, or a written rule. One of them has to be put to the test.
+    struct RuleGroup {
+        ColumnPattern pattern;
+        std::optional<Violation>& violation;  ///< Shared by all groups of the expectation.
+        std::vector<const Rule*> rules{};
     };
 
-    /// One name or glob of a wish's list.
-    struct Pattern {
-        Wish& wish;
-        std::string_view text;
-        std::string_view entity;  ///< One id or glob of its list of those; empty for all.
-        bool was_tested = false;  ///< Known at the end.
-    };
-
-    struct Check {
-        Pattern& pattern;
-        Demand demand;
-    };
-
-    void add(const Expectation& expectation);
-    RuleBook& book();
-    void add_wish(const Expectation& expectation);
-    std::vector<Column> columns_for(const Expectation& expectation, std::string_view pattern);
-    void add_pattern(const Pattern& wanted, std::vector<Column> columns);
-    void add_check(Pattern& pattern, Column column);
+    void add_written_rule(const Expectation& expectation, std::optional<Violation>& violation);
+    void add_column_rules(const Expectation& expectation, std::optional<Violation>& violation);
+    void add_measure_rule(RuleGroup& group, const Definition& measure);
+    void add_column_rule(RuleGroup& group, const Column& column);
+    void add_rule(RuleGroup& group, RuleBook& book, CompiledRule rule);
+    RuleBook& shared_book();
+    RuleBook& book_for(const CoveredTicks& ticks, std::size_t ticks_in_block);
+    RuleBook& new_book(std::size_t ticks_in_block);
+    void schedule_new_books();
     void see_columns(std::uint64_t tick);
-    void take_new_columns();
-    void judge(std::span<Check* const> checks, std::uint64_t tick);
-    void record(Wish& wish, ViolationKind kind, std::string_view column, std::uint64_t tick,
-                Shortfall shortfall, std::string_view entity = {});
+    static void require_tested(const RuleGroup& group, std::uint64_t tick);
 
     ColumnSource& source_;
     const Definitions& definitions_;
     VerifierOptions wanted_;
-    std::optional<RuleBook> book_;
-    std::deque<Wish> wishes_;
-    std::deque<Pattern> patterns_;
-    std::deque<Check> checks_;
-    std::multimap<std::uint64_t, Check*> waiting_;  ///< By their first ticks, which have not come.
-    std::vector<Check*> active_;
-    std::vector<Check*> due_;  ///< Kept for its memory.
-    std::vector<Violation> violations_;
-    std::vector<Violation> spared_;
+    std::deque<Expectation> of_columns_;               ///< With invariants put as columns.
+    std::deque<std::optional<Violation>> violations_;  ///< One for each expectation.
+    std::deque<RuleGroup> groups_;
+
+    std::unique_ptr<RuleBook> shared_book_;         ///< For the written rules and the measures.
+    std::vector<std::unique_ptr<RuleBook>> books_;  ///< For the rules of columns.
+    std::size_t scheduled_books_ = 0;               ///< How many of `books_` take no more rules.
+    std::map<std::pair<CoveredTicks, std::size_t>, RuleBook*> open_books_;
+    std::multimap<std::uint64_t, RuleBook*> waiting_;  ///< By their first ticks, which are to come.
+    std::vector<RuleBook*> active_;
+
+    bool needs_start_ = false;
+    bool has_violation_ = false;
 };
 
 }  // namespace ticktape

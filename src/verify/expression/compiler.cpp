@@ -99,7 +99,7 @@ Slot Compiler::margin(const Phrase& phrase) {
     const Slot truth = condition(phrase);
     const Slot sign = apply(Operation::subtract, truth, opposite(truth));
     return apply(Operation::multiply, sign,
-                 calculation_.constant(std::numeric_limits<double>::infinity()));
+                 calculation_.constant({std::numeric_limits<double>::infinity()}));
 }
 
 Operand Compiler::defined(const Phrase& phrase, const Definition& definition) {
@@ -166,7 +166,7 @@ std::optional<Slot> Compiler::truth_call(const Phrase& phrase) {
     }
     if (name == "and" || name == "or") {
         const Slot left = condition(phrase.argument(0));
-        return apply(name == "and" ? Operation::multiply : Operation::either, left,
+        return apply(name == "and" ? Operation::both : Operation::either, left,
                      condition(phrase.argument(1)));
     }
     if (name == "==" || name == "!=") {
@@ -191,7 +191,7 @@ Slot Compiler::equality(const Phrase& phrase) {
         if (other.term.kind == Term::Kind::word) {
             return is_word(named, other.term.text);
         }
-        // An id may have more digits than a binary64.
+        // An id is text, even where it looks like a number.
         if (other.term.kind == Term::Kind::number &&
             equal_ignoring_case(named.term.text, entity_name)) {
             return is_word(named, other.text());
@@ -200,7 +200,7 @@ Slot Compiler::equality(const Phrase& phrase) {
     const std::vector<Slot> parts = part_by_part(Operation::equal, phrase).slots;
     Slot all = parts.front();
     for (const Slot part : std::span(parts).subspan(1)) {
-        all = apply(Operation::multiply, all, part);
+        all = apply(Operation::both, all, part);
     }
     return all;
 }
@@ -293,7 +293,7 @@ Operand Compiler::part_by_part(Operation operation, const Phrase& phrase) {
     return {std::move(left)};
 }
 
-/// From the first on.
+/// Adds from the first slot on, since the order decides the bits.
 Slot Compiler::total(std::span<const Slot> slots) {
     Slot sum = slots.front();
     for (const Slot slot : slots.subspan(1)) {

@@ -16,12 +16,11 @@ namespace ticktape {
 struct Operand {
     enum class Type : std::uint8_t {
         number,
-        binary32,  ///< A number that is just as a model has it.
         truth,
         unknown,  ///< A column that may be a number or a flag.
     };
 
-    std::vector<Slot> slots;  ///< One, or those of a vector's parts.
+    std::vector<Slot> slots;  ///< One slot, or one for each part of a vector.
     Type type = Type::number;
 };
 
@@ -51,10 +50,10 @@ public:
 
     Operand compile(const Phrase& phrase);
 
-    /// The same for what may not be a vector.
+    /// Compiles a phrase that may not be a vector.
     Operand scalar(const Phrase& phrase);
 
-    /// The same for what has to be true or false.
+    /// Compiles a phrase that has to be true or false.
     Slot condition(const Phrase& phrase);
 
     /// How far a condition is from being false: negative if it is, and infinite if no number tells.
@@ -63,25 +62,23 @@ public:
 protected:
     virtual Operand name(const Phrase& phrase) = 0;
 
-    /// Nothing unless it is a function of the subclass's own.
+    /// Compiles a call of one of the subclass's own functions. Nothing for any other call.
     virtual std::optional<Operand> own_call(const Phrase& phrase) = 0;
 
-    /// Whether the cell that `named` stands for is that word.
+    /// Whether the cell that `named` stands for is `word`.
     virtual Slot is_word(const Phrase& named, std::string_view word) = 0;
 
-    /// Told of each term but a constant, after those within it.
+    /// Told of each term but a constant, after the terms within it.
     virtual void note(const Phrase& /*phrase*/, const Operand& /*operand*/) {}
 
-    /// Of the expression that the name in `phrase` stands for.
+    /// Compiles the expression that the name in `phrase` stands for.
     Operand defined(const Phrase& phrase, const Definition& definition);
 
     static void require_arguments(const Phrase& phrase, std::size_t least, std::size_t most);
 
     Slot apply(Operation operation, Slot a, Slot b) { return calculation_.apply(operation, a, b); }
     Slot apply(Operation operation, Slot a) { return calculation_.apply(operation, a); }
-    Slot opposite(Slot truth) {
-        return apply(Operation::subtract, calculation_.constant(1), truth);
-    }
+    Slot opposite(Slot truth) { return apply(Operation::opposite, truth); }
     Slot rise_of(Slot truth);
     Slot fall_of(Slot truth);
 

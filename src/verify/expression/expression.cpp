@@ -117,7 +117,7 @@ private:
         }
         if (equal_ignoring_case(name, "true") || equal_ignoring_case(name, "false")) {
             return leaf({.kind = Term::Kind::truth,
-                         .number = equal_ignoring_case(name, "true") ? 1.0 : 0.0},
+                         .number = {equal_ignoring_case(name, "true") ? 1.0 : 0.0}},
                         begin);
         }
         return leaf({Term::Kind::name, std::string(name)}, begin);
@@ -157,8 +157,8 @@ private:
         if (to_lower(text_[at_ - 1]) == 'e' && (take("-") || take("+"))) {
             take_while(continues_name);
         }
-        const double value = blame(expression_.place(begin), [&] {
-            return read_finite<double>(text_.substr(begin, at_ - begin), "the number");
+        const Number value = blame(expression_.place(begin), [&] {
+            return read_number(text_.substr(begin, at_ - begin), "the number");
         });
         return leaf({.number = value}, begin);
     }
@@ -177,7 +177,7 @@ private:
     }
 
     [[nodiscard]] Term call(std::string_view name, std::size_t begin, std::vector<Term> all) const {
-        Term term = leaf({Term::Kind::call, std::string(name), 0, std::move(all)}, begin);
+        Term term = leaf({Term::Kind::call, std::string(name), {}, std::move(all)}, begin);
         term.depth = std::ranges::max_element(term.arguments, {}, &Term::depth)->depth + 1;
         require_shallow(term.depth, begin);
         return term;
@@ -219,7 +219,7 @@ private:
         return true;
     }
 
-    /// Empty if none comes next.
+    /// The token that comes next, or an empty view if none of `tokens` does.
     std::string_view take_one_of(std::initializer_list<std::string_view> tokens) {
         for (const std::string_view token : tokens) {
             if (take(token)) {
@@ -279,6 +279,7 @@ Expression::Expression(std::string_view text, Location where)
             "give a part of it a name under [columns]");
     }
     root_ = Parser(*this, text_).whole();
+    text_of_root_ = text_of(root_);
 }
 
 std::string Expression::text_of(const Term& term) const {

@@ -10,24 +10,25 @@
 #include <ticktape/error.hpp>
 
 #include "base/keyed.hpp"
+#include "verify/expression/number.hpp"
 
 namespace ticktape {
 
 struct Term {
     enum class Kind : std::uint8_t {
         number,
-        truth,  ///< Its number is 1 or 0.
-        word,   ///< In quotes.
+        truth,  ///< `true` or `false`, with the number 1 or 0.
+        word,   ///< Text in quotes.
         name,
-        call,  ///< Of a function or an operator.
+        call,  ///< A function or an operator, with its arguments.
     };
 
     Kind kind = Kind::number;
-    std::string text{};  ///< The word or the name; that of a call is in lower case.
-    double number = 0;
+    std::string text{};  ///< A word, a name, or in lower case what a call calls.
+    Number number{};
     std::vector<Term> arguments{};
     std::size_t begin = 0;  ///< Bytes into the expression.
-    std::size_t end = 0;
+    std::size_t end = 0;    ///< Bytes into the expression, past the term.
     std::size_t depth = 1;
 
     [[nodiscard]] bool calls(std::string_view name) const {
@@ -39,23 +40,24 @@ class Expression {
 public:
     Expression() = default;
 
-    /// Throws Error.
+    /// Parses `text`. Throws Error.
     Expression(std::string_view text, Location where);
 
     [[nodiscard]] const Term& root() const { return root_; }
     [[nodiscard]] const Location& where() const { return where_; }
 
-    /// On one line, and safe to print.
+    /// The term as it is written, on one line and safe to print.
     [[nodiscard]] std::string text_of(const Term& term) const;
-    [[nodiscard]] std::string text() const { return text_of(root_); }
+    [[nodiscard]] const std::string& text() const { return text_of_root_; }
 
-    /// For an Error about what starts at that byte.
+    /// The place for an Error about what starts at `byte`.
     [[nodiscard]] Location place(std::size_t byte) const;
 
 private:
     std::string text_;
     Location where_;
     Term root_;
+    std::string text_of_root_;
 };
 
 struct Definition {

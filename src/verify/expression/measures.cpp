@@ -15,7 +15,7 @@
 namespace ticktape {
 namespace {
 
-constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+constexpr Number no_number{std::numeric_limits<double>::quiet_NaN()};
 
 Error not_of_a_run(const Phrase& phrase) {
     return {phrase.place(),
@@ -30,12 +30,40 @@ std::string describe(const Measure& measure) {
                        is_number(measure.value) ? spelled(measure.value) : "none");
 }
 
-Value value_of_type(double number, Operand::Type type) {
-    if (type == Operand::Type::binary32) {
-        return static_cast<float>(number);
-    }
-    return number;
-}
+/// One call such as `highest(x)`, with what it has seen so far.
+class Reduction {
+public:
+    /// Throws Error.
+    Reduction(const Phrase& phrase, RowCompiler& compiler);
+
+    /// Whether any tick but the last has a part in the result.
+    [[nodiscard]] bool needs_every_tick() const { return needs_every_tick_; }
+
+    void see(const RowBlock& block);
+
+    /// Nothing if no row had a part in it. Throws Error.
+    [[nodiscard]] std::optional<Number> result() const;
+
+private:
+    /// In the order of `reduction_names`.
+    enum class Kind : std::uint8_t { highest, lowest, mean, total, last, first_time, last_time };
+
+    void keep_extreme(Operation pick, const Number& value, bool is_first);
+    void take(const Number& value, std::uint64_t tick);
+
+    Phrase phrase_;
+    Kind kind_;
+    Slot value_ = 0;
+    std::optional<Slot> filter_;
+    Footprint footprint_;
+    bool needs_every_tick_ = true;
+
+    Number result_;
+    std::uint64_t count_ = 0;
+    std::uint64_t last_tick_ = 0;
+    bool has_begun_ = false;     ///< Whether one of its columns has had a value.
+    bool is_ambiguous_ = false;  ///< Whether `last_tick_` had several rows.
+};
 
 Reduction::Reduction(const Phrase& phrase, RowCompiler& compiler)
     : phrase_(phrase),
@@ -46,12 +74,7 @@ Reduction::Reduction(const Phrase& phrase, RowCompiler& compiler)
         filter_ = compiler.condition(phrase.argument(0));
         value_ = compiler.seconds();
     } else {
-        const Operand operand = compiler.scalar(phrase.argument(0));
-        value_ = operand.slots.front();
-        if (operand.type == Operand::Type::binary32 && kind_ != Kind::mean &&
-            kind_ != Kind::total) {
-            type_ = operand.type;
-        }
+        value_ = compiler.scalar(phrase.argument(0)).slots.front();
     }
     if (phrase.term.arguments.size() > 1) {
         filter_ = compiler.condition(phrase.argument(1));
@@ -63,29 +86,37 @@ Reduction::Reduction(const Phrase& phrase, RowCompiler& compiler)
 }
 
 void Reduction::see(const RowBlock& block) {
-    const double* const values = block[value_];
-    const bool takes_all = !filter_ && !block.is_one_tick();
     for (std::size_t row = 0; row < block.rows(); ++row) {
+        if (block.is_one_tick() && !footprint_.covers(block, row)) {
+            continue;
+        }
+        has_begun_ = has_begun_ || footprint_.has_value(block, row);
         const double is_chosen = filter_ ? block[*filter_][row] : 1;
-        if (takes_all || (is_chosen != 0 && footprint_.covers(block, row))) {
-            take(std::isnan(is_chosen) ? no_number : values[row], block.tick(row));
+        if (has_begun_ && is_chosen != 0) {
+            // A filter that is neither true nor false takes the value's place.
+            take(block.at(is_chosen == 1 ? value_ : *filter_, row), block.tick(row));
         }
     }
 }
 
+inline void Reduction::keep_extreme(Operation pick, const Number& value, bool is_first) {
+    const bool is_within = pick == Operation::least ? value.nearest >= result_.nearest
+                                                    : value.nearest <= result_.nearest;
+    if (is_first || !is_within || value.is_wide() || result_.is_wide()) {
+        result_ = is_first ? value : calculate(pick, result_, value);
+        result_.form = value.form;
+    }
+}
+
 /// NaN stays, unless only the last row counts.
-inline void Reduction::take(double value, std::uint64_t tick) {
+inline void Reduction::take(const Number& value, std::uint64_t tick) {
     const bool is_first = count_++ == 0;
     switch (kind_) {
         case Kind::highest:
-        case Kind::last_time:
-            result_ = is_first || value > result_ || std::isnan(value) ? value : result_;
-            break;
-        case Kind::lowest:
-            result_ = is_first || value < result_ || std::isnan(value) ? value : result_;
-            break;
+        case Kind::last_time: keep_extreme(Operation::greatest, value, is_first); break;
+        case Kind::lowest: keep_extreme(Operation::least, value, is_first); break;
         case Kind::mean:
-        case Kind::total: result_ += value; break;
+        case Kind::total: result_ = calculate(Operation::add, result_, value); break;
         case Kind::first_time: result_ = is_first ? value : result_; break;
         case Kind::last:
             result_ = value;
@@ -94,15 +125,16 @@ inline void Reduction::take(double value, std::uint64_t tick) {
     }
 }
 
-std::optional<double> Reduction::result() const {
+std::optional<Number> Reduction::result() const {
     if (is_ambiguous_) {
         throw Error(phrase_.place(), fmt::format("tick {} has several entities", last_tick_),
                     "choose one with a second argument, as in last(pos.x, entity == 7)");
     }
-    if (count_ == 0 && kind_ != Kind::total) {
+    const bool is_empty_sum = kind_ == Kind::total && (has_begun_ || footprint_.tick_cells.empty());
+    if (count_ == 0 && !is_empty_sum) {
         return std::nullopt;
     }
-    return kind_ == Kind::mean ? result_ / static_cast<double>(count_) : result_;
+    return kind_ == Kind::mean ? calculate(Operation::divide, result_, number_of(count_)) : result_;
 }
 
 Measures::Measures(Calculation& calculation, RowCompiler& rows, const Definitions& definitions)
@@ -112,6 +144,8 @@ Measures::Measures(Calculation& calculation, RowCompiler& rows, const Definition
         used_.clear();
     }
 }
+
+Measures::~Measures() = default;
 
 const Measures::Compiled& Measures::compiled(const Phrase& phrase, const Definition& definition) {
     if (!compiled_.contains(&definition)) {
@@ -144,8 +178,8 @@ std::optional<Operand> Measures::own_call(const Phrase& phrase) {
     }
     require_arguments(phrase, 1, name.ends_with("_time") ? 1 : 2);
     used_.push_back(reductions_.size());
-    const Reduction& reduction = reductions_.emplace_back(phrase, rows_);
-    return Operand{{reduction_slots_.emplace_back(results_.add_input(false))}, reduction.type()};
+    reductions_.emplace_back(phrase, rows_);
+    return Operand{{reduction_slots_.emplace_back(results_.add_input(false))}};
 }
 
 Slot Measures::is_word(const Phrase& named, std::string_view /*word*/) {
@@ -165,7 +199,7 @@ void Measures::see(const RowBlock& block) {
 std::vector<Measure> Measures::finish() {
     results_.make_room(1);
     for (std::size_t index = 0; index < reductions_.size(); ++index) {
-        *results_[reduction_slots_[index]] = reductions_[index].result().value_or(no_number);
+        results_.set(reduction_slots_[index], 0, reductions_[index].result().value_or(no_number));
     }
     results_.run({.rows = 1});
     std::vector<Measure> measures;
@@ -175,9 +209,15 @@ std::vector<Measure> Measures::finish() {
             return reductions_[part].result().has_value();
         };
         Measure& measure = measures.emplace_back(Measure{definition.name});
-        if (std::ranges::all_of(parts, has_result)) {
-            measure.value = value_of_type(*results_[operand.slots.front()], operand.type);
+        if (!std::ranges::all_of(parts, has_result)) {
+            continue;
         }
+        const Number number = results_.at(operand.slots.front(), 0);
+        if (number.is_unknown()) {
+            throw unknown_result(definition.where, "the measure " + quote(definition.name));
+        }
+        measure.value = cell_of(number);
+        measure.number = lacks_value(number.nearest) ? no_number : number;
     }
     return measures;
 }

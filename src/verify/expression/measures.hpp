@@ -14,63 +14,32 @@ namespace ticktape {
 
 struct Measure {
     std::string name;
-    Value value = Absent{};  ///< Absent if no row had a part in it.
+    Value value = Absent{};     ///< Absent if no row had a part in the measure.
+    Number number{empty_cell};  ///< `value` for an expectation, with its bound of error.
 };
 
 /// Such as "apex = 2.35".
 std::string describe(const Measure& measure);
 
-/// One call such as `highest(x)`, with what it has seen so far.
-class Reduction {
-public:
-    /// Throws Error.
-    Reduction(const Phrase& phrase, RowCompiler& compiler);
+class Reduction;
 
-    /// Whether any tick but the last has a part in it.
-    [[nodiscard]] bool needs_every_tick() const { return needs_every_tick_; }
-
-    [[nodiscard]] Operand::Type type() const { return type_; }
-
-    void see(const RowBlock& block);
-
-    /// Throws Error.
-    [[nodiscard]] std::optional<double> result() const;
-
-private:
-    /// In the order of `reduction_names`.
-    enum class Kind : std::uint8_t { highest, lowest, mean, total, last, first_time, last_time };
-
-    void take(double value, std::uint64_t tick);
-
-    Phrase phrase_;
-    Kind kind_;
-    Slot value_ = 0;
-    std::optional<Slot> filter_;
-    Operand::Type type_ = Operand::Type::number;
-    Footprint footprint_;
-    bool needs_every_tick_ = true;
-
-    double result_ = 0;
-    std::uint64_t count_ = 0;
-    std::uint64_t last_tick_ = 0;
-    bool is_ambiguous_ = false;  ///< Whether that tick had several rows.
-};
-
+/// The measures of a scenario. Each is arithmetic on calls such as `highest(x)`.
 class Measures final : public Compiler {
 public:
-    /// All three must outlive it. `calculation` is for this alone. Throws Error.
+    /// The arguments must outlive the measures, and `calculation` is for them alone. Throws Error.
     Measures(Calculation& calculation, RowCompiler& rows, const Definitions& definitions);
+    ~Measures() override;
 
     [[nodiscard]] bool needs_every_tick() const;
     void see(const RowBlock& block);
 
-    /// In the order of their definitions. Throws Error.
+    /// The measures, in the order of their definitions. Throws Error.
     std::vector<Measure> finish();
 
 private:
     struct Compiled {
         Operand operand;
-        std::vector<std::size_t> reductions;  ///< Those that it is made of.
+        std::vector<std::size_t> reductions;  ///< The indexes of the reductions that it is made of.
     };
 
     Operand name(const Phrase& phrase) override;
@@ -86,8 +55,5 @@ private:
     std::map<const Definition*, Compiled> compiled_;
     std::vector<std::size_t> used_;  ///< The reductions of the measure that is being compiled.
 };
-
-/// A slot's number as a cell.
-Value value_of_type(double number, Operand::Type type);
 
 }  // namespace ticktape

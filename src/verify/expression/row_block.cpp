@@ -1,7 +1,6 @@
 #include "verify/expression/row_block.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cassert>
 #include <limits>
 #include <unordered_map>
@@ -20,24 +19,10 @@
 namespace ticktape {
 namespace {
 
-/// A NaN that no arithmetic makes of itself.
-constexpr std::uint64_t empty_cell_bits = 0x7ff8'0000'0000'e397;
-constexpr auto empty_cell = std::bit_cast<double>(empty_cell_bits);
+constexpr Number word_as_number{std::numeric_limits<double>::quiet_NaN()};
 
-/// A file's number is taken as it is written, and not as the binary32 that it may have been.
-double number_of_text(std::string_view text) {
-    if (text.empty()) {
-        return empty_cell;
-    }
-    const Reading cell = read_cell_text(text);
-    return cell.kind == CellKind::text ? to_double(value_of(cell).value_or(Absent{})) : cell.value;
-}
-
-double number_of_value(const Value& value) {
-    if (const auto* const flag_or_count = std::get_if<std::uint64_t>(&value)) {
-        return static_cast<double>(*flag_or_count);
-    }
-    return std::holds_alternative<Absent>(value) ? empty_cell : to_double(value);
+Number number_of_text(std::string_view text, ColumnKind kind) {
+    return text.empty() ? Number{empty_cell} : parse_printed(text, kind).value_or(word_as_number);
 }
 
 /// A word as `text_of_cell` would give it.
@@ -66,32 +51,55 @@ std::string text_of_cell(const Column& column) {
 }  // namespace
 
 Slot RowBlock::number_in(const Column& column) {
-    if (column.read_verbatim) {
-        return add_reader(column.name, column,
-                          [read = column.read_verbatim] { return number_of_text(read()); });
+    if (!column.read_verbatim) {
+        return add_reader(column.name, column, {.read_value = column.read, .read_number = {}});
     }
-    if (column.binary32 == nullptr) {
-        return add_reader(column.name, column,
-                          [read = column.read] { return number_of_value(read()); });
+    return computed(column, [text = column.read_verbatim, kind = column.kind] {
+        return number_of_text(text(), kind);
+    });
+}
+
+Slot RowBlock::number_for_glob(const Column& column, bool allows_gaps) {
+    // Under a fixed header, a column that starts with a value has to keep one.
+    const bool comes_and_goes = !column.read_verbatim || source_.omits_cells() ||
+                                source_.has_entities() || column.read_verbatim().empty();
+    const double gap = allows_gaps && comes_and_goes ? absent_cell : empty_cell;
+    Reader reader{.read_value = {}, .read_number = {}, .gap = gap, .later_gap = gap};
+    if (!column.read_verbatim) {
+        reader.read_value = column.read;
+    } else {
+        reader.read_number = [read_text = column.read_verbatim, kind = column.kind,
+                              has_numbers = column.kind == ColumnKind::number]() mutable {
+            const std::string_view text = read_text();
+            if (kind != ColumnKind::number) {
+                has_numbers = has_numbers || parse_printed(text, kind);
+                if (!has_numbers || is_digest(read_cell_text(text), kind)) {
+                    return Number{absent_cell};
+                }
+            }
+            return number_of_text(text, kind);
+        };
     }
-    const auto [entry, is_new] = slots_.try_emplace(column.name);
-    if (is_new) {
-        entry->second = calculation_.add_input(false);
-        floats_.push_back({entry->second, column.binary32});
-    }
-    return entry->second;
+    return add_reader(fmt::format("{}\nglob {}", column.name, allows_gaps), column,
+                      std::move(reader));
 }
 
 Slot RowBlock::word_in(const Column& column, std::string_view word) {
     const std::string wanted = as_cell_of(column, word);
-    return add_reader(fmt::format("{}\n{}", column.name, wanted), column, [column, wanted] {
+    const auto is_wanted = [column, wanted] {
         const std::string text = text_of_cell(column);
         if (text.empty()) {
-            return empty_cell;
+            return Number{empty_cell};
         }
         const bool is_it = column.names_entity ? text == wanted : equal_ignoring_case(text, wanted);
-        return is_it ? 1.0 : 0.0;
-    });
+        return Number{is_it ? 1.0 : 0.0};
+    };
+    return add_reader(fmt::format("{}\nword {}", column.name, wanted), column,
+                      {.read_value = {}, .read_number = is_wanted});
+}
+
+Slot RowBlock::computed(const Column& column, std::function<Number()> read) {
+    return add_reader(column.name, column, {.read_value = {}, .read_number = std::move(read)});
 }
 
 Column RowBlock::tick_as_column() const {
@@ -107,12 +115,15 @@ Column RowBlock::entity_as_column() const {
             .names_entity = true};
 }
 
-Slot RowBlock::add_reader(std::string key, const Column& column, std::function<double()> read) {
+Slot RowBlock::add_reader(std::string key, const Column& column, Reader reader) {
     const auto [entry, is_new] = slots_.try_emplace(std::move(key));
     if (is_new) {
-        entry->second = calculation_.add_input(column.is_per_entity);
-        (column.is_per_entity ? of_entity_ : of_tick_).push_back({entry->second, std::move(read)});
-        is_one_tick_ = is_one_tick_ || column.is_per_entity;
+        entry->second = reader.slot = calculation_.add_input(column.is_per_entity);
+        if (column.is_per_entity) {
+            reader.gap = reader.later_gap = absent_cell;
+            is_one_tick_ = true;
+        }
+        (column.is_per_entity ? of_entity_ : of_tick_).push_back(std::move(reader));
     }
     return entry->second;
 }
@@ -127,16 +138,34 @@ void RowBlock::add_tick(std::uint64_t tick) {
     if (is_one_tick_) {
         read_entities();
     } else {
-        read_whole_tick(rows_++);
+        read(of_tick_, rows_++);
     }
 }
 
-void RowBlock::read_whole_tick(std::size_t row) {
-    for (const FloatReader& reader : floats_) {
-        calculation_[reader.slot][row] = *reader.cell;
+void RowBlock::store(Reader& reader, std::size_t row, const Number& number) {
+    if (!lacks_value(number.nearest)) {
+        reader.gap = reader.later_gap;
+        calculation_.set(reader.slot, row, number);
+    } else {
+        calculation_.set(reader.slot, row,
+                         Number{is_absent_cell(number.nearest) ? absent_cell : reader.gap});
     }
-    for (const Reader& reader : of_tick_) {
-        calculation_[reader.slot][row] = reader.read();
+}
+
+void RowBlock::read(std::vector<Reader>& readers, std::size_t row) {
+    for (Reader& reader : readers) {
+        if (reader.read_number) {
+            store(reader, row, reader.read_number());
+            continue;
+        }
+        const Value value = reader.read_value();
+        if (const float* const real = std::get_if<float>(&value)) {
+            reader.gap = reader.later_gap;
+            calculation_.set(reader.slot, row, *real);
+        } else {
+            const bool is_empty = std::holds_alternative<Absent>(value);
+            store(reader, row, is_empty ? Number{empty_cell} : number_of(value));
+        }
     }
 }
 
@@ -147,22 +176,22 @@ void RowBlock::read_entities() {
     entities_.resize(rows_);
     for (std::size_t row = 0; row < rows_; ++row) {
         entities_[row] = entity_ = source_.show_row(row);
-        // A program may have no row for the whole tick, or have it anywhere.
-        if (row == 0 || (entity_.empty() && !entities_.front().empty())) {
-            read_whole_tick(0);
-        }
-        for (const Reader& reader : of_entity_) {
-            calculation_[reader.slot][row] = reader.read();
-        }
+        read(of_entity_, row);
     }
-    const auto spread = [this](const auto& readers) {
-        for (const auto& reader : readers) {
-            double* const cells = calculation_[reader.slot];
-            std::fill_n(cells + 1, rows_ - 1, cells[0]);
-        }
-    };
-    spread(floats_);
-    spread(of_tick_);
+    // A program may have no row for the whole tick, or have it anywhere.
+    const auto whole = std::ranges::find(entities_, std::string_view());
+    row_of_whole_tick_ =
+        whole == entities_.end() ? 0 : static_cast<std::size_t>(whole - entities_.begin());
+    source_.show_row(row_of_whole_tick_);
+    read(of_tick_, 0);
+    for (const Reader& reader : of_tick_) {
+        calculation_.spread(reader.slot, rows_);
+    }
+}
+
+void RowBlock::clear() {
+    rows_ = 0;
+    calculation_.clear();
 }
 
 void RowBlock::compute() {
@@ -190,8 +219,15 @@ void RowBlock::find_earlier_rows() {
     }
 }
 
-bool RowBlock::is_empty(Slot slot, std::size_t row) const {
-    return std::bit_cast<std::uint64_t>(calculation_[slot][row]) == empty_cell_bits;
+std::string RowBlock::text_in(const Column& column, std::size_t row) const {
+    assert(is_one_tick_ || most_ticks_ == 1);
+    if (!column.is_per_entity) {
+        return text_of_cell(column);
+    }
+    source_.show_row(row);
+    std::string text = text_of_cell(column);
+    source_.show_row(row_of_whole_tick_);
+    return text;
 }
 
 }  // namespace ticktape

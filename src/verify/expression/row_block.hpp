@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +15,10 @@
 namespace ticktape {
 
 /// A block is some ticks in a row, or with entities the rows of one tick. What belongs to the whole
-/// tick is then in each of those.
+/// tick is then in each of its rows.
+///
+/// A cell without a value is an `absent_cell` before its column's first value, and in the row of an
+/// entity that lacks the column. Anywhere else it is an `empty_cell`.
 class RowBlock {
 public:
     /// `source` must outlive the block, which takes up to `most_ticks` at a time.
@@ -25,27 +27,36 @@ public:
     RowBlock(const RowBlock&) = delete;  // Its readers refer to it.
     RowBlock& operator=(const RowBlock&) = delete;
 
-    // These give slots, and are for before the first tick. A word is NaN as a number.
+    // The functions that give slots are for before the first tick.
 
+    /// The column's cell as a number. A word is NaN.
     Slot number_in(const Column& column);
 
-    /// Whether the cell is that word, in any letter case.
+    /// The column's cell as a number, for a glob that takes in whatever numbers there are. Digests,
+    /// and the words before a column's first number, are absent. With `allows_gaps`, so is an empty
+    /// cell of a column that may come and go.
+    Slot number_for_glob(const Column& column, bool allows_gaps);
+
+    /// Whether the column's cell is `word`, in any letter case.
     Slot word_in(const Column& column, std::string_view word);
 
-    /// The columns that a source does not list.
+    /// A slot that `read` fills. It gives `empty_cell` where `column` has no value.
+    Slot computed(const Column& column, std::function<Number()> read);
+
+    // A source does not list these two columns.
     [[nodiscard]] Column tick_as_column() const;
     [[nodiscard]] Column entity_as_column() const;
 
     [[nodiscard]] Calculation& calculation() { return calculation_; }
 
-    /// Takes in the source's present tick. It must not be full. Throws Error.
+    /// Takes in the source's present tick. The block must not be full. Throws Error.
     void add_tick(std::uint64_t tick);
 
     [[nodiscard]] bool is_full() const { return rows_ >= (is_one_tick_ ? 1 : most_ticks_); }
 
     /// Fills all slots. The block must not be empty.
     void compute();
-    void clear() { rows_ = 0; }
+    void clear();
 
     [[nodiscard]] std::size_t rows() const { return rows_; }
     [[nodiscard]] bool is_one_tick() const { return is_one_tick_; }
@@ -55,24 +66,30 @@ public:
     [[nodiscard]] std::string_view entity(std::size_t row) const {
         return is_one_tick_ ? entities_[row] : std::string_view();
     }
+
+    /// With entities, the row for what belongs to no entity. If there is none, the first stands in.
+    [[nodiscard]] std::size_t row_of_whole_tick() const { return row_of_whole_tick_; }
+
+    [[nodiscard]] Number at(Slot slot, std::size_t row) const { return calculation_.at(slot, row); }
+
+    /// The nearest binary64 for each row.
     [[nodiscard]] const double* operator[](Slot slot) const { return calculation_[slot]; }
 
-    /// Only for the slot of a column.
-    [[nodiscard]] bool is_empty(Slot slot, std::size_t row) const;
+    /// A cell as the trace has it. The block must have just the source's present tick.
+    [[nodiscard]] std::string text_in(const Column& column, std::size_t row) const;
 
 private:
     struct Reader {
-        Slot slot;
-        std::function<double()> read;
+        Slot slot = 0;
+        std::function<Value()> read_value;    ///< For a model's number.
+        std::function<Number()> read_number;  ///< For anything else.
+        double gap = absent_cell;             ///< What a cell without a value is now.
+        double later_gap = empty_cell;        ///< What such a cell is after the first value.
     };
 
-    struct FloatReader {
-        Slot slot;
-        const float* cell;
-    };
-
-    Slot add_reader(std::string key, const Column& column, std::function<double()> read);
-    void read_whole_tick(std::size_t row);
+    Slot add_reader(std::string key, const Column& column, Reader reader);
+    void store(Reader& reader, std::size_t row, const Number& number);
+    void read(std::vector<Reader>& readers, std::size_t row);
     void read_entities();
     void find_earlier_rows();
 
@@ -80,12 +97,12 @@ private:
     std::size_t most_ticks_;
     bool is_one_tick_;
     Calculation calculation_;
-    std::map<std::string, Slot> slots_;
-    std::vector<FloatReader> floats_;  ///< Most cells are these, so they have a short way.
+    std::map<std::string, Slot> slots_;  ///< By the column's name and the way that it is read.
     std::vector<Reader> of_tick_;
     std::vector<Reader> of_entity_;
 
     std::size_t rows_ = 0;
+    std::size_t row_of_whole_tick_ = 0;
     std::uint64_t tick_ = 0;
     std::string_view entity_;
     std::vector<std::uint64_t> ticks_;

@@ -32,27 +32,31 @@ std::vector<Column> parts_of_vector(const std::vector<Column>& columns, std::str
 }
 
 Operand::Type type_of_column(const Column& column) {
-    if (column.binary32 != nullptr) {
-        return Operand::Type::binary32;
+    if (column.kind == ColumnKind::flag || column.kind == ColumnKind::pulse ||
+        column.kind == ColumnKind::invariant) {
+        return Operand::Type::truth;
     }
-    if (column.kind == ColumnKind::cell) {
-        return Operand::Type::number;
-    }
-    const bool is_flag = column.kind == ColumnKind::flag || column.kind == ColumnKind::pulse ||
-                         column.kind == ColumnKind::invariant;
-    return is_flag ? Operand::Type::truth : Operand::Type::unknown;
+    // An integer or a printed number may be a flag, but a model's float is none.
+    const bool is_float = column.kind == ColumnKind::number && !column.read_verbatim &&
+                          std::holds_alternative<float>(column.read());
+    return is_float || column.kind == ColumnKind::cell ? Operand::Type::number
+                                                       : Operand::Type::unknown;
 }
 
 std::string shown_value(const RowBlock& block, Slot slot, std::size_t row, const ShownPart& part) {
     const double value = block[slot][row];
-    if (part.phrase.term.kind == Term::Kind::name && block.is_empty(slot, row)) {
+    if (part.phrase.term.kind == Term::Kind::name && lacks_value(value)) {
         return "(empty)";
     }
     if (part.operand.type == Operand::Type::truth && !std::isnan(value)) {
         return value == 1 ? "true" : "false";
     }
-    return part.operand.type == Operand::Type::binary32 ? spelled(static_cast<float>(value))
-                                                        : spelled(value);
+    return describe(block.at(slot, row));
+}
+
+void add_new_slots(std::vector<Slot>& slots, const std::vector<Slot>& more) {
+    std::ranges::copy_if(more, std::back_inserter(slots),
+                         [&](Slot slot) { return std::ranges::count(slots, slot) == 0; });
 }
 
 }  // namespace
@@ -63,17 +67,30 @@ std::string part_name(std::size_t part, std::size_t size) {
                                                  : std::to_string(part);
 }
 
+const Definition* find_derived(const Definitions& definitions, const std::string& name) {
+    const Definition* const whole = definitions.columns.find(name);
+    return whole != nullptr ? whole : definitions.columns.find(name.substr(0, name.rfind('.')));
+}
+
+Footprint Footprint::of(const Column& column, Slot slot) {
+    Footprint footprint{.settled = column.settled, .reads_anything = true};
+    if (column.is_per_entity) {
+        footprint.entity_columns.push_back(column);
+    }
+    if (!column.names_entity) {
+        (column.is_per_entity ? footprint.entity_cells : footprint.tick_cells).push_back(slot);
+    }
+    return footprint;
+}
+
 void Footprint::add(const Footprint& other) {
     for (const Column& column : other.entity_columns) {
         if (find_named(entity_columns, column.name) == nullptr) {
             entity_columns.push_back(column);
         }
     }
-    for (const Slot slot : other.entity_cells) {
-        if (std::ranges::count(entity_cells, slot) == 0) {
-            entity_cells.push_back(slot);
-        }
-    }
+    add_new_slots(entity_cells, other.entity_cells);
+    add_new_slots(tick_cells, other.tick_cells);
     settled = std::max(settled, other.settled);
     reads_anything = reads_anything || other.reads_anything;
     needs_every_tick = needs_every_tick || other.needs_every_tick;
@@ -86,7 +103,20 @@ bool Footprint::covers(const RowBlock& block, std::size_t row) const {
     if (entity_cells.empty()) {
         return !block.entity(row).empty();
     }
-    return std::ranges::any_of(entity_cells, [&](Slot slot) { return !block.is_empty(slot, row); });
+    return std::ranges::any_of(entity_cells,
+                               [&](Slot slot) { return !lacks_value(block[slot][row]); });
+}
+
+bool Footprint::has_value(const RowBlock& block, std::size_t row) const {
+    return !entity_cells.empty() || tick_cells.empty() ||
+           std::ranges::any_of(tick_cells,
+                               [&](Slot slot) { return !lacks_value(block[slot][row]); });
+}
+
+bool Footprint::is_absent(const RowBlock& block, std::size_t row) const {
+    return !has_value(block, row) && std::ranges::all_of(tick_cells, [&](Slot slot) {
+        return is_absent_cell(block[slot][row]);
+    });
 }
 
 std::vector<std::pair<std::string, std::string>> values_of_parts(std::span<const ShownPart> parts,
@@ -111,11 +141,11 @@ std::vector<std::pair<std::string, std::string>> values_of_parts(std::span<const
 }
 
 Operand RowCompiler::name(const Phrase& phrase) {
-    if (std::optional<Operand> operand = derived(phrase)) {
+    if (std::optional<Operand> operand = derived(phrase.term.text, &phrase)) {
         return std::move(*operand);
     }
     const std::vector<Column> columns = columns_named(phrase);
-    Operand operand{{}, type_of_column(columns.front())};
+    Operand operand;
     for (const Column& column : columns) {
         if (column.kind == ColumnKind::digest ||
             (column.kind == ColumnKind::text && !column.read_verbatim)) {
@@ -124,34 +154,29 @@ Operand RowCompiler::name(const Phrase& phrase) {
                         "compare it with a word in quotes");
         }
         note_reading(column, operand.slots.emplace_back(block_.number_in(column)));
-        if (type_of_column(column) != operand.type) {
-            operand.type = Operand::Type::number;
-        }
+        const Operand::Type type = type_of_column(column);
+        const bool is_like_the_rest = operand.slots.size() == 1 || type == operand.type;
+        operand.type = is_like_the_rest ? type : Operand::Type::number;
     }
     return operand;
 }
 
-/// Nothing unless the name is that of a derived column, or of one of its parts.
-std::optional<Operand> RowCompiler::derived(const Phrase& phrase) {
-    const std::string& name = phrase.term.text;
-    const Definition* definition = definitions_.columns.find(name);
-    const bool is_whole = definition != nullptr;
-    if (!is_whole) {
-        definition = definitions_.columns.find(name.substr(0, name.rfind('.')));
-    }
+std::optional<Operand> RowCompiler::derived(const std::string& name, const Phrase* use) {
+    const Definition* const definition = find_derived(definitions_, name);
     if (definition == nullptr) {
         return std::nullopt;
     }
     if (!derived_.contains(definition)) {
         Footprint outer = take_footprint();
         std::vector<ShownPart> shown = take_parts();
-        Operand operand = defined(phrase, *definition);
+        Operand operand =
+            defined(use != nullptr ? *use : whole_of(definition->expression), *definition);
         derived_[definition] = {std::move(operand), std::exchange(footprint_, std::move(outer))};
         parts_ = std::move(shown);
     }
     const auto& [operand, footprint] = derived_[definition];
     footprint_.add(footprint);
-    if (is_whole) {
+    if (equal_ignoring_case(name, definition->name)) {
         return operand;
     }
     const std::size_t size = operand.slots.size();
@@ -163,7 +188,7 @@ std::optional<Operand> RowCompiler::derived(const Phrase& phrase) {
     return std::nullopt;
 }
 
-/// One, or the parts of a vector.
+/// The column that the name stands for, or the parts of a vector.
 std::vector<Column> RowCompiler::columns_named(const Phrase& phrase) {
     const std::string& name = phrase.term.text;
     if (equal_ignoring_case(name, tick_name)) {
@@ -175,7 +200,8 @@ std::vector<Column> RowCompiler::columns_named(const Phrase& phrase) {
     try {
         return source_columns(name);
     } catch (const Error& error) {
-        if (const std::optional<Column> control = source_.analogue_input(name)) {
+        if (std::optional<Column> control = source_.analogue_input(name)) {
+            control->needs_full_name = true;
             footprint_.needs_every_tick = true;
             return {*control};
         }
@@ -255,12 +281,10 @@ void RowCompiler::note_reading(const Column& column, Slot slot) {
         throw Error("without solids, nothing could break that invariant", "give a scene");
     }
     source_.will_read(column);
-    Footprint read{.settled = column.settled, .reads_anything = true};
-    if (column.is_per_entity) {
-        read.entity_columns.push_back(column);
-    }
-    if (column.is_per_entity && !column.names_entity) {
-        read.entity_cells.push_back(slot);
+    Footprint read = Footprint::of(column, slot);
+    // The tick, the time and the input always have a value, whether or not the game has begun.
+    if (column.needs_full_name || column.name == tick_name) {
+        read.tick_cells.clear();
     }
     footprint_.add(read);
 }

@@ -15,15 +15,27 @@ namespace ticktape {
 /// What some expressions read.
 struct Footprint {
     std::vector<Column> entity_columns{};
-    std::vector<Slot> entity_cells{};  ///< The slots of those, but for the entity's name.
-    std::uint64_t settled = 0;         ///< The latest that any of the columns is.
+    std::vector<Slot> entity_cells{};  ///< The slots of `entity_columns`, without the entity's id.
+    std::vector<Slot> tick_cells{};    ///< The slots of the trace's columns of the whole tick.
+    std::uint64_t settled = 0;         ///< The tick from which all of the columns are whole.
     bool reads_anything = false;
-    bool needs_every_tick = false;  ///< Whether they read the input, or the tick before.
+    bool needs_every_tick = false;  ///< Whether the expressions read the input or the tick before.
+
+    /// The footprint of reading `column` into `slot`.
+    static Footprint of(const Column& column, Slot slot);
 
     void add(const Footprint& other);
 
-    /// Whether they are about that row of the block. For entities, it needs one of their cells.
+    /// Whether the expressions are about that row. An entity's row needs one of their cells.
     [[nodiscard]] bool covers(const RowBlock& block, std::size_t row) const;
+
+    // `has_value` and `is_absent` are for a row that is covered.
+
+    /// False if the expressions read columns, and none of those has a value.
+    [[nodiscard]] bool has_value(const RowBlock& block, std::size_t row) const;
+
+    /// Whether the expressions read columns, and all of those are absent.
+    [[nodiscard]] bool is_absent(const RowBlock& block, std::size_t row) const;
 };
 
 /// A term whose value a failure shows.
@@ -32,21 +44,27 @@ struct ShownPart {
     Operand operand;
 };
 
-/// Each is a term's text, and its value in that row.
+/// The text of each part, and its value in `row`.
 std::vector<std::pair<std::string, std::string>> values_of_parts(std::span<const ShownPart> parts,
                                                                  const RowBlock& block,
                                                                  std::size_t row);
 
 class RowCompiler final : public Compiler {
 public:
-    /// All three must outlive it, and the definitions also what it gives.
+    /// The arguments must outlive the compiler, and `definitions` also the parts that it gives.
     RowCompiler(RowBlock& block, ColumnSource& source, const Definitions& definitions)
         : Compiler(block.calculation()),
           block_(block),
           source_(source),
           definitions_(definitions) {}
 
-    // Of all that has been compiled since the last call.
+    [[nodiscard]] RowBlock& block() { return block_; }
+    [[nodiscard]] ColumnSource& source() { return source_; }
+
+    /// Compiles the derived column `name`, or that part of one. Nothing if there is none.
+    std::optional<Operand> derived(const std::string& name, const Phrase* use = nullptr);
+
+    // Each `take_` function gives what has been compiled since its last call.
     Footprint take_footprint() { return std::exchange(footprint_, {}); }
     std::vector<ShownPart> take_parts() { return std::exchange(parts_, {}); }
 
@@ -64,7 +82,6 @@ private:
     Slot is_word(const Phrase& named, std::string_view word) override;
     void note(const Phrase& phrase, const Operand& operand) override;
 
-    std::optional<Operand> derived(const Phrase& phrase);
     std::vector<Column> columns_named(const Phrase& phrase);
     std::vector<Column> source_columns(const std::string& name);
     void note_reading(const Column& column, Slot slot);
@@ -76,6 +93,9 @@ private:
     Footprint footprint_;
     std::vector<ShownPart> parts_;
 };
+
+/// The derived column `name`, or the derived vector that it could be a part of, or null.
+const Definition* find_derived(const Definitions& definitions, const std::string& name);
 
 /// What the parts of a vector of that size are called.
 std::string part_name(std::size_t part, std::size_t size);
