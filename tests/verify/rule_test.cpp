@@ -115,6 +115,10 @@ TEST_CASE("A program's 64-bit integers keep their digits in failures, columns an
     CHECK(here.derived("rng_a - rng_b + seed") == "9007199254740992 9007199254741882\n");
     CHECK_THAT(here.run(Printed::check("--always 'seed > 0' --measure 'm=highest(seed)'")),
                has("m = 9007199254740993"));
+    here.write("g.sh", R"(printf 'tick,n\n0,0\n1,900719925474099%s\n' "$TICKTAPE_PARAM_K")");
+    CHECK_THAT(here.failure("ticktape sweep a.toml --exec 'sh g.sh' --vary k=2,3 --measure "
+                            "'m=last(n)' --spread m=0.5"),
+               has("m varies by 1, more than 0.5"));
 }
 
 TEST_CASE("Rules agree with expectations of columns across many blocks") {

@@ -10,6 +10,7 @@
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "base/value.hpp"
+#include "verify/expression/number.hpp"
 
 namespace ticktape {
 namespace {
@@ -36,11 +37,17 @@ std::uint64_t group_of(std::uint64_t combination, const Variations& variations) 
     return group;
 }
 
-double width_between(double low, double high, const SpreadLimit& limit) {
-    if (low == high || !limit.is_percent) {
-        return high - low;
+/// Integers are subtracted exactly.
+double excess_of(const Value& high, const Value& low) {
+    return calculate(Operation::subtract, number_of(high), number_of(low)).nearest;
+}
+
+double width_between(const Value& low, const Value& high, const SpreadLimit& limit) {
+    const double width = excess_of(high, low);
+    if (width == 0 || !limit.is_percent) {
+        return width;
     }
-    return (high - low) / std::min(std::abs(low), std::abs(high)) * 100;
+    return width / std::min(std::abs(to_double(low)), std::abs(to_double(high))) * 100;
 }
 
 SpreadLimit read_spread_limit(std::string_view text, const Sweep& sweep) {
@@ -82,25 +89,24 @@ std::vector<SpreadLimit> read_spread_limits(std::span<const std::string> texts,
 Spread spread_of(const Sweep& sweep, const SpreadLimit& limit) {
     const std::string& name = sweep.measures[limit.measure];
     const auto cell = [&](std::uint64_t row) { return sweep.rows[row].measures[limit.measure]; };
-    const auto value = [&](std::uint64_t row) { return to_double(cell(row)); };
     std::map<std::uint64_t, Extremes> groups;
     for (std::uint64_t row = 0; row < sweep.rows.size(); ++row) {
-        if (!std::isfinite(value(row))) {
+        if (!std::isfinite(to_double(cell(row)))) {
             return {
                 name, false,
                 fmt::format("{} has no finite value at {}.", name, sweep.variations.text_of(row))};
         }
         Extremes& group =
             groups.try_emplace(group_of(row, sweep.variations), Extremes{row, row}).first->second;
-        if (value(row) < value(group.low)) {
+        if (excess_of(cell(row), cell(group.low)) < 0) {
             group.low = row;
         }
-        if (value(row) > value(group.high)) {
+        if (excess_of(cell(row), cell(group.high)) > 0) {
             group.high = row;
         }
     }
     const auto width_of = [&](const auto& entry) {
-        return width_between(value(entry.second.low), value(entry.second.high), limit);
+        return width_between(cell(entry.second.low), cell(entry.second.high), limit);
     };
     const auto& widest = *std::ranges::max_element(groups, {}, width_of);
     const auto [low, high] = widest.second;
