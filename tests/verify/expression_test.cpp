@@ -8,6 +8,7 @@
 #include <mpfr.h>
 
 #include "base/random.hpp"
+#include "base/value.hpp"
 #include "support/catch.hpp"
 #include "support/memory_table.hpp"
 #include "verify/expression/calculation.hpp"

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/error.hpp"
 #include "base/keyed.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"

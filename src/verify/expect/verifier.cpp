@@ -12,8 +12,9 @@
 
 #include <fmt/format.h>
 
-#include "base/error.hpp"
 #include <ticktape/error.hpp>
+
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {

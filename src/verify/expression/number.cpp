@@ -9,9 +9,9 @@
 
 #include <fmt/format.h>
 
-#include "base/decimal.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
+#include "base/value.hpp"
 #include "table/reading.hpp"
 
 namespace ticktape {
