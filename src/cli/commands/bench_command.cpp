@@ -11,7 +11,7 @@
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
-#include "cli/output/progress_bar.hpp"
+#include "cli/output/console.hpp"
 #include "tools/bench/bench.hpp"
 
 namespace ticktape {

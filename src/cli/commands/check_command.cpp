@@ -7,7 +7,6 @@
 #include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
-#include "cli/commands/space_flags.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/check/ci_reports.hpp"
 

@@ -9,6 +9,7 @@
 
 #include "cli/output/console.hpp"
 #include "cli/parsing/invocation.hpp"
+#include "playback/playback.hpp"
 
 namespace ticktape {
 
@@ -47,5 +48,22 @@ inline std::vector<Command> all_commands() {
 
 inline constexpr std::string_view program_summary =
     "Deterministic, headless simulation: recorded input in, a CSV trace out.";
+
+inline std::vector<Argument> space_flags() {
+    return {
+        {"--path", Arity::optional, "X,Y[,Z]",
+         "The columns of a position, if their names do not tell"},
+        {"--up", Arity::optional, "AXIS",
+         "The way that is up: y (default), z, or -y as on a screen"},
+        {"--left-handed", Arity::none, "",
+         "The trace's space is left-handed, as in Unity and Unreal"},
+    };
+}
+
+/// Throws Error.
+inline TraceSpace space_of(const Invocation& invocation) {
+    return {invocation.read("--up", read_up_axis).value_or(UpAxis::y),
+            invocation.has("--left-handed"), invocation.list("--path")};
+}
 
 }  // namespace ticktape

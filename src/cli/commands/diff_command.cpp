@@ -7,7 +7,6 @@
 #include "base/parse.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
-#include "cli/commands/space_flags.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/diff/diff_files.hpp"
 

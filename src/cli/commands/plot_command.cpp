@@ -1,6 +1,5 @@
 #include "cli/commands/command.hpp"
-#include "cli/commands/space_flags.hpp"
-#include "cli/output/progress_bar.hpp"
+#include "cli/output/console.hpp"
 #include "tools/plot/plot.hpp"
 
 namespace ticktape {

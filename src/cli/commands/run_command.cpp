@@ -4,7 +4,7 @@
 #include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "cli/commands/command.hpp"
-#include "cli/output/progress_bar.hpp"
+#include "cli/output/console.hpp"
 #include "tools/run/run_to_files.hpp"
 
 namespace ticktape {

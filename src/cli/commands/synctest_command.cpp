@@ -1,8 +1,8 @@
 #include <cstdint>
 
 #include "cli/commands/command.hpp"
+#include "cli/output/console.hpp"
 #include "cli/output/json_reports.hpp"
-#include "cli/output/progress_bar.hpp"
 #include "run/scenario/scenario_builder.hpp"
 
 namespace ticktape {

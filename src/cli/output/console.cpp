@@ -1,5 +1,6 @@
 #include "cli/output/console.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 
@@ -7,9 +8,37 @@
 
 #include "base/error.hpp"
 #include "base/io/output_file.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
+namespace {
+
+bool is_capable_terminal(std::FILE* file) {
+    return is_terminal(file) && environment_variable("TERM") != "dumb";
+}
+
+/// Replaces the cursor's line.
+void draw(std::string_view text) {
+    static_cast<void>(std::fputs(fmt::format("\r{}\x1b[K", text).c_str(), stderr));
+}
+
+class ErasingSink final : public Sink {
+public:
+    ErasingSink(ProgressBar& bar, std::unique_ptr<Sink> sink) : bar_(bar), sink_(std::move(sink)) {}
+
+    void write(std::string_view bytes) override {
+        bar_.erase();
+        sink_->write(bytes);
+    }
+    void finish() override { sink_->finish(); }
+
+private:
+    ProgressBar& bar_;
+    std::unique_ptr<Sink> sink_;
+};
+
+}  // namespace
 
 void print(std::string_view text) {
     write_file("-", text);
@@ -35,6 +64,53 @@ void complain(std::string_view message) {
 
 void print_warning(const Location& where, std::string_view message) {
     complain("warning: " + located_message(where, message));
+}
+
+ProgressBar::ProgressBar() : enabled_(is_capable_terminal(stderr)) {}
+
+RunHooks ProgressBar::hooks(const Warn& warn) {
+    if (!enabled_) {
+        return {warn};
+    }
+    return {[this, warn](const Location& where, std::string_view message) {
+                erase();
+                warn(where, message);
+            },
+            [this](std::uint64_t tick, std::optional<std::uint64_t> ticks) { show(tick, ticks); }};
+}
+
+std::unique_ptr<Sink> ProgressBar::sharing_the_terminal(std::unique_ptr<Sink> sink) {
+    if (!enabled_ || !is_capable_terminal(stdout)) {
+        return sink;
+    }
+    return std::make_unique<ErasingSink>(*this, std::move(sink));
+}
+
+void ProgressBar::erase() {
+    if (visible_) {
+        draw("");
+        visible_ = false;
+    }
+}
+
+void ProgressBar::show(std::uint64_t tick, std::optional<std::uint64_t> ticks) {
+    const double seconds = stopwatch_.seconds();
+    if (seconds < next_frame_) {
+        return;
+    }
+    next_frame_ = seconds + 0.1;
+    visible_ = true;
+    const std::string status =
+        fmt::format("tick {}, {:.3g} a second", tick, static_cast<double>(tick) / seconds);
+    if (ticks.value_or(0) == 0) {
+        draw(status);
+        return;
+    }
+    constexpr std::size_t width = 20;
+    const double share = std::min(1.0, static_cast<double>(tick) / static_cast<double>(*ticks));
+    draw(fmt::format("[{:{}}] {:3.0f}%  {}",
+                     std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share,
+                     status));
 }
 
 }  // namespace ticktape

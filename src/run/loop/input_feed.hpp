@@ -1,17 +1,58 @@
-// A recording as the input of one tick after another.
+// A recording as the input of one tick after another, with what is noted of it on the way: a digest
+// for snapshots, and controls that are unused or misspelt.
 #pragma once
 
 #include <cassert>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
+#include <ticktape/input/input.hpp>
+#include <ticktape/model/model.hpp>
+
+#include "input/channel.hpp"
 #include "input/recording.hpp"
-#include "run/loop/input_history.hpp"
-#include "run/loop/input_usage.hpp"
+#include "sim/snapshot/header.hpp"
 
 namespace ticktape {
+
+/// Takes in that `input` holds from `tick` on. Only changes count, so neither the format of a
+/// recording matters, nor how it is cut into stretches. Snapshots store the result.
+void add_to_history(InputHistory& history, const Input& input, std::uint64_t tick);
+
+class InputUsage {
+public:
+    explicit InputUsage(const ModelInfo& model) : model_(model) {}
+
+    /// Notes that an expression reads it. An action or an axis may have any name, so a misspelt one
+    /// would just be 0.
+    void await(const Channel& channel);
+
+    void see(const Input& input) {
+        if (!settled_ && !input.idle()) {
+            note(input);
+        }
+        std::erase_if(awaited_, [&](const Channel& channel) { return channel.get(input) != 0; });
+    }
+
+    /// Empty unless there was input, and the model lists none of it among its controls.
+    [[nodiscard]] std::string unused_input_warning() const;
+
+    /// Empty unless an action or axis is awaited that neither the model nor the input has.
+    [[nodiscard]] std::string absent_control_warning() const;
+
+private:
+    [[nodiscard]] bool is_listed(std::string_view name) const;
+    void note(const Input& input);
+
+    ModelInfo model_;
+    bool settled_ = false;  ///< Whether some input has been of use.
+    std::vector<std::string> unused_;
+    std::vector<Channel> awaited_;
+};
 
 /// Once the recording is over, the input is idle for ever.
 class InputFeed {

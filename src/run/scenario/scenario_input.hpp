@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "run/scenario/scenario.hpp"
+#include "verify/diff/difference.hpp"
 
 namespace ticktape {
 
@@ -35,5 +36,8 @@ struct RecordingTarget {
 /// finish the sink.
 RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
                                  const RecordingTarget& target, const Warn& warn);
+
+/// What a recording holds where the traces first differ, and where a cause sets in. Throws Error.
+std::string describe_input_at(const Difference& difference, const Scenario& scenario);
 
 }  // namespace ticktape

@@ -19,7 +19,6 @@
 #include "run/criteria/failure_finder.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
-#include "run/scenario/input_context.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"

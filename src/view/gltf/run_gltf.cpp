@@ -2,20 +2,160 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <map>
 #include <numbers>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
+#include <Eigen/Geometry>
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
 
-#include "view/gltf/glb_file.hpp"
-#include "view/gltf/poses.hpp"
+#include "base/io/json_text.hpp"
+#include "base/io/stream.hpp"
+#include "view/stage/stage.hpp"
 #include "view/stage/stage_meshes.hpp"
 
 namespace ticktape {
 namespace {
+
+class GlbFile {
+public:
+    GlbFile();
+
+    /// Appends `item` to one of the file's lists, such as `nodes`, and returns its index.
+    std::size_t add(const char* list, Json item);
+
+    /// Returns the index of an accessor whose elements are `width` of those numbers each.
+    std::size_t add_numbers(std::span<const float> numbers, std::size_t width,
+                            bool are_vertices = false);
+
+    [[nodiscard]] Json& json() { return json_; }
+
+    /// Throws Error if it is too large for the format.
+    [[nodiscard]] std::string bytes();
+
+private:
+    Json json_;
+    std::string buffer_;
+};
+
+GlbFile::GlbFile() : json_{{"asset", {{"version", "2.0"}, {"generator", "ticktape"}}}} {}
+
+std::size_t GlbFile::add(const char* list, Json item) {
+    json_[list].push_back(std::move(item));
+    return json_[list].size() - 1;
+}
+
+std::size_t GlbFile::add_numbers(std::span<const float> numbers, std::size_t width,
+                                 bool are_vertices) {
+    constexpr int float_type = 5126;
+    constexpr int vertex_target = 34962;
+    constexpr std::array types = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    Json view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", numbers.size_bytes()}};
+    if (are_vertices) {
+        view["target"] = vertex_target;
+    }
+    std::vector<float> least(numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(width));
+    std::vector<float> most = least;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        append_little_endian(buffer_, std::bit_cast<std::uint32_t>(numbers[i]));
+        least[i % width] = std::min(least[i % width], numbers[i]);
+        most[i % width] = std::max(most[i % width], numbers[i]);
+    }
+    return add("accessors", {{"bufferView", add("bufferViews", std::move(view))},
+                             {"componentType", float_type},
+                             {"count", numbers.size() / width},
+                             {"type", types[width - 1]},
+                             {"min", least},
+                             {"max", most}});
+}
+
+std::string GlbFile::bytes() {
+    constexpr std::size_t header_bytes = 28;  // The file's and both chunks'.
+    constexpr std::uint32_t version = 2;
+    json_["buffers"] = Json::array({{{"byteLength", buffer_.size()}}});
+    std::string text = json_.dump(-1, ' ', false, Json::error_handler_t::replace);
+    text.append((4 - text.size() % 4) % 4, ' ');
+    const std::uint64_t size = header_bytes + text.size() + buffer_.size();
+    if (size > std::numeric_limits<std::uint32_t>::max()) {
+        throw Error("a GLB file cannot be over 4 GiB", "use a smaller scene");
+    }
+    std::string file = "glTF";
+    append_little_endian(file, version);
+    append_little_endian(file, static_cast<std::uint32_t>(size));
+    append_little_endian(file, static_cast<std::uint32_t>(text.size()));
+    file += "JSON" + text;
+    append_little_endian(file, static_cast<std::uint32_t>(buffer_.size()));
+    file.append("BIN\0", 4);
+    return file + buffer_;
+}
+
+using QuaternionParts = Eigen::Vector4d;  ///< x, y, z and w.
+
+/// Summed in a fixed order, which Eigen's is not.
+inline double quaternion_dot(const QuaternionParts& a, const QuaternionParts& b) {
+    return a.x() * b.x() + a.y() * b.y() + a.z() * b.z() + a.w() * b.w();
+}
+
+using math::Vec3d;
+
+std::optional<QuaternionParts> unit_quaternion(const QuaternionParts& parts) {
+    const double length = std::sqrt(quaternion_dot(parts, parts));
+    if (!std::isnormal(length)) {
+        return std::nullopt;
+    }
+    return parts / length;
+}
+
+std::optional<QuaternionParts> given_rotation(const Stage& stage, const Actor& actor,
+                                              const FrameRow& row) {
+    const std::optional<Vec3d> axis = stage.vector(row, actor.rotation);
+    if (!axis) {
+        return std::nullopt;
+    }
+    // In a mirror, a turn goes the other way round.
+    const Vec3d vector = stage.appearance.is_left_handed ? Vec3d(-*axis) : *axis;
+    return unit_quaternion({vector.x(), vector.y(), vector.z(), row.cells[actor.rotation.back()]});
+}
+
+std::optional<Vec3d> line_of_sight(const Stage& stage, const Actor& camera, const FrameRow& row) {
+    if (!camera.forward.empty()) {
+        return stage.vector(row, camera.forward);
+    }
+    const auto body = std::ranges::find(stage.actors, false, &Actor::is_camera);
+    const bool follows_body = camera.target.empty() && body != stage.actors.end();
+    const std::optional<Vec3d> target =
+        stage.vector(row, follows_body ? body->position : camera.target);
+    const std::optional<Vec3d> position = stage.vector(row, camera.position);
+    return target && position ? std::optional<Vec3d>(*target - *position) : std::nullopt;
+}
+
+/// Nothing if the row does not say. A camera looks along its own -z. One with no direction of its
+/// own looks at the first body.
+std::optional<QuaternionParts> rotation_of(const Stage& stage, const Actor& actor,
+                                           const FrameRow& row) {
+    if (!actor.is_camera || !actor.rotation.empty()) {
+        return given_rotation(stage, actor, row);
+    }
+    const Vec3d back = -math::normalized(line_of_sight(stage, actor, row).value_or(Vec3d::Zero()));
+    const Vec3d right =
+        math::normalized(math::cross(stage.vector(row, actor.up).value_or(Vec3d::UnitY()), back));
+    if (right == Vec3d::Zero() || stage.is_flat) {
+        return std::nullopt;
+    }
+    Eigen::Matrix3d axes;
+    axes << right, math::cross(back, right), back;
+    return unit_quaternion(Eigen::Quaterniond(axes).coeffs());
+}
 
 /// The values that a property takes over time.
 struct Keyframes {

@@ -1,4 +1,4 @@
-// The other side of packed_arrays.cpp.
+// The other side of PackedArrays in player_data.cpp.
 
 /** @typedef {{at: number, count: number}} BytesPlace */
 /** @typedef {BytesPlace & {order: number}} WordsPlace */
