@@ -17,9 +17,6 @@ public:
     /// The first tick after `tick` that must be seen, or `forever`.
     [[nodiscard]] virtual std::uint64_t next_tick(std::uint64_t tick) const = 0;
 
-    /// Whether that is always the very next, so that it need not be asked.
-    [[nodiscard]] virtual bool needs_every_tick() const { return false; }
-
     /// Called with the state at `tick`: for the first tick, for each one asked for, and for others.
     virtual void see(std::uint64_t tick) = 0;
 

@@ -95,24 +95,6 @@ bool ModelSubject::advance(std::uint64_t target) {
     return true;
 }
 
-bool ModelSubject::advance_in_sight(std::uint64_t target, Watcher& watcher) {
-    // Whoever waits for what the watcher finds gets to look this often.
-    constexpr std::uint64_t most_ticks = 64;
-    if (!await_input()) {
-        return false;
-    }
-    const std::uint64_t ticks = std::min(ticks_at_once(target), most_ticks);
-    apply_edits();
-    for (std::uint64_t done = 0; done < ticks; ++done) {
-        step(1);
-        digests_->add_to_chain();
-        circuit_.see(tick_);
-        watcher.see(tick_);
-    }
-    report_progress();
-    return true;
-}
-
 /// Makes sure that there is input for the next tick. False if there is no next tick.
 bool ModelSubject::await_input() {
     if (tick_ >= last_tick()) {

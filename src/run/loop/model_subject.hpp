@@ -34,7 +34,6 @@ public:
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }
     bool advance(std::uint64_t target) override;
-    bool advance_in_sight(std::uint64_t target, Watcher& watcher) override;
     void finish() override;
     [[nodiscard]] bool can_pass_over_rows() const override { return true; }
     [[nodiscard]] std::optional<GoalOutcome> outcome() const override {

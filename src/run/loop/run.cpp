@@ -71,11 +71,6 @@ bool Run::pass_on() {
 
 /// One step of the subject, which goes no further than the next tick that anybody needs.
 bool Run::advance(std::uint64_t target) {
-    if (watchers_.size() == 1 && watchers_.front()->needs_every_tick()) {
-        const bool goes_on = subject_.advance_in_sight(target, *watchers_.front());
-        tick_ = subject_.tick();
-        return goes_on;
-    }
     for (const Watcher* watcher : watchers_) {
         target = std::min(target, watcher->next_tick(tick_));
     }

@@ -22,14 +22,6 @@ Column column_of_control(Subject& subject, const Channel& channel, std::string_v
 
 }  // namespace
 
-bool Subject::advance_in_sight(std::uint64_t /*target*/, Watcher& watcher) {
-    if (!advance(tick() + 1)) {
-        return false;
-    }
-    watcher.see(tick());
-    return true;
-}
-
 Column Subject::clock() {
     return {
         .name = "input\ntime", .meaning = "", .read = [this] { return feed().clock().seconds(); }};

@@ -47,9 +47,6 @@ public:
     /// False if the run is over instead.
     virtual bool advance(std::uint64_t target) = 0;
 
-    /// The same, but `watcher` sees each tick on the way.
-    virtual bool advance_in_sight(std::uint64_t target, Watcher& watcher);
-
     /// Call it once `advance` has returned false.
     virtual void finish() = 0;
 

@@ -162,7 +162,7 @@ Verifier::Verifier(std::span<const Expectation> expectations, const Definitions&
 Verifier::~Verifier() = default;
 
 std::uint64_t Verifier::next_tick(std::uint64_t tick) const {
-    if (needs_every_tick()) {
+    if (shared_book_ && shared_book_->needs_every_tick()) {
         return tick + 1;
     }
     std::uint64_t next = shared_book_ ? shared_book_->next_from(tick + 1) : forever;
@@ -173,10 +173,6 @@ std::uint64_t Verifier::next_tick(std::uint64_t tick) const {
         next = std::min(next, (*book)->next_from(tick + 1));
     }
     return next;
-}
-
-bool Verifier::needs_every_tick() const {
-    return shared_book_ && shared_book_->needs_every_tick();
 }
 
 void Verifier::see(std::uint64_t tick) {

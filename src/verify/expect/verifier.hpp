@@ -40,7 +40,6 @@ public:
     ~Verifier() override;
 
     [[nodiscard]] std::uint64_t next_tick(std::uint64_t tick) const override;
-    [[nodiscard]] bool needs_every_tick() const override;
     void see(std::uint64_t tick) override;
 
     /// Ticks that never came break their expectations, and so does having had nothing to judge.
