@@ -400,9 +400,13 @@ std::vector<Column> BitReader::columns() const {
              .meaning = "as they came",
              .read = [this] { return bits(); },
              .hidden = false,
-             .settled = end(),
-             .kind = ColumnKind::text},
-            {"number." + name_, "the same bits", [this] { return number(); }, false, end()}};
+             .kind = ColumnKind::text,
+             .settled = end()},
+            {.name = "number." + name_,
+             .meaning = "the same bits",
+             .read = [this] { return number(); },
+             .hidden = false,
+             .settled = end()}};
 }
 
 std::uint64_t BitReader::firing_probes() const {

@@ -136,10 +136,16 @@ public:
     }
 
     [[nodiscard]] std::vector<Column> columns() const override {
-        return {{"cycle.start", "the first generation that recurs",
-                 [this] { return closed_ ? first_generation_ : 0; }, false, forever},
-                {"cycle.period", "generations", [this] { return closed_ ? period_ : 0; }, false,
-                 forever}};
+        return {{.name = "cycle.start",
+                 .meaning = "the first generation that recurs",
+                 .read = [this] { return closed_ ? first_generation_ : 0; },
+                 .hidden = false,
+                 .settled = forever},
+                {.name = "cycle.period",
+                 .meaning = "generations",
+                 .read = [this] { return closed_ ? period_ : 0; },
+                 .hidden = false,
+                 .settled = forever}};
     }
 
 private:

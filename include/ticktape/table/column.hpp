@@ -11,8 +11,7 @@
 
 namespace ticktape {
 
-/// What a column's cells stand for. Whatever judges or draws them goes by this, and not by the
-/// name.
+/// What a column's cells stand for. It decides how they are compared and drawn.
 enum class ColumnKind : std::uint8_t {
     number,
     flag,       ///< 1 or 0.
@@ -27,18 +26,19 @@ struct Column {
     std::string name;
     std::string_view meaning;
     std::function<Value()> read;  ///< The cell in the present row.
-    bool hidden = true;           ///< Whether it has to be asked for by name.
-    /// For a result that builds up: the tick from which it is whole. Expectations wait for that.
-    std::uint64_t settled = 0;
-    bool needs_scene = false;  ///< Without one, there is no point in expecting anything of it.
+    bool hidden = true;           ///< Whether the column has to be asked for by name.
+
     ColumnKind kind = ColumnKind::number;
-    /// Only for a column of a file: the cell as it is written there, until the next row.
+    bool is_per_entity = false;    ///< A cell for each entity, and not one for the whole tick.
+    bool names_entity = false;     ///< Whether its cell says which entity a row is of.
+    bool needs_full_name = false;  ///< Whether no glob selects the column.
+    bool needs_scene = false;      ///< Whether its cells cannot change without a scene.
+
+    /// For a result that builds up: the first tick in which it is whole. Expectations start there.
+    std::uint64_t settled = 0;
+
+    /// Only for a column of a file: the cell as it is written there, valid until the next row.
     std::function<std::string_view()> read_verbatim{};
-    bool is_per_entity =
-        false;  ///< Whether it has a cell for each entity, and not one for the tick.
-    bool names_entity = false;        ///< Whether it says which entity a row is of.
-    bool needs_full_name = false;     ///< Whether no glob selects it.
-    const float* binary32 = nullptr;  ///< Optional: where the tick's cell always is.
 };
 
 }  // namespace ticktape

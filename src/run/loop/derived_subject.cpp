@@ -111,9 +111,9 @@ private:
                  .meaning = "derived",
                  .read = [this, index = columns_.size()] { return read(derived_[index]); },
                  .hidden = false,
-                 .settled = footprint.settled,
                  .kind = is_flag ? ColumnKind::flag : ColumnKind::number,
-                 .is_per_entity = !footprint.entity_columns.empty()});
+                 .is_per_entity = !footprint.entity_columns.empty(),
+                 .settled = footprint.settled});
         }
     }
 

@@ -35,8 +35,7 @@ Column column_of_number(const Leaf& leaf) {
                   .kind = column_kind_of(leaf)};
     // Most cells are floats or flags, so those are read directly.
     if (leaf.kind == LeafKind::real && leaf.size == sizeof(float)) {
-        column.binary32 = static_cast<const float*>(leaf.address);
-        column.read = [real = column.binary32] { return *real; };
+        column.read = [real = static_cast<const float*>(leaf.address)] { return *real; };
     } else if (leaf.kind == LeafKind::flag) {
         column.read = [byte = static_cast<const unsigned char*>(leaf.address)] {
             return std::uint64_t{*byte};

@@ -126,8 +126,8 @@ Column detail::column_of(const Invariant& invariant) {
     return {.name = invariant_column_name(invariant.name),
             .meaning = invariant.meaning,
             .read = [holds = invariant.holds] { return std::uint64_t{holds() ? 1U : 0U}; },
-            .needs_scene = invariant.needs_scene,
-            .kind = ColumnKind::invariant};
+            .kind = ColumnKind::invariant,
+            .needs_scene = invariant.needs_scene};
 }
 
 }  // namespace ticktape

@@ -122,9 +122,9 @@ void FileTable::make_columns() {
              .hidden = keeps_vectors_ ? own.whole.has_value() : is_split,
              .kind =
                  own.kind == ColumnKind::digest ? own.kind : seen_[index].kind.value_or(own.kind),
-             .read_verbatim = [this, index] { return cell(index); },
              .is_per_entity = seen_[index].is_per_entity && (has_entities_ || is_in_order),
-             .names_entity = own.role == ColumnRole::entity});
+             .names_entity = own.role == ColumnRole::entity,
+             .read_verbatim = [this, index] { return cell(index); }});
         wholes_.emplace_back(own.whole);
     }
     columns_ = ColumnSet(std::move(columns));

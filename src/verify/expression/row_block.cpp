@@ -110,9 +110,9 @@ Column RowBlock::entity_as_column() const {
     return {.name = std::string(entity_name),
             .meaning = "",
             .read = nullptr,
-            .read_verbatim = [this] { return entity_; },
             .is_per_entity = true,
-            .names_entity = true};
+            .names_entity = true,
+            .read_verbatim = [this] { return entity_; }};
 }
 
 Slot RowBlock::add_reader(std::string key, const Column& column, Reader reader) {
