@@ -217,16 +217,14 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
 }
 
 std::uint64_t FailureFinder::cost(std::uint64_t ticks) const {
-    constexpr std::uint64_t model_start = 300;
-    constexpr std::uint64_t program_start = 5000;
     constexpr std::uint64_t tick_with_row = 4;
     constexpr std::uint64_t longest_leap = 100'000;  // A grid's cost does not follow its ticks.
 
-    const bool is_program = plan_.subject.command.has_value();
+    const SubjectTraits subject = traits();
     const std::uint64_t stepped =
         scenario_.circuit.has_grid() ? std::min(ticks, longest_leap) : ticks;
-    const std::uint64_t start = is_program ? program_start : model_start;
-    return start + stepped * (rival_ || is_program ? tick_with_row : 1);
+    const bool makes_rows = rival_ || !subject.can_pass_over_rows;
+    return subject.start_cost + stepped * (makes_rows ? tick_with_row : 1);
 }
 
 std::optional<std::string> FailureFinder::golden(const Clip& clip) const {

@@ -73,7 +73,7 @@ public:
 
     void keep_closeness() { keeps_closeness_ = true; }
 
-    [[nodiscard]] bool is_of_program() const { return plan_.subject.command.has_value(); }
+    [[nodiscard]] SubjectTraits traits() const { return traits_of(plan_.subject); }
 
     /// About what an examination takes, in ticks of a model alone.
     [[nodiscard]] std::uint64_t cost(std::uint64_t ticks) const;

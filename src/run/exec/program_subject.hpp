@@ -37,7 +37,6 @@ public:
     void finish() override;
     [[nodiscard]] bool shows_start() const override { return shows_start_; }
     void require_start() override;
-    [[nodiscard]] bool can_pass_over_rows() const override { return false; }
     [[nodiscard]] std::string end_of_stderr() const override { return run_->end_of_stderr(); }
 
 private:

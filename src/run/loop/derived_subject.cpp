@@ -86,7 +86,6 @@ public:
     void finish() override { inner_->finish(); }
     [[nodiscard]] bool shows_start() const override { return inner_->shows_start(); }
     void require_start() override { inner_->require_start(); }
-    [[nodiscard]] bool can_pass_over_rows() const override { return inner_->can_pass_over_rows(); }
     [[nodiscard]] std::string end_of_stderr() const override { return inner_->end_of_stderr(); }
     [[nodiscard]] std::optional<GoalOutcome> outcome() const override { return inner_->outcome(); }
 

@@ -35,7 +35,6 @@ public:
     [[nodiscard]] std::uint64_t tick() const override { return tick_; }
     bool advance(std::uint64_t target) override;
     void finish() override;
-    [[nodiscard]] bool can_pass_over_rows() const override { return true; }
     [[nodiscard]] std::optional<GoalOutcome> outcome() const override {
         return circuit_.outcome(tick_);
     }

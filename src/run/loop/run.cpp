@@ -9,6 +9,7 @@ namespace ticktape {
 Run::Run(Subject& subject, const RunPlan& plan)
     : subject_(subject),
       rows_(plan.rows),
+      can_pass_over_rows_(traits_of(plan.subject).can_pass_over_rows),
       tick_(subject.tick()),
       next_row_tick_(rows_.first_from(subject.shows_start() ? tick_ : tick_ + 1)) {
     std::vector<Column> all = subject.trace_columns(plan.columns);
@@ -59,7 +60,7 @@ bool Run::next_tick() {
 }
 
 bool Run::pass_on() {
-    if (!subject_.can_pass_over_rows()) {
+    if (!can_pass_over_rows_) {
         return next_tick();
     }
     if (advance(forever)) {

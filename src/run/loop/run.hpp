@@ -40,6 +40,7 @@ private:
 
     Subject& subject_;
     RowChoice rows_;
+    bool can_pass_over_rows_;
     std::uint64_t tick_;
     std::uint64_t next_row_tick_;
     std::optional<std::uint64_t> last_row_tick_;

@@ -7,6 +7,7 @@
 #include "run/exec/program_subject.hpp"
 #include "run/loop/derived_subject.hpp"
 #include "run/loop/model_subject.hpp"
+#include "run/scenario/choices.hpp"
 
 namespace ticktape {
 
@@ -46,6 +47,25 @@ std::optional<Column> Subject::analogue_input(std::string_view name) {
         return std::nullopt;
     }
     return column_of_control(*this, read_control(name), name);
+}
+
+SubjectTraits traits_of(const SubjectChoice& choice) {
+    constexpr std::uint64_t model_start = 300;
+    constexpr std::uint64_t program_start = 5000;
+    if (!choice.command) {
+        return {.start_cost = model_start, .flags = ""};
+    }
+    return {.shows_state = false,
+            .can_crash = true,
+            .may_omit_start = true,
+            .start_cost = program_start,
+            .can_pass_over_rows = false,
+            .flags = " --exec " + *choice.command};
+}
+
+const ModelType* model_of(const Scenario& scenario, std::span<const ModelType> models) {
+    return scenario.plan.subject.command ? find_chosen_model(scenario, models)
+                                         : &choose_model(scenario, models);
 }
 
 std::string stderr_note(std::string_view lines) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "run/loop/input_feed.hpp"
@@ -56,9 +57,6 @@ public:
     /// Fails unless the columns show the state before the first step.
     virtual void require_start() {}
 
-    /// Whether rows that nobody reads need not be made. A program owes them all the same.
-    [[nodiscard]] virtual bool can_pass_over_rows() const = 0;
-
     /// The last lines that an outside program has written to stderr, each after a line end.
     [[nodiscard]] virtual std::string end_of_stderr() const { return ""; }
 
@@ -68,6 +66,27 @@ public:
     /// How the run's `until` came out; nothing if it has none.
     [[nodiscard]] virtual std::optional<GoalOutcome> outcome() const { return std::nullopt; }
 };
+
+/// What a tool may need to know of a subject before it starts one.
+struct SubjectTraits {
+    /// Whether the subject's state is at hand, so that it can be saved, its invariants can be
+    /// checked, and any column can be had in any tick.
+    bool shows_state = true;
+    bool can_crash = false;       ///< Whether a run can fail although nothing is expected of it.
+    bool may_omit_start = false;  ///< Whether a run of no ticks may have no row.
+
+    /// What it takes to start a run, in ticks of a model whose rows nobody reads.
+    std::uint64_t start_cost = 0;
+    bool can_pass_over_rows = true;  ///< Whether rows that nobody reads need not be made.
+
+    std::string flags;  ///< What names the subject on a command line, where a replay cannot.
+};
+
+SubjectTraits traits_of(const SubjectChoice& choice);
+
+/// The model that the scenario runs, or that its outside program reimplements. Null for a program
+/// that reimplements none. Throws Error.
+const ModelType* model_of(const Scenario& scenario, std::span<const ModelType> models);
 
 /// Warns that a trace which may become a golden is from a run with those lines of stderr.
 std::string stderr_note(std::string_view lines);

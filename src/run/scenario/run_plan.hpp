@@ -21,14 +21,15 @@ class ProgramPool;
 
 /// What is run.
 struct SubjectChoice {
-    std::optional<SourcedText>
-        model;  ///< By default the only one, or the first that takes the grid.
+    /// By default the only model, or the first that takes the grid.
+    std::optional<SourcedText> model;
     std::optional<SourcedText> preset;     ///< By default the model's first.
     std::vector<SourcedText> assignments;  ///< `KEY=VALUE`; later ones win.
-    std::optional<std::string>
-        command;                       ///< An outside program for the shell, in place of the model.
+
+    /// An outside program for the shell, in place of the model.
+    std::optional<std::string> command;
     double timeout = 60;               ///< Seconds for one run of the program.
-    std::vector<LinePattern> fail_on;  ///< What no line of its log may have.
+    std::vector<LinePattern> fail_on;  ///< What no line of the program's log may have.
     bool is_fresh = false;             ///< Whether each run has to get a process of its own.
 };
 

@@ -47,7 +47,7 @@ struct PlayedCheck {
             result.difference ? &*result.difference : nullptr, result.violations);
         DiffOptions comparison = choose_comparison(scenario, options.models, options.comparison);
         RunPlan plan = scenario.plan;
-        if (!plan.subject.command) {
+        if (traits_of(plan.subject).shows_state) {
             comparison.span = widen_plan(scenario, options, wanted.marks.front().key, plan);
         }
         CheckedRun run(scenario, plan, {}, options.models, ignore_warning);

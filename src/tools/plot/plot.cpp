@@ -196,8 +196,11 @@ private:
     void start(Side& side) {
         const Scenario& scenario = *side.scenario;
         RunPlan plan = scenario.plan;
-        if (is_page_ && !plan.columns.list && !plan.subject.command && !scenario.input.is_piped() &&
-            !scenario.circuit.pattern.is_pipe() && !scenario.resume.snapshot) {
+        const bool can_start_twice = !scenario.input.is_piped() &&
+                                     !scenario.circuit.pattern.is_pipe() &&
+                                     !scenario.resume.snapshot;
+        if (is_page_ && !plan.columns.list && traits_of(plan.subject).shows_state &&
+            can_start_twice) {
             const Side& other = &side == &sides_.front() ? sides_.back() : sides_.front();
             plan.columns = columns_to_play(
                 *start_subject(scenario, plan, models_, {ignore_warning}), scenario, other.columns);

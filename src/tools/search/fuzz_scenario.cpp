@@ -20,12 +20,6 @@
 namespace ticktape {
 namespace {
 
-/// Null for an outside program that reimplements no model.
-const ModelType* model_to_fuzz(const Scenario& scenario, std::span<const ModelType> models) {
-    return scenario.plan.subject.command ? find_chosen_model(scenario, models)
-                                         : &choose_model(scenario, models);
-}
-
 bool has_invariant_that_can_break(const Scenario& scenario, const ModelType& model) {
     Context context;
     context.scene = scenario.scene.get();
@@ -41,7 +35,7 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
     ScenarioBuilder builder = gather_search(search);
     const Scenario given = builder.build();
     require_deliverable(search, given);
-    const ModelType* const model = model_to_fuzz(given, search.models);
+    const ModelType* const model = model_of(given, search.models);
     if (FailureFinder(given, given.criteria.expectations, search.models, search.comparison)
             .has_criteria()) {
         return builder;
@@ -49,7 +43,7 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
     std::string summary = "finite values";
-    if (!given.plan.subject.command && has_invariant_that_can_break(given, *model)) {
+    if (traits_of(given.plan.subject).shows_state && has_invariant_that_can_break(given, *model)) {
         defaults.push_back({&option_for_flag("expect"), "invariant=*"});
         summary += " and the model's invariants";
     }
@@ -146,13 +140,13 @@ bool reacts_to(const Scenario& scenario, std::span<const ModelType> models,
 void require_used_controls(const Scenario& scenario, std::span<const ModelType> models,
                            const InputGenerator& generator, const Clip& recorded) {
     constexpr std::uint64_t ticks_to_react = 600;
-    const ModelType* const model = model_to_fuzz(scenario, models);
+    const ModelType* const model = model_of(scenario, models);
     const bool has_edits = std::ranges::any_of(
         recorded.takes, [](const Take& take) { return !take.input.edits.empty(); });
     if (model == nullptr || has_edits || lists_one_of(*model, generator.controls())) {
         return;
     }
-    if (scenario.plan.subject.command ||
+    if (!traits_of(scenario.plan.subject).shows_state ||
         (generator.knows_anything() && reacts_to(scenario, models, generator, ticks_to_react))) {
         return;
     }
@@ -200,7 +194,7 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
     }
     const Clip& recorded = scenarios.front().recorded;
     const InputGenerator generator =
-        generator_for(request, model_to_fuzz(first, search.models), recorded);
+        generator_for(request, model_of(first, search.models), recorded);
     require_used_controls(first, search.models, generator, recorded);
     report.controls = generator.controls();
 

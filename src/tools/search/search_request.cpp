@@ -91,7 +91,7 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
         }
     }
     const SubjectChoice& choice = scenario.plan.subject;
-    if (choice.command && choice.model && !reimplements_model(scenario, request.models)) {
+    if (choice.model && model_of(scenario, request.models) == nullptr) {
         request.warn(choice.model->where,
                      fmt::format("there is no model {} here to compare the program with",
                                  quote(choice.model->text)));

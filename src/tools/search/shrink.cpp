@@ -126,8 +126,8 @@ private:
             candidate = transformed(
                 candidate, [&](Input& input) { input.dt = input.dt.value_or(*ordinary_dt_); });
         }
-        // A program that has been mended needs a tick to show it, since it may leave out row 0.
-        const bool is_too_short = candidate.takes.empty() && finder_.is_of_program();
+        // The replay needs a row, so that it can pass once its bug is mended.
+        const bool is_too_short = candidate.takes.empty() && finder_.traits().may_omit_start;
         if (budget_ <= 0 || is_too_short || candidate == best_.clip) {
             return false;
         }

@@ -24,10 +24,7 @@ namespace {
 
 /// What `check` needs to fail in the same way, but a replay cannot say.
 std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& comparison) {
-    std::string flags;
-    if (const std::optional<std::string>& command = scenario.plan.subject.command) {
-        flags += " --exec " + *command;
-    }
+    std::string flags = traits_of(scenario.plan.subject).flags;
     if (scenario.scene.file().is_pipe()) {
         flags += " --scene " + scenario.scene.file().path.string();
     }

@@ -230,7 +230,7 @@ Sweep run_sweep(const SweepRequest& request) {
         throw Error(first.file, "there is nothing to measure or to expect",
                     "pass --measure, as in 'apex=highest(body.pos.y)', or --always");
     }
-    sweep.is_judged = sweep.is_judged || first.plan.subject.command;
+    sweep.is_judged = sweep.is_judged || traits_of(first.plan.subject).can_crash;
     const std::vector<SpreadLimit> limits = read_spread_limits(request.spreads, sweep);
 
     const Warn warn_once = once_each(request.warn);

@@ -200,7 +200,6 @@ public:
         write_table(first.table(), csv_format, *sink);
         sink->finish();
         result_.ticks = first.subject().tick();
-        result_.is_program = plan.subject.command.has_value();
     }
 
     /// Does nothing once a run has differed.
@@ -258,7 +257,9 @@ SyncResult repeat_program(const Scenario& scenario, RunPlan plan, std::span<cons
         plan.rollback_depth = depth;
         test.repeat(plan, Repetition::rollback);
     }
-    return test.result();
+    SyncResult result = test.result();
+    result.is_program = true;
+    return result;
 }
 
 SyncResult repeat_model(const Scenario& scenario, RunPlan plan, std::span<const ModelType> models,
@@ -277,7 +278,8 @@ bool can_save(const ModelType& model) {
 SyncResult test_subject(const Scenario& scenario, std::span<const ModelType> models,
                         std::uint64_t depth, const RunHooks& hooks) {
     RunPlan plan = scenario.plan;
-    if (!plan.subject.command && can_save(choose_model(scenario, models))) {
+    const bool shows_state = traits_of(plan.subject).shows_state;
+    if (shows_state && can_save(choose_model(scenario, models))) {
         return roll_back_model(scenario, models, depth, hooks);
     }
     Clip piped;
@@ -285,8 +287,8 @@ SyncResult test_subject(const Scenario& scenario, std::span<const ModelType> mod
         piped = read_clip(scenario, hooks.warn);
         plan.clip = &piped;
     }
-    return plan.subject.command ? repeat_program(scenario, plan, models, depth, hooks.warn)
-                                : repeat_model(scenario, plan, models, hooks.warn);
+    return shows_state ? repeat_model(scenario, plan, models, hooks.warn)
+                       : repeat_program(scenario, plan, models, depth, hooks.warn);
 }
 
 std::string how_it_was_repeated(const Desync& desync, bool is_program) {
