@@ -112,6 +112,9 @@ TEST_CASE("A program's 64-bit integers keep their digits in failures, columns an
                has("tick 0, gold: wanted at least 16777217, actual 16777216.0"));
     CHECK_THAT(here.refusal(Printed::check("--always 'rng_a / 3 == rng_b / 3'")),
                has("in tick 1, 'rng_a / 3 == rng_b / 3' cannot be worked out exactly"));
+    const std::string jump = "--derive 'd=(seed + 0 * prev(seed)) / 1' --expect ";
+    CHECK_THAT(here.refusal(Printed::check(jump + "'column=d max_change=0 from=1'")),
+               has("'d' cannot be worked out exactly"));
     CHECK(here.derived("rng_a - rng_b + seed") == "9007199254740992 9007199254741882\n");
     CHECK_THAT(here.run(Printed::check("--always 'seed > 0' --measure 'm=highest(seed)'")),
                has("m = 9007199254740993"));

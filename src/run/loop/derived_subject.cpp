@@ -35,7 +35,10 @@ public:
         if (derived.empty() || inner_->has_own(pattern)) {
             all = inner_->select(pattern);
         }
-        all.insert(all.end(), derived.begin(), derived.end());
+        for (Column column : derived) {
+            column.read = find_named(derived_, column.name)->read_for_rule;
+            all.push_back(std::move(column));
+        }
         return all;
     }
 
@@ -95,24 +98,32 @@ private:
         Slot slot = 0;
         Location where;
         Footprint footprint;
+        std::function<Value()> read_for_rule;
     };
+
+    /// A cell cannot say that an integer was rounded for it. A trace may show such a cell, but no
+    /// verdict may rest on one.
+    enum class Rounding : std::uint8_t { allowed, refused };
 
     void add_columns(const Definition& definition, const Operand& operand,
                      const Footprint& footprint) {
         const std::string& name = definition.name;
         const std::size_t size = operand.slots.size();
         for (std::size_t part = 0; part < size; ++part) {
+            const auto reader = [this, index = derived_.size()](Rounding rounding) {
+                return [this, index, rounding] { return read(derived_[index], rounding); };
+            };
             derived_.push_back({size == 1 ? name : name + '.' + part_name(part, size),
-                                operand.slots[part], definition.where, footprint});
+                                operand.slots[part], definition.where, footprint,
+                                reader(Rounding::refused)});
             const bool is_flag = operand.type == Operand::Type::truth;
-            columns_.push_back(
-                {.name = derived_.back().name,
-                 .meaning = "derived",
-                 .read = [this, index = columns_.size()] { return read(derived_[index]); },
-                 .hidden = false,
-                 .kind = is_flag ? ColumnKind::flag : ColumnKind::number,
-                 .is_per_entity = !footprint.entity_columns.empty(),
-                 .settled = footprint.settled});
+            columns_.push_back({.name = derived_.back().name,
+                                .meaning = "derived",
+                                .read = reader(Rounding::allowed),
+                                .hidden = false,
+                                .kind = is_flag ? ColumnKind::flag : ColumnKind::number,
+                                .is_per_entity = !footprint.entity_columns.empty(),
+                                .settled = footprint.settled});
         }
     }
 
@@ -133,7 +144,7 @@ private:
         }
     }
 
-    Value read(const Derived& column) {
+    Value read(const Derived& column, Rounding rounding) {
         compute();
         const std::size_t row = block_.is_one_tick() ? row_ : 0;
         const bool is_of_tick = column.footprint.entity_columns.empty();
@@ -142,7 +153,7 @@ private:
             return Absent{};
         }
         const Number number = block_.at(column.slot, row);
-        if (number.is_unknown()) {
+        if (number.is_unknown() || (number.error != 0 && rounding == Rounding::refused)) {
             throw unknown_result(column.where,
                                  fmt::format("in tick {}, {}", tick(), quote(column.name)));
         }
