@@ -7,7 +7,7 @@
 
 #include "base/io/csv.hpp"
 #include "base/io/output_file.hpp"
-#include "table/spelling_cache.hpp"
+#include "base/spell.hpp"
 
 namespace ticktape {
 namespace {
@@ -30,7 +30,7 @@ public:
             if (column.read_verbatim) {
                 add_text(column.read_verbatim());
             } else {
-                end_cell(spellings_.spell(room_for(spelling_room), column.read()));
+                end_cell(spell(room_for(spelling_room), column.read()));
             }
         }
         end_line();
@@ -69,7 +69,6 @@ private:
 
     std::span<const Column> columns_;
     Sink& sink_;
-    SpellingCache spellings_;
     std::string buffer_;
     std::size_t size_ = 0;  ///< Of the text at the start of the buffer.
 };

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
-#include "table/spelling_cache.hpp"
 
 namespace ticktape {
 namespace {
@@ -107,7 +107,7 @@ private:
             const std::string cell = as_csv_keeps(column.read_verbatim());
             return start + cell.copy(room_for(cell.size()), cell.size());
         }
-        const char* const end = spellings_.spell(room_for(spelling_room), column.read());
+        const char* const end = spell(room_for(spelling_room), column.read());
         return static_cast<std::size_t>(end - text_.data());
     }
 
@@ -117,7 +117,6 @@ private:
     std::vector<FileCell> cells_;
     std::vector<std::size_t> ends_;  ///< Of each cell, in the text.
     std::string text_;
-    SpellingCache spellings_;
 };
 
 }  // namespace
