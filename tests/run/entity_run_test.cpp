@@ -55,6 +55,7 @@ TEST_CASE("An expectation covers each entity by itself, and names the one that b
     here.write("t",
                "tick,entity,y,score\n0,crate7,0,\n0,,,0\n1,crate7,1,\n1,crate52,9,\n1,,,1\n2,"
                "crate52,7,\n2,,,2\n");
+    here.run("ticktape check g.replay.toml --exec 'cat t' --update");
     const auto check = [&](std::string_view expectation) {
         return here.shell(
             fmt::format("ticktape check g.replay.toml --exec 'cat t' --expect '{}'", expectation));
@@ -98,6 +99,7 @@ TEST_CASE("In a log, no NaN and no odd vector escapes an expectation") {
     here.write("g.replay.toml", "tape = '1 hold w'\n");
     const auto check = [&](std::string_view log, std::string_view expectation) {
         here.write("t", log);
+        here.run("ticktape check g.replay.toml --exec 'cat t' --update");
         return here
             .shell(fmt::format("ticktape check g.replay.toml --exec 'cat t' --expect '{}'",
                                expectation))

@@ -141,11 +141,12 @@ TEST_CASE("What a program leaves out is never taken as checked") {
 
 TEST_CASE("A program's words, hashes and optional cells can be expected") {
     const Game here;
+    constexpr std::string_view script =
+        "echo tick,state,hash,enemy; seq -f %g,on_ground,0000000000000012, 0 4; echo "
+        "5,Jump,00000000000000ab,7";
+    REQUIRE(here.check(script, "--update").code == 0);
     const auto expecting = [&](std::string_view expectation) {
-        return here.check(
-            "echo tick,state,hash,enemy; seq -f %g,on_ground,0000000000000012, 0 4; echo "
-            "5,Jump,00000000000000ab,7",
-            fmt::format("--expect '{}'", expectation));
+        return here.check(script, fmt::format("--expect '{}'", expectation));
     };
     for (const char* holds :
          {"column=* finite=true", "column=state to=4 equals=on_ground",

@@ -168,7 +168,7 @@ TEST_CASE("Charts have a line for each entity, those that differ first") {
     here.write("b", BodyLog{.change = nudge}.text());
     here.run("cat b | ticktape diff a - --report r.html >/dev/null || test $? = 1");
     here.run(
-        "cat b | ticktape plot a - --columns b.y -o two.svg; ticktape plot a --columns b.y -o "
+        "cat b | ticktape plot a - --columns b.y,b.x -o two.svg; ticktape plot a --columns b.y -o "
         "one.svg");
     for (const char* name : {"r.html", "two.svg"}) {
         const std::string picture = here.read(name);

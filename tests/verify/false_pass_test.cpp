@@ -16,8 +16,8 @@ Outcome check_printed(std::string_view trace, std::string_view expectation) {
     const Workspace here;
     here.write("game.replay.toml", "tape = '3 end'");
     here.write("t.csv", trace);
-    return here.shell(
-        fmt::format("ticktape check . --exec 'cat t.csv' --expect '{}'", expectation));
+    return here.shell(fmt::format(
+        "ticktape check game.replay.toml --exec 'cat t.csv' --expect '{}'", expectation));
 }
 
 TEST_CASE("A program's cells are judged as they are, whatever its first row has") {
@@ -221,6 +221,7 @@ TEST_CASE("A program's warnings are shown once, of a rival and of made-up input 
     const std::string fuzz = "ticktape fuzz a.toml --exec 'sh g.sh' --controls action.go --runs 4";
     CHECK_THAT(here.warnings(fuzz), has(": go\n"));
     CHECK(here.run(fuzz + " 2>&1 | grep -c always") == "1\n");
+    here.run("ticktape check a.toml --exec 'sh g.sh' --update");
     const std::string check = "ticktape check a.toml --exec 'sh g.sh' --against-set a.b=1";
     CHECK_THAT(here.warnings(check), has("set A_B."));
     CHECK(here.run(check + " 2>&1 | grep -c always") == "1\n");
