@@ -18,7 +18,7 @@ from timing import measure, run
 
 LOG_BYTES = 200_000_000
 BODIES = 10_000
-PARTING_SHARE = 0.7
+EQUAL_SHARE = 0.7
 NUDGE = 0.001
 
 Body = dict[str, Any]
@@ -49,12 +49,12 @@ def write_logs(paths: list[Path], layout: Layout) -> None:
                              for number, start in enumerate(starts)])
 
     ticks = round(LOG_BYTES / len(text_at(1, 0)))
-    parting = round(ticks * PARTING_SHARE)
+    first_wrong = round(ticks * EQUAL_SHARE)
     with paths[0].open("w") as first, paths[1].open("w") as second:
         for tick in range(ticks):
             text = text_at(tick, 0)
             first.write(text)
-            second.write(text if tick < parting else text_at(tick, 4 ** (tick - parting)))
+            second.write(text if tick < first_wrong else text_at(tick, 4 ** (tick - first_wrong)))
 
 
 def table_row(title: str, layout: Layout, ticktape: str, scratch: Path) -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from timing import Cost, measure, run
 
 TRACE_BYTES = 200_000_000
-PARTING_TICK = 700_000
+DIFFERING_TICK = 700_000
 
 
 def busy_tape(ticks: int, seed: int) -> str:
@@ -47,12 +47,13 @@ def diff_equal(ticktape: str, scratch: Path) -> str:
     return row(f"`diff`, equal traces of {megabytes:.0f} MB", "`cmp`", peer, ours)
 
 
-def diff_parting(ticktape: str, scratch: Path) -> str:
+def diff_differing(ticktape: str, scratch: Path) -> str:
     a = write_trace(ticktape, scratch / "a.csv")
-    b = write_trace(ticktape, scratch / "b.csv", f"{PARTING_TICK} move 0.001 0\n")
+    b = write_trace(ticktape, scratch / "b.csv", f"{DIFFERING_TICK} move 0.001 0\n")
     peer, ours = measure([["numdiff", "-s", ",\\n", a, b], [ticktape, "diff", a, b]], 1, scratch,
                          exit_code=1)
-    return row(f"`diff`, the same traces parting at tick {PARTING_TICK:,}", "`numdiff`", peer, ours)
+    title = f"`diff`, the same traces, differing from tick {DIFFERING_TICK:,}"
+    return row(title, "`numdiff`", peer, ours)
 
 
 def check_many(ticktape: str, scratch: Path) -> str:
@@ -90,7 +91,7 @@ def shrink_far(ticktape: str, scratch: Path) -> str:
     return shrink_long(ticktape, scratch, "column=body.pos.x max=425", "")
 
 
-BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_parting, check_many, shrink_pop,
+BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_differing, check_many, shrink_pop,
                                                 shrink_far]
 
 

@@ -351,7 +351,7 @@ std::string chart_difference(const Frames& frames, const Difference& difference,
     const TraceCharts charts(frames, featured_entities(difference));
     std::vector<Mark> marks;
     const FrameMark* first = nullptr;
-    if (!difference.partings.empty() && !frames.has_word_keys) {
+    if (!difference.first_differences.empty() && !frames.has_word_keys) {
         const std::vector<FrameMark> own = marks_of(difference);
         for (const FrameMark& mark : own) {
             marks.push_back({mark.label, {mark.key, 0}});

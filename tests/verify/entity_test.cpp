@@ -89,8 +89,8 @@ TEST_CASE("A column `entity` names entities, also where no tick has two") {
         return diff_traces(text_file(one), text_file(other), options);
     };
     const Difference renamed = diff("tick,entity,x\n0,7,1\n1,9,2\n");
-    CHECK(renamed.partings.at(0).key.entity == "7");
-    CHECK(renamed.partings.at(0).only_in == 0);
+    CHECK(renamed.first_differences.at(0).key.entity == "7");
+    CHECK(renamed.first_differences.at(0).only_in == 0);
 
     // A trace without that column is taken to be of the other's only entity.
     CHECK(diff("tick,x\n0,1\n1,2\n").only_in[0].columns == std::vector<std::string>{"entity"});

@@ -203,7 +203,7 @@ TEST_CASE("Files and pipes agree on which columns are binary64") {
                                                 : text_file(texts[side]);
             };
             CAPTURE(wide_tick, files);
-            CHECK(diff_traces(open(0), open(1)).partings.at(0).key.moment.tick == 700);
+            CHECK(diff_traces(open(0), open(1)).first_differences.at(0).key.moment.tick == 700);
         }
     }
 }

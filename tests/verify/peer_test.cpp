@@ -12,13 +12,13 @@
 namespace ticktape::testing {
 namespace {
 
-/// "tick,x" for those ticks, with x = tick², but 0.5 more from `parting` on.
-std::string squares(std::int32_t first, std::int32_t last, std::int32_t parting = 1000,
+/// "tick,x" for those ticks, with x = tick², but 0.5 more from `first_wrong` on.
+std::string squares(std::int32_t first, std::int32_t last, std::int32_t first_wrong = 1000,
                     std::int32_t lateness = 0) {
     std::string text = "tick,x\n";
     for (std::int32_t tick = first; tick <= last; ++tick) {
         const double square = static_cast<double>(tick) * tick;
-        text += fmt::format("{},{}\n", tick + lateness, square + (tick >= parting ? 0.5 : 0));
+        text += fmt::format("{},{}\n", tick + lateness, square + (tick >= first_wrong ? 0.5 : 0));
     }
     return text;
 }

@@ -60,14 +60,14 @@ Json json_of_cause(const Cause& cause, const Difference& difference) {
     return json;
 }
 
-Json json_of_parting(const Parting& parting, const Difference& difference) {
-    Json json = {{"entity", parting.key.entity},
-                 {"first_tick", json_of_tick(parting.key, difference)}};
-    if (parting.only_in) {
-        json["only_in"] = side_names.at(*parting.only_in);
+Json json_of_entity(const FirstDifference& first_difference, const Difference& difference) {
+    Json json = {{"entity", first_difference.key.entity},
+                 {"first_tick", json_of_tick(first_difference.key, difference)}};
+    if (first_difference.only_in) {
+        json["only_in"] = side_names.at(*first_difference.only_in);
     } else {
-        json["column"] = parting.column;
-        json["error"] = parting.severity >= 0 ? Json(parting.severity) : Json();
+        json["column"] = first_difference.column;
+        json["error"] = first_difference.severity >= 0 ? Json(first_difference.severity) : Json();
     }
     return json;
 }
@@ -79,7 +79,7 @@ std::vector<CellDifference> first_cells_of(const Difference& difference) {
     }
     std::vector<CellDifference> cells;
     for (const ColumnDifference& column : difference.columns) {
-        if (column.first.moment == difference.partings.front().key.moment) {
+        if (column.first.moment == difference.first_differences.front().key.moment) {
             cells.emplace_back(column.first_cell).binary64 = column.binary64;
         }
     }
@@ -87,13 +87,13 @@ std::vector<CellDifference> first_cells_of(const Difference& difference) {
 }
 
 Json json_of_first(const Difference& difference) {
-    const Parting& parting = difference.partings.front();
-    Json first = {{"tick", json_of_tick(parting.key, difference)}};
+    const FirstDifference& first_difference = difference.first_differences.front();
+    Json first = {{"tick", json_of_tick(first_difference.key, difference)}};
     if (difference.has_entities) {
-        first["entity"] = parting.key.entity;
+        first["entity"] = first_difference.key.entity;
     }
-    if (parting.only_in) {
-        first["only_in"] = side_names.at(*parting.only_in);
+    if (first_difference.only_in) {
+        first["only_in"] = side_names.at(*first_difference.only_in);
     }
     for (const char* list : {"columns", "a", "b", "distance", "ulps"}) {
         first[list] = Json::array();
@@ -125,13 +125,13 @@ Json json_of_difference(const Difference& difference) {
     json["rows"] = difference.shared_rows;
     json["differing_rows"] = difference.differing_rows;
     json["tolerated_cells"] = difference.tolerated_cells;
-    if (!difference.partings.empty()) {
+    if (!difference.first_differences.empty()) {
         json["first"] = json_of_first(difference);
     }
     if (difference.has_entities) {
         json["ticks"] = difference.shared_ticks;
         json["differing_ticks"] = difference.differing_ticks;
-        json["entities"] = json_of_each(difference.partings, json_of_parting, difference);
+        json["entities"] = json_of_each(difference.first_differences, json_of_entity, difference);
     }
     json["columns"] = json_of_each(difference.columns, json_of_column, difference);
     json["causes"] = json_of_each(difference.causes, json_of_cause, difference);

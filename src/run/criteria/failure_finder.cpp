@@ -80,15 +80,16 @@ std::optional<Failure> failure_of_lengths(const Difference& difference) {
 Failure failure_of_cells(Difference difference) {
     difference.only_in = {};
     difference.causes.clear();  // One row is no evidence.
-    Failure failure{FailureKind::disagreement,
-                    static_cast<std::uint64_t>(*difference.partings.front().key.moment.tick),
-                    {},
-                    summarise(difference),
-                    describe_first_row(difference)};
+    Failure failure{
+        FailureKind::disagreement,
+        static_cast<std::uint64_t>(*difference.first_differences.front().key.moment.tick),
+        {},
+        summarise(difference),
+        describe_first_row(difference)};
     for (const ColumnDifference& column : difference.columns) {
         failure.marks.push_back(column.name);
     }
-    if (difference.partings.front().only_in) {
+    if (difference.first_differences.front().only_in) {
         failure.marks.emplace_back(entity_name);
     }
     return failure;
@@ -210,7 +211,7 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
                     "name the columns to compare with --columns, or leave some out with --ignore");
     }
-    if (difference.partings.empty()) {
+    if (difference.first_differences.empty()) {
         return failure_of_lengths(difference);
     }
     return failure_of_cells(std::move(difference));

@@ -166,10 +166,11 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
 }
 
 std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
-    if (difference.partings.empty() || !scenario.input.recording) {
+    if (difference.first_differences.empty() || !scenario.input.recording) {
         return "";
     }
-    std::vector<std::optional<std::int64_t>> ticks = {difference.partings.front().key.moment.tick};
+    std::vector<std::optional<std::int64_t>> ticks = {
+        difference.first_differences.front().key.moment.tick};
     for (const Cause& cause : difference.causes) {
         if (cause.at && cause.at->moment.tick != ticks.back() && ticks.size() < 2) {
             ticks.push_back(cause.at->moment.tick);

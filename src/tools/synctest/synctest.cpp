@@ -164,7 +164,7 @@ SyncResult roll_back_model(const Scenario& scenario, std::span<const ModelType> 
 }
 
 Desync desync_of(const Difference& difference) {
-    if (difference.partings.empty()) {
+    if (difference.first_differences.empty()) {
         const bool is_in_first =
             difference.only_in[0].rows > 0 || !difference.only_in[0].columns.empty();
         const Surplus& surplus = difference.only_in[is_in_first ? 0 : 1];
@@ -173,7 +173,7 @@ Desync desync_of(const Difference& difference) {
                 .first_time = is_in_first ? "there" : "missing",
                 .second_time = is_in_first ? "missing" : "there"};
     }
-    const Parting& first = difference.partings.front();
+    const FirstDifference& first = difference.first_differences.front();
     const auto tick = static_cast<std::uint64_t>(first.key.moment.tick.value_or(0));
     if (first.only_in) {
         return {.tick = tick,

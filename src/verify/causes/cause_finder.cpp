@@ -105,7 +105,7 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
     if (std::optional<Cause> cut = find_truncation(difference, last_shared_, ends_in_mid_line)) {
         return {std::move(*cut)};
     }
-    if (difference.partings.empty()) {
+    if (difference.first_differences.empty()) {
         return {};
     }
     std::vector<Cause> causes;
@@ -115,7 +115,7 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
         return causes;
     }
     causes = explain_start(difference);
-    const Parting& first = difference.partings.front();
+    const FirstDifference& first = difference.first_differences.front();
     const bool is_accounted_for = !causes.empty() || first_value_ == first.key.moment;
     if (is_accounted_for && !first.only_in) {
         const std::vector<Cause> more = explain_values(difference);
@@ -127,7 +127,7 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
 
 /// What differs before any value does, or along with them.
 std::vector<Cause> CauseFinder::explain_start(const Difference& difference) const {
-    const Parting& first = difference.partings.front();
+    const FirstDifference& first = difference.first_differences.front();
     std::vector<Cause> causes;
     if (first.only_in) {
         if (!first.key.entity.empty()) {
@@ -177,7 +177,8 @@ std::vector<Cause> CauseFinder::explain_values(const Difference& difference) con
 }
 
 std::string CauseFinder::values_follow(const Difference& difference) const {
-    const bool is_later = first_value_ && *first_value_ > difference.partings.front().key.moment;
+    const bool is_later =
+        first_value_ && *first_value_ > difference.first_differences.front().key.moment;
     return is_later
                ? fmt::format(" Values part only after that, at {}.", difference.when(*first_value_))
                : "";

@@ -56,7 +56,7 @@ public:
         if (!key_) {
             return;
         }
-        const bool is_later = key_->moment > difference.partings.front().key.moment;
+        const bool is_later = key_->moment > difference.first_differences.front().key.moment;
         causes.push_back(
             {CauseKind::nan,
              fmt::format(

@@ -218,14 +218,16 @@ private:
     [[nodiscard]] std::string describe(const Difference& difference, const Candidate& found,
                                        std::size_t shift, bool is_late) const {
         const bool is_one_entity =
-            difference.has_entities && difference.partings.size() == 1 && !has_lone_ticks_;
-        const std::string& entity = difference.partings.front().key.entity;
+            difference.has_entities && difference.first_differences.size() == 1 && !has_lone_ticks_;
+        const std::string& entity = difference.first_differences.front().key.entity;
         const std::string who =
             is_one_entity && !entity.empty()
                 ? fmt::format("Entity {} in {}", printable(entity), difference.labels[1])
                 : difference.labels[1];
         const std::string start =
-            starts_equal_ ? " from " + difference.when(difference.partings.front().key.moment) : "";
+            starts_equal_
+                ? " from " + difference.when(difference.first_differences.front().key.moment)
+                : "";
         std::string text =
             fmt::format("{} is {} {}{}: where they differ, it has {}'s values from that much {}",
                         who, length_in_words(difference, found, shift), is_late ? "late" : "early",

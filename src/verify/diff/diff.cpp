@@ -21,7 +21,7 @@
 #include "verify/causes/cause_finder.hpp"
 #include "verify/diff/cell_comparer.hpp"
 #include "verify/diff/equal_ticks.hpp"
-#include "verify/diff/parting_keeper.hpp"
+#include "verify/diff/first_differences.hpp"
 #include "verify/diff/tick_merger.hpp"
 
 namespace ticktape {
@@ -51,7 +51,8 @@ public:
         if (observer_ != nullptr) {
             observer_->start();
         }
-        while ((!options_.stop_at_first || partings_.first() == nullptr) && merger_.next()) {
+        while ((!options_.stop_at_first || first_differences_.first() == nullptr) &&
+               merger_.next()) {
             take_tick();
         }
         assert(!merger_.is_reading());
@@ -106,13 +107,13 @@ private:
         } else {
             take_lone_tick(present[0] ? 0 : 1);
         }
-        partings_.end_tick();
+        first_differences_.end_tick();
         causes_.end_tick(row_.moment(), is_shared);
-        if (is_shared && partings_.first() == nullptr) {
+        if (is_shared && first_differences_.first() == nullptr) {
             survey(ticks[surveyed_side_]);
         }
         if (is_shared || is_lone_tick_an_event()) {
-            context_.see(ticks, present, row_, partings_);
+            context_.see(ticks, present, row_, first_differences_);
         }
         equal_ticks_ = is_equal_in_bytes_ ? equal_ticks_ + 1 : 0;
         if (may_skip_ && equal_ticks_ > context_ticks && merger_.is_level() &&
@@ -176,7 +177,7 @@ private:
         is_equal_in_bytes_ = cells_.compare(row_) && is_equal_in_bytes_;
         if (!row_.mismatches.empty()) {
             ++found_.differing_rows;
-            partings_.see(row_);
+            first_differences_.see(row_);
         }
         show_observer(false);
         causes_.see(row_);
@@ -212,7 +213,7 @@ private:
             found_.only_in[side].first = row_.key();
         }
         if (is_event) {
-            partings_.see_lone(row_, side);
+            first_differences_.see_lone(row_, side);
         }
         causes_.see_lone(row_, {side, is_event});
     }
@@ -278,10 +279,10 @@ private:
         describe_traces(names);
         cells_.hand_over(found_);
         for (const ColumnDifference& late : found_.late_columns) {
-            partings_.see_late(late);
+            first_differences_.see_late(late);
             found_.differing_ticks = std::max<std::uint64_t>(found_.differing_ticks, 1);
         }
-        partings_.hand_over(found_);
+        first_differences_.hand_over(found_);
         context_.hand_over(found_);
         found_.causes = causes_.conclude(found_, {traces_[0].row_reader().line_is_unfinished(),
                                                   traces_[1].row_reader().line_is_unfinished()});
@@ -324,7 +325,7 @@ private:
     Pairing pairing_;
     RowPair row_;
     CellComparer cells_;
-    PartingKeeper partings_;
+    FirstDifferenceKeeper first_differences_;
     ContextKeeper context_;
     CauseFinder causes_;
     Difference found_;

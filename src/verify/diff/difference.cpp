@@ -38,15 +38,16 @@ std::string more_columns(std::size_t count, std::size_t most_listed) {
 }
 
 /// Such as "only A has entity 9".
-std::string lone_row(const Difference& difference, const Parting& parting) {
-    const std::string& entity = parting.key.entity;
-    const std::string row =
-        parting.key.repeat > 0 ? fmt::format("row {}", parting.key.repeat + 1) : "a row";
+std::string lone_row(const Difference& difference, const FirstDifference& first_difference) {
+    const std::string& entity = first_difference.key.entity;
+    const std::string row = first_difference.key.repeat > 0
+                                ? fmt::format("row {}", first_difference.key.repeat + 1)
+                                : "a row";
     std::string what = entity.empty() ? row : "entity " + printable(entity);
-    if (!entity.empty() && parting.key.repeat > 0) {
+    if (!entity.empty() && first_difference.key.repeat > 0) {
         what = fmt::format("{} of {}", row, what);
     }
-    return fmt::format("only {} has {}", difference.labels[*parting.only_in], what);
+    return fmt::format("only {} has {}", difference.labels[*first_difference.only_in], what);
 }
 
 std::string describe_context(const Difference& difference) {
@@ -60,7 +61,7 @@ std::string describe_context(const Difference& difference) {
                                    "in " + difference.labels[1]});
     }
     table.add(cells);
-    const RowKey& first = difference.partings.front().key;
+    const RowKey& first = difference.first_differences.front().key;
     for (const ContextRow& row : difference.context) {
         cells = {(row.moment == first.moment ? "> " : "  ") + row.moment.text()};
         for (const Both<std::string>& values : row.values) {
@@ -76,29 +77,31 @@ std::string describe_context(const Difference& difference) {
 
 /// The entities that differ first, and how far the difference has spread by the end.
 std::string describe_entities(const Difference& difference, std::size_t most_listed) {
-    const std::span<const Parting> partings = difference.partings;
-    if (!difference.has_entities || partings.size() < 2) {
+    const std::span<const FirstDifference> first_differences = difference.first_differences;
+    if (!difference.has_entities || first_differences.size() < 2) {
         return "";
     }
     AlignedText table;
     table.add({"entity", "first", "error", "in"});
-    const std::size_t listed = std::min(partings.size(), most_listed);
-    for (const Parting& parting : partings.first(listed)) {
-        const bool has_error = !parting.only_in && parting.severity >= 0;
-        table.add({shown_entity(parting.key.entity), parting.key.moment.text(),
-                   has_error ? shown_distance(parting.severity) : "",
-                   parting.only_in ? difference.labels[*parting.only_in] + " only"
-                                   : printable(parting.column)});
+    const std::size_t listed = std::min(first_differences.size(), most_listed);
+    for (const FirstDifference& first_difference : first_differences.first(listed)) {
+        const bool has_error = !first_difference.only_in && first_difference.severity >= 0;
+        table.add({shown_entity(first_difference.key.entity), first_difference.key.moment.text(),
+                   has_error ? shown_distance(first_difference.severity) : "",
+                   first_difference.only_in ? difference.labels[*first_difference.only_in] + " only"
+                                            : printable(first_difference.column)});
     }
-    const std::string_view at_least = difference.has_more_partings ? "at least " : "";
-    const auto entities = std::ranges::count_if(
-        partings, [](const Parting& parting) { return !parting.key.entity.empty(); });
+    const std::string_view at_least = difference.has_more_first_differences ? "at least " : "";
+    const auto entities =
+        std::ranges::count_if(first_differences, [](const FirstDifference& first_difference) {
+            return !first_difference.key.entity.empty();
+        });
     std::string text =
         fmt::format("Entities that differ: {}{}.\n{}", at_least, entities, table.text());
-    if (listed < partings.size()) {
-        const Moment& next = partings[listed].key.moment;
-        const Moment& last = partings.back().key.moment;
-        text += fmt::format("  and {}{} more, {}\n", at_least, partings.size() - listed,
+    if (listed < first_differences.size()) {
+        const Moment& next = first_differences[listed].key.moment;
+        const Moment& last = first_differences.back().key.moment;
+        text += fmt::format("  and {}{} more, {}\n", at_least, first_differences.size() - listed,
                             next == last
                                 ? "at " + difference.when(next)
                                 : fmt::format("from {} to {}", difference.when(next), last.text()));
@@ -161,12 +164,13 @@ std::string describe_lone_columns(const Difference& difference, std::size_t side
                        count_of(columns.size(), "column"), fmt::join(listed, ", "));
 }
 
-/// Whether a trace has ticks of its own before the first parting, so that those should be said
-/// first.
+/// Whether a trace has ticks of its own before the earliest difference, so that those should be
+/// said first.
 bool leads(const Difference& difference, std::size_t side) {
     const Surplus& surplus = difference.only_in[side];
-    return surplus.rows > 0 && (difference.partings.empty() ||
-                                surplus.first.moment < difference.partings.front().key.moment);
+    return surplus.rows > 0 &&
+           (difference.first_differences.empty() ||
+            surplus.first.moment < difference.first_differences.front().key.moment);
 }
 
 std::string describe_lone_rows(const Difference& difference, std::size_t side) {
@@ -195,7 +199,7 @@ std::string describe_equality(const Difference& difference) {
 }
 
 std::string summarise_first(const Difference& difference) {
-    const Parting& first = difference.partings.front();
+    const FirstDifference& first = difference.first_differences.front();
     const std::string when = difference.when(first.key.moment);
     if (first.only_in) {
         return fmt::format("{} at {}", lone_row(difference, first), when);
@@ -232,7 +236,7 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
     for (std::size_t side = 0; side < 2; ++side) {
         (leads(difference, side) ? text : later_rows) += describe_lone_rows(difference, side);
     }
-    if (!difference.partings.empty()) {
+    if (!difference.first_differences.empty()) {
         text += describe_first_row(difference, most_listed) + describe_context(difference) +
                 describe_entities(difference, most_listed) +
                 describe_columns(difference, most_listed);
@@ -246,7 +250,7 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
 }
 
 std::string describe_first_row(const Difference& difference, std::size_t most_listed) {
-    const Parting& first = difference.partings.front();
+    const FirstDifference& first = difference.first_differences.front();
     if (first.only_in) {
         return fmt::format("First difference at {}: {}.\n", difference.when(first.key.moment),
                            lone_row(difference, first));
@@ -265,7 +269,7 @@ std::string describe_first_row(const Difference& difference, std::size_t most_li
 
 std::string summarise(const Difference& difference) {
     std::vector<std::string> parts;
-    if (!difference.partings.empty()) {
+    if (!difference.first_differences.empty()) {
         parts.push_back(summarise_first(difference));
     }
     const ColumnDifference* worst = nullptr;

@@ -43,7 +43,7 @@ struct ColumnDifference {
 };
 
 /// The first row in which an entity differs, or the whole tick does.
-struct Parting {
+struct FirstDifference {
     RowKey key;
     std::optional<std::size_t> only_in{};  ///< The trace that has the row, if the other lacks it.
     std::string column{};                  ///< If both have it, the column with the largest error.
@@ -108,9 +108,9 @@ struct Difference {
 
     /// The earliest first, and within a tick those that are missing and then the largest errors.
     /// Ticks before one trace's first or after its last have none.
-    std::vector<Parting> partings;
-    bool has_more_partings = false;           ///< Whether there were too many to keep.
-    std::vector<CellDifference> first_cells;  ///< Of the first parting, the largest error first.
+    std::vector<FirstDifference> first_differences;
+    bool has_more_first_differences = false;  ///< Whether there were too many to keep.
+    std::vector<CellDifference> first_cells;  ///< The earliest row's, largest error first.
 
     std::vector<ColumnDifference> columns;  ///< In the order in which they first differ.
 
@@ -143,7 +143,7 @@ inline constexpr std::size_t screenful_of_columns = 8;
 /// For people, in lines that end with LF.
 std::string describe(const Difference& difference, std::size_t most_listed = screenful_of_columns);
 
-/// Just the first parting, of which there must be one.
+/// Just the earliest difference, of which there must be one.
 std::string describe_first_row(const Difference& difference,
                                std::size_t most_listed = screenful_of_columns);
 

@@ -18,7 +18,7 @@
 #include "base/io/cell_splitter.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "verify/diff/parting_keeper.hpp"
+#include "verify/diff/first_differences.hpp"
 
 #ifndef TICKTAPE_ROW_SCAN  // The class is the same for every instruction set.
 #define TICKTAPE_ROW_SCAN

@@ -29,8 +29,8 @@ struct Split {
 
 Split split_of(const Difference& difference) {
     Split split;
-    if (!difference.partings.empty()) {
-        split = {Split::When::at_moment, difference.partings.front().key.moment};
+    if (!difference.first_differences.empty()) {
+        split = {Split::When::at_moment, difference.first_differences.front().key.moment};
     }
     for (const Surplus& surplus : difference.only_in) {
         if (surplus.rows > 0) {
@@ -40,7 +40,7 @@ Split split_of(const Difference& difference) {
             split = {Split::When::from_header};
         }
     }
-    split.is_within = !difference.partings.empty();
+    split.is_within = !difference.first_differences.empty();
     return split;
 }
 

@@ -125,8 +125,8 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
                 {*position, what + ": " + difference.where(key), key.entity, columns, key.repeat});
         }
     };
-    if (!difference.partings.empty()) {
-        add("First difference", difference.partings.front().key);
+    if (!difference.first_differences.empty()) {
+        add("First difference", difference.first_differences.front().key);
     }
     for (const Cause& cause : difference.causes) {
         if (cause.at && cause.kind == CauseKind::nan) {
@@ -149,9 +149,9 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
 
 std::vector<std::string> featured_entities(const Difference& difference) {
     std::vector<std::string> entities;
-    for (const Parting& parting : difference.partings) {
-        if (entities.size() < most_featured && !parting.key.entity.empty()) {
-            entities.push_back(parting.key.entity);
+    for (const FirstDifference& first_difference : difference.first_differences) {
+        if (entities.size() < most_featured && !first_difference.key.entity.empty()) {
+            entities.push_back(first_difference.key.entity);
         }
     }
     return entities;

@@ -1,4 +1,4 @@
-#include "verify/diff/parting_keeper.hpp"
+#include "verify/diff/first_differences.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -12,11 +12,11 @@ namespace ticktape {
 namespace {
 
 /// Entities come and go without end, and memory must not grow with a trace.
-constexpr std::size_t most_partings = 20'000;
+constexpr std::size_t most_first_differences = 20'000;
 
 constexpr std::size_t most_context_columns = 2;
 
-bool ranks_before(const Parting& a, const Parting& b) {
+bool ranks_before(const FirstDifference& a, const FirstDifference& b) {
     if (a.only_in.has_value() != b.only_in.has_value()) {
         return a.only_in.has_value();
     }
@@ -29,12 +29,12 @@ void rank_cells(std::vector<CellDifference>& cells) {
 
 }  // namespace
 
-void PartingKeeper::see(const RowPair& row) {
+void FirstDifferenceKeeper::see(const RowPair& row) {
     if (!admits(row.entity())) {
         return;
     }
     const Mismatch& worst = row.worst();
-    partings_.push_back(
+    first_differences_.push_back(
         {row.key(), std::nullopt, row.pairs()[worst.column].name, worst.severity()});
     if (ranked_ == 0 &&
         (first_cells_.empty() || worst.severity() > first_cells_.front().severity)) {
@@ -46,61 +46,64 @@ void PartingKeeper::see(const RowPair& row) {
     }
 }
 
-void PartingKeeper::see_lone(const RowPair& row, std::size_t side) {
+void FirstDifferenceKeeper::see_lone(const RowPair& row, std::size_t side) {
     if (admits(row.entity())) {
-        partings_.push_back({row.key(), side, "", std::numeric_limits<double>::infinity()});
+        first_differences_.push_back(
+            {row.key(), side, "", std::numeric_limits<double>::infinity()});
     }
 }
 
 /// The first tick has to be ranked whole.
-bool PartingKeeper::admits(std::string_view entity) {
-    if (parted_.contains(entity)) {
+bool FirstDifferenceKeeper::admits(std::string_view entity) {
+    if (differing_entities_.contains(entity)) {
         return false;
     }
-    if (ranked_ >= most_partings) {
+    if (ranked_ >= most_first_differences) {
         has_more_ = true;
         return false;
     }
-    parted_.emplace(entity);
+    differing_entities_.emplace(entity);
     return true;
 }
 
-void PartingKeeper::end_tick() {
-    if (ranked_ == partings_.size()) {
+void FirstDifferenceKeeper::end_tick() {
+    if (ranked_ == first_differences_.size()) {
         return;
     }
-    std::stable_sort(partings_.begin() + static_cast<std::ptrdiff_t>(ranked_), partings_.end(),
-                     ranks_before);
-    ranked_ = partings_.size();
-    if (partings_.front().only_in) {
+    std::stable_sort(first_differences_.begin() + static_cast<std::ptrdiff_t>(ranked_),
+                     first_differences_.end(), ranks_before);
+    ranked_ = first_differences_.size();
+    if (first_differences_.front().only_in) {
         first_cells_.clear();
     }
 }
 
-void PartingKeeper::see_late(const ColumnDifference& column) {
+void FirstDifferenceKeeper::see_late(const ColumnDifference& column) {
     const RowKey& key = column.first;
-    if (partings_.empty() || key.moment < partings_.front().key.moment) {
+    if (first_differences_.empty() || key.moment < first_differences_.front().key.moment) {
         first_cells_ = {column.first_cell};
-    } else if (const Parting& first = partings_.front();
+    } else if (const FirstDifference& first = first_differences_.front();
                key.moment == first.key.moment && key.entity == first.key.entity && !first.only_in) {
         first_cells_.push_back(column.first_cell);
         rank_cells(first_cells_);
     }
-    const auto is_same_entity = [&](const Parting& parting) {
-        return parting.key.entity == key.entity;
+    const auto is_same_entity = [&](const FirstDifference& first_difference) {
+        return first_difference.key.entity == key.entity;
     };
-    const auto known = std::ranges::find_if(partings_, is_same_entity);
-    if (known != partings_.end() && known->key.moment <= key.moment) {
+    const auto known = std::ranges::find_if(first_differences_, is_same_entity);
+    if (known != first_differences_.end() && known->key.moment <= key.moment) {
         return;
     }
-    std::erase_if(partings_, is_same_entity);
+    std::erase_if(first_differences_, is_same_entity);
     const auto place = std::ranges::partition_point(
-        partings_, [&](const Parting& parting) { return parting.key.moment <= key.moment; });
-    partings_.insert(place,
-                     {key, std::nullopt, column.first_cell.column, column.first_cell.severity});
+        first_differences_, [&](const FirstDifference& first_difference) {
+            return first_difference.key.moment <= key.moment;
+        });
+    first_differences_.insert(
+        place, {key, std::nullopt, column.first_cell.column, column.first_cell.severity});
 }
 
-void PartingKeeper::hand_over(Difference& difference) {
+void FirstDifferenceKeeper::hand_over(Difference& difference) {
     std::set<std::string_view> binary64;
     for (const ColumnDifference& column : difference.columns) {
         if (column.binary64) {
@@ -110,14 +113,14 @@ void PartingKeeper::hand_over(Difference& difference) {
     for (CellDifference& cell : first_cells_) {
         cell.binary64 = binary64.contains(cell.column);
     }
-    difference.partings = std::move(partings_);
-    difference.has_more_partings = has_more_;
+    difference.first_differences = std::move(first_differences_);
+    difference.has_more_first_differences = has_more_;
     difference.first_cells = std::move(first_cells_);
 }
 
 void ContextKeeper::see(Both<TickRows>& ticks, Both<bool> present, const RowPair& row,
-                        const PartingKeeper& partings) {
-    if (partings.first() == nullptr) {
+                        const FirstDifferenceKeeper& first_differences) {
+    if (first_differences.first() == nullptr) {
         KeptTicks& oldest = before_[ticks_before_++ % before_.size()];
         oldest.ticks[0].swap(ticks[0]);
         oldest.ticks[1].swap(ticks[1]);
@@ -125,8 +128,8 @@ void ContextKeeper::see(Both<TickRows>& ticks, Both<bool> present, const RowPair
         return;
     }
     if (!focus_) {
-        focus_ = partings.first()->key;
-        choose_columns(ticks, row, partings);
+        focus_ = first_differences.first()->key;
+        choose_columns(ticks, row, first_differences);
         for (std::size_t i = 0; i < before_.size(); ++i) {
             const KeptTicks kept = std::exchange(before_[(ticks_before_ + i) % before_.size()], {});
             add_row(kept.ticks, kept.present, row.pairs());
@@ -147,15 +150,15 @@ std::optional<std::size_t> ContextKeeper::row_in(const TickRows& tick) const {
 
 /// The columns with the largest errors, or else the first that the lone row has.
 void ContextKeeper::choose_columns(const Both<TickRows>& ticks, const RowPair& row,
-                                   const PartingKeeper& partings) {
+                                   const FirstDifferenceKeeper& first_differences) {
     const std::span<const ColumnPair> pairs = row.pairs();
-    const std::vector<CellDifference>& cells = partings.first_cells();
+    const std::vector<CellDifference>& cells = first_differences.first_cells();
     for (const CellDifference& cell :
          std::span(cells).first(std::min(cells.size(), most_context_columns))) {
         const auto pair = std::ranges::find(pairs, cell.column, &ColumnPair::name);
         columns_.push_back(static_cast<std::size_t>(pair - pairs.begin()));
     }
-    if (const std::optional<std::size_t> side = partings.first()->only_in) {
+    if (const std::optional<std::size_t> side = first_differences.first()->only_in) {
         const std::size_t lone = *row_in(ticks[*side]);
         for (std::size_t column = 0;
              column < pairs.size() && columns_.size() < most_context_columns; ++column) {
@@ -186,7 +189,7 @@ void ContextKeeper::add_row(const Both<TickRows>& ticks, Both<bool> present,
 }
 
 void ContextKeeper::hand_over(Difference& difference) {
-    if (focus_ && focus_->moment == difference.partings.front().key.moment) {
+    if (focus_ && focus_->moment == difference.first_differences.front().key.moment) {
         difference.context_columns = std::move(names_);
         difference.context = std::move(rows_);
     }

@@ -12,7 +12,7 @@
 
 namespace ticktape {
 
-class PartingKeeper {
+class FirstDifferenceKeeper {
 public:
     /// A row that has mismatches.
     void see(const RowPair& row);
@@ -20,27 +20,29 @@ public:
     /// A row that only `side` has.
     void see_lone(const RowPair& row, std::size_t side);
 
-    /// Ranks the partings of the tick.
+    /// Ranks the first differences of the tick.
     void end_tick();
 
     /// A column's first difference that came to light after its tick.
     void see_late(const ColumnDifference& column);
 
     /// Null until a tick with a difference has ended.
-    [[nodiscard]] const Parting* first() const { return ranked_ > 0 ? partings_.data() : nullptr; }
+    [[nodiscard]] const FirstDifference* first() const {
+        return ranked_ > 0 ? first_differences_.data() : nullptr;
+    }
 
-    /// The cells of the first parting, the largest error first.
+    /// The cells of the earliest difference, the largest error first.
     [[nodiscard]] const std::vector<CellDifference>& first_cells() const { return first_cells_; }
 
-    /// Fills in the partings and the first cells. `difference` has its columns already.
+    /// Fills in the first differences and the first cells. `difference` has its columns already.
     void hand_over(Difference& difference);
 
 private:
     bool admits(std::string_view entity);
 
-    std::vector<Parting> partings_;
-    std::size_t ranked_ = 0;  ///< How many partings are of ticks that have ended.
-    std::set<std::string, std::less<>> parted_;
+    std::vector<FirstDifference> first_differences_;
+    std::size_t ranked_ = 0;  ///< How many first differences are of ticks that have ended.
+    std::set<std::string, std::less<>> differing_entities_;
     bool has_more_ = false;
     std::vector<CellDifference> first_cells_;
 };
@@ -53,9 +55,9 @@ class ContextKeeper {
 public:
     /// Call it when a tick has been compared. It may take `ticks`, and leave others in their place.
     void see(Both<TickRows>& ticks, Both<bool> present, const RowPair& row,
-             const PartingKeeper& partings);
+             const FirstDifferenceKeeper& first_differences);
 
-    /// Fills in the context of `difference`, if it is of its first parting.
+    /// Fills in the context of `difference`, if it is of its earliest difference.
     void hand_over(Difference& difference);
 
 private:
@@ -66,7 +68,7 @@ private:
 
     [[nodiscard]] std::optional<std::size_t> row_in(const TickRows& tick) const;
     void choose_columns(const Both<TickRows>& ticks, const RowPair& row,
-                        const PartingKeeper& partings);
+                        const FirstDifferenceKeeper& first_differences);
     void add_row(const Both<TickRows>& ticks, Both<bool> present,
                  std::span<const ColumnPair> pairs);
 
