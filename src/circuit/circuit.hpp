@@ -13,8 +13,8 @@
 
 #include <ticktape/model/model.hpp>
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
-#include "base/sourced_text.hpp"
 #include "circuit/harness.hpp"
 #include "input/recording.hpp"
 #include "sim/model/simulation.hpp"

@@ -5,9 +5,9 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/value.hpp"
-#include "base/warn_once.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "table/table_writer.hpp"

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/io/input_file.hpp"
-#include "base/sourced_text.hpp"
 
 namespace ticktape {
 

@@ -9,8 +9,8 @@
 
 #include <ticktape/model/model.hpp>
 
+#include "base/error.hpp"
 #include "base/line_pattern.hpp"
-#include "base/sourced_text.hpp"
 #include "input/clip.hpp"
 #include "table/table_options.hpp"
 #include "table/watcher.hpp"

@@ -12,10 +12,10 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/error.hpp"
 #include "base/io/output_file.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
-#include "base/warn_once.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"

@@ -13,9 +13,9 @@
 #include <string>
 #include <utility>
 
+#include "base/error.hpp"
 #include "base/stopwatch.hpp"
 #include "base/threads.hpp"
-#include "base/warn_once.hpp"
 
 namespace ticktape {
 namespace {

@@ -8,12 +8,12 @@
 
 #include <fmt/format.h>
 
+#include "base/error.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "base/value.hpp"
-#include "base/warn_once.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "verify/expression/number.hpp"

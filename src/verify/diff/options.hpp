@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "base/sourced_text.hpp"
 #include "table/table_options.hpp"
 
 namespace ticktape {

@@ -11,9 +11,9 @@
 #include <ticktape/wireworld/grid.hpp>
 
 #include "base/cell_text.hpp"
+#include "base/error.hpp"
 #include "base/io/stream.hpp"
 #include "base/parse.hpp"
-#include "base/sourced_text.hpp"
 #include "base/text.hpp"
 #include "wireworld/formats/pattern.hpp"
 #include "wireworld/grid/tile.hpp"
