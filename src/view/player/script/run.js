@@ -4,7 +4,10 @@
 /** @typedef {{side: number, entity: string, first: number, end: number}} Track */
 /** @typedef {{key: number, label: string, entity: string, columns: string[]}} Mark */
 /** @typedef {{entries: WordsPlace, bytes: BytesPlace}} GridsPlace */
-/** @typedef {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace, differs: WordsPlace}} ColumnPlace */
+/**
+ * @typedef {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace, differs: WordsPlace}}
+ *   ColumnPlace
+ */
 
 /**
  * Each array has the columns of a vector's parts.
