@@ -80,6 +80,39 @@ TEST_CASE("An expectation covers each entity by itself, and names the one that b
           "tick,score\n0,0\n1,1\n2,2\n");
 }
 
+TEST_CASE("An entity that has had a value has to keep one, as the whole tick has to") {
+    const Workspace here;
+    here.write("g.replay.toml", "ticks = 2\n");
+    const auto check = [&](std::string_view rows, std::string_view flags) {
+        here.write("t", fmt::format("tick,entity,x,y\n{}", rows));
+        return here.shell(fmt::format("ticktape check g.replay.toml --exec 'cat t' {}", flags));
+    };
+    constexpr std::string_view gap = "0,p,1,1\n0,q,,1\n1,p,,1\n1,q,,1\n2,p,1,1\n2,q,1,1\n";
+    for (const char* flags : {"--expect 'column=x min=1'", "--expect 'column=x equals=1'",
+                              "--expect 'column=x,y min=1'", "--expect 'column=x finite=true'",
+                              "--expect 'column=x max_change=1'", "--always 'change(x) < 1'",
+                              "--derive 'd=x + 1' --expect 'column=d max=2'"}) {
+        CAPTURE(flags);
+        CHECK_THAT(check(gap, flags).out, has("FAILED") && has("tick 1, entity p"));
+    }
+    CHECK(check(gap, "--measure 'm=highest(x)' --expect 'column=m max=1'").code == 1);
+    CHECK(check(gap, "--expect 'column=x entity=q min=1'").code == 0);
+    CHECK_THAT(check(gap, "--expect 'column=x entity=q min=1 from=0'").out,
+               has("tick 0, entity q, x: wanted at least 1, actual (empty)"));
+
+    // An entity that was gone starts afresh.
+    CHECK(check("0,p,1,1\n1,q,,1\n2,p,,1\n", "--expect 'column=x min=1'").code == 0);
+}
+
+TEST_CASE("`equals` of a vector needs a value in each part") {
+    const Workspace here;
+    here.write("g.replay.toml", "ticks = 1\n");
+    here.write("t", "tick,p.x,p.y\n0,1,\n1,1,\n");
+    const std::string check = "ticktape check g.replay.toml --exec 'cat t' --expect ";
+    CHECK_THAT(here.failure(check + "'column=p equals=1'"), has("p.y") && has("a value to judge"));
+    here.run(check + "'column=p max=1'");
+}
+
 TEST_CASE("A program's vectors stay as they are printed, and expectations reach their parts") {
     const Workspace here;
     here.write("g.replay.toml", "tape = '1 hold w'\n");

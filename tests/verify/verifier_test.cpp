@@ -314,12 +314,16 @@ TEST_CASE("An entity that is named has to be there in a tick that is covered") {
         const std::vector<Violation> broken = violations_in(table, keys);
         return broken.empty() ? "" : describe(broken.front());
     };
-    CHECK(message("column=x;entity=a;max=1").empty());
-    CHECK(message("column=x;max=1") == "tick 2, entity b, x: wanted at most 1, actual oops");
+    CHECK(message("column=x;entity=a;to=1;max=1").empty());
+    CHECK(message("column=x;max=1") == "tick 2, entity a, x: wanted at most 1, actual (empty)");
+    CHECK(message("column=x;entity=b;max=1") ==
+          "tick 2, entity b, x: wanted at most 1, actual oops");
     CHECK(message("column=x;entity=a;equals=1") == "tick 2, entity a, x: wanted 1, actual (empty)");
-    CHECK_THAT(message("column=x;entity=a,b;tick=0;max=1"), has("entity b, x: wanted a number"));
+    CHECK(message("column=x;entity=a,b;tick=0;max=1") ==
+          "tick 0, entity b, x: wanted at most 1, actual (empty)");
+    CHECK_THAT(message("column=x;entity=a,c;tick=0;max=1"), has("entity c, x: wanted a number"));
     CHECK_THAT(printed_verdict("1", "1", "always=x < 2;entity=a"), has("is of the whole tick"));
-    CHECK_THAT(message("always=x <= 1;entity=a,b;tick=0"), has("no entity b"));
+    CHECK_THAT(message("always=x <= 1;entity=a,c;tick=0"), has("no entity c"));
 }
 
 }  // namespace

@@ -148,8 +148,11 @@ private:
         compute();
         const std::size_t row = block_.is_one_tick() ? row_ : 0;
         const bool is_of_tick = column.footprint.entity_columns.empty();
-        if (is_of_tick ? row != block_.row_of_whole_tick()
-                       : !column.footprint.covers(block_, row)) {
+        const bool has_cell = is_of_tick ? row == block_.row_of_whole_tick()
+                                         : column.footprint.covers(block_, row) &&
+                                               (column.footprint.entity_cells.empty() ||
+                                                column.footprint.has_value(block_, row));
+        if (!has_cell) {
             return Absent{};
         }
         const Number number = block_.at(column.slot, row);

@@ -163,7 +163,10 @@ bool Rule::is_about(const RowBlock& block, std::size_t row) {
     const auto has_entity = [&](std::string_view glob) {
         return !block.entity(row).empty() && matches_glob(glob, block.entity(row));
     };
-    if (!rule_.footprint.covers(block, row)) {
+    // An entity that is named in full owes its columns from the expectation's own start on.
+    const bool owes_cells = !rule_.waits_for_value && !rule_.skips_absent_cells &&
+                            std::ranges::count(rule_.entities, block.entity(row)) > 0;
+    if (!rule_.footprint.covers(block, row) && !owes_cells) {
         return false;
     }
     std::erase_if(unseen_entities_, has_entity);

@@ -102,6 +102,9 @@ public:
     /// Why nothing so far could have broken the rule. Empty if something could.
     [[nodiscard]] std::string why_untested() const;
 
+    /// Whether the rule has to be put to the test, even if others of its glob are.
+    [[nodiscard]] bool needs_test() const { return !rule_.skips_absent_cells; }
+
     [[nodiscard]] bool is_broken() const { return violation_.has_value(); }
 
     /// For each of the conditions that `and` joins, or for the deadline.

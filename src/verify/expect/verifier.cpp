@@ -232,10 +232,16 @@ void Verifier::finish(std::uint64_t tick) {
 
 void Verifier::require_tested(const RuleGroup& group, std::uint64_t tick) {
     const auto was_tested = [](const Rule* rule) { return rule->why_untested().empty(); };
-    if (group.violation || group.rules.empty() || std::ranges::any_of(group.rules, was_tested)) {
+    const auto missed = std::ranges::find_if(
+        group.rules, [&](const Rule* rule) { return rule->needs_test() && !was_tested(rule); });
+    const bool misses_one = missed != group.rules.end();
+    if (group.violation || group.rules.empty() ||
+        (!misses_one && std::ranges::any_of(group.rules, was_tested))) {
         return;
     }
-    const auto& [expectation, text, entity] = group.pattern;
+    const auto& [expectation, pattern, entity] = group.pattern;
+    const std::string_view text =
+        misses_one && group.rules.size() > 1 ? (*missed)->text() : pattern;
     Violation& untested =
         group.violation.emplace(violation_of(expectation, ViolationKind::untested, text, tick));
     untested.entity = entity;
@@ -285,7 +291,10 @@ std::vector<Closeness> Verifier::closeness() const {
 
 void Verifier::add_written_rule(const Expectation& expectation,
                                 std::optional<Violation>& violation) {
-    RuleBook& book = shared_book();
+    // Which entities have had a value depends on the ticks that a book sees, so no other rule may
+    // add to those.
+    const bool leaves_ticks_out = expectation.has_start() || expectation.every > 1;
+    RuleBook& book = source_.has_entities() && leaves_ticks_out ? new_book(1) : shared_book();
     CompiledRule rule = compile_rule(expectation, book.compiler(), wanted_.closeness);
     RuleGroup& group = groups_.emplace_back(RuleGroup{{expectation, "", ""}, violation});
     add_rule(group, book, std::move(rule));
@@ -318,8 +327,8 @@ void Verifier::add_column_rules(const Expectation& expectation,
         }
     }
     if (groups_.size() == groups_before) {
-        throw Error("the tick is no column to expect anything of",
-                    "expect something at a 'tick', which the run must then reach");
+        throw Error("the tick is no column to expect anything of, and nor is an entity's id",
+                    "expect something of another column, at a 'tick' or of an 'entity'");
     }
 }
 

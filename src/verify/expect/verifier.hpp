@@ -58,7 +58,7 @@ public:
     [[nodiscard]] std::vector<Closeness> closeness() const;
 
 private:
-    /// The rules of one `ColumnPattern`, or a written rule. One of them has to be put to the test.
+    /// The rules of one `ColumnPattern`, or a written rule. At least one has to be put to the test.
     struct RuleGroup {
         ColumnPattern pattern;
         std::optional<Violation>& violation;  ///< Shared by all groups of the expectation.
@@ -84,8 +84,8 @@ private:
     std::deque<std::optional<Violation>> violations_;  ///< One for each expectation.
     std::deque<RuleGroup> groups_;
 
-    std::unique_ptr<RuleBook> shared_book_;         ///< For the written rules and the measures.
-    std::vector<std::unique_ptr<RuleBook>> books_;  ///< For the rules of columns.
+    std::unique_ptr<RuleBook> shared_book_;         ///< For most written rules, and the measures.
+    std::vector<std::unique_ptr<RuleBook>> books_;  ///< For rules that have ticks of their own.
     std::size_t scheduled_books_ = 0;               ///< How many of `books_` take no more rules.
     std::map<std::pair<CoveredTicks, std::size_t>, RuleBook*> open_books_;
     std::multimap<std::uint64_t, RuleBook*> waiting_;  ///< By their first ticks, which are to come.

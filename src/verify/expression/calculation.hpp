@@ -67,9 +67,6 @@ public:
     Slot apply(Operation operation, Slot a, Slot b);
     Slot apply(Operation operation, Slot a) { return apply(operation, a, a); }
 
-    /// Whether it has to be run for every tick.
-    [[nodiscard]] bool looks_back() const { return looks_back_; }
-
     /// Forgets the inputs of the last block.
     void clear();
 

@@ -119,10 +119,7 @@ Slot RowBlock::add_reader(std::string key, const Column& column, Reader reader) 
     const auto [entry, is_new] = slots_.try_emplace(std::move(key));
     if (is_new) {
         entry->second = reader.slot = calculation_.add_input(column.is_per_entity);
-        if (column.is_per_entity) {
-            reader.gap = reader.later_gap = absent_cell;
-            is_one_tick_ = true;
-        }
+        is_one_tick_ = is_one_tick_ || column.is_per_entity;
         (column.is_per_entity ? of_entity_ : of_tick_).push_back(std::move(reader));
     }
     return entry->second;
@@ -176,7 +173,14 @@ void RowBlock::read_entities() {
     entities_.resize(rows_);
     for (std::size_t row = 0; row < rows_; ++row) {
         entities_[row] = entity_ = source_.show_row(row);
+        for (Reader& reader : of_entity_) {
+            reader.gap = absent_cell;
+        }
         read(of_entity_, row);
+    }
+    find_earlier_rows();
+    for (Reader& reader : of_entity_) {
+        mark_lost_values(reader);
     }
     // A program may have no row for the whole tick, or have it anywhere.
     const auto whole = std::ranges::find(entities_, std::string_view());
@@ -195,9 +199,6 @@ void RowBlock::clear() {
 }
 
 void RowBlock::compute() {
-    if (is_one_tick_ && calculation_.looks_back()) {
-        find_earlier_rows();
-    }
     calculation_.run({rows_, is_one_tick_, earlier_rows_});
 }
 
@@ -216,6 +217,27 @@ void RowBlock::find_earlier_rows() {
         }
         const auto found = earlier.find(entities_[row]);
         earlier_rows_[row] = found != earlier.end() ? found->second : BlockShape::no_row;
+    }
+}
+
+/// Gives the reader's later gap to each entity that has had a value, and has none now.
+void RowBlock::mark_lost_values(Reader& reader) {
+    const std::vector<bool> had_begun = std::exchange(reader.has_begun, std::vector<bool>(rows_));
+    for (std::size_t row = 0; row < rows_; ++row) {
+        // Rows that share a name, as under `--repeats in-order`, are events and need not be alike.
+        const std::string& entity = entities_[row];
+        const bool is_repeated = (row > 0 && entities_[row - 1] == entity) ||
+                                 (row + 1 < rows_ && entities_[row + 1] == entity);
+        if (entity.empty() || is_repeated) {
+            continue;
+        }
+        const bool has_value = !lacks_value(calculation_[reader.slot][row]);
+        const std::size_t earlier = earlier_rows_[row];
+        const bool had_value = earlier != BlockShape::no_row && had_begun[earlier];
+        reader.has_begun[row] = has_value || had_value;
+        if (had_value && !has_value) {
+            calculation_.set(reader.slot, row, Number{reader.later_gap});
+        }
     }
 }
 

@@ -17,8 +17,8 @@ namespace ticktape {
 /// A block is some ticks in a row, or with entities the rows of one tick. What belongs to the whole
 /// tick is then in each of its rows.
 ///
-/// A cell without a value is an `absent_cell` before its column's first value, and in the row of an
-/// entity that lacks the column. Anywhere else it is an `empty_cell`.
+/// A cell without a value is an `absent_cell` before its column's first value, and an `empty_cell`
+/// after that. Each entity has its own first value.
 class RowBlock {
 public:
     /// `source` must outlive the block, which takes up to `most_ticks` at a time.
@@ -85,6 +85,7 @@ private:
         std::function<Number()> read_number;  ///< For anything else.
         double gap = absent_cell;             ///< What a cell without a value is now.
         double later_gap = empty_cell;        ///< What such a cell is after the first value.
+        std::vector<bool> has_begun{};        ///< For each row: whether its entity has had a value.
     };
 
     Slot add_reader(std::string key, const Column& column, Reader reader);
@@ -92,6 +93,7 @@ private:
     void read(std::vector<Reader>& readers, std::size_t row);
     void read_entities();
     void find_earlier_rows();
+    void mark_lost_values(Reader& reader);
 
     ColumnSource& source_;
     std::size_t most_ticks_;

@@ -100,23 +100,19 @@ bool Footprint::covers(const RowBlock& block, std::size_t row) const {
     if (entity_columns.empty()) {
         return row == 0 || !block.is_one_tick();
     }
-    if (entity_cells.empty()) {
-        return !block.entity(row).empty();
-    }
-    return std::ranges::any_of(entity_cells,
-                               [&](Slot slot) { return !lacks_value(block[slot][row]); });
+    return entity_cells.empty() ? !block.entity(row).empty() : !is_absent(block, row);
 }
 
 bool Footprint::has_value(const RowBlock& block, std::size_t row) const {
-    return !entity_cells.empty() || tick_cells.empty() ||
-           std::ranges::any_of(tick_cells,
-                               [&](Slot slot) { return !lacks_value(block[slot][row]); });
+    const std::vector<Slot>& cells = entity_cells.empty() ? tick_cells : entity_cells;
+    return cells.empty() ||
+           std::ranges::any_of(cells, [&](Slot slot) { return !lacks_value(block[slot][row]); });
 }
 
 bool Footprint::is_absent(const RowBlock& block, std::size_t row) const {
-    return !has_value(block, row) && std::ranges::all_of(tick_cells, [&](Slot slot) {
-        return is_absent_cell(block[slot][row]);
-    });
+    const std::vector<Slot>& cells = entity_cells.empty() ? tick_cells : entity_cells;
+    return !cells.empty() &&
+           std::ranges::all_of(cells, [&](Slot slot) { return is_absent_cell(block[slot][row]); });
 }
 
 std::vector<std::pair<std::string, std::string>> values_of_parts(std::span<const ShownPart> parts,

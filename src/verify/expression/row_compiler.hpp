@@ -26,10 +26,10 @@ struct Footprint {
 
     void add(const Footprint& other);
 
-    /// Whether the expressions are about that row. An entity's row needs one of their cells.
-    [[nodiscard]] bool covers(const RowBlock& block, std::size_t row) const;
+    // The next three go by the cells of entities, if the expressions read any.
 
-    // `has_value` and `is_absent` are for a row that is covered.
+    /// Whether the expressions are about that row. An entity has to have had one of their cells.
+    [[nodiscard]] bool covers(const RowBlock& block, std::size_t row) const;
 
     /// False if the expressions read columns, and none of those has a value.
     [[nodiscard]] bool has_value(const RowBlock& block, std::size_t row) const;
