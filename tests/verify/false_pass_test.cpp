@@ -52,11 +52,13 @@ TEST_CASE("A lost golden fails, whatever else is expected") {
     here.write("c.replay.toml", walk);
     here.write("b.replay.toml",
                walk + "trace.columns = ['chain']\n[[expect]]\ncolumn = 'body.pos.y'\nmax = 9\n");
-    for (const char* arguments : {"a.replay.toml --expect 'column=* finite=true'",
-                                  "a.replay.toml --against-set crouch_speed=1", "b.replay.toml",
-                                  "b.replay.toml --expect 'column=body.pos.y max=9'",
-                                  "a.replay.toml c.replay.toml --expect 'column=body.pos.y max=9'",
-                                  "a.replay.toml --update=false"}) {
+    for (const char* arguments :
+         {"a.replay.toml --expect 'column=* finite=true'",
+          "a.replay.toml --against-set crouch_speed=1", "b.replay.toml",
+          "b.replay.toml --expect 'column=body.pos.y max=9'",
+          "a.replay.toml c.replay.toml --expect 'column=body.pos.y max=9'",
+          "a.replay.toml c.replay.toml --shard 1/2 --always 'body.pos.y < 9'",
+          "a.replay.toml --update=false"}) {
         CHECK_THAT(here.failure(fmt::format("ticktape check {}", arguments)),
                    has("There is no golden"));
     }

@@ -40,7 +40,7 @@ struct CheckOptions {
     DiffOptions comparison;  ///< Its tolerances come after a replay's own.
     TraceSpace space{};      ///< For the report.
     bool update = false;
-    bool is_alone = false;  ///< Whether the suite has just one replay.
+    bool is_alone = false;  ///< Whether the suite has just one replay, in all of its shards.
     std::shared_ptr<SceneCache> scenes = std::make_shared<SceneCache>();
     ProgramPool* pool =
         nullptr;  ///< Optional: where an outside program stays alive between replays.

@@ -76,14 +76,14 @@ void warn_of_missing_goldens(std::span<const CheckResult> results, const Warn& w
 SuiteResult check_suite(const SuiteRequest& request,
                         const std::function<void(const CheckResult&)>& announce) {
     Suite suite = find_suite(request.paths, request.warn);
+    CheckOptions options = request.options;
+    options.is_alone = suite.entries.size() == 1;
     filter_suite(suite, request.filters);
     take_shard(suite, request.shard);
 
-    CheckOptions options = request.options;
     if (options.update) {
         refuse_flags_that_shape_goldens(options.overrides);
     }
-    options.is_alone = suite.entries.size() == 1;
     if (request.jobs > 1 && suite.entries.size() > 1) {
         // The cores are busy with other replays.
         options.overrides.insert(options.overrides.begin(), {&option_for_flag("threads"), "1"});
