@@ -37,7 +37,21 @@ PCRE2_SPTR bytes_of(std::string_view text) {
     return reinterpret_cast<PCRE2_SPTR>(text.data());
 }
 
+/// To JavaScript, the `\h` of `data\hero` is an `h`. To PCRE2 it is a blank, and the line is
+/// missed.
+void require_shared_escapes(std::string_view text) {
+    constexpr std::string_view only_in_pcre2 = "aeghkopzACEGHKNPQRVXZ";
+    for (std::size_t at = text.find('\\'); at < text.size() - 1; at = text.find('\\', at + 2)) {
+        if (only_in_pcre2.find(text[at + 1]) != std::string_view::npos) {
+            throw Error(
+                fmt::format("{} has the unknown escape {}", quote(text), text.substr(at, 2)),
+                "write two backslashes for one that stands for itself");
+        }
+    }
+}
+
 Code compile(std::string_view text) {
+    require_shared_escapes(text);
     constexpr std::uint32_t as_in_javascript =
         PCRE2_ALT_BSUX | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF;
     std::uint32_t options = as_in_javascript | PCRE2_NEVER_UTF | PCRE2_AUTO_CALLOUT;

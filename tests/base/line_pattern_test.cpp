@@ -106,6 +106,8 @@ TEST_CASE("A search that would not end is undecided") {
 TEST_CASE("A pattern that is no regular expression is refused with the reason") {
     CHECK_THROWS_WITH(LinePattern("("), has("'(' is no regular") && has("parenthesis"));
     CHECK_THROWS_WITH(LinePattern("a{1,18446744073709551617}"), has("too big"));
+    CHECK_THROWS_WITH(LinePattern(R"(data.\hero)"), has(R"(unknown escape \h)"));
+    CHECK(search(R"(data\\hero)", R"(cannot open data\hero.png)") == Match::yes);
     CHECK_THROWS_WITH(LinePattern(""), has("from 1 to 1000 bytes"));
     CHECK_THROWS_WITH(LinePattern(std::string(1001, 'a')), has("this has 1001"));
 }
