@@ -132,7 +132,8 @@ public:
             const bool needs_name = !has_entities_ || paths.size() > 1;
             add_lines(chart, {path.y, path.x}, needs_name ? path.name : "", owners);
         }
-        if (const std::optional<Sample> place = mark ? place_of(*mark, paths) : std::nullopt) {
+        if (const std::optional<Sample> place =
+                mark != nullptr ? place_of(*mark, paths) : std::nullopt) {
             chart.marks.push_back({mark->label, *place});
         }
         figure.add_map(chart, from_above, from_above ? scene : nullptr);

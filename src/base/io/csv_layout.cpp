@@ -251,7 +251,8 @@ std::optional<CsvLayout> number_columns(Lines lines) {
 }  // namespace
 
 std::optional<CsvLayout> find_csv_layout(InputFile& file, const HeaderTest& is_known) {
-    std::optional<CsvLayout> layout = is_known ? find_known_header(file, is_known) : std::nullopt;
+    const std::optional<CsvLayout> layout =
+        is_known ? find_known_header(file, is_known) : std::nullopt;
     return layout ? layout : find_loose_header(file.peek_lines(), is_known);
 }
 

@@ -26,7 +26,7 @@ public:
                 builder_.add_column(known_matches_, match.names[match.side()], match.kind);
             }
         }
-        RowVerdict verdict = verdict_of(row, is_missing);
+        const RowVerdict verdict = verdict_of(row, is_missing);
         for (std::size_t side = 0; side < 2; ++side) {
             if (row.is_in(side)) {
                 const auto cell = [&](std::size_t match) { return row.text_of_match(side, match); };
