@@ -36,7 +36,7 @@ CsvReader::CsvReader(InputFile file, CsvLayout layout) : file_(std::move(file)) 
 CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_view example)
     : file_(std::move(file)) {
     std::optional<CsvLayout> layout = find_csv_layout(file_, is_known);
-    if (!layout || layout->is_loose) {
+    if (!layout) {
         throw missing_header(
             file_, is_known,
             {"no header names " + quote(example), "start it with a line of column names"});

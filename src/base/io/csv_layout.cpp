@@ -251,9 +251,11 @@ std::optional<CsvLayout> number_columns(Lines lines) {
 }  // namespace
 
 std::optional<CsvLayout> find_csv_layout(InputFile& file, const HeaderTest& is_known) {
-    const std::optional<CsvLayout> layout =
-        is_known ? find_known_header(file, is_known) : std::nullopt;
-    return layout ? layout : find_loose_header(file.peek_lines(), is_known);
+    return is_known ? find_known_header(file, is_known) : std::nullopt;
+}
+
+std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is_known) {
+    return find_loose_header(file.peek_lines(), is_known);
 }
 
 std::optional<CsvLayout> find_headless_layout(InputFile& file) {

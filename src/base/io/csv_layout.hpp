@@ -29,14 +29,17 @@ struct CsvLayout {
 };
 
 /// The header is the first line with a cell that passes `is_known`, between commas, semicolons,
-/// tabs or bars. Failing that, it is a loose header that fits the first row below it. If `is_known`
-/// is null, any names will do. This only peeks. Throws Error.
+/// tabs or bars. There is none if `is_known` is null. This only peeks. Throws Error.
 std::optional<CsvLayout> find_csv_layout(InputFile& file, const HeaderTest& is_known);
+
+/// For a file that is not quite CSV: the header is the first line that fits the row below it. If
+/// `is_known` is null, any names will do. This only peeks. Throws Error.
+std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is_known);
 
 /// The layout of a table that has no header. Its columns are named by their numbers, from 1.
 std::optional<CsvLayout> find_headless_layout(InputFile& file);
 
-/// Whether `find_csv_layout` would take `line` for a header that is not loose.
+/// Whether `find_csv_layout` would take `line` for a header.
 bool is_csv_header(std::string_view line, const HeaderTest& is_known);
 
 /// The Error for a file without a header: it is empty, its header is a comment, or `otherwise`.

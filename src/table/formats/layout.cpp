@@ -41,18 +41,20 @@ bool has_late_pairs(InputFile& file, const TableOptions& options) {
 
 /// The strictest layouts come first: a reader that skips other lines would lose a table's rows.
 Layout find_layout(InputFile& file, const TableOptions& options) {
+    const HeaderTest is_key = key_test(options);
     std::optional<CsvLayout> table =
-        options.has_header ? find_csv_layout(file, key_test(options)) : find_headless_layout(file);
-    if (table && !table->is_loose) {
-        return {std::move(table)};
-    }
-    const std::vector<std::string_view> lines = file.peek_lines();
-    if (options.has_header && json_lines_format.has_row(lines, options)) {
-        return {.log = &json_lines_format};
-    }
+        options.has_header ? find_csv_layout(file, is_key) : std::nullopt;
     if (table) {
         return {std::move(table)};
     }
+    if (options.has_header && json_lines_format.has_row(file.peek_lines(), options)) {
+        return {.log = &json_lines_format};
+    }
+    table = options.has_header ? find_loose_layout(file, is_key) : find_headless_layout(file);
+    if (table) {
+        return {std::move(table)};
+    }
+    const std::vector<std::string_view> lines = file.peek_lines();
     if (options.has_header && key_value_format.has_row(lines, options)) {
         return {.log = &key_value_format};
     }
