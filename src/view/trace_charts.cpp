@@ -167,7 +167,7 @@ private:
         return frames_.columns[column].name;
     }
 
-    /// Empty if the track has no cell in the column.
+    /// Empty if the track has no cell in one of the columns.
     [[nodiscard]] std::vector<Sample> samples_of(const Track& track, Plotted plotted) const {
         // With many entities, the picture must still be small.
         const std::size_t runs = track.is_featured ? 256 : 16;
@@ -180,10 +180,11 @@ private:
             const auto is_its = [&](const auto& word) { return word.first == plotted.y; };
             const bool is_empty =
                 std::isnan(row->cells[plotted.y]) && std::ranges::none_of(row->words, is_its);
-            has_cell = has_cell || !is_empty;
+            const double x = plotted.x ? row->cells[*plotted.x] : key;
+            has_cell = has_cell || (!is_empty && !std::isnan(x));
             // Among entities, an empty cell is of a row of another kind, and no gap.
             if (!is_empty || !has_entities_) {
-                line.add({plotted.x ? row->cells[*plotted.x] : key, row->cells[plotted.y]});
+                line.add({x, row->cells[plotted.y]});
             }
         }
         return has_cell ? line.samples() : std::vector<Sample>();

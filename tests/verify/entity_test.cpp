@@ -162,6 +162,14 @@ TEST_CASE("JSON names the entity, and a key of several columns keeps its form") 
                has(R"("rows":1200)") && has(R"("first":{"tick":"30/13")"));
 }
 
+TEST_CASE("A trace that has half a path is not in the legend of the paths") {
+    const Workspace here;
+    here.write("a", "tick,pos.x,pos.y,pos.z\n0,0,0,0\n1,1,0,1\n");
+    here.write("b", "tick,pos.z\n0,0\n1,2\n");
+    CHECK_THAT(here.run("ticktape plot a b -o two.svg; cat two.svg"),
+               has(">pos in a<") && !has(">pos in b<"));
+}
+
 TEST_CASE("Charts have a line for each entity, those that differ first") {
     const Workspace here;
     here.write("a", BodyLog{.form = LogForm::line_a_tick}.text());
