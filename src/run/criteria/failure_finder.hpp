@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "run/criteria/checked_run.hpp"
+#include "run/loop/subject.hpp"
 #include "verify/diff/difference.hpp"
 
 namespace ticktape {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "tools/check/ci_reports.hpp"

@@ -16,6 +16,7 @@
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"

@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/loop/model_subject.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "sim/model/model_columns.hpp"

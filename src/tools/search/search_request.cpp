@@ -12,6 +12,7 @@
 #include "base/io/output_file.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "sim/model/model_columns.hpp"

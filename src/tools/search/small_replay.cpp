@@ -15,6 +15,7 @@
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/replay_writer.hpp"
 #include "run/scenario/scenario_input.hpp"

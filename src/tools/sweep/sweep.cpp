@@ -15,6 +15,7 @@
 #include "base/threads.hpp"
 #include "base/value.hpp"
 #include "run/criteria/failure_finder.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "verify/expression/number.hpp"
 
