@@ -144,15 +144,19 @@ private:
         }
     }
 
+    /// Whether a column that reads `footprint` has a cell in that row of the block.
+    [[nodiscard]] bool has_cell(const Footprint& footprint, std::size_t row) const {
+        if (footprint.entity_columns.empty()) {
+            return row == block_.row_of_whole_tick();
+        }
+        const bool reads_only_id = footprint.entity_cells.empty();
+        return reads_only_id ? footprint.covers(block_, row) : footprint.has_value(block_, row);
+    }
+
     Value read(const Derived& column, Rounding rounding) {
         compute();
         const std::size_t row = block_.is_one_tick() ? row_ : 0;
-        const bool is_of_tick = column.footprint.entity_columns.empty();
-        const bool has_cell = is_of_tick ? row == block_.row_of_whole_tick()
-                                         : column.footprint.covers(block_, row) &&
-                                               (column.footprint.entity_cells.empty() ||
-                                                column.footprint.has_value(block_, row));
-        if (!has_cell) {
+        if (!has_cell(column.footprint, row)) {
             return Absent{};
         }
         const Number number = block_.at(column.slot, row);

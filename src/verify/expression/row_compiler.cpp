@@ -104,13 +104,13 @@ bool Footprint::covers(const RowBlock& block, std::size_t row) const {
 }
 
 bool Footprint::has_value(const RowBlock& block, std::size_t row) const {
-    const std::vector<Slot>& cells = entity_cells.empty() ? tick_cells : entity_cells;
+    const std::vector<Slot>& cells = deciding_cells();
     return cells.empty() ||
            std::ranges::any_of(cells, [&](Slot slot) { return !lacks_value(block[slot][row]); });
 }
 
 bool Footprint::is_absent(const RowBlock& block, std::size_t row) const {
-    const std::vector<Slot>& cells = entity_cells.empty() ? tick_cells : entity_cells;
+    const std::vector<Slot>& cells = deciding_cells();
     return !cells.empty() &&
            std::ranges::all_of(cells, [&](Slot slot) { return is_absent_cell(block[slot][row]); });
 }

@@ -26,7 +26,10 @@ struct Footprint {
 
     void add(const Footprint& other);
 
-    // The next three go by the cells of entities, if the expressions read any.
+    /// The cells that say whether a row has a value: those of entities, if any are read.
+    [[nodiscard]] const std::vector<Slot>& deciding_cells() const {
+        return entity_cells.empty() ? tick_cells : entity_cells;
+    }
 
     /// Whether the expressions are about that row. An entity has to have had one of their cells.
     [[nodiscard]] bool covers(const RowBlock& block, std::size_t row) const;
