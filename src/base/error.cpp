@@ -1,10 +1,6 @@
 #include "base/error.hpp"
 
-#include <memory>
-#include <mutex>
-#include <set>
 #include <string>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -34,20 +30,6 @@ std::string located_message(const Location& where, std::string_view message) {
         return fmt::format("{}: {}", without_controls(where.source), message);
     }
     return fmt::format("{}:{}: {}", without_controls(where.source), where.line, message);
-}
-
-Warn once_each(Warn warn) {
-    struct Given {
-        std::mutex mutex;
-        std::set<std::string> messages;
-    };
-    return [warn = std::move(warn), given = std::make_shared<Given>()](const Location& where,
-                                                                       std::string_view message) {
-        const std::scoped_lock lock(given->mutex);
-        if (given->messages.insert(located_message(where, message)).second) {
-            warn(where, message);
-        }
-    };
 }
 
 }  // namespace ticktape

@@ -1,23 +1,14 @@
-// Warnings, and giving errors their place.
+// Giving errors their place.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
 #include <ticktape/error.hpp>
 
+#include "base/warning.hpp"
+
 namespace ticktape {
-
-/// Receives messages about input that is usable but suspect.
-using Warn = std::function<void(const Location& where, std::string_view message)>;
-
-/// A `Warn` for input whose warnings are given elsewhere.
-inline void ignore_warning(const Location& /*where*/, std::string_view /*message*/) {}
-
-/// Passes each warning on to `warn` the first time that it comes, for work that is done many times.
-/// Many threads may call the result at once.
-Warn once_each(Warn warn);
 
 /// Text that can only be checked later, with its place for the message.
 struct SourcedText {

@@ -68,10 +68,11 @@ ExitCode execute(const Command& command, const Invocation& invocation) {
     // Only now is it certain that the command had no objection of its own.
     for (const Argument& argument : command.arguments) {
         if (argument.use == Use::ignored && invocation.has(argument.name)) {
-            print_warning({argument.name}, fmt::format("`{}` has no use for it", command.name));
+            invocation.warn()({argument.name}, fmt::format("`{}` has no use for it", command.name));
         }
     }
-    return code;
+    const bool is_in_doubt = code == ExitCode::success && !invocation.doubts().empty();
+    return is_in_doubt ? ExitCode::trouble : code;
 }
 
 ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
@@ -81,7 +82,8 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
     app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);
     app.require_subcommand(0, 1);
     app.footer(
-        "Exit codes: 0 success or same, 1 differs or failed, 2 bad input or I/O trouble.\n\n"
+        "Exit codes: 0 success or same, 1 differs or failed, 2 bad input, I/O trouble or a "
+        "doubt.\n\n"
         "Example:\n  ticktape run walk.tape --model fps -o walk.csv");
     for (const Command& command : commands) {
         CLI::App* const parser = app.add_subcommand(command.name, command.summary);
@@ -114,7 +116,8 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
     for (const Command& command : commands) {
         if (app.got_subcommand(command.name)) {
             return execute(command, {program, models, command.arguments,
-                                     collect(*app.get_subcommand(command.name), command)});
+                                     collect(*app.get_subcommand(command.name), command),
+                                     command.gives_verdict});
         }
     }
     throw Error("no command given", "see `ticktape --help`");

@@ -12,14 +12,12 @@ inline InputFile text_file(std::string_view text, std::string name = "file") {
 
 /// Collects warnings, a line each.
 inline Warn warn_into(std::string& warnings) {
-    return [&warnings](const Location& where, std::string_view message) {
-        warnings += located_message(where, message) + '\n';
-    };
+    return Warn([&warnings](const Warning& warning) { warnings += warning.text() + '\n'; });
 }
 
 /// For input that should give no warning.
-inline void fail_on_warning(const Location& where, std::string_view message) {
-    throw std::logic_error("unexpected warning: " + located_message(where, message));
-}
+inline const Warn fail_on_warning([](const Warning& warning) {
+    throw std::logic_error("unexpected warning: " + warning.text());
+});
 
 }  // namespace ticktape::testing

@@ -97,7 +97,7 @@ ExitCode do_bench(const Invocation& invocation) {
     Bench bench(request);
     ProgressBar bar;
     const std::vector<Measurement> measurements =
-        bench.run(invocation.models(), bar.hooks(print_warning));
+        bench.run(invocation.models(), bar.hooks(invocation.warn()));
     bar.erase();
     print(bench_report(invocation, measurements));
     if (!engines_agree(measurements)) {

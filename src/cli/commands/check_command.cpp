@@ -79,14 +79,14 @@ ExitCode do_check(const Invocation& invocation) {
                                .options = options,
                                .junit = invocation.value("--junit"),
                                .report = invocation.value("--report"),
-                               .warn = print_warning};
+                               .warn = invocation.warn()};
     const Announcer announcer(invocation.has("--json"));
     const SuiteResult suite =
         check_suite(request, [&](const CheckResult& result) { announcer.announce(result); });
     for (const std::filesystem::path& orphan : suite.orphans) {
         announcer.announce_orphan(orphan);
     }
-    print(invocation.has("--json") ? to_json(suite)
+    print(invocation.has("--json") ? to_json(suite, invocation.doubts())
                                    : tally_of(suite.results, options.update) + '\n');
 
     ExitCode code = ExitCode::success;
@@ -110,10 +110,13 @@ Command check_command() {
         json_flag(),
     });
     arguments.with_own(space_flags()).with_tolerances().with_other_groups();
-    return {"check", "Run replays against their golden traces and expectations",
+    return {"check",
+            "Run replays against their golden traces and expectations",
             "  ticktape check replays --junit results.xml --report results.html\n"
             "  ticktape check --update replays/fps/walk.replay.toml",
-            arguments.done(), do_check};
+            arguments.done(),
+            do_check,
+            true};
 }
 
 }  // namespace ticktape

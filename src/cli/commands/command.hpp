@@ -25,6 +25,7 @@ struct Command {
     std::string examples;
     std::vector<Argument> arguments;
     ExitCode (*run)(const Invocation& invocation);
+    bool gives_verdict = false;  ///< Whether its exit code 0 says that something has passed.
 };
 
 Command run_command();

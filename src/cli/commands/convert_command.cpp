@@ -12,7 +12,7 @@ ExitCode do_convert(const Invocation& invocation) {
     if (invocation.has("--to")) {
         request.extension = invocation.value("--to");
     }
-    convert(request, print_warning);
+    convert(request, invocation.warn());
     return ExitCode::success;
 }
 
@@ -25,8 +25,8 @@ Command convert_command() {
          "A .csv, .tape or .rae; or a .rle, .mc, .txt or .png; - is stdout"},
         {"--to", Arity::optional, "EXTENSION", "The format, if not OUT's own"},
     });
-    arguments.with(
-        {OptionGroup::recording, OptionGroup::length, OptionGroup::pattern, OptionGroup::table});
+    arguments.with({OptionGroup::recording, OptionGroup::length, OptionGroup::pattern,
+                    OptionGroup::table, OptionGroup::doubts});
     return {"convert", "Write a recording, a pattern or a trace in another format",
             "  ticktape convert run.ltm run.tape --remap arrows=wasd\n"
             "  ticktape convert keys.evemu input.csv --merge mouse.evemu --offset 0.4\n"

@@ -46,10 +46,10 @@ ExitCode do_diff(const Invocation& invocation) {
                     .overrides = invocation.overrides(),
                     .report = invocation.value("--report"),
                     .most_listed = invocation.has("--all") ? SIZE_MAX : screenful_of_columns,
-                    .warn = print_warning,
+                    .warn = invocation.warn(),
                     .models = invocation.models(),
                     .space = space_of(invocation)});
-    print(invocation.has("--json") ? to_json(result.vote) : result.text);
+    print(invocation.has("--json") ? to_json(result.vote, invocation.doubts()) : result.text);
     return success_if(result.vote.difference.equal());
 }
 
@@ -72,13 +72,16 @@ Command diff_command() {
     arguments.with_own(space_flags())
         .with_tolerances()
         .with({OptionGroup::table, OptionGroup::rotations, OptionGroup::recording,
-               OptionGroup::scene});
+               OptionGroup::scene, OptionGroup::doubts});
     return {
-        "diff", "Compare traces or logs, from any program",
+        "diff",
+        "Compare traces or logs, from any program",
         "  ticktape diff before.csv after.csv --input session.rae\n"
         "  ticktape diff host.jsonl peer1.jsonl peer2.jsonl --key frame --repeats last --overlap\n"
         "  ./game --headless | ticktape diff golden.csv - --tolerance 'cam.*=2ulp'",
-        arguments.done(), do_diff};
+        arguments.done(),
+        do_diff,
+        true};
 }
 
 }  // namespace ticktape

@@ -18,7 +18,7 @@ ExitCode do_plot(const Invocation& invocation) {
                           "that is for a grid, drawn as .png or .gif");
         plot_traces(request,
                     {invocation.value("--key"), invocation.list("--columns"), space_of(invocation)},
-                    invocation.models(), print_warning);
+                    invocation.models(), invocation.warn());
         return ExitCode::success;
     }
 
@@ -28,7 +28,7 @@ ExitCode do_plot(const Invocation& invocation) {
     options.frames_per_second =
         invocation.read("--fps", read_frame_rate).value_or(options.frames_per_second);
     ProgressBar bar;
-    plot_pixels(request, options, invocation.models(), bar.hooks(print_warning));
+    plot_pixels(request, options, invocation.models(), bar.hooks(invocation.warn()));
     return ExitCode::success;
 }
 

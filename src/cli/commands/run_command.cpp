@@ -29,7 +29,7 @@ ExitCode do_run(const Invocation& invocation) {
         .snapshots = snapshot_plan(invocation),
         .open_stdout = [&bar] { return bar.sharing_the_terminal(open_output("-")); }};
     const std::optional<GoalOutcome> outcome =
-        run_to_files(request, invocation.models(), bar.hooks(print_warning));
+        run_to_files(request, invocation.models(), bar.hooks(invocation.warn()));
     bar.erase();
     if (outcome) {
         complain(outcome->text);

@@ -24,7 +24,7 @@ SearchRequest search_request(const Invocation& invocation) {
                           .tolerances = invocation.values("--tolerance"),
                           .output = invocation.value("-o,--output", "-"),
                           .effort = invocation.read("--effort", read_effort).value_or(1),
-                          .warn = print_warning};
+                          .warn = invocation.warn()};
     request.comparison.column_tolerances.clear();
     return request;
 }
@@ -74,7 +74,7 @@ ExitCode do_fuzz(const Invocation& invocation) {
     const SearchRequest search = search_request(invocation);
     const FuzzReport report = fuzz_scenario(search, fuzz_request(invocation));
     if (invocation.has("--json")) {
-        print(to_json(report));
+        print(to_json(report, invocation.doubts()));
     } else if (report.replay) {
         print_small_replay(*report.replay, search);
     } else {
@@ -100,7 +100,7 @@ ExitCode do_shrink(const Invocation& invocation) {
     const SearchRequest search = search_request(invocation);
     const SmallReplay replay = shrink_recording(search);
     if (invocation.has("--json")) {
-        print(to_json(replay));
+        print(to_json(replay, invocation.doubts()));
     } else {
         print_small_replay(replay, search);
     }
@@ -143,7 +143,8 @@ Command fuzz_command() {
              "Do not steer toward the runs that came closest to failing"},
             jobs_flag(),
         }),
-        do_fuzz};
+        do_fuzz,
+        true};
 }
 
 Command shrink_command() {

@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,15 +11,15 @@
 namespace ticktape {
 namespace {
 
-using SweepReport = std::string (*)(const Sweep& sweep);
+using SweepReport = std::function<std::string(const Sweep& sweep)>;
 
-SweepReport sweep_report_for(const std::string& path) {
+SweepReport sweep_report_for(const std::string& path, const Invocation& invocation) {
     const std::string extension = format_extension(path);
     if (extension == ".svg") {
         return sweep_svg;
     }
     if (extension == ".json") {
-        return to_json;
+        return [&invocation](const Sweep& sweep) { return to_json(sweep, invocation.doubts()); };
     }
     if (extension != ".csv") {
         throw Error({path}, "the extension names no format for a sweep", "use .csv, .json or .svg");
@@ -32,7 +33,7 @@ ExitCode do_sweep(const Invocation& invocation) {
     }
     const std::span<const std::string> outputs = invocation.values("-o,--output");
     for (const std::string& path : outputs) {
-        sweep_report_for(path);
+        sweep_report_for(path, invocation);
         open_output(path);
     }
     const Sweep sweep = run_sweep({.file = invocation.value("FILE"),
@@ -42,9 +43,9 @@ ExitCode do_sweep(const Invocation& invocation) {
                                    .outputs = outputs,
                                    .models = invocation.models(),
                                    .threads = invocation.jobs(),
-                                   .warn = print_warning});
+                                   .warn = invocation.warn()});
     if (invocation.has("--json")) {
-        print(to_json(sweep));
+        print(to_json(sweep, invocation.doubts()));
     } else {
         const bool is_csv = invocation.has("--csv");
         print(is_csv ? sweep_csv(sweep) : sweep_table(sweep));
@@ -57,7 +58,7 @@ ExitCode do_sweep(const Invocation& invocation) {
         }
     }
     for (const std::string& path : outputs) {
-        write_file(path, blame({path}, [&] { return sweep_report_for(path)(sweep); }));
+        write_file(path, blame({path}, [&] { return sweep_report_for(path, invocation)(sweep); }));
     }
     return success_if(sweep.holds());
 }
@@ -77,11 +78,14 @@ Command sweep_command() {
         jobs_flag(),
     });
     arguments.with({OptionGroup::rows, OptionGroup::columns}, Use::ignored).with_other_groups();
-    return {"sweep", "Measure a run for each combination of parameters and rates",
+    return {"sweep",
+            "Measure a run for each combination of parameters and rates",
             "  ticktape sweep jump.replay.toml --vary jump_speed=8:14:2 --measure "
             "'apex=highest(body.pos.y)'\n"
             "  ticktape sweep jump.replay.toml --vary rate=30,60,144 --spread apex=5% -o apex.svg",
-            arguments.done(), do_sweep};
+            arguments.done(),
+            do_sweep,
+            true};
 }
 
 }  // namespace ticktape

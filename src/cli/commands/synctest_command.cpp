@@ -13,7 +13,7 @@ void warn_of_trace_flags(const Invocation& invocation) {
     for (const Override& given : invocation.overrides()) {
         const OptionGroup group = given.option->group;
         if (group == OptionGroup::rows || group == OptionGroup::columns) {
-            print_warning(given.where(), "`synctest` has no use for it without --exec");
+            invocation.warn()(given.where(), "`synctest` has no use for it without --exec");
         }
     }
 }
@@ -24,12 +24,12 @@ ExitCode do_synctest(const Invocation& invocation) {
     const std::uint64_t depth = invocation.count("--depth", "the depth").value_or(usual_depth);
     ProgressBar bar;
     const SyncResult result =
-        synctest(scenario, invocation.models(), depth, bar.hooks(print_warning));
+        synctest(scenario, invocation.models(), depth, bar.hooks(invocation.warn()));
     bar.erase();
     if (!result.is_program) {
         warn_of_trace_flags(invocation);
     }
-    print(invocation.has("--json") ? to_json(result) : describe(result));
+    print(invocation.has("--json") ? to_json(result, invocation.doubts()) : describe(result));
     return success_if(!result.desync);
 }
 
@@ -44,10 +44,13 @@ Command synctest_command() {
     arguments
         .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
-    return {"synctest", "Roll back or run again, to find state that is missed or leaks",
+    return {"synctest",
+            "Roll back or run again, to find state that is missed or leaks",
             "  ticktape synctest replays/fps/strafe_jump.replay.toml --depth 12\n"
             "  ticktape synctest walk.replay.toml --exec ./game",
-            arguments.done(), do_synctest};
+            arguments.done(),
+            do_synctest,
+            true};
 }
 
 }  // namespace ticktape

@@ -62,8 +62,17 @@ void complain(std::string_view message) {
     print_to_stderr(text + without_controls(message) + '\n');
 }
 
-void print_warning(const Location& where, std::string_view message) {
-    complain("warning: " + located_message(where, message));
+WarningLog::WarningLog(const Doubts& allowed, bool gives_verdict) {
+    const Warn printer([this, gives_verdict](Warning warning) {
+        if (warning.doubt && !gives_verdict && info_of(*warning.doubt).needs_verdict) {
+            warning.doubt.reset();
+        }
+        complain((warning.doubt ? "doubt: " : "warning: ") + warning.text());
+        if (warning.doubt) {
+            doubts_.push_back(std::move(warning));
+        }
+    });
+    warn_ = printer.once_each().allowing(allowed);
 }
 
 ProgressBar::ProgressBar() : enabled_(is_capable_terminal(stderr)) {}
@@ -72,10 +81,10 @@ RunHooks ProgressBar::hooks(const Warn& warn) {
     if (!enabled_) {
         return {warn};
     }
-    return {[this, warn](const Location& where, std::string_view message) {
+    return {Warn([this, warn](const Warning& warning) {
                 erase();
-                warn(where, message);
-            },
+                warn(warning);
+            }),
             [this](std::uint64_t tick, std::optional<std::uint64_t> ticks) { show(tick, ticks); }};
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
@@ -21,8 +22,22 @@ void print_to_stderr(const std::string& text);
 /// Writes a line to stderr, after the program's name.
 void complain(std::string_view message);
 
-/// A `Warn` that complains.
-void print_warning(const Location& where, std::string_view message);
+/// Prints a command's warnings, each once, and keeps its doubts.
+class WarningLog {
+public:
+    /// Without `gives_verdict`, a doubt that only matters to a verdict is a mere warning.
+    WarningLog(const Doubts& allowed, bool gives_verdict);
+    WarningLog(const WarningLog&) = delete;  // Its `Warn` refers to it.
+    WarningLog& operator=(const WarningLog&) = delete;
+
+    /// Many threads may use it at once.
+    [[nodiscard]] const Warn& warn() const { return warn_; }
+    [[nodiscard]] const std::vector<Warning>& doubts() const { return doubts_; }
+
+private:
+    std::vector<Warning> doubts_;
+    Warn warn_;
+};
 
 /// Does nothing unless stderr is a terminal, and nothing in the first half second.
 class ProgressBar {

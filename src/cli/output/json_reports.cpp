@@ -185,6 +185,21 @@ Json json_of(const Violation& violation) {
     return json;
 }
 
+Json json_of_doubts(std::span<const Warning> warnings) {
+    Json list = Json::array();
+    for (const Warning& warning : warnings) {
+        if (warning.doubt) {
+            list.push_back({{"name", info_of(*warning.doubt).name}, {"text", warning.text()}});
+        }
+    }
+    return list;
+}
+
+std::string text_with_doubts(Json json, std::span<const Warning> doubts) {
+    json["doubts"] = json_of_doubts(doubts);
+    return json_text(json);
+}
+
 Json json_of(const CheckResult& result) {
     constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
     Json json = {{"replay", result.replay.generic_string()},
@@ -253,11 +268,11 @@ Json json_of(const ModelType& model) {
 
 }  // namespace
 
-std::string to_json(const Vote& vote) {
-    return json_text(json_of_vote(vote));
+std::string to_json(const Vote& vote, std::span<const Warning> doubts) {
+    return text_with_doubts(json_of_vote(vote), doubts);
 }
 
-std::string to_json(const SuiteResult& suite) {
+std::string to_json(const SuiteResult& suite, std::span<const Warning> doubts) {
     const auto& [results, orphans] = suite;
     Json json;
     json["ok"] = std::all_of(results.begin(), results.end(), std::mem_fn(&CheckResult::ok));
@@ -268,10 +283,10 @@ std::string to_json(const SuiteResult& suite) {
     for (const std::filesystem::path& orphan : orphans) {
         json["orphans"].push_back(orphan.generic_string());
     }
-    return json_text(json);
+    return text_with_doubts(std::move(json), doubts);
 }
 
-std::string to_json(const SyncResult& result) {
+std::string to_json(const SyncResult& result, std::span<const Warning> doubts) {
     Json json = {{"in_sync", !result.desync},
                  {"ticks", result.ticks},
                  {"rollbacks", result.rollbacks},
@@ -286,11 +301,13 @@ std::string to_json(const SyncResult& result) {
             {"first_time", desync->first_time},
             {"second_time", desync->second_time}};
     }
-    return json_text(json);
+    return text_with_doubts(std::move(json), doubts);
 }
 
-std::string to_json(const Sweep& sweep) {
-    Json json = {{"ok", sweep.holds()}, {"rows", Json::array()}, {"spreads", Json::array()}};
+std::string to_json(const Sweep& sweep, std::span<const Warning> doubts) {
+    Json json = {{"ok", sweep.holds() && doubts.empty()},
+                 {"rows", Json::array()},
+                 {"spreads", Json::array()}};
     for (std::uint64_t index = 0; index < sweep.rows.size(); ++index) {
         const SweepRow& row = sweep.rows[index];
         Json entry = {{"values", Json::object()},
@@ -313,10 +330,10 @@ std::string to_json(const Sweep& sweep) {
         json["spreads"].push_back(
             {{"measure", spread.measure}, {"held", spread.holds}, {"detail", spread.text}});
     }
-    return json_text(json);
+    return text_with_doubts(std::move(json), doubts);
 }
 
-std::string to_json(const FuzzReport& report) {
+std::string to_json(const FuzzReport& report, std::span<const Warning> doubts) {
     Json json = {{"failed", report.replay.has_value()},
                  {"seed", report.plan.seed},
                  {"runs", report.runs},
@@ -327,13 +344,13 @@ std::string to_json(const FuzzReport& report) {
     if (report.replay) {
         add_replay(json, *report.replay);
     }
-    return json_text(json);
+    return text_with_doubts(std::move(json), doubts);
 }
 
-std::string to_json(const SmallReplay& replay) {
+std::string to_json(const SmallReplay& replay, std::span<const Warning> doubts) {
     Json json = {{"failed", true}};
     add_replay(json, replay);
-    return json_text(json);
+    return text_with_doubts(std::move(json), doubts);
 }
 
 std::string to_json(const ModelType& model) {

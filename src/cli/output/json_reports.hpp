@@ -13,13 +13,13 @@
 
 namespace ticktape {
 
-std::string to_json(const Vote& vote);
-std::string to_json(const SuiteResult& suite);
+std::string to_json(const Vote& vote, std::span<const Warning> doubts);
+std::string to_json(const SuiteResult& suite, std::span<const Warning> doubts);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
-std::string to_json(const SyncResult& result);
-std::string to_json(const Sweep& sweep);
-std::string to_json(const FuzzReport& report);
-std::string to_json(const SmallReplay& replay);
+std::string to_json(const SyncResult& result, std::span<const Warning> doubts);
+std::string to_json(const Sweep& sweep, std::span<const Warning> doubts);
+std::string to_json(const FuzzReport& report, std::span<const Warning> doubts);
+std::string to_json(const SmallReplay& replay, std::span<const Warning> doubts);
 
 }  // namespace ticktape

@@ -295,7 +295,16 @@ std::string flag_reference(const ProgramHelp& program) {
     for (const Command& command : program.commands) {
         page += command_section(program, command);
     }
-    return page + shared_sections(program);
+    page += shared_sections(program);
+    page +=
+        "\n## Names of doubts\n\n`--allow` takes these. [Doubts](doubts.md) explains them. Those "
+        "marked * are only warnings in a\ncommand that gives no verdict.\n\n"
+        "| Name | The reason to doubt |\n|---|---|\n";
+    for (const DoubtInfo& doubt : all_doubts()) {
+        page += fmt::format("| `{}`{} | {} |\n", doubt.name, doubt.needs_verdict ? " *" : "",
+                            doubt.meaning);
+    }
+    return page;
 }
 
 }  // namespace ticktape

@@ -12,7 +12,6 @@
 #include "base/parse.hpp"
 #include "base/platform/resources.hpp"
 #include "base/text.hpp"
-#include "cli/output/console.hpp"
 
 namespace ticktape {
 namespace {
@@ -35,6 +34,7 @@ std::string heading_of(OptionGroup group) {
         case OptionGroup::criteria: return "Criteria";
         case OptionGroup::rotations: return "Comparison";
         case OptionGroup::resume: return "Snapshots";
+        case OptionGroup::doubts: return "Doubts";
     }
 
     return "";
@@ -128,16 +128,40 @@ Argument output_flag(std::string name, std::string help) {
 }
 
 Invocation::Invocation(std::string program, std::span<const ModelType> models,
-                       std::span<const Argument> arguments, Values values)
+                       std::span<const Argument> arguments, Values values, bool gives_verdict)
     : program_(std::move(program)), models_(models), values_(std::move(values)) {
+    Doubts allowed;
     for (const Argument& argument : arguments) {
         if (argument.option == nullptr) {
             continue;
         }
         for (const std::string& text : this->values(argument.name)) {
-            overrides_.push_back({argument.option, text});
+            const Override& given = overrides_.emplace_back(Override{argument.option, text});
+            if (argument.option->group == OptionGroup::doubts) {
+                blame(given.where(), [&] { add_doubts(allowed, text); });
+            }
         }
     }
+    log_.emplace(allowed, gives_verdict);
+    for (const Argument& argument : arguments) {
+        doubt_repeated_flag(argument);
+    }
+}
+
+/// Of a flag that takes one value, the last counts.
+void Invocation::doubt_repeated_flag(const Argument& argument) const {
+    const std::span<const std::string> given = values(argument.name);
+    const bool takes_one = argument.arity == Arity::optional || argument.arity == Arity::required;
+    const auto dropped = std::ranges::adjacent_find(given, std::not_equal_to());
+    if (!takes_one || dropped == given.end()) {
+        return;
+    }
+    if (argument.name == "--exec") {
+        throw Error({argument.name}, "it is given twice, and only one program can be run",
+                    "give it once");
+    }
+    warn().doubt(Doubt::unused_flag, {argument.name},
+                 fmt::format("it takes one value, so {} is dropped", quote(*dropped)));
 }
 
 std::span<const std::string> Invocation::values(std::string_view name) const {
@@ -192,12 +216,12 @@ DiffOptions Invocation::comparison() const {
     options.tolerance = {read("--abs", read_margin).value_or(0),
                          read("--rel", read_margin).value_or(0),
                          read("--ulp", read_ulps).value_or(0)};
-    warn_if_boundless(options.tolerance, {"--rel"}, print_warning);
+    doubt_if_boundless(options.tolerance, {"--rel"}, warn());
     const Location flag{"--tolerance"};
     for (const std::string& text : values(flag.source)) {
         options.column_tolerances.push_back(
             blame(flag, [&] { return read_column_tolerance(text, flag); }));
-        warn_if_boundless(options.column_tolerances.back().tolerance, flag, print_warning);
+        doubt_if_boundless(options.column_tolerances.back().tolerance, flag, warn());
     }
     options.ignored = list("--ignore");
     return options;

@@ -13,6 +13,7 @@
 
 #include <ticktape/model/model.hpp>
 
+#include "cli/output/console.hpp"
 #include "run/scenario/options.hpp"
 #include "verify/diff/options.hpp"
 
@@ -83,11 +84,15 @@ public:
     using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
     Invocation(std::string program, std::span<const ModelType> models,
-               std::span<const Argument> arguments, Values values);
+               std::span<const Argument> arguments, Values values, bool gives_verdict);
 
     /// The name that ticktape was started by, made safe for a shell.
     [[nodiscard]] const std::string& program() const { return program_; }
     [[nodiscard]] std::span<const ModelType> models() const { return models_; }
+
+    /// Where the command's warnings go, and the doubts among them so far.
+    [[nodiscard]] const Warn& warn() const { return log_->warn(); }
+    [[nodiscard]] const std::vector<Warning>& doubts() const { return log_->doubts(); }
 
     /// The scenario's flags that were given.
     [[nodiscard]] std::span<const Override> overrides() const { return overrides_; }
@@ -122,10 +127,13 @@ public:
     [[nodiscard]] DiffOptions comparison() const;
 
 private:
+    void doubt_repeated_flag(const Argument& argument) const;
+
     std::string program_;
     std::span<const ModelType> models_;
     Values values_;
     std::vector<Override> overrides_;
+    std::optional<WarningLog> log_;
 };
 
 }  // namespace ticktape

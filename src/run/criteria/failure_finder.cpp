@@ -139,7 +139,7 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
 
 Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
     try {
-        return run_and_judge(clip, rival_ ? once_each(warn) : warn);
+        return run_and_judge(clip, rival_ ? warn.once_each() : warn);
     } catch (const ProgramFailure& crash) {
         return {Failure{FailureKind::program,
                         clip.length(),

@@ -213,6 +213,9 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"quaternion", "quaternion", Group::rotations, Type::list, "GLOB",
      "In these columns, q and -q are the same", add_quaternions},
 
+    {"allow", "allow", Group::doubts, Type::list, "NAME", "This doubt is meant, so do not raise it",
+     [](Draft d, Given g) { add_doubts(d.allowed, g.text); }},
+
     {"resume", "", Group::resume, Type::input_file, "FILE",
      "Go on from this snapshot of the same run",
      [](Draft d, Given g) { d.resume.snapshot = g.input(); }},

@@ -52,6 +52,7 @@ enum class OptionGroup : std::uint8_t {
     criteria,
     rotations,
     resume,
+    doubts,
 };
 
 /// What an option acts on.

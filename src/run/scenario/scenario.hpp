@@ -80,6 +80,7 @@ struct ScenarioDraft {
     Criteria criteria;
     Definitions definitions;
     Resume resume;
+    Doubts allowed;
     std::vector<OptionValue>
         values;  ///< All that was said, in order, so that it can be written down.
 };

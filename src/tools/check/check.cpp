@@ -126,11 +126,9 @@ private:
     }
 
     void run(CheckResult& result, bool against_golden) const {
-        const Warn warn = once_each([&](const Location& where, std::string_view message) {
-            result.warnings.push_back(located_message(where, message));
-        });
+        const Warn warn = Warn([&](const Warning& w) { result.warnings.push_back(w.text()); });
         for (const ColumnTolerance& given : criteria_.tolerances) {
-            warn_if_boundless(given.tolerance, given.where, warn);
+            doubt_if_boundless(given.tolerance, given.where, warn);
         }
         CheckedRun checked = start(warn);
         if (against_golden) {

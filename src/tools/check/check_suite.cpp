@@ -25,7 +25,8 @@ void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
         // How to read a program's trace is given along with the program.
         const OptionGroup group = given.option->group;
         if (group == OptionGroup::rotations || group == OptionGroup::measures ||
-            group == OptionGroup::program || (group == OptionGroup::table && has_program)) {
+            group == OptionGroup::doubts || group == OptionGroup::program ||
+            (group == OptionGroup::table && has_program)) {
             continue;
         }
         const bool is_replay_key = !given.option->replay_key.empty();

@@ -219,7 +219,7 @@ private:
 
 FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
                 const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn) {
-    return Fuzzer(variations, scenarios, generator, plan).search(once_each(warn));
+    return Fuzzer(variations, scenarios, generator, plan).search(warn.once_each());
 }
 
 }  // namespace ticktape

@@ -234,7 +234,7 @@ Sweep run_sweep(const SweepRequest& request) {
     sweep.is_judged = sweep.is_judged || traits_of(first.plan.subject).can_crash;
     const std::vector<SpreadLimit> limits = read_spread_limits(request.spreads, sweep);
 
-    const Warn warn_once = once_each(request.warn);
+    const Warn warn_once = request.warn.once_each();
     std::deque<SweptScenario> scenarios;
     for (const Scenario& scenario : variations.scenarios()) {
         scenarios.emplace_back(scenario, request.models,

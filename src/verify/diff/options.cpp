@@ -47,10 +47,11 @@ ColumnTolerance read_column_tolerance(std::string_view assignment, const Locatio
     return {std::string(columns), tolerance, where};
 }
 
-void warn_if_boundless(const Tolerance& tolerance, const Location& where, const Warn& warn) {
+void doubt_if_boundless(const Tolerance& tolerance, const Location& where, const Warn& warn) {
     if (tolerance.relative >= 1) {
-        warn(where,
-             "a relative tolerance of 1 or more accepts any two numbers of one sign; 5% is 0.05");
+        warn.doubt(
+            Doubt::wide_tolerance, where,
+            "a relative tolerance of 1 or more accepts any two numbers of one sign; 5% is 0.05");
     }
 }
 

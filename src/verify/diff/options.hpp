@@ -30,7 +30,7 @@ double read_margin(std::string_view text);
 ColumnTolerance read_column_tolerance(std::string_view assignment, const Location& where);
 
 /// A relative limit of 1 or more lets nearly any two numbers pass. It is probably a percentage.
-void warn_if_boundless(const Tolerance& tolerance, const Location& where, const Warn& warn);
+void doubt_if_boundless(const Tolerance& tolerance, const Location& where, const Warn& warn);
 
 /// Angles that are whole turns apart are the same.
 struct Wrap {
