@@ -12,11 +12,15 @@ inline constexpr std::size_t line_bytes = 16 * mebibyte;
 inline constexpr std::size_t csv_columns = 100'000;
 inline constexpr std::size_t scene_items = 2'000'000;  ///< Shapes and heights.
 inline constexpr std::size_t scene_triangles = 10'000'000;
-
-/// The vertices of a mesh, and also the indices of a glTF file.
 inline constexpr std::size_t mesh_vertices = 3 * scene_triangles;
 inline constexpr std::size_t face_corners = 10'000;
 inline constexpr std::size_t gltf_depth = 64;  ///< Levels of a glTF file's JSON.
+
+/// What a glTF file may expand to, so that a small one cannot cost much memory: this many triangles
+/// or bytes of JSON, and some more for each byte that is stored.
+inline constexpr std::size_t gltf_expansion = 500'000;
+inline constexpr std::size_t gltf_expansion_per_byte = 20;
+
 inline constexpr std::size_t replay_bytes = 64 * mebibyte;
 inline constexpr std::size_t replay_depth = 32;  ///< Parts of a key, and brackets around it.
 inline constexpr std::size_t text_pattern_bytes = 1024 * mebibyte;

@@ -170,6 +170,11 @@ std::string quote(std::string_view text) {
     return fmt::format("'{}'", printable(text));
 }
 
+std::string_view json_fault(std::string_view message) {
+    take_until(message, ']');
+    return trim(message.substr(0, message.find("; last read")));
+}
+
 std::string count_of(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -79,6 +79,10 @@ std::string printable(std::string_view text);
 /// A user's text for a message: `printable`, and in single quotes.
 std::string quote(std::string_view text);
 
+/// What the JSON library says of a fault, without its error code and its quotation from the file,
+/// which may be no JSON at all, and private.
+std::string_view json_fault(std::string_view message);
+
 /// The count with its noun: "1 row", "2 rows".
 std::string count_of(std::uint64_t count, std::string_view noun);
 

@@ -218,6 +218,27 @@ TEST_CASE("glTF needs no textures, and says what else it cannot read") {
     CHECK_THROWS_WITH(corners_in("{\n\"asset\": }"), has("line 2"));
 }
 
+TEST_CASE("A small glTF cannot expand to millions of triangles") {
+    // Bytes that serve both as the indices of a strip and as the places of its instances.
+    std::string bytes;
+    for (std::int32_t i = 0; i < 1500; ++i) {
+        bytes += little_endian({0, 1, 2, 3}, 1);
+    }
+    const TinyGltf instanced{
+        .primitive = R"("mode":5,"indices":1)",
+        .nodes = R"({"mesh":0,"extensions":
+            {"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}})",
+        .more_bytes = bytes,
+        .more_accessors = R"(,{"bufferView":1,"componentType":5121,"count":6000,"type":"SCALAR"},
+            {"bufferView":1,"componentType":5121,"count":1500,"type":"VEC3"})"};
+    CHECK_THROWS_WITH(corners_in(instanced.glb()), has("for a glTF of its size"));
+    const TinyGltf sparse{
+        .more_accessors = R"(,{"componentType":5126,"count":30000000,"type":"VEC3","sparse":
+            {"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":0}}})",
+        .positions = 1};
+    CHECK_THROWS_WITH(corners_in(sparse.glb()), has("for a glTF of its size"));
+}
+
 TEST_CASE("A scene's line places a mesh, and turns a box") {
     const Workspace here;
     here.write("level/my #1, part.obj", "v 0 0 0\nv 1 0 0\nv 1 0 2\nf 1 2 3\n");

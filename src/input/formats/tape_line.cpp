@@ -274,7 +274,7 @@ std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t numb
     }
     const std::string_view ticks = take_tape_ticks(text);
     if (ticks.empty()) {
-        throw Error(fmt::format("{} does not start with a tick", quote(text)),
+        throw Error("the line does not start with a tick",
                     "write a line like '1-90 hold w', or start a comment with #");
     }
     const std::string_view name = take_word(text);

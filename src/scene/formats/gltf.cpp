@@ -49,11 +49,19 @@ double read_component(const unsigned char* bytes, const ComponentType& type, boo
     return is_normalized ? std::max(whole / most, -1.0) : whole;
 }
 
+Error expands_too_far(std::size_t most_triangles) {
+    return {fmt::format("it expands past the limit of {} triangles for a glTF of its size",
+                        most_triangles),
+            "use the level's collision mesh, or place its parts with `mesh` lines in a scene"};
+}
+
 /// Reads the numbers in the file's buffers.
 class GltfAccessors {
 public:
-    /// `model` must outlive the reader.
-    explicit GltfAccessors(const tinygltf::Model& model) : model_(model) {}
+    /// `document` must outlive the reader.
+    explicit GltfAccessors(const GltfDocument& document)
+        : model_(document.model),
+          most_triangles_(std::min(document.most_triangles, limits::scene_triangles)) {}
 
     /// The elements of an accessor, `width` numbers each. Throws Error.
     std::vector<double> read(int index, std::size_t width);
@@ -74,6 +82,7 @@ private:
                       std::vector<double>& numbers) const;
 
     const tinygltf::Model& model_;
+    std::size_t most_triangles_;
     std::size_t elements_read_ = 0;  ///< A small file can name one accessor very often.
 };
 
@@ -84,10 +93,9 @@ std::vector<double> GltfAccessors::read(int index, std::size_t width) {
     if (std::cmp_not_equal(components, width)) {
         throw damaged_gltf(fmt::format("accessor {} does not have {} components", index, width));
     }
-    constexpr std::size_t most_elements = 2 * limits::mesh_vertices;
-    if (accessor.count > limits::mesh_vertices || accessor.count > most_elements - elements_read_) {
-        throw Error(fmt::format("it has more than {} vertices or indices", limits::mesh_vertices),
-                    "use the level's collision mesh, or a part of it");
+    // A triangle has at most three vertices and three indices.
+    if (accessor.count > std::min(3 * most_triangles_, 6 * most_triangles_ - elements_read_)) {
+        throw expands_too_far(most_triangles_);
     }
     elements_read_ += accessor.count;
     if (accessor.bufferView < 0 && !accessor.sparse.isSparse) {
@@ -208,7 +216,8 @@ std::array<std::size_t, 3> places_of_triangle(int mode, std::size_t number) {
 
 class GltfReader {
 public:
-    explicit GltfReader(const tinygltf::Model& model) : model_(model), accessors_(model) {}
+    explicit GltfReader(const GltfDocument& document)
+        : model_(document.model), most_triangles_(document.most_triangles), accessors_(document) {}
 
     std::vector<Triangle> read() {
         std::vector<std::pair<int, Transform>> pending;
@@ -258,7 +267,7 @@ private:
         const std::vector<Triangle>& mesh = triangles_of_mesh(node.mesh);
         const auto instancing = node.extensions.find("EXT_mesh_gpu_instancing");
         if (instancing == node.extensions.end()) {
-            place_triangles(mesh, transform, triangles_);
+            place(mesh, transform);
             return;
         }
         const auto attribute = [&](const std::string& name, std::size_t width) {
@@ -272,8 +281,15 @@ private:
         const Poses poses{attribute("TRANSLATION", 3), attribute("ROTATION", 4),
                           attribute("SCALE", 3)};
         for (std::size_t i = 0; i < std::max<std::size_t>(1, poses.size()); ++i) {
-            place_triangles(mesh, transform.after(poses.at(i)), triangles_);
+            place(mesh, transform.after(poses.at(i)));
         }
+    }
+
+    void place(std::span<const Triangle> mesh, const Transform& transform) {
+        if (triangles_.size() + mesh.size() > most_triangles_) {
+            throw expands_too_far(most_triangles_);
+        }
+        place_triangles(mesh, transform, triangles_);
     }
 
     const std::vector<Triangle>& triangles_of_mesh(int index) {
@@ -324,6 +340,7 @@ private:
     }
 
     const tinygltf::Model& model_;
+    std::size_t most_triangles_;
     GltfAccessors accessors_;
     std::map<int, std::vector<Triangle>> meshes_;  ///< Each mesh around its own origin.
     std::vector<Triangle> triangles_;
@@ -333,7 +350,7 @@ private:
 
 Mesh read_gltf(InputFile& file) {
     GltfDocument document = load_gltf(file);
-    return {GltfReader(document.model).read(), std::move(document.buffer_files)};
+    return {GltfReader(document).read(), std::move(document.buffer_files)};
 }
 
 }  // namespace ticktape

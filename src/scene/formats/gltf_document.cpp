@@ -98,10 +98,14 @@ std::string geometry_of(const GltfChunks& chunks) {
         }
         return geometry.dump();
     } catch (const nlohmann::json::exception& error) {
-        const std::string_view message = error.what();
-        // The message starts with the library's error code, in brackets.
-        throw damage_in_words(message.substr(message.find(']') + 1));
+        throw damage_in_words(json_fault(error.what()));
     }
+}
+
+std::size_t expansion_of(std::uintmax_t stored_bytes) {
+    return limits::gltf_expansion +
+           limits::gltf_expansion_per_byte *
+               std::min<std::uintmax_t>(stored_bytes, limits::whole_file_bytes / 2);
 }
 
 /// The files that buffers are in.
@@ -174,6 +178,11 @@ void require_known_extension(std::string_view name) {
 
 GltfDocument load_gltf(InputFile& file) {
     const GltfChunks chunks = chunks_of(file.peek_all());
+    const std::optional<std::filesystem::path> path = file.regular_path();
+    const std::uintmax_t stored = path ? file_size(*path) : file.peek_all().size();
+    if (chunks.json.size() > expansion_of(stored)) {
+        throw Error("its JSON is past the limit for a compressed file of this size", "unpack it");
+    }
     const std::string json = geometry_of(chunks);
     BufferFiles files{folder_of_file(file), chunks.buffer};
     tinygltf::TinyGLTF loader;
@@ -189,6 +198,7 @@ GltfDocument load_gltf(InputFile& file) {
         throw Error("it is glTF " + printable(document.model.asset.version), "export it as 2.0");
     }
     document.buffer_files = std::move(files.paths);
+    document.most_triangles = expansion_of(stored + files.bytes);
     return document;
 }
 

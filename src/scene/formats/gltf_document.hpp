@@ -37,6 +37,7 @@ void require_known_extension(std::string_view name);
 struct GltfDocument {
     tinygltf::Model model;
     std::vector<std::filesystem::path> buffer_files;
+    std::size_t most_triangles = 0;  ///< What a file of this size may expand to.
 };
 
 /// Reads a file and its buffers, but no images. Throws Error if either is missing or damaged.

@@ -127,7 +127,6 @@ public:
         return {std::make_shared<Scene>(std::move(shapes_)), std::move(other_files_)};
     }
 
-private:
     struct Kind {
         std::string_view name;
         std::string_view arguments;
@@ -135,6 +134,18 @@ private:
         bool has_more = false;  ///< Whether `add` reads further words after the arguments.
     };
 
+    static const std::array<Kind, 5>& kinds() {
+        static constexpr auto all = std::to_array<Kind>({
+            {"plane", "HEIGHT", &SceneReader::add_plane},
+            {"box", "X0 Y0 Z0 X1 Y1 Z1", &SceneReader::add_box, true},
+            {"sphere", "X Y Z RADIUS", &SceneReader::add_sphere},
+            {"heightfield", "X Z SPACING COLUMNS ROWS", &SceneReader::add_height_field},
+            {"mesh", "", &SceneReader::add_mesh, true},
+        });
+        return all;
+    }
+
+private:
     /// Splits the next line that has more than a comment into `words_`.
     bool next_line() {
         while (const std::optional<std::string_view> line = file_.next_line()) {
@@ -175,17 +186,15 @@ private:
     }
 
     void read_shape() {
-        static constexpr auto kinds = std::to_array<Kind>({
-            {"plane", "HEIGHT", &SceneReader::add_plane},
-            {"box", "X0 Y0 Z0 X1 Y1 Z1", &SceneReader::add_box, true},
-            {"sphere", "X Y Z RADIUS", &SceneReader::add_sphere},
-            {"heightfield", "X Z SPACING COLUMNS ROWS", &SceneReader::add_height_field},
-            {"mesh", "", &SceneReader::add_mesh, true},
-        });
-        const Kind* const kind = find_named(kinds, words_.front());
+        const Kind* const kind = find_named(kinds(), words_.front());
+        // A replay can name any file as its scene, and a message may end up in a public log.
+        if (kind == nullptr && items_ == 0 && nearest(words_.front(), names_of(kinds())).empty()) {
+            throw Error("this is no scene: the line does not start with a shape",
+                        suggest("", names_of(kinds())));
+        }
         if (kind == nullptr) {
             throw Error("unknown shape " + quote(words_.front()),
-                        suggest(words_.front(), names_of(kinds)));
+                        suggest(words_.front(), names_of(kinds())));
         }
         const std::vector<std::string_view> names = words(kind->arguments);
         std::vector<float> numbers;
@@ -303,6 +312,14 @@ private:
 };
 
 }  // namespace
+
+bool holds_scene(InputFile& file) {
+    const auto is_shape = [](std::string_view line) {
+        return find_named(SceneReader::kinds(), line.substr(0, line.find_first_of(" \t,;"))) !=
+               nullptr;
+    };
+    return holds_mesh(file) || std::ranges::any_of(file.peek_lines(), is_shape);
+}
 
 LoadedScene read_scene(InputFile file) {
     if (!holds_mesh(file)) {

@@ -19,4 +19,7 @@ struct LoadedScene {
 /// Reads a list of shapes or a mesh. Throws Error if the file is neither, or is malformed.
 LoadedScene read_scene(InputFile file);
 
+/// Whether the file is a scene or a mesh. This only peeks. Throws Error.
+bool holds_scene(InputFile& file);
+
 }  // namespace ticktape
