@@ -81,6 +81,7 @@ Act::Act(const Params& params, const Context& context)
     require_ordered("min_pitch", params.min_pitch, "max_pitch", params.max_pitch);
     require_ordered("min_distance", params.min_distance, "max_distance", params.max_distance);
     require_ordered("twice body.radius", 2 * params.body_radius, "body.height", params.body_height);
+    require_room_to_move("start.pos", params.start_position, params.body_radius / 32);
     if (!params.sweep_camera) {
         return;
     }

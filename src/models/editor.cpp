@@ -60,6 +60,7 @@ Editor::Editor(const Params& params, const Context& /*context*/) : params_(param
     require_positive("far - near", params.far_clip - params.near_clip);
     require_positive("pan.pixels", params.pan_pixels);
     require_ordered("min_distance", params.min_distance, "start.distance", params.start_distance);
+    require_room_to_move("start.focus", params.start_focus, params.start_distance / 256);
 }
 
 void Editor::start(State& state) const {

@@ -47,6 +47,7 @@ std::vector<Preset<Fps::Params>> Fps::presets() {
 Fps::Fps(const Params& params, const Context& context)
     : params_(params), dt_(context.dt), scene_(context.scene) {
     require_ordered("crouch_height", params.crouch_height, "stand_height", params.stand_height);
+    require_room_to_move("start.pos", params.start_position, params.body_radius / 32);
     if (context.scene) {
         walker_.emplace(*context.scene, params.max_slope);
     }

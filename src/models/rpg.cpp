@@ -86,6 +86,7 @@ std::vector<Preset<Rpg::Params>> Rpg::presets() {
 
 Rpg::Rpg(const Params& params, const Context& context) : params_(params), scene_(context.scene) {
     require_ordered("min_distance", params.min_distance, "max_distance", params.max_distance);
+    require_room_to_move("start.target", params.start_target, params.step / 4);
     if (params.limited) {
         const float distance = math::length(Vec3(params.start_eye - params.start_target));
         require_ordered("min_distance", params.min_distance, "the distance of start.eye", distance);

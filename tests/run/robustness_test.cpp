@@ -75,6 +75,39 @@ TEST_CASE("Within 2 GiB, ordinary runs work and each limit is refused by name") 
     }
 }
 
+TEST_CASE("A refusal does not quote a file that is not of the format") {
+    const Workspace here;
+    here.write("a.tape", "1 end\n");
+    here.run("ln -s private b.tape; ln -s private b.gltf");
+    for (const char* text : {"hunter2 is the password\n", "TOKEN=hunter2\n", "{\"hunter2"}) {
+        here.write("private", text);
+        for (const char* arguments :
+             {"run private --model fps", "run b.tape --model fps", "diff private private",
+              "run a.tape --model fps --scene private", "run a.tape --model fps --scene b.gltf",
+              "run a.tape --model canvas --pattern private",
+              "run a.tape --model fps --resume private", "bench --size 64 --baseline private"}) {
+            CAPTURE(text, arguments);
+            CHECK_THAT(here.refusal(fmt::format("ticktape {}", arguments)), !has("hunter2"));
+        }
+    }
+    here.write("level.txt", "sphear 0 0 0 1\n");
+    CHECK_THAT(here.refusal("ticktape run a.tape --model fps --scene level.txt"),
+               has("did you mean 'sphere'?"));
+}
+
+TEST_CASE("A start too far out to move from is refused") {
+    const Workspace here;
+    here.write("a.tape", "1-100 hold w\n");
+    for (const char* start : {"fps --set start.pos", "act --set start.pos",
+                              "rpg --set start.target", "editor --set start.focus"}) {
+        CHECK_THAT(here.refusal(fmt::format("ticktape run a.tape --model {}=0,0,1e7", start)),
+                   has("moves would be lost in rounding"));
+    }
+    CHECK_THAT(here.run("ticktape run a.tape --model fps --set start.pos=0,0,1e5 --from 100 "
+                        "--columns body.pos.z"),
+               has("\n100,999"));
+}
+
 TEST_CASE("No command overwrites its input, and a full disk is exit 2") {
     const Workspace here;
     here.run(
