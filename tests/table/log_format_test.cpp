@@ -190,5 +190,34 @@ TEST_CASE("convert leaves a recording a recording") {
     CHECK(here.read("log") == "tick=0 x=1\n");
 }
 
+TEST_CASE("A word is no formula in CSV, and reads back the same") {
+    const Workspace here;
+    here.write("a.jsonl",
+               R"({"tick":0,"=h":"=1+1","a":"'=x","b":"@a,b","c":"-x","d":"+1+1","e":"'a",)"
+               R"("f":"-","g":-1e5,"h":"-inf","i":"'-5"})"
+               "\n");
+    here.run("ticktape convert a.jsonl a.csv; ticktape convert a.csv b.csv; cmp a.csv b.csv");
+    CHECK(here.read("a.csv") ==
+          "tick,'=h,a,b,c,d,e,f,g,h,i\n0,'=1+1,''=x,\"'@a,b\",'-x,'+1+1,'a,-,-1e5,-inf,'-5\n");
+    here.run("ticktape diff a.jsonl a.csv");
+
+    // A game prints no apostrophes, and neither did the writer of an older golden.
+    here.write("game.csv", "tick,name\n0,=1\n1,-x\n");
+    here.write("a.replay.toml", "tape = '1 end'\n");
+    const std::string check = "ticktape check a.replay.toml --exec 'cat game.csv'";
+    here.run(check + " --update; " + check);
+    CHECK(here.read("a.trace.csv") == "tick,name\n0,'=1\n1,'-x\n");
+    here.run("cp game.csv a.trace.csv; " + check);
+}
+
+TEST_CASE("An edit is no formula in a recording, and a program gets it plain") {
+    const Workspace here;
+    here.write("a.tape", "1 set -3 4 head\n");
+    CHECK_THAT(here.run("ticktape convert a.tape a.csv; cat a.csv"), has(",'-3 4 head\n"));
+    CHECK_THAT(here.run("ticktape convert a.csv - --to tape"), has("set -3 4 head"));
+    here.run(R"(ticktape run a.csv --exec 'cat >given; printf "tick,x\n0,0\n1,0\n"')");
+    CHECK_THAT(here.read("given"), has(",-3 4 head\n"));
+}
+
 }  // namespace
 }  // namespace ticktape::testing

@@ -1,10 +1,12 @@
 #include "base/io/cell_splitter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 
+#include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -140,6 +142,21 @@ void join_brackets(std::vector<std::string_view>& cells) {
     cells.resize(count);
 }
 
+bool needs_apostrophe(std::string_view word) {
+    word.remove_prefix(std::min(word.find_first_not_of('\''), word.size()));
+    if (word.size() < 2 || (word.front() != '+' && word.front() != '-')) {
+        return word.starts_with('=') || word.starts_with('@');
+    }
+    constexpr auto special_numbers =
+        std::to_array<std::string_view>({"inf", "infinity", "nan", "nan(ind)"});
+    return !parse_finite<double>(word) &&
+           std::ranges::count(special_numbers, to_lower(word.substr(1))) == 0;
+}
+
+std::string_view without_apostrophe(std::string_view cell) {
+    return cell.starts_with('\'') && needs_apostrophe(cell) ? cell.substr(1) : cell;
+}
+
 bool is_ruled_line(std::string_view line) {
     return line.find_first_not_of("-+|: \t") == std::string_view::npos &&
            line.find("---") != std::string_view::npos;
@@ -154,6 +171,7 @@ std::vector<std::string> cells_of_line(std::string_view line, char separator) {
         split_quoted(line, separator, cells, unquoted);
     }
     join_brackets(cells);
+    std::ranges::transform(cells, cells.begin(), without_apostrophe);
     return {cells.begin(), cells.end()};
 }
 

@@ -27,6 +27,14 @@ bool split_quoted(std::string_view line, char separator, std::vector<std::string
 /// Puts a vector such as `(1, 2, 3)` together again, if splitting has cut it up.
 void join_brackets(std::vector<std::string_view>& cells);
 
+/// Whether CSV needs an apostrophe before the word, lest a spreadsheet run it as a formula. A
+/// number needs none. A formula that has apostrophes already needs one more, so that it reads back
+/// the same.
+bool needs_apostrophe(std::string_view word);
+
+/// The cell without the apostrophe that keeps it from being a formula.
+std::string_view without_apostrophe(std::string_view cell);
+
 /// Whether the line only rules off a header, as `|---|---|` does.
 bool is_ruled_line(std::string_view line);
 

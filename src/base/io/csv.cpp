@@ -18,11 +18,6 @@
 namespace ticktape {
 namespace {
 
-bool is_formula(std::string_view text) {
-    return !text.empty() &&
-           std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos;
-}
-
 bool all_empty(std::span<const std::string_view> cells) {
     return std::all_of(cells.begin(), cells.end(), [](auto cell) { return cell.empty(); });
 }
@@ -105,6 +100,10 @@ bool CsvReader::next_row() {
         split_row(*line);
         if (!all_empty(cells_) || (keep_empty_rows_ && cells_.size() >= header_.size())) {
             check_width();
+            if (line_.empty() || line_.find('\'') != std::string_view::npos) {
+                std::ranges::transform(cells_, cells_.begin(), without_apostrophe);
+                line_ = {};
+            }
             return true;
         }
     }
@@ -176,22 +175,16 @@ void CsvReader::check_width() {
 }
 
 std::string csv_cell(std::string_view text) {
+    text = trim(text);
+    const std::string start = needs_apostrophe(text) ? "'" : "";
     if (text.find_first_of(",\"\r\n") == std::string_view::npos) {
-        return std::string(text);
+        return start + std::string(text);
     }
-    std::string cell = "\"";
+    std::string cell = '"' + start;
     for (const char c : text) {
         cell.append(c == '"' ? 2 : 1, c);
     }
     return cell + '"';
-}
-
-std::string spreadsheet_cell(std::string_view text) {
-    return csv_cell(is_formula(text) ? '\'' + std::string(text) : std::string(text));
-}
-
-std::string_view from_spreadsheet_cell(std::string_view cell) {
-    return cell.starts_with('\'') && is_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 }  // namespace ticktape

@@ -39,7 +39,7 @@ public:
     /// One cell for each name in the header, valid until the next row.
     [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
 
-    /// The row as it is written, until the file is read again. Empty if it has quotes.
+    /// The row as it is written, until the file is read again. Empty with quotes or apostrophes.
     [[nodiscard]] std::string_view line() const { return line_; }
 
     /// `cell` with a decimal comma turned into a point, if this file can have decimal commas.
@@ -72,13 +72,8 @@ private:
     std::function<void(std::string_view)> visit_comment_;
 };
 
-/// `text` as one cell of a comma-separated file, in quotes if it needs them.
+/// `text` as one cell of a comma-separated file: trimmed as a reader would trim it, in quotes if it
+/// needs them, and after an apostrophe if a spreadsheet would take it for a formula.
 std::string csv_cell(std::string_view text);
-
-/// `text` as a cell for a spreadsheet. An apostrophe keeps it from being taken for a formula.
-std::string spreadsheet_cell(std::string_view text);
-
-/// The cell without the apostrophe that `spreadsheet_cell` adds.
-std::string_view from_spreadsheet_cell(std::string_view cell);
 
 }  // namespace ticktape

@@ -22,9 +22,10 @@ std::optional<CsvLayout> layout_of_header(std::string_view line, const HeaderTes
     std::vector<std::string_view> cells;
     std::string unquoted;
     for (const char separator : {',', ';', '\t', '|'}) {
-        if (split_quoted(line, separator, cells, unquoted) &&
-            cells.size() > (best ? best->header.size() : 0) && !cells.front().starts_with('#') &&
-            std::ranges::any_of(cells, is_known)) {
+        const bool is_whole = split_quoted(line, separator, cells, unquoted);
+        std::ranges::transform(cells, cells.begin(), without_apostrophe);
+        if (is_whole && cells.size() > (best ? best->header.size() : 0) &&
+            !cells.front().starts_with('#') && std::ranges::any_of(cells, is_known)) {
             best = {0, separator, {cells.begin(), cells.end()}};
         }
     }

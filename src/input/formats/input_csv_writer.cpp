@@ -86,8 +86,13 @@ std::string cells_of_devices(const Input& own) {
 
 class InputCsvWriter final : public RecordingWriter {
 public:
-    InputCsvWriter(const RecordingOutline& outline, std::vector<ColumnGroup> groups, Sink& sink)
-        : groups_(std::move(groups)), usual_dt_(outline.usual_dt), out_(sink) {
+    /// A program gets its edits as they are, without the apostrophe that a spreadsheet needs.
+    InputCsvWriter(const RecordingOutline& outline, std::vector<ColumnGroup> groups, Sink& sink,
+                   bool is_for_program)
+        : groups_(std::move(groups)),
+          usual_dt_(outline.usual_dt),
+          is_for_program_(is_for_program),
+          out_(sink) {
         out_.write(rate_comment(outline.rate) + "tick");
         for (const ColumnGroup& group : groups_) {
             if (group.player > 0) {
@@ -125,10 +130,11 @@ private:
                 cells.append(",").append(spelled(column.channel.get(input)));
             }
             if (group.has_edits) {
-                cells += ',';
+                std::string edits;
                 for (const CellEdit& edit : input.edits) {
-                    cells.append(cells.ends_with(',') ? "" : " ").append(edit_text(edit));
+                    edits.append(edits.empty() ? "" : " ").append(edit_text(edit));
                 }
+                cells.append(",").append(is_for_program_ ? edits : csv_cell(edits));
             }
         }
         if (usual_dt_) {
@@ -139,6 +145,7 @@ private:
 
     std::vector<ColumnGroup> groups_;
     std::optional<float> usual_dt_;
+    bool is_for_program_;
     TextWriter out_;
     std::uint64_t tick_ = 0;
 };
@@ -147,7 +154,7 @@ private:
 
 std::unique_ptr<RecordingWriter> start_input_csv(const RecordingOutline& outline, Sink& sink,
                                                  const Location& /*name*/, const Warn& /*warn*/) {
-    return std::make_unique<InputCsvWriter>(outline, lay_out_columns(outline), sink);
+    return std::make_unique<InputCsvWriter>(outline, lay_out_columns(outline), sink, false);
 }
 
 std::unique_ptr<RecordingWriter> start_program_input(const RecordingOutline& outline, Sink& sink,
@@ -155,7 +162,7 @@ std::unique_ptr<RecordingWriter> start_program_input(const RecordingOutline& out
                                                      const Warn& /*warn*/) {
     std::vector<ColumnGroup> groups = lay_out_columns(outline);
     add_bare_names_of_axes(outline, groups);
-    return std::make_unique<InputCsvWriter>(outline, std::move(groups), sink);
+    return std::make_unique<InputCsvWriter>(outline, std::move(groups), sink, true);
 }
 
 }  // namespace ticktape

@@ -57,7 +57,7 @@ std::vector<BaselineEntry> baseline_from_csv(InputFile file) {
         SavedFields fields;
         std::string scratch;
         for (std::size_t i = 0; i < csv.header().size(); ++i) {
-            fields[to_lower(csv.header()[i])] = from_spreadsheet_cell(csv.cells()[i]);
+            fields[to_lower(csv.header()[i])] = csv.cells()[i];
         }
         fields["median_seconds"] =
             std::string(csv.with_decimal_point(fields["median_seconds"], scratch));
@@ -94,7 +94,7 @@ std::vector<BaselineEntry> baseline_from_json(InputFile file) {
         }
         return entries;
     } catch (const Json::exception& error) {
-        throw Error(file.whole(), error.what(), baseline_remedy);
+        throw Error(file.whole(), json_fault(error.what()), baseline_remedy);
     }
 }
 }  // namespace
@@ -106,7 +106,7 @@ std::string to_csv(std::span<const Measurement> measurements) {
         header.clear();
         for (const RecordField& field : record_of(measurement)) {
             header.append(field.name) += ',';
-            rows.append(spreadsheet_cell(field.text)) += ',';
+            rows.append(csv_cell(field.text)) += ',';
         }
         header.back() = rows.back() = '\n';
     }
@@ -136,7 +136,7 @@ std::vector<BaselineEntry> read_baseline(InputFile file) {
 double slowdown_percent(const Measurement& measurement, std::span<const BaselineEntry> baseline) {
     const auto entry =
         std::find_if(baseline.begin(), baseline.end(), [&](const BaselineEntry& old) {
-            return from_spreadsheet_cell(old.work) == from_spreadsheet_cell(measurement.work) &&
+            return old.work == measurement.work &&
                    equal_ignoring_case(old.engine, measurement.engine) &&
                    equal_ignoring_case(old.held_to, measurement.held_to()) &&
                    old.ticks == measurement.ticks;

@@ -12,7 +12,6 @@
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "base/value.hpp"
-#include "table/reading.hpp"
 #include "view/figure.hpp"
 
 namespace ticktape {
@@ -39,11 +38,7 @@ Cells values_of_combination(const Sweep& sweep, std::uint64_t combination) {
 }
 
 std::string csv_line(Cells cells) {
-    for (std::string& cell : cells) {
-        if (read_cell_text(cell).kind == CellKind::text) {
-            cell = spreadsheet_cell(cell);
-        }
-    }
+    std::ranges::transform(cells, cells.begin(), csv_cell);
     return fmt::format("{}\n", fmt::join(cells, ","));
 }
 
