@@ -64,7 +64,7 @@ TEST_CASE("Images are read in each palette and encoding, whatever they are named
         CHECK(read(encode) == "Ht#\n...\n");
     }
     write_row(here, {0x0000ff, 0xff0000, 0xffd700, white});
-    CHECK(read("pnmtopng") == "Ht#.\n....\n");
+    CHECK(read("pnmtopng", "--palette textbook --allow unknown-colour") == "Ht#.\n....\n");
     write_row(here, {orange, orange});
     CHECK(read("pamtogif") == "##\n..\n");
     write_row(here, {white, blue, orange});
@@ -77,8 +77,11 @@ TEST_CASE("Images are read in each palette and encoding, whatever they are named
 TEST_CASE("Odd colours and damaged images are named") {
     const Workspace here;
     write_row(here, {orange, 0x123456, orange});
-    CHECK_THAT(here.shell("pnmtopng row.ppm | ticktape run - --ticks 0").err,
-               has("#123456 at (1, 0)"));
+    const Outcome guessed = here.shell("pnmtopng row.ppm | ticktape run - --ticks 0");
+    CHECK((guessed.code == 2 && guessed.out.empty()));
+    CHECK_THAT(guessed.err, has("#123456 at (1, 0)"));
+    CHECK_THAT(here.refusal("pnmtopng row.ppm | ticktape run - --ticks 0 --palette golly"),
+               has("#123456 at (1, 0)") && has("--allow unknown-colour"));
     write_row(here, {0x123456});
     CHECK_THAT(here.refusal("pnmtopng row.ppm | ticktape run - --ticks 0"),
                has("no pixel has the colour"));
@@ -90,6 +93,27 @@ TEST_CASE("Odd colours and damaged images are named") {
                has("the GIF is damaged"));
     CHECK_THAT(here.refusal("pbmmake 70000 1 | pnmtopng | ticktape run - --ticks 0"),
                has("past the limit"));
+}
+
+TEST_CASE("A small image of many pixels takes little memory") {
+    if (skips_memory_limits()) {
+        return;
+    }
+    const Workspace here;
+    // One yellow pixel on a screen of 16384 by 16384, and a PNG that ends after its first rows.
+    here.write("draw.py", R"(
+import struct, zlib
+screen = b"GIF89a" + struct.pack("<HHBBB", 16384, 16384, 128, 0, 0) + bytes([255, 255, 0, 0, 0, 0])
+frame = b"," + struct.pack("<HHHHB", 0, 0, 1, 1, 0) + b"\x02\x02\x44\x01\x00;"
+open("a.gif", "wb").write(screen + frame)
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+head = chunk(b"IHDR", struct.pack(">IIBBBBB", 16384, 16384, 1, 0, 0, 0, 0))
+open("a.png", "wb").write(b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", zlib.compress(bytes(9999))))
+)");
+    const std::string run = "python3 draw.py; ulimit -v 400000; ticktape run --ticks 0 ";
+    CHECK_THAT(here.run(run + "a.gif"), has("\n0,0,0,1,"));
+    CHECK_THAT(here.refusal(run + "a.png"), has("the PNG is damaged"));
 }
 
 TEST_CASE("convert goes through every format and back") {

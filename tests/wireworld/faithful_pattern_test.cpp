@@ -34,7 +34,8 @@ TEST_CASE("Every spelling of the rule that bgolly loads means what it does there
     here.write("b.mc", "[M2]\n#R WireWorld\n#FRAMES 2 0 2^0\n1 2 1 0 0\n#FRAME 0 1\n");
     CHECK_THAT(here.refusal("ticktape run b.mc --ticks 0"), has("cut short"));
     here.write("c.rle", "#CXRLE Pos=5000000000,0\nx = 4, y = 1, rule = WireWorld\nBA2C!");
-    CHECK_THAT(here.warnings("ticktape run c.rle --ticks 0"), has("Golly wraps"));
+    CHECK(here.warnings("ticktape run c.rle --ticks 0").empty());
+    CHECK_THAT(here.warnings("ticktape convert c.rle d.rle"), has("Golly wraps"));
 }
 
 TEST_CASE("A PNG's samples are taken as they are, whatever its depth, gamma or interlacing") {

@@ -34,11 +34,35 @@ TEST_CASE("RLE is read in all its spellings") {
     const Grid torus = pattern("x = 3, y = 1, rule = WireWorld:T10,4\n3C!");
     CHECK(torus.topology() == Topology{10, 4, true});
     CHECK(torus.bounding_box() == Rect{-1, 0, 3, 1});
+}
 
-    std::string warnings;
-    CHECK(read_pattern(text_file("x = 2, y = 1\nAC\n"), {.warn = warn_into(warnings)})
-              .count(Cell::head) == 1);
-    CHECK_THAT(warnings, has("no final '!'"));
+TEST_CASE("A pattern that is cut is refused, or doubted where that is not certain") {
+    const auto doubts = [](std::string_view text, std::string dialect = "") {
+        std::string warnings;
+        read_pattern(text_file(text), {.dialect = std::move(dialect), .warn = warn_into(warnings)});
+        return warnings;
+    };
+    CHECK_THROWS_WITH(pattern("x = 6, y = 5\nBA4C$6C$"), has("it has 2 of its 5 rows"));
+    CHECK_THROWS_WITH(pattern("#MCell\n#L BA4C$\n6C$6C\n"), has("file:3: this line of cells"));
+    CHECK_THAT(doubts("6 3\n~@####\n", "quinapalus"), has("--allow cut-file"));
+
+    // With this many nodes, a last number of 1 may have been 10 or 11.
+    std::string nodes = "[M2]\n#R WireWorld\n1 0 0 0 3\n";
+    for (std::int32_t i = 0; i < 10; ++i) {
+        nodes += fmt::format("1 0 0 0 2\n#FRAME {} {}\n", i, i + 2);
+    }
+    for (const std::string& text : std::initializer_list<std::string>{
+             "x = 6, y = 2\nBA4C$3C", "BA4C$6C$", "#MCell\n#L BA4C$3C", "#MCell\n#L BA4C$\n#",
+             "tH####\n#....#\n###", nodes + "2 1 0 0 1"}) {
+        CAPTURE(text);
+        CHECK_THAT(doubts(text), has("--allow cut-file"));
+    }
+    for (const char* whole :
+         {"x = 6, y = 2\nBA4C$6C", "x = 6, y = 2\nBA4C$3C$\n", "x = 6, y = 5\nBA4C!",
+          "tH####\n#....#\n###\n", "[M2]\n1 0 0 0 3\n2 0 0 0 1"}) {
+        CAPTURE(whole);
+        CHECK(doubts(whole).empty());
+    }
 }
 
 TEST_CASE("A macrocell root is centred on the corner of cell (0, 1)") {
@@ -49,7 +73,8 @@ TEST_CASE("A macrocell root is centred on the corner of cell (0, 1)") {
 }
 
 TEST_CASE("MCell is read with either kind of rule, and placed as Golly places it") {
-    const Grid named = pattern("#MCell 4.20\r\n#GOLLY WireWorld\r\n#D note\r\n#L .AB1\r\n#L 0C$C");
+    const Grid named =
+        pattern("#MCell 4.20\r\n#GOLLY WireWorld\r\n#D note\r\n#L .AB1\r\n#L 0C$C\r\n");
     CHECK(named.bounding_box() == Rect{0, 0, 13, 2});
     const Grid table = pattern(
         "#MCell\n#RULE 1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,\n"

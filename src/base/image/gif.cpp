@@ -35,20 +35,21 @@ public:
         return record == IMAGE_DESC_RECORD_TYPE;
     }
 
-    Image read_frame() {
+    Rect read_frame(const PixelVisitor& visit) {
         require(DGifGetImageDesc(gif_.get()));
         const GifImageDesc& frame = gif_->Image;
-        Image image(std::max(gif_->SWidth, frame.Left + frame.Width),
-                    std::max(gif_->SHeight, frame.Top + frame.Height), Colour{.alpha = 0});
+        const Rect bounds{0, 0, std::max(gif_->SWidth, frame.Left + frame.Width),
+                          std::max(gif_->SHeight, frame.Top + frame.Height)};
+        check_image_size(bounds.width, bounds.height);
         // Each pass has a first row and a stride.
         using Passes = std::vector<std::pair<std::int32_t, std::int32_t>>;
         for (const auto& [first, stride] :
              frame.Interlace ? Passes{{0, 8}, {4, 8}, {2, 4}, {1, 2}} : Passes{{0, 1}}) {
             for (std::int32_t y = first; y < frame.Height; y += stride) {
-                read_row(image, frame.Top + y);
+                read_row(frame.Top + y, visit);
             }
         }
-        return image;
+        return bounds;
     }
 
 private:
@@ -90,7 +91,7 @@ private:
         }
     }
 
-    void read_row(Image& image, std::int32_t y) {
+    void read_row(std::int32_t y, const PixelVisitor& visit) {
         const GifImageDesc& frame = gif_->Image;
         const ColorMapObject* const map =
             frame.ColorMap != nullptr ? frame.ColorMap : gif_->SColorMap;
@@ -105,7 +106,7 @@ private:
                 fail("a pixel has no colour");
             }
             const GifColorType& colour = map->Colors[index];
-            image.at({frame.Left + x, y}) = {colour.Red, colour.Green, colour.Blue};
+            visit({frame.Left + x, y}, {colour.Red, colour.Green, colour.Blue});
         }
     }
 
@@ -231,16 +232,16 @@ private:
 
 }  // namespace
 
-Image read_gif(InputFile& file, const Warn& warn) {
+Rect read_gif(InputFile& file, const PixelVisitor& visit, const Warn& warn) {
     GifReader reader(file.peek_all());
     if (!reader.find_frame()) {
         throw Error("the GIF has no frame", "save it again");
     }
-    Image image = reader.read_frame();
+    const Rect bounds = reader.read_frame(visit);
     if (reader.find_frame()) {
         warn(file.whole(), "the GIF is animated, and only its first frame is read");
     }
-    return image;
+    return bounds;
 }
 
 std::unique_ptr<Animation> start_gif(std::span<const Colour> colours,

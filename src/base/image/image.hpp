@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -32,12 +33,11 @@ struct Colour {
 /// Throws Error if an image of that size would be empty or too large to hold.
 void check_image_size(std::int64_t width, std::int64_t height);
 
-/// Rows of pixels, from the top left.
-template <class Pixel>
-class Raster {
+/// Rows of pixels from the top left. Each is an index into a table of fewer than 256 colours.
+class IndexedImage {
 public:
     /// Throws Error if the image would be empty or too large to hold.
-    Raster(std::int64_t width, std::int64_t height, Pixel background = {})
+    IndexedImage(std::int64_t width, std::int64_t height, std::uint8_t background = 0)
         : width_(width), height_(height) {
         check_image_size(width, height);
         pixels_.assign(static_cast<std::size_t>(width * height), background);
@@ -47,11 +47,11 @@ public:
     [[nodiscard]] std::int64_t height() const { return height_; }
     [[nodiscard]] Rect bounds() const { return {0, 0, width_, height_}; }
 
-    [[nodiscard]] Pixel& at(Point pixel) { return pixels_[index(pixel)]; }
-    [[nodiscard]] const Pixel& at(Point pixel) const { return pixels_[index(pixel)]; }
+    [[nodiscard]] std::uint8_t& at(Point pixel) { return pixels_[index(pixel)]; }
+    [[nodiscard]] const std::uint8_t& at(Point pixel) const { return pixels_[index(pixel)]; }
 
     /// Paints the part of `area` that is inside.
-    void fill(const Rect& area, Pixel pixel) {
+    void fill(const Rect& area, std::uint8_t pixel) {
         const Rect inside = overlap(area, bounds());
         for (std::int64_t y = inside.top; y < inside.bottom(); ++y) {
             std::fill_n(&at({inside.left, y}), inside.width, pixel);
@@ -65,21 +65,21 @@ private:
 
     std::int64_t width_;
     std::int64_t height_;
-    std::vector<Pixel> pixels_;
+    std::vector<std::uint8_t> pixels_;
 };
 
-using Image = Raster<Colour>;
+/// Gets each pixel that is not transparent, in no fixed order. Readers keep no pixels themselves,
+/// because a file of a few bytes can describe hundreds of millions.
+using PixelVisitor = std::function<void(Point, Colour)>;
 
-/// Each pixel is an index into a table of fewer than 256 colours.
-using IndexedImage = Raster<std::uint8_t>;
+// The readers and writers of PNG and GIF throw Error. The readers return the image's bounds, and
+// leave the file unread. The writers do not finish their sink.
 
-// The readers and writers of PNG and GIF throw Error. The writers do not finish their sink.
-
-Image read_png(InputFile& file);
+Rect read_png(InputFile& file, const PixelVisitor& visit);
 void write_png(const IndexedImage& image, std::span<const Colour> colours, Sink& sink);
 
 /// Reads a GIF's first frame, with a warning if there are more.
-Image read_gif(InputFile& file, const Warn& warn);
+Rect read_gif(InputFile& file, const PixelVisitor& visit, const Warn& warn);
 
 /// Frames of one size, which play in a loop.
 class Animation {

@@ -44,28 +44,47 @@ public:
     PngReader& operator=(const PngReader&) = delete;
     ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    Image read() {
+    Rect read(const PixelVisitor& visit) {
         attempt([this] {
+            // Text and colour profiles are compressed too, and are of no use here.
+            png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
             png_read_info(png_, info_);
             png_set_expand(png_);
             png_set_scale_16(png_);
             png_set_gray_to_rgb(png_);
             png_set_add_alpha(png_, 0xff, PNG_FILLER_AFTER);
-            png_set_interlace_handling(png_);
             png_read_update_info(png_, info_);
         });
-        Image image(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
-        assert(png_get_rowbytes(png_, info_) ==
-               sizeof(Colour) * static_cast<std::size_t>(image.width()));
-        std::vector<png_bytep> rows(static_cast<std::size_t>(image.height()));
-        for (std::size_t y = 0; y < rows.size(); ++y) {
-            rows[y] = reinterpret_cast<png_bytep>(&image.at({0, static_cast<std::int64_t>(y)}));
+        const Rect bounds{0, 0, png_get_image_width(png_, info_),
+                          png_get_image_height(png_, info_)};
+        check_image_size(bounds.width, bounds.height);
+        if (png_get_interlace_type(png_, info_) == PNG_INTERLACE_NONE) {
+            read_pass(bounds, {0, 0}, {1, 1}, visit);
+            return bounds;
         }
-        attempt([&] { png_read_image(png_, rows.data()); });
-        return image;
+        for (std::int32_t pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
+            read_pass(bounds, {PNG_PASS_START_COL(pass), PNG_PASS_START_ROW(pass)},
+                      {PNG_PASS_COL_OFFSET(pass), PNG_PASS_ROW_OFFSET(pass)}, visit);
+        }
+        return bounds;
     }
 
 private:
+    /// Reads the pixels from `first` on that are `stride` apart. A pass with no column has no rows.
+    void read_pass(const Rect& bounds, Point first, Point stride, const PixelVisitor& visit) {
+        std::vector<Colour> row(static_cast<std::size_t>(bounds.width));
+        assert(png_get_rowbytes(png_, info_) == sizeof(Colour) * row.size());
+        for (std::int64_t y = first.y; y < bounds.height && first.x < bounds.width; y += stride.y) {
+            attempt([&] { png_read_row(png_, reinterpret_cast<png_bytep>(row.data()), nullptr); });
+            const Colour* colour = row.data();
+            for (std::int64_t x = first.x; x < bounds.width; x += stride.x, ++colour) {
+                if (colour->alpha >= 128) {
+                    visit({x, y}, {colour->red, colour->green, colour->blue});
+                }
+            }
+        }
+    }
+
     /// libpng leaves `calls` by a long jump, so they must own nothing.
     template <class Calls>
     void attempt(Calls calls) {
@@ -97,8 +116,8 @@ private:
 
 }  // namespace
 
-Image read_png(InputFile& file) {
-    return PngReader(file.peek_all()).read();
+Rect read_png(InputFile& file, const PixelVisitor& visit) {
+    return PngReader(file.peek_all()).read(visit);
 }
 
 void write_png(const IndexedImage& image, std::span<const Colour> colours, Sink& sink) {

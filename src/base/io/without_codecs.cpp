@@ -12,7 +12,7 @@ Error no_images() {
 
 }  // namespace
 
-Image read_png(InputFile& /*file*/) {
+Rect read_png(InputFile& /*file*/, const PixelVisitor& /*visit*/) {
     throw no_images();
 }
 
@@ -20,7 +20,7 @@ void write_png(const IndexedImage& /*image*/, std::span<const Colour> /*colours*
     throw no_images();
 }
 
-Image read_gif(InputFile& /*file*/, const Warn& /*warn*/) {
+Rect read_gif(InputFile& /*file*/, const PixelVisitor& /*visit*/, const Warn& /*warn*/) {
     throw no_images();
 }
 

@@ -88,6 +88,12 @@ public:
         }
     }
 
+    /// Whether the last node's last number could be the first digits of another node's number.
+    [[nodiscard]] bool may_lack_digits() const {
+        const std::uint64_t last = nodes_.back().children.back();
+        return nodes_.back().level > 1 && last != 0 && 10 * last < nodes_.size() - 1;
+    }
+
     void paint(TileStore& tiles) const {
         const Node& root = nodes_.back();
         tiles.require_room(root.squares);
@@ -203,10 +209,11 @@ Grid read_macrocell(InputFile& file, const PatternOptions& options) {
     if (frames < frames_announced) {
         throw Error("the file is cut short: its timeline lacks frames", "copy the file again");
     }
-    if (file.line_is_unfinished()) {
-        options.warn(file.location(), "no line end; if the file was cut, this node may be wrong");
-    }
     tree.paint(tiles_of(grid));
+    if (file.line_is_unfinished() && (tree.may_lack_digits() || grid.bounding_box().empty())) {
+        options.warn.doubt(Doubt::cut_file, file.location(),
+                           "the line has no end, so the file may be cut short");
+    }
     check_pattern(grid, topology.has_value());
     return grid;
 }

@@ -79,8 +79,8 @@ Grid read_pattern(InputFile file, const PatternOptions& options) {
     }
     const bool describes_text = !options.dialect.empty() || !options.alphabet.empty();
     if (describes_text && format != nullptr && format != &text_format) {
-        options.warn(file.whole(),
-                     "a dialect or an alphabet does nothing, since this is no text pattern");
+        options.warn.doubt(Doubt::unused_flag, file.whole(),
+                           "a dialect or an alphabet does nothing, since this is no text pattern");
     }
     if (format == nullptr) {
         throw Error(file.whole(), "this is not a Wireworld pattern",

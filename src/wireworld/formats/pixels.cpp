@@ -30,14 +30,16 @@ constexpr std::array known_palettes = {
     make_palette("textbook", {0x000000, 0x0000ff, 0xff0000, 0xffff00}, 64),
 };
 
+bool is_near(Colour a, Colour b, std::int32_t slack) {
+    return std::abs(a.red - b.red) <= slack && std::abs(a.green - b.green) <= slack &&
+           std::abs(a.blue - b.blue) <= slack;
+}
+
 }  // namespace
 
 Cell Palette::cell_of(Colour colour) const {
     for (const Cell cell : {Cell::head, Cell::tail, Cell::conductor}) {
-        const Colour own = colours[static_cast<std::size_t>(cell)];
-        if (colour.alpha >= 128 && std::abs(colour.red - own.red) <= slack &&
-            std::abs(colour.green - own.green) <= slack &&
-            std::abs(colour.blue - own.blue) <= slack) {
+        if (is_near(colour, colours[static_cast<std::size_t>(cell)], slack)) {
             return cell;
         }
     }
@@ -71,50 +73,30 @@ std::string html_name(Colour colour) {
     return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
 }
 
+/// Decodes one image, as often as it is called, and returns the bounds.
+using Decoder = std::function<Rect(const PixelVisitor&)>;
+
 /// The colours of the pixels that are not transparent, the commonest first.
-std::vector<ColourUse> survey_colours(const Image& image) {
-    std::map<std::uint32_t, ColourUse> found;
-    ColourUse* last = nullptr;
-    for (std::int64_t y = 0; y < image.height(); ++y) {
-        for (std::int64_t x = 0; x < image.width(); ++x) {
-            const Colour colour = image.at({x, y});
-            if (last == nullptr || last->colour != colour) {
-                last = &found
-                            .try_emplace(std::bit_cast<std::uint32_t>(colour),
-                                         ColourUse{colour, 0, {x, y}})
-                            .first->second;
-            }
-            ++last->pixels;
+std::vector<ColourUse> survey_colours(const Decoder& decode) {
+    std::vector<ColourUse> uses;
+    std::map<std::uint32_t, std::size_t> places;
+    std::size_t place = 0;
+    decode([&](Point pixel, Colour colour) {
+        if (uses.empty() || uses[place].colour != colour) {
+            place =
+                places.try_emplace(std::bit_cast<std::uint32_t>(colour), uses.size()).first->second;
         }
-        if (found.size() > most_colours) {
+        if (place == most_colours) {
             throw Error(fmt::format("the image has more than {} colours", most_colours),
                         "give one with a pixel for each cell, saved without smoothing");
         }
-    }
-    std::vector<ColourUse> uses;
-    for (const auto& [key, use] : found) {
-        if (use.colour.alpha >= 128) {
-            uses.push_back(use);
+        if (place == uses.size()) {
+            uses.push_back({colour, 0, pixel});
         }
-    }
-    std::stable_sort(uses.begin(), uses.end(),
-                     [](const auto& a, const auto& b) { return a.pixels > b.pixels; });
+        ++uses[place].pixels;
+    });
+    std::ranges::stable_sort(uses, std::greater(), &ColourUse::pixels);
     return uses;
-}
-
-Grid grid_of(const Image& image, const Palette& palette, std::uint64_t memory_limit) {
-    Grid grid({}, memory_limit);
-    grid.frame = image.bounds();
-    for (std::int64_t y = 0; y < image.height(); ++y) {
-        for (std::int64_t left = 0; left < image.width(); left += tile_size) {
-            CellRow row;
-            for (std::int64_t x = left; x < std::min(left + tile_size, image.width()); ++x) {
-                row = row | CellRow::of(palette.cell_of(image.at({x, y})), 1ULL << (x - left));
-            }
-            tiles_of(grid).add_cells({left, y}, row);
-        }
-    }
-    return grid;
 }
 
 Error ambiguity(std::span<const Palette* const> candidates) {
@@ -158,25 +140,52 @@ const Palette& guess_palette(std::span<const ColourUse> uses) {
     return *candidates.front();
 }
 
-Grid read_pixels(const Image& image, const Location& where, const PatternOptions& options) {
-    std::vector<ColourUse> uses = survey_colours(image);
+/// A colour that is neither a cell's nor the background, or null. The background is the commonest
+/// of the other colours, if that is dark or covers more than any kind of cell does.
+const ColourUse* unknown_colour(std::span<const ColourUse> uses, const Palette& palette) {
+    bool has_background = false;
+    for (const ColourUse& use : uses) {
+        if (palette.cell_of(use.colour) != Cell::empty) {
+            continue;
+        }
+        const bool prevails = uses.size() == 1 || use.pixels > uses[1].pixels;
+        if (has_background || !(prevails || is_near(use.colour, Colour{}, 64))) {
+            return &use;
+        }
+        has_background = true;
+    }
+    return nullptr;
+}
+
+Grid read_pixels(const Decoder& decode, const Location& where, const PatternOptions& options) {
+    const std::vector<ColourUse> uses = survey_colours(decode);
     const Palette& palette =
         options.palette.empty() ? guess_palette(uses) : palette_named(options.palette);
-    const std::size_t cell_colours = std::erase_if(
-        uses, [&](const ColourUse& use) { return palette.cell_of(use.colour) != Cell::empty; });
-    if (cell_colours == 0 && uses.size() > 1) {
+    const auto is_cell = [&](const ColourUse& use) {
+        return palette.cell_of(use.colour) != Cell::empty;
+    };
+    if (uses.size() > 1 && std::ranges::none_of(uses, is_cell)) {
         throw Error(fmt::format("no pixel has a colour of the {} palette", palette.name),
                     "pass another --palette, or none");
     }
-    // The commonest of the other colours is the background.
-    if (uses.size() > 1) {
-        const auto& [colour, pixels, first] = uses[1];
-        options.warn(where, fmt::format("{} outside the {} palette taken as empty, such as "
-                                        "{} at ({}, {})",
-                                        count_of(uses.size() - 1, "colour"), palette.name,
-                                        html_name(colour), first.x, first.y));
+    if (const ColourUse* const unknown = unknown_colour(uses, palette)) {
+        const std::string cause =
+            fmt::format("{} at ({}, {}) is not in the {} palette", html_name(unknown->colour),
+                        unknown->first.x, unknown->first.y, palette.name);
+        if (options.palette.empty()) {
+            throw Error(cause, fmt::format("recolour it; or, if all such pixels are empty cells, "
+                                           "pass --palette {} --allow unknown-colour",
+                                           palette.name));
+        }
+        options.warn.doubt(Doubt::unknown_colour, where, cause + ", and is taken as empty");
     }
-    return grid_of(image, palette, options.memory_limit);
+    Grid grid({}, options.memory_limit);
+    grid.frame = decode([&](Point pixel, Colour colour) {
+        if (const Cell cell = palette.cell_of(colour); cell != Cell::empty) {
+            tiles_of(grid).add_cells(pixel, CellRow::of(cell, 1));
+        }
+    });
+    return grid;
 }
 
 void write_pixels(const Grid& grid, const PatternOptions& options, Sink& sink) {
@@ -198,7 +207,8 @@ using FirstLines = std::span<const std::string_view>;
 const PatternFormat png_format = {
     ".png", [](FirstLines lines) { return !lines.empty() && lines.front().starts_with("\x89PNG"); },
     [](InputFile& file, const PatternOptions& options) {
-        return read_pixels(read_png(file), file.whole(), options);
+        const auto decode = [&](const PixelVisitor& visit) { return read_png(file, visit); };
+        return read_pixels(decode, file.whole(), options);
     },
     write_pixels};
 
@@ -209,7 +219,10 @@ const PatternFormat gif_format = {
                (lines.front().starts_with("GIF87a") || lines.front().starts_with("GIF89a"));
     },
     [](InputFile& file, const PatternOptions& options) {
-        return read_pixels(read_gif(file, options.warn), file.whole(), options);
+        const auto decode = [&, warn = options.warn.once_each()](const PixelVisitor& visit) {
+            return read_gif(file, visit, warn);
+        };
+        return read_pixels(decode, file.whole(), options);
     },
     nullptr};
 

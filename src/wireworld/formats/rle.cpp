@@ -34,6 +34,9 @@ public:
     /// Writes the last cells. Throws Error if the body stops after a count.
     void finish();
 
+    /// Where the next cell would go.
+    [[nodiscard]] Point cursor() const { return cursor_; }
+
 private:
     void add_run(Cell cell, std::int64_t count);
     void add_long_run(Cell cell, std::int64_t count);
@@ -269,14 +272,20 @@ bool read_body(InputFile& file, RleDecoder& decoder) {
     return false;
 }
 
-constexpr std::string_view too_far_warning =
-    "Golly wraps an RLE's positions at 2^31, so it would put these cells elsewhere; .mc has no "
-    "such limit";
-
-bool is_too_far_for_golly(const Grid& grid) {
-    const Rect box = grid.bounding_box();
-    return std::min(box.left, box.top) < INT32_MIN ||
-           std::max(box.right(), box.bottom()) - 1 > INT32_MAX;
+/// Without its `!`, a body is known to be whole only if it fills the size that the header gives.
+void check_open_end(const Header& header, Point cursor, const InputFile& file, const Warn& warn) {
+    const std::int64_t columns = cursor.x - header.top_left().x;
+    const std::int64_t rows = cursor.y - header.top_left().y + (columns > 0 ? 1 : 0);
+    if (rows < header.size.y) {
+        throw Error(file.ahead(),
+                    fmt::format("the pattern is cut short: it has {} of its {} rows, and no '!'",
+                                rows, header.size.y),
+                    "copy the file again, or add the '!' if nothing is missing");
+    }
+    if (rows != header.size.y || (columns != 0 && columns != header.size.x)) {
+        warn.doubt(Doubt::cut_file, file.whole(),
+                   "the pattern has no final '!', so it may be cut short");
+    }
 }
 
 Grid read_rle(InputFile& file, const PatternOptions& options) {
@@ -298,16 +307,13 @@ Grid read_rle(InputFile& file, const PatternOptions& options) {
     const bool complete = read_body(file, decoder);
     blame(file.ahead(), [&] { decoder.finish(); });
     if (!complete) {
-        options.warn(file.whole(), "the pattern has no final '!'; the file may be cut short");
+        check_open_end(header, decoder.cursor(), file, options.warn);
     }
     // Reading on lets gzip check its sum.
     while (!file.peek(1).empty()) {
         file.skip(file.peek(1).size());
     }
     check_pattern(grid, header.topology.has_value());
-    if (is_too_far_for_golly(grid)) {
-        options.warn(file.whole(), too_far_warning);
-    }
     return grid;
 }
 
@@ -346,10 +352,13 @@ private:
 };
 
 void write_rle(const Grid& grid, const PatternOptions& options, Sink& sink) {
-    if (is_too_far_for_golly(grid)) {
-        options.warn({}, too_far_warning);
-    }
     const Rect box = grid.bounding_box();
+    if (std::min(box.left, box.top) < INT32_MIN ||
+        std::max(box.right(), box.bottom()) - 1 > INT32_MAX) {
+        options.warn({},
+                     "Golly wraps an RLE's positions at 2^31, so it would put these cells "
+                     "elsewhere; .mc has no such limit");
+    }
     TextWriter out(sink);
     out.write(fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", box.left, box.top,
                           grid.generation, box.width, box.height, rule_string(grid.topology())));
@@ -432,6 +441,8 @@ Grid read_mcell(InputFile& file, const PatternOptions& options) {
             if (tag == "#l") {
                 board.check_rule();
                 decoder.decode(rest);
+            } else if (is_bare_body(*line)) {
+                throw Error("this line of cells does not start with #L", "put #L before it");
             } else {
                 board.read_line(tag, trim(rest), file.location());
             }
@@ -441,6 +452,10 @@ Grid read_mcell(InputFile& file, const PatternOptions& options) {
     board.check_rule();
     if (cells.bounding_box().width == 0) {
         throw Error("the file has no cells", "give them in lines that start with #L");
+    }
+    if (file.line_is_unfinished()) {
+        options.warn.doubt(Doubt::cut_file, file.location(),
+                           "the line has no end, so the file may be cut short");
     }
 
     const Topology& size = board.topology;

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -186,6 +187,19 @@ Dialect choose_dialect(const Lines& lines, const PatternOptions& options,
                 suggest(options.dialect, names_of(dialects)));
 }
 
+/// Whether there are fewer rows than a size line gives, or the file stops within the last of
+/// several rows that are all as wide.
+bool seems_cut(const Lines& lines, std::size_t rows, const InputFile& file) {
+    std::string_view first = lines.front();
+    if (const std::optional<Point> size = take_size(first)) {
+        return std::cmp_less(rows, size->y);
+    }
+    const std::size_t width = lines.front().size();
+    return file.line_is_unfinished() && rows > 2 && lines.back().size() < width &&
+           std::all_of(lines.begin(), lines.end() - 1,
+                       [&](const std::string& line) { return line.size() == width; });
+}
+
 Grid read_text(InputFile& file, const PatternOptions& options) {
     Lines lines;
     std::uint64_t characters = 0;
@@ -218,6 +232,10 @@ Grid read_text(InputFile& file, const PatternOptions& options) {
     if (!options.alphabet.empty() && grid.bounding_box().empty()) {
         throw Error(fmt::format("the text has none of the characters {}", quote(options.alphabet)),
                     "check --alphabet");
+    }
+    if (options.alphabet.empty() && seems_cut(lines, lines.size() - skipped, file)) {
+        options.warn.doubt(Doubt::cut_file, file.location(),
+                           "the pattern ends before its last row does, so it may be cut short");
     }
     grid.frame = frame;
     return grid;
