@@ -52,6 +52,116 @@ TEST_CASE("A link is written through, and a read-only file is refused") {
     CHECK(here.read("kept.csv") == "old");
 }
 
+TEST_CASE("No output replaces a file of another kind, whatever that is named") {
+    const Workspace here;
+    here.write("a.tape", "1-9 hold w\n");
+    here.write("a.replay.toml", "model = 'fps'\ninput = 'a.tape'\n");
+    here.write("a.rle", "BA4C!");
+    here.write("tape", "1-9 hold d\n");
+    here.write("input.csv", "tick,keys\n1,w\n");
+    here.write("replay", "model = 'fps'\ntape = '1 end'\n");
+    here.write("pattern.txt", "tH##\n");
+    here.write("level.txt", "plane 0\n");
+    here.run("ticktape run a.replay.toml --snapshot snapshot -o a.trace.csv");
+    const std::string before = here.run("cksum *");
+    for (const char* file :
+         {"tape", "input.csv", "replay", "pattern.txt", "level.txt", "snapshot"}) {
+        CHECK_THAT(here.refusal(fmt::format("ticktape run a.replay.toml -o {}", file)),
+                   has("which the output would replace"));
+    }
+    for (const char* arguments :
+         {"run a.replay.toml --snapshot tape", "run a.rle --ticks 0 --save level.txt",
+          "convert a.rle level.txt", "convert a.trace.csv input.csv",
+          "convert a.tape replay --to tape", "check a.replay.toml --junit tape",
+          "diff a.trace.csv a.trace.csv --report tape", "fuzz --model fps --runs 1 -o tape",
+          "bench a.replay.toml -o input.csv",
+          "sweep a.replay.toml --vary gravity=1,2 --measure 'y=last(body.pos.y)' -o input.csv"}) {
+        CAPTURE(arguments);
+        CHECK_THAT(here.refusal(fmt::format("ticktape {}", arguments)),
+                   has("which the output would replace"));
+    }
+    CHECK_THAT(here.refusal("ticktape run a.replay.toml -o new.tape"), has("-o writes the trace"));
+    CHECK(here.run("cksum *") == before);
+}
+
+TEST_CASE("A command may replace what it wrote before") {
+    const Workspace here;
+    here.write("a.replay.toml", "model = 'fps'\ntape = '1-9 hold w'\n");
+    here.write("a.rle", "BA4C!");
+    here.run(R"(for again in 1 2; do
+        ticktape check --update . --junit r.xml --report r.html
+        ticktape run a.replay.toml -o t.csv.gz --snapshot s
+        ticktape run a.rle --ticks 3 -o t.vcd --save b.txt
+        ticktape run a.rle --ticks 3 --columns tick -o ticks.txt
+        for out in i.csv i.tape i.rae; do ticktape convert a.replay.toml $out; done
+        for out in p.svg p.html p.glb; do ticktape plot a.replay.toml -o $out; done
+        for out in p.png p.gif; do ticktape plot a.rle --ticks 2 -o $out; done
+        for out in w.csv w.json; do
+            ticktape bench a.replay.toml -o b$out
+            ticktape sweep a.replay.toml --vary gravity=1,2 --measure 'y=last(body.pos.y)' -o $out
+        done
+        done)");
+}
+
+TEST_CASE("A golden is written through a link only to a trace") {
+    const Workspace here;
+    here.write("s/a.replay.toml", "model = 'fps'\ntape = '1-9 hold w'\n");
+    here.write("notes.md", "My notes\n\n| tick | x |\n|---|---|\n| 0 | 1 |\n");
+    here.write("notes.csv", "my notes\n");
+    here.write("input.csv", "tick,keys\n1,w\n");
+    here.write("empty", "");
+    const std::string before = here.run("cksum [a-r]*");
+    for (const char* target : {"notes.md", "notes.csv", "input.csv", "empty", "absent.csv"}) {
+        CAPTURE(target);
+        const Outcome outcome = here.shell(
+            fmt::format("ln -sf ../{} s/a.trace.csv; ticktape check --update s", target));
+        CHECK(outcome.code == 2);
+        CHECK_THAT(outcome.out + outcome.err, has("does not lead to a CSV trace"));
+    }
+    CHECK(here.run("cksum [a-r]*") == before);
+    here.run(
+        "ticktape run s/a.replay.toml --ticks 3 -o s/a.trace.csv; ticktape check --update s; test "
+        "-L s/a.trace.csv; grep -q ^9, absent.csv");
+}
+
+TEST_CASE("A resumed run continues its trace, or leaves it alone") {
+    const Workspace here;
+    here.write("a.tape", "1-100 hold w\n");
+    here.run(R"(
+        for out in t.csv t.csv.gz; do
+            for rows in '' '--every 7' '--from 60' '--columns chain'; do
+                run="ticktape run a.tape --model fps $rows"
+                for stop in '--ticks 50' '--snapshot-at 50' '--ticks 55 --snapshot-every 50'; do
+                    $run $stop --snapshot s -o $out
+                    $run --resume s -o $out
+                    $run | cmp - <(gzip -dcf $out)
+                done
+            done
+        done)");
+    CHECK(here.files() == std::vector<std::string>{"a.tape", "s", "t.csv", "t.csv.gz"});
+
+    const std::string run = "ticktape run a.tape --model fps ";
+    here.run(run + "--ticks 50 --snapshot s -o t.csv; " + run + "--ticks 50 --snapshot bare");
+    const std::string before = here.read("t.csv");
+    for (const char* flags :
+         {"--resume s --every 2", "--resume s --columns hash", "--resume bare"}) {
+        CHECK_THAT(here.refusal(run + flags + " -o t.csv"), has("before tick 50 would be lost"));
+    }
+    CHECK(here.read("t.csv") == before);
+    here.run(run + "--resume s -o rest.csv; " + run + "--resume s -o rest.csv");
+    CHECK(here.run("sed -n 2p rest.csv").starts_with("50,"));
+}
+
+TEST_CASE("A run that fails after a single snapshot does not block the next") {
+    const Workspace here;
+    here.write("a.tape", "1-9 hold w\n");
+    CHECK_THAT(
+        here.refusal(
+            "ticktape run a.tape --model fps --snapshot '{tick}' --snapshot-at 5,50 -o t.csv"),
+        has("before tick 50"));
+    CHECK(here.files() == std::vector<std::string>{"5", "a.tape"});
+}
+
 TEST_CASE("A partial trace has one writer, and outlasts a forgotten --resume") {
     const Workspace here;
     here.write("a.tape", "1 end\n");

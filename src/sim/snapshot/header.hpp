@@ -81,7 +81,7 @@ struct RunIdentity {
     NamedTexts changed_parameters{};
 };
 
-/// How much of a trace file was written before the snapshot's tick.
+/// How much of a trace file was written before the snapshot.
 struct TraceProgress {
     std::uint64_t bytes = 0;  ///< 0 if no file was being kept.
     std::uint64_t crc = 0;

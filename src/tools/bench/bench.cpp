@@ -10,6 +10,7 @@
 #include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "wireworld/grid/vector_sets.hpp"
 
@@ -61,6 +62,7 @@ Bench::Bench(BenchRequest request)
     files.add_input(request_.baseline);
     files.require_unused(request_.output);
     if (!request_.output.empty()) {
+        require_replaceable(request_.output, FileKind::other);
         output_ = open_output(request_.output);
     }
 }

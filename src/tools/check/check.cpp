@@ -19,6 +19,7 @@
 #include "run/criteria/failure_finder.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -178,6 +179,7 @@ private:
 
     void write_golden(CheckResult& result) const {
         files_of(scenario_).require_unused(golden_);
+        require_replaceable_golden(golden_);
         CheckedRun again = start(ignore_warning);
         if (again.table().columns().size() == 1 && !scenario_.circuit.until) {
             throw Error("a golden with no column but the tick would check nothing",

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "base/threads.hpp"
 #include "run/exec/program_pool.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "tools/check/ci_reports.hpp"
@@ -59,6 +60,7 @@ std::unique_ptr<Sink> open_report(const std::filesystem::path& path, FilesInUse&
         return nullptr;
     }
     files.add_output(path);
+    require_replaceable(path, FileKind::other);
     return open_output(path);
 }
 

@@ -11,6 +11,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -35,6 +36,7 @@ void convert_recording(const Scenario& scenario, const RecordingFormat& format,
         throw Error(output_name(request),
                     "this is a format for recordings, and the input holds none", writable_formats);
     }
+    require_replaceable(request.out, FileKind::recording);
     const std::unique_ptr<Sink> sink = open_output(request.out);
     write_recording(scenario, scenario.plan, {format.start_writer, *sink, output_name(request)},
                     warn);
@@ -53,6 +55,7 @@ void convert_pattern(const Scenario& scenario, const std::filesystem::path& form
     const PatternFormat& format = *blame(name, [&] { return &pattern_format_for(format_name); });
     const PatternOptions options =
         scenario.circuit.pattern_options(scenario.plan.engine.memory, warn);
+    require_replaceable(request.out, FileKind::pattern);
     const std::unique_ptr<Sink> sink = open_output(request.out);
     write_pattern(read_pattern(scenario.circuit.pattern.open(), options), format, options, name,
                   *sink);
@@ -84,6 +87,7 @@ void convert_trace(InputFile file, const TableOptions& options, const ConvertReq
     FilesInUse files;
     files.add_input(request.in);
     files.require_unused(request.out);
+    require_replaceable(request.out, FileKind::trace);
     const std::unique_ptr<Sink> sink = open_output(request.out);
     FileTable table(std::move(file), options, Survey::always);
     if (!table.doubt().empty()) {

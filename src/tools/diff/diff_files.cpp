@@ -13,6 +13,7 @@
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "verify/diff/line_up.hpp"
@@ -112,6 +113,7 @@ DiffResult diff_files(const DiffRequest& request) {
         files.add_input(trace);
     }
     files.require_unused(request.report);
+    require_replaceable(request.report, FileKind::other);
     const std::unique_ptr<Sink> report =
         request.report.empty() ? nullptr : open_output(request.report);
 

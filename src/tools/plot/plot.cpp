@@ -18,6 +18,7 @@
 #include "base/text.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -305,6 +306,7 @@ void plot_traces(const PlotRequest& request, const TracePlotOptions& options,
                  std::span<const ModelType> models, const Warn& warn) {
     const PictureKind kind = picture_kind_of(request.out);
     PlotSources sources(request, options, models, warn);
+    require_replaceable(request.out, FileKind::other);
     sources.require_columns(options.columns, {"--columns"});
     if (kind == PictureKind::charts) {
         write_file(request.out,
@@ -337,6 +339,8 @@ void plot_pixels(const PlotRequest& request, const GridPlotOptions& options,
     const Scenario scenario =
         load_without_trace_choice(request.files.front(), std::move(file), request.overrides);
     files_of(scenario).require_unused(request.out);
+    // Nothing tells a picture of a grid from a pattern.
+    require_replaceable(request.out, FileKind::pattern);
     const std::unique_ptr<Sink> sink = open_output(request.out);
     blame({request.out.string()}, [&] { plot_grid(scenario, models, options, hooks, *sink); });
     sink->finish();

@@ -12,6 +12,7 @@
 
 #include "base/io/gzip.hpp"
 #include "base/io/output_file.hpp"
+#include "run/scenario/file_kind.hpp"
 
 namespace ticktape {
 namespace {
@@ -27,26 +28,34 @@ std::string snapshot_name(std::string path, std::uint64_t tick) {
 
 namespace fs = std::filesystem;
 
-/// Whether the file starts with the bytes that `progress` describes. `copy` gets them, if given.
-bool starts_with_progress(const fs::path& path, const TraceProgress& progress, Sink* copy) {
+/// The part of the file before the rows of `tick`, if it starts with the bytes that `saved`
+/// describes. A snapshot at the end of a run counts the rows of its own tick among those.
+std::optional<TraceProgress> rows_before(const fs::path& path, const TraceProgress& saved,
+                                         std::uint64_t tick) {
     if (!fs::is_regular_file(path)) {
-        return false;
+        return std::nullopt;
     }
     InputFile file(path);
-    std::uint64_t crc = 0;
-    for (std::uint64_t left = progress.bytes; left > 0;) {
-        const std::string_view bytes = file.peek(1).substr(0, left);
-        if (bytes.empty()) {
-            return false;
+    TraceProgress read{0, 0, saved.shape};
+    std::optional<TraceProgress> before;
+    const std::string own_tick = std::to_string(tick);
+    for (std::optional<std::string_view> line;
+         read.bytes < saved.bytes && (line = file.next_line());) {
+        if (!before && line->substr(0, line->find(',')) == own_tick) {
+            before = read;
         }
-        crc = extend_crc(crc, bytes);
-        if (copy != nullptr) {
-            copy->write(bytes);
-        }
-        left -= bytes.size();
-        file.skip(bytes.size(), 0);
+        read.bytes += line->size() + 1;
+        read.crc = extend_crc(extend_crc(read.crc, *line), "\n");
     }
-    return crc == progress.crc;
+    if (read.bytes != saved.bytes || read.crc != saved.crc) {
+        return std::nullopt;
+    }
+    return before.value_or(read);
+}
+
+void require_snapshot_name(const std::string& path, const FilesInUse& files) {
+    files.require_unused(path);
+    require_replaceable(path, FileKind::snapshot);
 }
 
 }  // namespace
@@ -66,9 +75,9 @@ void validate(const SnapshotPlan& plan, const TableFormat& trace) {
 }
 
 void require_writable(const SnapshotPlan& plan, const FilesInUse& files) {
-    files.require_unused(plan.path);
+    require_snapshot_name(plan.path, files);
     for (const std::uint64_t tick : plan.ticks) {
-        files.require_unused(snapshot_name(plan.path, tick));
+        require_snapshot_name(snapshot_name(plan.path, tick), files);
     }
     const bool has_one_name = plan.path.find(tick_placeholder) == std::string::npos;
     if (!plan.path.empty() && has_one_name && !is_stream(plan.path)) {
@@ -96,9 +105,7 @@ std::uint64_t Checkpointer::next_tick(std::uint64_t tick) const {
 
 void Checkpointer::see(std::uint64_t tick) {
     if (plan_.ticks.contains(tick) || (plan_.every && tick % *plan_.every == 0)) {
-        // The trace has no row for this tick yet, so it could be continued from here.
-        rows_.flush();
-        save(partial_ != nullptr ? partial_->secure() : TraceProgress{});
+        save();
     }
 }
 
@@ -111,77 +118,98 @@ void Checkpointer::finish(std::uint64_t tick) {
             "name an earlier tick, or pass --ticks");
     }
     if (plan_.ticks.empty() && !plan_.every) {
-        save({});
+        save();
     }
 }
 
-void Checkpointer::save(const TraceProgress& progress) {
+void Checkpointer::save() {
+    rows_.flush();
+    const TraceProgress progress = partial_ != nullptr ? partial_->secure() : TraceProgress{};
     const std::string path = snapshot_name(plan_.path, model_.tick());
-    files_.require_unused(path);
+    require_snapshot_name(path, files_);
     const std::unique_ptr<Sink> file = open_output(path, Durability::synced);
     model_.save(*file, progress);
     file->finish();
 }
 
-PartialTrace::PartialTrace(fs::path path, Digest shape, const TraceProgress& saved)
-    : path_(std::move(path)), partial_path_(partial_path_of(path_)), progress_{0, 0, shape} {
-    open_output(path_);  // A file that cannot be written should not cost a long run.
-    lock_ = lock_file(partial_path_);
-    if (!lock_) {
-        throw Error({partial_path_.string()}, "another run is writing this trace",
-                    "wait for it, or write to another file");
+PartialTrace::PartialTrace(fs::path path, Digest shape, const TraceProgress& saved,
+                           std::uint64_t tick, bool outlasts_crash)
+    : path_(std::move(path)),
+      partial_path_(partial_path_of(path_)),
+      rows_(open_output(path_)),  // A file that cannot be written should not cost a long run.
+      progress_{0, 0, shape} {
+    if (outlasts_crash || (saved.bytes > 0 && exists(partial_path_))) {
+        lock_partial(saved);
     }
-    const auto has_rows = [this] { return fs::file_size(partial_path_) > 0; };
-    if (saved.bytes == 0 && has_rows()) {
-        throw Error({partial_path_.string()}, "this holds the rows of a run that did not finish",
-                    "pass --resume with that run's snapshot, or remove this file to start again");
-    }
-
-    // The run may have died after it had put the whole trace in place.
-    if (saved.bytes > 0 && !has_rows() && saved.shape == shape &&
-        starts_with_progress(path_, saved, nullptr)) {
-        starts_with_progress(path_, saved, open_log(partial_path_, 0).get());
-    }
-    continues_ = has_rows();
-    if (continues_ &&
-        (saved.shape != shape || !starts_with_progress(partial_path_, saved, nullptr))) {
+    // Without NAME.partial, the snapshot's run has ended and put its whole trace in place.
+    const std::optional<TraceProgress> kept =
+        saved.shape == shape ? rows_before(is_needed_ ? partial_path_ : path_, saved, tick)
+                             : std::nullopt;
+    if (is_needed_ && !kept) {
         throw Error({partial_path_.string()},
                     saved.shape != shape ? "the snapshot's run wrote other rows or columns"
                                          : "this is not the trace that the snapshot's run wrote",
                     "resume with the same flags, or write to another file");
     }
-    if (continues_) {
-        progress_ = saved;
+    continues_ = kept.has_value();
+    progress_ = kept.value_or(progress_);
+    if (lock_) {
+        rows_ = open_log(partial_path_, is_needed_ ? progress_.bytes : 0, Durability::synced);
     }
-    partial_ = open_log(partial_path_, progress_.bytes, Durability::synced);
+    if (continues_ && !is_needed_) {
+        InputFile whole(path_);
+        for (std::uint64_t left = progress_.bytes; left > 0 && !whole.peek(1).empty();) {
+            const std::string_view bytes = whole.peek(1).substr(0, left);
+            rows_->write(bytes);
+            left -= bytes.size();
+            whole.skip(bytes.size(), 0);
+        }
+    }
+}
+
+void PartialTrace::lock_partial(const TraceProgress& saved) {
+    lock_ = lock_file(partial_path_);
+    if (!lock_) {
+        throw Error({partial_path_.string()}, "another run is writing this trace",
+                    "wait for it, or write to another file");
+    }
+    is_needed_ = fs::file_size(partial_path_) > 0;
+    if (is_needed_ && saved.bytes == 0) {
+        throw Error({partial_path_.string()}, "this holds the rows of a run that did not finish",
+                    "pass --resume with that run's snapshot, or remove this file to start again");
+    }
 }
 
 PartialTrace::~PartialTrace() {
-    partial_.reset();
-    lock_.reset();
-    if (is_finished_ || progress_.bytes == 0) {
+    rows_.reset();
+    if (lock_ && !is_needed_) {
+        lock_.reset();
         std::error_code ignored;
         fs::remove(partial_path_, ignored);
     }
 }
 
 void PartialTrace::write(std::string_view bytes) {
-    partial_->write(bytes);
+    rows_->write(bytes);
     progress_.bytes += bytes.size();
     progress_.crc = extend_crc(progress_.crc, bytes);
 }
 
 TraceProgress PartialTrace::secure() {
-    partial_->finish();
+    if (lock_) {
+        rows_->finish();
+        is_needed_ = true;
+    }
     return progress_;
 }
 
 void PartialTrace::finish() {
-    partial_.reset();
-    const std::unique_ptr<Sink> whole = open_output(path_, Durability::synced);
-    copy_stream(*file_source(partial_path_), *whole);
-    whole->finish();
-    is_finished_ = true;
+    if (lock_) {
+        rows_ = open_output(path_, Durability::synced);
+        copy_stream(*file_source(partial_path_), *rows_);
+    }
+    rows_->finish();
+    is_needed_ = false;
 }
 
 }  // namespace ticktape

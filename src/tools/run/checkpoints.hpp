@@ -14,12 +14,14 @@
 
 namespace ticktape {
 
-/// The rows go to NAME.partial, and become NAME at `finish`. Each snapshot records how much of that
-/// file was written, so a resumed run cuts it back to there and goes on. Everything throws Error.
+/// A trace that a resumed run can continue. Each snapshot records how much of it was written, so a
+/// resumed run cuts it back to there and goes on. Everything throws Error.
 class PartialTrace final : public Sink {
 public:
-    /// `saved` is from the snapshot that the run resumes; empty for a new run.
-    PartialTrace(std::filesystem::path path, Digest shape, const TraceProgress& saved);
+    /// `saved` and `tick` are from the snapshot that the run resumes; empty and 0 for a new run. If
+    /// the trace `outlasts_crash`, its rows go to NAME.partial, and become NAME at `finish`.
+    PartialTrace(std::filesystem::path path, Digest shape, const TraceProgress& saved,
+                 std::uint64_t tick, bool outlasts_crash);
     PartialTrace(const PartialTrace&) = delete;
     PartialTrace& operator=(const PartialTrace&) = delete;
     ~PartialTrace() override;
@@ -34,19 +36,21 @@ public:
 
     void write(std::string_view bytes) override;
 
-    /// Waits for the disk, and says how much is there.
+    /// Says how much is written, once NAME.partial has it on disk.
     TraceProgress secure();
 
     void finish() override;
 
 private:
+    void lock_partial(const TraceProgress& saved);
+
     std::filesystem::path path_;
     std::filesystem::path partial_path_;
-    FileHandle lock_;
-    std::unique_ptr<Sink> partial_;
+    FileHandle lock_;  ///< Null if NAME.partial is not used.
+    std::unique_ptr<Sink> rows_;
     TraceProgress progress_;
     bool continues_ = false;
-    bool is_finished_ = false;
+    bool is_needed_ = false;  ///< Whether a snapshot counts on NAME.partial.
 };
 
 /// Which ticks are saved. With neither `ticks` nor `every`, the last tick is saved.
@@ -76,7 +80,7 @@ public:
     void finish(std::uint64_t tick) override;
 
 private:
-    void save(const TraceProgress& progress);
+    void save();
 
     ModelSubject& model_;
     const SnapshotPlan& plan_;

@@ -10,9 +10,11 @@
 #include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 #include "run/loop/derived_subject.hpp"
 #include "run/loop/run.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "sim/model/state_hash.hpp"
 #include "table/table_writer.hpp"
@@ -22,11 +24,11 @@ namespace ticktape {
 namespace {
 
 void require_trace_name(const std::filesystem::path& path) {
-    constexpr auto not_traces =
-        std::to_array<std::string_view>({".png", ".gif", ".svg", ".rle", ".mc"});
+    constexpr auto not_traces = std::to_array<std::string_view>(
+        {".png", ".gif", ".svg", ".rle", ".mc", ".tape", ".rae", ".toml"});
     if (std::ranges::count(not_traces, format_extension(path)) > 0) {
         throw Error({path.string()}, "-o writes the trace, as CSV or VCD",
-                    "use --save for the grid, or `plot` for a picture");
+                    "use --save for the grid, `plot` for a picture, or `convert` for the input");
     }
 }
 
@@ -52,6 +54,9 @@ FilesInUse reserve_outputs(const RunRequest& request, const Scenario& scenario) 
     FilesInUse files = files_of(scenario);
     files.add_output(request.trace);
     files.add_output(request.last_grid);
+    require_trace_name(request.trace);
+    require_replaceable(request.trace, FileKind::trace);
+    require_replaceable(request.last_grid, FileKind::pattern);
     if (!is_stream(request.trace) && (request.snapshots.every || scenario.resume.snapshot)) {
         files.add_output(PartialTrace::partial_path_of(request.trace));
     }
@@ -73,26 +78,52 @@ Digest shape_of_trace(const Table& table, const RowChoice& rows) {
 /// Where the rows go.
 struct TraceOutput {
     std::unique_ptr<Sink> sink;
-    PartialTrace* partial = nullptr;  ///< `sink` itself, if it outlasts a crash.
+    PartialTrace* partial = nullptr;  ///< `sink` itself, if a resumed run can continue it.
     FileStart start = FileStart::new_file;
 };
+
+/// A row of CSV starts with its tick, and so does a waveform's time stamp after its `#`.
+void require_no_rows_before(const std::filesystem::path& path, std::uint64_t tick) {
+    if (is_stream(path) || !exists(path)) {
+        return;
+    }
+    InputFile file(path);
+    std::optional<std::uint64_t> first;
+    for (std::optional<std::string_view> line; !first && (line = file.next_line());) {
+        line->remove_prefix(line->starts_with('#') ? 1 : 0);
+        first = parse_word(take_until(*line, ','));
+    }
+    if (first.value_or(tick) < tick) {
+        throw Error(file.location(),
+                    fmt::format("the rows before tick {} would be lost, since the snapshot's run "
+                                "did not write them as CSV with these rows and columns",
+                                tick),
+                    "write to another file, or resume with the flags of that run");
+    }
+}
 
 TraceOutput open_model_trace(const RunRequest& request, const ModelSubject& model, Digest shape,
                              const Warn& warn) {
     const TraceProgress saved = model.resumed() ? model.resumed()->trace : TraceProgress{};
     const bool can_continue =
         !is_stream(request.trace) && !table_format_for(request.trace).is_waveform;
-    if (!can_continue || (!request.snapshots.every && saved.bytes == 0)) {
-        return {open_trace(request)};
+    TraceOutput output;
+    if (can_continue && (!request.snapshots.path.empty() || saved.bytes > 0)) {
+        auto partial = std::make_unique<PartialTrace>(request.trace, shape, saved, model.tick(),
+                                                      request.snapshots.every.has_value());
+        output.partial = partial.get();
+        output.start = partial->continues() ? FileStart::continued : FileStart::new_file;
+        output.sink = std::move(partial);
+    } else {
+        output.sink = open_trace(request);
     }
-    auto partial = std::make_unique<PartialTrace>(request.trace, shape, saved);
-    if (saved.bytes > 0 && !partial->continues()) {
-        warn({request.trace.string()},
-             "there is no .partial file with the earlier rows, so this starts at the snapshot");
+    if (model.resumed() && output.start == FileStart::new_file) {
+        require_no_rows_before(request.trace, model.tick());
+        if (can_continue && saved.bytes > 0) {
+            warn({request.trace.string()},
+                 "the earlier rows are not in this file, so it starts at the snapshot");
+        }
     }
-    TraceOutput output{nullptr, partial.get(),
-                       partial->continues() ? FileStart::continued : FileStart::new_file};
-    output.sink = std::move(partial);
     return output;
 }
 
@@ -126,7 +157,6 @@ private:
 
 std::optional<GoalOutcome> run_to_files(const RunRequest& request,
                                         std::span<const ModelType> models, const RunHooks& hooks) {
-    require_trace_name(request.trace);
     const TableFormat& format = table_format_for(request.trace);
     validate(request.snapshots, format);
     const Scenario scenario = scenario_to_run(request, format);

@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "sim/model/model_columns.hpp"
 
@@ -78,7 +79,7 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
     }
     if (const std::filesystem::path& out = request.output; out != "-") {
         files_of(scenario).require_unused(out);
-
+        require_replaceable(out, FileKind::replay);
         open_output(out);
         if (const std::filesystem::path golden = golden_of(out); exists(golden) && !exists(out)) {
             throw Error({out.string()},
@@ -89,6 +90,7 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
             FilesInUse files = files_of(scenario);
             files.add_input(request.file.empty() ? "" : golden_of(request.file));
             files.require_unused(golden_of(out));
+            require_replaceable_golden(golden_of(out));
         }
     }
     const SubjectChoice& choice = scenario.plan.subject;

@@ -16,6 +16,7 @@
 #include "base/value.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/loop/subject.hpp"
+#include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "verify/expression/number.hpp"
 
@@ -221,6 +222,7 @@ Sweep run_sweep(const SweepRequest& request) {
     FilesInUse files = files_of(first);
     for (const std::string& output : request.outputs) {
         files.add_output(output);
+        require_replaceable(output, FileKind::other);
     }
     for (const Definition& measure : first.definitions.measures) {
         sweep.measures.push_back(measure.name);

@@ -1,0 +1,19 @@
+// Keeping an output off a file of another kind, which somebody may have made by hand.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace ticktape {
+
+enum class FileKind : std::uint8_t { trace, recording, replay, pattern, scene, snapshot, other };
+
+/// Throws Error unless an output of that kind may replace what is at `path`. Any output may replace
+/// its own kind, a trace or an `other` file.
+void require_replaceable(const std::filesystem::path& path, FileKind output);
+
+/// Throws Error if `path` is a link to anything but a trace. Nobody types the name of a golden, and
+/// a link in its place may come with a pull request.
+void require_replaceable_golden(const std::filesystem::path& path);
+
+}  // namespace ticktape
