@@ -9,7 +9,7 @@ inputs:
     description: More arguments for `ticktape check`, such as --shard=1/2. One on each line.
     default: ""
   program:
-    description: The Linux executable, if your repository has it. Otherwise it is downloaded.
+    description: An executable of ticktape, if you have one. Otherwise it is downloaded, which needs a Linux x64 runner.
     default: ""
   version:
     description: The release to download, from the repository of this action.
@@ -30,7 +30,7 @@ runs:
         CHECK_RELEASE: ${{ github.server_url }}/${{ github.action_repository }}/releases/download/${{ inputs.version }}
       run: '"$GITHUB_ACTION_PATH/scripts/action-check"'
     - if: failure()
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/ticktape-report

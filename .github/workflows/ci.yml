@@ -15,7 +15,7 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
 
@@ -25,7 +25,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - os: macos-14
+          - os: macos-26
             options: -DCMAKE_BUILD_TYPE=Release -DCMAKE_OSX_DEPLOYMENT_TARGET=13.3
             prefix: ""
             program: build/native/ticktape
@@ -38,15 +38,15 @@ jobs:
       run:
         shell: bash -el {0}
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
         with:
           environment-name: ticktape
           create-args: >-
             cli11 eigen fast_float fmt giflib libarchive libhwy libpng nlohmann_json pcre2 rapidjson
             tinyobjloader tomlplusplus utfcpp xxhash zlib
           init-shell: bash
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: syoyo/tinygltf
           ref: v2.7.0
@@ -69,8 +69,8 @@ jobs:
         stage: [compilers, platforms, packages, standalone, workflows, newest, sanitizers, parsers, blender, models, maths, bare]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bzip2 ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory '*'
       - if: contains(fromJSON('["platforms", "workflows", "newest"]'), matrix.stage)
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: .ci/full ${{ matrix.stage }}
