@@ -17,5 +17,25 @@ TEST_CASE("The GitHub action's step checks replays, and leaves a report of a fai
     CHECK_THAT(here.refusal("export CHECK_ARGUMENTS='$(touch ran)';" + step), has("$(touch ran)"));
 }
 
+TEST_CASE("The GitHub action downloads an executable only for a runner that can run it") {
+    const Workspace here;
+    here.write("bin/curl", R"sh(#!/bin/sh
+        while [ "$1" != --output ]; do shift; done
+        cp "$(command -v ticktape)" "$2" && echo "$3" >downloaded)sh");
+    here.run("chmod +x bin/curl");
+    const auto on = [](const std::string& runner) {
+        return runner + R"sh( PATH="$PWD/bin:$PATH" RUNNER_TEMP=. CHECK_RELEASE=release \
+            CHECK_PROGRAM= CHECK_ARGUMENTS= CHECK_PATHS="$SOURCE/replays/fps/walk.replay.toml" \
+            "$SOURCE/scripts/action-check")sh";
+    };
+    CHECK_THAT(here.refusal(on("RUNNER_OS=Linux RUNNER_ARCH=ARM64") + " >&2"),
+               has("this runner is Linux ARM64"));
+    CHECK_THAT(here.refusal(on("RUNNER_OS=macOS RUNNER_ARCH=X64") + " >&2"),
+               has("this runner is macOS X64"));
+    CHECK(!std::filesystem::exists(here.path("downloaded")));
+    CHECK_THAT(here.run(on("RUNNER_OS=Linux RUNNER_ARCH=X64")), has("1 passed"));
+    CHECK(here.read("downloaded") == "release/ticktape-linux-x86_64\n");
+}
+
 }  // namespace
 }  // namespace ticktape::testing
