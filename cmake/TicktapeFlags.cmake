@@ -13,8 +13,12 @@ set(TICKTAPE_DETERMINISM_FLAGS
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${TICKTAPE_GCC_FLAGS}>"
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:${TICKTAPE_CLANG_FLAGS}>"
     "$<$<COMPILE_LANG_AND_ID:CXX,MSVC>:${TICKTAPE_MSVC_FLAGS}>")
-# Otherwise Eigen's square root of several floats is an estimate, which differs between processors.
-set(TICKTAPE_DETERMINISM_DEFINITIONS EIGEN_FAST_MATH=0)
+set(TICKTAPE_DETERMINISM_DEFINITIONS
+    # Eigen's vector code sums, rounds and signs zeros differently for each instruction set.
+    EIGEN_DONT_VECTORIZE
+    # Without vector code Eigen would align nothing. With these, its types keep the layout that they
+    # have in a plain build of any other library, whatever -march is.
+    EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)
 
 set(TICKTAPE_HIGHWAY_DEFINITIONS
     # Older Highway releases leave out the AVX-512 level with population count and wide shifts.

@@ -112,7 +112,7 @@ add_test(NAME "The commands in the docs do as they say"
 file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_test(NAME "Each public header compiles alone"
          COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
-                 "-I$<JOIN:$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
+                 ${definitions} "-I$<JOIN:$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>,;-I>"
                  -x c++-header ${public_headers}
          COMMAND_EXPAND_LISTS)
 
@@ -145,7 +145,7 @@ foreach(case IN ITEMS "FORGOTTEN_FIELD:missing from fields" "REPEATED_FIELD:a na
     list(GET parts 1 message)
     add_test(NAME "A model does not compile with ${name}"
              COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
-                     -D${name} $<$<STREQUAL:${name},FAST_MATH>:-ffast-math>
+                     ${definitions} -D${name} $<$<STREQUAL:${name},FAST_MATH>:-ffast-math>
                      ${CMAKE_CURRENT_SOURCE_DIR}/programs/bad_model.cpp
              COMMAND_EXPAND_LISTS)
     set_tests_properties("A model does not compile with ${name}" PROPERTIES

@@ -3,6 +3,8 @@
 
 Prints a C++ program with COUNT steps such as a user's model might have: loops and Eigen
 expressions that use only what docs/determinism.md allows. It prints a digest for each step.
+The first steps are the canaries, each of which is known to need one of the library's flags. A COUNT
+of 0 gives just those.
 """
 
 import random
@@ -15,9 +17,8 @@ PREAMBLE = """
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
-#include <ticktape/math/vector.hpp>
-
-namespace math = ticktape::math;
+#include <Eigen/Geometry>
+#include <Eigen/LU>
 
 template <class Real> struct State {
     struct Point { Real x, y; };
@@ -61,6 +62,19 @@ template <class Real> void run(const char* name, void (*step)(State<Real>&)) {
 }
 """
 
+# The canaries go without this, since it does not compile when a flag is taken away.
+OWN_MATH = """
+#include <ticktape/math/vector.hpp>
+namespace math = ticktape::math;
+"""
+
+CANARIES = {
+    "fused": "for (auto& p : state.points) { p = {p.x * c - p.y * s, p.y * c + p.x * s}; }",
+    "sum": "for (auto& m : state.m4) { m *= m.sum(); }",
+    "product": "for (auto& m : state.m4) { m = m * m; }",
+    "zero": "for (auto& m : state.m4) { m = -(m * 0); }",
+}
+
 # {0} and {1} stand for smaller expressions.
 SCALAR_FORMS = [
     "({0} + {1})", "({0} - {1})", "({0} * {1})", "({0} * c - {1} * s)", "({0} * s + {1} * c)",
@@ -75,10 +89,28 @@ VECTOR_FORMS = [
     "V({0}.cwiseAbs().cwiseSqrt())", "V(({0}.array().abs() + 1).inverse())", "V({0}.cwiseAbs2())",
     "V({0}.unaryExpr([](Real x) {{ return std::floor(x); }}))", "V({0}.array().round())",
     "V({0}.cast<double>().cast<float>().cast<Real>())", "V(({0}.array() > c).select({0}, {1}))",
+    "V(-{0})", "V({0}.array().floor())", "V({0}.array().ceil())", "V({0}.array().rint())",
+    "V({0}.cwiseMin({1}))", "V({0}.cwiseMax({1}))", "V(({0} * 0).cwiseMax({1} * 0))",
+    "V({1} * {0}.minCoeff())", "V({1} * ({0} * 0).maxCoeff())", "V({0}.array().abs().rsqrt())",
+    "V({1} * {0}.sum())", "V({1} * {0}.mean())", "V({1} * {0}.prod())", "V({1} * {0}.norm())",
+    "{0}.normalized()",
 ]
-PRODUCT_FORMS = [
+OWN_MATH_FORMS = [
     "math::normalized({0})", "V({1} * math::dot({0}, {1}))", "V({1} * math::length({0}))",
 ]
+DOT_FORM = "V({1} * {0}.dot({1}))"
+# What only some members of the state can do. Q is a quaternion.
+FORMS_OF_MEMBER = {
+    "v2": [DOT_FORM, *OWN_MATH_FORMS],
+    "v3": [DOT_FORM, *OWN_MATH_FORMS, "{0}.cross({1})", "V(Q(state.v4[i]) * {0})",
+           "V(Q(state.v4[i]).toRotationMatrix() * {0})"],
+    "v4": [DOT_FORM, "V(state.m4[i] * {0})", "V((Q({0}) * Q({1})).coeffs())",
+           "V(Q({0}).inverse().coeffs())"],
+    "m4": ["V({0} * {1})", "V({0}.transpose() * {1})", "V({0}.inverse())",
+           "V({1} * {0}.determinant())"],
+    "v19": [DOT_FORM, "V(({0} * {1}.transpose()).eval() * {0})",
+            "V({1} * Eigen::VectorX<Real>({0}).sum())"],
+}
 
 
 def expression(dice: random.Random, forms: list[str], leaves: list[str], depth: int) -> str:
@@ -100,28 +132,27 @@ def array_loop(dice: random.Random) -> str:
 
 
 def vector_loop(dice: random.Random) -> str:
-    name = dice.choice(["v2", "v3", "v4", "m4", "v19"])
-    forms = VECTOR_FORMS + (PRODUCT_FORMS if name in ("v2", "v3") else [])
+    name = dice.choice(list(FORMS_OF_MEMBER))
+    # A member's own forms are few, so they are listed more often.
+    forms = VECTOR_FORMS + 4 * FORMS_OF_MEMBER[name]
     value = expression(dice, forms, ["all[i]", "all[i + 1]"], 3)
     return (f"auto& all = state.{name}; using V = std::decay_t<decltype(all[0])>; "
+            "using Q = Eigen::Quaternion<Real>; "
             f"for (int i = 0; i < 4; ++i) {{ all[i] = {value}; }}")
 
 
 def program(seed: int, count: int) -> str:
     dice = random.Random(seed)
-    # Two steps that are known to need a flag come first.
-    steps = [
-        ("float", "for (auto& p : state.points) { p = {p.x * c - p.y * s, p.y * c + p.x * s}; }"),
-        ("float", "for (auto& v : state.v4) { v = v.cwiseAbs().cwiseSqrt(); }"),
-    ]
+    steps = [(name, "float", body) for name, body in CANARIES.items()]
     while len(steps) < count:
-        loop = dice.choice([point_loop, array_loop, vector_loop])
-        steps.append((dice.choice(["float", "float", "double"]), loop(dice)))
+        loop = dice.choice([point_loop, array_loop, vector_loop, vector_loop])
+        steps.append((f"step_{len(steps)}", dice.choice(["float", "float", "double"]), loop(dice)))
     functions = [
-        f"[[gnu::noinline]] void step_{i}(State<{real}>& state) {{ using Real = {real}; "
-        f"const Real c = state.c, s = state.s; {body} }}" for i, (real, body) in enumerate(steps)]
-    calls = [f'run("step_{i}", step_{i});' for i in range(count)]
-    return "\n".join([PREAMBLE, *functions, "int main() {", *calls, "}"])
+        f"[[gnu::noinline]] void {name}(State<{real}>& state) {{ using Real = {real}; "
+        f"const Real c = state.c, s = state.s; {body} }}" for name, real, body in steps]
+    calls = [f'run("{name}", {name});' for name, _, _ in steps]
+    own_math = OWN_MATH if len(steps) > len(CANARIES) else ""
+    return "\n".join([PREAMBLE, own_math, *functions, "int main() {", *calls, "}"])
 
 
 if __name__ == "__main__":

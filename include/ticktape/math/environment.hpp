@@ -25,6 +25,17 @@
 #pragma float_control(pop)
 #endif
 
+// No macro tells whether the compiler fuses multiply-adds. So these definitions are demanded even
+// of a file that has no Eigen: one that lacks them has not been given ticktape's other flags.
+#if !defined(EIGEN_DONT_VECTORIZE) || EIGEN_MAX_ALIGN_BYTES != 16 || \
+    EIGEN_MAX_STATIC_ALIGN_BYTES != 16
+#error \
+    "ticktape cannot be bit-exact without its flags; link the CMake target ticktape::ticktape, or pass the flags that docs/reference/library.md lists"
+#elif defined(EIGEN_VECTORIZE)
+#error \
+    "ticktape cannot be bit-exact if Eigen is included before EIGEN_DONT_VECTORIZE is defined; define it on the command line"
+#endif
+
 static_assert(std::numeric_limits<float>::is_iec559 && FLT_EVAL_METHOD == 0,
               "ticktape needs IEEE 754 arithmetic without excess precision; on x86, use SSE2");
 

@@ -1,4 +1,4 @@
-// Rotations with a fixed order of operations. See vector.hpp for why Eigen's own will not do.
+// Rotations with a fixed order of operations. vector.hpp says how Eigen's own differ.
 // None of the functions throws.
 #pragma once
 

@@ -1,9 +1,8 @@
 // Vectors with a fixed order of operations.
 //
-// Eigen's types and element-wise arithmetic give the same bits everywhere. Its reductions and
-// products (`dot`, `norm`, `cross`, `*` between matrices) do not: their order depends on the
-// processor and on Eigen's version. Use the functions here instead. docs/determinism.md lists what
-// else to avoid. None of the functions throws.
+// With ticktape's flags, Eigen's arithmetic gives the same bits on every processor. But the order
+// of its sums may change with Eigen's version, as that of `dot` has. The order here never changes.
+// docs/determinism.md lists what to avoid. None of the functions throws.
 #pragma once
 
 #include <cmath>
