@@ -84,11 +84,23 @@ build_for_windows() {
         "$root/build/pcre2-windows" "$root/build/pcre2-windows/libpcre2-8.a"
 }
 
-# Sets Wine up under build/. The caller ends it with `wineserver -k`.
+# Sets Wine up under build/, for tests/programs/strict-wine. The caller ends it with `wineserver -k`.
 start_wine() {
     install_packages wine
-    export WINEPREFIX="$root/build/wine" WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='
+    export WINEPREFIX="$root/build/wine" WINEDLLOVERRIDES='mscoree=;mshtml='
+    export WINE_COMPLAINTS="$WINEPREFIX/complaints"
+    # Wine takes the names of files and the arguments for text in this locale.
+    export LC_ALL=C.UTF-8
     mkdir -p "$WINEPREFIX"
-    wineserver -p
-    wineboot -i >/dev/null 2>&1
+    WINEDEBUG=-all wineserver -p
+    WINEDEBUG=-all wineboot -i >/dev/null 2>&1
+    : >"$WINE_COMPLAINTS"
+}
+
+# A pipe or an expected failure can hide the exit code of strict-wine, so this comes after its last use.
+require_no_wine_complaints() {
+    if [ -s "$WINE_COMPLAINTS" ]; then
+        echo "Wine complained:" | cat - "$WINE_COMPLAINTS" >&2
+        exit 1
+    fi
 }

@@ -69,6 +69,7 @@ void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game),
 #include <string.h>
 
 #ifdef _WIN32
+#include <wchar.h>
 #ifdef __cplusplus
 extern "C"
 #endif
@@ -325,8 +326,30 @@ static void tt_record(const char* name, float value) {
 
 /* Runs. */
 
-static FILE* tt_open(const char* path, const char* mode) {
-    FILE* const file = fopen(path, mode);
+/* The path is the variable's value and then `rest`. NULL if it does not open. */
+static FILE* tt_try_to_open(const char* variable, const char* rest, const char* mode) {
+#ifdef _WIN32
+    /* getenv and fopen go through a code page here, which lacks most letters. */
+    wchar_t wide_variable[TT_NAME_SIZE];
+    wchar_t wide_rest[TT_NAME_SIZE];
+    wchar_t wide_mode[TT_NAME_SIZE];
+    wchar_t path[TT_PATH_SIZE + TT_NAME_SIZE] = {0};
+    mbstowcs(wide_variable, variable, TT_NAME_SIZE);
+    mbstowcs(wide_rest, rest, TT_NAME_SIZE);
+    mbstowcs(wide_mode, mode, TT_NAME_SIZE);
+    wcsncat(path, _wgetenv(wide_variable), TT_PATH_SIZE);
+    return _wfopen(wcscat(path, wide_rest), wide_mode);
+#else
+    char path[TT_PATH_SIZE];
+    snprintf(path, sizeof path, "%s%s", tt_setting(variable), rest);
+    return fopen(path, mode);
+#endif
+}
+
+static FILE* tt_open(const char* variable, const char* rest, const char* mode) {
+    char path[TT_PATH_SIZE];
+    snprintf(path, sizeof path, "%s%s", tt_setting(variable), rest);
+    FILE* const file = tt_try_to_open(variable, rest, mode);
     tt_require(file != NULL, "cannot open", path);
     return file;
 }
@@ -338,23 +361,24 @@ static void tt_close(FILE** file) {
     *file = NULL;
 }
 
-/* With `run` 0, the file has no number. */
-static const char* tt_job_path(long long run, const char* name, char path[TT_PATH_SIZE]) {
-    snprintf(path, TT_PATH_SIZE, "%s/%.0lld%s", tt_setting("TICKTAPE_JOBS"), run, name);
-    return path;
+/* What follows the job folder in a file's path. With `run` 0, the file has no number. */
+static const char* tt_job_file(long long run, const char* name, char rest[TT_NAME_SIZE]) {
+    snprintf(rest, TT_NAME_SIZE, "/%.0lld%s", run, name);
+    return rest;
 }
 
 static void tt_write_job_file(long long run, const char* name, const char* text) {
-    char path[TT_PATH_SIZE];
-    FILE* file = tt_open(tt_job_path(run, name, path), "wb");
+    char rest[TT_NAME_SIZE];
+    FILE* file = tt_open("TICKTAPE_JOBS", tt_job_file(run, name, rest), "wb");
     fputs(text, file);
     tt_close(&file);
 }
 
 static bool tt_await_job(void) {
-    char path[TT_PATH_SIZE];
-    while ((tt_kit.input = fopen(tt_job_path(tt_kit.runs, ".csv", path), "rb")) == NULL) {
-        FILE* stop = fopen(tt_job_path(0, "stop", path), "rb");
+    char rest[TT_NAME_SIZE];
+    tt_job_file(tt_kit.runs, ".csv", rest);
+    while ((tt_kit.input = tt_try_to_open("TICKTAPE_JOBS", rest, "rb")) == NULL) {
+        FILE* stop = tt_try_to_open("TICKTAPE_JOBS", "/stop", "rb");
         if (stop != NULL) {
             tt_close(&stop);
             return false;
@@ -365,7 +389,7 @@ static bool tt_await_job(void) {
         poll(NULL, 0, 1);
 #endif
     }
-    tt_kit.trace = tt_open(tt_job_path(tt_kit.runs, ".trace", path), "wb");
+    tt_kit.trace = tt_open("TICKTAPE_JOBS", tt_job_file(tt_kit.runs, ".trace", rest), "wb");
     return true;
 }
 
@@ -437,8 +461,6 @@ bool ticktape_next_run(double rate) {
     tt_kit.rate = tt_variable("TICKTAPE_RATE", rate);
     char buffer[TT_NUMBER_SIZE];
     const bool is_first = ++tt_kit.runs == 1;
-    const char* const trace = tt_setting("TICKTAPE_TRACE");
-    const char* const tape = tt_setting("TICKTAPE_RECORD");
     if (tt_setting("TICKTAPE_JOBS") != NULL) {
         fflush(NULL);
         if (is_first) {
@@ -452,12 +474,13 @@ bool ticktape_next_run(double rate) {
         return tt_await_job() && tt_read_cells(&tt_kit.header);
     }
     if (is_first && ticktape_is_replaying()) {
-        tt_kit.input = tt_open(tt_setting("TICKTAPE_INPUT"), "rb");
-        tt_kit.trace = trace != NULL ? tt_open(trace, "wb") : stdout;
+        tt_kit.input = tt_open("TICKTAPE_INPUT", "", "rb");
+        const bool has_file = tt_setting("TICKTAPE_TRACE") != NULL;
+        tt_kit.trace = has_file ? tt_open("TICKTAPE_TRACE", "", "wb") : stdout;
         return tt_read_cells(&tt_kit.header);
     }
-    if (is_first && tape != NULL) {
-        tt_kit.tape = tt_open(tape, "wb");
+    if (is_first && tt_setting("TICKTAPE_RECORD") != NULL) {
+        tt_kit.tape = tt_open("TICKTAPE_RECORD", "", "wb");
         fprintf(tt_kit.tape, "# rate=%s\n", tt_spell(tt_kit.rate, 15, buffer));
     }
     return is_first;

@@ -10,6 +10,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/parse.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
 #include "run/exec/program_failure.hpp"
@@ -75,9 +76,9 @@ ExitCode execute(const Command& command, const Invocation& invocation) {
     return is_in_doubt ? ExitCode::trouble : code;
 }
 
-ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> models) {
+ExitCode dispatch(const std::vector<std::string>& words, std::span<const ModelType> models) {
     const std::vector<Command> commands = all_commands();
-    const std::string program = program_name(argc > 0 ? argv[0] : "");
+    const std::string program = program_name(words.empty() ? "" : words[0]);
     CLI::App app(std::string(program_summary), program);
     app.set_version_flag("--version", "ticktape " TICKTAPE_VERSION);
     app.require_subcommand(0, 1);
@@ -89,20 +90,21 @@ ExitCode dispatch(int argc, const char* const* argv, std::span<const ModelType> 
         CLI::App* const parser = app.add_subcommand(command.name, command.summary);
         parser->footer("Examples:\n" + command.examples);
         // Declaring the flags of every command would take longer than many a run.
-        if (std::find(argv, argv + argc, command.name) != argv + argc) {
+        if (std::ranges::find(words, command.name) != words.end()) {
             for (const Argument& argument : command.arguments) {
                 declare(*parser, argument);
             }
         }
     }
 
-    const std::string_view first = argc > 1 ? argv[1] : "";
+    const std::string first = words.size() > 1 ? words[1] : "";
     if (!first.starts_with('-') && find_named(commands, first) == nullptr) {
         throw Error(first.empty() ? "no command given" : "unknown command " + quote(first),
                     suggest(first, names_of(commands)));
     }
     try {
-        app.parse(argc, argv);
+        // The library takes them in reverse order, and without the program's name.
+        app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
     } catch (const CLI::Success& request) {
         std::ostringstream text;
         app.exit(request, text);
@@ -133,7 +135,7 @@ int run_command_line(int argc, const char* const* argv, std::span<const ModelTyp
     catch_interrupts();
     try {
         check_float_environment();  // Reading a number depends on it too.
-        return static_cast<int>(dispatch(argc, argv, models));
+        return static_cast<int>(dispatch(arguments_in_utf8({argv, argv + argc}), models));
     } catch (const Interrupted& interrupt) {
         return end_by(interrupt);
     } catch (const ProgramFailure& failure) {

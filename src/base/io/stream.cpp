@@ -67,7 +67,7 @@ void FileCloser::operator()(std::FILE* file) const {
 
 FileHandle open_file(const std::filesystem::path& path, const char* mode) {
     if (path != "-") {
-        return FileHandle(std::fopen(path.string().c_str(), mode));
+        return FileHandle(open_c_stream(path, mode));
     }
     std::FILE* const standard = mode[0] == 'r' ? stdin : stdout;
     use_binary_mode(standard);

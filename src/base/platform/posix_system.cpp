@@ -1,4 +1,4 @@
-// Files, signals and locales on Linux and macOS.
+// Arguments, files, signals and locales on Linux and macOS.
 
 #ifndef _WIN32
 
@@ -19,6 +19,14 @@
 #include "base/platform/system.hpp"
 
 namespace ticktape {
+
+std::vector<std::string> arguments_in_utf8(std::span<const char* const> arguments) {
+    return {arguments.begin(), arguments.end()};
+}
+
+std::FILE* open_c_stream(const std::filesystem::path& path, const char* mode) {
+    return std::fopen(path.c_str(), mode);
+}
 
 bool is_terminal(std::FILE* file) {
     return isatty(fileno(file)) != 0;

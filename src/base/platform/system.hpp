@@ -1,20 +1,29 @@
-// What each system does in its own way with variables, files, signals and locales.
+// What each system does in its own way with arguments, variables, files, signals and locales.
 #pragma once
 
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace ticktape {
 
-/// The value of an environment variable; empty if it is not set.
+/// The arguments of `main` in UTF-8, as all text and paths are here. Windows gives them in a code
+/// page that lacks most letters. Arguments that a caller made up are left as they are.
+std::vector<std::string> arguments_in_utf8(std::span<const char* const> arguments);
+
+/// The value of an environment variable; empty if it is not set. On Windows, only ASCII is intact.
 inline std::string environment_variable(const char* name) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment.
     const char* const value = std::getenv(name);
     return value != nullptr ? value : "";
 }
+
+/// As fopen, for any path and the modes `rb`, `wb`, `wbx` and `ab`.
+std::FILE* open_c_stream(const std::filesystem::path& path, const char* mode);
 
 bool is_terminal(std::FILE* file);
 

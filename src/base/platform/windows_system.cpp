@@ -1,17 +1,76 @@
-// Files, signals and locales on Windows.
+// Arguments, files, signals and locales on Windows.
 
 #ifdef _WIN32
 
+#include <algorithm>
 #include <cerrno>
+#include <clocale>
 #include <csignal>
+#include <new>
+#include <string_view>
 
 #include <fcntl.h>
 #include <io.h>
 #include <sys/locking.h>
+#include <sys/stat.h>
+
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <windows.h>
+// This needs the types of windows.h.
+#include <shellapi.h>
 
 #include "base/platform/system.hpp"
 
 namespace ticktape {
+
+std::vector<std::string> arguments_in_utf8(std::span<const char* const> arguments) {
+#ifdef _MSC_VER
+    // Microsoft's std::filesystem takes text for UTF-8 only in such a locale. gcc's always does.
+    std::setlocale(LC_CTYPE, ".UTF-8");
+#endif
+    std::vector<std::string> given(arguments.begin(), arguments.end());
+    if (__argv == nullptr || !std::ranges::equal(given, std::span(__argv, __argv + __argc))) {
+        return given;
+    }
+    int count = 0;
+    wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    if (wide == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::vector<std::string> converted;
+    for (const wchar_t* const argument : std::span(wide, wide + count)) {
+        converted.push_back(std::filesystem::path(argument).string());
+    }
+    LocalFree(wide);
+    return converted;
+}
+
+std::FILE* open_c_stream(const std::filesystem::path& path, const char* mode) {
+    // The fopen of msvcrt.dll, which mingw links, refuses the mode `x`.
+    const std::string_view letters = mode;
+    const bool reads = letters.starts_with('r');
+    const bool appends = letters.starts_with('a');
+    // A file that an outside program inherited could not be renamed or removed while that runs.
+    int flags = _O_BINARY | _O_NOINHERIT;
+    if (!reads) {
+        flags |= _O_WRONLY | _O_CREAT | (appends ? _O_APPEND : _O_TRUNC);
+    }
+    if (letters.ends_with('x')) {
+        flags |= _O_EXCL;
+    }
+    const int descriptor = _wopen(path.c_str(), flags, _S_IREAD | _S_IWRITE);
+    if (descriptor < 0) {
+        return nullptr;
+    }
+    std::FILE* const file = _fdopen(descriptor, std::string(letters.substr(0, 2)).c_str());
+    if (file == nullptr) {
+        _close(descriptor);
+    }
+    return file;
+}
 
 bool is_terminal(std::FILE* file) {
     return _isatty(_fileno(file)) != 0;
