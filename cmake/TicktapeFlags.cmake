@@ -16,6 +16,8 @@ set(TICKTAPE_DETERMINISM_FLAGS
 set(TICKTAPE_DETERMINISM_DEFINITIONS
     # Eigen's vector code sums, rounds and signs zeros differently for each instruction set.
     EIGEN_DONT_VECTORIZE
+    # Eigen 5 documents that even its scalar code fuses multiply-adds where it can, as on any Arm.
+    EIGEN_SCALAR_MADD_USE_FMA=0
     # Without vector code Eigen would align nothing. With these, its types keep the layout that they
     # have in a plain build of any other library, whatever -march is.
     EIGEN_MAX_ALIGN_BYTES=16 EIGEN_MAX_STATIC_ALIGN_BYTES=16)

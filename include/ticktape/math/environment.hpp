@@ -27,8 +27,8 @@
 
 // No macro tells whether the compiler fuses multiply-adds. So these definitions are demanded even
 // of a file that has no Eigen: one that lacks them has not been given ticktape's other flags.
-#if !defined(EIGEN_DONT_VECTORIZE) || EIGEN_MAX_ALIGN_BYTES != 16 || \
-    EIGEN_MAX_STATIC_ALIGN_BYTES != 16
+#if !defined(EIGEN_DONT_VECTORIZE) || !defined(EIGEN_SCALAR_MADD_USE_FMA) || \
+    EIGEN_SCALAR_MADD_USE_FMA || EIGEN_MAX_ALIGN_BYTES != 16 || EIGEN_MAX_STATIC_ALIGN_BYTES != 16
 #error \
     "ticktape cannot be bit-exact without its flags; link the CMake target ticktape::ticktape, or pass the flags that docs/reference/library.md lists"
 #elif defined(EIGEN_VECTORIZE)
