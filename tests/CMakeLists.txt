@@ -92,6 +92,13 @@ foreach(kit IN ITEMS c c++ csharp godot)
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kits/conformance.py $<TARGET_FILE:ticktape_program> ${kit})
 endforeach()
 
+# After the subject come the first seed and the number of suites.
+foreach(draw IN ITEMS "fps;1;8" "wireworld;1;8" "c;1;3" "csharp;4;1" "godot;5;1")
+    list(GET draw 0 subject)
+    add_test(NAME "No fault that is planted in a suite of ${subject} passes"
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults/plant_faults.py $<TARGET_FILE:ticktape_program> ${draw})
+endforeach()
+
 # Each builds its example, and goes on to a failing check.
 foreach(kit IN ITEMS c csharp godot)
     add_test(NAME "The guide for ${kit} does as it says"

@@ -55,7 +55,7 @@ jobs:
           cmake -B build/native ${{ matrix.options }} -DTICKTAPE_INSTALL=OFF
           "-DCMAKE_PREFIX_PATH=$CONDA_PREFIX${{ matrix.prefix }}" "-Dtinygltf_INCLUDE_DIR=$GITHUB_WORKSPACE/build/tinygltf"
       - run: cmake --build build/native --config Release --parallel 3
-      - run: ${{ matrix.program }} check replays tests/reference tests/frozen
+      - run: ${{ matrix.program }} check replays tests/reference tests/frozen --allow unread-input
 
   full:
     if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'

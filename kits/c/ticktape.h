@@ -424,7 +424,7 @@ static bool tt_has_read(const char* between_blanks) {
            strstr(tt_kit.parameters_read.bytes, between_blanks) != NULL;
 }
 
-static void tt_warn_of_unread_parameters(void) {
+static void tt_warn_of_unread(void) {
     char buffer[TT_NAME_SIZE];
     for (const char* rest = tt_setting("TICKTAPE_PARAMS"); rest != NULL && *rest != 0;) {
         const size_t size = strcspn(rest, " ");
@@ -435,17 +435,17 @@ static void tt_warn_of_unread_parameters(void) {
         }
         rest += size + strspn(rest + size, " ");
     }
-}
-
-static void tt_end_run(void) {
-    if (tt_kit.runs > 0) {
-        tt_warn_of_unread_parameters();
-    }
     for (size_t i = 0; i < tt_kit.control_count; ++i) {
         if (tt_kit.controls[i].was_played && !tt_kit.controls[i].was_read) {
             fprintf(stderr, "ticktape: warning: the input has '%s', which the game never read\n",
                     tt_kit.controls[i].name);
         }
+    }
+}
+
+static void tt_end_run(void) {
+    if (tt_kit.input != NULL) {
+        tt_warn_of_unread();
     }
     tt_end_tick();
     tt_close(&tt_kit.input);
@@ -496,6 +496,7 @@ bool ticktape_next_tick(void) {
         return !ticktape_is_replaying();
     }
     if (!tt_read_cells(&tt_kit.row)) {
+        tt_warn_of_unread(); /* The game may exit without asking for another run. */
         tt_close(&tt_kit.input);
         tt_close(&tt_kit.trace);
         return false;

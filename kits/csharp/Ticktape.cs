@@ -95,6 +95,7 @@ public static class Ticktape {
         }
         string line = input.ReadLine();
         if (line == null) {
+            WarnOfUnread();  // The game may exit without asking for another run.
             CloseFiles();
             return false;
         }
@@ -202,15 +203,19 @@ public static class Ticktape {
         }
     }
 
-    static void EndRun() {
-        if (runs > 0) {
-            foreach (string word in UnreadParameters) {
-                Say("warning: the parameter " + word + " is set, but the game never read it");
-            }
+    static void WarnOfUnread() {
+        foreach (string word in UnreadParameters) {
+            Say("warning: the parameter " + word + " is set, but the game never read it");
         }
         Played.ExceptWith(Read);
         foreach (string name in Played) {
             Say("warning: the input has '" + name + "', which the game never read");
+        }
+    }
+
+    static void EndRun() {
+        if (input != null) {
+            WarnOfUnread();
         }
         EndTick();
         CloseFiles();

@@ -15,7 +15,8 @@ namespace {
 
 constexpr auto doubt_table = std::to_array<DoubtInfo>({
     {Doubt::unread_input, "unread-input", true,
-     "The model or game never reads some of the input, or `ticks` ends the run before it"},
+     "The model or game never reads some of the input, or the run ends before the input or a "
+     "read-out does"},
     {Doubt::unread_parameter, "unread-parameter", false,
      "A parameter is set, and the game never reads it"},
     {Doubt::unused_flag, "unused-flag", true,
@@ -26,15 +27,14 @@ constexpr auto doubt_table = std::to_array<DoubtInfo>({
      "A program is to match a model that ticktape does not have"},
     {Doubt::missing_column, "missing-column", false,
      "A program never prints a column that was asked for"},
-    {Doubt::loose_probe, "loose-probe", false,
-     "A probe or port is on an empty cell, or a read-out is not read to its end"},
+    {Doubt::loose_probe, "loose-probe", false, "A probe or port is on an empty cell"},
     {Doubt::untried_value, "untried-value", false,
      "`fuzz` never tried a value of `--vary`, or never judged an expectation with it"},
     {Doubt::wide_tolerance, "wide-tolerance", false,
      "A relative tolerance of 1 or more accepts any two numbers of one sign"},
     {Doubt::skipped_ticks, "skipped-ticks", false,
      "The ticks that a golden skips have changed, and its hash cannot tell whether a tolerance "
-     "covers that"},
+     "covers that. Once allowed, those ticks are not checked"},
     {Doubt::orphan_golden, "orphan-golden", false, "A golden has no replay"},
     {Doubt::misnamed_replay, "misnamed-replay", false,
      "A file in the suite looks like a replay, but is not named `NAME.replay.toml`"},

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <ticktape/error.hpp>
 
@@ -72,6 +73,11 @@ public:
     /// Drops them all.
     Warn() = default;
     explicit Warn(std::function<void(const Warning&)> listener) : listener_(std::move(listener)) {}
+
+    /// Adds each to `warnings`, which must outlive the result.
+    static Warn into(std::vector<Warning>& warnings) {
+        return Warn([&warnings](const Warning& warning) { warnings.push_back(warning); });
+    }
 
     void operator()(const Warning& warning) const;
 

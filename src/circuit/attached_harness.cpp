@@ -55,11 +55,11 @@ AttachedHarness::AttachedHarness(Harness harness, const Grid& grid, bool may_be_
                         fmt::format("the port {} is outside the grid", quote(port.name)),
                         "put it on a wire");
         }
-        warn_if_loose("port", {port.name, position, port.where});
+        doubt_if_loose("port", {port.name, position, port.where});
     }
     for (const Probe& probe : harness_.probes) {
         if (!may_be_drawn) {
-            warn_if_loose("probe", probe);
+            doubt_if_loose("probe", probe);
         } else if (grid.at(probe.position) == Cell::empty) {
             loose_probes_.push_back(probe);
         }
@@ -150,33 +150,47 @@ void AttachedHarness::resume(std::uint64_t tick, const BitsRead& bits) {
 
 void AttachedHarness::finish(std::uint64_t tick) {
     for (const Probe& probe : loose_probes_) {
-        warn_if_loose("probe", probe);
+        doubt_if_loose("probe", probe);
     }
     for (std::size_t i = 0; i < readers_.size(); ++i) {
         if (const Readout& readout = harness_.readouts[i]; readers_[i].end() > tick) {
-            warn_(readout.where,
-                  fmt::format("the run ends at tick {}, but the read-out {} lasts until tick {}",
-                              tick, quote(readout.name), readers_[i].end()));
+            warn_.doubt(
+                Doubt::unread_input, readout.where,
+                fmt::format("the run ends at tick {}, but the read-out {} lasts until tick {}",
+                            tick, quote(readout.name), readers_[i].end()));
         }
     }
 }
 
-void AttachedHarness::warn_if_loose(std::string_view kind, const Probe& place) {
+void AttachedHarness::doubt_unfed_ports(std::uint64_t tick) const {
+    for (std::size_t i = 0; i < trains_.size(); ++i) {
+        if (const std::uint64_t pulse = trains_[i].next_pulse(tick + 1); pulse != forever) {
+            const Port& port = harness_.ports[i];
+            warn_.doubt(
+                Doubt::unread_input, port.where,
+                fmt::format("the run ends at tick {}, but the port {} has a pulse in tick {}", tick,
+                            quote(port.name), pulse));
+        }
+    }
+}
+
+void AttachedHarness::doubt_if_loose(std::string_view kind, const Probe& place) {
     // Each warning searches the whole grid.
     constexpr std::uint64_t most_warnings = 10;
     if (grid_.at(place.position) != Cell::empty || ++loose_warnings_ > most_warnings + 1) {
         return;
     }
     if (loose_warnings_ > most_warnings) {
-        warn_(place.where, "from here on, more probes or ports are on empty cells");
+        warn_.doubt(Doubt::loose_probe, place.where,
+                    "from here on, more probes or ports are on empty cells");
         return;
     }
     const std::optional<Point> wire = nearest_wire(grid_, place.position);
-    warn_(place.where,
-          fmt::format("the {} {} at ({}, {}) is on an empty cell; {}", kind, quote(place.name),
-                      place.position.x, place.position.y,
-                      wire ? fmt::format("the nearest wire is at ({}, {})", wire->x, wire->y)
-                           : "the grid has no wire"));
+    warn_.doubt(Doubt::loose_probe, place.where,
+                fmt::format("the {} {} at ({}, {}) is on an empty cell; {}", kind,
+                            quote(place.name), place.position.x, place.position.y,
+                            wire ? fmt::format("the nearest wire is at ({}, {})", wire->x, wire->y)
+                                 : "the grid has no wire"));
 }
 
 namespace {
@@ -210,7 +224,7 @@ public:
     PulsedRecording(std::unique_ptr<Recording> recording, std::vector<PulseTrain> trains,
                     std::uint64_t length)
         : recording_(std::move(recording)),
-          rate_(recording_ ? recording_->rate() : std::nullopt),
+          traits_(recording_ ? recording_->traits() : RecordingTraits{}),
           trains_(std::move(trains)),
           length_(length) {
         for (std::size_t index = 0; index < trains_.size(); ++index) {
@@ -239,7 +253,7 @@ public:
         return ticks;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override { return traits_; }
 
 private:
     bool fetch() {
@@ -253,7 +267,7 @@ private:
     }
 
     std::unique_ptr<Recording> recording_;
-    std::optional<double> rate_;
+    RecordingTraits traits_;
     std::vector<PulseTrain> trains_;
     using Pulse = std::pair<std::uint64_t, std::size_t>;  ///< A tick, and the index of a train.
     /// The next pulse of each train.

@@ -122,11 +122,14 @@ public:
     /// `tick`.
     void resume(std::uint64_t tick, const BitsRead& bits);
 
-    /// Gives the warnings that had to wait for the end of the run.
+    /// Raises the doubts that had to wait for the end of the run.
     void finish(std::uint64_t tick) override;
 
+    /// Raises a doubt for each port that has a pulse after `tick`.
+    void doubt_unfed_ports(std::uint64_t tick) const;
+
 private:
-    void warn_if_loose(std::string_view kind, const Probe& place);
+    void doubt_if_loose(std::string_view kind, const Probe& place);
     void schedule_readers();
 
     Harness harness_;

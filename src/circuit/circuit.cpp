@@ -48,7 +48,7 @@ void Circuit::lay_out(Simulation& simulation) const {
     } else if (description_.has_grid()) {
         throw no_grid(description_.pattern.where, "a pattern");
     } else if (!description_.palette.empty()) {
-        warn_({"--palette"}, "it does nothing without a grid");
+        warn_.doubt(Doubt::unused_flag, {"--palette"}, "it does nothing without a grid");
     }
 }
 
@@ -126,6 +126,9 @@ void Circuit::see(std::uint64_t tick) {
 void Circuit::finish(std::uint64_t tick) {
     if (harness_) {
         harness_->finish(tick);
+    }
+    if (harness_ && !description_.may_end_early) {
+        harness_->doubt_unfed_ports(tick);
     }
 }
 

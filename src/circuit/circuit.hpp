@@ -34,6 +34,7 @@ struct CircuitDescription {
     std::string palette;               ///< An image's palette; empty to guess it.
     Harness harness;                   ///< Ports, probes and read-outs.
     std::optional<SourcedText> until;  ///< A probe's name, or `cycle`.
+    bool may_end_early = false;  ///< Whether the run is meant to end before its ports are fed.
 
     [[nodiscard]] bool has_grid() const { return pattern || random_size; }
 

@@ -69,7 +69,8 @@ ExitCode execute(const Command& command, const Invocation& invocation) {
     // Only now is it certain that the command had no objection of its own.
     for (const Argument& argument : command.arguments) {
         if (argument.use == Use::ignored && invocation.has(argument.name)) {
-            invocation.warn()({argument.name}, fmt::format("`{}` has no use for it", command.name));
+            invocation.warn().doubt(Doubt::unused_flag, {argument.name},
+                                    fmt::format("`{}` has no use for it", command.name));
         }
     }
     const bool is_in_doubt = code == ExitCode::success && !invocation.doubts().empty();

@@ -19,9 +19,10 @@ namespace {
 class Adaptor : public Recording {
 public:
     explicit Adaptor(std::unique_ptr<Recording> recording)
-        : recording_(std::move(recording)), rate_(recording_ ? recording_->rate() : std::nullopt) {}
+        : recording_(std::move(recording)),
+          traits_(recording_ ? recording_->traits() : RecordingTraits{}) {}
 
-    [[nodiscard]] std::optional<double> rate() const final { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override { return traits_; }
 
 protected:
     /// The adapted recording's `next`, which may be called again after the end.
@@ -35,7 +36,7 @@ protected:
 
 private:
     std::unique_ptr<Recording> recording_;
-    std::optional<double> rate_;
+    RecordingTraits traits_;
 };
 
 class Remapped final : public Adaptor {
@@ -99,29 +100,23 @@ private:
 
 class Timed final : public Adaptor {
 public:
-    Timed(std::unique_ptr<Recording> recording, float usual_dt, Location name, Warn warn)
-        : Adaptor(std::move(recording)),
-          usual_dt_(usual_dt),
-          name_(std::move(name)),
-          warn_(std::move(warn)) {}
+    Timed(std::unique_ptr<Recording> recording, float usual_dt)
+        : Adaptor(std::move(recording)), usual_dt_(usual_dt) {}
 
     std::uint64_t next(Input& input) override {
         const std::uint64_t ticks = fetch(input);
-        if (ticks == 0 && !std::exchange(has_times_, true)) {
-            warn_(name_,
-                  "there are no frame times for --timing recorded, so each tick lasts 1 / rate; "
-                  "they belong in a column `dt`");
-        }
-        has_times_ = has_times_ || input.dt;
         input.dt = input.dt.value_or(usual_dt_);
         return ticks;
     }
 
+    [[nodiscard]] RecordingTraits traits() const override {
+        RecordingTraits traits = Adaptor::traits();
+        traits.has_frame_times = true;
+        return traits;
+    }
+
 private:
     float usual_dt_;
-    Location name_;
-    Warn warn_;
-    bool has_times_ = false;
 };
 
 }  // namespace
@@ -137,10 +132,8 @@ std::unique_ptr<Recording> with_length(std::unique_ptr<Recording> recording, std
     return std::make_unique<Fitted>(std::move(recording), ticks);
 }
 
-std::unique_ptr<Recording> with_frame_times(std::unique_ptr<Recording> recording, float usual_dt,
-                                            Location name, Warn warn) {
-    return std::make_unique<Timed>(std::move(recording), usual_dt, std::move(name),
-                                   std::move(warn));
+std::unique_ptr<Recording> with_frame_times(std::unique_ptr<Recording> recording, float usual_dt) {
+    return std::make_unique<Timed>(std::move(recording), usual_dt);
 }
 
 std::unique_ptr<Recording> without_idle_end(std::unique_ptr<Recording> recording) {

@@ -113,6 +113,27 @@ std::vector<Channel> channels_of(const Input& input) {
     return all;
 }
 
+void add_used_channels(Input& all, const Input& input) {
+    all.keys |= input.keys;
+    for (float Input::*const motion : {&Input::mouse_dx, &Input::mouse_dy, &Input::wheel}) {
+        all.*motion = input.*motion != 0 ? 1 : all.*motion;
+    }
+    for (const Axis& axis : input.axes) {
+        if (all.axis(axis.name) == 0) {
+            all.set_axis(axis.name, 1);
+        }
+    }
+    for (const std::string& action : input.actions) {
+        if (!all.action(action)) {
+            all.set_action(action);
+        }
+    }
+    all.others.resize(std::max(all.others.size(), input.others.size()));
+    for (std::size_t i = 0; i < input.others.size(); ++i) {
+        add_used_channels(all.others[i], input.others[i]);
+    }
+}
+
 std::vector<Channel> buttons_of(const Input& input) {
     std::vector<Channel> buttons = channels_of(input);
     std::erase_if(buttons, [](const Channel& channel) { return !channel.is_button(); });

@@ -67,6 +67,9 @@ private:
 /// The channels that are not 0 in `input`, in order.
 std::vector<Channel> channels_of(const Input& input);
 
+/// Makes each channel that is not 0 in `input` other than 0 in `all`, apart from the edits.
+void add_used_channels(Input& all, const Input& input);
+
 /// The keys and actions that are held in `input`, in order.
 std::vector<Channel> buttons_of(const Input& input);
 

@@ -16,7 +16,9 @@ public:
         return take.ticks;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return clip_.rate; }
+    [[nodiscard]] RecordingTraits traits() const override {
+        return {clip_.rate, clip_.has_frame_times(), clip_.is_from_devices};
+    }
 
 private:
     const Clip& clip_;

@@ -18,9 +18,11 @@ struct Take {
 struct Clip {
     std::vector<Take> takes;  ///< Each lasts a tick or more, and differs from the one before.
     std::optional<double> rate;
+    bool is_from_devices = false;  ///< As in `RecordingTraits`.
 
     void append(const Input& input, std::uint64_t ticks);
     [[nodiscard]] std::uint64_t length() const;
+    [[nodiscard]] bool has_frame_times() const { return !takes.empty() && takes.front().input.dt; }
 
     bool operator==(const Clip&) const = default;
 };

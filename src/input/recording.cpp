@@ -14,17 +14,18 @@ namespace {
 constexpr std::array formats = {&input_csv_format, &rae_format, &tape_format, &evemu_format,
                                 &ltm_format};
 
-void warn_of_unused_options(const RecordingFormat& format, const RecordingOptions& options,
-                            const Location& where) {
-    const auto warn_if = [&](bool is_unused, std::string_view flag) {
+void doubt_unused_options(const RecordingFormat& format, const RecordingOptions& options,
+                          const Location& where) {
+    const auto doubt_if = [&](bool is_unused, std::string_view flag) {
         if (is_unused) {
-            options.warn(where,
-                         fmt::format("{} does nothing for a {} file", flag, format.extension));
+            options.warn.doubt(
+                Doubt::unused_flag, where,
+                fmt::format("{} does nothing for a {} file", flag, format.extension));
         }
     };
-    warn_if(options.pointer && !format.takes_pointer, "--pointer");
-    warn_if(options.first_frame && !format.takes_first_frame, "--first-frame");
-    warn_if(options.take && !format.has_takes, "--take");
+    doubt_if(options.pointer && !format.takes_pointer, "--pointer");
+    doubt_if(options.first_frame && !format.takes_first_frame, "--first-frame");
+    doubt_if(options.take && !format.has_takes, "--take");
 }
 
 const RecordingFormat* recording_format_named(const std::filesystem::path& path) {
@@ -66,7 +67,7 @@ std::unique_ptr<Recording> open_recording(InputFile file, const RecordingOptions
                                         : "there is an offset, but no second file",
                     "give one evemu file, and another with --merge");
     }
-    warn_of_unused_options(*format, options, file.whole());
+    doubt_unused_options(*format, options, file.whole());
     return format->open(std::move(file), options);
 }
 
@@ -77,6 +78,7 @@ const RecordingFormat* writable_recording_format(const std::filesystem::path& pa
 
 RecordingOutline outline_of(Recording& recording) {
     RecordingOutline outline{recording.rate(), {}};
+    outline.is_from_devices = recording.traits().is_from_devices;
     Input input;
     while (const std::uint64_t ticks = recording.next(input)) {
         stop_if_interrupted();

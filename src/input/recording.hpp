@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <tuple>
 
 #include <ticktape/input/input.hpp>
 
@@ -18,6 +19,13 @@
 
 namespace ticktape {
 
+/// What is known of a recording before its first tick.
+struct RecordingTraits {
+    std::optional<double> rate{};  ///< Ticks per second, if the file says.
+    bool has_frame_times = false;  ///< Whether its ticks may have lengths of their own.
+    bool is_from_devices = false;  ///< Whether it may have caught keys that the game never read.
+};
+
 class Recording {
 public:
     virtual ~Recording() = default;
@@ -26,8 +34,8 @@ public:
     /// Returns 0 once the recording is over. Throws Error.
     virtual std::uint64_t next(Input& input) = 0;
 
-    /// Ticks per second, if the file says.
-    [[nodiscard]] virtual std::optional<double> rate() const { return std::nullopt; }
+    [[nodiscard]] virtual RecordingTraits traits() const = 0;
+    [[nodiscard]] std::optional<double> rate() const { return traits().rate; }
 };
 
 /// What some formats leave unsaid.
@@ -40,13 +48,13 @@ struct RecordingOptions {
     std::optional<std::int64_t> second_offset{};
     std::optional<std::uint64_t> take{};  ///< Which of a file's recordings, from 1.
     Warn warn;
-    /// If no timing is given, a reader warns of the frame times that it ignores.
+    /// By default a reader gives the frame times that it has, and its own rate.
     std::optional<Timing> timing{};
-    double assumed_rate = usual_rate;  ///< The rate for resampling a file that states none.
+    double assumed_rate = usual_rate;  ///< The rate of a file that states none.
+    /// The rate at which a tape that states none means the motion in a span of seconds.
+    double rate_of_motion = usual_rate;
 
-    [[nodiscard]] bool reads_frame_times() const {
-        return timing.value_or(Timing::fixed) != Timing::fixed;
-    }
+    [[nodiscard]] bool reads_frame_times() const { return timing != Timing::fixed; }
 };
 
 /// What a writer may have to know before the first tick.
@@ -56,6 +64,7 @@ struct RecordingOutline {
     std::uint64_t ticks = 0;
     /// If ticks have lengths of their own: the seconds of a tick that states no length.
     std::optional<float> usual_dt{};
+    bool is_from_devices = false;  ///< As in `RecordingTraits`.
 };
 
 /// Writes a recording in one format. All of the functions throw Error.
@@ -132,19 +141,23 @@ bool is_movie(InputFile& file);
 /// Counts what a reader or writer has to leave out.
 class Losses {
 public:
-    /// Counts one `noun`, such as an event, `of` something. Both texts must be literals.
-    void count(std::string_view noun, std::string_view of) { ++counts_[{of, noun}]; }
+    /// Counts one `noun`, such as an event, `of` something. Both texts must be literals. What no
+    /// model could have read is only `unread_input`.
+    void count(std::string_view noun, std::string_view of, Doubt doubt = Doubt::lost_input) {
+        ++counts_[{of, noun, doubt}];
+    }
 
-    /// Gives one warning for each kind of loss, and forgets the counts.
+    /// Raises one doubt for each kind of loss, and forgets the counts.
     void report(const Location& where, const Warn& warn) {
         for (const auto& [kind, count] : counts_) {
-            warn(where, "dropped " + count_of(count, kind.second).append(" ").append(kind.first));
+            const auto& [of, noun, doubt] = kind;
+            warn.doubt(doubt, where, "dropped " + count_of(count, noun).append(" ").append(of));
         }
         counts_.clear();
     }
 
 private:
-    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts_;
+    std::map<std::tuple<std::string_view, std::string_view, Doubt>, std::uint64_t> counts_;
 };
 
 }  // namespace ticktape

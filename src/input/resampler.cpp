@@ -27,7 +27,7 @@ constexpr double edge_tolerance = 1.0 / 256;
 /// Up to here, binary64 tells ticks apart.
 constexpr double farthest_position = 0x1p52;
 
-/// A button that is this many ticks behind its time is worth a warning.
+/// A button that is this many ticks behind its time no longer plays as it was recorded.
 constexpr std::uint64_t notable_backlog = 8;
 
 /// Consecutive rows with the same input.
@@ -68,7 +68,7 @@ public:
                 return 0;
             }
             buttons_.set_all({});
-            axes_.clear();
+            axes_.set_all({});
         }
         const std::uint64_t ticks = std::max<std::uint64_t>(steady_ticks(), 1);
         auto length = static_cast<double>(ticks);
@@ -80,16 +80,17 @@ public:
         position_ += length;
         ticks_ += ticks;
 
-        warn_of_backlog();
+        doubt_backlog();
         buttons_.step();
         buttons_.show(input);
-        for (const Axis& axis : axes_) {
-            input.set_axis(axis.name, axis.value);
-        }
+        axes_.show(input);
         return ticks;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return how_.rate; }
+    [[nodiscard]] RecordingTraits traits() const override {
+        return {how_.rate, how_.jitter.has_value(),
+                recording_ && recording_->traits().is_from_devices};
+    }
 
 private:
     /// How many of the next ticks are sure to be alike. A grid can leap over those.
@@ -111,7 +112,7 @@ private:
             add_motion(until, motion);
             if (!std::exchange(span_->is_entered, true)) {
                 buttons_.set_all(span_->input);
-                axes_ = axes_of_all(span_->input);
+                axes_.set_all(axes_of_all(span_->input));
                 input.edits.insert(input.edits.end(), span_->input.edits.begin(),
                                    span_->input.edits.end());
             }
@@ -175,11 +176,12 @@ private:
         return std::abs(end - edge) < edge_tolerance ? edge : end;
     }
 
-    void warn_of_backlog() {
+    void doubt_backlog() {
         if (buttons_.backlog() > notable_backlog && !std::exchange(has_warned_, true)) {
-            warn_(name_, fmt::format("by tick {}, taps come faster than ticks can hold, and are "
-                                     "played late; a higher --rate keeps their time",
-                                     ticks_));
+            warn_.doubt(Doubt::lost_input, name_,
+                        fmt::format("by tick {}, taps come faster than ticks can hold, and are "
+                                    "played late; a higher --rate keeps their time",
+                                    ticks_));
         }
     }
 
@@ -199,7 +201,7 @@ private:
     std::uint64_t ticks_ = 0;
     double position_ = 0;  ///< The start of the next tick.
     ButtonQueue buttons_{UINT64_MAX};
-    std::vector<Axis> axes_;
+    AxisSampler axes_;
     std::map<Channel, double> owed_;
 };
 

@@ -1,6 +1,7 @@
 #include "input/sampler.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,10 +19,11 @@ std::uint64_t SampledRecording::next(Input& input) {
         tick_ = ahead_ ? ahead_->tick : std::max(tick_, length() + 1);
         if (const std::uint64_t taps = tick_ == first ? buttons_.take_dropped_taps() : 0;
             taps > 0) {
-            warn_(name_,
-                  fmt::format(
-                      "dropped {} that came faster than ticks can hold; a higher --rate keeps them",
-                      count_of(taps, "tap")));
+            warn_.doubt(
+                Doubt::lost_input, name_,
+                fmt::format(
+                    "dropped {} that came faster than ticks can hold; a higher --rate keeps them",
+                    count_of(taps, "tap")));
         }
         show_state(input);
         return tick_ - first;
@@ -33,7 +35,7 @@ std::uint64_t SampledRecording::next(Input& input) {
             buttons_.set(button, held);
         }
         if (ahead_->axes) {
-            axes_ = std::move(*ahead_->axes);
+            axes_.set_all(*ahead_->axes);
         }
         sum.mouse_dx += ahead_->mouse_dx;
         sum.mouse_dy += ahead_->mouse_dy;
@@ -56,11 +58,30 @@ void SampledRecording::read_ahead() {
     }
 }
 
-void SampledRecording::show_state(Input& input) const {
+void SampledRecording::show_state(Input& input) {
     input.clear();
     buttons_.show(input);
-    for (const Axis& axis : axes_) {
-        input.set_axis(axis.name, axis.value);
+    axes_.show(input);
+}
+
+void AxisSampler::set_all(const std::vector<Axis>& axes) {
+    for (auto& [name, course] : courses_) {
+        course.last = 0;
+    }
+    for (const Axis& axis : axes) {
+        courses_[axis.name].last = axis.value;
+    }
+    for (auto& [name, course] : courses_) {
+        if (std::abs(course.last - course.start) > std::abs(course.farthest - course.start)) {
+            course.farthest = course.last;
+        }
+    }
+}
+
+void AxisSampler::show(Input& input) {
+    for (auto& [name, course] : courses_) {
+        input.set_axis(name, course.last == course.start ? course.farthest : course.last);
+        course = {course.last, course.last, course.last};
     }
 }
 

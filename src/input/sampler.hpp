@@ -48,6 +48,26 @@ private:
     std::uint64_t dropped_taps_ = 0;
 };
 
+/// An axis has the last place that it was given in a tick. If that is where it started the tick, it
+/// has the farthest place in between, so that a short pull of a trigger is kept as a tap is.
+class AxisSampler {
+public:
+    /// Gives all axes their places. Those that are not among `axes` are at rest.
+    void set_all(const std::vector<Axis>& axes);
+
+    /// Ends a tick, and sets its axes in `input`.
+    void show(Input& input);
+
+private:
+    struct Course {
+        float start = 0;
+        float farthest = 0;
+        float last = 0;
+    };
+
+    std::map<std::string, Course> courses_;  ///< By the axis's name.
+};
+
 /// What happens at one moment.
 struct Change {
     std::uint64_t tick = 0;
@@ -80,7 +100,7 @@ protected:
 
 private:
     void read_ahead();
-    void show_state(Input& input) const;
+    void show_state(Input& input);
 
     /// More waiting changes would put a button further and further behind its time.
     static constexpr std::uint64_t most_waiting = 4;
@@ -91,7 +111,7 @@ private:
     bool started_ = false;
     std::uint64_t tick_ = 1;  ///< The next tick to be returned.
     ButtonQueue buttons_{most_waiting};
-    std::vector<Axis> axes_;
+    AxisSampler axes_;
 };
 
 }  // namespace ticktape

@@ -13,7 +13,9 @@
 #include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 
+#include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/line_pattern.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -63,6 +65,35 @@ double read_rate_value(std::string_view text) {
     value.resize(value.size() - (value.ends_with("hz") ? 2 : 0));
     std::ranges::replace(value, ',', '.');
     return read_rate(value);
+}
+
+std::optional<double> read_rate_comment(std::string_view line) {
+    // A spreadsheet pads the line with separators, and may quote it.
+    line = trim(line.substr(0, line.find_last_not_of(",;\t|\" ") + 1));
+    line.remove_prefix(line.starts_with('"') ? 1 : 0);
+    if (!line.starts_with('#')) {
+        return std::nullopt;
+    }
+    line.remove_prefix(1);
+    if (const std::vector<std::string_view> settings = settings_in(line); settings.size() > 1) {
+        const auto rate = std::ranges::find_if(
+            settings, [](std::string_view setting) { return rate_text_of(setting).has_value(); });
+        return rate == settings.end() ? std::nullopt
+                                      : std::optional(read_rate_value(*rate_text_of(*rate)));
+    }
+    const std::optional<std::string_view> text = rate_text_of(line);
+    return text ? std::optional(read_rate_value(*text)) : std::nullopt;
+}
+
+/// Whether a comment speaks of a rate other than the usual 60, as in `tick rate: 30` or `30 fps`.
+bool mentions_other_rate(std::string_view line) {
+    if (!trim(line).starts_with('#')) {
+        return false;
+    }
+    static const LinePattern pattern(
+        R"((\brate *[=:]|^# *rate |\b(tick|frame)[ _]?rate *[=:]?|\b(fps|hz) *[=:]) *(?!60\b)\d)"
+        R"(|(?<![\d.])(?!60\b)\d[\d.]* *(fps|hz)\b)");
+    return pattern.search(to_lower(trim(line))) != Match::no;
 }
 
 /// The number of a word like `p2`, whether or not there is such a player.
@@ -202,27 +233,34 @@ std::string rate_comment(std::optional<double> rate) {
     return rate ? fmt::format("# rate={}\n", spelled(*rate)) : "";
 }
 
-std::optional<double> read_rate_comment(std::string_view line) {
-    // A spreadsheet pads the line with separators, and may quote it.
-    line = trim(line.substr(0, line.find_last_not_of(",;\t|\" ") + 1));
-    line.remove_prefix(line.starts_with('"') ? 1 : 0);
-    if (!line.starts_with('#')) {
-        return std::nullopt;
+void StatedRate::read(std::string_view line, const Location& where) {
+    const std::optional<double> rate = blame(where, [line] { return read_rate_comment(line); });
+    if (rate && rate_ && rate != rate_) {
+        throw Error(where, "the rate changes in the middle of the recording",
+                    "state one rate, at the top");
     }
-    line.remove_prefix(1);
-    if (const std::vector<std::string_view> settings = settings_in(line); settings.size() > 1) {
-        const auto rate = std::ranges::find_if(
-            settings, [](std::string_view setting) { return rate_text_of(setting).has_value(); });
-        return rate == settings.end() ? std::nullopt
-                                      : std::optional(read_rate_value(*rate_text_of(*rate)));
+    if (rate) {
+        rate_ = rate;
+    } else if (!rate_ && !mention_ && mentions_other_rate(line)) {
+        mention_ = where;
     }
-    const std::optional<std::string_view> text = rate_text_of(line);
-    return text ? std::optional(read_rate_value(*text)) : std::nullopt;
 }
 
-bool mentions_rate(std::string_view comment) {
-    const std::string lower = to_lower(comment);
-    return lower.find(" rate=") != std::string::npos || lower.find(" rate =") != std::string::npos;
+void StatedRate::require_clear() const {
+    if (mention_ && !rate_) {
+        throw Error(*mention_, "this comment may or may not give the rate of the ticks",
+                    "state the rate on a line of its own, such as `# rate=30`");
+    }
+}
+
+void require_seconds(std::optional<float> before, std::optional<float> dt,
+                     std::optional<double> rate) {
+    const bool is_slow = rate && *rate <= 1 / longest_likely_frame;
+    if (before > longest_likely_frame && dt > longest_likely_frame && !is_slow) {
+        throw Error(fmt::format("frames of {} seconds look like milliseconds", spelled(*dt)),
+                    "write seconds, or pass --timing fixed; if they do last so long, state "
+                    "`# rate=1`");
+    }
 }
 
 }  // namespace ticktape

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <ticktape/error.hpp>
 #include <ticktape/input/input.hpp>
 
 namespace ticktape {
@@ -47,10 +48,29 @@ double read_rate(std::string_view text);
 /// The line `# rate=20`; empty without a rate.
 std::string rate_comment(std::optional<double> rate);
 
-/// The rate in a `# rate=20` line, if `line` is one.
-std::optional<double> read_rate_comment(std::string_view line);
+/// The rate that a file's comments state, in a line such as `# rate=20`.
+class StatedRate {
+public:
+    /// Takes any line of the file. Refuses a second rate.
+    void read(std::string_view line, const Location& where);
 
-/// Whether a comment has `rate=` somewhere in it, even if `read_rate_comment` finds no rate there.
-bool mentions_rate(std::string_view comment);
+    /// Refuses a file that states no rate, but has a comment such as `# at 30 fps`. That may be its
+    /// rate, or mean something else.
+    void require_clear() const;
+
+    [[nodiscard]] std::optional<double> get() const { return rate_; }
+
+private:
+    std::optional<double> rate_;
+    std::optional<Location> mention_;
+};
+
+/// In seconds. A longer frame is a rare hitch, a wrong unit, or a clock that started earlier.
+inline constexpr float longest_likely_frame = 1;
+
+/// Refuses two frames in a row that last so long that they must be in milliseconds, unless the
+/// file's `rate` is that low.
+void require_seconds(std::optional<float> before, std::optional<float> dt,
+                     std::optional<double> rate);
 
 }  // namespace ticktape

@@ -36,10 +36,6 @@ inline float step_of(double rate) {
 /// that.
 float jittered_step(double rate, double share, Random& random);
 
-/// What a reader says of frame times that go unused, after naming them.
-inline constexpr std::string_view unused_times_remedy =
-    "--timing recorded gives each tick its own length, and --timing resample fits them to a rate";
-
 /// The seconds that a run has lasted.
 class RunClock {
 public:

@@ -153,7 +153,8 @@ StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> model
     StageOptions options{.up = space.up, .path = space.path, .scene = scenario.scene.get().get()};
     const ModelType* const model = find_chosen_model(scenario, models);
     if (model != nullptr && (model->takes_scene || !scenario.scene)) {
-        const Setup setup(scenario, scenario.plan.subject, *model, choose_rate(scenario, {}), {});
+        const Setup setup(scenario, scenario.plan.subject, *model, choose_rate(scenario, {}), false,
+                          {});
         options.appearance = setup.create()->appearance();
     }
     options.appearance.is_left_handed |= space.is_left_handed;

@@ -25,6 +25,9 @@ inline Column tick_column(const std::uint64_t& tick) {
 
 inline constexpr std::string_view time_column_name = "time";
 
+/// The column by which a golden covers the ticks between its rows. No other trace has to have it.
+inline constexpr std::string_view skipped_hash_name = "skipped_hash";
+
 /// The name of the column that shows an invariant. It may be a glob.
 inline std::string invariant_column_name(std::string_view invariant) {
     return "invariant." + std::string(invariant);

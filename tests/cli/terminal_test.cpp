@@ -28,7 +28,8 @@ TEST_CASE("Ctrl-C ends a run without leaving a file or a partial row") {
 
 TEST_CASE("A closed pipe ends a run quietly") {
     const Workspace here;
-    const Outcome outcome = here.shell(endless[0] + " --every 1 --save last.rle | head -n 1");
+    const Outcome outcome =
+        here.shell(endless[0] + " --allow unused-flag --every 1 --save last.rle | head -n 1");
     CHECK(outcome.out == "tick,heads,tails,conductors,hash\n");
     CHECK(outcome.err == "");
     CHECK(here.files().empty());

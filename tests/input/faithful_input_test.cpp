@@ -23,9 +23,7 @@ TEST_CASE("A rate is found among other settings and below the header, but not in
         CHECK(tape_of(here, "a.csv") == "# rate=30\n1 hold w\n");
     }
     here.write("a.csv", "# a bug at fire rate=30\ntick,keys\n1,w\n");
-    CHECK(tape_of(here, "a.csv") == "1 hold w\n");
-    CHECK_THAT(here.warnings("ticktape convert a.csv a.tape"),
-               has("a.csv:1: this is not read as the rate"));
+    CHECK_THAT(here.refusal("ticktape convert a.csv a.tape"), has("a.csv:1: this comment may"));
     here.write("a.csv", "tick,keys\n1,w\n# rate=30\n2,w\n");
     CHECK_THAT(here.refusal("ticktape convert a.csv a.tape"), has("a.csv:3: the rate changes"));
 }
@@ -59,8 +57,8 @@ TEST_CASE("A movie may be unpacked or zipped, and its wheel counts the other way
 TEST_CASE("A .rae file with several takes gives the one that is chosen") {
     const Workspace here;
     here.write("a.rae", "e 0 2 87 0 0 0\ne 2 6 7 0 0 0\ne 1 2 68 0 0 0\ne 0 2 65 0 0 0\n");
-    CHECK(tape_of(here, "a.rae") == "1-3 hold w\n");
-    CHECK_THAT(here.warnings("ticktape convert a.rae a.tape"),
+    CHECK(tape_of(here, "a.rae --take 1") == "1-3 hold w\n");
+    CHECK_THAT(here.refusal("ticktape convert a.rae a.tape"),
                has("3 takes") && has("1 event of a mouse button"));
     CHECK(tape_of(here, "a.rae --take 2") == "2 hold d\n");
     CHECK_THAT(here.refusal("ticktape convert a.rae a.tape --take 4"), has("only 3 takes"));
@@ -69,8 +67,8 @@ TEST_CASE("A .rae file with several takes gives the one that is chosen") {
 TEST_CASE("Each notch of the wheel is an event in a .rae file, as raylib's playback needs") {
     const Workspace here;
     here.write("a.tape", "1-3 wheel 1\n5-8 wheel 0.25\n20 end\n");
-    CHECK(here.run("ticktape convert a.tape a.rae; awk '$3 == 8 && $5 { print $2, $5 }' a.rae") ==
-          "0 1\n1 1\n2 1\n5 1\n");
+    CHECK(here.run("ticktape convert a.tape a.rae --allow lost-input; awk '$3 == 8 && $5 { print "
+                   "$2, $5 }' a.rae") == "0 1\n1 1\n2 1\n5 1\n");
 }
 
 TEST_CASE("evemu's gamepads, repeats and lost packets are read as the kernel means them") {
@@ -99,7 +97,7 @@ TEST_CASE("evemu's gamepads, repeats and lost packets are read as the kernel mea
     CHECK(tape_of(here, "sony --rate 1") == "# rate=1\n1 hold pad_y\n");
     here.write("keys",
                events({"0001 0011 2", "0000 0003 0\nE: 1.000000 0002 0001 50", "0002 0001 7"}));
-    CHECK(tape_of(here, "keys --rate 1") == "# rate=1\n1-3 hold w\n3 move 0 7\n");
+    CHECK(tape_of(here, "keys --rate 1 --allow cut-file") == "# rate=1\n1-3 hold w\n3 move 0 7\n");
 }
 
 TEST_CASE("Holds that overlap add up, however many there are") {

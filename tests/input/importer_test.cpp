@@ -71,9 +71,10 @@ TEST_CASE("With --rate, ticks follow a movie's exact time") {
 TEST_CASE("What a movie loses is counted, and what is wrong with it is named") {
     CHECK_THAT(movie("framerate=20\nframe_count=9",
                      "|Ke9|C20:0:0:0:0:0:A..............|T30:1|\n|Ke9|FR|\n"),
-               has("dropped 2 frames of keys that have no name") && has("1 hold p2.pad_a") &&
-                   has("dropped 1 flag") && has("dropped 1 rate") &&
+               has("dropped 2 frames of keys that have no name") && has("dropped 1 flag") &&
                    has("announces 9 frames but has 2"));
+    CHECK_THAT(movie(at_20, "|C20:0:0:0:0:0:A..............|T40:1|\n"),
+               has("1 hold p2.pad_a") && has("1 dt 0.025"));
     CHECK_THAT(movie(at_20, ""), has("the movie has no frames"));
     CHECK_THAT(movie("", "|\n"), has("m(config.ini): the movie has no frame rate"));
     CHECK_THAT(movie(at_20, "|\n|Kxyz|\n"), has("m(inputs):2: cannot read the section 'xyz'"));
@@ -129,7 +130,8 @@ TEST_CASE("A keyboard's and a mouse's files merge, with an offset") {
           "# rate=60\n1-60 hold w\n31 move 7 0\n61 end\n");
     CHECK(sampled(here, "keys --merge mouse --offset=-0.5") ==
           "# rate=60\n1 move 7 0\n31-90 hold w\n91 end\n");
-    CHECK_THAT(sampled(here, "keys --merge mouse"), has("\n1 move 7 0\n") && has("pass --offset"));
+    CHECK_THAT(sampled(here, "keys --merge mouse"), has("pass --offset"));
+    CHECK_THAT(sampled(here, "keys --merge mouse --allow guessed-input"), has("\n1 move 7 0\n"));
     here.write("a.tape", "1 hold w\n");
     CHECK_THAT(sampled(here, "a.tape --merge mouse"), has("only evemu files"));
 }
@@ -151,8 +153,7 @@ TEST_CASE("Keys are remapped all at once, and input that a model ignores gets a 
                   "--remap arrows=wasd --remap w=up --remap escape=none --remap "
                   "axis.tilt=axis.left_x a.tape") == "1-9 hold w\n3 hold up\n5 axis left_x 1\n");
     here.write("b.tape", "1-9 hold up\n");
-    CHECK_THAT(here.shell("ticktape run b.tape --model fps").err,
-               has("uses none of the recorded input (up)"));
+    CHECK_THAT(here.shell("ticktape run b.tape --model fps").err, has("never reads 'up'"));
     here.write("b.toml", "model = 'fps'\ninput = 'b.tape'\n[remap]\nup = 'w'\n");
     CHECK(here.shell("ticktape run b.toml").err.empty());
     CHECK(here.run("ticktape run b.toml") ==

@@ -54,8 +54,9 @@ TEST_CASE("Per-tick CSV gives each column its meaning") {
     CHECK(rate_of("# rate=20\ntick\n1\n") == 20);
     CHECK(rate_of("# Rate = 59,94;;\ntick;keys\n1;w\n") == 59.94);
     CHECK(rate_of("# rate=60000/1001\n5 end\n") == 60000.0 / 1001);
-    CHECK_THAT(warnings_of("tick,keys,health\n1,w,9\n"), has("ignoring column 'health'"));
-    CHECK_THAT(warnings_of("tick,wheel\n1,1"), has("file:2: no line end"));
+    CHECK_THAT(warnings_of("tick,keys,health\n1,w,9\n"), has("the column 'health' is not played"));
+    CHECK(warnings_of("tick,wheel\n1,1").empty());
+    CHECK_THAT(warnings_of("tick,wheel\n1,12\n2,1"), has("file:3: the row has no line end"));
 }
 
 TEST_CASE("Bad per-tick CSV is refused with its line") {

@@ -53,19 +53,18 @@ TEST_CASE("Resampling loses no motion and no tap, at any rate") {
     }
 }
 
-TEST_CASE("A tape in seconds suits any rate, and one in ticks is resampled or warned of") {
+TEST_CASE("A tape in seconds suits any rate, and one in ticks is resampled") {
     const Workspace here;
     here.write("s.tape", "0s-0.5s hold w\n");
     CHECK_THAT(here.run("ticktape convert s.tape - --to tape --rate 144 2>&1 | tr -s ' '"),
                has("1-72 hold w") && !has("warning"));
     here.write("a.toml", "rate = 30\ntape = '1-30 hold w'\n");
     const std::string convert = "ticktape convert a.toml - --to tape --rate 90";
-    CHECK_THAT(here.run(convert + " --timing resample"), has("1-90 "));
-    CHECK_THAT(here.warnings(convert), has("recorded at 30 Hz") && has("--timing"));
-    CHECK(here.warnings(convert + " --timing fixed").empty());
+    CHECK_THAT(here.run(convert), has("1-90 "));
+    CHECK_THAT(here.run(convert + " --timing fixed"), has("1-30 "));
 }
 
-TEST_CASE("Frame times are used only when asked for, and add up to the time") {
+TEST_CASE("Frame times add up to the time") {
     const Workspace here;
     here.write("dt.csv", "tick,keys,dt\n1,w,0.25\n2,w,0\n3,w,0.5\n");
     const std::string times = "tick,time\n0,0\n1,0.25\n2,0.25\n3,0.75\n";
@@ -73,9 +72,8 @@ TEST_CASE("Frame times are used only when asked for, and add up to the time") {
                                 "--exec 'echo tick,x; seq -f %g,0 0 3'"}) {
         CAPTURE(subject);
         const std::string run = fmt::format("ticktape run dt.csv {} --columns time", subject);
-        CHECK(here.run(run + " --timing recorded") == times);
-        CHECK_THAT(here.run(run + " --rate 4"), has("\n2,0.5\n"));
-        CHECK_THAT(here.warnings(run), has("--timing"));
+        CHECK(here.run(run) == times);
+        CHECK_THAT(here.run(run + " --rate 4 --timing fixed"), has("\n2,0.5\n"));
     }
     // The body moves at 10 units a second from the second tick on.
     CHECK_THAT(here.run("ticktape run dt.csv --model act --set move_speed=10 --timing recorded "

@@ -26,7 +26,7 @@ TEST_CASE("editor and rpg match the originals in every bit") {
 TEST_CASE("act stays within its tolerances of the binary64 reference") {
     const Workspace here;
     for (const std::string name : {"ground", "obstacles", "open_field"}) {
-        const Trace wanted = load_trace(reference("act/" + name + ".trace.csv.gz"));
+        const Trace wanted = load_trace(reference("act/" + name + ".exact.csv.gz"));
         const Trace actual = parse_trace(
             here.run(fmt::format("cd \"$SOURCE/tests/reference/act\"; ticktape run "
                                  "{0}.input.csv.gz --model act --scene {0}.scene.txt.gz",

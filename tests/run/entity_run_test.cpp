@@ -104,13 +104,14 @@ TEST_CASE("An entity that has had a value has to keep one, as the whole tick has
     CHECK(check("0,p,1,1\n1,q,,1\n2,p,,1\n", "--expect 'column=x min=1'").code == 0);
 }
 
-TEST_CASE("`equals` of a vector needs a value in each part") {
+TEST_CASE("An expectation of a vector needs a value in each part") {
     const Workspace here;
     here.write("g.replay.toml", "ticks = 1\n");
     here.write("t", "tick,p.x,p.y\n0,1,\n1,1,\n");
     const std::string check = "ticktape check g.replay.toml --exec 'cat t' --expect ";
     CHECK_THAT(here.failure(check + "'column=p equals=1'"), has("p.y") && has("a value to judge"));
-    here.run(check + "'column=p max=1'");
+    CHECK_THAT(here.failure(check + "'column=p max=1'"), has("p.y"));
+    here.run(check + "'column=p* max=1' --always 'tick < 2'");
 }
 
 TEST_CASE("A program's vectors stay as they are printed, and expectations reach their parts") {

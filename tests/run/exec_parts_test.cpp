@@ -64,18 +64,18 @@ TEST_CASE("A log finds the same first error wherever it is cut and whenever the 
     Random random(6);
     for (std::size_t greeting_at = 0; greeting_at <= text.size(); ++greeting_at) {
         CAPTURE(greeting_at);
-        ProgramLog log({LinePattern("FATAL")});
+        ProgramLog log({.patterns = {LinePattern("FATAL")}});
         log_in_pieces(log, text.substr(0, greeting_at), 9, random);
         log.add_greeted_patterns(greeted);
         log_in_pieces(log, text.substr(greeting_at), 9, random);
         log.finish();
-        REQUIRE(log.error() == "ERROR first");
-        REQUIRE(log.warnings() == std::vector<std::string>{"no such key"});
+        REQUIRE(log.error().value().message == "ERROR first");
+        REQUIRE(log.warnings() == std::set<std::string>{"no such key"});
     }
 }
 
 TEST_CASE("A log keeps its two streams apart, and only its patterns outlast a run") {
-    ProgramLog log({LinePattern("^BAD$")});
+    ProgramLog log({.patterns = {LinePattern("^BAD$")}});
     log.add({.out = "ticktape: error: only stderr counts\nB", .err = "AD\n"});
     log.finish();
     CHECK_FALSE(log.error());
@@ -84,18 +84,18 @@ TEST_CASE("A log keeps its two streams apart, and only its patterns outlast a ru
     log.add({.out = "BAD", .err = ""});
     CHECK_FALSE(log.error());
     log.finish();
-    CHECK(log.error() == "BAD");
+    CHECK(log.error().value().message == "BAD");
 
     log.clear();
     CHECK((!log.error() && log.end_of_stdout().empty() && log.end_of_stderr().empty()));
     log.add({.out = "", .err = "BAD\n"});
-    CHECK(log.error() == "BAD");
+    CHECK(log.error().value().message == "BAD");
 }
 
 TEST_CASE("A log searches a long line as a whole, and does not pass what it cannot search") {
     Random random(7);
     const auto log_of = [&](std::vector<LinePattern> patterns, const std::string& text) {
-        ProgramLog log(std::move(patterns));
+        ProgramLog log({.patterns = std::move(patterns)});
         log_in_pieces(log, text, 1 << 16, random);
         log.finish();
         return log;
@@ -113,7 +113,7 @@ TEST_CASE("A log searches a long line as a whole, and does not pass what it cann
     const std::vector<LinePattern> greeted = {LinePattern("^EARLY")};
     ProgramLog chatty = log_of({}, "EARLY\n" + long_line);
     chatty.add_greeted_patterns(greeted);
-    CHECK(chatty.error() == "EARLY");
+    CHECK(chatty.error().value().message == "EARLY");
     ProgramLog flooded = log_of({}, too_long.substr(0, limits::log_before_greeting_bytes + 1));
     flooded.add_greeted_patterns(greeted);
     CHECK(flooded.undecided());
@@ -188,7 +188,7 @@ TEST_CASE("A program's failure has a kind, a summary and the end of its log") {
         }
     };
     const ProgramFailure exited = failure_of("echo why >&2; exit 3");
-    CHECK(exited.kind() == "exited with 3");
+    CHECK(exited.kind() == "exited with 3\nwhy");
     CHECK(exited.summary() == "The program exited with 3.");
     CHECK(exited.log_excerpt() == " Its stderr ends:\n  | why");
     CHECK(failure_of("echo ticktape: error: body 17 fell >&2; exit 3").kind() ==

@@ -49,7 +49,7 @@ TEST_CASE("A crash, a time-out, a short trace or garbage is a failure with the e
           {"sh game.sh; echo 6,0,0", "rows after the last tick"},
           {"sh game.sh | sed '3s/,0$//'", "its output:3: the row has 2 cells"},
           {"true", "the file is empty"},
-          {"yes", "no header names 'tick'"}}) {
+          {"yes a,b", "no header names 'tick'"}}) {
         CAPTURE(script);
         const Outcome outcome = here.check(
             fmt::format("seq 100 >&2; echo last words >&2; {}", script), "--timeout 0.5");
@@ -125,7 +125,7 @@ TEST_CASE("What a program leaves out is never taken as checked") {
     const std::string golden = here.read("a.trace.csv");
     CHECK(here.check("echo tick; seq 0 5", "--update").code == 1);
     here.run("echo 'trace.columns = \"x,why\"' >>a.replay.toml");
-    CHECK_THAT(here.check("sh game.sh", "--update").err, has("prints no column 'why'"));
+    CHECK_THAT(here.check("sh game.sh", "--update").out, has("prints no column 'why'"));
     here.write("a.replay.toml", "model = 'fps'\nticks = 5\n");
     CHECK_THAT(here.check("sh game.sh", "--update").err, has("that the replay's model fails"));
     CHECK(here.read("a.trace.csv") == golden);

@@ -223,7 +223,7 @@ TEST_CASE("A shrunk crash passes check once the crash is mended") {
     here.write("a.toml",
                "tape = '''\n1-90 hold w\n50 hold space\n'''\ntrace.columns = "
                "'x'\n[[expect]]\ncolumn = 'x'\ntick = 80\nequals = 80\n");
-    here.run("ticktape shrink a.toml --exec 'sh game.sh 1' -o small.replay.toml");
+    here.run("ticktape shrink a.toml --exec 'sh game.sh 1' -o small.replay.toml; rm a.toml");
     CHECK_THAT(here.failure("ticktape check . --exec 'sh game.sh 1'"), has("exited with 3"));
     CHECK_THAT(here.run("ticktape check . --exec 'sh game.sh 0'"), has("1 passed"));
 }

@@ -90,6 +90,8 @@ TEST_CASE("A program that stays is started once, and finds what fresh ones find"
 
     here.run(Served::with("check . --update", ""));
     here.run(Served::with("check . -j1", ""));
+    CHECK(here.starts() == 2);
+    here.run(Served::with("check . -j1 --reuse", ""));
     CHECK(here.starts() == 1);
     here.run(Served::with(fuzz_all, "tire"));
     CHECK(here.starts() == 14);
@@ -102,10 +104,10 @@ TEST_CASE("A crash, a hang or an error is charged to its run, and the suite goes
     for (const auto& [fault, message] : {std::pair{"crash", "crashed with signal 6"},
                                          {"hang", "timed out"},
                                          {"complain", "BAD THING"}}) {
-        CHECK_THAT(here.failure(Served::with("check . -j1 --timeout 2", fault)),
+        CHECK_THAT(here.failure(Served::with("check . -j1 --reuse --timeout 2", fault)),
                    has("FAILED  a2.replay.toml") && has(message) && has("2 passed, 1 failed"));
     }
-    CHECK_THAT(here.failure(Served::with("check . -j1", "sulk")), has("exited with 3"));
+    CHECK_THAT(here.failure(Served::with("check . -j1 --reuse", "sulk")), has("exited with 3"));
     CHECK_THAT(here.refusal(Served::with("run a.replay.toml", "future")), has("version 2"));
 }
 
@@ -121,7 +123,8 @@ TEST_CASE("State that leaks between runs is reported as that, and never as a fin
     here.run(Served::with("fuzz a.replay.toml --fresh --runs 3", "leak"));
 
     here.run(Served::with("check . --update", "leak"));
-    CHECK_THAT(here.refusal(Served::with("check . -j1", "leak")),
+    here.run(Served::with("check . -j1", "leak"));
+    CHECK_THAT(here.refusal(Served::with("check . -j1 --reuse", "leak")),
                has("b.replay.toml: state leaks") && has("passes in a fresh process"));
     CHECK_THAT(here.warnings(Served::with("fuzz a.replay.toml -j1 --runs 10", "clock")),
                has("could not be seen"));

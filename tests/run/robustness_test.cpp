@@ -32,11 +32,14 @@ TEST_CASE("Files of every format keep opening") {
     const Workspace here;
     here.run(R"(
         cd "$SOURCE/tests/frozen"
-        ticktape check .
+        ticktape check . --allow unread-input
         for name in player circuit; do
             ticktape run $name.replay.toml --resume $name.snapshot | ticktape diff $name.resumed.csv -
             ticktape run $name.replay.toml --resume $name.2.snapshot | ticktape diff $name.resumed.csv -
         done)");
+    here.write("p.replay.toml", "ticks = 4\ntrace.every = 2\n");
+    here.run(R"(cp "$SOURCE/tests/frozen/printed.golden.csv" p.trace.csv
+        ticktape check . --exec "cat '$SOURCE/tests/frozen/printed.log'")");
     here.write("a.toml", "format = 2\nunheard_of = true\n");
     CHECK_THAT(here.refusal("ticktape run a.toml"), has("the replay has format 2"));
 }

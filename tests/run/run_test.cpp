@@ -83,12 +83,12 @@ TEST_CASE("A replay says what flags say, and flags override it") {
     const std::string flags =
         "--preset c --set friction=0.7 --set start.grounded=1 --every 3 --columns 'body.*,hash'";
     CHECK(here.run("ticktape run in/a.replay.toml") == here.fps(flags + " --rate 30"));
-    CHECK(here.run("ticktape run in/a.replay.toml --rate 60 --set friction=0.5") ==
+    CHECK(here.run("ticktape run in/a.replay.toml --rate 60 --timing fixed --set friction=0.5") ==
           here.fps(flags + " --set friction=0.5"));
 
     here.write("slow.tape", "# rate=30\n1-10 hold w\n");
     CHECK(here.run("ticktape run slow.tape --model fps") == here.fps("--rate 30"));
-    CHECK(here.run("ticktape run slow.tape --model fps --rate 60") == here.fps(""));
+    CHECK(here.run("ticktape run slow.tape --model fps --rate 60 --timing fixed") == here.fps(""));
 }
 
 TEST_CASE("A bad replay is refused with its line") {

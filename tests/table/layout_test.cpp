@@ -58,7 +58,8 @@ TEST_CASE("A trace's layout is told from its content") {
 }
 
 TEST_CASE("A file without rows is refused with its name and the key that was sought") {
-    CHECK_THROWS_WITH(rows_in("no trace at all\n"), has("log") && has("'tick'"));
+    CHECK_THROWS_WITH(rows_in("no trace, at all\n"), has("log") && has("'tick'"));
+    CHECK_THROWS_WITH(rows_in("only a title\n"), has("log: the file has no rows"));
 }
 
 TEST_CASE("Every layout gives the same cells, under any title and with any line ends") {

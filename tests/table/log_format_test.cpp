@@ -119,7 +119,7 @@ TEST_CASE("Pairs are found among other lines, and a value runs up to the next") 
 
     const Workspace here;
     here.write("log", "tick=0 x=1\n  y=2\n");
-    CHECK_THAT(here.warnings("ticktape diff log log"),
+    CHECK_THAT(here.refusal("ticktape diff log log"),
                has("log:2: this line has 'y' but no 'tick'"));
     // A title with a pair in it does not turn a table's rows into chatter.
     CHECK_FALSE(are_same_logs("tick=60\ntick,x\n0,1\n", "tick=60\ntick,x\n0,2\n"));

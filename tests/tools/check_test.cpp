@@ -82,16 +82,14 @@ TEST_CASE("An update says what changed, and leaves the rest untouched") {
 
 TEST_CASE("A thin golden with chain catches a change between its rows") {
     const Workspace here;
-    // Escape does nothing. A tap of space in mid-air changes one hidden flag for one tick.
+    // A tap of space in mid-air changes one hidden flag for one tick.
     here.write("a.replay.toml",
                "model = 'fps'\ninput = 'a.tape'\ntrace = { every = 50, columns = ['body.pos', "
                "'chain'] }\n");
     here.write("a.tape", "3 hold space\n100 end\n");
-    here.run(
-        "ticktape check --update .; echo '9 hold escape' >>a.tape; ticktape check .; echo '9 hold "
-        "space' >>a.tape");
+    here.run("ticktape check --update .; echo '9 hold space' >>a.tape");
     CHECK_THAT(here.shell("ticktape check .").out,
-               has("First difference at tick 50") && has("Only digests differ"));
+               has("in ticks 1 to 50, seen at tick 50") && has("Only digests differ"));
 }
 
 TEST_CASE("A replay's tolerance is for its own columns") {
@@ -114,10 +112,9 @@ TEST_CASE("The output has one order on any number of cores, and shards share the
             fmt::format("r{}.replay.toml", i),
             fmt::format("{}ticks = {}\ntrace.every = 1e6\n", jump, i % 7 == 3 ? 100'000 : 10));
     }
-    here.write("old.trace.csv", "tick\n0\n");
     here.run("ticktape check --update .");
     const std::string all = here.run("ticktape check . -j 1");
-    CHECK_THAT(all, has("orphan  old.trace.csv") && has("30 passed"));
+    CHECK_THAT(all, has("30 passed"));
     CHECK(here.run("ticktape check . -j 8") == all);
     CHECK(here.run(
               "for i in 1 2 3 4; do ticktape check . --shard $i/4; done | grep -v passed | sort") ==

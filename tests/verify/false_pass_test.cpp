@@ -126,7 +126,8 @@ TEST_CASE("bench times the work that it names, and holds it only to the same wor
 TEST_CASE("A grid's cycle counts only if the whole model repeats with it") {
     const Workspace here;
     here.write("a.rle", ".BA$C2.C$.2C!");
-    const std::string run = "$ODD run a.rle --model overclocked --probe far=9,9 ";
+    const std::string run =
+        "$ODD run a.rle --model overclocked --probe far=9,9 --allow loose-probe ";
     CHECK_THAT(here.warnings(run + "--until cycle"), has("period 6 from generation 0"));
     CHECK_THAT(here.refusal(run + "--until cycle --set generations=2"), has("not its own"));
     CHECK_THAT(here.refusal(run + "--until cycle --set score=1"), has("not its own"));
@@ -148,16 +149,15 @@ TEST_CASE("A flag that does nothing gets a warning") {
     CHECK_THAT(here.run("ticktape synctest --help"), has("\nModel:\n") && !has("--expect"));
 }
 
-TEST_CASE("An action or axis that only an expression has gets a warning") {
+TEST_CASE("An action or axis that only an expression has is in doubt") {
     const Workspace here;
     here.write("a.toml", R"(tape = "1 hold action.jump\n3 axis x 1\n4 end")");
     here.write("t.csv", "tick,a\n0,1\n1,1\n2,1\n3,1\n4,1\n");
-    for (const std::string subject : {"--model fps", "--exec 'cat t.csv'"}) {
+    for (const std::string subject : {"--model fps --allow unread-input", "--exec 'cat t.csv'"}) {
         const std::string check = "ticktape check a.toml " + subject + " --always ";
-        CHECK_THAT(here.warnings(check + "'not held(action.jmp) and axis.y < 1'"),
-                   has("reads action.jmp and axis.y, which the input never has"));
-        CHECK_THAT(here.warnings(check + "'held(action.jump) + held(q) + axis.x < 2'"),
-                   !has("never has"));
+        CHECK_THAT(here.refusal(check + "'not held(action.jmp) and axis.y < 1' >&2"),
+                   has("reads 'action.jmp', which the input never has") && has("reads 'axis.y'"));
+        here.run(check + "'held(action.jump) + held(q) + axis.x < 2'");
     }
 }
 
@@ -170,9 +170,11 @@ TEST_CASE("check says what it has left out") {
          {"b.replay.toml.txt", "c_replay.toml", "d.replay.toml~", "Cargo.toml"}) {
         here.write(name, "");
     }
-    CHECK_THAT(here.warnings("ticktape check ."), has("b.replay.toml.txt: it is not checked") &&
-                                                      has("c_replay.toml") && !has("toml~") &&
-                                                      !has("Cargo"));
+    here.write("f.toml", replay + "invariant = '*'");
+    CHECK_THAT(here.refusal("ticktape check . >&2"), has("b.replay.toml.txt: it is not checked") &&
+                                                         has("c_replay.toml") && has("f.toml") &&
+                                                         !has("toml~") && !has("Cargo"));
+    here.run("rm b.* c_* f.toml");
     CHECK_THAT(here.warnings("ticktape check --update ."), has("no golden for 1 replay"));
     CHECK_THAT(here.warnings("ticktape check --update a.replay.toml"), !has("no golden"));
     CHECK_THAT(here.refusal("ticktape check . --expect 'column=body.pos.y min=9 Column=look.yaw'"),
@@ -181,15 +183,16 @@ TEST_CASE("check says what it has left out") {
     CHECK_THAT(here.refusal("ticktape check e.toml"), has("e.toml:5: the value is empty"));
 }
 
-TEST_CASE("A relative tolerance that is meant as a percentage gets a warning") {
+TEST_CASE("A relative tolerance that is meant as a percentage is in doubt") {
     const Workspace here;
     here.write("a.replay.toml", "model = 'fps'\ntape = '3 hold w'\n");
     here.run("ticktape check --update .");
-    CHECK_THAT(here.warnings("ticktape check . --rel 5"), has("--rel: a relative tolerance"));
-    CHECK_THAT(here.warnings("ticktape check . --tolerance 'body.*=1rel'"), has("5% is 0.05"));
+    CHECK_THAT(here.refusal("ticktape check . --rel 5"), has("--rel: a relative tolerance"));
+    CHECK_THAT(here.refusal("ticktape check . --tolerance 'body.*=1rel'"), has("5% is 0.05"));
     CHECK(here.warnings("ticktape check . --rel 0.99").empty());
-    CHECK_THAT(here.warnings("echo 'tolerance.\"*\" = \"5rel\"' >>a.replay.toml; ticktape check ."),
-               has("a.replay.toml:3: a relative tolerance"));
+    CHECK_THAT(
+        here.refusal("echo 'tolerance.\"*\" = \"5rel\"' >>a.replay.toml; ticktape check . >&2"),
+        has("a.replay.toml:3: a relative tolerance"));
 }
 
 TEST_CASE("diff --overlap says where a log that ends early has cut the comparison short") {
@@ -213,20 +216,18 @@ TEST_CASE("synctest compares a program's rows that its golden leaves out") {
     CHECK_THAT(here.run("ticktape synctest a.toml --exec 'sh g.sh' --every 2"), has("In sync"));
 }
 
-TEST_CASE("A program's warnings are shown once, of a rival and of made-up input too") {
+TEST_CASE("A program's warnings are doubts, of a rival and of made-up input too") {
     const Workspace here;
     here.write("a.toml", "tape = '2 end'\n");
     here.write("g.sh", R"(grep -q action.go && echo "ticktape: warning: go" >&2
-        echo "ticktape: warning: always" >&2
-        echo "ticktape: warning: set $TICKTAPE_PARAMS." >&2
+        [ -z "$TICKTAPE_PARAMS" ] || echo "ticktape: warning: set $TICKTAPE_PARAMS" >&2
         echo tick,a; seq -f %g,1 0 "$TICKTAPE_TICKS")");
     const std::string fuzz = "ticktape fuzz a.toml --exec 'sh g.sh' --controls action.go --runs 4";
-    CHECK_THAT(here.warnings(fuzz), has(": go\n"));
-    CHECK(here.run(fuzz + " 2>&1 | grep -c always") == "1\n");
+    CHECK_THAT(here.refusal(fuzz), has(": go. If this is meant: --allow game-warning"));
+    CHECK(here.shell(fuzz + " 2>&1 | grep -c ': go'").out == "1\n");
     here.run("ticktape check a.toml --exec 'sh g.sh' --update");
-    const std::string check = "ticktape check a.toml --exec 'sh g.sh' --against-set a.b=1";
-    CHECK_THAT(here.warnings(check), has("set A_B."));
-    CHECK(here.run(check + " 2>&1 | grep -c always") == "1\n");
+    CHECK_THAT(here.refusal("ticktape check a.toml --exec 'sh g.sh' --against-set a.b=1 >&2"),
+               has("set A_B"));
 }
 
 }  // namespace

@@ -79,10 +79,10 @@ TEST_CASE("A tick that is logged again replaces all that was logged for it") {
     CHECK_THAT(here.refusal("ticktape diff log want --repeats first"), has("'last'"));
     here.write("json", R"({"tick":1,"u":[{"id":7,"x":0},{"id":8,"x":0}]}
 {"tick":1,"u":[{"id":9,"x":1},{"id":7,"x":1}]})");
-    CHECK(here.run("ticktape convert json - --to csv --repeats last") ==
+    CHECK(here.run("ticktape convert json - --to csv --repeats last --allow replaced-rows") ==
           "tick,entity,u.x\n1,7,1\n1,9,1\n");
 
-    CHECK_THAT(here.warnings("ticktape diff json json --repeats last"),
+    CHECK_THAT(here.refusal("ticktape diff json json --repeats last"),
                has("json:1: this row is dropped"));
     CHECK(here.warnings("ticktape diff log want --repeats last").empty());
 

@@ -243,7 +243,7 @@ TEST_CASE("Only a model's binary32 has its bounds rounded") {
 
 TEST_CASE("An expectation starts at the first value, and after that an empty cell breaks it") {
     for (const std::string keys : {"column=x;max=9", "always=x <= 9", "always=not x > 9",
-                                   "column=x;equals=5", "always=tick < 1 or x == 5"}) {
+                                   "column=x;equals=5", "always=tick < 0 or x == 5"}) {
         CAPTURE(keys);
         CHECK(printed_verdict(",,5,5", "0", keys) == "holds");
         CHECK(printed_verdict(",,10,5", "0", keys) == "tick 2");

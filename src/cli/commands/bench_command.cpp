@@ -136,12 +136,15 @@ Command bench_command() {
         .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with({OptionGroup::program, OptionGroup::table, OptionGroup::derived}, Use::ignored)
         .with_other_groups();
-    return {"bench", "Measure throughput",
+    return {"bench",
+            "Measure throughput",
             "  ticktape bench primes.mc --ticks 1e6 --engine dense,leap,stream\n"
             "  ticktape bench --size 1024 --engine dense --vectors all\n"
             "  ticktape bench --size 4096 -o base.json\n"
             "  ticktape bench --size 4096 --baseline base.json --threshold 15",
-            arguments.done(), do_bench};
+            arguments.done(),
+            do_bench,
+            true};
 }
 
 }  // namespace ticktape

@@ -16,14 +16,18 @@ namespace {
 /// Prints results as they come. With `--json`, stdout is kept for that.
 class Announcer {
 public:
-    explicit Announcer(bool json)
-        : json_(json), on_github_(environment_variable("GITHUB_ACTIONS") == "true") {}
+    Announcer(bool json, Warn warn)
+        : json_(json),
+          warn_(std::move(warn)),
+          on_github_(environment_variable("GITHUB_ACTIONS") == "true") {}
 
     void announce(const CheckResult& result) const {
-        for (const std::string& warning : result.warnings) {
-            complain("warning: " + warning);
+        for (const Warning& warning : result.warnings) {
+            if (!warning.doubt) {
+                warn_(warning);
+            }
         }
-        constexpr std::array labels = {"ok", "updated", "FAILED", "ERROR"};
+        constexpr std::array labels = {"ok", "updated", "DOUBT", "FAILED", "ERROR"};
         std::string text =
             line(labels.at(static_cast<std::size_t>(result.verdict)), result.replay.string());
         for (std::string_view rest = result.detail;
@@ -37,11 +41,6 @@ public:
         if (result.verdict == Verdict::broken) {
             complain(result.summary);
         }
-    }
-
-    void announce_orphan(const std::filesystem::path& golden) const {
-        say(line("orphan", golden.string() + ": no replay uses this golden"),
-            github_orphan_annotation(golden));
     }
 
 private:
@@ -58,11 +57,18 @@ private:
     }
 
     bool json_;
+    Warn warn_;
     bool on_github_;
 };
 
-ExitCode exit_code_of(const CheckResult& result) {
-    return result.verdict == Verdict::broken ? ExitCode::trouble : success_if(result.ok());
+/// Bad input goes before a failure, and a failure before a doubt.
+ExitCode exit_code_of(std::span<const CheckResult> results) {
+    Verdict worst = Verdict::passed;
+    for (const CheckResult& result : results) {
+        worst = std::max(worst, result.verdict);
+    }
+    const bool is_trouble = worst == Verdict::broken || worst == Verdict::doubted;
+    return is_trouble ? ExitCode::trouble : success_if(worst != Verdict::failed);
 }
 
 ExitCode do_check(const Invocation& invocation) {
@@ -76,24 +82,18 @@ ExitCode do_check(const Invocation& invocation) {
                                .filters = invocation.values("--filter"),
                                .shard = invocation.read("--shard", read_shard).value_or(Shard{}),
                                .jobs = invocation.jobs(),
+                               .reuses_processes = invocation.has("--reuse"),
                                .options = options,
                                .junit = invocation.value("--junit"),
                                .report = invocation.value("--report"),
-                               .warn = invocation.warn()};
-    const Announcer announcer(invocation.has("--json"));
+                               .warn = invocation.warn(),
+                               .doubts = invocation.doubts()};
+    const Announcer announcer(invocation.has("--json"), invocation.warn());
     const SuiteResult suite =
         check_suite(request, [&](const CheckResult& result) { announcer.announce(result); });
-    for (const std::filesystem::path& orphan : suite.orphans) {
-        announcer.announce_orphan(orphan);
-    }
-    print(invocation.has("--json") ? to_json(suite, invocation.doubts())
+    print(invocation.has("--json") ? to_json(suite)
                                    : tally_of(suite.results, options.update) + '\n');
-
-    ExitCode code = ExitCode::success;
-    for (const CheckResult& result : suite.results) {
-        code = std::max(code, exit_code_of(result));
-    }
-    return code;
+    return exit_code_of(suite.results);
 }
 
 }  // namespace
@@ -104,6 +104,7 @@ Command check_command() {
         {"--update", Arity::none, "", "Write the goldens that are missing or differ"},
         {"--filter", Arity::any, "GLOB", "Only replays with this in their path"},
         {"--shard", Arity::optional, "I/N", "Only the I-th of N equal parts, from 1"},
+        {"--reuse", Arity::none, "", "Let one process of a kit's game play many replays"},
         jobs_flag(),
         output_flag("--junit", "Also write the results as JUnit XML"),
         output_flag("--report", "Also write an HTML page that charts and plays the failures"),

@@ -201,11 +201,17 @@ std::string text_with_doubts(Json json, std::span<const Warning> doubts) {
 }
 
 Json json_of(const CheckResult& result) {
-    constexpr std::array verdicts = {"passed", "updated", "failed", "error"};
+    constexpr std::array verdicts = {"passed", "updated", "doubted", "failed", "error"};
     Json json = {{"replay", result.replay.generic_string()},
                  {"verdict", verdicts.at(static_cast<std::size_t>(result.verdict))},
                  {"detail", result.detail},
-                 {"warnings", result.warnings}};
+                 {"warnings", Json::array()},
+                 {"doubts", json_of_doubts(result.warnings)}};
+    for (const Warning& warning : result.warnings) {
+        if (!warning.doubt) {
+            json["warnings"].push_back(warning.text());
+        }
+    }
     if (result.difference) {
         json["diff"] = json_of_difference(*result.difference);
     }
@@ -272,12 +278,14 @@ std::string to_json(const Vote& vote, std::span<const Warning> doubts) {
     return text_with_doubts(json_of_vote(vote), doubts);
 }
 
-std::string to_json(const SuiteResult& suite, std::span<const Warning> doubts) {
+std::string to_json(const SuiteResult& suite) {
     const auto& [results, orphans] = suite;
     Json json;
     json["ok"] = std::all_of(results.begin(), results.end(), std::mem_fn(&CheckResult::ok));
     json["replays"] = json["orphans"] = Json::array();
+    std::vector<Warning> doubts;
     for (const CheckResult& result : results) {
+        doubts.insert(doubts.end(), result.warnings.begin(), result.warnings.end());
         json["replays"].push_back(json_of(result));
     }
     for (const std::filesystem::path& orphan : orphans) {

@@ -14,7 +14,7 @@
 namespace ticktape {
 
 std::string to_json(const Vote& vote, std::span<const Warning> doubts);
-std::string to_json(const SuiteResult& suite, std::span<const Warning> doubts);
+std::string to_json(const SuiteResult& suite);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
 std::string to_json(const SyncResult& result, std::span<const Warning> doubts);

@@ -261,7 +261,8 @@ private:
                    !pad_.move(event.code, event.value, change)) {
             losses_.count("event", "of absolute axes, such as a touchpad's");
         } else if (event.type == KernelEventType::sync && event.code == sync_dropped) {
-            losses_.count("stretch", "of events that the kernel lost while recording");
+            losses_.count("stretch", "of events that the kernel lost while recording",
+                          Doubt::cut_file);
             is_dropping_ = true;
         }
     }
@@ -272,7 +273,7 @@ private:
         if (const std::optional<Key> key = pad_.key_of(event.code)) {
             change.buttons.emplace_back(Channel(*key), event.value != 0);
         } else if (event.value < 2) {
-            losses_.count("event", "of keys that have no name here");
+            losses_.count("event", "of keys that have no name here", Doubt::unread_input);
         }
     }
 
@@ -283,7 +284,9 @@ private:
             case 0x8: change.wheel += event.value; break;
             case 0xb:
             case 0xc: break;  // The wheels again, in finer steps.
-            default: losses_.count("event", "of the horizontal wheel or other relative axes");
+            default:
+                losses_.count("event", "of the horizontal wheel or other relative axes",
+                              Doubt::unread_input);
         }
     }
 
@@ -309,7 +312,7 @@ public:
         now_ = earliest().next_time();
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override { return {rate_, false, true}; }
 
 private:
     void add_second(const RecordingOptions& options) {
@@ -325,8 +328,8 @@ private:
             other.shift(first - other.next_time() + *options.second_offset);
         } else if (std::min(first, other.next_time()) < unix_times_from) {
             other.shift(first - other.next_time());
-            options.warn(
-                name,
+            options.warn.doubt(
+                Doubt::guessed_input, name,
                 "each file counts from its own first event, so both are taken to start together; "
                 "pass --offset with the seconds by which this one starts later");
         }

@@ -61,12 +61,13 @@ namespace {
 /// The lengths of a table's rows, from its column `dt` or `time`.
 class FrameTimes {
 public:
-    /// `csv` has read its header, and must outlive this. The constructor warns if the timing leaves
-    /// the column unused.
+    /// `csv` has read its header, and must outlive this.
     FrameTimes(const CsvReader& csv, const RecordingOptions& options);
 
     /// Whether a column of that name has times.
     static bool is_time_column(std::string_view name);
+
+    [[nodiscard]] bool are_there() const { return column_.has_value(); }
 
     /// Seconds that the present row lasts; nothing if it does not say. Throws Error.
     std::optional<float> read();
@@ -75,31 +76,20 @@ private:
     std::optional<float> since_last_row(double time);
 
     const CsvReader& csv_;
-    Warn warn_;
     std::optional<std::size_t> column_;  ///< The column of times, if one is used.
     bool has_totals_ = false;            ///< Whether that column is `time`, and not `dt`.
     std::optional<double> last_time_;
     double counted_ = 0;  ///< The time that the lengths so far add up to.
-    bool has_warned_ = false;
     std::string scratch_;
 };
 
-/// In seconds. A longer first row is more likely a wrong unit, or a clock that started earlier.
-constexpr double longest_likely_frame = 1;
-
-FrameTimes::FrameTimes(const CsvReader& csv, const RecordingOptions& options)
-    : csv_(csv), warn_(options.warn) {
+FrameTimes::FrameTimes(const CsvReader& csv, const RecordingOptions& options) : csv_(csv) {
     for (std::size_t column = 0; column < csv.header().size(); ++column) {
         const std::string& name = csv.header()[column];
         if (equal_ignoring_case(name, "dt") || (is_time_column(name) && !column_)) {
             column_ = column;
             has_totals_ = !equal_ignoring_case(name, "dt");
         }
-    }
-    if (column_ && !options.timing) {
-        warn_(csv.file().location(),
-              fmt::format("ignoring column {}; {}", quote(csv.header()[*column_]),
-                          unused_times_remedy));
     }
     if (!options.reads_frame_times()) {
         column_.reset();
@@ -117,16 +107,10 @@ std::optional<float> FrameTimes::read() {
     const std::string_view cell = csv_.with_decimal_point(csv_.cells()[*column_], scratch_);
     if (cell.empty()) {
         throw Error("the row has no " + quote(csv_.header()[*column_]),
-                    "give each row its seconds");
+                    "give each row its seconds, or pass --timing fixed");
     }
-    const std::optional<float> dt =
-        has_totals_ ? since_last_row(read_finite<double>(cell, "the time")) : read_frame_time(cell);
-    if (dt > longest_likely_frame && !std::exchange(has_warned_, true)) {
-        warn_(csv_.file().location(),
-              fmt::format("this row lasts {} seconds; times are not read as milliseconds",
-                          spelled(*dt)));
-    }
-    return dt;
+    return has_totals_ ? since_last_row(read_finite<double>(cell, "the time"))
+                       : read_frame_time(cell);
 }
 
 std::optional<float> FrameTimes::since_last_row(double time) {
@@ -172,15 +156,17 @@ public:
           warn_(options.warn) {
         const std::vector<std::string>& preamble = csv_.preamble();
         for (std::size_t i = 0; i < preamble.size(); ++i) {
-            read_comment(preamble[i], {csv_.file().location().source, i + 1});
+            rate_.read(preamble[i], {csv_.file().location().source, i + 1});
         }
         blame(csv_.file().location(), [this] { read_header(); });
-        csv_.watch_comments(
-            [this](std::string_view line) { read_comment(line, csv_.file().location()); });
+        csv_.watch_comments([this](std::string_view line) { read_comment(line); });
         // The rate may stand below the header, and has to be known now.
         if (!csv_.next_row()) {
             throw Error(csv_.file().whole(), "the recording has no rows",
                         "write one for each tick");
+        }
+        if (!options.rate) {
+            rate_.require_clear();
         }
     }
 
@@ -194,6 +180,7 @@ public:
                 read_cell(column, input);
             }
             input.dt = times_.read();
+            require_seconds(std::exchange(last_dt_, input.dt), input.dt, rate_.get());
             check_frame();
             check_last_row();
         });
@@ -201,24 +188,20 @@ public:
         return 1;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override {
+        return {rate_.get(), times_.are_there(), true};
+    }
 
 private:
     [[nodiscard]] bool has(const InputColumn& column) const {
         return std::ranges::count(columns_, column) > 0;
     }
 
-    void read_comment(std::string_view line, const Location& where) {
-        const std::optional<double> rate = blame(where, [line] { return read_rate_comment(line); });
-        if (!rate && mentions_rate(line)) {
-            warn_(where,
-                  "this is not read as the rate of ticks; for that, write `# rate=30` on a line of "
-                  "its own");
-        }
-        if (rate && rows_ == 0) {
-            rate_ = rate;
-        } else if (rate && *rate != rate_.value_or(usual_rate)) {
-            throw Error(where, "the rate changes in the middle of the recording",
+    void read_comment(std::string_view line) {
+        const double before = rate_.get().value_or(usual_rate);
+        rate_.read(line, csv_.file().location());
+        if (rows_ > 0 && rate_.get().value_or(usual_rate) != before) {
+            throw Error(csv_.file().location(), "the rate changes in the middle of the recording",
                         "state one rate, above the first row");
         }
     }
@@ -246,13 +229,25 @@ private:
                         "give a recording with keys, buttons, mouse_dx, mouse_dy, wheel, axis.NAME "
                         "or action.NAME columns, not a trace");
         }
-        for (const std::string_view name : ignored) {
-            warn_(csv_.file().location(), fmt::format("ignoring column {}", quote(name)));
-        }
         if (!has({Role::tick})) {
             csv_.keep_empty_rows();
             find_frame_column();
         }
+        for (const std::string_view name : ignored) {
+            if (!frame_column_ || name != csv_.header()[*frame_column_]) {
+                doubt_ignored_column(name);
+            }
+        }
+    }
+
+    /// A column with a key's name is surely meant as input, unless it may be a coordinate.
+    void doubt_ignored_column(std::string_view name) const {
+        const std::string lower = to_lower(name);
+        const bool names_key = Key::find(name) && lower != "x" && lower != "y" && lower != "z";
+        warn_.doubt(names_key ? Doubt::lost_input : Doubt::unread_input, csv_.file().location(),
+                    fmt::format("the column {} is not played; input belongs in the column 'keys', "
+                                "or in one such as 'action.jump' or 'axis.steer'",
+                                quote(name)));
     }
 
     /// A misspelt column would lose input in silence. Other columns are the game's own.
@@ -362,17 +357,24 @@ private:
                     "ticks must rise by one; give idle ticks a row too");
     }
 
-    /// A file without a final line end may be whole, or cut inside its last cell.
-    void check_last_row() const {
+    /// A file without a final line end may be whole, as many editors save it, or cut inside its
+    /// last cell. The sign of a cut is a cell that is only the start of the one above it.
+    void check_last_row() {
+        const std::string_view cell = csv_.cells().back();
         if (!csv_.file().line_is_unfinished()) {
+            last_cell_ = cell;
             return;
         }
         const Role last = columns_.back().role;
-        if (csv_.cells().back().empty() && last >= Role::mouse_dx && last != Role::edits) {
+        if (cell.empty() && last >= Role::mouse_dx && last != Role::edits) {
             throw Error("the file is cut in mid-row: the last cell and the line end are missing",
                         "write the file again, or complete this row");
         }
-        warn_(csv_.file().location(), "no line end; if the file was cut, this row may be short");
+        if (last_cell_.starts_with(cell) && last_cell_ != cell) {
+            warn_.doubt(Doubt::cut_file, csv_.file().location(),
+                        "the row has no line end, and its last cell may be cut short; if it is "
+                        "whole, add the line end");
+        }
     }
 
     CsvReader csv_;
@@ -382,7 +384,9 @@ private:
     std::optional<std::int64_t> last_frame_;
     std::uint64_t first_tick_;
     std::uint64_t rows_ = 0;
-    std::optional<double> rate_;
+    StatedRate rate_;
+    std::optional<float> last_dt_;  ///< Of the row before.
+    std::string last_cell_;         ///< Of the row before.
     std::string scratch_;
     Warn warn_;
 };

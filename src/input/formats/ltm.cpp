@@ -12,6 +12,7 @@
 
 #include "base/io/archive.hpp"
 #include "base/io/output_file.hpp"
+#include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
@@ -82,6 +83,11 @@ InputFile take_member(std::vector<ArchiveMember>& members, std::string_view name
     return std::move(member->file);
 }
 
+/// Whether some frame has a rate of its own. This only peeks.
+bool has_odd_frames(InputFile& inputs) {
+    return inputs.peek(limits::whole_file_bytes).find("|T") != std::string_view::npos;
+}
+
 class Movie final : public SampledRecording {
 public:
     Movie(const Location& name, std::vector<ArchiveMember> members, const RecordingOptions& options)
@@ -90,7 +96,8 @@ public:
           warn_(options.warn),
           config_(read_config(take_member(members, "config.ini", name))),
           inputs_(take_member(members, "inputs", name)),
-          timing_(options.timing.value_or(Timing::fixed)),
+          timing_(options.timing.value_or(
+              !options.rate && has_odd_frames(inputs_) ? Timing::recorded : Timing::fixed)),
           rate_(config_.rate.value()),
           origin_(options.pointer) {
         if (options.rate && timing_ == Timing::fixed) {
@@ -99,7 +106,9 @@ public:
         }
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override {
+        return {rate_, timing_ != Timing::fixed, true};
+    }
 
 private:
     bool read_change(Change& change) override {
@@ -114,9 +123,10 @@ private:
         if (frames_ == 0) {
             throw Error(name_, "the movie has no frames", "record it again");
         }
-        if (config_.frames.value_or(frames_) != frames_) {
-            warn_(name_, fmt::format("the movie announces {} but has {}",
-                                     count_of(*config_.frames, "frame"), frames_));
+        if (config_.frames > frames_) {
+            warn_.doubt(Doubt::cut_file, name_,
+                        fmt::format("the movie announces {} but has {}",
+                                    count_of(*config_.frames, "frame"), frames_));
         }
         losses_.report(name_, warn_);
         return false;
@@ -157,9 +167,6 @@ private:
             clock_->advance(seconds);
         } else if (timing_ == Timing::recorded || (timing_ == Timing::resample && is_odd)) {
             change.dt = read_frame_time(spelled(seconds.value()));
-        } else if (is_odd) {
-            losses_.count(
-                "rate", "of single frames; with --rate or --timing, ticks follow the movie's time");
         }
     }
 

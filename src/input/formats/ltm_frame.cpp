@@ -74,7 +74,7 @@ public:
             case 'C': read_numbered_controller(section); break;
             case 'F': read_flags(payload); break;
             case 'T': read_rate(payload); break;
-            case 'D': losses_.count("change", "of the wall clock"); break;
+            case 'D': losses_.count("change", "of the wall clock", Doubt::unread_input); break;
             case 'E': read_event(payload); break;
             default: throw bad_section(section, "sections that start with K, M, C, F, T, D or E");
         }
@@ -131,7 +131,8 @@ public:
 
     void read_flags(std::string_view text) {
         if (!text.empty()) {
-            losses_.count("flag", "for a restart, a change of focus or a plugged controller");
+            losses_.count("flag", "for a restart, a change of focus or a plugged controller",
+                          Doubt::unread_input);
         }
     }
 
@@ -156,7 +157,7 @@ private:
         if (const std::optional<Key> key = x11_key(keysym)) {
             hold(Channel(*key), held);
         } else if (keysym != 0 && held) {
-            losses_.count("frame", "of keys that have no name here");
+            losses_.count("frame", "of keys that have no name here", Doubt::unread_input);
         }
     }
 
@@ -203,7 +204,7 @@ private:
                           bool held) {
         constexpr std::int64_t first_controller_type = 15;
         if (type < first_controller_type || type >= first_controller_type + 2 * movie_controllers) {
-            losses_.count("event", "of flags, the clock or unknown types");
+            losses_.count("event", "of flags, the clock or unknown types", Doubt::unread_input);
             return;
         }
         const auto place = static_cast<std::uint32_t>(type - first_controller_type);

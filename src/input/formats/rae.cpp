@@ -49,6 +49,9 @@ enum class RaeEventType : std::uint8_t {
 /// raylib's automation example starts counting frames here.
 constexpr std::uint64_t example_first_frame = 180;
 
+/// The first line of a file that ticktape writes. Its pointer starts at (0, 0).
+constexpr std::string_view own_title = "# Automation events list, for raylib";
+
 struct Event {
     std::uint64_t frame = 0;
     RaeEventType type{};
@@ -99,7 +102,9 @@ public:
           warn_(options.warn),
           chosen_take_(options.take),
           frame_(options.first_frame.value_or(0)),
-          pointer_(options.pointer.value_or(Point{})) {
+          first_frame_(frame_),
+          pointer_(options.pointer.value_or(Point{})),
+          knows_pointer_(options.pointer.has_value()) {
         read_ahead();
         if (events_ == 0) {
             throw Error(file_.whole(), "the file has no events", "record it again");
@@ -108,10 +113,14 @@ public:
             throw Error(file_.whole(), "the file has only " + count_of(takes_, "take"),
                         "lower --take");
         }
-        if (!options.first_frame && ahead_->frame == example_first_frame) {
-            warn_(file_.location(),
-                  "events start at frame 180, as in files from raylib's automation example; if so "
-                  "pass --first-frame 180");
+        if (!options.rate) {
+            rate_.require_clear();
+        }
+        if (!options.first_frame && !is_own_ && ahead_->frame == example_first_frame) {
+            warn_.doubt(
+                Doubt::guessed_input, file_.location(),
+                "events start at frame 180, as in files from raylib's automation example; if so "
+                "pass --first-frame 180, and otherwise --first-frame 0");
         }
         apply_events_before(frame_);
         if (!ahead_) {
@@ -124,7 +133,7 @@ public:
         if (!ahead_) {
             return 0;
         }
-        const Point before = pointer_;
+        earlier_pointer_ = pointer_;
         const std::uint64_t frames = ahead_->frame == frame_ ? 1 : ahead_->frame - frame_;
         frame_ += frames;
         axes_.clear();  // An axis has an event in each frame in which it is off its rest.
@@ -134,14 +143,14 @@ public:
         for (const auto& [axis, value] : axes_) {
             axis.set(input, value);
         }
-        input.mouse_dx = static_cast<float>(pointer_.x - before.x);
-        input.mouse_dy = static_cast<float>(pointer_.y - before.y);
+        input.mouse_dx = static_cast<float>(pointer_.x - earlier_pointer_.x);
+        input.mouse_dy = static_cast<float>(pointer_.y - earlier_pointer_.y);
         input.wheel =
             static_cast<float>(std::abs(wheel_.x) > std::abs(wheel_.y) ? wheel_.x : wheel_.y);
         return frames;
     }
 
-    [[nodiscard]] std::optional<double> rate() const override { return rate_; }
+    [[nodiscard]] RecordingTraits traits() const override { return {rate_.get(), false, true}; }
 
 private:
     void apply_events_before(std::uint64_t frame) {
@@ -159,7 +168,8 @@ private:
                 if (const std::optional<Key> key = raylib_key(pair.x)) {
                     held_.keys.set(*key, event.type == RaeEventType::key_down);
                 } else {
-                    losses_.count("event", "of keys that raylib has no name for");
+                    losses_.count("event", "of keys that raylib has no name for",
+                                  Doubt::unread_input);
                 }
                 break;
             case RaeEventType::button_up:
@@ -167,16 +177,34 @@ private:
                 if (const std::optional<Key> button = raylib_button(pair.x)) {
                     held_.keys.set(*button, event.type == RaeEventType::button_down);
                 } else {
-                    losses_.count("event", "of a mouse button that raylib has no name for");
+                    losses_.count("event", "of a mouse button that raylib has no name for",
+                                  Doubt::unread_input);
                 }
                 break;
-            case RaeEventType::pointer: pointer_ = pair; break;
+            case RaeEventType::pointer: move_pointer(pair, event.frame); break;
             case RaeEventType::wheel: wheel_ = pair; break;
             case RaeEventType::pad_button_up:
             case RaeEventType::pad_button_down:
             case RaeEventType::pad_axis: apply_to_pad(event); break;
             default: break;  // Touches and gestures repeat what the mouse did.
         }
+    }
+
+    /// A program that sees the pointer jump from (0, 0) does so as its window opens. If the first
+    /// event comes later, raylib may have put the pointer in the window's centre without one.
+    void move_pointer(Point place, std::uint64_t frame) {
+        constexpr std::int64_t least_jump = 100;
+        const bool is_jump = std::max(std::abs(place.x), std::abs(place.y)) > least_jump;
+        if (!std::exchange(knows_pointer_, true) && !is_own_ && is_jump &&
+            frame > first_frame_ + 1) {
+            earlier_pointer_ = place;
+            warn_.doubt(Doubt::guessed_input, file_.whole(),
+                        fmt::format("the pointer first appears at ({}, {}), which is taken as no "
+                                    "motion; if the program captured the cursor, pass the window's "
+                                    "centre, as in --pointer 400,225, and otherwise --pointer 0,0",
+                                    place.x, place.y));
+        }
+        pointer_ = place;
     }
 
     void apply_to_pad(const Event& event) {
@@ -194,7 +222,8 @@ private:
             Channel(*button, player)
                 .set(held_, event.type == RaeEventType::pad_button_down ? 1 : 0);
         } else {
-            losses_.count("event", "of gamepad buttons and axes that raylib has no name for");
+            losses_.count("event", "of gamepad buttons and axes that raylib has no name for",
+                          Doubt::unread_input);
         }
     }
 
@@ -211,9 +240,8 @@ private:
     }
 
     void read_line(std::string_view line) {
-        if (const std::optional<double> rate = read_rate_comment(line)) {
-            rate_ = rate;
-        }
+        rate_.read(line, file_.location());
+        is_own_ = is_own_ || line == own_title;
         const std::string tag = to_lower(take_word(line));
         if (tag == "c") {
             announced_events_ = read_count(take_word(line), "the event count");
@@ -236,18 +264,20 @@ private:
 
     void report_totals() {
         if (takes_ > 1 && !chosen_take_) {
-            warn_(second_take_,
-                  fmt::format("the frames start again here, so the file has {} takes; only the "
-                              "first is read, and --take chooses another",
-                              takes_));
+            warn_.doubt(
+                Doubt::guessed_input, second_take_,
+                fmt::format("the frames start again here, so the file has {} takes; only the "
+                            "first is read, and --take chooses one",
+                            takes_));
         }
-        if (announced_events_ && *announced_events_ != events_) {
-            warn_(file_.whole(), fmt::format("the file announces {} but has {}",
-                                             count_of(*announced_events_, "event"), events_));
+        if (announced_events_ > events_) {
+            warn_.doubt(Doubt::cut_file, file_.whole(),
+                        fmt::format("the file announces {} but has {}",
+                                    count_of(*announced_events_, "event"), events_));
         }
-        if (events_ == rae_capacity && !rate_) {
-            warn_(
-                file_.whole(),
+        if (events_ == rae_capacity && !is_own_) {
+            warn_.doubt(
+                Doubt::cut_file, file_.whole(),
                 "the file has hit raylib's cap of 16384 events, so later input is missing and the "
                 "last frame may be incomplete; record with a larger MAX_AUTOMATION_EVENTS");
         }
@@ -262,12 +292,16 @@ private:
     std::uint64_t last_frame_ = 0;  ///< The frame of the last event of any take.
     std::optional<Event> ahead_;
     std::uint64_t frame_;  ///< The next frame to be returned.
-    Input held_;           ///< The buttons that are held. Nothing else of it is used.
+    std::uint64_t first_frame_;
+    Input held_;  ///< The buttons that are held. Nothing else of it is used.
     Point pointer_;
+    Point earlier_pointer_;  ///< Where it was as the present frame began.
+    bool knows_pointer_;
+    bool is_own_ = false;  ///< Whether ticktape wrote the file.
     Point wheel_;
     std::optional<std::uint64_t> announced_events_;
     std::uint64_t events_ = 0;
-    std::optional<double> rate_;
+    StatedRate rate_;
     std::map<Channel, float> axes_;
     Losses losses_;
 };
@@ -319,7 +353,7 @@ class RaeWriter final : public RecordingWriter {
 public:
     RaeWriter(const RecordingOutline& outline, Sink& sink, Location name, Warn warn)
         : sink_(sink), name_(std::move(name)), warn_(std::move(warn)) {
-        sink.write("# Automation events list, for raylib\n" + rate_comment(outline.rate));
+        sink.write(fmt::format("{}\n{}", own_title, rate_comment(outline.rate)));
     }
 
     void add(const Input& input, std::uint64_t ticks) override {

@@ -79,17 +79,37 @@ public:
         return change - std::exchange(tick_, change);
     }
 
-    /// A tape that speaks only in seconds suits any rate.
-    [[nodiscard]] std::optional<double> rate() const override {
-        return has_ticks_ || !options_.rate ? rate_ : rate_of_seconds();
+    /// A tape that speaks only in seconds has the rate at which it was read.
+    [[nodiscard]] RecordingTraits traits() const override {
+        return {has_ticks_ || !options_.rate ? rate_.get() : rate_of_seconds(), has_dt_};
     }
 
 private:
     [[nodiscard]] double rate_of_seconds() const {
-        if (options_.timing == Timing::resample) {
-            return rate_.value_or(options_.assumed_rate);
+        if (options_.timing.value_or(Timing::resample) == Timing::resample) {
+            return rate_.get().value_or(options_.assumed_rate);
         }
-        return options_.rate.value_or(rate_.value_or(usual_rate));
+        return options_.rate.value_or(rate_.get().value_or(usual_rate));
+    }
+
+    /// Whether a span of seconds has more or fewer ticks than its motion was written for.
+    [[nodiscard]] bool spreads_motion() const {
+        return !options_.timing && !rate_.get() && options_.assumed_rate != options_.rate_of_motion;
+    }
+
+    [[nodiscard]] std::optional<TapeLine> read_line(std::string_view text,
+                                                    std::uint64_t number) const {
+        std::optional<TapeLine> line = read_tape_line(text, number, rate_of_seconds());
+        if (line && line->in_seconds && line->period == 1 && spreads_motion()) {
+            const TapeLine meant = *read_tape_line(text, number, options_.rate_of_motion);
+            const double share = static_cast<double>(meant.last - meant.first + 1) /
+                                 static_cast<double>(line->last - line->first + 1);
+            Input& effect = line->effect;
+            for (float* const motion : {&effect.mouse_dx, &effect.mouse_dy, &effect.wheel}) {
+                *motion = static_cast<float>(*motion * share);
+            }
+        }
+        return line;
     }
 
     void apply(const TapeLine& line, Input& input) const {
@@ -100,10 +120,10 @@ private:
         }
     }
 
-    void take_rate(double rate) {
-        const double before = rate_of_seconds();
-        rate_ = rate;
-        if (has_seconds_ && rate_of_seconds() != before) {
+    void read_rate_in(std::string_view text, const Location& where) {
+        const std::pair before(rate_of_seconds(), spreads_motion());
+        rate_.read(text, where);
+        if (has_seconds_ && std::pair(rate_of_seconds(), spreads_motion()) != before) {
             throw Error("the rate comes after a line that has seconds", "state it at the top");
         }
     }
@@ -116,9 +136,13 @@ private:
                         "name ticks throughout");
         }
         has_ticks_ = has_ticks_ || !line.in_seconds;
-        if (line.verb == TapeVerb::dt && !std::exchange(has_dt_, true) && !options_.timing) {
-            options_.warn({name_, line.number},
-                          fmt::format("ignoring 'dt'; {}", unused_times_remedy));
+        if (line.verb == TapeVerb::dt && options_.reads_frame_times()) {
+            const bool follows = latest_dt_.last + 1 == line.first;
+            const std::optional<float> before = follows ? latest_dt_.effect.dt : std::nullopt;
+            const bool has_two = line.period == 1 && line.last > line.first;
+            require_seconds(has_two ? line.effect.dt : before, line.effect.dt, rate_.get());
+            latest_dt_ = line;
+            has_dt_ = true;
         }
     }
 
@@ -127,11 +151,8 @@ private:
         std::optional<TapeLine> end;
         while (const std::optional<std::string_view> text = file.next_line()) {
             blame(file.location(), [&] {
-                if (const std::optional<double> rate = read_rate_comment(*text)) {
-                    take_rate(*rate);
-                }
-                std::optional<TapeLine> line =
-                    read_tape_line(*text, file.location().line, rate_of_seconds());
+                read_rate_in(*text, file.location());
+                std::optional<TapeLine> line = read_line(*text, file.location().line);
                 if (!line) {
                     return;
                 }
@@ -152,6 +173,9 @@ private:
                 fmt::format("the tape ends at tick {} but names tick {}", end->last, length_),
                 "move the end, or stop the run early with --ticks");
         }
+        if (!options_.rate) {
+            rate_.require_clear();
+        }
         if (length_ == 0) {
             throw Error(file.whole(), "the tape is empty", "write at least a line like '60 end'");
         }
@@ -166,8 +190,7 @@ private:
                 return;
             }
             const Location& where = second_pass_->location();
-            auto line =
-                blame(where, [&] { return read_tape_line(*text, where.line, rate_of_seconds()); });
+            auto line = blame(where, [&] { return read_line(*text, where.line); });
             if (line && line->first >= streamed_start_) {
                 streamed_start_ = line->first;
                 waiting_.emplace(streamed_start_, std::move(*line));
@@ -200,10 +223,11 @@ private:
     std::map<std::uint64_t, TapeLine> running_;
     std::uint64_t tick_ = 1;  ///< The next tick to be returned.
     std::uint64_t length_ = 0;
-    std::optional<double> rate_;
+    StatedRate rate_;
     bool has_ticks_ = false;    ///< Whether some line is in ticks.
     bool has_seconds_ = false;  ///< Whether some line is in seconds.
-    bool has_dt_ = false;
+    bool has_dt_ = false;       ///< Whether some line gives frame times that are played.
+    TapeLine latest_dt_;        ///< The last such line so far.
 };
 
 }  // namespace

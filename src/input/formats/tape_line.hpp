@@ -59,4 +59,7 @@ std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t numb
 /// what is newly pressed and released. Throws Error.
 std::string describe_input_around(Recording& recording, std::uint64_t tick);
 
+/// The same for the ticks from `first` to `last`, with a line for each change. Throws Error.
+std::string describe_input_between(Recording& recording, std::uint64_t first, std::uint64_t last);
+
 }  // namespace ticktape

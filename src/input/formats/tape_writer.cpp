@@ -12,6 +12,7 @@
 #include "base/cell_text.hpp"
 #include "base/io/stream.hpp"
 #include "base/text.hpp"
+#include "input/clip.hpp"
 #include "input/formats/tape_line.hpp"
 #include "input/recording.hpp"
 #include "input/terms.hpp"
@@ -143,6 +144,14 @@ std::string describe_presses(const Input& before, const Input& after) {
     return changes.empty() ? "" : fmt::format("# {}", fmt::join(changes, ", "));
 }
 
+std::string describe_actions(const Input& input) {
+    constexpr std::size_t most_actions = 6;
+    std::vector<std::string> actions = tape_actions(input);
+    actions.resize(std::min(actions.size(), most_actions));
+    return actions.empty() ? "nothing"
+                           : without_controls(fmt::format("{}", fmt::join(actions, "; ")));
+}
+
 }  // namespace
 
 std::string describe_input_around(Recording& recording, std::uint64_t tick) {
@@ -156,12 +165,7 @@ std::string describe_input_around(Recording& recording, std::uint64_t tick) {
          now += ticks) {
         for (std::uint64_t row = std::max(now, first); row <= std::min(now + ticks - 1, last);
              ++row) {
-            std::vector<std::string> actions = tape_actions(input);
-            actions.resize(std::min<std::size_t>(actions.size(), 6));
-            table.add({fmt::format("{} {}", row == tick ? '>' : ' ', row),
-                       actions.empty()
-                           ? "nothing"
-                           : without_controls(fmt::format("{}", fmt::join(actions, "; "))),
+            table.add({fmt::format("{} {}", row == tick ? '>' : ' ', row), describe_actions(input),
                        row == now ? describe_presses(before, input) : ""});
         }
         before = input;
@@ -170,6 +174,29 @@ std::string describe_input_around(Recording& recording, std::uint64_t tick) {
         return fmt::format("The input ends at tick {}, before tick {}.\n", now - 1, tick);
     }
     return fmt::format("Input around tick {}:\n{}", tick, table.text());
+}
+
+std::string describe_input_between(Recording& recording, std::uint64_t first, std::uint64_t last) {
+    constexpr std::size_t most_lines = 10;
+    Clip part;
+    Input input;
+    std::uint64_t now = 1;
+    for (std::uint64_t ticks = 0;
+         now <= last && part.takes.size() <= most_lines && (ticks = recording.next(input)) > 0;
+         now += ticks) {
+        input.dt.reset();
+        if (now + ticks > first) {
+            part.append(input, std::min(now + ticks, last + 1) - std::max(now, first));
+        }
+    }
+    AlignedText table;
+    now = std::max<std::uint64_t>(first, 1);
+    for (std::size_t line = 0; line < part.takes.size(); now += part.takes[line++].ticks) {
+        const Take& take = part.takes[line];
+        table.add({take.ticks == 1 ? spelled(now) : fmt::format("{}-{}", now, now + take.ticks - 1),
+                   line < most_lines ? describe_actions(take.input) : "..."});
+    }
+    return part.takes.empty() ? "" : fmt::format("Input in those ticks:\n{}", table.text());
 }
 
 }  // namespace ticktape

@@ -10,7 +10,8 @@ namespace ticktape {
 CheckedRun::CheckedRun(const Scenario& scenario, const RunPlan& plan,
                        std::span<const Expectation> expectations, std::span<const ModelType> models,
                        const Warn& warn, VerifierOptions wanted)
-    : subject_(start_subject(scenario, plan, models, {warn})),
+    : warn_(warn.allowing(scenario.allowed)),
+      subject_(start_subject(scenario, plan, models, {warn})),
       run_(*subject_, plan),
       verifier_(expectations, scenario.definitions, *subject_, wanted) {
     if (scenario.resume.snapshot &&
@@ -30,6 +31,7 @@ std::vector<Violation> CheckedRun::finish(Extent extent) {
     } while (run_.pass_on());
 
     std::vector<Violation> violations = verifier_.violations();
+    verifier_.doubt_unseen_words(warn_);
     if (const std::optional<GoalOutcome> outcome = subject_->outcome();
         outcome && !outcome->reached) {
         violations.push_back({.kind = ViolationKind::unreached,

@@ -37,6 +37,7 @@ public:
 private:
     [[nodiscard]] bool is_enough(Extent extent) const;
 
+    Warn warn_;
     std::unique_ptr<Subject> subject_;
     Run run_;
     Verifier verifier_;

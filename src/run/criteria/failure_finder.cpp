@@ -207,14 +207,24 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
     Difference difference =
         diff_traces({subject.table(), of_program ? "program" : "this"},
                     {rival.table(), of_program ? "model" : "against"}, comparison_);
-    if (const std::vector<std::string>& missing = difference.only_in[1].columns; !missing.empty()) {
+    if (const std::vector<std::string>& missing = difference.only_in[1].columns;
+        of_program && !missing.empty()) {
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
                     "name the columns to compare with --columns, or leave some out with --ignore");
     }
-    if (difference.first_differences.empty()) {
-        return failure_of_lengths(difference);
+    if (!difference.first_differences.empty()) {
+        return failure_of_cells(std::move(difference));
     }
-    return failure_of_cells(std::move(difference));
+    // A port may print more than its model has.
+    for (const Surplus& lone : difference.only_in) {
+        if (!of_program && !lone.columns.empty()) {
+            const std::string summary =
+                "only one run has the column " + quote(lone.columns.front());
+            return Failure{FailureKind::disagreement, subject.subject().tick(), lone.columns,
+                           summary, summary + '\n'};
+        }
+    }
+    return failure_of_lengths(difference);
 }
 
 std::uint64_t FailureFinder::cost(std::uint64_t ticks) const {

@@ -1,12 +1,15 @@
 #include "run/exec/program_log.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/limits.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -14,16 +17,58 @@ namespace {
 
 constexpr std::size_t tail_bytes = 1 << 16;
 constexpr std::size_t shown_line_bytes = 300;
+constexpr std::size_t shown_lines = 12;
 
 // How a kit starts a line of stderr that is meant for ticktape.
 constexpr std::string_view kit_error = "ticktape: error: ";
 constexpr std::string_view kit_warning = "ticktape: warning: ";
 
+/// Python's first line. Its innermost frame and its message come last.
+constexpr std::string_view traceback = "Traceback (most recent call last)";
+
+bool has(std::string_view line, std::string_view part) {
+    return line.find(part) != std::string_view::npos;
+}
+
+/// Whether the line starts as `TypeError: x` does, or has the like of `NullReferenceException: x`.
+/// A label such as `MaxError: 0.5` has a number after it.
+bool names_exception(std::string_view line) {
+    for (bool is_first = true; !line.empty(); is_first = false) {
+        std::string_view word = take_word(line);
+        word = word.substr(word.rfind('.') + 1);
+        const bool is_class = !word.empty() && to_lower(word.front()) != word.front() &&
+                              (word.substr(1).ends_with("Exception:") ||
+                               (is_first && word.substr(1).ends_with("Error:")));
+        if (std::string_view rest = line; is_class && !parse_finite<double>(take_word(rest))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A bare `ERROR:` is not among these, since engines log harmless ones as they start and end.
+bool is_well_known_error(std::string_view line) {
+    constexpr auto signs = std::to_array<std::string_view>(
+        {"SCRIPT ERROR", "USER ERROR", traceback, "Unhandled exception", "Unhandled Exception",
+         "Exception in thread", "Uncaught ", "Sanitizer: ", ": runtime error: ", "' panicked at ",
+         "Assertion failed", "Assertion `", "terminate called"});
+    return std::ranges::any_of(signs, [&](std::string_view sign) { return has(line, sign); }) ||
+           ((has(line, "Error:") || has(line, "Exception:")) && names_exception(line));
+}
+
+/// A row of a trace may quote an error, as the game's state.
+bool looks_like_row(std::string_view line) {
+    const std::size_t after_tick = line.find_first_not_of("0123456789");
+    return line.starts_with('{') || line.starts_with("tick=") ||
+           (after_tick != 0 && line.find_first_of(",;\t") == after_tick);
+}
+
 std::string shown_line(std::string_view line) {
     return without_controls(trim(line).substr(0, shown_line_bytes));
 }
 
-std::string without_colours(std::string_view line) {
+/// Without colour codes, and without the zero bytes of UTF-16.
+std::string plain_line(std::string_view line) {
     constexpr std::string_view escape = "\x1b[";
     std::string plain;
     for (std::size_t start = line.find(escape); start != std::string_view::npos;
@@ -32,17 +77,17 @@ std::string without_colours(std::string_view line) {
         const std::size_t letter = line.find_first_not_of("0123456789;", start + escape.size());
         line.remove_prefix(letter == std::string_view::npos ? line.size() : letter + 1);
     }
-    return plain.append(line);
+    std::erase(plain.append(line), '\0');
+    return plain;
 }
 
 std::string last_lines(std::string_view text) {
-    constexpr std::size_t most_lines = 12;
     if (trim(text).empty()) {
         return "";
     }
     const std::vector<std::string_view> lines = split(trim(text), '\n');
     std::string shown;
-    for (const std::string_view line : std::span(lines).last(std::min(lines.size(), most_lines))) {
+    for (const std::string_view line : std::span(lines).last(std::min(lines.size(), shown_lines))) {
         shown += fmt::format("\n  | {}", shown_line(line));
     }
     return shown;
@@ -57,7 +102,7 @@ void ProgramLog::add_greeted_patterns(std::span<const LinePattern> patterns) {
     if (patterns.empty()) {
         return;
     }
-    patterns_.insert(patterns_.end(), patterns.begin(), patterns.end());
+    error_lines_.patterns.insert(error_lines_.patterns.end(), patterns.begin(), patterns.end());
     if (std::max(early_err.size(), early_out.size()) > limits::log_before_greeting_bytes) {
         undecided_.emplace(
             Location{"--exec"},
@@ -69,8 +114,10 @@ void ProgramLog::add_greeted_patterns(std::span<const LinePattern> patterns) {
     }
     // The search starts again, so that the first error does not depend on when the greeting came.
     error_.reset();
-    err_.line.clear();
-    out_.line.clear();
+    for (Stream* stream : {&err_, &out_}) {
+        stream->line.clear();
+        stream->lines_from_error = 0;
+    }
     search(err_, early_err);
     search(out_, early_out);
 }
@@ -93,6 +140,7 @@ void ProgramLog::clear() {
     error_.reset();
     undecided_.reset();
     warnings_.clear();
+    last_words_.clear();
 }
 
 std::string ProgramLog::end_of_stdout() const {
@@ -101,6 +149,11 @@ std::string ProgramLog::end_of_stdout() const {
 
 std::string ProgramLog::end_of_stderr() const {
     return last_lines(err_.tail);
+}
+
+std::string ProgramLog::from_error_on() const {
+    const bool is_in_end = err_.lines_from_error > 0 && err_.lines_from_error <= shown_lines;
+    return !error_ || is_in_end ? "" : fmt::format("\n  | {}", fmt::join(error_report_, "\n  | "));
 }
 
 void ProgramLog::keep(Stream& stream, std::string_view text) const {
@@ -114,9 +167,6 @@ void ProgramLog::keep(Stream& stream, std::string_view text) const {
 }
 
 void ProgramLog::search(Stream& stream, std::string_view text) {
-    if (!stream.is_stderr && patterns_.empty()) {
-        return;
-    }
     while (!text.empty()) {
         // On a terminal, a carriage return starts a line too.
         const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
@@ -134,20 +184,56 @@ void ProgramLog::search(Stream& stream, std::string_view text) {
 }
 
 void ProgramLog::end_line(Stream& stream) {
-    if (stream.line.empty()) {
+    const bool is_row = !stream.is_stderr && looks_like_row(stream.line);
+    if (stream.line.empty() || (is_row && error_lines_.patterns.empty())) {
+        stream.line.clear();
         return;
     }
-    const std::string line = without_colours(stream.line);
-    stream.line.clear();
+    const std::string line = plain_line(std::exchange(stream.line, {}));
     if (stream.is_stderr) {
-        read_kit_message(line);
+        read_warning(line);
     }
-    match_patterns(line);
+    if (stream.lines_from_error > 0) {
+        follow_error(stream, line);
+    }
+    if (error_) {
+        return;
+    }
+    const bool is_named = (stream.is_stderr && has(line, kit_error)) || matches_pattern(line);
+    if (is_named || (error_lines_.are_well_known_ones && !is_row && is_well_known_error(line))) {
+        error_ = {.message = shown_line(line), .is_only_well_known = !is_named};
+        error_report_ = {error_->message};
+        stream.lines_from_error = 1;
+    }
+}
+
+/// Takes a line after the first error. The frames of a stack trace are indented.
+void ProgramLog::follow_error(Stream& stream, std::string_view line) {
+    if (trim(line).empty()) {
+        return;
+    }
+    const bool is_frame = is_space(line.front());
+    ++stream.lines_from_error;
+    if (has(error_->message, traceback)) {
+        if (!is_frame) {
+            error_->message = shown_line(line);
+        } else if (trim(line).starts_with("File ")) {
+            error_->frame = shown_line(line);
+        }
+        if (error_report_.size() == shown_lines) {
+            error_report_.erase(error_report_.begin() + 1);
+        }
+    } else if (is_frame && error_->frame.empty() && stream.lines_from_error <= 3) {
+        error_->frame = shown_line(line);
+    }
+    if (error_report_.size() < shown_lines) {
+        error_report_.push_back(shown_line(line));
+    }
 }
 
 /// A pattern needs the whole line, but a kit's message can be found in a piece of one.
 void ProgramLog::cut_long_line(Stream& stream) {
-    if (!patterns_.empty() && !undecided_) {
+    if (!error_lines_.patterns.empty() && !undecided_) {
         undecided_.emplace(Location{"--fail-on"},
                            fmt::format("a line of the program's log is longer than {} MiB, which "
                                        "is too long to search",
@@ -160,30 +246,22 @@ void ProgramLog::cut_long_line(Stream& stream) {
 }
 
 /// The message may be anywhere in the line, since the game may have left a line unfinished.
-void ProgramLog::read_kit_message(std::string_view line) {
-    constexpr std::size_t most_warnings = 8;
-    const std::size_t warning_at = line.find(kit_warning);
-    if (warning_at != std::string_view::npos && warnings_.size() < most_warnings) {
-        const std::string warning = shown_line(line.substr(warning_at + kit_warning.size()));
-        if (std::ranges::count(warnings_, warning) == 0) {
-            warnings_.push_back(warning);
-        }
-    }
-    if (!error_ && line.find(kit_error) != std::string_view::npos) {
-        error_ = shown_line(line);
+void ProgramLog::read_warning(std::string_view line) {
+    constexpr std::size_t most_warnings = 256;
+    const std::size_t start = line.find(kit_warning);
+    if (start == std::string_view::npos) {
+        last_words_ = line.substr(0, shown_line_bytes);
+    } else if (warnings_.size() < most_warnings) {
+        warnings_.insert(shown_line(line.substr(start + kit_warning.size())));
     }
 }
 
-void ProgramLog::match_patterns(std::string_view line) {
-    // After one undecided line the run cannot pass, and each further one would take as long.
-    if (error_ || undecided_) {
-        return;
-    }
-    for (const LinePattern& pattern : patterns_) {
-        const Match match = pattern.search(line);
+bool ProgramLog::matches_pattern(std::string_view line) {
+    for (const LinePattern& pattern : error_lines_.patterns) {
+        // After one undecided line the run cannot pass, and each further one would take as long.
+        const Match match = undecided_ ? Match::no : pattern.search(line);
         if (match == Match::yes) {
-            error_ = shown_line(line);
-            return;
+            return true;
         }
         if (match == Match::undecided) {
             undecided_.emplace(
@@ -194,6 +272,7 @@ void ProgramLog::match_patterns(std::string_view line) {
                 "simplify the pattern, so that it has no repeat inside or beside another");
         }
     }
+    return false;
 }
 
 }  // namespace ticktape

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,11 +15,25 @@
 
 namespace ticktape {
 
-/// Watches stdout and stderr line by line, and keeps the end of each for messages.
+/// Which lines of a log fail a run.
+struct ErrorLines {
+    std::vector<LinePattern> patterns;
+    bool are_well_known_ones = true;  ///< Such as an exception, or a sanitizer's report.
+
+    bool operator==(const ErrorLines&) const = default;
+};
+
+/// The first error in a log.
+struct LoggedError {
+    std::string message;
+    std::string frame{};              ///< Where it happened, if a stack trace says.
+    bool is_only_well_known = false;  ///< Whether neither a pattern nor a kit calls it an error.
+};
+
+/// Watches stdout and stderr line by line, and keeps the parts of each that messages show.
 class ProgramLog {
 public:
-    /// A line that matches one of `patterns` fails the run.
-    explicit ProgramLog(std::vector<LinePattern> patterns) : patterns_(std::move(patterns)) {}
+    explicit ProgramLog(ErrorLines error_lines) : error_lines_(std::move(error_lines)) {}
 
     /// Adds the patterns of the program's greeting. They also apply to what it has printed so far.
     void add_greeted_patterns(std::span<const LinePattern> patterns);
@@ -32,19 +47,24 @@ public:
     /// Forgets the run, and keeps the patterns for the next one.
     void clear();
 
-    /// The first line that fails the run.
-    [[nodiscard]] const std::optional<std::string>& error() const { return error_; }
+    [[nodiscard]] const std::optional<LoggedError>& error() const { return error_; }
 
     /// Why some text could not be searched for the patterns, if that happened. The run must then
     /// not pass.
     [[nodiscard]] const std::optional<Error>& undecided() const { return undecided_; }
 
     /// What the program's kit has to say to the user.
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
 
-    // The last lines of a stream, each after a line end and a bar; empty if there are none.
+    /// The last line of stderr that is not a kit's warning.
+    [[nodiscard]] const std::string& last_words() const { return last_words_; }
+
+    // Some lines, each after a line end and a bar; empty if there are none.
     [[nodiscard]] std::string end_of_stdout() const;
     [[nodiscard]] std::string end_of_stderr() const;
+
+    /// The first error and what follows it; empty if `end_of_stderr` has all of that.
+    [[nodiscard]] std::string from_error_on() const;
 
 private:
     struct Stream {
@@ -52,22 +72,26 @@ private:
         std::string start{};  ///< The first bytes, while a greeting may still bring patterns.
         std::string line{};   ///< The line that has no end yet.
         std::string tail{};   ///< The last bytes, for messages.
+        std::size_t lines_from_error = 0;  ///< 0 unless the first error is in this stream.
     };
 
     void keep(Stream& stream, std::string_view text) const;
     void search(Stream& stream, std::string_view text);
     void end_line(Stream& stream);
     void cut_long_line(Stream& stream);
-    void read_kit_message(std::string_view line);
-    void match_patterns(std::string_view line);
+    void read_warning(std::string_view line);
+    [[nodiscard]] bool matches_pattern(std::string_view line);
+    void follow_error(Stream& stream, std::string_view line);
 
-    std::vector<LinePattern> patterns_;
+    ErrorLines error_lines_;
     bool has_greeted_ = false;
     Stream out_;
     Stream err_{.is_stderr = true};
-    std::optional<std::string> error_;
+    std::optional<LoggedError> error_;
+    std::vector<std::string> error_report_;  ///< The lines of the error that are shown.
     std::optional<Error> undecided_;
-    std::vector<std::string> warnings_;
+    std::set<std::string> warnings_;
+    std::string last_words_;
 };
 
 }  // namespace ticktape

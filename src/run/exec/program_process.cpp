@@ -56,10 +56,19 @@ std::chrono::microseconds patience_after(double seconds) {
                       longest_look);
 }
 
-/// Numbers in a line of a log often change with the input, while the fault stays the same.
-std::string without_digits(std::string line) {
-    std::erase_if(line, is_digit);
-    return line;
+/// Numbers and addresses in a log change from run to run, while the fault stays the same.
+std::string without_numbers(std::string_view line) {
+    std::string rest;
+    while (!line.empty()) {
+        if (line.starts_with("0x")) {
+            line.remove_prefix(
+                std::min(line.size(), line.find_first_not_of("0123456789abcdefABCDEF", 2)));
+            continue;
+        }
+        rest.append(is_digit(line.front()) ? 0 : 1, line.front());
+        line.remove_prefix(1);
+    }
+    return rest;
 }
 
 }  // namespace
@@ -88,7 +97,7 @@ Greeting read_greeting(InputFile file) {
 }
 
 ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
-    : call_(std::move(call)), lifetime_(lifetime), log_(call_.fail_on) {
+    : call_(std::move(call)), lifetime_(lifetime), log_(call_.error_lines) {
     give(job);
     if (lifetime == Lifetime::one_run) {
         write_file(folder_->path() / "stop", "");
@@ -234,14 +243,17 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
         throw Error({"--exec"}, "the command cannot be started",
                     "check its path, and that it may be executed." + end_of_log());
     }
-    if (const std::optional<std::string>& line = log_.error()) {
-        return ProgramFailure(without_digits(*line),
-                              fmt::format("The program logged an error, \"{}\".", *line),
-                              end_of_log());
+    if (const std::optional<LoggedError>& error = log_.error()) {
+        const bool may_be_meant = error->is_only_well_known && ending_.trouble.empty();
+        return ProgramFailure(
+            without_numbers(error->message + error->frame),
+            fmt::format("The program logged an error, \"{}\".{}", error->message,
+                        may_be_meant ? " If this is meant: --allow logged-error." : ""),
+            end_of_log());
     }
     if (!ending_.trouble.empty()) {
-        return ProgramFailure(ending_.trouble, fmt::format("The program {}.", ending_.trouble),
-                              end_of_log());
+        return ProgramFailure(ending_.trouble + '\n' + without_numbers(log_.last_words()),
+                              fmt::format("The program {}.", ending_.trouble), end_of_log());
     }
     if (has_timed_out_) {
         return ProgramFailure(
@@ -256,6 +268,9 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
 }
 
 std::string ProgramProcess::end_of_log() const {
+    if (const std::string lines = log_.from_error_on(); !lines.empty()) {
+        return " From there on, its log has:" + lines;
+    }
     if (const std::string lines = log_.end_of_stderr(); !lines.empty()) {
         return " Its stderr ends:" + lines;
     }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +34,7 @@ Greeting read_greeting(InputFile file);
 struct ProgramCall {
     std::string command;
     std::vector<std::string> variables;  ///< `NAME=VALUE`.
-    std::vector<LinePattern> fail_on;
+    ErrorLines error_lines;
     double timeout = 0;  ///< Seconds that one run may keep its reader waiting, in all.
 
     bool operator==(const ProgramCall&) const = default;
@@ -146,9 +147,12 @@ public:
     /// Ticks a second in live play, if the program has said.
     [[nodiscard]] std::optional<double> own_rate() const { return own_rate_; }
 
-    // The outcome of the run, which is complete once the trace has been read to its end.
+    /// Whether the program has ended the run. At the latest it has once its trace has been read.
+    [[nodiscard]] bool is_over() const { return !printing_; }
+
+    // The outcome of the run, which is complete once it is over.
     [[nodiscard]] bool has_failed() const { return failure_.has_value(); }
-    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+    [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
     [[nodiscard]] const std::string& end_of_stderr() const { return end_of_stderr_; }
 
 private:
@@ -163,7 +167,7 @@ private:
     std::optional<ProgramFailure> failure_;
     std::optional<double> own_rate_;
     bool has_logged_error_ = false;
-    std::vector<std::string> warnings_;
+    std::set<std::string> warnings_;
     std::string end_of_log_;
     std::string end_of_stderr_;
 };

@@ -8,43 +8,95 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "input/terms.hpp"
 #include "run/exec/program_input.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
+namespace {
+
+std::string name_in_kit(const Channel& channel) {
+    const std::string name =
+        channel.name().empty()
+            ? channel.control_name()
+            : fmt::format("{}{}{}", player_prefix(channel.player()),
+                          channel.is_button() ? action_prefix : axis_prefix, channel.name());
+    if (channel.kind() == Channel::Kind::mouse_x) {
+        return name + "_dx";
+    }
+    return channel.kind() == Channel::Kind::mouse_y ? name + "_dy" : name;
+}
+
+std::string unread_warning(std::string_view name) {
+    return fmt::format("the input has '{}', which the game never read", name);
+}
+
+}  // namespace
 
 ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
-                               std::span<const ModelType> models, Warn warn)
-    : scenario_(scenario), plan_(plan), warn_(std::move(warn)) {
-    warn_of_idle_flags(scenario, warn_);
-    const RecordingOutline outline = write_input();
-    last_tick_ = job_.ticks = outline.ticks;
-    start_of_time_ = RunClock(*outline.rate, scenario.input.is_uneven());
+                               std::span<const ModelType> models, const Warn& warn)
+    : scenario_(scenario), plan_(plan), warn_(warn.allowing(scenario.allowed)) {
+    doubt_idle_flags(scenario, warn_);
+    input_ = write_input();
+    last_tick_ = job_.ticks = input_.ticks;
     const SubjectChoice& choice = plan.subject;
-    const ProgramCall call{
-        *choice.command,
-        program_variables(scenario, choice, find_chosen_model(scenario, models), outline),
-        choice.fail_on, choice.timeout};
+    const ModelType* const model = find_chosen_model(scenario, models);
+    is_port_ = model != nullptr;
+    const ProgramCall call{*choice.command,
+                           program_variables(scenario, choice, model, input_),
+                           {choice.fail_on, !scenario.allowed.contains(Doubt::logged_error)},
+                           choice.timeout};
     if (plan.pool != nullptr && !choice.is_fresh) {
         run_ = plan.pool->run(call, job_);
     } else {
         run_ = std::make_unique<ProgramRun>(
             std::make_shared<ProgramProcess>(call, job_, Lifetime::one_run));
     }
-    for (const std::string& warning : run_->warnings()) {
-        warn_(scenario.file, warning);
-    }
-    const bool is_rate_from_flag = scenario.input.rate != scenario.input.replay_rate;
-    if (const double own = run_->own_rate().value_or(*outline.rate);
-        own != *outline.rate && !is_rate_from_flag) {
-        warn_(scenario.file, fmt::format("it is played at {0} Hz, but the game's own rate is {1}; "
-                                         "write `rate = {1}` in the replay",
-                                         *outline.rate, own));
-    }
     start_reading();
     make_columns();
+    if (run_->is_over()) {
+        report_kit_warnings();
+    }
+}
+
+/// A kit only reports, in the words that docs/reference/protocol.md gives. The judgement is here.
+void ProgramSubject::report_kit_warnings() {
+    if (std::exchange(has_reported_, true)) {
+        return;
+    }
+    const bool is_rate_from_flag = scenario_.input.rate != scenario_.input.replay_rate;
+    if (const double own = run_->own_rate().value_or(*input_.rate);
+        own != *input_.rate && !is_rate_from_flag) {
+        warn_.doubt(Doubt::other_rate, scenario_.file,
+                    fmt::format("it is played at {0} Hz, but the game's own rate is {1}; write "
+                                "`rate = {1}` in the replay",
+                                *input_.rate, own));
+    }
+    UnreadInput input{{input_.channels.begin(), input_.channels.end()},
+                      {},
+                      input_.is_from_devices,
+                      "the game",
+                      "check the spelling; --remap FROM=TO renames a control"};
+    for (const std::string& warning : run_->warnings()) {
+        const auto is_meant = [&](const Channel& channel) {
+            return equal_ignoring_case(warning, unread_warning(name_in_kit(channel)));
+        };
+        if (const auto channel = std::ranges::find_if(input.played, is_meant);
+            channel != input.played.end()) {
+            input.unread.push_back(*channel);
+        } else if (warning == unread_warning("dt")) {
+            warn_.doubt(Doubt::unread_input, scenario_.file,
+                        "the input has frame times, and the game never reads 'dt'; `timing = "
+                        "\"fixed\"` plays it without them");
+        } else {
+            const bool is_of_parameter = matches_glob("the parameter * never read it", warning);
+            warn_.doubt(is_of_parameter ? Doubt::unread_parameter : Doubt::game_warning,
+                        scenario_.file, warning);
+        }
+    }
+    report_unread(input, input_name(scenario_, plan_), warn_);
 }
 
 void ProgramSubject::start_reading() {
@@ -55,8 +107,8 @@ void ProgramSubject::start_reading() {
     } catch (const Error& error) {
         throw bad_output(error);
     }
-    if (!rows_->doubt().empty()) {
-        warn_({}, rows_->doubt());
+    if (rows_->doubt()) {
+        warn_(*rows_->doubt());
     }
     if (!read_tick()) {
         throw run_->failure("short trace", "printed a header and no rows");
@@ -76,7 +128,8 @@ void ProgramSubject::make_columns() {
 
 InputFeed& ProgramSubject::feed() {
     if (!feed_) {
-        feed_.emplace(open_input(scenario_, plan_, ignore_warning), ModelInfo{}, start_of_time_);
+        feed_.emplace(open_input(scenario_, plan_, ignore_warning), ModelInfo{},
+                      RunClock(*input_.rate, input_.usual_dt.has_value()));
     }
     while (fed_ticks_ < tick_) {
         if (feed_->ticks_left() == 0) {
@@ -131,15 +184,14 @@ std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
     const SourcedText list = choice.list.value_or(SourcedText{"*", {}});
     ColumnPicker picker(columns_, key_columns());
     for (const std::string_view pattern : split(list.text, ',')) {
-        if (picker.pick(pattern)) {
-            continue;
+        // A port cannot know a model's digests. `check` compares it with the model in their place.
+        const bool is_excused = is_port_ && names_digest_of_model(pattern);
+        if (!picker.pick(pattern) && !is_excused) {
+            warn_.doubt(Doubt::missing_column, list.where,
+                        fmt::format("the program prints no column {}; {}", quote(pattern),
+                                    suggest(pattern, names_of(select("*")),
+                                            "name only those that it prints")));
         }
-        const std::string cause = "the program prints no column " + quote(pattern);
-        if (choice.is_strict) {
-            throw Error(list.where, cause,
-                        suggest(pattern, names_of(select("*")), "name only those that it prints"));
-        }
-        warn_(list.where, cause);
     }
     std::vector<Column> columns = as_printed(picker, list.text);
     if (std::ranges::all_of(columns, &Column::needs_full_name) && list.text != tick_name &&
@@ -221,9 +273,9 @@ void ProgramSubject::finish() {
         throw run_->failure("long trace",
                             fmt::format("printed rows after the last tick, {}", tick_));
     }
-    if (const std::string warning = feed_ ? feed().usage().absent_control_warning() : "";
-        !warning.empty()) {
-        warn_(scenario_.file, warning);
+    report_kit_warnings();
+    if (feed_) {
+        feed().usage().report(input_name(scenario_, plan_), warn_);
     }
 }
 

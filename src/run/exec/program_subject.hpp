@@ -22,7 +22,7 @@ class ProgramSubject final : public Subject {
 public:
     /// Runs the program, and reads its first row.
     ProgramSubject(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
-                   Warn warn);
+                   const Warn& warn);
 
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override;
     [[nodiscard]] bool has_entities() const override { return rows_->has_entities(); }
@@ -43,6 +43,7 @@ private:
     RecordingOutline write_input();
     void start_reading();
     void make_columns();
+    void report_kit_warnings();
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;
@@ -54,13 +55,15 @@ private:
     RunPlan plan_;
     Warn warn_;
     Clip piped_;  ///< The input, if it cannot be read again.
-    RunClock start_of_time_{usual_rate, false};
+    RecordingOutline input_;
     std::optional<InputFeed> feed_;  ///< Only once somebody has asked for it.
     std::uint64_t fed_ticks_ = 0;
     Job job_;
     std::unique_ptr<ProgramRun> run_;
     std::optional<FileTable> rows_;
-    ColumnSet columns_;  ///< The printed columns, and then the time.
+    ColumnSet columns_;     ///< The printed columns, and then the time.
+    bool is_port_ = false;  ///< Whether the program reimplements a model.
+    bool has_reported_ = false;
     bool shows_start_ = false;
     std::uint64_t tick_ = 0;
     std::uint64_t last_tick_ = 0;

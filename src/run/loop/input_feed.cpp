@@ -1,6 +1,7 @@
 #include "run/loop/input_feed.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -68,59 +69,65 @@ bool InputFeed::fetch() {
     return false;
 }
 
-void InputUsage::await(const Channel& channel) {
-    const bool has_free_name = !channel.name().empty();
-    if (has_free_name && !is_listed(channel.control_name()) &&
-        std::ranges::count(awaited_, channel) == 0) {
-        awaited_.push_back(channel);
-    }
-}
-
-std::string InputUsage::unused_input_warning() const {
-    if (settled_ || unused_.empty()) {
-        return "";
-    }
-    return fmt::format(
-        "the model {} uses none of the recorded input ({}); `models {}` lists its controls, and "
-        "--remap FROM=TO renames them",
-        model_.name, printable(fmt::format("{}", fmt::join(unused_, " "))), model_.name);
-}
-
-std::string InputUsage::absent_control_warning() const {
-    if (awaited_.empty()) {
-        return "";
-    }
-    std::vector<std::string> names;
-    names.reserve(awaited_.size());
-    for (const Channel& channel : awaited_) {
-        names.push_back(printable(channel.control_name()));
-    }
-    return fmt::format("an expression reads {}, which the input never has; check the spelling",
-                       fmt::join(names, " and "));
-}
-
-bool InputUsage::is_listed(std::string_view name) const {
-    return std::ranges::any_of(model_.controls, [&](const Control& control) {
-        return std::ranges::any_of(words(control.inputs), [&](std::string_view listed) {
-            return equal_ignoring_case(listed, name);
-        });
-    });
-}
-
-void InputUsage::note(const Input& input) {
-    constexpr std::size_t most_unused = 32;
-    // A model that lists no controls may still have some.
-    settled_ = !input.edits.empty() || model_.controls.empty();
-    for (const Channel& channel : channels_of(input)) {
-        if (channel.kind() == Channel::Kind::edits) {
+void report_unread(const UnreadInput& input, const Location& where, const Warn& warn) {
+    const bool reads_any = input.unread.size() < input.played.size();
+    const bool reads_button = std::ranges::count_if(input.unread, &Channel::is_button) <
+                              std::ranges::count_if(input.played, &Channel::is_button);
+    std::set<std::string> strays;
+    for (const Channel& channel : input.unread) {
+        const std::string name = channel.control_name();
+        if (input.is_from_devices && channel.name().empty() &&
+            (channel.is_button() ? reads_button : reads_any)) {
+            strays.insert(name);
             continue;
         }
-        const std::string name = channel.control_name();
-        settled_ = settled_ || is_listed(name);
-        if (unused_.size() < most_unused && std::ranges::count(unused_, name) == 0) {
-            unused_.push_back(name);
+        warn({where, fmt::format("{} never reads {}; {}", input.reader, quote(name), input.remedy),
+              Doubt::unread_input, name});
+    }
+    if (!strays.empty()) {
+        warn(where, fmt::format("{} never reads some of the recorded input: {}", input.reader,
+                                fmt::join(strays, " ")));
+    }
+}
+
+void InputUsage::await(const Channel& channel) {
+    const bool has_free_name = !channel.name().empty();
+    if (has_free_name && !is_listed(channel)) {
+        awaited_.insert(channel);
+    }
+}
+
+void InputUsage::report(const Location& where, const Warn& warn) const {
+    for (const Channel& channel : awaited_) {
+        if (channel.get(played_) == 0) {
+            warn.doubt(Doubt::unseen_name, where,
+                       fmt::format("an expression reads {}, which the input never has; check the "
+                                   "spelling",
+                                   quote(channel.control_name())));
         }
     }
+    UnreadInput input{channels_of(played_), {}, is_from_devices_, {}, {}};
+    std::ranges::copy_if(input.played, std::back_inserter(input.unread),
+                         [this](const Channel& channel) { return !is_listed(channel); });
+    // A model that lists no controls may still have some.
+    if (!input.unread.empty() && !model_.controls.empty()) {
+        input.reader = fmt::format("the model {}", model_.name);
+        input.remedy = fmt::format(
+            "`models {}` lists its controls, and --remap FROM=TO renames one", model_.name);
+        report_unread(input, where, warn);
+    }
+}
+
+bool InputUsage::is_listed(const Channel& channel) const {
+    const std::string name = channel.control_name();
+    return std::ranges::any_of(model_.controls, [&](const Control& control) {
+        for (std::string_view rest = control.inputs; !rest.empty();) {
+            if (equal_ignoring_case(take_word(rest), name)) {
+                return true;
+            }
+        }
+        return false;
+    });
 }
 
 void add_to_history(InputHistory& history, const Input& input, std::uint64_t tick) {

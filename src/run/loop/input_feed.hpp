@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,35 +24,41 @@ namespace ticktape {
 /// recording matters, nor how it is cut into stretches. Snapshots store the result.
 void add_to_history(InputHistory& history, const Input& input, std::uint64_t tick);
 
+/// Input of which a model or game has not read all.
+struct UnreadInput {
+    std::vector<Channel> played;
+    std::vector<Channel> unread;  ///< Some of `played`.
+    bool is_from_devices = false;
+    std::string reader;  ///< Such as "the game".
+    std::string remedy;
+};
+
+/// Raises a doubt for each unread control. A stray key or turn of the wheel in a recording of real
+/// devices gets only a warning, as long as other input of its kind was read.
+void report_unread(const UnreadInput& input, const Location& where, const Warn& warn);
+
+/// Compares the input that a run plays with what its model and its expressions read.
 class InputUsage {
 public:
-    explicit InputUsage(const ModelInfo& model) : model_(model) {}
+    InputUsage(const ModelInfo& model, bool is_from_devices)
+        : model_(model), is_from_devices_(is_from_devices) {}
 
     /// Notes that an expression reads it. An action or an axis may have any name, so a misspelt one
     /// would just be 0.
     void await(const Channel& channel);
 
-    void see(const Input& input) {
-        if (!settled_ && !input.idle()) {
-            note(input);
-        }
-        std::erase_if(awaited_, [&](const Channel& channel) { return channel.get(input) != 0; });
-    }
+    void see(const Input& input) { add_used_channels(played_, input); }
 
-    /// Empty unless there was input, and the model lists none of it among its controls.
-    [[nodiscard]] std::string unused_input_warning() const;
-
-    /// Empty unless an action or axis is awaited that neither the model nor the input has.
-    [[nodiscard]] std::string absent_control_warning() const;
+    /// Call it when the run is over.
+    void report(const Location& where, const Warn& warn) const;
 
 private:
-    [[nodiscard]] bool is_listed(std::string_view name) const;
-    void note(const Input& input);
+    [[nodiscard]] bool is_listed(const Channel& channel) const;
 
     ModelInfo model_;
-    bool settled_ = false;  ///< Whether some input has been of use.
-    std::vector<std::string> unused_;
-    std::vector<Channel> awaited_;
+    bool is_from_devices_;
+    Input played_;  ///< Has each channel that some tick has had.
+    std::set<Channel> awaited_;
 };
 
 /// Once the recording is over, the input is idle for ever.
@@ -59,7 +66,9 @@ class InputFeed {
 public:
     /// `recording` may be null.
     InputFeed(std::unique_ptr<Recording> recording, const ModelInfo& model, RunClock clock)
-        : recording_(std::move(recording)), usage_(model), clock_(clock) {}
+        : recording_(std::move(recording)),
+          usage_(model, recording_ && recording_->traits().is_from_devices),
+          clock_(clock) {}
 
     /// The input of the next tick, if any ticks are left; otherwise that of the last.
     [[nodiscard]] const Input& input() const { return input_; }
@@ -93,11 +102,7 @@ public:
     [[nodiscard]] RunClock& clock() { return clock_; }
 
     /// Notes that an expression reads the control.
-    void await(const Channel& channel) {
-        if (channel.get(input_) == 0) {
-            usage_.await(channel);
-        }
-    }
+    void await(const Channel& channel) { usage_.await(channel); }
 
     [[nodiscard]] const InputUsage& usage() const { return usage_; }
 

@@ -23,8 +23,14 @@ namespace {
 /// A model that cannot leap looks at signals and at the progress bar after this many ticks.
 constexpr std::uint64_t most_ticks_in_step = 1024;
 
+RunHooks allowing(const Doubts& allowed, RunHooks hooks) {
+    hooks.warn = hooks.warn.allowing(allowed);
+    return hooks;
+}
+
 CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan) {
     CircuitDescription circuit = scenario.circuit;
+    circuit.may_end_early = circuit.until || is_length_from_flag(scenario);
     if (!plan.with_readouts) {
         circuit.harness.readouts = {};
     }
@@ -35,7 +41,7 @@ CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan
 
 ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
                            std::span<const ModelType> models, RunHooks hooks)
-    : hooks_(std::move(hooks)),
+    : hooks_(allowing(scenario.allowed, std::move(hooks))),
       input_name_(input_name(scenario, plan)),
       planned_ticks_(plan.ticks),
       circuit_(planned_circuit(scenario, plan), scenario.file, for_this_run(plan.engine),
@@ -48,13 +54,15 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
                     "leave it out");
     }
 
-    warn_of_idle_flags(scenario, hooks_.warn);
+    doubt_idle_flags(scenario, hooks_.warn);
 
     // Take the model to tick 0, or to the snapshot.
     const ModelType& model = choose_model(scenario, models);
     std::unique_ptr<Recording> recording = open_input(scenario, plan, hooks_.warn);
-    const double rate = choose_rate(scenario, recording ? recording->rate() : std::nullopt);
-    setup_.emplace(scenario, plan.subject, model, rate, for_this_run(plan.engine));
+    const RecordingTraits input = recording ? recording->traits() : RecordingTraits{};
+    const double rate = choose_rate(scenario, input.rate);
+    setup_.emplace(scenario, plan.subject, model, rate, input.has_frame_times,
+                   for_this_run(plan.engine));
     simulation_ = setup_->create();
     circuit_.lay_out(*simulation_);
     blame(scenario.file, [&] { simulation_->start(); });
@@ -72,7 +80,7 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     if (!recording && !end_) {
         throw no_length(scenario);
     }
-    feed_.emplace(std::move(recording), model, RunClock(rate, scenario.input.is_uneven()));
+    feed_.emplace(std::move(recording), model, RunClock(rate, input.has_frame_times));
     if (resumed_) {
         blame(scenario.resume.snapshot.name(), [&] { skip_to_snapshot(scenario.resume.is_bare); });
     }
@@ -140,13 +148,7 @@ void ModelSubject::step(std::uint64_t ticks) {
 
 void ModelSubject::finish() {
     circuit_.finish(tick_);
-    const InputUsage& usage = feed_->usage();
-    for (const std::string& warning :
-         {usage.unused_input_warning(), usage.absent_control_warning()}) {
-        if (!warning.empty()) {
-            hooks_.warn(input_name_, warning);
-        }
-    }
+    feed_->usage().report(input_name_, hooks_.warn);
 }
 
 std::vector<Column> ModelSubject::trace_columns(const ColumnChoice& choice) {

@@ -4,6 +4,9 @@
 #include <cassert>
 #include <utility>
 
+#include "base/text.hpp"
+#include "sim/model/state_hash.hpp"
+
 namespace ticktape {
 
 Run::Run(Subject& subject, const RunPlan& plan)
@@ -18,6 +21,17 @@ Run::Run(Subject& subject, const RunPlan& plan)
         add_time_column(all, subject.clock().read);
     }
     has_all_rows_ = std::ranges::any_of(all, &Column::is_per_entity);
+    const bool is_covered =
+        traits_of(plan.subject).shows_state && find_named(all, chain_name) != nullptr;
+    if (plan.columns.hashes_skipped_ticks && rows_.skips_ticks() && !all.empty() && !is_covered &&
+        find_named(all, skipped_hash_name) == nullptr) {
+        watch(skipped_.emplace(subject, plan, all));
+        all.push_back({.name = std::string(skipped_hash_name),
+                       .meaning = "",
+                       .read = [this] { return skipped_->cell_of(entity_); },
+                       .kind = ColumnKind::digest,
+                       .is_per_entity = has_all_rows_});
+    }
     all.insert(all.begin(), tick_column(tick_));
     columns_ = ColumnSet(std::move(all));
 }
@@ -38,11 +52,14 @@ bool Run::next_row() {
         if (!next_tick()) {
             return false;
         }
+        if (skipped_) {
+            skipped_->end_span();
+        }
         rows_left_ = has_all_rows_ ? subject_.count_rows() : 1;
         next_row_ = 0;
     }
     --rows_left_;
-    subject_.show_row(next_row_++);
+    entity_ = subject_.show_row(next_row_++);
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "run/loop/skipped_ticks.hpp"
 #include "run/loop/subject.hpp"
 #include "table/table.hpp"
 
@@ -48,6 +49,8 @@ private:
     bool has_all_rows_ = false;  ///< Whether a tick has all the rows that the subject has for it.
     std::size_t rows_left_ = 0;  ///< In this tick.
     std::size_t next_row_ = 0;   ///< An index among the rows of this tick.
+    std::string_view entity_;    ///< Of the present row.
+    std::optional<SkippedTicks> skipped_;
     ColumnSet columns_;
     std::vector<Watcher*> watchers_;
 };

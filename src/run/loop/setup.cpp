@@ -25,7 +25,7 @@ Digest digest_of_scene(const Scene& scene) {
 }  // namespace
 
 Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelType& model,
-             double rate, EngineOptions engine)
+             double rate, bool is_uneven, EngineOptions engine)
     : model_(model),
       file_(scenario.file),
       rate_(rate),
@@ -35,7 +35,7 @@ Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelT
         throw Error(scenario.scene.file().where,
                     fmt::format("the model {} has no use for a scene", model.name), "leave it out");
     }
-    if (scenario.input.is_uneven() && !model.takes_dt) {
+    if (is_uneven && !model.takes_dt) {
         throw Error(scenario.file,
                     fmt::format("the model {} takes only ticks of one length", model.name),
                     "use --timing resample without jitter; or set `takes_dt` in its ModelInfo, and "

@@ -78,7 +78,7 @@ std::unique_ptr<Subject> start_subject(const Scenario& scenario, const RunPlan& 
                                        std::span<const ModelType> models, RunHooks hooks) {
     std::unique_ptr<Subject> subject;
     if (plan.subject.command) {
-        subject = std::make_unique<ProgramSubject>(scenario, plan, models, std::move(hooks.warn));
+        subject = std::make_unique<ProgramSubject>(scenario, plan, models, hooks.warn);
     } else {
         subject = std::make_unique<ModelSubject>(scenario, plan, models, std::move(hooks));
     }

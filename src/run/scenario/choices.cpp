@@ -77,6 +77,29 @@ bool reimplements_model(const Scenario& scenario, std::span<const ModelType> mod
     return scenario.plan.subject.command && find_chosen_model(scenario, models) != nullptr;
 }
 
+void doubt_unknown_model(const Scenario& scenario, std::span<const ModelType> models,
+                         const Warn& warn) {
+    const SubjectChoice& choice = scenario.plan.subject;
+    if (choice.command && choice.model && find_chosen_model(scenario, models) == nullptr) {
+        warn.allowing(scenario.allowed)
+            .doubt(Doubt::unknown_model, choice.model->where,
+                   fmt::format("there is no model {} to compare the program with; {}",
+                               quote(choice.model->text),
+                               suggest(choice.model->text, names_of(models),
+                                       "for a game of its own, name none")));
+    }
+}
+
+bool names_digest_of_model(std::string_view pattern) {
+    return equal_ignoring_case(pattern, hash_name) || equal_ignoring_case(pattern, chain_name);
+}
+
+bool replay_relies_on_digest(const Scenario& scenario) {
+    const std::optional<SourcedText>& list = scenario.plan.columns.list;
+    return list && !list->from_flag() &&
+           std::ranges::any_of(split(list->text, ','), names_digest_of_model);
+}
+
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
                               DiffOptions flags) {
     const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;

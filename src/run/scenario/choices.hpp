@@ -32,6 +32,16 @@ double choose_rate(const Scenario& scenario, std::optional<double> recorded);
 /// Whether an outside program stands in for a model that is known here.
 bool reimplements_model(const Scenario& scenario, std::span<const ModelType> models);
 
+/// Raises a doubt if an outside program is to stand in for a model that is not known here.
+void doubt_unknown_model(const Scenario& scenario, std::span<const ModelType> models,
+                         const Warn& warn);
+
+/// Whether a name is `hash` or `chain`, which only a model has.
+bool names_digest_of_model(std::string_view pattern);
+
+/// Whether the replay's columns have such a digest. It may then keep few others.
+bool replay_relies_on_digest(const Scenario& scenario);
+
 /// `flags` with the replay's tolerances. A reimplementation need not print its model's digests.
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
                               DiffOptions flags);

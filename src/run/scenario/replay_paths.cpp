@@ -1,5 +1,6 @@
 #include "run/scenario/replay_paths.hpp"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view replay_suffix = ".replay.toml";
-constexpr std::string_view golden_suffix = ".trace.csv";
+
+/// The first is what ticktape writes. The others are a game's own logs.
+constexpr auto golden_suffixes =
+    std::to_array<std::string_view>({".trace.csv", ".trace.jsonl", ".trace.log", ".trace.txt"});
 
 /// NAME for NAME + `suffix`, which may be gzipped; otherwise nothing.
 std::optional<std::string> name_before(std::string_view suffix, const fs::path& path) {
@@ -24,6 +28,23 @@ std::optional<std::string> name_before(std::string_view suffix, const fs::path& 
     }
     return std::nullopt;
 }
+
+std::optional<std::string> name_of_golden(const fs::path& path) {
+    for (const std::string_view suffix : golden_suffixes) {
+        if (std::optional<std::string> name = name_before(suffix, path)) {
+            return name;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The gzipped file if only that exists, and otherwise the plain one.
+fs::path golden_with(std::string_view suffix, const fs::path& replay) {
+    const fs::path plain = name_of_check(replay).concat(suffix);
+    const fs::path packed = fs::path(plain).concat(".gz");
+    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
+}
+
 }  // namespace
 
 bool has_replay_name(const fs::path& path) {
@@ -39,27 +60,26 @@ bool nearly_has_replay_name(const fs::path& path) {
 }
 
 bool has_golden_name(const fs::path& path) {
-    return name_before(golden_suffix, path).has_value();
+    return name_of_golden(path).has_value();
+}
+
+fs::path name_of_check(const fs::path& path) {
+    const std::optional<std::string> name =
+        has_replay_name(path) ? name_before(replay_suffix, path) : name_of_golden(path);
+    return path.parent_path() / name.value_or(path.stem().string());
 }
 
 fs::path golden_of(const fs::path& replay) {
-    const std::string name = name_before(replay_suffix, replay).value_or(replay.stem().string());
-    const fs::path plain = replay.parent_path() / (name + std::string(golden_suffix));
-    const fs::path packed = plain.string() + ".gz";
-    return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
+    return golden_with(golden_suffixes.front(), replay);
 }
 
 fs::path stored_golden_of(const fs::path& replay) {
-    fs::path own = golden_of(replay);
-    if (fs::exists(own)) {
-        return own;
-    }
-    for (const char* extension : {".jsonl", ".jsonl.gz", ".log", ".log.gz", ".txt", ".txt.gz"}) {
-        if (fs::path log = fs::path(own).replace_extension(extension); fs::exists(log)) {
-            return log;
+    for (const std::string_view suffix : golden_suffixes) {
+        if (fs::path golden = golden_with(suffix, replay); fs::exists(golden)) {
+            return golden;
         }
     }
-    return own;
+    return golden_of(replay);
 }
 
 }  // namespace ticktape

@@ -11,8 +11,11 @@ bool has_replay_name(const std::filesystem::path& path);
 /// Whether a name that is no replay's looks like a slip, such as NAME.replay.toml.txt.
 bool nearly_has_replay_name(const std::filesystem::path& path);
 
-/// Whether the path is NAME.trace.csv, which may be gzipped.
+/// Whether the path is NAME.trace.csv or a log in its place, which may be gzipped.
 bool has_golden_name(const std::filesystem::path& path);
+
+/// The folder and the NAME of a replay or a golden.
+std::filesystem::path name_of_check(const std::filesystem::path& path);
 
 /// The gzipped golden if only that exists, and otherwise the plain one.
 std::filesystem::path golden_of(const std::filesystem::path& replay);

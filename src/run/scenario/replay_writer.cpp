@@ -201,7 +201,7 @@ void write_clip(TomlDocument& document, const Clip& clip, const Scenario& scenar
     if (clip.rate) {
         document.set({}, "rate", spelled(*clip.rate));
     }
-    if (scenario.input.is_uneven() && !clip.takes.empty()) {
+    if (clip.has_frame_times()) {
         document.set({}, "timing", toml_string("recorded"));
     }
     if (!clip.takes.empty()) {

@@ -39,6 +39,8 @@ struct RowChoice {
     std::uint64_t from = 0;   ///< The tick of the first row.
     bool last_only = false;   ///< Whether no other tick gets one.
 
+    [[nodiscard]] bool skips_ticks() const { return every > 1 || from > 0 || last_only; }
+
     /// The first tick from `tick` on that gets a row, if the run goes on that long.
     [[nodiscard]] std::uint64_t first_from(std::uint64_t tick) const {
         if (last_only) {
@@ -54,8 +56,11 @@ struct RowChoice {
 /// Which columns follow the tick.
 struct ColumnChoice {
     std::optional<SourcedText> list;  ///< Names or globs. By default the subject's usual ones.
-    bool is_strict = false;           ///< Whether an outside program has to print them all.
     bool has_time = false;            ///< Whether every row also gets the seconds so far.
+
+    /// Whether rows that skip ticks get a hash of those, in all but the `unhashed` names or globs.
+    bool hashes_skipped_ticks = false;
+    std::vector<std::string> unhashed{};
 
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };

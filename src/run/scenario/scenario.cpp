@@ -45,6 +45,12 @@ bool has_input(const Scenario& scenario, const RunPlan& plan) {
            scenario.circuit.harness.has_schedule();
 }
 
+bool is_length_from_flag(const Scenario& scenario) {
+    return std::ranges::any_of(scenario.values, [](const OptionValue& value) {
+        return value.option->group == OptionGroup::length && value.sourced().from_flag();
+    });
+}
+
 Error no_length(const Scenario& scenario) {
     return {scenario.file, "there is no recording to give the length of the run", "pass --ticks N"};
 }
@@ -69,11 +75,13 @@ FilesInUse files_of(const Scenario& scenario) {
     return files;
 }
 
-void warn_of_idle_flags(const Scenario& scenario, const Warn& warn) {
+void doubt_idle_flags(const Scenario& scenario, const Warn& warn) {
     for (const OptionValue& value : scenario.values) {
         const Prerequisite* const needed = value.option->needs;
         if (needed != nullptr && value.sourced().from_flag() && !needed->is_met(scenario)) {
-            warn(value.where, fmt::format("it does nothing without {}", needed->name));
+            warn.allowing(scenario.allowed)
+                .doubt(Doubt::unused_flag, value.where,
+                       fmt::format("it does nothing without {}", needed->name));
         }
     }
 }

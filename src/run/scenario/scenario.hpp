@@ -39,11 +39,6 @@ struct InputDescription {
     [[nodiscard]] bool is_piped() const {
         return recording.is_pipe() || second_recording.is_pipe();
     }
-
-    [[nodiscard]] bool resamples() const { return jitter || timing == Timing::resample; }
-
-    /// Whether the run's ticks have lengths of their own.
-    [[nodiscard]] bool is_uneven() const { return jitter || timing == Timing::recorded; }
 };
 
 /// A second set of parameters, which the run should agree with.
@@ -91,11 +86,14 @@ using Scenario = const ScenarioDraft;
 /// Whether a clip, a recording, a port or a read-out gives the run a length.
 bool has_input(const Scenario& scenario, const RunPlan& plan);
 
+/// Whether the command line has chosen the run's length. It may then leave input unplayed.
+bool is_length_from_flag(const Scenario& scenario);
+
 /// The Error for a run that has neither input nor a number of ticks.
 Error no_length(const Scenario& scenario);
 
-/// Warns of each flag that lacks what it would act on.
-void warn_of_idle_flags(const Scenario& scenario, const Warn& warn);
+/// Raises a doubt for each flag that lacks what it would act on.
+void doubt_idle_flags(const Scenario& scenario, const Warn& warn);
 
 /// Every file that the scenario names, and each word of its command, which may name one.
 FilesInUse files_of(const Scenario& scenario);

@@ -1,5 +1,6 @@
 #include "run/scenario/scenario_input.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
@@ -9,7 +10,6 @@
 
 #include "base/interrupt.hpp"
 #include "base/limits.hpp"
-#include "base/spell.hpp"
 #include "input/adaptors.hpp"
 #include "input/formats/tape_line.hpp"
 #include "run/scenario/choices.hpp"
@@ -43,42 +43,35 @@ std::unique_ptr<Recording> open_as_recorded(const InputDescription& input, const
                                    .take = input.take,
                                    .warn = warn,
                                    .timing = input.jitter ? Timing::resample : input.timing,
-                                   .assumed_rate = assumed_rate(input)};
+                                   .assumed_rate = assumed_rate(input),
+                                   .rate_of_motion = input.replay_rate.value_or(usual_rate)};
     return remapped(open_recording(input.recording.open(), options), input.remap);
 }
 
-std::unique_ptr<Recording> open_resampled(const Scenario& scenario, const RunPlan& plan,
-                                          const Warn& warn) {
-    const InputDescription& input = scenario.input;
-    std::unique_ptr<Recording> recording;
-    std::optional<double> stated;
-    if (input.recording) {
-        recording = open_as_recorded(input, warn);
-        stated = recording->rate();
+/// Unless the scenario says otherwise, input keeps the speed that it was recorded at.
+Timing timing_of(const InputDescription& input, const RecordingTraits& recording) {
+    if (input.jitter || input.timing) {
+        return input.timing.value_or(Timing::resample);
     }
-    const Resampling how{.recorded_rate = stated.value_or(assumed_rate(input)),
-                         .rate = choose_rate(scenario, stated),
-                         .jitter = input.jitter,
-                         .jitter_seed = input.jitter_seed,
-                         .least_ticks = input.jitter ? plan.ticks.value_or(0) : 0};
-    return resampled(std::move(recording), how, input_name(scenario, plan), warn);
+    const std::optional<double> recorded = recording.rate ? recording.rate : input.replay_rate;
+    if (input.rate && input.rate != recorded && (recorded || recording.has_frame_times)) {
+        return Timing::resample;
+    }
+    return recording.has_frame_times ? Timing::recorded : Timing::fixed;
 }
 
-void warn_of_other_rate(const InputDescription& input, std::optional<double> stated,
-                        const Warn& warn) {
-    const std::optional<double> recorded = stated ? stated : input.replay_rate;
-    if (recorded && input.rate && *recorded != *input.rate) {
-        warn(input.recording.name(),
-             fmt::format("it was recorded at {} Hz, so at {} Hz it plays at another speed; "
-                         "--timing resample keeps its speed, and --timing fixed its ticks",
-                         spelled(*recorded), spelled(*input.rate)));
+RecordingTraits traits_of_input(const Scenario& scenario) {
+    const InputDescription& input = scenario.input;
+    if (!input.recording || input.is_piped()) {
+        return {.has_frame_times = input.jitter || input.timing == Timing::recorded};
     }
+    return open_input(scenario, scenario.plan, ignore_warning)->traits();
 }
 
 }  // namespace
 
 std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& plan,
-                                      const Warn& warn) {
+                                      const Warn& unfiltered) {
     if (plan.clip != nullptr) {
         return play(*plan.clip);
     }
@@ -87,18 +80,51 @@ std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& p
     if (!input.recording && !jitters_idle_ticks) {
         return nullptr;
     }
-    if (input.resamples()) {
-        return open_resampled(scenario, plan, warn);
+    const Warn warn = unfiltered.allowing(scenario.allowed);
+    std::unique_ptr<Recording> recording =
+        input.recording ? open_as_recorded(input, warn) : nullptr;
+    const RecordingTraits traits = recording ? recording->traits() : RecordingTraits{};
+    const double rate = choose_rate(scenario, traits.rate);
+    const Timing timing = timing_of(input, traits);
+    if (timing == Timing::resample) {
+        const Resampling how{.recorded_rate = traits.rate.value_or(assumed_rate(input)),
+                             .rate = rate,
+                             .jitter = input.jitter,
+                             .jitter_seed = input.jitter_seed,
+                             .least_ticks = input.jitter ? plan.ticks.value_or(0) : 0};
+        return resampled(std::move(recording), how, input_name(scenario, plan), warn);
     }
-    std::unique_ptr<Recording> recording = open_as_recorded(input, warn);
-    if (!input.timing) {
-        warn_of_other_rate(input, recording->rate(), warn);
-    }
-    if (input.timing != Timing::recorded) {
+    if (timing == Timing::fixed) {
         return recording;
     }
-    const float usual_dt = step_of(choose_rate(scenario, recording->rate()));
-    return with_frame_times(std::move(recording), usual_dt, input.recording.name(), warn);
+    if (!traits.has_frame_times) {
+        warn.doubt(Doubt::unused_flag, input.recording.name(),
+                   "there are no frame times for --timing recorded; they belong in a column `dt`");
+    }
+    return with_frame_times(std::move(recording), step_of(rate));
+}
+
+void doubt_unplayed_input(const Scenario& scenario, const Warn& warn) {
+    const std::optional<std::uint64_t> last = scenario.plan.ticks;
+    if (!last || !scenario.input.recording || scenario.input.is_piped() ||
+        is_length_from_flag(scenario)) {
+        return;
+    }
+    const std::unique_ptr<Recording> recording = open_input(scenario, scenario.plan, warn);
+    Input input;
+    std::uint64_t tick = 0;
+    while (const std::uint64_t ticks = recording->next(input)) {
+        stop_if_interrupted();
+        if (tick + ticks > *last && !input.idle()) {
+            warn.allowing(scenario.allowed)
+                .doubt(Doubt::unread_input, scenario.input.recording.name(),
+                       fmt::format("the run ends at tick {}, but there is input in tick {}; raise "
+                                   "`ticks`, or leave it out",
+                                   *last, std::max(tick, *last) + 1));
+            return;
+        }
+        tick += ticks;
+    }
 }
 
 Location input_name(const Scenario& scenario, const RunPlan& plan) {
@@ -120,7 +146,9 @@ Clip read_clip(const Scenario& scenario, const Warn& warn) {
 std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_changes,
                                     const Warn& warn) {
     const std::unique_ptr<Recording> recording = open_at_length(scenario, scenario.plan, warn);
-    Clip clip{{}, scenario.input.rate ? scenario.input.rate : recording->rate()};
+    Clip clip{{},
+              scenario.input.rate ? scenario.input.rate : recording->rate(),
+              recording->traits().is_from_devices};
     Input input;
     while (const std::uint64_t ticks = recording->next(input)) {
         stop_if_interrupted();
@@ -133,10 +161,11 @@ std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_c
 }
 
 double rate_of_run(const Scenario& scenario) {
-    if (!scenario.input.recording || scenario.input.is_piped()) {
-        return choose_rate(scenario, std::nullopt);
-    }
-    return choose_rate(scenario, open_input(scenario, scenario.plan, ignore_warning)->rate());
+    return choose_rate(scenario, traits_of_input(scenario).rate);
+}
+
+bool is_uneven(const Scenario& scenario) {
+    return traits_of_input(scenario).has_frame_times;
 }
 
 RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
@@ -148,9 +177,10 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
         piped = read_clip(scenario, warn);
         plan.clip = &piped;
     }
-    RecordingOutline outline = outline_of(*open_at_length(scenario, plan, warn));
+    const std::unique_ptr<Recording> surveyed = open_at_length(scenario, plan, warn);
+    RecordingOutline outline = outline_of(*surveyed);
     const double rate = choose_rate(scenario, outline.rate);
-    if (input.is_uneven()) {
+    if (surveyed->traits().has_frame_times) {
         outline.usual_dt = step_of(rate);
     }
     if (!target.states_rate) {
@@ -160,7 +190,8 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
     }
 
     const std::unique_ptr<Recording> recording = open_at_length(scenario, plan, ignore_warning);
-    copy_recording(*recording, *target.start_writer(outline, target.sink, target.name, warn));
+    copy_recording(*recording, *target.start_writer(outline, target.sink, target.name,
+                                                    warn.allowing(scenario.allowed)));
     outline.rate = rate;
     return outline;
 }
@@ -168,6 +199,11 @@ RecordingOutline write_recording(const Scenario& scenario, RunPlan plan,
 std::string describe_input_at(const Difference& difference, const Scenario& scenario) {
     if (difference.first_differences.empty() || !scenario.input.recording) {
         return "";
+    }
+    if (difference.skipped_from) {
+        const std::int64_t last = *difference.first_differences.front().key.moment.tick;
+        return describe_input_between(*open_input(scenario, scenario.plan, ignore_warning),
+                                      *difference.skipped_from, static_cast<std::uint64_t>(last));
     }
     std::vector<std::optional<std::int64_t>> ticks = {
         difference.first_differences.front().key.moment.tick};

@@ -10,7 +10,7 @@ namespace ticktape {
 
 /// The plan's clip, or else the scenario's recording; null if there is neither.
 std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& plan,
-                                      const Warn& warn);
+                                      const Warn& unfiltered);
 
 /// What messages call the input.
 Location input_name(const Scenario& scenario, const RunPlan& plan);
@@ -22,8 +22,13 @@ Clip read_clip(const Scenario& scenario, const Warn& warn);
 std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_changes,
                                     const Warn& warn);
 
-/// Ticks a second. It opens the recording, unless that is a pipe.
+/// Raises a doubt if a replay's own `ticks` end the run before its input.
+void doubt_unplayed_input(const Scenario& scenario, const Warn& warn);
+
+// Ticks a second, and whether they have lengths of their own. Both open the recording, unless that
+// is a pipe.
 double rate_of_run(const Scenario& scenario);
+bool is_uneven(const Scenario& scenario);
 
 struct RecordingTarget {
     StartWriter* start_writer;

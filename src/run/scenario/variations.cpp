@@ -139,7 +139,8 @@ void Variations::find_own_timing() {
     own_rate_ = rate_of_run(given);
     own_ticks_ = given.plan.ticks;
     // A recording that states no rate is of the scenario's own, also if a flag gave that.
-    if (!given.input.replay_rate && given.input.timing != Timing::resample) {
+    if (std::ranges::any_of(varied_, &Varied::is_of_timing) && !given.input.replay_rate &&
+        given.input.timing != Timing::resample) {
         builder_.add_key("rate", spelled(own_rate_), {given.file.source, 1});
     }
 }
@@ -174,6 +175,30 @@ std::vector<std::size_t> Variations::places_of(std::uint64_t combination) const 
         combination /= varied_[i].values.size();
     }
     return places;
+}
+
+std::uint64_t Variations::most_values() const {
+    std::uint64_t most = 1;
+    for (const Varied& varied : varied_) {
+        most = std::max<std::uint64_t>(most, varied.values.size());
+    }
+    return most;
+}
+
+/// The name with the most values counts up, and moves all others along with it.
+std::uint64_t Variations::spread_out(std::uint64_t index, std::uint64_t seed) const {
+    const std::uint64_t most = most_values();
+    const std::uint64_t step = index % most;
+    std::uint64_t round = (index / most + seed % size_) % (size_ / most);
+    std::uint64_t combination = 0;
+    bool has_leader = false;
+    for (const Varied& varied : varied_) {
+        const std::uint64_t count = varied.values.size();
+        const bool leads = count == most && !std::exchange(has_leader, true);
+        combination = combination * count + (step + (leads ? 0 : round)) % count;
+        round /= leads ? 1 : count;
+    }
+    return combination;
 }
 
 std::string Variations::text_of(std::uint64_t combination) const {

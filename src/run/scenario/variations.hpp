@@ -40,6 +40,13 @@ public:
     /// For each name, the place of its value.
     [[nodiscard]] std::vector<std::size_t> places_of(std::uint64_t combination) const;
 
+    /// The most values that one name has.
+    [[nodiscard]] std::uint64_t most_values() const;
+
+    /// The combinations in an order in which the first `most_values()` have every value of every
+    /// name. `seed` chooses among such orders.
+    [[nodiscard]] std::uint64_t spread_out(std::uint64_t index, std::uint64_t seed) const;
+
     /// Such as "gravity=9 rate=30".
     [[nodiscard]] std::string text_of(std::uint64_t combination) const;
 

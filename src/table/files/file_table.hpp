@@ -55,7 +55,7 @@ public:
     [[nodiscard]] bool omits_cells() const { return reader_->names_cells(); }
 
     /// As `TickReader::doubt`, for the whole file if it was surveyed.
-    [[nodiscard]] const std::string& doubt() const { return doubt_; }
+    [[nodiscard]] const std::optional<Warning>& doubt() const { return doubt_; }
 
     // In place of `next_row`, for those who go through a tick's rows more than once.
 
@@ -90,7 +90,7 @@ private:
     bool has_entities_ = false;
     bool keeps_vectors_ = false;
     std::vector<std::optional<std::size_t>> wholes_;
-    std::string doubt_;
+    std::optional<Warning> doubt_;
 };
 
 }  // namespace ticktape

@@ -213,17 +213,18 @@ TickReader::TickReader(TraceSource source, TableOptions options)
 
 TickReader::~TickReader() = default;
 
-std::string TickReader::doubt() const {
+std::optional<Warning> TickReader::doubt() const {
     const std::optional<std::uint64_t> line = arranger_->first_superseded_line();
     if (!line || has_gone_back_) {
         return row_reader().doubt();
     }
-    return located_message(
+    return Warning{
         {name().source, *line},
         fmt::format(
             "this row is dropped for a later one, but the log never goes back to an earlier {}; "
             "if that is no rollback, pass --entity or --repeats in-order",
-            options_.key_name()));
+            options_.key_name()),
+        Doubt::replaced_rows};
 }
 
 const Moment* TickReader::upcoming() const {

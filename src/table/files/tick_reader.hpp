@@ -38,8 +38,8 @@ public:
     [[nodiscard]] RowReader& row_reader() const { return scanner_.reader(); }
     [[nodiscard]] const Location& name() const { return source_.name(); }
 
-    /// A message about a skipped line that might have been meant as a row; empty if there is none.
-    [[nodiscard]] std::string doubt() const;
+    /// About the first line that was skipped or dropped, and might have been meant as a row.
+    [[nodiscard]] std::optional<Warning> doubt() const;
 
     /// The next tick, if the last row that was taken from the file is its first. Otherwise null.
     [[nodiscard]] const Moment* upcoming() const;
@@ -69,7 +69,7 @@ struct TraceOutline {
     std::optional<MomentSpan> span;  ///< Nothing if it has no rows.
     std::uint64_t last_line = 0;     ///< Where its last tick starts.
     std::vector<std::string> columns;
-    std::string doubt;  ///< As `TickReader::doubt`.
+    std::optional<Warning> doubt;  ///< As `TickReader::doubt`.
 };
 
 /// Reads the trace through, which also teaches `source` whether it needs sorting. Throws Error.

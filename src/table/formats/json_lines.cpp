@@ -50,7 +50,7 @@ public:
     [[nodiscard]] bool names_cells() const override { return true; }
     [[nodiscard]] const Location& location() const override { return file_.location(); }
     [[nodiscard]] bool line_is_unfinished() const override { return file_.line_is_unfinished(); }
-    [[nodiscard]] std::string doubt() const override { return doubt_; }
+    [[nodiscard]] std::optional<Warning> doubt() const override { return doubt_; }
 
 private:
     /// The lines before the first row get a parser of their own, so that their names make no
@@ -71,10 +71,11 @@ private:
                 return;
             }
             note_nested_key();
-            if (doubt_.empty()) {
-                doubt_ = located_message(file_.location(),
-                                         fmt::format("this object has no {}, so it is passed over",
-                                                     quote(options_.key.front())));
+            if (!doubt_) {
+                doubt_ = Warning{file_.location(),
+                                 fmt::format("this object has no {}, so it is not read",
+                                             quote(options_.key.front())),
+                                 Doubt::other_lines};
             }
         }
         if (!nested_key_.empty()) {
@@ -134,7 +135,7 @@ private:
     JsonLine json_;
     std::string_view line_;
     std::size_t next_ = 0;  ///< Among the line's rows.
-    std::string doubt_;
+    std::optional<Warning> doubt_;
     std::string nested_key_;  ///< A name that ends in the key's.
 };
 

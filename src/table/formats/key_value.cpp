@@ -222,7 +222,7 @@ public:
     [[nodiscard]] bool names_cells() const override { return true; }
     [[nodiscard]] const Location& location() const override { return file_.location(); }
     [[nodiscard]] bool line_is_unfinished() const override { return file_.line_is_unfinished(); }
-    [[nodiscard]] std::string doubt() const override { return doubt_; }
+    [[nodiscard]] std::optional<Warning> doubt() const override { return doubt_; }
 
 private:
     void name_cells() {
@@ -245,11 +245,12 @@ private:
     }
 
     void note_other_line() {
-        if (doubt_.empty() && !pairs_.empty() && !header().empty()) {
-            doubt_ = located_message(
+        if (!doubt_ && !pairs_.empty() && !header().empty()) {
+            doubt_ = Warning{
                 file_.location(),
-                fmt::format("this line has {} but no {}, so it and all like it are passed over",
-                            quote(pairs_.front().name), quote(options_.key.front())));
+                fmt::format("this line has {} but no {}, so it and all like it are not read",
+                            quote(pairs_.front().name), quote(options_.key.front())),
+                Doubt::other_lines};
         }
     }
 
@@ -259,7 +260,7 @@ private:
     PairFinder finder_;
     std::span<const NamedValue> pairs_;
     std::vector<FileCell> cells_;
-    std::string doubt_;
+    std::optional<Warning> doubt_;
 };
 
 bool has_key_value_row(std::span<const std::string_view> lines, const TableOptions& options) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/parse.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
@@ -75,7 +76,13 @@ std::unique_ptr<RowReader> rows_of_file(InputFile file, const TableOptions& opti
     if (layout.log != nullptr) {
         return layout.log->start_reader(std::move(file), options);
     }
-    if (!options.has_header) {
+    // A title alone, as from a program that could not start, is not mended by any flag.
+    const auto may_be_row = [](std::string_view line) {
+        return line.find_first_of(",;|\t=") != std::string_view::npos ||
+               parse_finite<double>(take_word(line)).has_value();
+    };
+    const std::vector<std::string_view> lines = file.peek_lines();
+    if (!options.has_header || (!lines.empty() && std::ranges::none_of(lines, may_be_row))) {
         throw Error(file.whole(), "the file has no rows", "check the program that wrote it");
     }
     throw missing_header(file, key_test(options), no_rows_found(file.whole(), options));

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/io/csv.hpp"
+#include "base/warning.hpp"
 #include "table/table.hpp"
 
 namespace ticktape {
@@ -51,8 +52,8 @@ public:
     /// Whether the file stops without a line end after the last row.
     [[nodiscard]] virtual bool line_is_unfinished() const { return false; }
 
-    /// A message about a skipped line that might have been meant as a row; empty if there is none.
-    [[nodiscard]] virtual std::string doubt() const { return {}; }
+    /// About the first skipped line that might have been meant as a row.
+    [[nodiscard]] virtual std::optional<Warning> doubt() const { return std::nullopt; }
 
     /// Null unless the rows are those of a CSV file or a loose table.
     [[nodiscard]] virtual CsvReader* csv() { return nullptr; }

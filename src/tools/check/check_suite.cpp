@@ -64,6 +64,36 @@ std::unique_ptr<Sink> open_report(const std::filesystem::path& path, FilesInUse&
     return open_output(path);
 }
 
+/// All second plays come after all first ones, so that they wait for the clock together.
+std::vector<CheckResult> check_all(const Suite& suite, const CheckOptions& options,
+                                   std::uint32_t jobs,
+                                   const std::function<void(const CheckResult&)>& announce) {
+    std::vector<CheckResult> results(suite.entries.size());
+    std::vector<std::function<CheckResult()>> second_plays(results.size());
+    const auto announcing = [&](std::uint64_t i, bool is_due) -> Delivery {
+        return [&, i, is_due] {
+            if (is_due) {
+                announce(results[i]);
+            }
+            return true;
+        };
+    };
+    run_in_order(results.size(), jobs, [&](std::uint64_t i) {
+        FirstPlay first = check_replay(suite.entries[i], options);
+        results[i] = std::move(first.result);
+        second_plays[i] = std::move(first.play_again);
+        return announcing(i, !second_plays[i]);
+    });
+    run_in_order(results.size(), jobs, [&](std::uint64_t i) {
+        const std::function<CheckResult()> play = std::move(second_plays[i]);
+        if (play) {
+            results[i] = play();
+        }
+        return announcing(i, play != nullptr);
+    });
+    return results;
+}
+
 void warn_of_missing_goldens(std::span<const CheckResult> results, const Warn& warn) {
     const auto count = std::ranges::count_if(results, &CheckResult::is_left_without_golden);
     if (count > 0) {
@@ -78,8 +108,15 @@ void warn_of_missing_goldens(std::span<const CheckResult> results, const Warn& w
 
 SuiteResult check_suite(const SuiteRequest& request,
                         const std::function<void(const CheckResult&)>& announce) {
-    Suite suite = find_suite(request.paths, request.warn);
     CheckOptions options = request.options;
+    std::vector<Warning> doubts;
+    Suite suite = find_suite(
+        request.paths, Warn::into(doubts).allowing(scenario_of_flags(options.overrides).allowed));
+    options.is_suite_in_doubt = !doubts.empty() || !request.doubts.empty();
+    if (request.shard.index > 1) {
+        doubts.clear();
+    }
+    doubts.insert(doubts.end(), request.doubts.begin(), request.doubts.end());
     options.is_alone = suite.entries.size() == 1;
     filter_suite(suite, request.filters);
     take_shard(suite, request.shard);
@@ -101,22 +138,16 @@ SuiteResult check_suite(const SuiteRequest& request,
 
     // A golden is only ever written from a fresh process.
     ProgramPool pool;
-    if (!options.update && suite.entries.size() > 1) {
+    if (request.reuses_processes && !options.update) {
         options.pool = &pool;
     }
-    std::vector<CheckResult> results(suite.entries.size());
-    run_in_order(results.size(), request.jobs, [&](std::uint64_t i) -> Delivery {
-        results[i] = check_replay(suite.entries[i], options);
-        return [&, i] {
-            announce(results[i]);
-            return true;
-        };
-    });
-
+    std::vector<CheckResult> results = check_all(suite, options, request.jobs, announce);
     if (std::optional<CheckResult> last = check_last_runs(pool, request.warn)) {
         announce(results.emplace_back(std::move(*last)));
     }
-
+    for (const Warning& doubt : doubts) {
+        announce(results.emplace_back(result_of_doubt(doubt)));
+    }
     warn_of_missing_goldens(results, request.warn);
 
     if (junit) {
@@ -124,7 +155,7 @@ SuiteResult check_suite(const SuiteRequest& request,
         junit->finish();
     }
     if (report) {
-        report->write(html_report(results, suite.orphans, options));
+        report->write(html_report(results, options));
         report->finish();
     }
     return {std::move(results), std::move(suite.orphans)};

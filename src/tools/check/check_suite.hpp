@@ -17,10 +17,12 @@ struct SuiteRequest {
     std::span<const std::string> filters;  ///< Globs.
     Shard shard;
     std::uint32_t jobs = 1;
+    bool reuses_processes = false;  ///< Whether an outside program may play many replays.
     CheckOptions options;
-    std::filesystem::path junit;   ///< Empty if no JUnit file is wanted.
-    std::filesystem::path report;  ///< Empty if no page is wanted.
-    Warn warn;                     ///< For what is about no one replay.
+    std::filesystem::path junit;      ///< Empty if no JUnit file is wanted.
+    std::filesystem::path report;     ///< Empty if no page is wanted.
+    Warn warn;                        ///< For what is about no one replay.
+    std::span<const Warning> doubts;  ///< Those that the flags have raised.
 };
 
 struct SuiteResult {
@@ -28,7 +30,8 @@ struct SuiteResult {
     std::vector<std::filesystem::path> orphans;  ///< Goldens that no replay uses.
 };
 
-/// `announce` gets each result as soon as those before it are in. Throws Error.
+/// `announce` gets each result as soon as those before it are in. Replays that a program has to
+/// play again come after the others, and then the doubts about the suite. Throws Error.
 SuiteResult check_suite(const SuiteRequest& request,
                         const std::function<void(const CheckResult&)>& announce);
 

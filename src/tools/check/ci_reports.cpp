@@ -50,9 +50,11 @@ std::string workflow_command(std::string_view level, const Location& where, std:
 }  // namespace
 
 std::string tally_of(std::span<const CheckResult> results, bool updating) {
+    const std::size_t doubted = count_verdicts(results, Verdict::doubted);
     return fmt::format(
-        "{} passed, {} failed{}", count_verdicts(results, Verdict::passed),
+        "{} passed, {} failed{}{}", count_verdicts(results, Verdict::passed),
         count_verdicts(results, Verdict::failed) + count_verdicts(results, Verdict::broken),
+        doubted > 0 ? fmt::format(", {} in doubt", doubted) : "",
         updating ? fmt::format(", {} updated", count_verdicts(results, Verdict::updated)) : "");
 }
 
@@ -82,7 +84,8 @@ std::string junit_xml(std::span<const CheckResult> results) {
     const std::string totals = fmt::format(
         R"(name="ticktape" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
         std::max<std::size_t>(results.size(), 1), count_verdicts(results, Verdict::failed),
-        count_verdicts(results, Verdict::broken), seconds);
+        count_verdicts(results, Verdict::broken) + count_verdicts(results, Verdict::doubted),
+        seconds);
     return fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n{1}"
         "  </testsuite>\n</testsuites>\n",
@@ -94,11 +97,6 @@ std::string github_annotation(const CheckResult& result) {
     return result.ok() ? ""
                        : workflow_command("error", {result.replay.generic_string(), line},
                                           result.summary, result.detail);
-}
-
-std::string github_orphan_annotation(const std::filesystem::path& golden) {
-    return workflow_command("warning", {golden.generic_string()}, "Golden without a replay",
-                            "No replay uses this trace.");
 }
 
 }  // namespace ticktape

@@ -12,11 +12,8 @@ std::string junit_xml(std::span<const CheckResult> results);
 
 /// A workflow command for GitHub Actions, with its line end; empty for a pass.
 std::string github_annotation(const CheckResult& result);
-std::string github_orphan_annotation(const std::filesystem::path& golden);
 
 /// Runs the first failures again, for their pictures.
-std::string html_report(std::span<const CheckResult> results,
-                        std::span<const std::filesystem::path> orphans,
-                        const CheckOptions& options);
+std::string html_report(std::span<const CheckResult> results, const CheckOptions& options);
 
 }  // namespace ticktape

@@ -98,9 +98,7 @@ void add_failure(ReportPage& page, const CheckResult& result, const CheckOptions
 
 }  // namespace
 
-std::string html_report(std::span<const CheckResult> results,
-                        std::span<const std::filesystem::path> orphans,
-                        const CheckOptions& options) {
+std::string html_report(std::span<const CheckResult> results, const CheckOptions& options) {
     ReportPage page;
     std::string others;
     std::size_t listed = 0;
@@ -111,13 +109,6 @@ std::string html_report(std::span<const CheckResult> results,
             others += result.replay.generic_string() +
                       (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';
         }
-    }
-    std::string unused;
-    for (const std::filesystem::path& orphan : orphans) {
-        unused += orphan.generic_string() + '\n';
-    }
-    if (!unused.empty()) {
-        page.add_section("Goldens without a replay", unused, "");
     }
     if (listed > 0) {
         page.add_section("Passed", others + (listed > 1000 ? "...\n" : ""), "");

@@ -9,6 +9,7 @@
 #include "base/io/output_file.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "run/scenario/replay_file.hpp"
 #include "run/scenario/replay_paths.hpp"
 
 namespace ticktape {
@@ -34,11 +35,31 @@ void list_files(const fs::path& folder, std::vector<fs::path>& above,
     above.pop_back();
 }
 
+/// Other tools have files with these extensions too, but not with only a replay's keys.
+bool reads_as_replay(const fs::path& path) {
+    const std::string extension = format_extension(path);
+    if ((extension != ".toml" && extension != ".replay") || !fs::is_regular_file(path)) {
+        return false;
+    }
+    try {
+        InputFile file(path);
+        return std::ranges::any_of(read_replay(file, path.parent_path()).values,
+                                   [](const OptionValue& value) {
+                                       const std::string_view key = value.option->replay_key;
+                                       return key == "input" || key == "tape" || key == "grid" ||
+                                              key == "pattern" || key == "ticks";
+                                   });
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 }  // namespace
 
 Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
     std::map<fs::path, bool> replays;
     std::set<fs::path> goldens;
+    std::set<fs::path> misnamed;
     for (const std::string& path : paths) {
         if (!fs::exists(path)) {
             throw Error({path}, "there is no such file or folder", "check the path");
@@ -54,9 +75,8 @@ Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
                     found = true;
                 } else if (has_golden_name(file)) {
                     goldens.insert(file);
-                } else if (nearly_has_replay_name(file)) {
-                    warn({file.string()},
-                         "it is not checked, since it is not named NAME.replay.toml");
+                } else if (nearly_has_replay_name(file) || reads_as_replay(file)) {
+                    misnamed.insert(file);
                 }
             }
         } else if (format_extension(path) == ".toml") {
@@ -68,11 +88,24 @@ Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
         }
     }
     Suite suite;
+    std::set<fs::path> names;
     for (const auto& [replay, named] : replays) {
         suite.entries.push_back({replay, named});
-        goldens.erase(golden_of(replay));
+        misnamed.erase(replay);
+        names.insert(name_of_check(replay));
     }
-    suite.orphans.assign(goldens.begin(), goldens.end());
+    for (const fs::path& file : misnamed) {
+        warn.doubt(Doubt::misnamed_replay, {file.string()},
+                   "it is not checked, since it is not named NAME.replay.toml; rename it");
+    }
+    for (const fs::path& golden : goldens) {
+        if (!names.contains(name_of_check(golden))) {
+            suite.orphans.push_back(golden);
+            warn.doubt(
+                Doubt::orphan_golden, {golden.string()},
+                "no replay uses this golden; rename it as its replay was renamed, or remove it");
+        }
+    }
     return suite;
 }
 

@@ -27,7 +27,8 @@ struct Shard {
     std::uint64_t count = 1;
 };
 
-/// The replays that `paths` name or hold. Throws Error if one of the paths has none.
+/// The replays that `paths` name or hold. Goldens and misnamed replays that are left over raise
+/// doubts. Throws Error if one of the paths has none.
 Suite find_suite(std::span<const std::string> paths, const Warn& warn);
 
 /// Keeps the replays with a part of their path that one of the globs matches. Throws Error if a

@@ -90,8 +90,8 @@ void convert_trace(InputFile file, const TableOptions& options, const ConvertReq
     require_replaceable(request.out, FileKind::trace);
     const std::unique_ptr<Sink> sink = open_output(request.out);
     FileTable table(std::move(file), options, Survey::always);
-    if (!table.doubt().empty()) {
-        warn({}, table.doubt());
+    if (table.doubt()) {
+        warn(*table.doubt());
     }
     const std::vector<Column> columns = columns_to_write(table);
     copy_rows(table, *csv_format.start_writer(columns, *sink, FileStart::new_file));
@@ -134,12 +134,12 @@ void convert(const ConvertRequest& request, const Warn& warn) {
     builder.add_flags(request.overrides);
     const Scenario scenario = builder.build();
     files_of(scenario).require_unused(request.out);
-    warn_of_idle_flags(scenario, warn);
+    doubt_idle_flags(scenario, warn);
     // A replay may hold both kinds, and then the output's format chooses.
     if (const RecordingFormat* const format = writable_recording_format(format_name)) {
         convert_recording(scenario, *format, request, warn);
     } else {
-        convert_pattern(scenario, format_name, request, warn);
+        convert_pattern(scenario, format_name, request, warn.allowing(scenario.allowed));
     }
 }
 

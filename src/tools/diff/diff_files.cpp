@@ -107,7 +107,7 @@ DiffResult diff_files(const DiffRequest& request) {
         throw Error(background.file, "this holds no recorded input",
                     "give a recording, or a replay with one");
     }
-    warn_of_idle_flags(background, request.warn);
+    doubt_idle_flags(background, request.warn);
     FilesInUse files = files_of(background);
     for (const std::filesystem::path& trace : request.traces) {
         files.add_input(trace);
@@ -130,9 +130,7 @@ DiffResult diff_files(const DiffRequest& request) {
             diff_traces(std::move(peers[0].source), std::move(peers[1].source), options);
     }
     const Difference& difference = result.vote.difference;
-    for (const std::string& doubt : difference.doubts) {
-        request.warn({}, doubt);
-    }
+    std::ranges::for_each(difference.warnings, request.warn);
     result.text = (peers.size() > 2 ? describe(result.vote) : "") +
                   describe(difference, request.most_listed) +
                   describe_input_at(difference, background);

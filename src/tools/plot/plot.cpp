@@ -46,7 +46,7 @@ void refuse_flags_of_runs(const PlotRequest& request) {
 }
 
 bool have_same_ticks(const Scenario& a, const Scenario& b) {
-    return rate_of_run(a) == rate_of_run(b) && a.input.is_uneven() == b.input.is_uneven();
+    return rate_of_run(a) == rate_of_run(b) && is_uneven(a) == is_uneven(b);
 }
 
 /// The one or two traces that are drawn, from files or from runs.
@@ -171,8 +171,8 @@ private:
                         quote(outline.span->last.cell) + " is no number",
                         "name a column of numbers with --key");
         }
-        if (!outline.doubt.empty()) {
-            warn_({}, outline.doubt);
+        if (outline.doubt) {
+            warn_(*outline.doubt);
         }
         side.columns = std::move(outline.columns);
     }

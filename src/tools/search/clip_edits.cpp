@@ -100,11 +100,8 @@ std::optional<float> ordinary_length(const Clip& clip) {
 
 TickLengths::TickLengths(const Scenario& scenario, const Clip& recorded)
     : rate_(recorded.rate.value_or(usual_rate)), jitter_(scenario.input.jitter) {
-    if (scenario.input.timing != Timing::recorded) {
-        return;
-    }
     recorded_ = lengths_in(recorded);
-    if (recorded_.empty()) {
+    if (recorded_.empty() && scenario.input.timing == Timing::recorded) {
         throw Error(scenario.file, "there are no recorded frame times to play",
                     "give a recording that has them, or use --jitter");
     }

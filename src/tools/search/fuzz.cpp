@@ -9,13 +9,18 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "base/error.hpp"
 #include "base/stopwatch.hpp"
+#include "base/text.hpp"
 #include "base/threads.hpp"
+#include "run/criteria/lasting_doubts.hpp"
 
 namespace ticktape {
 namespace {
@@ -28,9 +33,6 @@ constexpr std::uint64_t first_blind_runs = 4 * runs_in_round;
 
 /// One run in so many is blind all the same, since a bug need not lie uphill.
 constexpr std::uint64_t blind_share = 4;
-
-/// The first run may be the recording, so only the second is sure to have the played controls.
-constexpr std::uint64_t runs_that_warn = 2;
 
 /// With more parents the climb is slower, and with fewer it stops on the first hill.
 constexpr std::size_t kept_parents = 3;
@@ -112,31 +114,60 @@ std::vector<Closeness> Steering::closest() const {
     return all;
 }
 
-void keep_those_among(std::vector<Violation>& kept, const std::vector<Violation>& others) {
-    std::erase_if(kept, [&](const Violation& violation) {
-        return std::ranges::count(others, violation.expectation, &Violation::expectation) == 0;
+/// The expectations that none of some runs has given anything to judge. Nothing without a run.
+using Untested = std::optional<std::vector<Violation>>;
+
+void add_run(Untested& so_far, const std::vector<Violation>& untested) {
+    if (!so_far) {
+        so_far = untested;
+    }
+    std::erase_if(*so_far, [&](const Violation& violation) {
+        return std::ranges::count(untested, violation.expectation, &Violation::expectation) == 0;
     });
+}
+
+std::set<std::string> controls_in(const Clip& clip) {
+    Input all;
+    for (const Take& take : clip.takes) {
+        add_used_channels(all, take.input);
+    }
+    std::set<std::string> names;
+    for (const Channel& channel : channels_of(all)) {
+        names.insert(channel.control_name());
+    }
+    return names;
 }
 
 class Fuzzer {
 public:
     Fuzzer(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
-           const InputGenerator& generator, const FuzzPlan& plan)
-        : variations_(variations), scenarios_(scenarios), generator_(generator), plan_(plan) {}
+           const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn)
+        : variations_(variations),
+          scenarios_(scenarios),
+          generator_(generator),
+          plan_(plan),
+          warn_(warn),
+          doubts_(warn) {
+        for (const Varied& varied : variations.varied()) {
+            untested_by_value_.emplace_back(varied.values.size());
+        }
+    }
 
-    FuzzResult search(const Warn& warn) {
+    FuzzResult search() {
         while (goes_on_ && result_.runs < plan_.runs) {
             const std::uint64_t first = result_.runs;
             const std::uint64_t left = plan_.runs - first;
             const Steering known = steering_;
-            run_in_order(plan_.is_steered ? std::min(left, runs_in_round) : left, plan_.threads,
-                         [&](std::uint64_t index) {
-                             const std::uint64_t run = first + index;
-                             return attempt(trial_of(run, known),
-                                            run < runs_that_warn ? warn : ignore_warning);
-                         });
+            run_in_order(
+                plan_.is_steered ? std::min(left, runs_in_round) : left, plan_.threads,
+                [&](std::uint64_t index) { return attempt(trial_of(first + index, known)); });
         }
         result_.closest = steering_.closest();
+        result_.untested = *untested_;
+        if (!result_.finding) {
+            doubts_.report();
+            doubt_untried_values();
+        }
         return std::move(result_);
     }
 
@@ -147,9 +178,11 @@ private:
 
     [[nodiscard]] Trial trial_of(std::uint64_t run, const Steering& known) const {
         Random random(scramble(scramble(plan_.seed) + run));
+        const std::uint64_t drawn = variations_.size() > 1 ? random.next() % variations_.size() : 0;
         const std::uint64_t combination =
-            variations_.size() > 1 ? random.next() % variations_.size() : 0;
-        const bool may_steer = run >= first_blind_runs && run / 2 % blind_share != 0;
+            run < variations_.size() ? variations_.spread_out(run, plan_.seed) : drawn;
+        const bool may_steer = run >= std::max(first_blind_runs, variations_.most_values()) &&
+                               run / 2 % blind_share != 0;
         const Steering::Parent* const parent = may_steer ? known.choose(random) : nullptr;
         if (parent == nullptr) {
             return {blind_input(run, scenario_of(combination), random), combination};
@@ -170,45 +203,85 @@ private:
         if (run == 0 && !recorded.takes.empty()) {
             return recorded;
         }
-        const bool varies =
-            !recorded.takes.empty() && (run % 2 == 0 || !generator_.knows_anything());
-        Clip clip = varies ? generator_.vary(without_lengths(recorded), random)
-                           : generator_.improvise(scenario.ticks, random);
+        const bool is_first_of_value = variations_.size() > 1 && run < variations_.most_values();
+        Clip clip;
+        if (!recorded.takes.empty() && (run % 2 == 0 || !generator_.knows_anything())) {
+            clip = generator_.vary(without_lengths(recorded), random);
+        } else if (is_first_of_value) {
+            clip = generator_.use_everything(scenario.ticks, random);
+        } else {
+            clip = generator_.improvise(scenario.ticks, random);
+        }
         clip.rate = recorded.rate;
         return scenario.lengths.given_to(std::move(clip), random);
     }
 
-    Delivery attempt(Trial trial, const Warn& warn) {
-        const FailureFinder& finder = scenario_of(trial.combination).finder;
-        const std::vector<SourcedText> parameters = variations_.assignments_of(trial.combination);
+    Delivery attempt(Trial trial) {
+        const std::uint64_t combination = trial.combination;
+        const FailureFinder& finder = scenario_of(combination).finder;
+        const std::vector<SourcedText> parameters = variations_.assignments_of(combination);
+        std::vector<Warning> warnings;
+        const Warn warn = Warn::into(warnings);
         Examination found = parameters.empty()
                                 ? finder.examine(trial.clip, warn)
                                 : finder.with_parameters(parameters).examine(trial.clip, warn);
+        std::set<std::string> played = controls_in(trial.clip);
         const bool is_kept = found.failure || plan_.has_margins;
         auto kept = is_kept ? std::make_shared<const Trial>(std::move(trial)) : nullptr;
-        return [this, kept = std::move(kept), found = std::move(found)] {
-            take_in(kept, found);
+        return [this, combination, kept = std::move(kept), found = std::move(found),
+                warnings = std::move(warnings), played = std::move(played)] {
+            doubts_.add(warnings, &played);
+            take_in(kept, combination, found);
             return goes_on_;
         };
     }
 
-    void take_in(const std::shared_ptr<const Trial>& trial, const Examination& found) {
-        if (++result_.runs == 1) {
-            result_.untested = found.untested;
+    void take_in(const std::shared_ptr<const Trial>& trial, std::uint64_t combination,
+                 const Examination& found) {
+        ++result_.runs;
+        add_run(untested_, found.untested);
+        const std::vector<std::size_t> places = variations_.places_of(combination);
+        for (std::size_t name = 0; name < places.size(); ++name) {
+            add_run(untested_by_value_[name][places[name]], found.untested);
         }
-        keep_those_among(result_.untested, found.untested);
         steering_.add(trial, found.closeness);
         if (found.failure) {
             result_.finding = {trial->clip, *found.failure};
-            result_.combination = trial->combination;
+            result_.combination = combination;
         }
         goes_on_ = !found.failure && (!plan_.seconds || stopwatch_.seconds() < *plan_.seconds);
+    }
+
+    /// Raises a doubt for the first such value of each name.
+    void doubt_untried_values() const {
+        const auto is_untried = [](const Untested& untested) {
+            return !untested || !untested->empty();
+        };
+        for (std::size_t name = 0; name < untested_by_value_.size() && untested_->empty(); ++name) {
+            const std::vector<Untested>& values = untested_by_value_[name];
+            const auto found = std::ranges::find_if(values, is_untried);
+            if (found == values.end()) {
+                continue;
+            }
+            const Varied& varied = variations_.varied()[name];
+            const std::string value =
+                printable(varied.name + '=' +
+                          varied.values[static_cast<std::size_t>(found - values.begin())]);
+            warn_.doubt(Doubt::untried_value, {"--vary"},
+                        *found ? fmt::format("no run with {} put {} to the test", value,
+                                             quote((*found)->front().column))
+                               : fmt::format("no run had {}; pass more --runs", value));
+        }
     }
 
     const Variations& variations_;
     const std::deque<FuzzedScenario>& scenarios_;
     const InputGenerator& generator_;
     const FuzzPlan& plan_;
+    Warn warn_;
+    LastingDoubts doubts_;
+    Untested untested_;
+    std::vector<std::vector<Untested>> untested_by_value_;  ///< For each name of `--vary`.
     Stopwatch stopwatch_;
     Steering steering_;
     FuzzResult result_;
@@ -219,7 +292,7 @@ private:
 
 FuzzResult fuzz(const Variations& variations, const std::deque<FuzzedScenario>& scenarios,
                 const InputGenerator& generator, const FuzzPlan& plan, const Warn& warn) {
-    return Fuzzer(variations, scenarios, generator, plan).search(warn.once_each());
+    return Fuzzer(variations, scenarios, generator, plan, warn).search();
 }
 
 }  // namespace ticktape

@@ -199,7 +199,8 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
     require_used_controls(first, search.models, generator, recorded);
     report.controls = generator.controls();
 
-    const FuzzResult result = fuzz(variations, scenarios, generator, report.plan, search.warn);
+    const FuzzResult result =
+        fuzz(variations, scenarios, generator, report.plan, search.warn.allowing(first.allowed));
     report.runs = result.runs;
     if (!result.finding) {
         pool.finish(search.warn);

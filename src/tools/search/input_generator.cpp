@@ -162,6 +162,17 @@ Clip InputGenerator::improvise(std::uint64_t ticks, Random& random) const {
     return clip;
 }
 
+Clip InputGenerator::use_everything(std::uint64_t ticks, Random& random) const {
+    constexpr std::int32_t rounds = 3;
+    Clip clip = improvise(ticks, random);
+    for (std::int32_t round = 0; round < rounds; ++round) {
+        for (const Habit& habit : habits_) {
+            add_gesture(habit, clip, {0, ticks}, random);
+        }
+    }
+    return clip;
+}
+
 Clip InputGenerator::vary(Clip clip, Random& random) const {
     const std::uint64_t length = clip.length();
     for (std::int64_t changes = random.between(1, 8); changes > 0 && length > 0; --changes) {

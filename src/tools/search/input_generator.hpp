@@ -28,6 +28,9 @@ public:
 
     [[nodiscard]] Clip improvise(std::uint64_t ticks, Random& random) const;
 
+    /// Input that is sure to use every control, several times.
+    [[nodiscard]] Clip use_everything(std::uint64_t ticks, Random& random) const;
+
     /// `clip` with a few changes. Its length stays.
     [[nodiscard]] Clip vary(Clip clip, Random& random) const;
 

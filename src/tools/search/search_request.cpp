@@ -12,11 +12,10 @@
 #include "base/io/output_file.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
-#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
-#include "sim/model/model_columns.hpp"
+#include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
 namespace {
@@ -33,19 +32,6 @@ std::string limits_text(const Tolerance& tolerance) {
         limits.push_back(spelled(tolerance.ulps) + "ulp");
     }
     return fmt::format("{}", fmt::join(limits, ","));
-}
-
-/// A replay may keep few columns because a digest covers the rest.
-bool replay_relies_on_digest(const Scenario& scenario, const ModelType& model) {
-    const std::optional<SourcedText>& list = scenario.plan.columns.list;
-    if (!list || list->from_flag()) {
-        return false;
-    }
-    const std::vector<Column> columns = list_columns(model);
-    return std::ranges::any_of(split(list->text, ','), [&](std::string_view name) {
-        const Column* const column = find_named(columns, name);
-        return column != nullptr && column->kind == ColumnKind::digest;
-    });
 }
 
 }  // namespace
@@ -65,8 +51,7 @@ ScenarioBuilder gather_search(const SearchRequest& request) {
 
     // A reimplementation prints no digests, so it is held to the model's usual columns.
     const Scenario scenario = builder.build();
-    if (reimplements_model(scenario, request.models) &&
-        replay_relies_on_digest(scenario, choose_model(scenario, request.models))) {
+    if (reimplements_model(scenario, request.models) && replay_relies_on_digest(scenario)) {
         builder.forget(OptionGroup::columns);
     }
     return builder;
@@ -93,12 +78,8 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
             require_replaceable_golden(golden_of(out));
         }
     }
-    const SubjectChoice& choice = scenario.plan.subject;
-    if (choice.model && model_of(scenario, request.models) == nullptr) {
-        request.warn(choice.model->where,
-                     fmt::format("there is no model {} here to compare the program with",
-                                 quote(choice.model->text)));
-    }
+    doubt_unknown_model(scenario, request.models, request.warn);
+    doubt_unplayed_input(scenario, request.warn);
 }
 
 double read_effort(std::string_view text) {

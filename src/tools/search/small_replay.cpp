@@ -104,6 +104,23 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
             values.push_back(value);
         }
     }
+    // Once the bug is mended, the short run may never have a word or an action that a rule names.
+    const auto may_be_unseen = [](const Expectation& expectation) {
+        const std::string rule = expectation.always ? expectation.always->text() : "";
+        return rule.find_first_of("'\"") != std::string::npos || matches_glob("*action.*", rule) ||
+               matches_glob("*axis.*", rule);
+    };
+    const auto allow = [&](Doubt doubt) {
+        if (!scenario.allowed.contains(doubt)) {
+            values.push_back({&option_for_key("allow"), std::string(info_of(doubt).name), {}});
+        }
+    };
+    if (std::ranges::any_of(scenario.criteria.expectations, may_be_unseen)) {
+        allow(Doubt::unseen_name);
+    }
+    if (scenario.plan.subject.command && scenario.input.rate != scenario.input.replay_rate) {
+        allow(Doubt::other_rate);
+    }
     if (!is_judged && finding.failure.kind == FailureKind::program) {
         for (const char* entry : {"0.column=*", "0.finite=true", "0.tick=last"}) {
             values.push_back({&option_for_key("expect"), entry, {}});
@@ -116,12 +133,19 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
 bool is_lost_by_shrinking(const Finding& finding, const Scenario& scenario,
                           const FailureFinder& finder) {
     const Failure& failure = finding.failure;
-    if (failure.kind != FailureKind::expectation ||
-        !is_of_measure(*scenario.criteria.expectations.find(failure.marks.front()), scenario)) {
+    if (failure.kind != FailureKind::expectation) {
         return false;
     }
-    const std::optional<Failure> idle = finder.examine({{{Input{}, 1}}, finding.clip.rate}).failure;
-    return idle && idle->is_like(failure);
+    const Expectation& broken = *scenario.criteria.expectations.find(failure.marks.front());
+    if (broken.after || !needs_its_own_input(broken, scenario)) {
+        return false;
+    }
+    const auto fails_when_idle = [&](std::uint64_t ticks) {
+        const std::optional<Failure> idle =
+            finder.examine({{{Input{}, ticks}}, finding.clip.rate}).failure;
+        return idle && idle->is_like(failure);
+    };
+    return fails_when_idle(1) || fails_when_idle(std::max<std::uint64_t>(finding.clip.length(), 1));
 }
 
 /// Further runs, to see whether an outcome is always the same.
@@ -248,7 +272,7 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
     if (is_lost_by_shrinking(finding, scenario, finder)) {
         request.warn(
             scenario.file,
-            "that measure is out of bounds without any input too, so the input is kept whole");
+            "that expectation is broken without any input too, so the input is kept whole");
         effort = 0;
     }
     SmallReplay small{{}, finding.clip.length(), {}, {}};

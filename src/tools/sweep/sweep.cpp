@@ -15,6 +15,7 @@
 #include "base/threads.hpp"
 #include "base/value.hpp"
 #include "run/criteria/failure_finder.hpp"
+#include "run/criteria/lasting_doubts.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -243,11 +244,18 @@ Sweep run_sweep(const SweepRequest& request) {
                                most_kept_changes / variations.scenarios().size(), warn_once);
     }
     sweep.rows.resize(variations.size());
+    doubt_unplayed_input(first, warn_once);
+    LastingDoubts doubts(warn_once);
     run_in_order(variations.size(), request.threads, [&](std::uint64_t index) -> Delivery {
+        std::vector<Warning> warnings;
         sweep.rows[index] = scenarios[variations.scenario_of(index)].run(
-            variations.assignments_of(index), index == 0 ? warn_once : Warn(ignore_warning));
-        return [] { return true; };
+            variations.assignments_of(index), Warn::into(warnings));
+        return [&doubts, warnings = std::move(warnings)] {
+            doubts.add(warnings, nullptr);
+            return true;
+        };
     });
+    doubts.report();
     for (const SpreadLimit& limit : limits) {
         sweep.spreads.push_back(spread_of(sweep, limit));
     }

@@ -16,6 +16,7 @@
 #include "base/io/output_file.hpp"
 #include "base/io/scratch_file.hpp"
 #include "base/spell.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "base/value.hpp"
 #include "run/criteria/checked_run.hpp"
@@ -196,11 +197,14 @@ public:
     RepeatTest(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
                const Warn& warn)
         : scenario_(scenario), models_(models) {
+        OtherSecond later;
         CheckedRun first(scenario, plan, {}, models, warn);
         const std::unique_ptr<Sink> sink = open_log(first_trace_.path(), 0);
         write_table(first.table(), csv_format, *sink);
         sink->finish();
         result_.ticks = first.subject().tick();
+        later.note_end_of_run();
+        later.await();
     }
 
     /// Does nothing once a run has differed.
@@ -237,12 +241,15 @@ private:
 
 SyncResult repeat_program(const Scenario& scenario, RunPlan plan, std::span<const ModelType> models,
                           std::uint64_t depth, const Warn& warn) {
-    // The rows that a golden keeps could hide a difference.
+    // The rows and columns that a golden keeps could hide a difference.
     const auto is_flag_of_rows = [](const OptionValue& value) {
         return value.option->group == OptionGroup::rows && value.sourced().from_flag();
     };
     if (std::ranges::none_of(scenario.values, is_flag_of_rows)) {
         plan.rows = {};
+    }
+    if (plan.columns.list && !plan.columns.list->from_flag()) {
+        plan.columns = {};
     }
     ProgramPool pool;
     RunPlan staying = plan;
@@ -316,6 +323,7 @@ std::string how_it_was_repeated(const Desync& desync, bool is_program) {
 
 SyncResult synctest(const Scenario& scenario, std::span<const ModelType> models,
                     std::uint64_t depth, const RunHooks& hooks) {
+    doubt_unplayed_input(scenario, hooks.warn);
     SyncResult result = test_subject(scenario, models, depth, hooks);
     if (result.ticks == 0 || (result.rollbacks == 0 && result.runs == 1)) {
         throw Error(scenario.file, "there are no ticks to roll back",

@@ -156,6 +156,12 @@ std::vector<Cause> CauseFinder::explain_start(const Difference& difference) cons
     if (first_digest_ != first.key.moment) {
         return {};
     }
+    if (!difference.columns.empty() && difference.columns.front().name == skipped_hash_name) {
+        return {{CauseKind::hidden_state,
+                 "The row agrees, so the change is in the ticks before it, which `run --every 1` "
+                 "shows." +
+                     values_follow(difference)}};
+    }
     const bool is_all = !first_value_ && causes.empty() && !has_lone_event_;
     return {{CauseKind::hidden_state,
              fmt::format("{}: the change is in state that has no column, or between rows.{}",

@@ -293,8 +293,8 @@ private:
         for (std::size_t side = 0; side < 2; ++side) {
             found_.names[side] = names[side].empty() ? sources_[side].name().source : names[side];
             found_.only_in[side].columns = pairing_.unpaired(side);
-            if (std::string doubt = traces_[side].doubt(); !doubt.empty()) {
-                found_.doubts.push_back(std::move(doubt));
+            if (std::optional<Warning> doubt = traces_[side].doubt()) {
+                found_.warnings.push_back(std::move(*doubt));
             }
         }
         const auto is_short = [](const std::string& name) {
@@ -306,8 +306,8 @@ private:
         found_.labels = named ? found_.names : Both<std::string>{"A", "B"};
         found_.key_name = options_.table.key_name();
         if (const std::optional<TickMerger::Cut>& cut = merger_.cut()) {
-            found_.doubts.push_back(early_end_note(found_.names[1 - cut->side],
-                                                   "from " + found_.when(cut->moment) + " on"));
+            found_.warnings.push_back(early_end_note(found_.names[1 - cut->side],
+                                                     "from " + found_.when(cut->moment) + " on"));
         }
         found_.is_shifted = options_.shifts[0] || options_.shifts[1];
         found_.has_compound_key = options_.table.key.size() > 1;
@@ -369,9 +369,10 @@ Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options,
     return difference;
 }
 
-std::string early_end_note(std::string_view name, std::string_view when) {
-    return fmt::format("{} is the first to end, so --overlap compares nothing {}",
-                       without_controls(name), when);
+Warning early_end_note(std::string_view name, std::string_view when) {
+    return {{},
+            fmt::format("{} is the first to end, so --overlap compares nothing {}",
+                        without_controls(name), when)};
 }
 
 Error nothing_in_common(const DiffOptions& options) {

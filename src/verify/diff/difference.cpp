@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "table/column_set.hpp"
 
 namespace ticktape {
 namespace {
@@ -206,7 +207,12 @@ std::string summarise_first(const Difference& difference) {
     }
     const std::string& column =
         difference.has_entities ? first.column : difference.columns.front().name;
-    return fmt::format("{} differs from {}", column_of_entity(column, first.key.entity), when);
+    if (column == skipped_hash_name) {
+        return fmt::format("{} before {} differ",
+                           column_of_entity("the skipped ticks", first.key.entity), when);
+    }
+    return fmt::format("{} differs {} {}", column_of_entity(column, first.key.entity),
+                       difference.skipped_from ? "by" : "from", when);
 }
 
 }  // namespace
@@ -251,8 +257,12 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
 
 std::string describe_first_row(const Difference& difference, std::size_t most_listed) {
     const FirstDifference& first = difference.first_differences.front();
+    const std::string heading = difference.skipped_from
+                                    ? fmt::format("First difference in ticks {} to {}, seen at",
+                                                  *difference.skipped_from, first.key.moment.text())
+                                    : "First difference at";
     if (first.only_in) {
-        return fmt::format("First difference at {}: {}.\n", difference.when(first.key.moment),
+        return fmt::format("{} {}: {}.\n", heading, difference.when(first.key.moment),
                            lone_row(difference, first));
     }
     const std::span<const CellDifference> cells = difference.first_cells;
@@ -263,7 +273,7 @@ std::string describe_first_row(const Difference& difference, std::size_t most_li
                    shown_distance(cell.gap.distance),
                    shown_ulps(cell.gap.ulps(cell.binary64), cell.binary64)});
     }
-    return fmt::format("First difference at {}:\n{}{}", difference.where(first.key), table.text(),
+    return fmt::format("{} {}:\n{}{}", heading, difference.where(first.key), table.text(),
                        more_columns(cells.size(), most_listed));
 }
 

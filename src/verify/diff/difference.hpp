@@ -112,6 +112,9 @@ struct Difference {
     bool has_more_first_differences = false;  ///< Whether there were too many to keep.
     std::vector<CellDifference> first_cells;  ///< The earliest row's, largest error first.
 
+    /// If the earliest difference may have begun in ticks that have no rows: the first of those.
+    std::optional<std::uint64_t> skipped_from;
+
     std::vector<ColumnDifference> columns;  ///< In the order in which they first differ.
 
     /// The differences that came to light only when their column turned out to be binary64. They
@@ -120,8 +123,8 @@ struct Difference {
 
     std::vector<std::string> context_columns;
     std::vector<ContextRow> context;
-    std::vector<Cause> causes;        ///< Only those that the evidence is clear on.
-    std::vector<std::string> doubts;  ///< Messages about lines that were skipped.
+    std::vector<Cause> causes;      ///< Only those that the evidence is clear on.
+    std::vector<Warning> warnings;  ///< About what was not compared. They may repeat.
 
     [[nodiscard]] bool equal() const {
         const auto empty = [](const Surplus& surplus) {

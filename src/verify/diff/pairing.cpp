@@ -162,7 +162,8 @@ bool Pairing::is_wanted(const ColumnMatch& match) const {
     return (options_.columns.empty() || any_selects(options_.columns, match)) &&
            !any_selects(options_.ignored, match) &&
            !(options_.ignores_tick && match.is_selected_by(tick_name)) &&
-           (match.is_in_both() || !any_selects(options_.optional, match));
+           (match.is_in_both() ||
+            (!any_selects(options_.optional, match) && !match.is_selected_by(skipped_hash_name)));
 }
 
 bool Pairing::may_be_in_both(const ColumnMatch& match) const {

@@ -91,7 +91,7 @@ public:
             vote_.difference = diff_pair(*shown);
         }
         vote_.options = options_of(vote_.shown);
-        vote_.difference.doubts = std::move(doubts_);
+        vote_.difference.warnings = std::move(warnings_);
         return std::move(vote_);
     }
 
@@ -111,7 +111,7 @@ private:
         const auto [shortest, longest] = std::ranges::minmax_element(spans, ends_earlier);
         MomentSpan shared{std::ranges::max(spans, starts_earlier).first, shortest->last};
         if (!shared.last.is_near(longest->last, options_.table.key_tolerance)) {
-            doubts_.push_back(early_end_note(
+            warnings_.push_back(early_end_note(
                 vote_.names[static_cast<std::size_t>(shortest - spans.begin())],
                 fmt::format("after {} {}", options_.table.key_name(), shared.last.text())));
         }
@@ -132,11 +132,7 @@ private:
     void compare(Both<std::size_t> pair) {
         Difference difference = diff_pair(pair);
         splits_[pair[0]][pair[1]] = splits_[pair[1]][pair[0]] = split_of(difference);
-        for (const std::string& doubt : difference.doubts) {
-            if (std::ranges::count(doubts_, doubt) == 0) {
-                doubts_.push_back(doubt);
-            }
-        }
+        warnings_.insert(warnings_.end(), difference.warnings.begin(), difference.warnings.end());
         if (pair == vote_.shown || split_between(pair) < split_between(vote_.shown)) {
             vote_.shown = pair;
             vote_.difference = std::move(difference);
@@ -195,7 +191,7 @@ private:
     DiffOptions options_;
     std::vector<std::vector<Split>> splits_;  ///< Between each two peers.
     std::vector<std::size_t> voters_;         ///< The peers that are not outvoted yet.
-    std::vector<std::string> doubts_;
+    std::vector<Warning> warnings_;
     Vote vote_;
 };
 

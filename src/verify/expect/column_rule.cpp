@@ -204,6 +204,14 @@ Slot has_earlier_value(Slot cell, RowBlock& block) {
     return calculation.apply(Operation::less, calculation.apply(Operation::previous, now), now);
 }
 
+/// A vector's name demands its parts as their own names would.
+bool is_part_of_printed_vector(const Column& column, std::string_view vector) {
+    return column.read_verbatim && column.kind == ColumnKind::number &&
+           std::ranges::any_of(std::string_view("xyzw"), [&](char part) {
+               return equal_ignoring_case(column.name, fmt::format("{}.{}", vector, part));
+           });
+}
+
 JudgedCell read_cell_of(const Expectation& wanted, const Column& column, bool is_named,
                         RowCompiler& compiler) {
     // A derived column is compiled anew, so that its rule knows of any integer that it rounds. That
@@ -268,7 +276,8 @@ bool is_quoted(const Column& column) {
 CompiledRule lower_to_rule(const ColumnPattern& pattern, const Column& column,
                            RowCompiler& compiler) {
     const Expectation& wanted = pattern.expectation;
-    const bool is_named = equal_ignoring_case(pattern.text, column.name);
+    const bool is_named = equal_ignoring_case(pattern.text, column.name) ||
+                          is_part_of_printed_vector(column, pattern.text);
     const bool is_named_text = is_named && column.kind == ColumnKind::text;
     if (wanted.needs_number() && (has_only_words(column) || is_named_text)) {
         throw Error(fmt::format("the column {} is no number", quote(column.name)),

@@ -52,6 +52,7 @@ CompiledRule compile_rule(const Expectation& expectation, RowCompiler& compiler,
     compiler.take_parts();
     compiler.take_footprint();
     const Expression& wanted = expectation.always ? *expectation.always : *expectation.eventually;
+    compiler.trust_words_in(whole_of(wanted));
     CompiledRule rule{.text = wanted.text(),
                       .holds = compile_condition(wanted, compiler),
                       .waits_for_value = !expectation.has_start()};

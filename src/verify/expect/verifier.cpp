@@ -109,6 +109,12 @@ public:
 
     [[nodiscard]] bool is_broken() const { return is_broken_; }
 
+    void doubt_unseen_words(const Warn& warn) const {
+        for (const auto& [slot, doubt] : block_.unseen_words()) {
+            warn(doubt);
+        }
+    }
+
     /// Empty until the run has finished.
     [[nodiscard]] const std::vector<Measure>& measures() const { return results_; }
 
@@ -287,6 +293,15 @@ std::vector<Closeness> Verifier::closeness() const {
         }
     }
     return all;
+}
+
+void Verifier::doubt_unseen_words(const Warn& warn) const {
+    if (shared_book_) {
+        shared_book_->doubt_unseen_words(warn);
+    }
+    for (const std::unique_ptr<RuleBook>& book : books_) {
+        book->doubt_unseen_words(warn);
+    }
 }
 
 void Verifier::add_written_rule(const Expectation& expectation,

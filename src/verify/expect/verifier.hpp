@@ -57,6 +57,9 @@ public:
     [[nodiscard]] std::vector<Measure> measures() const;
     [[nodiscard]] std::vector<Closeness> closeness() const;
 
+    /// Raises a doubt for each word that an expression names, and that its column has never had.
+    void doubt_unseen_words(const Warn& warn) const;
+
 private:
     /// The rules of one `ColumnPattern`, or a written rule. At least one has to be put to the test.
     struct RuleGroup {

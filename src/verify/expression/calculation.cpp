@@ -49,6 +49,7 @@ void fill_slot(Operation operation, const double* first, const double* second,
         case Operation::less_or_equal: each([](X x, X y) { return truth_of(x, y, x <= y); }); break;
         case Operation::equal: each([](X x, X y) { return truth_of(x, y, x == y); }); break;
         case Operation::truth: each([](X x, X) { return truth_of(x, x, std::abs(x) > 0); }); break;
+        case Operation::missing: each([](X x, X) { return lacks_value(x) ? 1.0 : 0.0; }); break;
         case Operation::previous: assert(false); break;
     }
 }
@@ -105,13 +106,12 @@ Slot Calculation::apply(Operation operation, Slot a, Slot b) {
     }
     if (operation == Operation::previous) {
         slots_[entry->second].origin = slots_[a].origin;
-        looks_back_ = true;
     }
     return entry->second;
 }
 
 void Calculation::clear() {
-    has_absent_ = false;
+    has_gap_ = false;
     if (std::exchange(has_wide_, false)) {
         for (SlotState& slot : slots_) {
             slot.wide.clear();
@@ -168,13 +168,18 @@ void Calculation::run(const BlockShape& shape) {
             look_back(step, shape);
             continue;
         }
+        if (step.operation == Operation::missing) {
+            fill_slot(step.operation, cells(step.a), cells(step.a),
+                      {cells(step.result), shape.rows});
+            continue;
+        }
         if (!run_in_binary64(step, shape.rows)) {
             for (std::size_t row = 0; row < shape.rows; ++row) {
                 set(step.result, row, calculate(step.operation, at(step.a, row), at(step.b, row)));
             }
         }
-        if (has_absent_ && looks_back_) {
-            hand_on_absence(step, shape.rows);
+        if (has_gap_) {
+            hand_on_gaps(step, shape.rows);
         }
     }
 }
@@ -218,14 +223,29 @@ void Calculation::look_back(Step& step, const BlockShape& shape) {
         if (is_absent_cell(result[row])) {
             set(step.result, row, at(step.a, row));
         }
+        has_gap_ = has_gap_ || lacks_value(result[row]);
     }
 }
 
-/// Processors differ in which NaN an operation gives, so this does not leave it to them.
-void Calculation::hand_on_absence(const Step& step, std::size_t rows) {
+/// What is worked out from a cell without a value has none either. Processors differ in which NaN
+/// an operation gives, so this does not leave that to them. But `true or x` is true whatever `x`
+/// would be, and `false and x` is false, so that one condition can guard another.
+void Calculation::hand_on_gaps(const Step& step, std::size_t rows) {
+    const bool is_logic = step.operation == Operation::both || step.operation == Operation::either;
+    const double deciding = step.operation == Operation::either ? 1 : 0;
     for (std::size_t row = 0; row < rows; ++row) {
-        if (is_absent_cell(cells(step.a)[row]) || is_absent_cell(cells(step.b)[row])) {
-            cells(step.result)[row] = absent_cell;
+        const double a = cells(step.a)[row];
+        const double b = cells(step.b)[row];
+        if (!lacks_value(a) && !lacks_value(b)) {
+            continue;
+        }
+        const double other = lacks_value(a) ? b : a;
+        const bool is_no_number = std::isnan(other) && !lacks_value(other);
+        double& result = cells(step.result)[row];
+        if (is_logic && (other == deciding || is_no_number)) {
+            result = other;
+        } else {
+            result = is_absent_cell(a) || is_absent_cell(b) ? absent_cell : empty_cell;
         }
     }
 }

@@ -76,7 +76,7 @@ public:
     void set(Slot slot, std::size_t row, const Number& number) {
         cells(slot)[row] = number.nearest;
         if (lacks_value(number.nearest)) {
-            has_absent_ = has_absent_ || is_absent_cell(number.nearest);
+            has_gap_ = true;
             return;
         }
         slots_[slot].form = number.form;
@@ -138,7 +138,7 @@ private:
     void fill_constants();
     bool run_in_binary64(const Step& step, std::size_t rows);
     void look_back(Step& step, const BlockShape& shape);
-    void hand_on_absence(const Step& step, std::size_t rows);
+    void hand_on_gaps(const Step& step, std::size_t rows);
 
     std::vector<SlotState> slots_;
     std::vector<Step> steps_;
@@ -150,9 +150,8 @@ private:
 
     std::vector<double> cells_;  ///< Slot after slot.
     std::size_t room_ = 0;       ///< Rows in each slot.
-    bool looks_back_ = false;
-    bool has_wide_ = false;    ///< Whether some slot has a wide number in this block.
-    bool has_absent_ = false;  ///< Whether some input has an `absent_cell` in this block.
+    bool has_wide_ = false;      ///< Whether some slot has a wide number in this block.
+    bool has_gap_ = false;       ///< Whether some cell has no value in this block.
 };
 
 }  // namespace ticktape

@@ -28,7 +28,7 @@ Error unknown_function(const Phrase& phrase) {
                 "use it in a measure, outside any other such function"};
     }
     std::vector<std::string_view> known = {"abs",    "min",      "max", "sqrt",
-                                           "length", "distance", "dot"};
+                                           "length", "distance", "dot", "missing"};
     known.insert(known.end(), functions_of_ticks.begin(), functions_of_ticks.end());
     known.insert(known.end(), reductions.begin(), reductions.end());
     return {phrase.place(), "there is no function " + quote(name), suggest(name, known)};
@@ -164,6 +164,10 @@ std::optional<Slot> Compiler::truth_call(const Phrase& phrase) {
         const Slot value = slot_of_argument(phrase, 0);
         return name == "rises" ? rise_of(value) : fall_of(value);
     }
+    if (name == "missing") {
+        require_arguments(phrase, 1, 1);
+        return all_of(each_part(Operation::missing, compile(phrase.argument(0))).slots);
+    }
     if (name == "and" || name == "or") {
         const Slot left = condition(phrase.argument(0));
         return apply(name == "and" ? Operation::both : Operation::either, left,
@@ -197,10 +201,13 @@ Slot Compiler::equality(const Phrase& phrase) {
             return is_word(named, other.text());
         }
     }
-    const std::vector<Slot> parts = part_by_part(Operation::equal, phrase).slots;
-    Slot all = parts.front();
-    for (const Slot part : std::span(parts).subspan(1)) {
-        all = apply(Operation::both, all, part);
+    return all_of(part_by_part(Operation::equal, phrase).slots);
+}
+
+Slot Compiler::all_of(std::span<const Slot> truths) {
+    Slot all = truths.front();
+    for (const Slot truth : truths.subspan(1)) {
+        all = apply(Operation::both, all, truth);
     }
     return all;
 }

@@ -90,6 +90,7 @@ private:
     Operand function(const Phrase& phrase);
     Operand each_part(Operation operation, Operand operand);
     Operand part_by_part(Operation operation, const Phrase& phrase);
+    Slot all_of(std::span<const Slot> truths);
     Slot total(std::span<const Slot> slots);
     Slot length(const Operand& vector);
     Slot slot_of_argument(const Phrase& phrase, std::size_t index);

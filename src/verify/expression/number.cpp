@@ -173,7 +173,8 @@ Number result_of(Operation operation, const Number& a, const Number& b) {
         case Operation::negate: return negated(a);
         case Operation::magnitude: return std::signbit(a.nearest) ? negated(a) : a;
         case Operation::root: return root_of(a);
-        case Operation::previous: break;
+        case Operation::previous:
+        case Operation::missing: break;
     }
     assert(false);
     return a;

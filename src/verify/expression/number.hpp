@@ -56,8 +56,11 @@ enum class Operation : std::uint8_t {
     negate,
     magnitude,
     root,
-    truth,     ///< Whether a number is other than 0.
-    previous,  ///< The value in the tick before, which only a `Calculation` knows.
+    truth,  ///< Whether a number is other than 0.
+
+    // Only a `Calculation` knows these two.
+    previous,  ///< The value in the tick before.
+    missing,   ///< Whether a cell has no value.
 };
 
 /// An operation of one operand takes it as both `a` and `b`. NaN in either gives NaN.

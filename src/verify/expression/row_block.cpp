@@ -200,6 +200,9 @@ void RowBlock::clear() {
 
 void RowBlock::compute() {
     calculation_.run({rows_, is_one_tick_, earlier_rows_});
+    std::erase_if(unseen_words_, [this](const auto& word) {
+        return std::count(calculation_[word.first], calculation_[word.first] + rows_, 1.0) > 0;
+    });
 }
 
 void RowBlock::find_earlier_rows() {

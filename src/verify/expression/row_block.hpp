@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/warning.hpp"
 #include "table/column_source.hpp"
 #include "verify/expression/calculation.hpp"
 
@@ -39,6 +40,10 @@ public:
 
     /// Whether the column's cell is `word`, in any letter case.
     Slot word_in(const Column& column, std::string_view word);
+
+    /// Keeps `doubt` among the `unseen_words` until a slot from `word_in` has been true.
+    void await_word(Slot slot, Warning doubt) { unseen_words_.emplace(slot, std::move(doubt)); }
+    [[nodiscard]] const std::map<Slot, Warning>& unseen_words() const { return unseen_words_; }
 
     /// A slot that `read` fills. It gives `empty_cell` where `column` has no value.
     Slot computed(const Column& column, std::function<Number()> read);
@@ -102,6 +107,7 @@ private:
     std::map<std::string, Slot> slots_;  ///< By the column's name and the way that it is read.
     std::vector<Reader> of_tick_;
     std::vector<Reader> of_entity_;
+    std::map<Slot, Warning> unseen_words_;
 
     std::size_t rows_ = 0;
     std::size_t row_of_whole_tick_ = 0;

@@ -260,7 +260,25 @@ Slot RowCompiler::is_word(const Phrase& named, std::string_view word) {
     }
     const Slot slot = blame(named.place(), [&] { return block_.word_in(column, word); });
     note_reading(column, slot);
+    if (column.kind != ColumnKind::cell && !trusted_.contains(&named.term)) {
+        block_.await_word(
+            slot,
+            {named.expression.where(),
+             fmt::format("{} is never {}, so nothing was tested with that word; check the spelling",
+                         printable(column.name), quote(word)),
+             Doubt::unseen_name});
+    }
     return slot;
+}
+
+void RowCompiler::trust_words_in(const Phrase& phrase) {
+    for (std::size_t side = 0; side < phrase.term.arguments.size(); ++side) {
+        if (phrase.term.calls("and") || phrase.term.calls("or")) {
+            trust_words_in(phrase.argument(side));
+        } else if (phrase.term.calls("==")) {
+            trusted_.insert(&phrase.term.arguments[side]);
+        }
+    }
 }
 
 void RowCompiler::note(const Phrase& phrase, const Operand& operand) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -67,6 +68,10 @@ public:
     /// Compiles the derived column `name`, or that part of one. Nothing if there is none.
     std::optional<Operand> derived(const std::string& name, const Phrase* use = nullptr);
 
+    /// Says that `phrase` has to be true. A misspelt word in one of the equations that it joins can
+    /// then only break it, so those words raise no doubt.
+    void trust_words_in(const Phrase& phrase);
+
     // Each `take_` function gives what has been compiled since its last call.
     Footprint take_footprint() { return std::exchange(footprint_, {}); }
     std::vector<ShownPart> take_parts() { return std::exchange(parts_, {}); }
@@ -93,6 +98,7 @@ private:
     ColumnSource& source_;
     const Definitions& definitions_;
     std::map<const Definition*, Derived> derived_;
+    std::set<const Term*> trusted_;  ///< Names that are compared with such words.
     Footprint footprint_;
     std::vector<ShownPart> parts_;
 };
