@@ -78,8 +78,11 @@ void add_doubts(Doubts& doubts, std::string_view names) {
 
 std::string Warning::text() const {
     const std::string located = located_message(where, message);
-    return doubt ? fmt::format("{}. If this is meant: --allow {}", located, info_of(*doubt).name)
-                 : located;
+    if (!doubt) {
+        return located;
+    }
+    return fmt::format("{}{} If this is meant: --allow {}", located,
+                       located.ends_with('?') ? "" : ".", info_of(*doubt).name);
 }
 
 void Warn::operator()(const Warning& warning) const {

@@ -51,8 +51,10 @@ TEST_CASE("A crash, a time-out, a short trace or garbage is a failure with the e
           {"true", "the file is empty"},
           {"yes a,b", "no header names 'tick'"}}) {
         CAPTURE(script);
-        const Outcome outcome = here.check(
-            fmt::format("seq 100 >&2; echo last words >&2; {}", script), "--timeout 0.5");
+        const bool times_out = std::string_view(message).starts_with("timed out");
+        const Outcome outcome =
+            here.check(fmt::format("seq 100 >&2; echo last words >&2; {}", script),
+                       times_out ? "--timeout 0.5" : "");
         CHECK(outcome.code == 1);
         CHECK_THAT(outcome.out, has(message) && has("| last words") && !has("| 50\n"));
     }

@@ -108,6 +108,35 @@ TEST_CASE("What is asked of a program and cannot be done is in doubt") {
     CHECK_THAT(here.refusal(fuzz + " --every 2"), has("has no use for it"));
 }
 
+TEST_CASE("What a kit cannot give to its game is in doubt") {
+    const WithStillGame here;
+    here.write("g.sh", "echo ticktape 1 >$TICKTAPE_JOBS/hello; cp still.csv $TICKTAPE_TRACE");
+    const std::string check = "ticktape check a.toml --always 'x == 0' --exec 'sh g.sh' >&2";
+    here.write("a.toml", "tape = '3 end'\n");
+    here.run(check);
+    CHECK_THAT(here.refusal(check + " --against-preset hard"), has("no preset"));
+    here.write("a.toml", "tape = '3 set 1 1 head'\n");
+    CHECK_THAT(here.refusal(check), has("no edits"));
+}
+
+TEST_CASE("Controls that a model does not have are in doubt, in the input and in a rule") {
+    const Workspace here;
+    here.write("a.toml", "pattern = '#####'\ntape = '1-5 hold w'\n");
+    CHECK_THAT(here.refusal("ticktape check a.toml --always 'heads == 0' >&2"),
+               has("wireworld never reads 'w'"));
+    here.write("a.toml", "model = 'fps'\ntape = '1-5 hold w'\n");
+    here.run("ticktape check a.toml --always 'not held(space)'");
+    CHECK_THAT(here.refusal("ticktape check a.toml --always 'not held(up)' >&2"),
+               has("--allow unseen-name"));
+}
+
+TEST_CASE("A gzipped golden beside a plain one is in doubt") {
+    const WithStillGame here;
+    const std::string check = "ticktape check . --exec 'cat still.csv' >&2";
+    here.run(check + " --update; gzip game.trace.csv; " + check);
+    CHECK_THAT(here.refusal("gunzip -k game.trace.csv.gz; " + check), has("one of the two"));
+}
+
 TEST_CASE("fuzz gives each value of --vary a run first, and doubts one that tested nothing") {
     const Workspace here;
     for (const std::string seed : {"1", "2", "3", "4"}) {

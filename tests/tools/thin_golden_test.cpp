@@ -46,7 +46,8 @@ TEST_CASE("A golden notices a jump that is over before its next row") {
 TEST_CASE("A golden without the hash is compared in its rows, until --update adds that") {
     const Workspace here;
     here.write("a.replay.toml", hop + "]\n");
-    here.run("ticktape run a.replay.toml -o a.trace.csv; ticktape check . --set jump_speed=6");
+    here.run("ticktape run a.replay.toml -o a.trace.csv");
+    CHECK_THAT(here.warnings("ticktape check . --set jump_speed=6"), has("`check --update` adds"));
     CHECK_THAT(here.run("ticktape check --update ."), has("covers the ticks between its rows"));
     CHECK(here.shell("ticktape check . --set jump_speed=6").code == 1);
     CHECK_THAT(here.run("ticktape check --update ."), has("1 passed, 0 failed, 0 updated"));
@@ -81,6 +82,27 @@ TEST_CASE("A tolerance cannot cover a change in skipped ticks, and that is a dou
     CHECK_THAT(here.refusal(check + " >&2"), has("--allow skipped-ticks"));
     here.run(check + " --allow skipped-ticks");
     CHECK(here.shell(check + " --set start.pos.x=1").code == 1);
+}
+
+TEST_CASE("Ignored columns neither change the hash of skipped ticks nor hide it") {
+    const WithThinGame here;
+    const std::string golden = here.read("a.trace.csv");
+    here.run(here.check + " --ignore light; " + here.check + " --ignore light --update");
+    CHECK(here.read("a.trace.csv") == golden);
+    const std::string changed = here.check_after("s/^2,c,0/2,c,1/");
+    CHECK_THAT(here.refusal(changed + " --ignore 'light,*hash' >&2"), has("--allow skipped-ticks"));
+}
+
+TEST_CASE("A golden with a hash is not lost to another output, nor to another replay's link") {
+    const Workspace here;
+    here.write("a.replay.toml", hop + "]\n");
+    here.run("ticktape check --update .");
+    const std::string golden = here.read("a.trace.csv");
+    CHECK_THAT(here.refusal("ticktape run a.replay.toml -o a.trace.csv"), has("this is a golden"));
+    here.write("b.replay.toml", "params.gravity = 30\n" + hop + "]\n");
+    CHECK_THAT(here.refusal("ln -s a.trace.csv b.trace.csv; ticktape check --update ."),
+               has("link to the golden of"));
+    CHECK(here.read("a.trace.csv") == golden);
 }
 
 TEST_CASE("A port is compared with its model in the ticks that the golden skips") {

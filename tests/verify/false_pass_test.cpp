@@ -157,7 +157,7 @@ TEST_CASE("An action or axis that only an expression has is in doubt") {
         const std::string check = "ticktape check a.toml " + subject + " --always ";
         CHECK_THAT(here.refusal(check + "'not held(action.jmp) and axis.y < 1' >&2"),
                    has("reads 'action.jmp', which the input never has") && has("reads 'axis.y'"));
-        here.run(check + "'held(action.jump) + held(q) + axis.x < 2'");
+        here.run(check + "'held(action.jump) + held(w) + axis.x < 2'");
     }
 }
 
@@ -213,7 +213,8 @@ TEST_CASE("synctest compares a program's rows that its golden leaves out") {
     here.write("a.toml", "tape = '2 end'\ntrace.every = 2\n");
     here.write("g.sh", R"(echo >>runs; printf 'tick,a\n0,0\n1,%s\n2,0\n' $(wc -l <runs))");
     CHECK_THAT(here.failure("ticktape synctest a.toml --exec 'sh g.sh'"), has("at tick 1"));
-    CHECK_THAT(here.run("ticktape synctest a.toml --exec 'sh g.sh' --every 2"), has("In sync"));
+    CHECK_THAT(here.failure("ticktape synctest a.toml --exec 'sh g.sh' --every 2"),
+               has("at tick 2: skipped_hash"));
 }
 
 TEST_CASE("A program's warnings are doubts, of a rival and of made-up input too") {

@@ -346,7 +346,7 @@ ProgramFailure ProgramRun::failure(std::string kind, const std::string& what) {
 
 void ProgramRun::take_outcome(const ProgramProcess& process) {
     failure_ = process.failure();
-    own_rate_ = process.greeting() ? process.greeting()->rate : std::nullopt;
+    greeting_ = process.greeting();
     has_logged_error_ = process.log().error().has_value();
     warnings_ = process.log().warnings();
     end_of_log_ = process.end_of_log();

@@ -144,8 +144,8 @@ public:
     /// has failed already, such as by a crash, this returns that failure instead.
     [[nodiscard]] ProgramFailure failure(std::string kind, const std::string& what);
 
-    /// Ticks a second in live play, if the program has said.
-    [[nodiscard]] std::optional<double> own_rate() const { return own_rate_; }
+    /// Nothing if the program has no kit.
+    [[nodiscard]] const std::optional<Greeting>& greeting() const { return greeting_; }
 
     /// Whether the program has ended the run. At the latest it has once its trace has been read.
     [[nodiscard]] bool is_over() const { return !printing_; }
@@ -165,7 +165,7 @@ private:
     std::shared_ptr<ProgramProcess> printing_;  ///< The process, while it still prints the trace.
 
     std::optional<ProgramFailure> failure_;
-    std::optional<double> own_rate_;
+    std::optional<Greeting> greeting_;
     bool has_logged_error_ = false;
     std::set<std::string> warnings_;
     std::string end_of_log_;

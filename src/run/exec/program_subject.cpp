@@ -66,13 +66,8 @@ void ProgramSubject::report_kit_warnings() {
     if (std::exchange(has_reported_, true)) {
         return;
     }
-    const bool is_rate_from_flag = scenario_.input.rate != scenario_.input.replay_rate;
-    if (const double own = run_->own_rate().value_or(*input_.rate);
-        own != *input_.rate && !is_rate_from_flag) {
-        warn_.doubt(Doubt::other_rate, scenario_.file,
-                    fmt::format("it is played at {0} Hz, but the game's own rate is {1}; write "
-                                "`rate = {1}` in the replay",
-                                *input_.rate, own));
+    if (const std::optional<Greeting>& greeting = run_->greeting()) {
+        doubt_what_kit_lacks(*greeting);
     }
     UnreadInput input{{input_.channels.begin(), input_.channels.end()},
                       {},
@@ -87,9 +82,11 @@ void ProgramSubject::report_kit_warnings() {
             channel != input.played.end()) {
             input.unread.push_back(*channel);
         } else if (warning == unread_warning("dt")) {
-            warn_.doubt(Doubt::unread_input, scenario_.file,
-                        "the input has frame times, and the game never reads 'dt'; `timing = "
-                        "\"fixed\"` plays it without them");
+            warn_.doubt(
+                Doubt::unread_input, scenario_.file,
+                fmt::format("the input has frame times, and the game never reads 'dt'; {}",
+                            scenario_.input.jitter ? "leave out the jitter"
+                                                   : "`timing = \"fixed\"` plays it without them"));
         } else {
             const bool is_of_parameter = matches_glob("the parameter * never read it", warning);
             warn_.doubt(is_of_parameter ? Doubt::unread_parameter : Doubt::game_warning,
@@ -97,6 +94,24 @@ void ProgramSubject::report_kit_warnings() {
         }
     }
     report_unread(input, input_name(scenario_, plan_), warn_);
+}
+
+void ProgramSubject::doubt_what_kit_lacks(const Greeting& greeting) const {
+    const bool is_rate_from_flag = scenario_.input.rate != scenario_.input.replay_rate;
+    if (greeting.rate && greeting.rate != input_.rate && !is_rate_from_flag) {
+        warn_.doubt(Doubt::other_rate, scenario_.file,
+                    fmt::format("it is played at {0} Hz, but the game's own rate is {1}; write "
+                                "`rate = {1}` in the replay",
+                                *input_.rate, *greeting.rate));
+    }
+    if (const std::optional<SourcedText>& preset = plan_.subject.preset; preset && !is_port_) {
+        warn_.doubt(Doubt::unread_parameter, preset->where,
+                    "a kit gives its game no preset; set parameters in its place");
+    }
+    if (input_.channels.contains(Channel(Channel::Kind::edits)) && !is_port_) {
+        warn_.doubt(Doubt::unread_input, input_name(scenario_, plan_),
+                    "a kit gives its game no edits of cells; remove them");
+    }
 }
 
 void ProgramSubject::start_reading() {
@@ -128,7 +143,7 @@ void ProgramSubject::make_columns() {
 
 InputFeed& ProgramSubject::feed() {
     if (!feed_) {
-        feed_.emplace(open_input(scenario_, plan_, ignore_warning), ModelInfo{},
+        feed_.emplace(open_input(scenario_, plan_, ignore_warning), std::nullopt,
                       RunClock(*input_.rate, input_.usual_dt.has_value()));
     }
     while (fed_ticks_ < tick_) {

@@ -44,6 +44,7 @@ private:
     void start_reading();
     void make_columns();
     void report_kit_warnings();
+    void doubt_what_kit_lacks(const Greeting& greeting) const;
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;

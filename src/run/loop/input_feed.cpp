@@ -92,7 +92,7 @@ void report_unread(const UnreadInput& input, const Location& where, const Warn& 
 
 void InputUsage::await(const Channel& channel) {
     const bool has_free_name = !channel.name().empty();
-    if (has_free_name && !is_listed(channel)) {
+    if ((has_free_name || model_) && !is_listed(channel)) {
         awaited_.insert(channel);
     }
 }
@@ -109,25 +109,24 @@ void InputUsage::report(const Location& where, const Warn& warn) const {
     UnreadInput input{channels_of(played_), {}, is_from_devices_, {}, {}};
     std::ranges::copy_if(input.played, std::back_inserter(input.unread),
                          [this](const Channel& channel) { return !is_listed(channel); });
-    // A model that lists no controls may still have some.
-    if (!input.unread.empty() && !model_.controls.empty()) {
-        input.reader = fmt::format("the model {}", model_.name);
+    if (!input.unread.empty() && model_) {
+        input.reader = fmt::format("the model {}", model_->name);
         input.remedy = fmt::format(
-            "`models {}` lists its controls, and --remap FROM=TO renames one", model_.name);
+            "`models {}` lists its controls, and --remap FROM=TO renames one", model_->name);
         report_unread(input, where, warn);
     }
 }
 
 bool InputUsage::is_listed(const Channel& channel) const {
     const std::string name = channel.control_name();
-    return std::ranges::any_of(model_.controls, [&](const Control& control) {
-        for (std::string_view rest = control.inputs; !rest.empty();) {
-            if (equal_ignoring_case(take_word(rest), name)) {
-                return true;
-            }
-        }
-        return false;
-    });
+    return model_ && std::ranges::any_of(model_->controls, [&](const Control& control) {
+               for (std::string_view rest = control.inputs; !rest.empty();) {
+                   if (equal_ignoring_case(take_word(rest), name)) {
+                       return true;
+                   }
+               }
+               return false;
+           });
 }
 
 void add_to_history(InputHistory& history, const Input& input, std::uint64_t tick) {

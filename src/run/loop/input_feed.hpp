@@ -40,11 +40,12 @@ void report_unread(const UnreadInput& input, const Location& where, const Warn& 
 /// Compares the input that a run plays with what its model and its expressions read.
 class InputUsage {
 public:
-    InputUsage(const ModelInfo& model, bool is_from_devices)
+    /// `model` is nothing if it is not known which controls are read.
+    InputUsage(const std::optional<ModelInfo>& model, bool is_from_devices)
         : model_(model), is_from_devices_(is_from_devices) {}
 
-    /// Notes that an expression reads it. An action or an axis may have any name, so a misspelt one
-    /// would just be 0.
+    /// Notes that an expression reads it. A misspelt action or axis would just be 0, and so would
+    /// a key that is not the model's.
     void await(const Channel& channel);
 
     void see(const Input& input) { add_used_channels(played_, input); }
@@ -55,7 +56,7 @@ public:
 private:
     [[nodiscard]] bool is_listed(const Channel& channel) const;
 
-    ModelInfo model_;
+    std::optional<ModelInfo> model_;
     bool is_from_devices_;
     Input played_;  ///< Has each channel that some tick has had.
     std::set<Channel> awaited_;
@@ -65,7 +66,8 @@ private:
 class InputFeed {
 public:
     /// `recording` may be null.
-    InputFeed(std::unique_ptr<Recording> recording, const ModelInfo& model, RunClock clock)
+    InputFeed(std::unique_ptr<Recording> recording, const std::optional<ModelInfo>& model,
+              RunClock clock)
         : recording_(std::move(recording)),
           usage_(model, recording_ && recording_->traits().is_from_devices),
           clock_(clock) {}

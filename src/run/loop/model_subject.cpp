@@ -80,7 +80,11 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     if (!recording && !end_) {
         throw no_length(scenario);
     }
-    feed_.emplace(std::move(recording), model, RunClock(rate, input.has_frame_times));
+    // A model that lists no controls may still have some, unless cells are what it takes.
+    const bool lists_controls = !model.controls.empty() || find_grid(*simulation_) != nullptr;
+    feed_.emplace(std::move(recording),
+                  lists_controls ? std::optional<ModelInfo>(model) : std::nullopt,
+                  RunClock(rate, input.has_frame_times));
     if (resumed_) {
         blame(scenario.resume.snapshot.name(), [&] { skip_to_snapshot(scenario.resume.is_bare); });
     }

@@ -45,8 +45,7 @@ SkippedTicks::SkippedTicks(Subject& subject, const RunPlan& plan, std::span<cons
       sets_pace_(traits_of(plan.subject).shows_state),
       has_entities_(std::ranges::any_of(columns, &Column::is_per_entity)) {
     for (const Column& column : columns) {
-        const auto is_its = [&](std::string_view pattern) { return selects(pattern, column.name); };
-        if (!column.names_entity && std::ranges::none_of(plan.columns.unhashed, is_its)) {
+        if (!column.names_entity) {
             hashed_.push_back({column, digest_of(to_lower(column.name))});
         }
     }

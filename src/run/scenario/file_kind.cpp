@@ -11,8 +11,10 @@
 #include "input/formats/input_csv.hpp"
 #include "input/recording.hpp"
 #include "run/scenario/replay_file.hpp"
+#include "run/scenario/replay_paths.hpp"
 #include "scene/formats/scene_file.hpp"
 #include "sim/snapshot/header.hpp"
+#include "table/column_set.hpp"
 #include "table/formats/layout.hpp"
 
 namespace ticktape {
@@ -23,6 +25,9 @@ namespace fs = std::filesystem;
 /// A game's trace may have columns of input, and a recording may have notes. Of those two, only the
 /// trace has a row 0.
 FileKind kind_of_table(CsvReader csv) {
+    if (std::ranges::count(csv.header(), skipped_hash_name) > 0) {
+        return FileKind::golden;
+    }
     const auto inputs = std::ranges::count_if(csv.header(), is_input_column);
     const bool is_mixed = inputs < std::ssize(csv.header());
     const bool has_only_key = inputs < 2;
@@ -78,8 +83,8 @@ FileKind kind_of_file(const fs::path& path) {
 void require_replaceable(const fs::path& path, FileKind output) {
     const FileKind kind = kind_of_file(path);
     if (kind != output && kind != FileKind::trace && kind != FileKind::other) {
-        constexpr std::array names = {"trace",   "recording", "replay",
-                                      "pattern", "scene",     "snapshot"};
+        constexpr std::array names = {"trace",   "golden", "recording", "replay",
+                                      "pattern", "scene",  "snapshot"};
         throw Error({path.string()},
                     fmt::format("this is a {}, which the output would replace",
                                 names.at(static_cast<std::size_t>(kind))),
@@ -87,13 +92,23 @@ void require_replaceable(const fs::path& path, FileKind output) {
     }
 }
 
-void require_replaceable_golden(const fs::path& path) {
+void require_replaceable_golden(const fs::path& replay) {
+    const fs::path path = golden_of(replay);
     std::error_code ignored;
-    if (fs::is_symlink(path, ignored) &&
-        (format_extension(fs::canonical(path, ignored)) != ".csv" ||
-         kind_of_file(path) != FileKind::trace)) {
+    if (!fs::is_symlink(path, ignored)) {
+        return;
+    }
+    const fs::path target = fs::canonical(path, ignored);
+    const FileKind kind = kind_of_file(path);
+    if (format_extension(target) != ".csv" ||
+        (kind != FileKind::trace && kind != FileKind::golden)) {
         throw Error({path.string()}, "this is a link, and does not lead to a CSV trace",
                     "remove the link");
+    }
+    const fs::path owner = replay_of(target);
+    if (has_golden_name(target) && fs::exists(owner) && !fs::equivalent(owner, replay, ignored)) {
+        throw Error({path.string()}, "this is a link to the golden of " + owner.string(),
+                    "update that replay, or remove the link");
     }
 }
 

@@ -6,14 +6,24 @@
 
 namespace ticktape {
 
-enum class FileKind : std::uint8_t { trace, recording, replay, pattern, scene, snapshot, other };
+enum class FileKind : std::uint8_t {
+    trace,
+    golden,
+    recording,
+    replay,
+    pattern,
+    scene,
+    snapshot,
+    other
+};
 
 /// Throws Error unless an output of that kind may replace what is at `path`. Any output may replace
-/// its own kind, a trace or an `other` file.
+/// its own kind, a trace or an `other` file. A `golden` has the hash of its skipped ticks, which no
+/// output but `check --update` would write again.
 void require_replaceable(const std::filesystem::path& path, FileKind output);
 
-/// Throws Error if `path` is a link to anything but a trace. Nobody types the name of a golden, and
-/// a link in its place may come with a pull request.
-void require_replaceable_golden(const std::filesystem::path& path);
+/// Throws Error if the golden of `replay` is a link to another replay's, or to anything but a
+/// trace. Nobody types the name of a golden, and a link in its place may come with a pull request.
+void require_replaceable_golden(const std::filesystem::path& replay);
 
 }  // namespace ticktape

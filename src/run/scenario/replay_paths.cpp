@@ -69,6 +69,10 @@ fs::path name_of_check(const fs::path& path) {
     return path.parent_path() / name.value_or(path.stem().string());
 }
 
+fs::path replay_of(const fs::path& golden) {
+    return name_of_check(golden).concat(replay_suffix);
+}
+
 fs::path golden_of(const fs::path& replay) {
     return golden_with(golden_suffixes.front(), replay);
 }

@@ -17,6 +17,9 @@ bool has_golden_name(const std::filesystem::path& path);
 /// The folder and the NAME of a replay or a golden.
 std::filesystem::path name_of_check(const std::filesystem::path& path);
 
+/// The replay that a golden of that name belongs to.
+std::filesystem::path replay_of(const std::filesystem::path& golden);
+
 /// The gzipped golden if only that exists, and otherwise the plain one.
 std::filesystem::path golden_of(const std::filesystem::path& replay);
 

@@ -55,12 +55,9 @@ struct RowChoice {
 
 /// Which columns follow the tick.
 struct ColumnChoice {
-    std::optional<SourcedText> list;  ///< Names or globs. By default the subject's usual ones.
-    bool has_time = false;            ///< Whether every row also gets the seconds so far.
-
-    /// Whether rows that skip ticks get a hash of those, in all but the `unhashed` names or globs.
-    bool hashes_skipped_ticks = false;
-    std::vector<std::string> unhashed{};
+    std::optional<SourcedText> list;    ///< Names or globs. By default the subject's usual ones.
+    bool has_time = false;              ///< Whether every row also gets the seconds so far.
+    bool hashes_skipped_ticks = false;  ///< Whether rows that skip ticks get a hash of those.
 
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };

@@ -113,6 +113,9 @@ public:
         }
         if (is_port && golden_.exists() && result.ok()) {
             compare_with_model(result, warn);
+        } else if (result.ok() && golden_.misses_ticks()) {
+            warn({golden_.path().string()},
+                 "it does not cover the ticks between its rows; `check --update` adds those");
         }
     }
 

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
+#include "sim/model/state_hash.hpp"
 #include "table/files/tick_reader.hpp"
 #include "table/table_writer.hpp"
 
@@ -53,7 +54,6 @@ Golden::Golden(const Scenario& scenario, DiffOptions comparison)
 RunPlan Golden::plan_to_draft() const {
     RunPlan plan = scenario_.plan;
     plan.columns.hashes_skipped_ticks = !scenario_.allowed.contains(Doubt::skipped_ticks);
-    plan.columns.unhashed = comparison_.ignored;
     return plan;
 }
 
@@ -61,9 +61,17 @@ RunPlan Golden::plan_to_compare() const {
     return exists_ && has_hash(stored_) ? plan_to_draft() : scenario_.plan;
 }
 
+bool Golden::has_column(const fs::path& trace, std::string_view name) const {
+    return TickReader(InputFile(trace), comparison_.table).columns().reader_has(name);
+}
+
 bool Golden::has_hash(const fs::path& trace) const {
-    return scenario_.plan.rows.skips_ticks() &&
-           TickReader(InputFile(trace), comparison_.table).columns().reader_has(skipped_hash_name);
+    return scenario_.plan.rows.skips_ticks() && has_column(trace, skipped_hash_name);
+}
+
+bool Golden::misses_ticks() const {
+    return exists_ && scenario_.plan.rows.skips_ticks() && !has_hash(stored_) &&
+           !has_column(stored_, chain_name) && !scenario_.allowed.contains(Doubt::skipped_ticks);
 }
 
 std::optional<Difference> Golden::compare(CheckedRun& run, const Warn& warn) const {
@@ -80,8 +88,8 @@ std::optional<Difference> Golden::compare_with(const fs::path& trace, CheckedRun
     const bool is_hashed = run.table().columns().find(skipped_hash_name) && has_hash(trace);
     Difference difference;
     if (is_hashed && is_lenient(comparison_)) {
-        // No tolerance applies to a hash. So the rows are judged first, and the hash can only raise
-        // a doubt.
+        // A hash knows neither tolerances nor ignored columns. So the rows are judged first, and
+        // the hash can only raise a doubt.
         const ScratchFile copy(".csv");
         write_trace(run, copy);
         DiffOptions of_rows = comparison_;
@@ -91,10 +99,11 @@ std::optional<Difference> Golden::compare_with(const fs::path& trace, CheckedRun
             difference.equal() ? diff_traces(InputFile(trace), InputFile(copy.path()), comparison_)
                                : Difference{};
         if (!of_hash.equal()) {
-            warn.doubt(Doubt::skipped_ticks, scenario_.file,
-                       fmt::format("the rows pass, but {}, and a hash cannot say by how much; to "
-                                   "judge those ticks too, leave `every` and `from` out of [trace]",
-                                   summarise(of_hash)));
+            warn.doubt(
+                Doubt::skipped_ticks, scenario_.file,
+                fmt::format("the rows pass, but {}, and a hash cannot say where or by how much; to "
+                            "judge those ticks too, leave `every` and `from` out of [trace]",
+                            summarise(of_hash)));
         }
     } else {
         difference = diff_traces(InputFile(trace), {run.table(), names[1]}, comparison_, names);
@@ -154,7 +163,7 @@ std::optional<std::string> Golden::draft(CheckedRun& run, std::optional<Differen
 }
 
 void Golden::save_draft() const {
-    require_replaceable_golden(path_);
+    require_replaceable_golden(scenario_.path);
     files_of(scenario_).require_unused(path_);
     const std::unique_ptr<Source> source = file_source(draft_->path());
     const std::unique_ptr<Sink> sink = open_output(path_);

@@ -20,6 +20,9 @@ public:
     [[nodiscard]] bool exists() const { return exists_; }
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+    /// Whether it covers only its rows, though there are ticks between them.
+    [[nodiscard]] bool misses_ticks() const;
+
     /// The scenario's plan for a run that is compared with the golden, or that drafts a new one.
     [[nodiscard]] RunPlan plan_to_compare() const;
     [[nodiscard]] RunPlan plan_to_draft() const;
@@ -38,6 +41,7 @@ public:
     void save_draft() const;
 
 private:
+    [[nodiscard]] bool has_column(const std::filesystem::path& trace, std::string_view name) const;
     [[nodiscard]] bool has_hash(const std::filesystem::path& trace) const;
     [[nodiscard]] std::optional<Difference> compare_with(const std::filesystem::path& trace,
                                                          CheckedRun& run,

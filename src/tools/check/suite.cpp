@@ -99,11 +99,15 @@ Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
                    "it is not checked, since it is not named NAME.replay.toml; rename it");
     }
     for (const fs::path& golden : goldens) {
-        if (!names.contains(name_of_check(golden))) {
+        const bool has_plain_twin =
+            golden.extension() == ".gz" && goldens.contains(fs::path(golden).replace_extension());
+        if (!names.contains(name_of_check(golden)) || has_plain_twin) {
             suite.orphans.push_back(golden);
-            warn.doubt(
-                Doubt::orphan_golden, {golden.string()},
-                "no replay uses this golden; rename it as its replay was renamed, or remove it");
+            warn.doubt(Doubt::orphan_golden, {golden.string()},
+                       has_plain_twin
+                           ? "its replay uses the golden that is not gzipped; remove one of the two"
+                           : "no replay uses this golden; rename it as its replay was renamed, or "
+                             "remove it");
         }
     }
     return suite;

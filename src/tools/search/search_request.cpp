@@ -75,7 +75,7 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
             FilesInUse files = files_of(scenario);
             files.add_input(request.file.empty() ? "" : golden_of(request.file));
             files.require_unused(golden_of(out));
-            require_replaceable_golden(golden_of(out));
+            require_replaceable_golden(out);
         }
     }
     doubt_unknown_model(scenario, request.models, request.warn);

@@ -251,6 +251,7 @@ SyncResult repeat_program(const Scenario& scenario, RunPlan plan, std::span<cons
     if (plan.columns.list && !plan.columns.list->from_flag()) {
         plan.columns = {};
     }
+    plan.columns.hashes_skipped_ticks = !scenario.allowed.contains(Doubt::skipped_ticks);
     ProgramPool pool;
     RunPlan staying = plan;
     staying.pool = &pool;

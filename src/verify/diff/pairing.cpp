@@ -159,11 +159,16 @@ void Pairing::take_new_columns() {
 }
 
 bool Pairing::is_wanted(const ColumnMatch& match) const {
-    return (options_.columns.empty() || any_selects(options_.columns, match)) &&
-           !any_selects(options_.ignored, match) &&
+    if (!options_.columns.empty() && !any_selects(options_.columns, match)) {
+        return false;
+    }
+    if (match.is_selected_by(skipped_hash_name)) {
+        // It covers the other columns, so a glob such as `*_hash` does not leave it out.
+        return match.is_in_both() && std::ranges::count(options_.ignored, skipped_hash_name) == 0;
+    }
+    return !any_selects(options_.ignored, match) &&
            !(options_.ignores_tick && match.is_selected_by(tick_name)) &&
-           (match.is_in_both() ||
-            (!any_selects(options_.optional, match) && !match.is_selected_by(skipped_hash_name)));
+           (match.is_in_both() || !any_selects(options_.optional, match));
 }
 
 bool Pairing::may_be_in_both(const ColumnMatch& match) const {
