@@ -77,7 +77,7 @@ void add_doubts(Doubts& doubts, std::string_view names) {
 }
 
 std::string Warning::text() const {
-    const std::string located = located_message(where, message);
+    std::string located = located_message(where, message);
     if (!doubt) {
         return located;
     }

@@ -199,7 +199,7 @@ TEST_CASE("A game that plays differently each time is called that, and gets no g
     const WithStillGame here;
     const std::string check = "ticktape check game.replay.toml --exec 'sh g.sh'";
     for (const std::string noise : {"$$", "$(date +%s)"}) {
-        here.write("g.sh", "printf 'tick,x\\n0,0\\n1,%s\\n2,0\\n3,0\\n' " + noise);
+        here.write("g.sh", R"(printf 'tick,x\n0,0\n1,%s\n2,0\n3,0\n' )" + noise);
         here.run("rm -f game.trace.csv");
         CHECK_THAT(here.failure(check + " --update"), has("plays differently each time"));
         CHECK_FALSE(std::filesystem::exists(here.path("game.trace.csv")));

@@ -165,7 +165,7 @@ Clip InputGenerator::improvise(std::uint64_t ticks, Random& random) const {
 Clip InputGenerator::use_everything(std::uint64_t ticks, Random& random) const {
     constexpr std::int32_t rounds = 3;
     Clip clip = improvise(ticks, random);
-    for (std::int32_t round = 0; round < rounds; ++round) {
+    for (std::int32_t round = 0; round < rounds && ticks > 0; ++round) {
         for (const Habit& habit : habits_) {
             add_gesture(habit, clip, {0, ticks}, random);
         }
