@@ -99,4 +99,10 @@ void write_table(Table& table, const TableFormat& format, Sink& sink) {
     copy_rows(table, *format.start_writer(table.columns().all(), sink, FileStart::new_file));
 }
 
+void write_scratch_csv(Table& table, const ScratchFile& file) {
+    const std::unique_ptr<Sink> sink = open_log(file.path(), 0);
+    write_table(table, csv_format, *sink);
+    sink->finish();
+}
+
 }  // namespace ticktape

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/io/scratch_file.hpp"
 #include "base/io/stream.hpp"
 #include "table/table.hpp"
 
@@ -55,5 +56,8 @@ void copy_rows(Table& table, RowWriter& writer);
 
 /// Does not finish `sink`. Throws Error.
 void write_table(Table& table, const TableFormat& format, Sink& sink);
+
+/// Keeps the table aside, to be compared later. Throws Error.
+void write_scratch_csv(Table& table, const ScratchFile& file);
 
 }  // namespace ticktape

@@ -30,7 +30,7 @@ RunHooks allowing(const Doubts& allowed, RunHooks hooks) {
 
 CircuitDescription planned_circuit(const Scenario& scenario, const RunPlan& plan) {
     CircuitDescription circuit = scenario.circuit;
-    circuit.may_end_early = circuit.until || is_length_from_flag(scenario);
+    circuit.may_end_early = circuit.until || has_flag_of(scenario, OptionGroup::length);
     if (!plan.with_readouts) {
         circuit.harness.readouts = {};
     }

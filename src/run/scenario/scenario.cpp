@@ -45,9 +45,9 @@ bool has_input(const Scenario& scenario, const RunPlan& plan) {
            scenario.circuit.harness.has_schedule();
 }
 
-bool is_length_from_flag(const Scenario& scenario) {
-    return std::ranges::any_of(scenario.values, [](const OptionValue& value) {
-        return value.option->group == OptionGroup::length && value.sourced().from_flag();
+bool has_flag_of(const Scenario& scenario, OptionGroup group) {
+    return std::ranges::any_of(scenario.values, [group](const OptionValue& value) {
+        return value.option->group == group && value.sourced().from_flag();
     });
 }
 

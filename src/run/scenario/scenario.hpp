@@ -86,8 +86,8 @@ using Scenario = const ScenarioDraft;
 /// Whether a clip, a recording, a port or a read-out gives the run a length.
 bool has_input(const Scenario& scenario, const RunPlan& plan);
 
-/// Whether the command line has chosen the run's length. It may then leave input unplayed.
-bool is_length_from_flag(const Scenario& scenario);
+/// Whether the command line, and not just a replay, has given an option of that group.
+bool has_flag_of(const Scenario& scenario, OptionGroup group);
 
 /// The Error for a run that has neither input nor a number of ticks.
 Error no_length(const Scenario& scenario);

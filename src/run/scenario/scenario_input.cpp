@@ -107,7 +107,7 @@ std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& p
 void doubt_unplayed_input(const Scenario& scenario, const Warn& warn) {
     const std::optional<std::uint64_t> last = scenario.plan.ticks;
     if (!last || !scenario.input.recording || scenario.input.is_piped() ||
-        is_length_from_flag(scenario)) {
+        has_flag_of(scenario, OptionGroup::length)) {
         return;
     }
     const std::unique_ptr<Recording> recording = open_input(scenario, scenario.plan, warn);

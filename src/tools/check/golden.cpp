@@ -36,12 +36,6 @@ bool is_lenient(const DiffOptions& options) {
            !options.rotations.quaternions.empty() || options.precision == Precision::binary32;
 }
 
-void write_trace(CheckedRun& run, const ScratchFile& file) {
-    const std::unique_ptr<Sink> sink = open_log(file.path(), 0);
-    write_table(run.table(), csv_format, *sink);
-    sink->finish();
-}
-
 }  // namespace
 
 Golden::Golden(const Scenario& scenario, DiffOptions comparison)
@@ -91,7 +85,7 @@ std::optional<Difference> Golden::compare_with(const fs::path& trace, CheckedRun
         // A hash knows neither tolerances nor ignored columns. So the rows are judged first, and
         // the hash can only raise a doubt.
         const ScratchFile copy(".csv");
-        write_trace(run, copy);
+        write_scratch_csv(run.table(), copy);
         DiffOptions of_rows = comparison_;
         of_rows.ignored.emplace_back(skipped_hash_name);
         difference = diff_traces(InputFile(trace), InputFile(copy.path()), of_rows, names);
@@ -139,7 +133,7 @@ std::optional<std::string> Golden::draft(CheckedRun& run, std::optional<Differen
         throw Error("a golden with no column but the tick would check nothing",
                     "name more columns in [trace]");
     }
-    write_trace(run, draft_.emplace(".csv"));
+    write_scratch_csv(run.table(), draft_.emplace(".csv"));
     if (!exists_) {
         return "a new golden";
     }
@@ -165,12 +159,8 @@ std::optional<std::string> Golden::draft(CheckedRun& run, std::optional<Differen
 void Golden::save_draft() const {
     require_replaceable_golden(scenario_.path);
     files_of(scenario_).require_unused(path_);
-    const std::unique_ptr<Source> source = file_source(draft_->path());
     const std::unique_ptr<Sink> sink = open_output(path_);
-    std::string block(std::size_t{1} << 16, '\0');
-    while (const std::size_t count = source->read(block)) {
-        sink->write({block.data(), count});
-    }
+    copy_stream(*file_source(draft_->path()), *sink);
     sink->finish();
 }
 

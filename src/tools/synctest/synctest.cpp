@@ -13,7 +13,6 @@
 
 #include <ticktape/wireworld/grid.hpp>
 
-#include "base/io/output_file.hpp"
 #include "base/io/scratch_file.hpp"
 #include "base/spell.hpp"
 #include "base/stopwatch.hpp"
@@ -199,9 +198,7 @@ public:
         : scenario_(scenario), models_(models) {
         OtherSecond later;
         CheckedRun first(scenario, plan, {}, models, warn);
-        const std::unique_ptr<Sink> sink = open_log(first_trace_.path(), 0);
-        write_table(first.table(), csv_format, *sink);
-        sink->finish();
+        write_scratch_csv(first.table(), first_trace_);
         result_.ticks = first.subject().tick();
         later.note_end_of_run();
         later.await();
@@ -242,10 +239,7 @@ private:
 SyncResult repeat_program(const Scenario& scenario, RunPlan plan, std::span<const ModelType> models,
                           std::uint64_t depth, const Warn& warn) {
     // The rows and columns that a golden keeps could hide a difference.
-    const auto is_flag_of_rows = [](const OptionValue& value) {
-        return value.option->group == OptionGroup::rows && value.sourced().from_flag();
-    };
-    if (std::ranges::none_of(scenario.values, is_flag_of_rows)) {
+    if (!has_flag_of(scenario, OptionGroup::rows)) {
         plan.rows = {};
     }
     if (plan.columns.list && !plan.columns.list->from_flag()) {
