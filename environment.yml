@@ -22,7 +22,6 @@ dependencies:
   - libpng
   - nlohmann_json
   - pcre2
-  - rapidjson
   - tinyobjloader
   - tomlplusplus
   - utfcpp

@@ -4,7 +4,7 @@
 # The host's include folder also has its C library, so only links to what is wanted are searched.
 set(borrowed ${PROJECT_BINARY_DIR}/host-headers)
 file(MAKE_DIRECTORY ${borrowed})
-foreach(name IN ITEMS CLI eigen3/Eigen fast_float fmt hwy nlohmann rapidjson tiny_gltf.h
+foreach(name IN ITEMS CLI eigen3/Eigen fast_float fmt hwy nlohmann tiny_gltf.h
                       tiny_obj_loader.h toml++ utf8cpp/utf8 utf8cpp/utf8.h xxhash.h)
     cmake_path(GET name FILENAME link)
     file(CREATE_LINK ${TICKTAPE_HOST_HEADERS}/${name} ${borrowed}/${link} SYMBOLIC)

@@ -8,7 +8,7 @@ packages_of() {
     case $1 in
     build) echo g++ cmake make ninja-build libarchive-dev libcli11-dev libeigen3-dev libfmt-dev \
         libgif-dev libhwy-dev libpcre2-dev libpng-dev libtinygltf-dev libtinyobjloader-dev \
-        libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev ;;
+        libtomlplusplus-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev ;;
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
         gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils \
         libbox2d-dev godot3-server mono-mcs mono-runtime ;;
@@ -97,7 +97,7 @@ install_node_tools() {
 name_requirements() {
     cat >&2 <<'END'
 ticktape needs a C++20 compiler (gcc 12, clang 16 or newer), CMake 3.22, and the development files of
-CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, PCRE2, RapidJSON, tinygltf,
+CLI11, Eigen, fmt, giflib, Highway, libarchive, libpng, nlohmann JSON, PCRE2, tinygltf,
 tinyobjloader, toml++, utfcpp, xxHash and zlib. The tests and benchmarks also need Catch2, Google
 Benchmark, MPFR, Golly, GTKWave, Netpbm, Gifsicle, xmllint, git, Python 3, a German locale, Box2D 2.4,
 Godot 3 and Mono.

@@ -43,7 +43,7 @@ jobs:
         with:
           environment-name: ticktape
           create-args: >-
-            cli11 eigen fast_float fmt giflib libarchive libhwy libpng nlohmann_json pcre2 rapidjson
+            cli11 eigen fast_float fmt giflib libarchive libhwy libpng nlohmann_json pcre2
             tinyobjloader tomlplusplus utfcpp xxhash zlib
           init-shell: bash
       - uses: actions/checkout@v7

@@ -67,9 +67,9 @@ inline constexpr std::size_t pattern_bytes = 1000;
 inline constexpr double pattern_seconds = 1;
 inline constexpr std::size_t pattern_memory_bytes = 64 * mebibyte;
 
-/// The text above a log's first `key=value` row.
+/// The text above a log's first row.
 inline constexpr std::size_t log_preamble_bytes = 4 * mebibyte;
-inline constexpr std::size_t json_depth = 32;  ///< Objects and arrays within each other.
+inline constexpr std::size_t log_depth = 32;  ///< Levels of JSON or of indentation.
 inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
 inline constexpr std::size_t charted_bytes = 32 * mebibyte;  ///< Of the frames behind charts.

@@ -51,9 +51,12 @@ constexpr auto doubt_table = std::to_array<DoubtInfo>({
      "Reading, resampling or converting a recording loses some of its input"},
     {Doubt::unknown_colour, "unknown-colour", false,
      "An image has a colour that is not in its palette"},
-    {Doubt::other_lines, "other-lines", true, "A log has lines of data that are not compared"},
+    {Doubt::other_lines, "other-lines", true,
+     "The text of a log that is in no column differs, or has nothing to be compared with"},
     {Doubt::replaced_rows, "replaced-rows", false,
      "`--repeats last` drops rows that do not look like a rollback"},
+    {Doubt::between_rows, "between-rows", true,
+     "Of two traces at different rates, the finer does something between the rows of the other"},
 });
 
 }  // namespace

@@ -40,6 +40,7 @@ enum class Doubt : std::uint8_t {
     unknown_colour,
     other_lines,
     replaced_rows,
+    between_rows,
 };
 
 struct DoubtInfo {

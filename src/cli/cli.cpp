@@ -143,7 +143,7 @@ int run_command_line(int argc, const char* const* argv, std::span<const ModelTyp
         complain(failure.what());
         return static_cast<int>(ExitCode::differs);
     } catch (const std::bad_alloc&) {
-        complain("out of memory; lower --memory, or give the process more");
+        complain("out of memory; give the process more, or for a grid set a lower limit");
     } catch (const std::exception& error) {
         complain(error.what());
     }

@@ -126,6 +126,7 @@ std::vector<FrameMark> marks_of(std::span<const Violation> violations) {
         }
         FrameMark& mark = marks.emplace_back(
             FrameMark{static_cast<double>(violation.tick), describe(violation), violation.entity});
+        mark.phase = violation.phase;
         if (!violation.is_of_rule) {
             mark.columns.push_back(violation.column);
         }

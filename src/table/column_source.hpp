@@ -59,6 +59,9 @@ public:
     /// Makes the columns show one of the tick's rows. Returns its entity, until the next call, or
     /// nothing for the row of the whole tick.
     virtual std::string_view show_row(std::size_t /*row*/) { return {}; }
+
+    /// The phase of the row that is shown, if it has one. A source with phases `has_entities`.
+    [[nodiscard]] virtual std::string_view phase() const { return {}; }
 };
 
 }  // namespace ticktape

@@ -59,6 +59,18 @@ bool same_in_writing(const Reading& a, const Reading& b) {
            (!both_integers(a, b) && is_faithful<double>(a) && is_faithful<double>(b));
 }
 
+/// Registers and addresses such as `0E10` and `0E11` read as numbers, and as the same one. No
+/// program prints a real with a leading zero, or with as many digits as its integer has.
+bool are_hexadecimal_words(const Reading& a, const Reading& b) {
+    if (a.text.size() != b.text.size() || both_integers(a, b) || a.last_place < 0 ||
+        b.last_place < 0) {
+        return false;
+    }
+    const bool is_padded = a.text.starts_with('0') || b.text.starts_with('0');
+    return (is_padded || (a.text.size() > 3 && a.value == b.value)) && is_hexadecimal(a.text) &&
+           is_hexadecimal(b.text);
+}
+
 Judgement apply_tolerance(const Reading& a, const Reading& b, Precision precision,
                           const Tolerance& tolerance) {
     const double size = std::max(std::abs(a.value), std::abs(b.value));
@@ -94,6 +106,9 @@ Judgement judge(const Reading& a, const Reading& b, Precision precision, const T
     }
     if (!a.finite() || !b.finite()) {
         return {same_non_number(a, b) ? Likeness::same : Likeness::different};
+    }
+    if (are_hexadecimal_words(a, b)) {
+        return {equal_ignoring_case(a.text, b.text) ? Likeness::same : Likeness::different};
     }
     const bool may_round = !both_integers(a, b);
     if (ulps_between(a.value, b.value) == 0 &&

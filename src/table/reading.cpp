@@ -24,21 +24,6 @@ constexpr auto exact_powers = [] {
     return powers;
 }();
 
-/// NaN and infinity, as C libraries, scripting languages and .NET print them.
-Reading read_special(std::string_view text) {
-    const bool negative = text.starts_with('-');
-    const std::string word = to_lower(text.substr(negative || text.starts_with('+') ? 1 : 0, 20));
-    if (word == "nan" || (word.starts_with("nan(") && word.ends_with(')')) ||
-        word.starts_with("1.#ind") || word.starts_with("1.#qnan") || word.starts_with("1.#snan")) {
-        return {text, CellKind::nan, std::numeric_limits<double>::quiet_NaN()};
-    }
-    if (word == "inf" || word == "infinity" || word == "∞" || word.starts_with("1.#inf")) {
-        return {text, CellKind::infinity,
-                (negative ? -1 : 1) * std::numeric_limits<double>::infinity()};
-    }
-    return {text};
-}
-
 /// Reads the exponent that `text` is, sign and all. One beyond any number's is clamped.
 std::optional<std::int32_t> read_exponent(std::string_view text) {
     const bool negative = text.starts_with('-');
@@ -56,8 +41,54 @@ std::optional<std::int32_t> read_exponent(std::string_view text) {
     return negative ? -exponent : exponent;
 }
 
+/// Such as `0x1.8p+1`, if a binary64 has just that value. Not every standard library reads these.
+Reading read_binary_real(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    const std::string lower = to_lower(text.substr(negative || text.starts_with('+') ? 3 : 2));
+    const std::size_t mark = std::min(lower.find('p'), lower.size());
+    std::string digits = lower.substr(0, mark);
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    digits.erase(point, 1);
+    const std::optional<std::int32_t> exponent =
+        read_exponent(std::string_view(lower).substr(std::min(mark + 1, lower.size())));
+    std::uint64_t whole = 0;
+    if (!exponent || !is_hexadecimal(digits) || digits.size() > 16) {
+        return {text};
+    }
+    std::from_chars(digits.data(), digits.data() + digits.size(), whole, 16);
+    const std::int32_t power = *exponent - 4 * static_cast<std::int32_t>(digits.size() - point);
+    const double size = std::ldexp(static_cast<double>(whole), power);
+    const bool fits = whole == 0 || std::bit_width(whole >> std::countr_zero(whole)) <=
+                                        std::numeric_limits<double>::digits;
+    if (!fits || std::ldexp(size, -power) != static_cast<double>(whole)) {
+        return {text};
+    }
+    constexpr std::int32_t finest_place = -330;
+    return {text, CellKind::real, negative ? -size : size, whole == 0 ? 0 : Reading::binary_digits,
+            finest_place};
+}
+
+/// NaN and infinity, as C libraries, scripting languages, .NET and Godot print them.
+Reading read_special(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    const std::string word = to_lower(text.substr(negative || text.starts_with('+') ? 1 : 0, 20));
+    if (word == "nan" || (word.starts_with("nan(") && word.ends_with(')')) ||
+        word.starts_with("1.#ind") || word.starts_with("1.#qnan") || word.starts_with("1.#snan")) {
+        return {text, CellKind::nan, std::numeric_limits<double>::quiet_NaN()};
+    }
+    if (word == "inf" || word == "infinity" || word == "∞" || word.starts_with("1.#inf") ||
+        word == "1e99999") {
+        return {text, CellKind::infinity,
+                (negative ? -1 : 1) * std::numeric_limits<double>::infinity()};
+    }
+    return word.starts_with("0x") ? read_binary_real(text) : Reading{text};
+}
+
 template <class Real>
 bool prints_as(Real value, const Reading& number) {
+    if (number.is_binary()) {
+        return static_cast<double>(value) == number.value;
+    }
     std::array<char, 800> buffer{};  // Enough for the exact value of any double.
     const Decimal written = parse_decimal(number.text).value_or(Decimal{});
     const auto prints = [&](auto... precision) {
@@ -123,7 +154,7 @@ TICKTAPE_OUT_OF_LINE Reading read_any_cell(std::string_view text) {
     }
     const std::optional<double> value = parse_finite<double>(text);
     number.value = value.value_or(0);
-    return value ? number : Reading{text};
+    return value ? number : read_special(text);
 }
 
 }  // namespace
@@ -171,8 +202,10 @@ float nearest_binary32(const Reading& number) {
     // Rounding twice goes wrong only if the first rounding lands halfway between two floats.
     constexpr std::uint64_t half = std::uint64_t{1} << 28;
     const double size = std::abs(number.value);
-    if (size == 0 || (size > 0x1p-126 && size < 0x1p127 &&
-                      (std::bit_cast<std::uint64_t>(size) & (2 * half - 1)) != half)) {
+    if (size == 0 ||
+        (size > 0x1p-126 && size < 0x1p127 &&
+         (std::bit_cast<std::uint64_t>(size) & (2 * half - 1)) != half) ||
+        (number.is_binary() && size <= std::numeric_limits<float>::max())) {
         return static_cast<float>(number.value);
     }
     return parse_finite<float>(number.text)
@@ -215,8 +248,7 @@ bool is_digest(const Reading& cell, ColumnKind kind) {
     const bool has_shape = kind == ColumnKind::digest
                                ? whole_words || !may_be_count
                                : whole_words && !may_be_count && unlike_a_real;
-    return has_shape && !text.empty() &&
-           text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+    return has_shape && is_hexadecimal(text);
 }
 
 std::optional<Value> value_of(const Reading& cell) {

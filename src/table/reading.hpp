@@ -19,6 +19,13 @@ struct Reading {
     std::int32_t last_place = 0;  ///< The power of ten of the last digit.
 
     [[nodiscard]] bool finite() const { return kind >= CellKind::integer; }
+
+    /// Whether it is a real as `%a` prints it, whose value is exact.
+    [[nodiscard]] bool is_binary() const {
+        return digits == binary_digits && text.find_first_of("xX") != std::string_view::npos;
+    }
+
+    static constexpr std::int32_t binary_digits = 17;
 };
 
 /// The reading refers to `text`, which must be trimmed and have a decimal point, not a comma.

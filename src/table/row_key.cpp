@@ -1,6 +1,7 @@
 #include "table/row_key.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -40,7 +41,21 @@ bool is_moderate(std::optional<std::int64_t> tick) {
 
 Moment Moment::of(std::string_view cell) {
     const std::optional<std::int64_t> tick = parse_integer(cell);
-    return {tick, tick ? std::string() : std::string(cell)};
+    if (tick) {
+        return {tick};
+    }
+    const Moment word{std::nullopt, std::string(cell)};
+    return starts_with_ignoring_case(cell, "0x") ? of_hexadecimal(cell).value_or(word) : word;
+}
+
+std::optional<Moment> Moment::of_hexadecimal(std::string_view cell) {
+    const std::string_view digits = cell.substr(starts_with_ignoring_case(cell, "0x") ? 2 : 0);
+    std::int64_t tick = 0;
+    if (!is_hexadecimal(digits) ||
+        std::from_chars(digits.data(), digits.data() + digits.size(), tick, 16).ec != std::errc{}) {
+        return std::nullopt;
+    }
+    return Moment{tick, std::string(cell)};
 }
 
 std::weak_ordering Moment::operator<=>(const Moment& other) const {
@@ -78,11 +93,15 @@ std::optional<Moment> Moment::minus(const Moment& other) const {
 }
 
 std::string Moment::text() const {
-    return printable(cell_of(*this));
+    return printable(cell.empty() ? cell_of(*this) : cell);
 }
 
 std::optional<double> Moment::position() const {
     return tick ? std::optional(static_cast<double>(*tick)) : parse_finite<double>(cell);
+}
+
+std::string RowKey::step_name() const {
+    return repeat > 0 ? fmt::format("{} #{}", printable(phase), repeat + 1) : printable(phase);
 }
 
 }  // namespace ticktape

@@ -14,9 +14,12 @@ namespace ticktape {
 /// What a trace's key column says. It is a tick, as a rule, but can also be a time or a name.
 struct Moment {
     std::optional<std::int64_t> tick;  ///< If the cell is an integer.
-    std::string cell{};                ///< If the cell is no integer.
+    std::string cell{};                ///< If the cell is no integer in decimal.
 
     static Moment of(std::string_view cell);
+
+    /// Nothing unless the cell is a hexadecimal number below 2^63, perhaps after `0x`.
+    static std::optional<Moment> of_hexadecimal(std::string_view cell);
 
     /// Numbers go by value, and come before text.
     std::weak_ordering operator<=>(const Moment& other) const;
@@ -42,8 +45,21 @@ struct MomentSpan {
 
 struct RowKey {
     Moment moment;
-    std::string entity{};      ///< Empty for what belongs to the whole tick.
-    std::uint32_t repeat = 0;  ///< How many rows with the same moment and entity come before.
+    std::string entity{};  ///< Empty for what belongs to the whole tick.
+
+    /// How many rows with the same moment and entity come before. In a phase, how often that phase
+    /// has come before in the tick.
+    std::uint32_t repeat = 0;
+    std::string phase{};
+    std::uint32_t step = 0;  ///< In a comparison: how many steps of the tick come before its own.
+
+    /// Whether it comes in an earlier tick or step than `other`.
+    [[nodiscard]] bool is_before(const RowKey& other) const {
+        return moment == other.moment ? step < other.step : moment < other.moment;
+    }
+
+    /// Such as "wind", or "wind #2" for its second time in the tick.
+    [[nodiscard]] std::string step_name() const;
 };
 
 }  // namespace ticktape

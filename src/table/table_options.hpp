@@ -15,6 +15,13 @@ namespace ticktape {
 /// The name of the column that tells a tick's rows apart, unless another is given.
 inline constexpr std::string_view entity_name = "entity";
 
+/// The name of the column that divides a tick into phases, unless another is given. Kits write it.
+/// Many games have an ordinary column `phase`.
+inline constexpr std::string_view phase_name = "tick_phase";
+
+/// The column in which a table keeps a log's other text.
+inline constexpr std::string_view other_lines_name = "other_lines";
+
 /// What it means if a tick, or an entity in a tick, is logged again.
 enum class Repeats : std::uint8_t {
     refused,
@@ -35,7 +42,8 @@ struct TableOptions {
     /// The column of the tick or time. Any further ones name the entity together.
     std::vector<std::string> key{std::string(tick_name)};
     std::string entity{};           ///< The column or JSON member that names entities, if given.
-    bool requires_entity = true;    ///< Whether a file without the entity's columns is refused.
+    std::string phase{};            ///< The column or JSON member that names phases, if given.
+    bool requires_entity = true;    ///< Whether a file without those columns is refused.
     std::string other_key{};        ///< Another name that the key may have.
     std::vector<Rename> renames{};  ///< The key and the entity may go by either name.
     Repeats repeats = Repeats::refused;
@@ -43,6 +51,7 @@ struct TableOptions {
     bool has_header = true;         ///< If not, columns are named by their number, from 1.
     Tolerance key_tolerance{};      ///< Keys that are this close count as one.
     std::optional<Moment> shift{};  ///< Is taken off every key.
+    bool puts_off_cut = false;      ///< Whether a last row that is cut short only ends the rows.
     bool keeps_vectors = false;     ///< Whether a cell that is split into parts also stays whole.
 
     /// Whether a file's column is the one that these options call `wanted`.
@@ -53,8 +62,22 @@ struct TableOptions {
                            (!other_key.empty() && is_called(column, other_key)));
     }
 
+    [[nodiscard]] bool is_phase(std::string_view column) const {
+        return column == phase_name || (!phase.empty() && is_called(column, phase));
+    }
+
     /// What messages call the key.
     [[nodiscard]] std::string key_name() const;
+};
+
+/// The refusal of a trace that other options might make readable.
+class NeedsFlags : public Error {
+public:
+    NeedsFlags(const Location& place, std::string_view what, std::string_view remedy)
+        : Error(place, what, remedy), where(place), cause(what) {}
+
+    Location where;
+    std::string cause;
 };
 
 /// Names with commas between. Throws Error.

@@ -145,7 +145,8 @@ void compare_traces(std::string_view bytes, TableOptions table) {
 }
 
 TableOptions options_for(std::string_view bytes) {
-    return {.by_row = bytes.size() % 3 == 0, .has_header = bytes.size() % 4 != 0};
+    return {
+        .phase = "system", .by_row = bytes.size() % 3 == 0, .has_header = bytes.size() % 4 != 0};
 }
 
 void read_to_end(RowReader& reader) {
@@ -154,9 +155,9 @@ void read_to_end(RowReader& reader) {
 }
 
 /// The reader alone, whatever format the bytes look like.
-template <const LogFormat& format>
+template <RowForm::Kind kind>
 void parse_log(std::string_view bytes) {
-    read_to_end(*format.start_reader(text_file(bytes), options_for(bytes)));
+    read_to_end(*rows_of_log(text_file(bytes), {kind}, options_for(bytes)));
 }
 
 void parse_any_layout(std::string_view bytes) {
@@ -188,8 +189,11 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     // This also covers gzip, UTF-16 and CSV.
     {"traces", [](std::string_view bytes) { compare_traces(bytes, {}); }},
     {"logs", [](std::string_view bytes) { compare_traces(bytes, {.key = {"frame"}}); }},
-    {"jsonl", parse_log<json_lines_format>},
-    {"pairs", parse_log<key_value_format>},
+    {"jsonl", parse_log<RowForm::Kind::json>},
+    {"pairs", parse_log<RowForm::Kind::equals>},
+    {"dump", parse_log<RowForm::Kind::colon>},
+    {"headings", parse_log<RowForm::Kind::bare>},
+    {"phases", [](std::string_view bytes) { compare_traces(bytes, {.phase = "system"}); }},
     {"loose", parse_any_layout},
 });
 

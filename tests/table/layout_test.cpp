@@ -22,10 +22,10 @@ std::string layout_of(std::string_view text, const TableOptions& options = {}) {
         return fmt::format("{} {} after {} lines", layout.table->is_loose ? "loose" : "csv",
                            fmt::join(layout.table->header, "|"), layout.table->lines_above_rows);
     }
-    if (layout.log == nullptr) {
+    if (!layout.log) {
         return "none";
     }
-    return layout.log == &json_lines_format ? "json" : "pairs";
+    return layout.log->kind == RowForm::Kind::json ? "json" : "pairs";
 }
 
 /// Each row as `name=text` for its cells.

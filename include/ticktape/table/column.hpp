@@ -32,6 +32,7 @@ struct Column {
     bool is_per_entity = false;    ///< A cell for each entity, and not one for the whole tick.
     bool names_entity = false;     ///< Whether its cell says which entity a row is of.
     bool needs_full_name = false;  ///< Whether no glob selects the column.
+    bool has_strings = false;      ///< Whether a file quotes its cells, so that "007" is not 7.
     bool needs_scene = false;      ///< Whether its cells cannot change without a scene.
 
     /// For a result that builds up: the first tick in which it is whole. Expectations start there.

@@ -32,9 +32,9 @@ CsvReader::CsvReader(InputFile file, const HeaderTest& is_known, std::string_vie
     : file_(std::move(file)) {
     std::optional<CsvLayout> layout = find_csv_layout(file_, is_known);
     if (!layout) {
-        throw missing_header(
-            file_, is_known,
-            {"no header names " + quote(example), "start it with a line of column names"});
+        refuse_hidden_header(file_, is_known);
+        throw Error(file_.whole(), "no header names " + quote(example),
+                    "start it with a line of column names");
     }
     start(std::move(*layout));
 }
@@ -168,8 +168,8 @@ void CsvReader::check_width() {
     const std::string cause = fmt::format("the row has {} but the header has {}",
                                           count_of(cells_.size(), "cell"), header_.size());
     if (cells_.size() < header_.size() && file_.line_is_unfinished()) {
-        throw Error(file_.location(), "the file is cut in mid-row: " + cause,
-                    "write the file again, or remove this row");
+        throw CutRow(file_.location(), "the file is cut in mid-row: " + cause,
+                     "write the file again, or remove this row");
     }
     throw Error(file_.location(), cause, "give every row one cell for each column");
 }

@@ -10,6 +10,11 @@
 
 namespace ticktape {
 
+/// Thrown for a last row that has neither all its cells nor a line end.
+class CutRow : public Error {
+    using Error::Error;
+};
+
 /// Streams the rows of a table. It trims and unquotes cells, and skips `#` comments and blank rows.
 class CsvReader {
 public:

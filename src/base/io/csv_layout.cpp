@@ -163,7 +163,8 @@ bool is_borne_out(const Cells& names, const Cells& row, bool is_comment,
     const auto column = static_cast<std::size_t>(key - names.begin());
     const bool has_number = key != names.end() && column < row.size() && is_numeral(row[column]);
     if (names.size() == row.size()) {
-        return key != names.end() && (has_number || std::ranges::any_of(row, is_numeral));
+        // Below the title `Frame dump`, the line `Frame 1` is no row of a table.
+        return key != names.end() && !is_known(row[column]) && std::ranges::any_of(row, is_numeral);
     }
     // A ragged row gets its own message.
     return has_number && column == 0 && !is_comment;
@@ -267,19 +268,17 @@ bool is_csv_header(std::string_view line, const HeaderTest& is_known) {
     return layout_of_header(line, is_known).has_value();
 }
 
-Error missing_header(InputFile& file, const HeaderTest& is_known, const Error& otherwise) {
+void refuse_hidden_header(InputFile& file, const HeaderTest& is_known) {
     const std::vector<std::string_view> lines = file.peek_lines();
     if (lines.empty()) {
-        return {file.whole(), "the file is empty", "check the program that wrote it"};
+        throw Error(file.whole(), "the file is empty", "check the program that wrote it");
     }
     for (std::size_t i = 0; i < lines.size() && is_known; ++i) {
         if (lines[i].starts_with('#') && is_csv_header(lines[i].substr(1), is_known)) {
-            return {{file.whole().source, i + 1},
-                    "the only header is a comment",
-                    "remove its '#'; for NumPy's savetxt, pass comments=''"};
+            throw Error({file.whole().source, i + 1}, "the only header is a comment",
+                        "remove its '#'; for NumPy's savetxt, pass comments=''");
         }
     }
-    return otherwise.at(file.whole());
 }
 
 }  // namespace ticktape

@@ -42,7 +42,7 @@ std::optional<CsvLayout> find_headless_layout(InputFile& file);
 /// Whether `find_csv_layout` would take `line` for a header.
 bool is_csv_header(std::string_view line, const HeaderTest& is_known);
 
-/// The Error for a file without a header: it is empty, its header is a comment, or `otherwise`.
-Error missing_header(InputFile& file, const HeaderTest& is_known, const Error& otherwise);
+/// For a file in which no header is found. Throws Error if it is empty, or its header is a comment.
+void refuse_hidden_header(InputFile& file, const HeaderTest& is_known);
 
 }  // namespace ticktape

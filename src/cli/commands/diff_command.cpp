@@ -60,7 +60,7 @@ Command diff_command() {
         {"A", Arity::required, "", "A trace; - is stdin"},
         {"B", Arity::at_least_one, "", "The other trace; with more, they vote"},
         {"--columns", Arity::any, "LIST", "Compare only these columns"},
-        {"--overlap", Arity::none, "", "Compare only the span of keys that all have"},
+        {"--overlap", Arity::none, "", "Allow traces to start late or end early"},
         {"--shift", Arity::optional, "N",
          "B's keys are N later than A's; with more traces, a list"},
         {"--rename", Arity::any, "A=B", "Column A of the first trace is B in the second"},

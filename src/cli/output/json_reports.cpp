@@ -50,9 +50,10 @@ Json json_of_column(const ColumnDifference& column, const Difference& difference
 
 Json json_of_cause(const Cause& cause, const Difference& difference) {
     constexpr std::array kinds = {
-        "rounding_noise", "divergence",      "tick_shift",        "zero_signs",     "nan",
-        "truncated",      "swapped_columns", "negated_column",    "too_few_digits", "hidden_state",
-        "missing_entity", "wrapped_angle",   "negated_quaternion"};
+        "rounding_noise", "divergence",      "tick_shift",         "zero_signs",     "nan",
+        "truncated",      "swapped_columns", "negated_column",     "too_few_digits", "hidden_state",
+        "missing_entity", "wrapped_angle",   "negated_quaternion", "extra_step",     "step_order",
+        "shifted_ids",    "unnamed_entities"};
     Json json = {{"kind", kinds.at(static_cast<std::size_t>(cause.kind))}, {"text", cause.text}};
     if (cause.at) {
         json["tick"] = json_of_tick(*cause.at, difference);
@@ -63,6 +64,9 @@ Json json_of_cause(const Cause& cause, const Difference& difference) {
 Json json_of_entity(const FirstDifference& first_difference, const Difference& difference) {
     Json json = {{"entity", first_difference.key.entity},
                  {"first_tick", json_of_tick(first_difference.key, difference)}};
+    if (difference.has_phases) {
+        json["phase"] = first_difference.key.phase;
+    }
     if (first_difference.only_in) {
         json["only_in"] = side_names.at(*first_difference.only_in);
     } else {
@@ -91,6 +95,9 @@ Json json_of_first(const Difference& difference) {
     Json first = {{"tick", json_of_tick(first_difference.key, difference)}};
     if (difference.has_entities) {
         first["entity"] = first_difference.key.entity;
+    }
+    if (difference.has_phases) {
+        first["phase"] = first_difference.key.phase;
     }
     if (first_difference.only_in) {
         first["only_in"] = side_names.at(*first_difference.only_in);
@@ -121,7 +128,7 @@ Json json_of_each(const std::vector<Item>& items,
 
 Json json_of_difference(const Difference& difference) {
     Json json;
-    json["equal"] = difference.equal();
+    json["equal"] = difference.equal() && difference.reservation.empty();
     json["rows"] = difference.shared_rows;
     json["differing_rows"] = difference.differing_rows;
     json["tolerated_cells"] = difference.tolerated_cells;
@@ -178,6 +185,9 @@ Json json_of(const Violation& violation) {
                  {"actual", violation.actual}};
     if (!violation.entity.empty()) {
         json["entity"] = violation.entity;
+    }
+    if (!violation.phase.empty()) {
+        json["phase"] = violation.phase;
     }
     for (const auto& [text, value] : violation.parts) {
         json["parts"][text] = value;

@@ -122,8 +122,10 @@ void ProgramSubject::start_reading() {
     } catch (const Error& error) {
         throw bad_output(error);
     }
-    if (rows_->doubt()) {
-        warn_(*rows_->doubt());
+    std::ranges::for_each(rows_->warnings(), warn_);
+    if (const std::optional<Warning>& data = rows_->other_text().first_data();
+        data && !keeps_other_lines()) {
+        warn_(*data);
     }
     if (!read_tick()) {
         throw run_->failure("short trace", "printed a header and no rows");
@@ -132,6 +134,11 @@ void ProgramSubject::start_reading() {
     if (last_tick_ == 0) {
         require_start();
     }
+}
+
+bool ProgramSubject::keeps_other_lines() const {
+    return plan_.columns.has_other_lines && !plan_.columns.list &&
+           rows_->other_text().first_words();
 }
 
 void ProgramSubject::make_columns() {
@@ -218,10 +225,22 @@ std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
         throw Error(list.where, "the program prints a column 'tick' that is not its key",
                     "leave out --key and --by-row, or name its other columns with --columns");
     }
+    if (keeps_other_lines()) {
+        columns.push_back({.name = std::string(other_lines_name),
+                           .meaning = "",
+                           .read = [] { return Absent{}; },
+                           .kind = ColumnKind::text,
+                           .read_verbatim =
+                               [this] {
+                                   return row_ == 0 ? std::string_view(other_lines_)
+                                                    : std::string_view();
+                               }});
+    }
     return columns;
 }
 
-/// The entity's name comes first, if it is needed, and a vector in one cell stays so.
+/// The phase and the entity's name come first, if they are needed, and a vector in one cell stays
+/// so.
 std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
                                                std::string_view list) const {
     const ColumnSet& all = columns_;
@@ -234,6 +253,10 @@ std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
     const bool has_entity_rows =
         std::ranges::any_of(picked, [&](std::size_t index) { return all[index].is_per_entity; });
     std::vector<Column> columns;
+    const std::optional<std::size_t> phase = rows_->phase_column();
+    if (phase && has_entity_rows) {
+        columns.push_back(all[*phase]);
+    }
     for (const Column& column : all.all()) {
         if (column.names_entity && (has_entity_rows || is_asked_for(column))) {
             columns.push_back(column);
@@ -242,7 +265,7 @@ std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
     for (const std::size_t index : picked) {
         const std::optional<std::size_t> whole =
             index < rows_->columns().size() ? rows_->whole_of(index) : std::nullopt;
-        if (!whole || std::ranges::count(picked, *whole) == 0) {
+        if (index != phase && (!whole || std::ranges::count(picked, *whole) == 0)) {
             columns.push_back(all[index]);
         }
     }
@@ -260,7 +283,7 @@ std::vector<std::size_t> ProgramSubject::key_columns() const {
 }
 
 std::string_view ProgramSubject::show_row(std::size_t row) {
-    rows_->show_row(row);
+    rows_->show_row(row_ = row);
     return rows_->entity();
 }
 
@@ -304,6 +327,12 @@ bool ProgramSubject::read_tick() {
     try {
         const bool has_tick = rows_->next_tick();
         run_->note_progress();
+        row_ = 0;
+        if (has_tick && keeps_other_lines()) {
+            const bool had_rows = plan_.rows.first_from(tick_) == tick_;
+            other_lines_ =
+                join_other_lines(had_rows ? "" : other_lines_, other_lines_cell(rows_->tick()));
+        }
         return has_tick;
     } catch (const Error& error) {
         throw bad_output(error);

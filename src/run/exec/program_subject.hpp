@@ -29,6 +29,7 @@ public:
     [[nodiscard]] bool omits_cells() const override { return rows_->omits_cells(); }
     std::size_t count_rows() override { return rows_->tick().size(); }
     std::string_view show_row(std::size_t row) override;
+    [[nodiscard]] std::string_view phase() const override { return rows_->tick().phase(row_); }
 
     [[nodiscard]] InputFeed& feed() override;
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
@@ -49,6 +50,7 @@ private:
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;
     bool read_tick();
+    [[nodiscard]] bool keeps_other_lines() const;
     [[nodiscard]] ProgramFailure bad_output(const Error& error);
     [[nodiscard]] ProgramFailure wrong_tick(std::uint64_t due);
 
@@ -62,8 +64,10 @@ private:
     Job job_;
     std::unique_ptr<ProgramRun> run_;
     std::optional<FileTable> rows_;
-    ColumnSet columns_;     ///< The printed columns, and then the time.
-    bool is_port_ = false;  ///< Whether the program reimplements a model.
+    std::size_t row_ = 0;      ///< The row of the tick that is shown.
+    std::string other_lines_;  ///< Since the last tick that a trace has rows for.
+    ColumnSet columns_;        ///< The printed columns, and then the time.
+    bool is_port_ = false;     ///< Whether the program reimplements a model.
     bool has_reported_ = false;
     bool shows_start_ = false;
     std::uint64_t tick_ = 0;

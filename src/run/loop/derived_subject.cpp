@@ -82,6 +82,7 @@ public:
     std::vector<Column> new_columns() override { return inner_->new_columns(); }
     [[nodiscard]] bool has_entities() const override { return inner_->has_entities(); }
     [[nodiscard]] bool omits_cells() const override { return inner_->omits_cells(); }
+    [[nodiscard]] std::string_view phase() const override { return inner_->phase(); }
     std::size_t count_rows() override { return inner_->count_rows(); }
     [[nodiscard]] InputFeed& feed() override { return inner_->feed(); }
     [[nodiscard]] std::uint64_t tick() const override { return inner_->tick(); }

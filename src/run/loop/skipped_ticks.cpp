@@ -9,11 +9,18 @@
 #include "base/value.hpp"
 #include "sim/model/state_hash.hpp"
 #include "table/reading.hpp"
+#include "table/table_options.hpp"
 
 namespace ticktape {
 namespace {
 
 constexpr std::uint64_t hashed_ticks_of_grid = 10'000;
+
+/// The hash takes `0x1.8p+1` and `1e99999` for words.
+bool is_hashed_as_number(const Reading& cell) {
+    return cell.kind != CellKind::text && cell.text.find_first_of("xX") == std::string_view::npos &&
+           !(cell.kind == CellKind::infinity && cell.text.ends_with("99999"));
+}
 
 /// Nothing for an empty cell. A whole number has one hash, whatever its type.
 std::optional<std::uint64_t> bits_of_cell(const Column& column) {
@@ -21,8 +28,7 @@ std::optional<std::uint64_t> bits_of_cell(const Column& column) {
     if (!column.read_verbatim) {
         value = column.read();
     } else if (const Reading cell = read_cell_text(column.read_verbatim());
-               cell.text.empty() ||
-               (cell.kind != CellKind::text && !is_digest(cell, column.kind))) {
+               cell.text.empty() || (is_hashed_as_number(cell) && !is_digest(cell, column.kind))) {
         const bool is_zero = cell.finite() && cell.value == 0;  // As an integer, it has no sign.
         value = is_zero ? Value(cell.value) : value_of(cell);
     } else {
@@ -45,7 +51,7 @@ SkippedTicks::SkippedTicks(Subject& subject, const RunPlan& plan, std::span<cons
       sets_pace_(traits_of(plan.subject).shows_state),
       has_entities_(std::ranges::any_of(columns, &Column::is_per_entity)) {
     for (const Column& column : columns) {
-        if (!column.names_entity) {
+        if (!column.names_entity && column.name != other_lines_name) {
             hashed_.push_back({column, digest_of(to_lower(column.name))});
         }
     }

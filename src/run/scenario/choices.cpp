@@ -105,6 +105,7 @@ DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelTyp
     const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;
     flags.column_tolerances.insert(flags.column_tolerances.begin(), own.begin(), own.end());
     flags.rotations = scenario.criteria.rotations;
+    flags.allowed = scenario.allowed;
     if (const TableOptions& printed = scenario.plan.table; scenario.plan.subject.command) {
         // A run calls its key `tick`, but a golden may be the program's own log.
         flags.table = printed;

@@ -30,7 +30,7 @@ bool starts_with_row_of_pairs(InputFile& file, const TableOptions& options) {
     const std::vector<std::string_view> lines = file.peek_lines();
     const auto first = std::ranges::find_if(
         lines, [](std::string_view line) { return !line.empty() && !line.starts_with('#'); });
-    return first != lines.end() && key_value_format.has_row(std::span(first, 1), options);
+    return first != lines.end() && form_of_row(*first, options);
 }
 
 }  // namespace
@@ -49,7 +49,8 @@ bool holds_trace(InputFile& file, const TableOptions& options, MixedCsv mixed) {
         // A tape's comment can look like a header.
         return recording == nullptr || recording == &input_csv_format;
     }
-    if (layout.log != nullptr && (!layout.is_guess || recording == nullptr)) {
+    if (layout.log &&
+        (recording == nullptr || (!layout.is_guess && layout.log->kind != RowForm::Kind::bare))) {
         return true;
     }
     // The name only decides which reader gets to say what is wrong with the file.

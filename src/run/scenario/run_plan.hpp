@@ -58,6 +58,7 @@ struct ColumnChoice {
     std::optional<SourcedText> list;    ///< Names or globs. By default the subject's usual ones.
     bool has_time = false;              ///< Whether every row also gets the seconds so far.
     bool hashes_skipped_ticks = false;  ///< Whether rows that skip ticks get a hash of those.
+    bool has_other_lines = false;       ///< Whether the usual ones include a program's other text.
 
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };

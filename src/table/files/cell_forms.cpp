@@ -16,7 +16,6 @@ constexpr std::size_t longest_vector = 4096;  ///< Bytes.
 
 /// The length of `Yaw=` in `Yaw=90`, or else 0.
 std::size_t label_length(std::string_view text) {
-    const auto is_letter = [](char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; };
     const auto letters =
         static_cast<std::size_t>(std::ranges::find_if_not(text, is_letter) - text.begin());
     return letters > 0 && letters + 1 < text.size() && text[letters] == '=' ? letters + 1 : 0;
@@ -51,11 +50,55 @@ std::vector<std::string_view> pieces_of_vector(std::string_view inside) {
     return pieces;
 }
 
+/// Whether the cell is like `1,200` or `-12,345,678`.
+bool is_grouped(std::string_view cell, char mark) {
+    cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
+    const std::size_t first = cell.find(mark);
+    if (first == 0 || first > 3 || cell.front() == '0' || (cell.size() - first) % 4 != 0) {
+        return false;
+    }
+    for (std::size_t at = 0; at < cell.size(); ++at) {
+        if (at % 4 == first % 4 ? cell[at] != mark : !is_digit(cell[at])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 }  // namespace
 
-std::string_view in_plain_form(std::string_view cell, bool has_decimal_commas,
-                               std::string& scratch) {
-    const bool has_comma = has_decimal_commas && cell.find(',') != std::string_view::npos;
+NumberStyle NumberStyle::of(CsvReader& csv) {
+    if (csv.separator() == ',') {
+        return {};
+    }
+    const NumberStyle with_commas{.has_decimal_commas = true};
+    bool has_commas = false;
+    bool has_points = false;
+    std::string scratch;
+    for (const std::string_view line : csv.file().peek_lines()) {
+        for (const std::string& cell : cells_of_line(line, csv.separator())) {
+            const auto shows = [&](char mark) {
+                return cell.find(mark) != std::string::npos && !is_grouped(cell, mark) &&
+                       read_cell_text(with_commas.in_plain_form(cell, scratch)).finite();
+            };
+            has_commas = has_commas || shows(',');
+            has_points = has_points || shows('.');
+        }
+    }
+    if (has_commas == has_points) {
+        // Semicolons are what a spreadsheet writes where the comma is decimal.
+        return {.has_decimal_commas = true, .is_unsure = !has_commas && csv.separator() != ';'};
+    }
+    return {.has_decimal_commas = true, .grouping = has_points ? ',' : '.'};
+}
+
+std::string_view NumberStyle::in_plain_form(std::string_view cell, std::string& scratch) const {
+    if (grouping != 0 && is_grouped(cell, grouping)) {
+        std::erase(scratch = cell, grouping);
+        return scratch;
+    }
+    const bool has_comma = has_decimal_commas && cell.find(',') != std::string_view::npos &&
+                           !(is_unsure && is_grouped(cell, ','));
     if (!has_comma && cell.find(minus_sign) == std::string_view::npos) {
         return cell;
     }
@@ -99,7 +142,8 @@ bool split_vector(std::string_view cell, std::vector<VectorPart>& parts) {
             name = to_lower(piece.substr(0, label - 1));
             piece.remove_prefix(label);
         }
-        const std::string_view number = in_plain_form(piece, true, scratch);
+        const std::string_view number =
+            NumberStyle{.has_decimal_commas = true}.in_plain_form(piece, scratch);
         if (read_cell_text(number).kind == CellKind::text || find_named(parts, name) != nullptr) {
             return false;
         }

@@ -6,26 +6,42 @@
 #include <string_view>
 #include <vector>
 
+#include "base/io/csv.hpp"
 #include "base/text.hpp"
 
 namespace ticktape {
 
 inline constexpr std::string_view minus_sign = "\xe2\x88\x92";  ///< U+2212.
 
-/// Whether a cell that is not empty may need one of the functions below. Nearly none does.
-inline bool may_have_odd_form(std::string_view cell, bool has_decimal_commas) {
-    // One test for a digit or a sign, since signs come at random.
-    if (cell.front() < '+' || cell.front() > '9') {
-        return true;
-    }
-    return has_decimal_commas &&
-           std::ranges::any_of(cell, [](char c) { return c == ',' || c == minus_sign.front(); });
-}
+/// How a file writes its numbers.
+struct NumberStyle {
+    bool has_decimal_commas = false;
 
-/// A number with a point for its decimal comma, and a hyphen for the minus sign U+2212. Any other
-/// cell stays as it is. The result may refer to `scratch`.
-std::string_view in_plain_form(std::string_view cell, bool has_decimal_commas,
-                               std::string& scratch);
+    /// What the rest of the file shows to be between the thousands of `1,200` or `1.200`; or else
+    /// 0.
+    char grouping = 0;
+
+    /// Whether nothing shows what `1,200` is, so that it stays a word.
+    bool is_unsure = false;
+
+    /// Tells from the first rows. This only peeks. Throws Error.
+    static NumberStyle of(CsvReader& csv);
+
+    /// Whether a cell that is not empty may be a vector, or not in plain form. Nearly none is.
+    [[nodiscard]] bool may_be_odd(std::string_view cell) const {
+        // One test for a digit or a sign, since signs come at random.
+        if (cell.front() < '+' || cell.front() > '9') {
+            return true;
+        }
+        return has_decimal_commas && std::ranges::any_of(cell, [this](char c) {
+                   return c == ',' || c == minus_sign.front() || c == grouping;
+               });
+    }
+
+    /// A number with a point for its decimal comma, nothing between its thousands, and a hyphen for
+    /// the minus sign U+2212. Any other cell stays as it is. The result may refer to `scratch`.
+    std::string_view in_plain_form(std::string_view cell, std::string& scratch) const;
+};
 
 struct VectorPart {
     std::string name;  ///< `x` to `w`, an index in square brackets or a long vector, or its label.

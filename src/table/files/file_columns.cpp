@@ -20,6 +20,26 @@ bool names_a_digest(std::string_view name) {
 
 }  // namespace
 
+bool names_an_id(std::string_view name) {
+    constexpr std::array words = {"id",   "uid",   "eid",    "nid",  "uuid",
+                                  "guid", "netid", "handle", "name", "entity"};
+    const std::string lower = to_lower(name);
+    return std::ranges::count(words, lower) > 0 || name.ends_with("Id") || name.ends_with("ID") ||
+           lower.ends_with("_id");
+}
+
+std::string_view name_in_list(std::string_view column) {
+    const std::vector<std::string_view> names = split(column, '.');
+    const std::string_view last = names.back();
+    if (const std::size_t mark = last.find('#'); mark != std::string_view::npos) {
+        return last.substr(0, mark);
+    }
+    const auto is_index = [](std::string_view name) {
+        return !name.empty() && std::ranges::all_of(name, is_digit);
+    };
+    return std::any_of(names.begin(), names.end() - 1, is_index) ? last : std::string_view();
+}
+
 Error named_twice(const FileColumn& column, const Location& where) {
     return {where, fmt::format("the row has {} twice", quote(column.name)), "rename or remove one"};
 }
@@ -58,6 +78,13 @@ std::uint32_t FileColumns::id_column() {
     return *entities_.back();
 }
 
+std::uint32_t FileColumns::phase_column() {
+    if (!phase_) {
+        give_role(add(options_.phase.empty() ? phase_name : options_.phase));
+    }
+    return *phase_;
+}
+
 void FileColumns::add_from(const std::vector<std::string>& header) {
     const std::size_t first = from_reader_.size();
     for (std::size_t column = first; column < header.size(); ++column) {
@@ -88,6 +115,12 @@ void FileColumns::give_role(std::uint32_t index) {
     if (!key_ && options_.is_key(column.name)) {
         key_ = index;
         column.role = ColumnRole::key;
+    } else if (!phase_ && options_.is_phase(column.name)) {
+        phase_ = index;
+        column.role = ColumnRole::phase;
+    } else if (column.name == other_lines_name) {
+        has_other_lines_ = true;
+        column.role = ColumnRole::other_lines;
     }
     for (std::size_t i = 0; i < entities_.size() && column.role == ColumnRole::value; ++i) {
         if (!entities_[i] && options_.is_called(column.name, entity_names_[i])) {

@@ -17,6 +17,8 @@ enum class ColumnRole : std::uint8_t {
     value,
     key,
     entity,
+    phase,
+    other_lines,  ///< Of a table that keeps a log's other text.
 };
 
 struct FileColumn {
@@ -27,6 +29,13 @@ struct FileColumn {
     bool has_vectors = false;              ///< Whether a cell of it has been split into parts.
     bool has_other_cells = false;          ///< Whether a cell of it has stayed whole.
 };
+
+/// Whether a name is like `id`, `netId` or `uuid`.
+bool names_an_id(std::string_view name);
+
+/// The name of a value that goes by its place in a list: `hp` for `units.0.hp` or `hp#2`. Empty for
+/// any other column.
+std::string_view name_in_list(std::string_view column);
 
 /// The Error for a row that has two cells for one column.
 Error named_twice(const FileColumn& column, const Location& where);
@@ -44,6 +53,9 @@ public:
     [[nodiscard]] FileColumn& operator[](std::size_t index) { return columns_[index]; }
 
     [[nodiscard]] std::optional<std::uint32_t> key() const { return key_; }
+
+    [[nodiscard]] std::optional<std::uint32_t> phase() const { return phase_; }
+    [[nodiscard]] bool has_other_lines() const { return has_other_lines_; }
 
     /// A trace has entities if, and as soon as, a column names them. Nothing else decides that.
     [[nodiscard]] bool has_entities() const { return has_entities_; }
@@ -74,8 +86,9 @@ public:
     /// The column for a part of the vectors in `whole`.
     std::uint32_t part_of(std::uint32_t whole, std::string_view part);
 
-    /// The column for the ids of a JSON line's entities.
+    // The columns for the ids and the phases of a row's parts.
     std::uint32_t id_column();
+    std::uint32_t phase_column();
 
 private:
     void add_from(const std::vector<std::string>& header);
@@ -88,6 +101,8 @@ private:
     std::vector<FileColumn> columns_;
     std::vector<std::uint32_t> from_reader_;
     std::optional<std::uint32_t> key_;
+    std::optional<std::uint32_t> phase_;
+    bool has_other_lines_ = false;
     std::vector<std::string> entity_names_;
     std::vector<std::optional<std::uint32_t>> entities_;
     bool has_entities_ = false;

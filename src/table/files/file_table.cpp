@@ -1,6 +1,5 @@
 #include "table/files/file_table.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -10,11 +9,11 @@ namespace {
 /// A fixed header says all that there is to know, unless a tick may have several rows.
 bool needs_survey(const Layout& layout, const TableOptions& options) {
     if (!layout.table) {
-        return layout.log != nullptr;
+        return layout.log.has_value();
     }
     FileColumns columns(options);
     columns.follow(layout.table->header);
-    return columns.has_entities() || options.repeats != Repeats::refused;
+    return columns.has_entities() || columns.phase() || options.repeats != Repeats::refused;
 }
 
 }  // namespace
@@ -33,6 +32,7 @@ FileTable::FileTable(TraceSource source, const TableOptions& options, Survey sur
         note_cells();
         make_columns();
     }
+    cells_.resize(columns_.size());
     if (has_tick_) {
         show_row(0);
     }
@@ -58,8 +58,8 @@ bool FileTable::next_tick() {
 
 void FileTable::show_row(std::size_t row) {
     row_ = row;
-    cells_.resize(std::max(columns_.size(), reader_->columns().size()));
-    tick_.spread(row, cells_);
+    cells_.resize(reader_->columns().size());
+    cells_.show(tick_, row);
 }
 
 Location FileTable::location() const {
@@ -74,30 +74,31 @@ void FileTable::take_survey(const TableOptions& options) {
     source_.keep();
     read_in_any_order({&source_, 1}, [&] {
         reader_.emplace(source_, options);
+        seen_.clear();
         while (reader_->read(tick_)) {
             note_cells();
         }
     });
-    doubt_ = reader_->doubt();
+    warnings_ = reader_->warnings();
+    if (const OtherTextLog* const log = reader_->row_reader().other_text()) {
+        other_text_ = *log;
+    }
 }
 
 void FileTable::note_cells() {
     seen_.resize(reader_->columns().size());
     for (std::size_t row = 0; row < tick_.size(); ++row) {
-        show_row(row);
-        const bool is_per_entity = row > 0 || !tick_.entity(row).name.empty();
-        for (std::size_t column = 0; column < seen_.size(); ++column) {
-            if (cells_[column].empty()) {
-                continue;
-            }
+        const bool is_of_whole_tick =
+            tick_.entity(row).name.empty() && tick_.phase(row).empty() && tick_.repeat(row) == 0;
+        tick_.visit_cells(row, [&](std::size_t column, std::string_view text, bool is_quoted) {
             SeenCells& seen = seen_[column];
-            seen.is_per_entity = seen.is_per_entity || is_per_entity;
+            seen.is_per_entity = seen.is_per_entity || !is_of_whole_tick;
+            seen.has_strings = seen.has_strings || is_quoted;
             // JavaScript writes null for NaN, so it says nothing against numbers.
-            if (!seen.kind && !(omits_cells() && cells_[column] == "null")) {
-                seen.kind = value_of(read_cell_text(cells_[column])) ? ColumnKind::number
-                                                                     : ColumnKind::text;
+            if (!seen.kind && !(omits_cells() && text == "null")) {
+                seen.kind = value_of(read_cell_text(text)) ? ColumnKind::number : ColumnKind::text;
             }
-        }
+        });
     }
 }
 
@@ -106,7 +107,8 @@ void FileTable::make_columns() {
     keeps_vectors_ = reader_->options().keeps_vectors;
     const bool is_in_order = reader_->options().repeats == Repeats::in_order;
     seen_.resize(found.size());
-    has_entities_ = found.has_entities();
+    has_entities_ = found.has_entities() || found.phase();
+    phase_column_ = found.phase();
     key_column_ = *found.key();
     std::vector<Column> columns;
     for (const FileColumn& own : found.all()) {
@@ -119,11 +121,13 @@ void FileTable::make_columns() {
             {.name = own.name,
              .meaning = "",
              .read = read,
-             .hidden = keeps_vectors_ ? own.whole.has_value() : is_split,
+             .hidden = keeps_vectors_ ? own.whole.has_value()
+                                      : is_split || own.role == ColumnRole::other_lines,
              .kind =
                  own.kind == ColumnKind::digest ? own.kind : seen_[index].kind.value_or(own.kind),
              .is_per_entity = seen_[index].is_per_entity && (has_entities_ || is_in_order),
              .names_entity = own.role == ColumnRole::entity,
+             .has_strings = seen_[index].has_strings,
              .read_verbatim = [this, index] { return cell(index); }});
         wholes_.emplace_back(own.whole);
     }

@@ -41,6 +41,10 @@ public:
     /// The column of the tick or time.
     [[nodiscard]] std::size_t key_column() const { return key_column_; }
 
+    /// The column of the phases, if there are any.
+    [[nodiscard]] std::optional<std::size_t> phase_column() const { return phase_column_; }
+
+    /// Phases count too: either gives a tick several rows, which can be told apart.
     [[nodiscard]] bool has_entities() const { return has_entities_; }
 
     /// The entity of the present row; empty if the row is of the whole tick.
@@ -54,8 +58,9 @@ public:
     /// Whether a row leaves out the cells that it has nothing for.
     [[nodiscard]] bool omits_cells() const { return reader_->names_cells(); }
 
-    /// As `TickReader::doubt`, for the whole file if it was surveyed.
-    [[nodiscard]] const std::optional<Warning>& doubt() const { return doubt_; }
+    // These two are of the whole file if it was surveyed, and otherwise empty.
+    [[nodiscard]] const std::vector<Warning>& warnings() const { return warnings_; }
+    [[nodiscard]] const OtherTextLog& other_text() const { return other_text_; }
 
     // In place of `next_row`, for those who go through a tick's rows more than once.
 
@@ -68,7 +73,8 @@ private:
     /// What a column's cells have shown.
     struct SeenCells {
         std::optional<ColumnKind> kind;  ///< Of the first cell.
-        bool is_per_entity = false;      ///< Whether an entity's row has had a cell.
+        bool is_per_entity = false;      ///< Whether a row of an entity or a phase has had a cell.
+        bool has_strings = false;
     };
 
     void take_survey(const TableOptions& options);
@@ -80,7 +86,7 @@ private:
     std::optional<TickReader> reader_;
     TickRows tick_;
     std::size_t row_ = 0;
-    std::vector<std::string_view> cells_;
+    SpreadRow cells_;
     bool has_tick_ = false;
     bool started_ = false;  ///< Whether the first tick has been moved to.
 
@@ -90,7 +96,9 @@ private:
     bool has_entities_ = false;
     bool keeps_vectors_ = false;
     std::vector<std::optional<std::size_t>> wholes_;
-    std::optional<Warning> doubt_;
+    std::optional<std::size_t> phase_column_;
+    std::vector<Warning> warnings_;
+    OtherTextLog other_text_{""};
 };
 
 }  // namespace ticktape

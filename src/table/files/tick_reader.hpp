@@ -1,20 +1,16 @@
 // A trace of any kind, tick by tick.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "table/files/tick_scanner.hpp"
+#include "table/files/row_arranger.hpp"
+#include "table/files/tick_sorter.hpp"
 #include "table/files/trace_source.hpp"
 
 namespace ticktape {
-
-class RowArranger;
 
 /// Ticks come in rising order, each once, with their rows arranged. Columns may be added with any
 /// tick. All of the functions may throw Error. Two readers on two threads share no cache line.
@@ -23,14 +19,15 @@ public:
     TickReader(TraceSource source, TableOptions options);
     TickReader(const TickReader&) = delete;
     TickReader& operator=(const TickReader&) = delete;
-    ~TickReader();
 
     /// Puts the next tick in `tick`, and reuses the memory of what was there. False at the end.
-    /// Throws OutOfOrder, unless the source is known to need sorting.
+    /// Throws ReadAgain if it learns something about the trace that it had to know from the start.
     bool read(TickRows& tick);
 
     /// Whether `read` has no more to give.
-    [[nodiscard]] bool is_at_end() const { return held_.empty() && scanner_.upcoming() == nullptr; }
+    [[nodiscard]] bool is_at_end() const {
+        return sorter_.is_empty() && scanner_.upcoming() == nullptr;
+    }
 
     [[nodiscard]] const FileColumns& columns() const { return scanner_.columns(); }
     [[nodiscard]] bool names_cells() const { return scanner_.names_cells(); }
@@ -38,8 +35,13 @@ public:
     [[nodiscard]] RowReader& row_reader() const { return scanner_.reader(); }
     [[nodiscard]] const Location& name() const { return source_.name(); }
 
-    /// About the first line that was skipped or dropped, and might have been meant as a row.
-    [[nodiscard]] std::optional<Warning> doubt() const;
+    [[nodiscard]] const TickScanner& scanner() const { return scanner_; }
+
+    /// The first and the last tick that have been handed out.
+    [[nodiscard]] std::optional<MomentSpan> span() const;
+
+    /// About the rows that `Repeats::last` has dropped, where that may not be what was meant.
+    [[nodiscard]] std::vector<Warning> warnings() const;
 
     /// The next tick, if the last row that was taken from the file is its first. Otherwise null.
     [[nodiscard]] const Moment* upcoming() const;
@@ -48,28 +50,28 @@ public:
     void resume_after(const Moment& last);
 
 private:
-    bool read_sorted(TickRows& tick);
-    void hold(TickRows& run);
-    void require_rising(const Moment& moment, std::uint64_t line) const;
+    [[noreturn]] void refuse_order(const TickRows& tick);
 
     TraceSource source_;
     TableOptions options_;
     TickScanner scanner_;
-    std::unique_ptr<RowArranger> arranger_;
+    RowArranger arranger_;
+    TickSorter sorter_;
+    bool has_late_runs_;  ///< Whether the sorter has made its first pass.
+    bool sorts_;
+    std::optional<Moment> first_;
     std::optional<Moment> last_;  ///< The last tick that was handed out.
-
-    std::size_t room_to_sort_;  ///< Bytes.
-    std::map<Moment, TickRows> held_;
-    std::size_t held_bytes_ = 0;
-    bool has_gone_back_ = false;  ///< Whether a tick has come again after another.
 };
+
+/// The reader's warnings, and one for its first other text.
+std::vector<Warning> all_that_is_left_out(const TickReader& reader);
 
 /// What is known of a trace once it has been read to its end.
 struct TraceOutline {
     std::optional<MomentSpan> span;  ///< Nothing if it has no rows.
     std::uint64_t last_line = 0;     ///< Where its last tick starts.
     std::vector<std::string> columns;
-    std::optional<Warning> doubt;  ///< As `TickReader::doubt`.
+    std::vector<Warning> warnings;  ///< About rows and other text that were left out.
 };
 
 /// Reads the trace through, which also teaches `source` whether it needs sorting. Throws Error.

@@ -34,17 +34,35 @@ void append_id(std::string& name, std::string_view cell, bool is_key) {
 
 }  // namespace
 
-TickScanner::TickScanner(std::unique_ptr<RowReader> reader, const TableOptions& options)
-    : options_(options),
-      reader_(std::move(reader)),
+NeedsFlags repeated_row(const Location& where, const TickRows& tick, std::string_view entity,
+                        const TableOptions& options) {
+    const std::string moment = fmt::format("{} {}", options.key_name(), printable(tick.key_cell()));
+    return {where,
+            entity.empty() ? moment + " is repeated"
+                           : fmt::format("entity {} is repeated in {}", printable(entity), moment),
+            "pass --entity or --phase with the column that tells the rows apart, --repeats last if "
+            "ticks are logged again after a rollback, or --repeats in-order"};
+}
+
+TickScanner::TickScanner(TraceSource& source, const TableOptions& options)
+    : source_(source),
+      options_(options),
+      reader_(source.open(options)),
       names_cells_(reader_->names_cells()),
       columns_(options),
-      has_decimal_commas_(reader_->csv() != nullptr && reader_->csv()->separator() != ',') {
+      style_(reader_->csv() != nullptr ? NumberStyle::of(*reader_->csv()) : NumberStyle{}),
+      has_hexadecimal_keys_(source.quirks().has_hexadecimal_keys) {
     columns_.follow(reader_->header());
     if (!names_cells_) {
         require_named_columns();
     }
     read_upcoming();
+}
+
+void TickScanner::start_again() {
+    reader_ = source_.open(options_);
+    rows_ = 0;
+    resume();
 }
 
 bool TickScanner::read(TickRows& run) {
@@ -55,9 +73,9 @@ bool TickScanner::read(TickRows& run) {
         return false;
     }
     take_upcoming(run);
-    while (const std::optional<FileRow> row = reader_->next_row()) {
+    while (const std::optional<FileRow> row = next_row()) {
         const std::string_view key = key_in(*row);
-        if (row->id.empty() && key != run.key_cell()) {
+        if (!row->is_part && key != run.key_cell()) {
             Moment moment = moment_of(key);
             if (!moment.is_near(run.moment(), options_.key_tolerance)) {
                 upcoming_.start(std::move(moment), key);
@@ -75,12 +93,24 @@ void TickScanner::resume() {
     read_upcoming();
 }
 
+std::optional<FileRow> TickScanner::next_row() {
+    try {
+        return reader_->next_row();
+    } catch (const CutRow& error) {
+        if (!options_.puts_off_cut) {
+            throw;
+        }
+        cut_ = error;
+        return std::nullopt;
+    }
+}
+
 /// Swapping saves a copy, but would leave the memory of a large run idle.
 void TickScanner::take_upcoming(TickRows& run) {
     constexpr std::size_t large_run = std::size_t{1} << 14;
     if (run.bytes() > large_run) {
-        run.start(upcoming_.moment(), upcoming_.key_cell());
-        run.append(upcoming_);
+        upcoming_.pack(cell_scratch_);
+        run.add_packed(cell_scratch_, &upcoming_.moment());
     } else {
         run.swap(upcoming_);
     }
@@ -88,7 +118,7 @@ void TickScanner::take_upcoming(TickRows& run) {
 }
 
 void TickScanner::read_upcoming() {
-    if (const std::optional<FileRow> row = reader_->next_row()) {
+    if (const std::optional<FileRow> row = next_row()) {
         const std::string_view key = key_in(*row);
         upcoming_.start(moment_of(key), key);
         add_record(*row, upcoming_);
@@ -117,31 +147,46 @@ void TickScanner::require_named_columns() const {
     if (!options_.entity.empty() && !columns_.entities().back()) {
         refuse(options_.entity, "--entity");
     }
+    if (!options_.phase.empty() && !columns_.phase()) {
+        refuse(options_.phase, "--phase");
+    }
 }
 
-/// The row's key, which is empty for a row within another. This also takes in the row's new
-/// columns.
+/// The row's key, which is empty for a part. This also takes in the row's new columns.
 std::string_view TickScanner::key_in(const FileRow& row) {
     columns_.follow(reader_->header());
-    if (!row.id.empty()) {
+    if (row.is_part) {
         return {};
     }
     if (options_.by_row) {
         return key_scratch_ = std::to_string(++rows_);
     }
-    for (const FileCell& cell : row.cells) {
-        if (columns_.from_reader()[cell.column] == columns_.key() && !cell.text.empty()) {
-            return may_have_odd_form(cell.text, has_decimal_commas_)
-                       ? in_plain_form(cell.text, has_decimal_commas_, key_scratch_)
-                       : cell.text;
-        }
+    const std::string_view key = cell_in(row, columns_.key());
+    if (key.empty()) {
+        throw Error(reader_->location(), "the row has no " + quote(options_.key_name()),
+                    "fill it in, or remove the row");
     }
-    throw Error(reader_->location(), "the row has no " + quote(columns_[*columns_.key()].name),
-                "fill it in, or remove the row");
+    return style_.may_be_odd(key) ? style_.in_plain_form(key, key_scratch_) : key;
 }
 
-Moment TickScanner::moment_of(std::string_view key) const {
+/// Keys without `0x` are hexadecimal from the first that has a letter, and so were those before it.
+Moment TickScanner::moment_of(std::string_view key) {
     Moment moment = Moment::of(key);
+    const bool shows_hexadecimal = !moment.tick && !has_hexadecimal_keys_ && is_hexadecimal(key) &&
+                                   std::ranges::any_of(key, is_letter);
+    if (shows_hexadecimal) {
+        has_hexadecimal_keys_ = source_.quirks().has_hexadecimal_keys = true;
+        if (has_had_long_key_) {
+            throw ReadAgain(reader_->location(),
+                            fmt::format("{} {} shows that the keys are hexadecimal",
+                                        options_.key_name(), printable(key)),
+                            "print 0x before each, or write the trace to a file first");
+        }
+    }
+    if (has_hexadecimal_keys_) {
+        moment = Moment::of_hexadecimal(key).value_or(moment);
+    }
+    has_had_long_key_ = has_had_long_key_ || moment.tick > 9;
     if (!options_.shift) {
         return moment;
     }
@@ -154,65 +199,86 @@ Moment TickScanner::moment_of(std::string_view key) const {
 }
 
 void TickScanner::add_record(const FileRow& row, TickRows& run) {
-    const EntityId entity = entity_of(row);
-    if (!row.id.empty()) {
-        run.add_cell(columns_.id_column(), entity.name);
+    const bool is_record = !row.is_part || !row.id.empty() || !row.phase.empty();
+    for (const OtherText& other : row.other) {
+        run.add_other(other, is_record);
     }
-    if (!add_plain_cells(row, run)) {
-        add_cells(row, run);
+    if (is_record) {
+        const EntityId entity = entity_of(row);
+        if (!row.is_part && columns_.phase()) {
+            line_phase_ = cell_in(row, columns_.phase());
+        }
+        const std::string_view phase = row.phase.empty() ? line_phase_ : row.phase;
+        if (row.is_part && !entity.name.empty()) {
+            run.add_cell({columns_.id_column(), false, entity.name});
+        }
+        if (row.is_part && !phase.empty()) {
+            run.add_cell({columns_.phase_column(), false, phase});
+        }
+        if (!add_plain_cells(row, run)) {
+            add_cells(row, run);
+        }
+        run.end_record(entity, phase, reader_->location().line);
     }
-    const Location& where = reader_->location();
-    run.end_record(entity, where.line);
     if (run.bytes() > limits::held_row_bytes) {
-        throw Error(where,
-                    fmt::format("the rows of one {} are past the limit of {} MiB",
-                                options_.key_name(), limits::held_row_bytes / limits::mebibyte),
-                    "check that --key names the right column");
+        throw too_many_rows().at(reader_->location());
     }
 }
 
 /// A short way for the usual row of a table, which has a plain number in every cell. False, with
 /// nothing added, for any other.
 bool TickScanner::add_plain_cells(const FileRow& row, TickRows& run) {
-    const auto is_plain = [has_decimal_commas = has_decimal_commas_](const FileCell& cell) {
-        return !cell.text.empty() && !may_have_odd_form(cell.text, has_decimal_commas);
+    const auto is_plain = [style = style_](const FileCell& cell) {
+        return !cell.text.empty() && !style.may_be_odd(cell.text);
     };
-    if (row.text.empty() || options_.by_row || !std::ranges::all_of(row.cells, is_plain)) {
+    if (row.text.empty() || options_.by_row || columns_.has_other_lines() ||
+        !std::ranges::all_of(row.cells, is_plain)) {
         return false;
     }
     // The first goes the long way, which notes that each column has had a cell.
     if (!std::exchange(has_had_plain_row_, true)) {
         return false;
     }
-    run.add_cells_within(row.text, row.cells);
+    run.add_cells(row.cells, row.text);
     return true;
 }
 
 void TickScanner::add_cells(const FileRow& row, TickRows& run) {
-    const std::uint32_t key = *columns_.key();
-    const bool has_decimal_commas = has_decimal_commas_;
+    const NumberStyle style = style_;
     const std::span<const std::uint32_t> columns = columns_.from_reader();
     std::size_t keys = 0;
-    for (const auto [source, text] : row.cells) {
-        const std::uint32_t column = columns[source];
-        if (text.empty() || column == key) {
-            keys += text.empty() ? 0U : 1U;
+    cells_.resize(row.cells.size());
+    auto plain = cells_.begin();
+    for (FileCell cell : row.cells) {
+        cell.column = columns[cell.column];
+        if (cell.text.empty()) {
             continue;
         }
-        if (may_have_odd_form(text, has_decimal_commas) && add_odd_cell(column, text, run))
-            [[unlikely]] {
+        if (const ColumnRole role = columns_[cell.column].role; role != ColumnRole::value) {
+            keys += role == ColumnRole::key ? 1U : 0U;
+            if (role == ColumnRole::other_lines) {
+                run.add_other({cell.text, reader_->location().line}, false);
+            }
+            if (role == ColumnRole::key || role == ColumnRole::other_lines || row.is_part) {
+                continue;
+            }
+        }
+        if (style.may_be_odd(cell.text) && add_odd_cell(cell, run)) [[unlikely]] {
             continue;
         }
-        columns_[column].has_other_cells = true;
-        run.add_cell(column, text);
+        columns_[cell.column].has_other_cells = true;
+        *plain++ = cell;
     }
+    run.add_cells({cells_.begin(), plain}, row.text);
     if (keys > 1) {
-        throw named_twice(columns_[key], reader_->location());
+        throw named_twice(columns_[*columns_.key()], reader_->location());
     }
 }
 
 /// False if the cell turns out to be a plain one.
-bool TickScanner::add_odd_cell(std::uint32_t column, std::string_view text, TickRows& run) {
+bool TickScanner::add_odd_cell(const FileCell& cell, TickRows& run) {
+    const std::uint32_t column = cell.column;
+    const std::string_view text = cell.text;
     const auto is_taken = [&](const VectorPart& part) {
         return columns_.reader_has(columns_[column].name + '.' + part.name);
     };
@@ -220,31 +286,41 @@ bool TickScanner::add_odd_cell(std::uint32_t column, std::string_view text, Tick
                            split_vector(text, parts_) &&
                            (names_cells_ || std::ranges::none_of(parts_, is_taken));
     if (!is_vector) {
-        const std::string_view plain = in_plain_form(text, has_decimal_commas_, cell_scratch_);
+        const std::string_view plain = style_.in_plain_form(text, cell_scratch_);
         if (plain.data() == text.data()) {
             return false;
         }
         columns_[column].has_other_cells = true;
-        run.add_cell(column, plain);
+        run.add_cell({column, false, plain});
         return true;
     }
     columns_[column].has_vectors = true;
     if (options_.keeps_vectors) {
-        run.add_cell(column, text);
+        run.add_cell(cell);
     }
     for (const auto& [name, number] : parts_) {
-        run.add_cell(blame(reader_->location(), [&] { return columns_.part_of(column, name); }),
-                     number);
+        run.add_cell({blame(reader_->location(), [&] { return columns_.part_of(column, name); }),
+                      false, number});
     }
     return true;
 }
 
-/// The cells that name the entity, and the id of a JSON entity, with slashes between.
+std::string_view TickScanner::cell_in(const FileRow& row,
+                                      std::optional<std::uint32_t> column) const {
+    for (const FileCell& cell : row.cells) {
+        if (columns_.from_reader()[cell.column] == column && !cell.text.empty()) {
+            return cell.text;
+        }
+    }
+    return {};
+}
+
+/// The cells that name the entity, and the id of a part, with slashes between.
 EntityId TickScanner::entity_of(const FileRow& row) {
     const std::span<const std::optional<std::uint32_t>> named = columns_.entities();
-    if (!row.id.empty()) {
+    if (row.is_part) {
         entity_ = line_entity_;
-        entity_.append(entity_.empty() || entity_.ends_with('/') ? 0 : 1, '/');
+        entity_.append(entity_.empty() || entity_.ends_with('/') || row.id.empty() ? 0 : 1, '/');
         append_id(entity_, row.id, false);
         return EntityId::of(entity_);
     }
@@ -253,13 +329,10 @@ EntityId TickScanner::entity_of(const FileRow& row) {
     }
     line_entity_.clear();
     for (std::size_t i = 0; i < named.size(); ++i) {
-        const auto is_named = [&](const FileCell& cell) {
-            return columns_.from_reader()[cell.column] == named[i];
-        };
-        const auto cell = named[i] ? std::ranges::find_if(row.cells, is_named) : row.cells.end();
         line_entity_.append(i > 0 ? 1 : 0, '/');
-        if (cell != row.cells.end()) {
-            append_id(line_entity_, in_plain_form(cell->text, has_decimal_commas_, cell_scratch_),
+        if (const std::string_view cell = cell_in(row, named[i]); !cell.empty()) {
+            append_id(line_entity_,
+                      style_.may_be_odd(cell) ? style_.in_plain_form(cell, cell_scratch_) : cell,
                       i + 1 < options_.key.size());
         }
     }

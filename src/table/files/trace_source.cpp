@@ -20,7 +20,7 @@ struct TraceSource::Trace {
     std::optional<std::filesystem::path> path;  ///< Of a regular file, or of a pipe's copy.
     std::optional<ScratchFile> copy;
     std::optional<InputFile> unread;
-    bool needs_sorting = false;
+    TraceQuirks quirks;
 };
 
 TraceSource::TraceSource(InputFile file) : trace_(std::make_shared<Trace>()) {
@@ -42,8 +42,8 @@ bool TraceSource::can_reopen() const {
     return trace_->path.has_value();
 }
 
-bool TraceSource::needs_sorting() const {
-    return trace_->needs_sorting;
+TraceQuirks& TraceSource::quirks() const {
+    return trace_->quirks;
 }
 
 void TraceSource::keep() {
@@ -95,18 +95,16 @@ InputFile TraceSource::take_file() {
 }
 
 void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read) {
-    try {
-        read();
-        return;
-    } catch (const OutOfOrder&) {
-        if (!std::ranges::all_of(sources, &TraceSource::can_reopen)) {
-            throw;
+    for (;;) {
+        try {
+            read();
+            return;
+        } catch (const ReadAgain&) {
+            if (!std::ranges::all_of(sources, &TraceSource::can_reopen)) {
+                throw;
+            }
         }
     }
-    for (const TraceSource& source : sources) {
-        source.trace_->needs_sorting = true;
-    }
-    read();
 }
 
 }  // namespace ticktape

@@ -11,8 +11,15 @@
 
 namespace ticktape {
 
-/// Thrown for a tick that comes after a later one has been handed out.
-class OutOfOrder : public Error {
+/// What only reading a trace can show, and a reader has to know from the start.
+struct TraceQuirks {
+    bool is_out_of_order = false;
+    bool has_hexadecimal_keys = false;
+};
+
+/// Thrown by a reader that has just noted a quirk. The message is for a trace that cannot be read
+/// again.
+class ReadAgain : public Error {
     using Error::Error;
 };
 
@@ -40,11 +47,7 @@ public:
     /// The rows from their start. `options` must outlive the reader.
     std::unique_ptr<RowReader> open(const TableOptions& options);
 
-    /// Whether `read_in_any_order` has found that the ticks have to be sorted.
-    [[nodiscard]] bool needs_sorting() const;
-
-    friend void read_in_any_order(std::span<TraceSource> sources,
-                                  const std::function<void()>& read);
+    [[nodiscard]] TraceQuirks& quirks() const;
 
 private:
     struct Trace;
@@ -55,8 +58,7 @@ private:
     std::shared_ptr<Trace> trace_;
 };
 
-/// Calls `read`, which opens the sources. If it throws OutOfOrder and they can be reopened, they
-/// are sorted in memory from then on, and `read` is called again.
+/// Calls `read`, which opens the sources, and again after each ReadAgain if they can be reopened.
 void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read);
 
 }  // namespace ticktape

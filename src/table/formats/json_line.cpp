@@ -1,17 +1,14 @@
-// RapidJSON's event reader gives numbers as they are written, so every bit and sign is kept, and
-// takes the NaN and Infinity that Python writes.
+// No JSON library reads what games log. Numbers have to keep their digits and signs. Python writes
+// NaN and Infinity, and Godot 1e99999, inf and (1, 2). Other text may follow the object.
 
 #include "table/formats/json_line.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cassert>
+#include <charconv>
 
 #include <fmt/format.h>
-#include <rapidjson/error/en.h>
-#include <rapidjson/reader.h>
-
-#include <ticktape/error.hpp>
+#include <utf8.h>
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -19,245 +16,254 @@
 namespace ticktape {
 namespace {
 
-constexpr unsigned json_flags =
-    rapidjson::kParseNumbersAsStringsFlag | rapidjson::kParseNanAndInfFlag;
-
-/// Objects and arrays have paths too, and no column.
-constexpr std::size_t most_json_paths = 4 * limits::csv_columns;
-
-Error too_many_names() {
-    return {fmt::format("the names are past the limit of {} columns, or {} MiB",
-                        limits::csv_columns, limits::line_bytes / limits::mebibyte),
-            "log things that come and go as an array of objects, each with an id"};
+bool is_plain_in_string(char c) {
+    return c != '"' && c != '\\' && static_cast<std::uint8_t>(c) >= ' ';
 }
 
 }  // namespace
 
-JsonPaths::Path JsonPaths::element(Path array, std::uint32_t index) {
-    while (nodes_[array].elements.size() <= index) {
-        const Path added = child(array, std::to_string(nodes_[array].elements.size()));
-        nodes_[array].elements.push_back(added);
+std::size_t find_json_object(std::string_view line) {
+    std::size_t start = line.find('{');
+    while (start != std::string_view::npos && !trim(line.substr(start + 1)).starts_with('"')) {
+        start = line.find('{', start + 1);
     }
-    return nodes_[array].elements[index];
+    return start;
 }
 
-JsonPaths::Path JsonPaths::moved(Path path, Path from, Path to) {
-    if (path == from) {
-        return to;
-    }
-    const Path parent = moved(nodes_[path].parent, from, to);
-    return child(parent, nodes_[path].name);
-}
-
-JsonPaths::Path JsonPaths::learn(Path object, Path previous, std::string_view name) {
-    const Path found = child(object, name);
-    (previous == root ? nodes_[object].first : nodes_[previous].next) = found;
-    return found;
-}
-
-JsonPaths::Path JsonPaths::child(Path parent, std::string_view name) {
-    const auto [entry, is_new] =
-        children_.try_emplace({parent, std::string(name)}, static_cast<Path>(nodes_.size()));
-    if (is_new) {
-        name_bytes_ += name.size();
-        if (nodes_.size() == most_json_paths || name_bytes_ > limits::line_bytes) {
-            throw too_many_names();
+bool mentions_json_key(std::string_view text, const TableOptions& options) {
+    const std::string_view last_name = split(options.key.front(), '.').back();
+    while (!text.empty()) {
+        const std::string_view name = take_until(text, '"');
+        if (options.is_key(name) || equal_ignoring_case(name, last_name)) {
+            return true;
         }
-        nodes_.push_back({entry->first.second, parent});
     }
-    return entry->second;
+    return false;
 }
 
-std::uint32_t JsonPaths::add_column(Path path) {
-    std::string name = nodes_[path].name;
-    for (Path outer = nodes_[path].parent; outer != root; outer = nodes_[outer].parent) {
-        name.insert(0, nodes_[outer].name + '.');
-    }
-    name_bytes_ += name.size();
-    if (name_bytes_ > limits::line_bytes) {
-        throw too_many_names();
-    }
-    return nodes_[path].column = header_.column_of(name);
+std::size_t JsonParser::parse(std::string_view text) {
+    text_ = text;
+    at_ = text_.data() + 1;
+    read_members(NameTree::root, nullptr, 1);
+    return static_cast<std::size_t>(at_ - text_.data());
 }
 
-// NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): the
-// library names the events.
+bool JsonParser::has_key() {
+    return rows_.has_value([this](Path path) { return use_of(path) == Use::key; });
+}
 
-/// An object's id may be its last member, so one in an array is read as an entity, and its scalars
-/// are moved under its index if it ends without an id.
-class JsonLine::Events : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Events> {
-public:
-    explicit Events(JsonLine& line) : line_(line), paths_(line.paths_) {}
-
-    bool Null() { return scalar("null"); }
-    bool Bool(bool flag) { return scalar(flag ? "true" : "false"); }
-
-    /// Numbers come here too.
-    bool String(const char* text, rapidjson::SizeType size, bool /*copy*/) {
-        return scalar({text, size});
+/// `element` is null unless the object is in an array.
+void JsonParser::read_members(Path object, LogRows::Stretch* element, std::size_t depth) {
+    do {
+        if (!take('"')) {
+            fail("a name in quotes");
+        }
+        const Path path = rows_.names().member(object, read_string());
+        if (!take(':')) {
+            fail("a colon");
+        }
+        const bool is_quoted = take('"');
+        if (!is_quoted && (*at_ == '{' || *at_ == '[')) {
+            read_container(path, depth + 1);
+            continue;
+        }
+        const std::string_view value = is_quoted ? read_string() : read_bare_value();
+        const std::size_t index = rows_.add(path, value, is_quoted);
+        const Use use = element != nullptr && !value.empty() ? use_of(path) : Use::value;
+        if (use == Use::phase) {
+            element->phase = index;
+        } else if (use == Use::given_id || (use == Use::usual_id && !element->id)) {
+            element->id = index;
+        }
+    } while (take(','));
+    if (!take('}')) {
+        fail("a comma or a brace");
     }
+}
 
-    bool Key(const char* name, rapidjson::SizeType size, bool /*copy*/) {
-        Level& object = levels_[depth_ - 1];
-        object.member = paths_.member(object.path, object.member, {name, size});
+/// An object's id may be its last member, so it is read as an entity, and its values are moved
+/// under its index if it ends without one.
+void JsonParser::read_elements(Path array, std::size_t depth) {
+    NameTree& names = rows_.names();
+    std::uint32_t index = 0;
+    do {
+        const bool is_quoted = take('"');
+        if (!is_quoted && take('{')) {
+            LogRows::Stretch object = rows_.start_stretch();
+            if (take('}')) {
+                rows_.add(array, "{}");
+            } else {
+                read_members(array, &object, depth + 1);
+            }
+            if (object.id || object.phase) {
+                rows_.make_part(object);
+            } else {
+                rows_.move(object, array, names.element(array, index));
+            }
+        } else if (!is_quoted && *at_ == '[') {
+            read_container(names.element(array, index), depth + 1);
+        } else {
+            rows_.add(names.element(array, index), is_quoted ? read_string() : read_bare_value(),
+                      is_quoted);
+        }
+        ++index;
+    } while (take(','));
+    if (!take(']')) {
+        fail("a comma or a bracket");
+    }
+}
+
+void JsonParser::read_container(Path path, std::size_t depth) {
+    if (depth > limits::log_depth) {
+        throw nested_too_deeply();
+    }
+    if (*at_++ == '{') {
+        if (take('}')) {
+            rows_.add(path, "{}");
+        } else {
+            read_members(path, nullptr, depth);
+        }
+    } else if (take(']')) {
+        rows_.add_empty_list(path);
+    } else {
+        read_elements(path, depth);
+    }
+}
+
+/// The opening quote has been taken.
+std::string_view JsonParser::read_string() {
+    char* const start = at_;
+    char* end = start;
+    while (is_plain_in_string(*end)) {
+        ++end;
+    }
+    if (*end != '"') {
+        return read_escaped_string(start);
+    }
+    at_ = end + 1;
+    return {start, end};
+}
+
+std::string_view JsonParser::read_escaped_string(char* start) {
+    constexpr std::string_view letters = "\"\\/bfnrt";
+    constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
+    const auto take_unit = [this](std::u16string& units) {
+        const std::string_view rest(at_, text_.data() + text_.size());
+        std::uint16_t unit = 0;
+        if (rest.size() < 6 || !rest.starts_with("\\u") ||
+            std::from_chars(at_ + 2, at_ + 6, unit, 16).ptr != at_ + 6) {
+            return false;
+        }
+        units += static_cast<char16_t>(unit);
+        at_ += 6;
         return true;
-    }
-
-    bool StartObject() {
-        if (depth_ == 0) {
-            return enter({});
-        }
-        Level& outer = levels_[depth_ - 1];
-        if (!outer.is_array) {
-            return enter({.path = outer.member});
-        }
-        return enter({.path = outer.path,
-                      .may_be_entity = true,
-                      .count = outer.count++,
-                      .loose = line_.loose_.size(),
-                      .owned = line_.owned_.size(),
-                      .entities = line_.entities_.size()});
-    }
-
-    bool EndObject(rapidjson::SizeType /*count*/) {
-        const Level& object = levels_[--depth_];
-        if (object.may_be_entity && !take_entity(object)) {
-            move_under_index(object);
-        }
-        return true;
-    }
-
-    bool StartArray() { return enter({.path = next_path(), .is_array = true}); }
-
-    bool EndArray(rapidjson::SizeType /*count*/) {
-        --depth_;
-        return true;
-    }
-
-private:
-    struct Level {
-        Path path = JsonPaths::root;
-        Path member = JsonPaths::root;  ///< An object's latest member.
-        bool is_array = false;
-        bool may_be_entity = false;
-        std::uint32_t count = 0;  ///< An array's elements so far, or those before an object in it.
-
-        // The sizes of the line's lists when it began.
-        std::size_t loose = 0;
-        std::size_t owned = 0;
-        std::size_t entities = 0;
-
-        std::optional<std::size_t> id{};  ///< Among the loose scalars.
     };
-
-    bool enter(const Level& level) {
-        if (depth_ == levels_.size()) {
-            return false;
+    char* end = start;
+    while (*at_ != '"') {
+        std::u16string units;
+        while (*at_ == '\\' && take_unit(units)) {
         }
-        levels_[depth_++] = level;
-        return true;
-    }
-
-    Path next_path() {
-        Level& level = levels_[depth_ - 1];
-        return level.is_array ? paths_.element(level.path, level.count++) : level.member;
-    }
-
-    bool scalar(std::string_view text) {
-        const Path path = next_path();
-        Level& level = levels_[depth_ - 1];
-        if (level.may_be_entity && !text.empty()) {
-            const std::string_view name = paths_.name(path);
-            const bool is_other_id =
-                !line_.other_id_.empty() && equal_ignoring_case(name, line_.other_id_);
-            if (is_other_id || (!level.id && name.size() == 2 && equal_ignoring_case(name, "id"))) {
-                level.id = line_.loose_.size();
+        if (!units.empty()) {
+            try {
+                end = utf8::utf16to8(units.begin(), units.end(), end);
+            } catch (const utf8::exception&) {
+                fail("the other half of a character");
             }
-        }
-        line_.loose_.push_back({path, static_cast<std::uint32_t>(text.size()), text.data()});
-        return true;
-    }
-
-    bool take_entity(const Level& object) {
-        if (!object.id) {
-            return false;
-        }
-        std::vector<Scalar>& loose = line_.loose_;
-        const std::string_view id(loose[*object.id].text, loose[*object.id].size);
-        for (std::size_t inner = object.entities; inner < line_.entities_.size(); ++inner) {
-            line_.entities_[inner].id.insert(0, std::string(id) + '/');
-        }
-        // An entity that has nothing else keeps its id as a cell, to show which array it is in.
-        const bool has_only_id = loose.size() == object.loose + 1;
-        for (std::size_t i = object.loose; i < loose.size(); ++i) {
-            if (i != *object.id || has_only_id) {
-                line_.owned_.push_back(loose[i]);
-            }
-        }
-        line_.entities_.push_back(
-            {std::string(id), static_cast<std::uint32_t>(line_.owned_.size())});
-        loose.resize(object.loose);
-        return true;
-    }
-
-    void move_under_index(const Level& object) {
-        const Path place = paths_.element(object.path, object.count);
-        for (const std::span<Scalar> scalars : {std::span(line_.loose_).subspan(object.loose),
-                                                std::span(line_.owned_).subspan(object.owned)}) {
-            for (Scalar& scalar : scalars) {
-                scalar.path = paths_.moved(scalar.path, object.path, place);
-            }
+        } else if (is_plain_in_string(*at_)) {
+            *end++ = *at_++;
+        } else if (*at_ == '\\' && letters.find(at_[1]) != std::string_view::npos) {
+            *end++ = meanings[letters.find(at_[1])];
+            at_ += 2;
+        } else {
+            fail("a known escape or a closing quote");
         }
     }
-
-    JsonLine& line_;
-    JsonPaths& paths_;
-    std::array<Level, limits::json_depth> levels_;
-    std::size_t depth_ = 0;
-};
-
-// NOLINTEND(readability-identifier-naming, bugprone-derived-method-shadowing-base-method)
-
-void JsonLine::parse(std::string_view line) {
-    assert(line.starts_with('{'));
-    text_ = line;
-    loose_.clear();
-    owned_.clear();
-    entities_.clear();
-    Events events(*this);
-    rapidjson::InsituStringStream stream(text_.data());
-    const rapidjson::ParseResult result =
-        rapidjson::Reader().Parse<json_flags | rapidjson::kParseInsituFlag>(stream, events);
-    if (result.Code() == rapidjson::kParseErrorTermination) {
-        throw Error(
-            fmt::format("the line is nested past the limit of {} levels", limits::json_depth),
-            "check that this is the right file");
-    }
-    // The library takes a zero byte for the end.
-    if (result.IsError() || stream.Tell() != line.size()) {
-        std::string_view reason =
-            result.IsError() ? rapidjson::GetParseError_En(result.Code()) : "A zero byte.";
-        reason.remove_suffix(1);
-        throw Error(fmt::format("this is no JSON, at byte {}: {}{}",
-                                (result.IsError() ? result.Offset() : stream.Tell()) + 1,
-                                to_lower(reason.front()), reason.substr(1)),
-                    "write one whole object in each line");
-    }
+    ++at_;
+    return {start, end};
 }
 
-FileRow JsonLine::row(std::size_t index) {
-    std::span<const Scalar> scalars = loose_;
-    std::string_view id;
-    if (index > 0) {
-        const std::size_t first = index > 1 ? entities_[index - 2].end : 0;
-        scalars = std::span(owned_).subspan(first, entities_[index - 1].end - first);
-        id = entities_[index - 1].id;
+std::string_view JsonParser::read_bare_value() {
+    char* const start = at_;
+    at_ += *at_ == '-' ? 1 : 0;
+    if (is_digit(*at_)) {
+        skip_digits();
+        if (*at_ == '.') {
+            ++at_;
+            skip_digits();
+        }
+        if (*at_ == 'e' || *at_ == 'E') {
+            at_ += at_[1] == '+' || at_[1] == '-' ? 2 : 1;
+            skip_digits();
+        }
+        return {start, at_};
     }
-    cells_.clear();
-    for (const Scalar& scalar : scalars) {
-        cells_.push_back({paths_.column(scalar.path), {scalar.text, scalar.size}});
+    const std::string_view rest(start, text_.data() + text_.size());
+    const std::size_t length =
+        rest.starts_with('(') ? rest.find(')') + 1 : rest.find_first_of(",]} ");
+    const std::string_view word = rest.substr(0, length);
+    constexpr auto words =
+        std::to_array<std::string_view>({"true", "false", "null", "<null>", "NaN", "-NaN", "nan",
+                                         "-nan", "Infinity", "-Infinity", "inf", "-inf"});
+    if (!word.starts_with('(') && std::ranges::count(words, word) == 0) {
+        fail("a value");
     }
-    return {cells_, id};
+    at_ = start + word.size();
+    return word;
+}
+
+/// Skips blanks, and takes `c` if that comes next.
+bool JsonParser::take(char c) {
+    skip_blanks();
+    const bool is_next = *at_ == c;
+    if (is_next) {
+        ++at_;
+    }
+    return is_next;
+}
+
+void JsonParser::skip_blanks() {
+    char* at = at_;
+    while (*at == ' ' || *at == '\t') {
+        ++at;
+    }
+    at_ = at;
+}
+
+void JsonParser::skip_digits() {
+    char* at = at_;
+    while (is_digit(*at)) {
+        ++at;
+    }
+    if (at == at_) {
+        fail("a digit");
+    }
+    at_ = at;
+}
+
+void JsonParser::fail(std::string_view wanted) const {
+    throw Error(fmt::format("this is no JSON, at byte {} of the object: {} has to come here",
+                            at_ - text_.data() + 1, wanted),
+                "write one whole object in each line");
+}
+
+JsonParser::Use JsonParser::use_of(Path path) {
+    if (path < uses_.size() && uses_[path] != Use::unknown) {
+        return uses_[path];
+    }
+    const std::string full_name = rows_.names().full_name(path);
+    const std::string_view name = rows_.names().name(path);
+    Use use = Use::value;
+    if (options_.is_key(full_name)) {
+        use = Use::key;
+    } else if (options_.is_phase(name)) {
+        use = Use::phase;
+    } else if (!options_.entity.empty() && equal_ignoring_case(name, options_.entity)) {
+        use = Use::given_id;
+    } else if (equal_ignoring_case(name, "id")) {
+        use = Use::usual_id;
+    }
+    uses_.resize(std::max<std::size_t>(uses_.size(), path + 1));
+    return uses_[path] = use;
 }
 
 }  // namespace ticktape

@@ -1,9 +1,10 @@
 #include "table/formats/layout.hpp"
 
 #include <algorithm>
-#include <array>
+#include <map>
 #include <utility>
 
+#include "base/io/cell_splitter.hpp"
 #include "base/limits.hpp"
 #include "base/parse.hpp"
 #include "base/text.hpp"
@@ -19,53 +20,112 @@ HeaderTest key_test(const TableOptions& options) {
     return [&options](std::string_view cell) { return options.is_key(cell); };
 }
 
-bool starts_like_json(std::span<const std::string_view> lines) {
-    const auto first = std::ranges::find_if_not(lines, &std::string_view::empty);
-    return first != lines.end() &&
-           (first->starts_with('{') || first->starts_with("[{") || *first == "[");
-}
+/// How the first rows of a log are written.
+struct LogSurvey {
+    std::optional<RowForm> form;  ///< The most common.
+    std::size_t first_line = 0;   ///< The first that could be a row.
+    bool is_mostly_rows = false;
+};
 
 /// A header is near the top, but a game may print a great deal before its first frame.
-bool has_late_pairs(InputFile& file, const TableOptions& options) {
-    const std::string key = to_lower(options.key.front());
-    const std::string text = to_lower(file.peek(limits::log_preamble_bytes));
-    for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
-        const std::array line = {std::string_view(text).substr(at, key.size() + 2)};
-        if (key_value_format.has_row(line, options)) {
-            return true;
+LogSurvey survey_log(InputFile& file, const TableOptions& options) {
+    constexpr std::size_t bytes_of_rows = std::size_t{1} << 17;
+    LogSurvey survey;
+    std::map<RowForm, std::size_t> counts;
+    std::size_t offset = 0;
+    std::size_t end = options.by_row ? bytes_of_rows : limits::log_preamble_bytes;
+    std::size_t lines = 0;
+    std::size_t indentation = std::string_view::npos;
+    while (offset < end) {
+        const std::size_t start = offset;
+        const std::optional<std::string_view> line = file.peek_line(offset);
+        if (!line) {
+            break;
+        }
+        lines += trim(*line).empty() ? 0U : 1U;
+        const std::optional<RowForm> form = form_of_row(*line, options);
+        // In a dump of state, something else may have the key's name.
+        if (!form || line->find_first_not_of(" \t") > indentation) {
+            continue;
+        }
+        indentation = line->find_first_not_of(" \t");
+        if (counts.empty()) {
+            survey.first_line = lines;
+            end = start + bytes_of_rows;
+        }
+        ++counts[*form];
+    }
+    const auto best =
+        std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    if (best != counts.end()) {
+        survey.form = best->first;
+        survey.is_mostly_rows = 2 * best->second > lines;
+    }
+    return survey;
+}
+
+/// Without a known name in its header, a table has to show itself by its even rows. Any other text
+/// can have two lines of one width by chance.
+bool has_even_rows(InputFile& file, const CsvLayout& table) {
+    const std::vector<std::string_view> lines = file.peek_lines();
+    std::size_t rows = 0;
+    std::size_t ragged = 0;
+    for (const std::string_view line : std::span(lines).subspan(table.lines_above_rows)) {
+        if (!line.empty() && !line.starts_with('#') && !is_ruled_line(line)) {
+            ++rows;
+            ragged += cells_of_line(line, table.separator).size() != table.header.size() ? 1U : 0U;
         }
     }
-    return false;
+    // A ragged row of CSV gets its own message.
+    return ragged == 0 || (table.separator != blanks && 2 * ragged <= rows);
+}
+
+bool has_only_numbers(InputFile& file) {
+    const std::optional<CsvLayout> table = find_headless_layout(file);
+    const auto is_number = [](const std::string& cell) {
+        return parse_finite<double>(cell).has_value();
+    };
+    return table &&
+           std::ranges::all_of(
+               cells_of_line(file.peek_lines()[table->lines_above_rows], table->separator),
+               is_number) &&
+           has_even_rows(file, *table);
+}
+
+void refuse_json_array(InputFile& file) {
+    const std::vector<std::string_view> lines = file.peek_lines();
+    const auto first = std::ranges::find_if_not(lines, &std::string_view::empty);
+    if (first != lines.end() && (first->starts_with("[{") || *first == "[")) {
+        throw Error({file.whole().source, static_cast<std::uint64_t>(first - lines.begin()) + 1},
+                    "this is one JSON array, and not JSON Lines",
+                    "write one object in each line, as `jq -c '.[]'` does");
+    }
 }
 
 }  // namespace
 
-/// The strictest layouts come first: a reader that skips other lines would lose a table's rows.
+/// The strictest layouts come first, since a log would take a table's rows for other text.
 Layout find_layout(InputFile& file, const TableOptions& options) {
+    if (!options.has_header) {
+        return {find_headless_layout(file)};
+    }
     const HeaderTest is_key = key_test(options);
-    std::optional<CsvLayout> table =
-        options.has_header ? find_csv_layout(file, is_key) : std::nullopt;
-    if (table) {
+    if (std::optional<CsvLayout> table = find_csv_layout(file, is_key)) {
         return {std::move(table)};
     }
-    if (options.has_header && json_lines_format.has_row(file.peek_lines(), options)) {
-        return {.log = &json_lines_format};
-    }
-    table = options.has_header ? find_loose_layout(file, is_key) : find_headless_layout(file);
-    if (table) {
+    const LogSurvey log = survey_log(file, options);
+    const bool is_guess = log.first_line > InputFile::most_peeked_lines;
+    const bool is_surely_log =
+        log.form && (log.is_mostly_rows || (log.form->kind == RowForm::Kind::json && !is_guess));
+    if (std::optional<CsvLayout> table =
+            is_surely_log ? std::nullopt : find_loose_layout(file, is_key);
+        table && (!options.by_row || has_even_rows(file, *table))) {
         return {std::move(table)};
     }
-    const std::vector<std::string_view> lines = file.peek_lines();
-    if (options.has_header && key_value_format.has_row(lines, options)) {
-        return {.log = &key_value_format};
+    if (!log.form && options.by_row && !has_only_numbers(file) && !file.peek(1).empty()) {
+        return {.log = RowForm{RowForm::Kind::whole_line}};
     }
-    if (starts_like_json(lines)) {
-        return {.log = &json_lines_format, .is_guess = true};
-    }
-    if (lines.size() == InputFile::most_peeked_lines && has_late_pairs(file, options)) {
-        return {.log = &key_value_format, .is_guess = true};
-    }
-    return {};
+    return {.log = log.form, .is_guess = is_guess};
 }
 
 std::unique_ptr<RowReader> rows_of_file(InputFile file, const TableOptions& options) {
@@ -73,22 +133,24 @@ std::unique_ptr<RowReader> rows_of_file(InputFile file, const TableOptions& opti
     if (layout.table) {
         return rows_of_csv(CsvReader(std::move(file), std::move(*layout.table)));
     }
-    if (layout.log != nullptr) {
-        return layout.log->start_reader(std::move(file), options);
+    refuse_json_array(file);
+    if (layout.log) {
+        return rows_of_log(std::move(file), std::move(*layout.log), options);
     }
     // A title alone, as from a program that could not start, is not mended by any flag.
     const auto may_be_row = [](std::string_view line) {
-        return line.find_first_of(",;|\t=") != std::string_view::npos ||
+        return line.find_first_of(",;|\t={") != std::string_view::npos ||
                parse_finite<double>(take_word(line)).has_value();
     };
     const std::vector<std::string_view> lines = file.peek_lines();
     if (!options.has_header || (!lines.empty() && std::ranges::none_of(lines, may_be_row))) {
-        throw Error(file.whole(), "the file has no rows", "check the program that wrote it");
+        throw NeedsFlags(file.whole(), "the file has no rows", "check the program that wrote it");
     }
-    throw missing_header(file, key_test(options), no_rows_found(file.whole(), options));
+    refuse_hidden_header(file, key_test(options));
+    throw no_rows_found(file.whole(), options);
 }
 
-Error no_rows_found(const Location& file, const TableOptions& options) {
+NeedsFlags no_rows_found(const Location& file, const TableOptions& options) {
     if (options.by_row) {
         return {file, "no line of column names was found",
                 "pass --no-header to name the columns by their numbers"};

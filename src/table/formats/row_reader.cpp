@@ -34,7 +34,7 @@ public:
         for (FileCell& cell : cells_) {
             cell.text = csv_.cells()[cell.column];
         }
-        return FileRow{cells_, {}, csv_.line()};
+        return FileRow{cells_, csv_.line()};
     }
 
     [[nodiscard]] const Location& location() const override { return csv_.file().location(); }
@@ -48,18 +48,6 @@ private:
     std::vector<FileCell> cells_;
 };
 
-/// A golden cannot keep blanks around a cell or a CR before a line end, so a run must not either.
-std::string as_csv_keeps(std::string_view text) {
-    std::string kept;
-    for (const char c : trim(text)) {
-        while (c == '\n' && kept.ends_with('\r')) {
-            kept.pop_back();
-        }
-        kept += c;
-    }
-    return kept;
-}
-
 class TableRows final : public RowReader {
 public:
     TableRows(Table& table, const Location& name)
@@ -68,6 +56,7 @@ public:
           cells_(empty_cells(table.columns().size())),
           ends_(cells_.size()) {
         for (const Column& column : table.columns().all()) {
+            cells_[header_.size()].is_quoted = column.has_strings;
             header_.push_back(as_csv_keeps(column.name));
         }
     }
@@ -89,7 +78,7 @@ public:
             cell.text = text.substr(start, ends_[cell.column] - start);
             start = ends_[cell.column];
         }
-        return FileRow{cells_, {}, text};
+        return FileRow{cells_, text};
     }
 
     [[nodiscard]] const Location& location() const override { return location_; }
@@ -127,6 +116,64 @@ std::unique_ptr<RowReader> rows_of_csv(CsvReader csv) {
 
 std::unique_ptr<RowReader> rows_of_table(Table& table, const Location& name) {
     return std::make_unique<TableRows>(table, name);
+}
+
+std::string as_csv_keeps(std::string_view text) {
+    std::string kept;
+    for (const char c : trim(text)) {
+        while (c == '\n' && kept.ends_with('\r')) {
+            kept.pop_back();
+        }
+        kept += c;
+    }
+    return kept;
+}
+
+Error too_many_rows() {
+    return {fmt::format("the rows of one tick are past the limit of {} MiB",
+                        limits::held_row_bytes / limits::mebibyte),
+            "check that --key names the right column"};
+}
+
+Error nested_too_deeply() {
+    return {fmt::format("the state is nested past the limit of {} levels", limits::log_depth),
+            "check that this is the right file"};
+}
+
+void OtherTextLog::note_tag(std::string_view tag, std::uint64_t line) {
+    if (!tag_) {
+        tag_ = tag;
+    } else if (tag != *tag_) {
+        note(first_words_, tag.empty() ? *tag_ : tag, line);
+    }
+}
+
+void OtherTextLog::note_within_row(std::string_view text, std::uint64_t line) {
+    const bool has_digit = std::ranges::any_of(text, is_digit);
+    if (has_digit || std::ranges::any_of(text, is_letter)) {
+        note(first_words_, text, line);
+    }
+    if (has_digit) {
+        note(first_data_, text, line);
+    }
+}
+
+void OtherTextLog::note_line(std::string_view text, std::uint64_t line) {
+    note(first_words_, text, line);
+    if (!first_data_ && text.find_first_of("={}") != std::string_view::npos &&
+        std::ranges::any_of(text, is_letter)) {
+        note(first_data_, text, line);
+    }
+}
+
+void OtherTextLog::note(std::optional<Warning>& first, std::string_view text,
+                        std::uint64_t line) const {
+    if (!first) {
+        first = Warning{
+            {file_, line},
+            fmt::format("{} is in no column, so it and all such text are left out", quote(text)),
+            Doubt::other_lines};
+    }
 }
 
 std::optional<std::uint32_t> GrowingHeader::find(std::string_view name) const {

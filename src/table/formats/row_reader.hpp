@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/io/csv.hpp"
@@ -19,17 +20,53 @@ namespace ticktape {
 
 struct FileCell {
     std::uint32_t column = 0;  ///< An index into the reader's header.
+    bool is_quoted = false;    ///< Whether the file marks it as a string, whatever it looks like.
+    std::string_view text{};
+};
+
+/// Text of a log that is neither a cell nor decoration.
+struct OtherText {
     std::string_view text;
+    std::uint64_t line = 0;
 };
 
 struct FileRow {
-    std::span<const FileCell> cells;  ///< A cell that is left out is empty.
+    std::span<const FileCell> cells{};  ///< A cell that is left out is empty.
+    std::string_view
+        text{};  ///< If not empty, all the cells lie in it, so one copy keeps them all.
 
-    /// If not empty, the row is an entity within the last row that had no id, and has no key.
+    /// A part has no key, and belongs to the last row that was no part. It is an entity or a phase
+    /// within that row, or with neither it has only lines of text that came between rows.
+    bool is_part = false;
     std::string_view id{};
+    std::string_view phase{};
 
-    /// If not empty, all the cells lie in this text, so that one copy keeps them all.
-    std::string_view text{};
+    std::span<const OtherText> other{};
+};
+
+/// The first other text of a log, for those who have nothing to compare that text with.
+class OtherTextLog {
+public:
+    explicit OtherTextLog(std::string file) : file_(std::move(file)) {}
+
+    /// What comes before a row's first value. It says nothing as long as it stays the same.
+    void note_tag(std::string_view tag, std::uint64_t line);
+    void note_within_row(std::string_view text, std::uint64_t line);
+    void note_line(std::string_view text, std::uint64_t line);
+
+    /// About the first text that says anything.
+    [[nodiscard]] const std::optional<Warning>& first_words() const { return first_words_; }
+
+    /// About the first text that looks like values which the game meant to be read.
+    [[nodiscard]] const std::optional<Warning>& first_data() const { return first_data_; }
+
+private:
+    void note(std::optional<Warning>& first, std::string_view text, std::uint64_t line) const;
+
+    std::string file_;
+    std::optional<std::string> tag_;
+    std::optional<Warning> first_words_;
+    std::optional<Warning> first_data_;
 };
 
 /// All of the functions may throw Error.
@@ -52,8 +89,8 @@ public:
     /// Whether the file stops without a line end after the last row.
     [[nodiscard]] virtual bool line_is_unfinished() const { return false; }
 
-    /// About the first skipped line that might have been meant as a row.
-    [[nodiscard]] virtual std::optional<Warning> doubt() const { return std::nullopt; }
+    /// Null for a table, which has no other text.
+    [[nodiscard]] virtual const OtherTextLog* other_text() const { return nullptr; }
 
     /// Null unless the rows are those of a CSV file or a loose table.
     [[nodiscard]] virtual CsvReader* csv() { return nullptr; }
@@ -63,6 +100,13 @@ std::unique_ptr<RowReader> rows_of_csv(CsvReader csv);
 
 /// The cells that the table's CSV would have. `table` must outlive the reader.
 std::unique_ptr<RowReader> rows_of_table(Table& table, const Location& name);
+
+/// A table cannot keep blanks around a cell, or a CR before a line end.
+std::string as_csv_keeps(std::string_view text);
+
+// The Errors for a log that is past a limit.
+Error too_many_rows();
+Error nested_too_deeply();
 
 /// The column names of a file that does not list them at its top.
 class GrowingHeader {

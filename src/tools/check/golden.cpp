@@ -48,11 +48,19 @@ Golden::Golden(const Scenario& scenario, DiffOptions comparison)
 RunPlan Golden::plan_to_draft() const {
     RunPlan plan = scenario_.plan;
     plan.columns.hashes_skipped_ticks = !scenario_.allowed.contains(Doubt::skipped_ticks);
+    plan.columns.has_other_lines = !scenario_.allowed.contains(Doubt::other_lines);
     return plan;
 }
 
 RunPlan Golden::plan_to_compare() const {
-    return exists_ && has_hash(stored_) ? plan_to_draft() : scenario_.plan;
+    RunPlan plan = plan_to_draft();
+    ColumnChoice& columns = plan.columns;
+    columns.hashes_skipped_ticks = columns.hashes_skipped_ticks && exists_ && has_hash(stored_);
+    // A golden may be the program's own log.
+    columns.has_other_lines = columns.has_other_lines && exists_ && plan.subject.command &&
+                              (has_column(stored_, other_lines_name) ||
+                               TraceSource(InputFile(stored_)).layout(comparison_.table).log);
+    return plan;
 }
 
 bool Golden::has_column(const fs::path& trace, std::string_view name) const {
@@ -143,6 +151,9 @@ std::optional<std::string> Golden::draft(CheckedRun& run, std::optional<Differen
         if (!found.equal()) {
             note_skipped_ticks(found, has_hash(stored_) && has_hash(draft_->path()));
             return summarise(difference.emplace(std::move(found)));
+        }
+        if (!found.reservation.empty()) {
+            return found.reservation;
         }
     } catch (const Error& error) {
         if (is_sound_trace(stored_, comparison_.table)) {

@@ -16,6 +16,7 @@
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "table/files/file_table.hpp"
+#include "table/files/flag_advice.hpp"
 #include "table/table_writer.hpp"
 #include "wireworld/formats/pattern.hpp"
 
@@ -62,14 +63,18 @@ void convert_pattern(const Scenario& scenario, const std::filesystem::path& form
     sink->finish();
 }
 
-/// The key and the entity come first. A vector in one cell gives way to its parts.
+/// The key, the phase and the entity come first. A vector in one cell gives way to its parts.
 std::vector<Column> columns_to_write(const FileTable& table) {
     const ColumnSet& all = table.columns();
     std::vector<Column> columns = {all[table.key_column()]};
+    if (table.phase_column()) {
+        columns.push_back(all[*table.phase_column()]);
+    }
     std::ranges::copy_if(all.all(), std::back_inserter(columns), &Column::names_entity);
     std::multimap<std::size_t, const Column*> in_order;
     for (std::size_t index = 0; index < all.size(); ++index) {
-        if (index != table.key_column() && !all[index].names_entity && !all[index].hidden) {
+        if (index != table.key_column() && index != table.phase_column() &&
+            !all[index].names_entity && !all[index].hidden) {
             in_order.emplace(table.whole_of(index).value_or(index), &all[index]);
         }
     }
@@ -89,9 +94,17 @@ void convert_trace(InputFile file, const TableOptions& options, const ConvertReq
     files.require_unused(request.out);
     require_replaceable(request.out, FileKind::trace);
     const std::unique_ptr<Sink> sink = open_output(request.out);
-    FileTable table(std::move(file), options, Survey::always);
-    if (table.doubt()) {
-        warn(*table.doubt());
+    const TraceSource source(std::move(file));
+    std::optional<FileTable> read;
+    try {
+        read.emplace(source, options, Survey::always);
+    } catch (const NeedsFlags& refusal) {
+        throw with_all_flags(refusal, {&source, 1}, options, false);
+    }
+    FileTable& table = *read;
+    std::ranges::for_each(table.warnings(), warn);
+    if (const std::optional<Warning>& words = table.other_text().first_words()) {
+        warn(*words);
     }
     const std::vector<Column> columns = columns_to_write(table);
     copy_rows(table, *csv_format.start_writer(columns, *sink, FileStart::new_file));

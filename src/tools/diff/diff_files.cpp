@@ -16,6 +16,7 @@
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "table/files/flag_advice.hpp"
 #include "verify/diff/line_up.hpp"
 #include "view/player/player.hpp"
 #include "view/report_page.hpp"
@@ -58,6 +59,8 @@ DiffOptions options_with_flags(const DiffRequest& request) {
     options.table = flags.plan.table;
     options.table.renames = request.options.table.renames;
     options.rotations = flags.criteria.rotations;
+    options.table.puts_off_cut = true;
+    options.allowed = flags.allowed;
     options.may_use_thread = true;
     return options;
 }
@@ -92,16 +95,43 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
     page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
                      chart_difference(frames, difference, stage.scene),
                      difference.equal() || frames.has_word_keys ? nullptr : player);
+    if (!difference.equal()) {
+        return page.html("The traces differ: " + summarise(difference), false);
+    }
+    const bool is_sure = difference.reservation.empty();
     return page.html(
-        difference.equal() ? "The traces agree" : "The traces differ: " + summarise(difference),
-        difference.equal());
+        is_sure ? "The traces agree" : "In doubt: the cells agree, but " + difference.reservation,
+        is_sure);
+}
+
+/// Two traces that need no page are compared without a vote, so pipes need no copies.
+Vote compare_peers(std::span<Peer> peers, DiffOptions options, bool has_page) {
+    const std::vector<Warning> warnings = line_up_by_time(peers, options);
+    Vote vote;
+    if (peers.size() > 2 || has_page) {
+        vote = hold_vote(peers, options);
+    } else {
+        options.shifts[1] = peers[1].shift;
+        vote.difference = diff_traces(peers[0].source, peers[1].source, options);
+    }
+    Difference& difference = vote.difference;
+    if (difference.cut) {
+        throw Error(*difference.cut);
+    }
+    difference.warnings.insert(difference.warnings.begin(), warnings.begin(), warnings.end());
+    for (const Warning& warning : warnings) {
+        if (warning.doubt && !options.allowed.contains(*warning.doubt)) {
+            difference.reservation = "not all of the finer trace could be compared";
+        }
+    }
+    return vote;
 }
 
 }  // namespace
 
 DiffResult diff_files(const DiffRequest& request) {
     require_sound_request(request);
-    DiffOptions options = options_with_flags(request);
+    const DiffOptions options = options_with_flags(request);
     const Scenario background = background_of(request);
     if (!request.input.empty() && !background.input.recording) {
         throw Error(background.file, "this holds no recorded input",
@@ -118,16 +148,14 @@ DiffResult diff_files(const DiffRequest& request) {
         request.report.empty() ? nullptr : open_output(request.report);
 
     std::vector<Peer> peers = open_peers(request);
-    if (const std::string note = line_up_by_time(peers, options); !note.empty()) {
-        request.warn({}, note);
-    }
     DiffResult result;
-    if (peers.size() > 2 || report) {
-        result.vote = hold_vote(peers, options);
-    } else {
-        options.shifts[1] = peers[1].shift;
-        result.vote.difference =
-            diff_traces(std::move(peers[0].source), std::move(peers[1].source), options);
+    try {
+        result.vote = compare_peers(peers, options, report != nullptr);
+    } catch (const NeedsFlags& refusal) {
+        std::vector<TraceSource> sources;
+        std::ranges::transform(peers, std::back_inserter(sources), &Peer::source);
+        throw with_all_flags(refusal, sources, options.table,
+                             !options.overlap && request.shifts.empty());
     }
     const Difference& difference = result.vote.difference;
     std::ranges::for_each(difference.warnings, request.warn);

@@ -171,9 +171,7 @@ private:
                         quote(outline.span->last.cell) + " is no number",
                         "name a column of numbers with --key");
         }
-        if (outline.doubt) {
-            warn_(*outline.doubt);
-        }
+        std::ranges::for_each(outline.warnings, warn_);
         side.columns = std::move(outline.columns);
     }
 

@@ -49,6 +49,12 @@ std::optional<Cause> find_truncation(const Difference& difference, const Moment&
     return std::nullopt;
 }
 
+/// Whether `row` is in the step of the first difference.
+bool is_at_start(const std::optional<RowKey>& row, const Difference& difference) {
+    const RowKey& start = difference.first_differences.front().key;
+    return row && !row->is_before(start) && !start.is_before(*row);
+}
+
 /// Whether it says that nothing but spelling or rounding is wrong.
 bool is_reassuring(const Cause& cause) {
     return cause.kind == CauseKind::zero_signs || cause.kind == CauseKind::too_few_digits ||
@@ -57,12 +63,16 @@ bool is_reassuring(const Cause& cause) {
 
 }  // namespace
 
-CauseFinder::CauseFinder() : shift_(tick_shift_hypothesis()), nan_(nan_hypothesis()) {
+CauseFinder::CauseFinder()
+    : shift_(tick_shift_hypothesis()),
+      nan_(nan_hypothesis()),
+      shifted_ids_(shifted_ids_hypothesis()),
+      unnamed_entities_(unnamed_entities_hypothesis()) {
     of_values_.push_back(zero_signs_hypothesis());
     of_values_.push_back(too_few_digits_hypothesis());
     of_values_.push_back(mixed_up_columns_hypothesis());
     of_values_.push_back(noise_hypothesis());
-    open_ = {shift_.get(), nan_.get()};
+    open_ = {shift_.get(), nan_.get(), shifted_ids_.get(), unnamed_entities_.get()};
     for (const std::unique_ptr<Hypothesis>& hypothesis : of_values_) {
         open_.push_back(hypothesis.get());
     }
@@ -73,8 +83,8 @@ void CauseFinder::see(RowPair& row) {
         rotations_.explain(row);
     }
     for (const Mismatch& cell : row.mismatches) {
-        if (std::optional<Moment>& first = cell.is_digest ? first_digest_ : first_value_; !first) {
-            first = row.moment();
+        if (std::optional<RowKey>& first = cell.is_digest ? first_digest_ : first_value_; !first) {
+            first = row.key();
         }
     }
     for (Hypothesis* hypothesis : open_) {
@@ -116,44 +126,32 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
     }
     causes = explain_start(difference);
     const FirstDifference& first = difference.first_differences.front();
-    const bool is_accounted_for = !causes.empty() || first_value_ == first.key.moment;
+    const bool is_accounted_for = !causes.empty() || is_at_start(first_value_, difference);
     if (is_accounted_for && !first.only_in) {
         const std::vector<Cause> more = explain_values(difference);
         causes.insert(causes.end(), more.begin(), more.end());
     }
     nan_->conclude(difference, causes);
+    unnamed_entities_->conclude(difference, causes);
     return causes;
 }
 
 /// What differs before any value does, or along with them.
 std::vector<Cause> CauseFinder::explain_start(const Difference& difference) const {
-    const FirstDifference& first = difference.first_differences.front();
-    std::vector<Cause> causes;
-    if (first.only_in) {
-        if (!first.key.entity.empty()) {
-            causes.push_back(
-                {CauseKind::missing_entity,
-                 fmt::format(
-                     "Entity {} is missing from {} at {}: it goes early or comes late there, "
-                     "or should not be in {}.{}",
-                     printable(first.key.entity), difference.labels[1 - *first.only_in],
-                     difference.when(first.key.moment), difference.labels[*first.only_in],
-                     values_follow(difference))});
-        }
-        return causes;
+    if (difference.first_differences.front().only_in) {
+        return explain_lone_row(difference);
     }
+    std::vector<Cause> causes;
     rotations_.conclude(difference, causes);
-    const auto is_at_start = [&](const Cause& cause) {
-        return cause.at->moment == first.key.moment;
-    };
-    if (std::ranges::any_of(causes, is_at_start) || first_value_ == first.key.moment) {
+    const auto starts_it = [&](const Cause& cause) { return is_at_start(cause.at, difference); };
+    if (std::ranges::any_of(causes, starts_it) || is_at_start(first_value_, difference)) {
         // A later one is no cause, unless all before it is accounted for.
         std::erase_if(causes, [&](const Cause& cause) {
-            return first_value_ && cause.at->moment > *first_value_;
+            return first_value_ && first_value_->is_before(*cause.at);
         });
         return causes;
     }
-    if (first_digest_ != first.key.moment) {
+    if (!is_at_start(first_digest_, difference)) {
         return {};
     }
     if (!difference.columns.empty() && difference.columns.front().name == skipped_hash_name) {
@@ -167,6 +165,35 @@ std::vector<Cause> CauseFinder::explain_start(const Difference& difference) cons
              fmt::format("{}: the change is in state that has no column, or between rows.{}",
                          is_all ? "Only digests differ" : "Digests differ first",
                          values_follow(difference))}};
+}
+
+std::vector<Cause> CauseFinder::explain_lone_row(const Difference& difference) const {
+    const FirstDifference& first = difference.first_differences.front();
+    const std::string& has = difference.labels[*first.only_in];
+    const std::string& lacks = difference.labels[1 - *first.only_in];
+    if (first.absence == Absence::out_of_turn) {
+        return {{CauseKind::step_order,
+                 fmt::format(
+                     "The phases of {} are in another order: {} comes earlier in {} than in {}.",
+                     difference.when(first.key.moment), first.key.step_name(), has, lacks)}};
+    }
+    if (first.absence == Absence::of_step) {
+        return {
+            {CauseKind::extra_step,
+             fmt::format("At {}, {} is an extra step in {}, or a missing one in {}. If it draws a "
+                         "random number, all later draws are shifted.",
+                         difference.when(first.key.moment), first.key.step_name(), has, lacks)}};
+    }
+    std::vector<Cause> causes;
+    shifted_ids_->conclude(difference, causes);
+    if (causes.empty() && !first.key.entity.empty()) {
+        causes.push_back({CauseKind::missing_entity,
+                          fmt::format("Entity {} is missing from {} at {}: it goes early or comes "
+                                      "late there, or should not be in {}.{}",
+                                      printable(first.key.entity), lacks,
+                                      difference.when(first.key), has, values_follow(difference))});
+    }
+    return causes;
 }
 
 std::vector<Cause> CauseFinder::explain_values(const Difference& difference) const {
@@ -184,7 +211,7 @@ std::vector<Cause> CauseFinder::explain_values(const Difference& difference) con
 
 std::string CauseFinder::values_follow(const Difference& difference) const {
     const bool is_later =
-        first_value_ && *first_value_ > difference.first_differences.front().key.moment;
+        first_value_ && difference.first_differences.front().key.is_before(*first_value_);
     return is_later
                ? fmt::format(" Values part only after that, at {}.", difference.when(*first_value_))
                : "";

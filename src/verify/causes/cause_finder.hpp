@@ -29,6 +29,7 @@ public:
 
 private:
     [[nodiscard]] std::vector<Cause> explain_start(const Difference& difference) const;
+    [[nodiscard]] std::vector<Cause> explain_lone_row(const Difference& difference) const;
     [[nodiscard]] std::vector<Cause> explain_values(const Difference& difference) const;
     [[nodiscard]] std::string values_follow(const Difference& difference) const;
 
@@ -36,12 +37,13 @@ private:
     std::unique_ptr<Hypothesis> shift_;  ///< A shift accounts for differences of every kind.
     std::vector<std::unique_ptr<Hypothesis>> of_values_;  ///< The most specific first.
     std::unique_ptr<Hypothesis> nan_;  ///< A NaN is worth naming beside any other cause.
-    std::vector<Hypothesis*> open_;    ///< The hypotheses that want more rows.
+    std::unique_ptr<Hypothesis> shifted_ids_;
+    std::unique_ptr<Hypothesis> unnamed_entities_;  ///< A hint, beside any other cause.
+    std::vector<Hypothesis*> open_;                 ///< The hypotheses that want more rows.
 
     Moment last_shared_;
-    std::optional<Moment> first_digest_;  ///< The first tick in which a digest differs.
-    std::optional<Moment>
-        first_value_;  ///< The first tick in which a value differs, rotations aside.
+    std::optional<RowKey> first_digest_;  ///< The first row in which a digest differs.
+    std::optional<RowKey> first_value_;   ///< The first in which a value does, rotations aside.
     bool has_lone_event_ = false;
 };
 

@@ -43,6 +43,8 @@ std::unique_ptr<Hypothesis> tick_shift_hypothesis();
 std::unique_ptr<Hypothesis> mixed_up_columns_hypothesis();
 std::unique_ptr<Hypothesis> too_few_digits_hypothesis();
 std::unique_ptr<Hypothesis> noise_hypothesis();
+std::unique_ptr<Hypothesis> shifted_ids_hypothesis();
+std::unique_ptr<Hypothesis> unnamed_entities_hypothesis();
 
 /// Equal but for the rounding that another engine adds.
 inline bool is_about(double a, double b) {

@@ -87,13 +87,14 @@ private:
     };
 
     void note_first_error(const RowPair& row) {
-        if (row.mismatches.empty() || (first_column_ && row.moment() != first_moment_)) {
+        if (row.mismatches.empty() || (first_column_ && (row.moment() != first_row_.moment ||
+                                                         row.step() != first_row_.step))) {
             return;
         }
         if (const Mismatch& worst = row.worst(); worst.severity() > first_error_) {
             first_column_ = worst.column;
             first_error_ = worst.severity();
-            first_moment_ = row.moment();
+            first_row_ = row.key();
         }
     }
 
@@ -126,10 +127,10 @@ private:
     std::vector<std::size_t> in_doubt_;
     bool has_given_up_ = false;
 
-    // The column, size and tick of the largest error in the first tick that has one.
+    // The column, size and row of the largest error in the first step that has one.
     std::optional<std::size_t> first_column_;
     double first_error_ = 0;
-    Moment first_moment_;
+    RowKey first_row_;
 };
 
 }  // namespace

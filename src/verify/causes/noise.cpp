@@ -45,11 +45,13 @@ constexpr std::size_t most_magnitudes = 250'000;
 class Noise final : public Hypothesis {
 public:
     void see(const RowPair& row) override {
-        if (std::ranges::all_of(row.mismatches, &Mismatch::is_digest)) {
+        if (std::ranges::all_of(row.mismatches, &Mismatch::is_digest) || !start_step(row)) {
             return;
         }
         follow(row.pairs());
-        Scale& scale = scale_of(row.entity());
+        Scale& scale = row.phase().empty()
+                           ? scale_of(row.entity())
+                           : scale_of(fmt::format("{}\n{}", row.entity(), row.phase()));
         if (scale.rows++ % rows_between_surveys == 0) {
             survey(row, scale);
         }
@@ -68,7 +70,7 @@ public:
     }
 
     void see_lone(const RowPair& row, LoneRow lone) override {
-        if (lone.is_event && first_ && !tick_.lone) {
+        if (lone.is_event && start_step(row) && first_ && !tick_.lone) {
             tick_.lone = row.key();
             tick_.lone_side = lone.side;
         }
@@ -76,7 +78,7 @@ public:
 
     bool end_tick(const Moment& /*moment*/) override {
         if (!tick_.roundings && !tick_.lone) {
-            return true;
+            return !break_;
         }
         Tick tick = std::exchange(tick_, {});
         if (!first_) {
@@ -141,14 +143,23 @@ private:
         std::size_t lone_side = 0;
     };
 
+    /// Each step is judged as a tick is, so a later phase gets no blame for an earlier one's error.
+    /// False once there is more than noise.
+    bool start_step(const RowPair& row) {
+        if (std::exchange(step_, row.step()) != row.step()) {
+            end_tick(row.moment());
+        }
+        return !break_;
+    }
+
     [[nodiscard]] std::string describe_break(const Difference& difference) const {
         if (const std::optional<RowKey>& lone = break_->lone) {
             return fmt::format(
-                "{}, where only {} has {}", difference.when(lone->moment),
+                "{}, where only {} has {}", difference.when(*lone),
                 difference.labels[break_->lone_side],
                 lone->entity.empty() ? "a row" : "entity " + printable(lone->entity));
         }
-        return fmt::format("{}, where {} is off by {}", difference.when(break_->largest->moment),
+        return fmt::format("{}, where {} is off by {}", difference.when(*break_->largest),
                            column_of_entity(break_->column, break_->largest->entity),
                            roughly(break_->distance));
     }
@@ -179,7 +190,7 @@ private:
     }
 
     void survey(const RowPair& row, Scale& scale) {
-        for (std::size_t column = 0; column < vector_of_.size(); ++column) {
+        for (const std::size_t column : row.columns()) {
             const Both<Reading> cells = {row.reading(0, column), row.reading(1, column)};
             if (cells[0].finite() && cells[1].finite()) {
                 note_magnitude(column, cells, scale);
@@ -243,6 +254,7 @@ private:
     std::vector<bool> is_binary64_;               ///< For each column.
     std::map<std::string, Scale, std::less<>> scales_;
     Tick tick_;
+    std::uint32_t step_ = 0;
     std::optional<double> first_;  ///< The first tick's error, in roundings.
     double noise_ = 0;
     double noise_roundings_ = 0;

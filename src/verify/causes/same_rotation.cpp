@@ -52,6 +52,11 @@ void SameRotationFinder::follow(std::span<const ColumnPair> pairs) {
     for (const ColumnPair& pair : pairs.subspan(known)) {
         angles_.push_back({pair.name});
     }
+    // A log that keeps naming new columns must not have them all searched each time.
+    constexpr std::size_t most_searched_again = 1000;
+    if (known > most_searched_again) {
+        return;
+    }
     for (const Quadruple& columns : find_quadruples(names_of(pairs))) {
         if (columns.back() >= known) {
             std::string glob = pairs[columns.front()].name;

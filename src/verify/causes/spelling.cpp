@@ -56,12 +56,12 @@ public:
         if (!key_) {
             return;
         }
-        const bool is_later = key_->moment > difference.first_differences.front().key.moment;
+        const bool is_later = difference.first_differences.front().key.is_before(*key_);
         causes.push_back(
             {CauseKind::nan,
              fmt::format(
                  "A NaN appears in {} at {}, in {}.{}", difference.labels[side_],
-                 difference.when(key_->moment), column_of_entity(column_, key_->entity),
+                 difference.when(*key_), column_of_entity(column_, key_->entity),
                  is_later ? " That is after the first difference, and may be its effect." : ""),
              key_});
     }
@@ -91,7 +91,7 @@ public:
         }
         // Cells that agree also show how many digits a trace prints.
         if (!row.mismatches.empty() && rows_surveyed_++ < 100) {
-            for (std::size_t column = 0; column < row.pairs().size(); ++column) {
+            for (const std::size_t column : row.columns()) {
                 sides_[0].survey(row.reading(0, column));
                 sides_[1].survey(row.reading(1, column));
             }

@@ -4,6 +4,7 @@
 // clock, do not count against it. To bound memory, only the first entities that differ are
 // followed.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -107,7 +108,15 @@ private:
     struct PastRow {
         std::optional<std::uint64_t> tick;  ///< As `tick_` counts.
         Moment moment;
+        std::vector<std::size_t> columns;  ///< As `RowPair::columns`.
         std::vector<std::string> cells;
+
+        [[nodiscard]] std::string_view cell(std::size_t column) const {
+            const auto found = std::ranges::lower_bound(columns, column);
+            return found != columns.end() && *found == column
+                       ? cells[static_cast<std::size_t>(found - columns.begin())]
+                       : std::string_view();
+        }
     };
 
     struct History {
@@ -151,22 +160,24 @@ private:
 
     /// The entity's history. A new one is started if there are fewer than `room`.
     History* history_of(const RowPair& row, std::size_t room) {
-        if (row.repeat() > 0) {
+        if (row.repeat() > 0 || (room == 0 && histories_.empty())) {
             return nullptr;
         }
-        if (const auto known = histories_.find(row.entity()); known != histories_.end()) {
+        track_.assign(row.entity()).append(row.phase().empty() ? 0 : 1, '\n').append(row.phase());
+        if (const auto known = histories_.find(track_); known != histories_.end()) {
             return &known->second;
         }
-        return histories_.size() < room ? &histories_[std::string(row.entity())] : nullptr;
+        return histories_.size() < room ? &histories_[track_] : nullptr;
     }
 
     void remember(const RowPair& row, std::size_t side, History& history) const {
         PastRow& past = history.rows[tick_ % history.rows.size()][side];
         past.tick = tick_;
         past.moment = row.moment();
-        past.cells.resize(row.pairs().size());
-        for (std::size_t column = 0; column < past.cells.size(); ++column) {
-            past.cells[column] = row.text(side, column);
+        past.columns.assign(row.columns().begin(), row.columns().end());
+        past.cells.resize(past.columns.size());
+        for (std::size_t place = 0; place < past.cells.size(); ++place) {
+            past.cells[place] = row.text(side, past.columns[place]);
         }
     }
 
@@ -188,9 +199,7 @@ private:
         for (auto cell = row.mismatches.begin();
              cell != row.mismatches.end() && candidate.holds && earlier != nullptr; ++cell) {
             const ColumnPair& pair = row.pairs()[cell->column];
-            const std::string_view text = cell->column < earlier->cells.size()
-                                              ? earlier->cells[cell->column]
-                                              : std::string_view();
+            const std::string_view text = earlier->cell(cell->column);
             const Reading own = row.reading(late, cell->column);
             const Judgement judgement =
                 judge(own, read_cell_text(text), Precision::inferred, pair.tolerance, pair.kind);
@@ -244,8 +253,9 @@ private:
     }
 
     Both<std::array<Candidate, longest_shift>> candidates_;  ///< For each trace that may be late.
-    std::map<std::string, History, std::less<>> histories_;  ///< By entity.
-    std::uint64_t tick_ = 0;                                 ///< Counts those of either trace.
+    std::map<std::string, History, std::less<>> histories_;  ///< By entity and phase.
+    std::string track_;
+    std::uint64_t tick_ = 0;  ///< Counts those of either trace.
     std::uint64_t differing_ticks_ = 0;
     std::uint64_t quiet_ticks_ = 0;  ///< Since the last that differed.
     bool tick_differs_ = false;

@@ -42,7 +42,7 @@ void ColumnTally::add(const RowPair& row, const Mismatch& mismatch) {
     if (is_first || mismatch.distance > totals_.largest.distance) {
         totals_.largest_at = row.key();
         totals_.largest = gap_of(mismatch);
-        if (is_first || row.moment() == totals_.first.moment) {
+        if (is_first || !totals_.first.is_before(totals_.largest_at)) {
             totals_.first = totals_.largest_at;
             totals_.first_cell = cell_difference(row, mismatch);
         }
@@ -64,7 +64,7 @@ void ColumnTally::merge(const ColumnTally& other) {
         return;
     }
     const ColumnDifference& late = other.totals_;
-    if (rows() == 0 || late.first.moment < totals_.first.moment) {
+    if (rows() == 0 || late.first.is_before(totals_.first)) {
         totals_.first = late.first;
         totals_.first_cell = late.first_cell;
     }
@@ -83,7 +83,7 @@ bool CellComparer::compare(RowPair& row) {
         align_quaternion(row, quaternion);
     }
     bool same_bytes = true;
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
+    for (const std::size_t column : row.columns()) {
         if (!are_equal_in_bytes(row.text(0, column), row.text(1, column)) ||
             columns_[column].is_negated) {
             same_bytes = false;
@@ -136,6 +136,12 @@ void CellComparer::compare_cells(RowPair& row, std::size_t column) {
         cell.distance = std::abs(a.value - b.value);
     } else {
         judgement = judge_cells(cell);
+        const bool is_spelling = judgement.likeness == Likeness::same && !cell.is_digest &&
+                                 !cell.is_wrapped && !state.is_negated;
+        if (is_spelling || (judgement.likeness == Likeness::different && !cell.is_digest &&
+                            !(a.finite() && b.finite()))) {
+            judgement = judge_strings(row, cell, judgement);
+        }
     }
     if (judgement.likeness == Likeness::different) {
         state.differences.add(row, cell);
@@ -155,12 +161,32 @@ void CellComparer::compare_cells(RowPair& row, std::size_t column) {
     }
 }
 
+/// A string is what it is: "007" is not "7". Only a table drops the blanks around one.
+Judgement CellComparer::judge_strings(RowPair& row, const Mismatch& cell,
+                                      Judgement as_values) const {
+    const auto& [a, b] = cell.cells;
+    const Both<bool> is_string = {row.is_quoted(0, cell.column), row.is_quoted(1, cell.column)};
+    if (as_values.likeness == Likeness::different) {
+        const bool is_trimmed =
+            is_string[0] != is_string[1] && as_csv_keeps(a.text) == as_csv_keeps(b.text);
+        return is_trimmed ? Judgement{Likeness::same} : as_values;
+    }
+    const bool is_loose = !row.pairs()[cell.column].is_exact() || precision_ != Precision::inferred;
+    const bool is_exact =
+        a.finite() ? (is_string[0] || is_string[1]) && !is_loose : is_string[0] && is_string[1];
+    return is_exact ? Judgement{} : as_values;
+}
+
 /// Fills in the rest of `cell`.
 Judgement CellComparer::judge_cells(Mismatch& cell) const {
     const ColumnPair& pair = pairing_.pairs()[cell.column];
     const Precision precision = columns_[cell.column].precision;
     const auto& [a, b] = cell.cells;
-    cell.is_digest = are_digests(a, b, pair.kind);
+    const auto may_be_checksum = [](const Reading& own) {
+        return !own.text.empty() && own.last_place >= 0;
+    };
+    cell.is_digest = are_digests(a, b, pair.kind) ||
+                     (pair.is_checksum && may_be_checksum(a) && may_be_checksum(b));
     cell.distance = cell.is_digest ? INFINITY : distance(a, b);
     cell.is_wrapped =
         pair.wrap != nullptr && std::isfinite(cell.distance) && pair.wrap->applies(a, b);
@@ -177,17 +203,14 @@ bool CellComparer::is_in_doubt() const {
     });
 }
 
-void CellComparer::survey(const TickRows& tick, std::span<const std::size_t> index_of,
-                          std::size_t columns) {
-    surveyed_.resize(columns);
+void CellComparer::survey(const TickRows& tick, std::span<const std::size_t> pairs_by_column) {
     for (std::size_t row = 0; row < tick.size(); ++row) {
-        tick.spread(row, surveyed_);
-        for (std::size_t column = 0; column < columns_.size(); ++column) {
-            if (columns_[column].precision == Precision::inferred &&
-                index_of[column] != no_column) {
-                note_agreement(column, read_cell_text(surveyed_[index_of[column]]));
+        tick.visit_cells(row, [&](std::size_t column, std::string_view text, bool /*is_quoted*/) {
+            const std::size_t pair = pairs_by_column[column];
+            if (pair < columns_.size() && columns_[pair].precision == Precision::inferred) {
+                note_agreement(pair, read_cell_text(text));
             }
-        }
+        });
     }
 }
 
@@ -221,8 +244,8 @@ void CellComparer::hand_over(Difference& difference) const {
     const bool ranks_by_error = difference.has_entities;
     std::ranges::stable_sort(
         difference.columns, [=](const ColumnDifference& a, const ColumnDifference& b) {
-            if (a.first.moment != b.first.moment) {
-                return a.first.moment < b.first.moment;
+            if (a.first.is_before(b.first) || b.first.is_before(a.first)) {
+                return a.first.is_before(b.first);
             }
             return ranks_by_error && a.first_cell.severity > b.first_cell.severity;
         });

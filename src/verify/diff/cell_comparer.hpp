@@ -46,9 +46,8 @@ public:
     /// Whether a pass depends on some column being binary32.
     [[nodiscard]] bool is_in_doubt() const;
 
-    /// Learns the columns' precision from a tick of one trace in which the two agree. `index_of`
-    /// gives the index that a pair's column has in the tick, or `no_column`.
-    void survey(const TickRows& tick, std::span<const std::size_t> index_of, std::size_t columns);
+    /// Learns the columns' precision from a tick of one trace in which the two agree.
+    void survey(const TickRows& tick, std::span<const std::size_t> pairs_by_column);
 
     /// Fills in the columns, the late ones among them, and the tolerated cells.
     void hand_over(Difference& difference) const;
@@ -67,11 +66,12 @@ private:
     [[nodiscard]] Reading negated_cell(const RowPair& row, std::size_t column);
     void compare_cells(RowPair& row, std::size_t column);
     [[nodiscard]] Judgement judge_cells(Mismatch& cell) const;
+    [[nodiscard]] Judgement judge_strings(RowPair& row, const Mismatch& cell,
+                                          Judgement as_values) const;
 
     const Pairing& pairing_;
     Precision precision_;
     std::vector<ColumnState> columns_;
-    std::vector<std::string_view> surveyed_;  ///< The cells of one row.
     std::uint64_t tolerated_cells_ = 0;
     double largest_tolerated_ = 0;
 };

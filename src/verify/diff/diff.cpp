@@ -22,6 +22,7 @@
 #include "verify/diff/cell_comparer.hpp"
 #include "verify/diff/equal_ticks.hpp"
 #include "verify/diff/first_differences.hpp"
+#include "verify/diff/other_text.hpp"
 #include "verify/diff/tick_merger.hpp"
 
 namespace ticktape {
@@ -43,6 +44,8 @@ public:
           merger_(traces_, options),
           pairing_(traces_, options),
           cells_(pairing_, options.precision),
+          other_text_(traces_),
+          compares_text_(!options.allowed.contains(Doubt::other_lines)),
           surveyed_side_(!sources[0].can_reopen() && sources[1].can_reopen() ? 1 : 0),
           surveys_every_tick_(options.precision == Precision::inferred &&
                               !sources[surveyed_side_].can_reopen()) {}
@@ -79,15 +82,11 @@ private:
         const auto may_have_entities = [&](const TickReader& trace) {
             return has_entities(trace) || trace.names_cells();
         };
-        found_.has_entities = std::ranges::any_of(traces_, has_entities);
+        found_.has_phases = traces_[0].columns().phase() || traces_[1].columns().phase();
+        found_.has_entities = found_.has_phases || std::ranges::any_of(traces_, has_entities);
         may_both_have_entities_ = std::ranges::all_of(traces_, may_have_entities);
         may_skip_ =
             observer_ == nullptr && !surveys_every_tick_ && can_skip_equal_ticks(traces_, pairing_);
-        surveyed_columns_ = traces_[surveyed_side_].columns().size();
-        surveyed_indexes_.clear();
-        for (const ColumnPair& pair : pairing_.pairs()) {
-            surveyed_indexes_.push_back(pair.index[surveyed_side_]);
-        }
     }
 
     void take_tick() {
@@ -127,33 +126,45 @@ private:
             return found_.differing_rows + found_.only_in[0].rows + found_.only_in[1].rows;
         };
         const std::uint64_t events_before = count_events();
+        pair_steps(ticks, steps_);
+        for (std::uint32_t step = 0; step < steps_.size(); ++step) {
+            take_step(ticks, step);
+        }
+        if (compares_text_) {
+            other_text_.see(ticks);
+        }
+        ++found_.shared_ticks;
+        found_.differing_ticks += count_events() > events_before ? 1U : 0U;
+    }
+
+    void take_step(const Both<TickRows>& ticks, std::uint32_t step) {
+        auto [left, absence] = steps_[step];
         // A trace without entities is taken to be of the other's only one.
-        const bool is_one_pair =
-            !may_both_have_entities_ && ticks[0].size() == 1 && ticks[1].size() == 1;
-        Both<std::size_t> next{};
-        while (next[0] < ticks[0].size() || next[1] < ticks[1].size()) {
+        const bool is_one_pair = !may_both_have_entities_ && left[0].first + 1 == left[0].end &&
+                                 left[1].first + 1 == left[1].end;
+        while (left[0].first < left[0].end || left[1].first < left[1].end) {
             const std::strong_ordering order =
-                is_one_pair ? std::strong_ordering::equal : order_of(ticks, next);
+                is_one_pair ? std::strong_ordering::equal : order_of(ticks, left);
             RowIndexes rows;
             if (std::is_lteq(order)) {
-                rows[0] = next[0]++;
+                rows[0] = left[0].first++;
             }
             if (std::is_gteq(order)) {
-                rows[1] = next[1]++;
+                rows[1] = left[1].first++;
             }
-            row_.show(ticks, rows);
-            // Both have the tick, so what belongs to all of it is at worst empty in one.
-            if (std::is_eq(order) || (row_.entity().empty() && row_.repeat() == 0)) {
+            row_.show(ticks, rows, step);
+            // Both have the step, so what belongs to all of it is at worst empty in one.
+            const bool is_of_whole_step =
+                row_.entity().empty() && (row_.repeat() == 0 || !row_.phase().empty());
+            if (std::is_eq(order) || (is_of_whole_step && absence == Absence::of_row)) {
                 take_shared_row();
             } else if (!is_filtered_out(rows[0] ? 0 : 1)) {
-                take_lone_row(rows[0] ? 0 : 1, true);
+                take_lone_row(rows[0] ? 0 : 1, true, absence);
                 show_observer(true);
             } else {
                 show_observer(false);
             }
         }
-        ++found_.shared_ticks;
-        found_.differing_ticks += count_events() > events_before ? 1U : 0U;
     }
 
     /// Leaving out all that is known of an entity leaves out the entity.
@@ -162,14 +173,15 @@ private:
         return has_filter && !row_.entity().empty() && row_.is_filtered_out(side);
     }
 
-    /// Which of the two rows comes first. A tick that has none left comes last.
-    static std::strong_ordering order_of(const Both<TickRows>& ticks, Both<std::size_t> rows) {
-        const bool has_first = rows[0] < ticks[0].size();
-        const bool has_second = rows[1] < ticks[1].size();
+    /// Which of the two next rows comes first. A step that has none left comes last.
+    static std::strong_ordering order_of(const Both<TickRows>& ticks,
+                                         const Both<TickRows::Step>& left) {
+        const bool has_first = left[0].first < left[0].end;
+        const bool has_second = left[1].first < left[1].end;
         if (has_first != has_second) {
             return has_first ? std::strong_ordering::less : std::strong_ordering::greater;
         }
-        return ticks[0].entity(rows[0]) <=> ticks[1].entity(rows[1]);
+        return ticks[0].entity(left[0].first) <=> ticks[1].entity(left[1].first);
     }
 
     void take_shared_row() {
@@ -198,22 +210,26 @@ private:
         Surplus& surplus = found_.only_in[side];
         ++surplus.ticks;
         surplus.is_early = surplus.is_early || merger_.place_in_other() == LonePlace::before_start;
-        for (std::size_t row = 0; row < merger_.ticks()[side].size(); ++row) {
-            RowIndexes rows;
-            rows[side] = row;
-            row_.show(merger_.ticks(), rows);
-            take_lone_row(side, is_lone_tick_an_event());
-            show_observer(false);
+        const std::span<const TickRows::Step> steps = merger_.ticks()[side].steps();
+        for (std::uint32_t step = 0; step < steps.size(); ++step) {
+            for (std::size_t row = steps[step].first; row < steps[step].end; ++row) {
+                RowIndexes rows;
+                rows[side] = row;
+                row_.show(merger_.ticks(), rows, step);
+                take_lone_row(side, is_lone_tick_an_event(),
+                              row_.phase().empty() ? Absence::of_row : Absence::of_step);
+                show_observer(false);
+            }
         }
     }
 
-    void take_lone_row(std::size_t side, bool is_event) {
+    void take_lone_row(std::size_t side, bool is_event, Absence absence) {
         is_equal_in_bytes_ = false;
         if (found_.only_in[side].rows++ == 0) {
             found_.only_in[side].first = row_.key();
         }
         if (is_event) {
-            first_differences_.see_lone(row_, side);
+            first_differences_.see_lone(row_, side, absence);
         }
         causes_.see_lone(row_, {side, is_event});
     }
@@ -233,7 +249,7 @@ private:
     /// For a tick before the first difference. The ticks that are skipped lie between two of those.
     void survey(const TickRows& tick) {
         if (surveys_every_tick_ || found_.shared_ticks <= ticks_always_surveyed) {
-            cells_.survey(tick, surveyed_indexes_, surveyed_columns_);
+            cells_.survey(tick, pairing_.pairs_by_column(surveyed_side_));
         } else {
             unsurveyed_until_ = tick.moment();
         }
@@ -242,20 +258,15 @@ private:
     void survey_again() {
         const FileColumns& columns = traces_[surveyed_side_].columns();
         TickReader again(sources_[surveyed_side_], options_.table_of(surveyed_side_));
-        std::vector<std::size_t> indexes;
-        std::size_t known = 0;
+        std::vector<std::size_t> pairs;
         for (TickRows tick; again.read(tick) && tick.moment() <= *unsurveyed_until_;) {
             // Skipped lines may have brought columns, so the indexes can differ this time.
-            if (std::exchange(known, again.columns().size()) != again.columns().size()) {
-                indexes = surveyed_indexes_;
-                for (std::size_t& index : indexes) {
-                    const std::optional<std::uint32_t> found =
-                        index == no_column ? std::nullopt
-                                           : again.columns().find(columns[index].name);
-                    index = found ? *found : no_column;
-                }
+            for (const FileColumn& column : again.columns().all().subspan(pairs.size())) {
+                const std::optional<std::uint32_t> known = columns.find(column.name);
+                pairs.push_back(known ? pairing_.pairs_by_column(surveyed_side_)[*known]
+                                      : no_column);
             }
-            cells_.survey(tick, indexes, known);
+            cells_.survey(tick, pairs);
         }
     }
 
@@ -263,12 +274,13 @@ private:
         if (const std::optional<Error> error = pairing_.idle_option()) {
             throw Error(*error);
         }
-        if (options_.overlap && found_.shared_ticks == 0) {
+        if (options_.overlap && found_.shared_ticks == 0 && !options_.may_be_apart) {
             throw nothing_in_common(options_);
         }
         const bool has_surplus = found_.only_in[0].rows + found_.only_in[1].rows > 0 ||
                                  !pairing_.unpaired(0).empty() || !pairing_.unpaired(1).empty();
-        if (pairing_.count_values() == 0 && !has_surplus && !options_.keys_suffice) {
+        const bool has_more = has_surplus || found_.has_phases || other_text_.has_compared_text();
+        if (pairing_.count_values() == 0 && !has_more && !options_.keys_suffice) {
             throw Error(fmt::format("there is no column to compare but {}",
                                     quote(options_.table.key_name())),
                         "give the traces a column of their state");
@@ -286,16 +298,35 @@ private:
         context_.hand_over(found_);
         found_.causes = causes_.conclude(found_, {traces_[0].row_reader().line_is_unfinished(),
                                                   traces_[1].row_reader().line_is_unfinished()});
+        if (compares_text_) {
+            other_text_.hand_over(found_);
+        }
+        note_cut_rows();
         return std::move(found_);
+    }
+
+    /// A crash may cut a table in mid-row, and that must not hide a desync before it.
+    void note_cut_rows() {
+        const FirstDifference* const first =
+            found_.first_differences.empty() ? nullptr : found_.first_differences.data();
+        for (std::size_t side = 0; side < 2; ++side) {
+            const std::optional<Error>& cut = traces_[side].scanner().cut();
+            const std::optional<MomentSpan>& span = found_.spans[side];
+            if (cut && first != nullptr && span &&
+                (!first->only_in || first->key.moment < span->last)) {
+                found_.warnings.push_back({{}, cut->what()});
+            } else if (cut) {
+                found_.cut = cut;
+            }
+        }
     }
 
     void describe_traces(const Both<std::string>& names) {
         for (std::size_t side = 0; side < 2; ++side) {
             found_.names[side] = names[side].empty() ? sources_[side].name().source : names[side];
             found_.only_in[side].columns = pairing_.unpaired(side);
-            if (std::optional<Warning> doubt = traces_[side].doubt()) {
-                found_.warnings.push_back(std::move(*doubt));
-            }
+            found_.spans[side] = traces_[side].span();
+            std::ranges::move(traces_[side].warnings(), std::back_inserter(found_.warnings));
         }
         const auto is_short = [](const std::string& name) {
             constexpr std::size_t longest_label = 16;
@@ -305,16 +336,23 @@ private:
                            found_.names[0] != found_.names[1];
         found_.labels = named ? found_.names : Both<std::string>{"A", "B"};
         found_.key_name = options_.table.key_name();
-        if (const std::optional<TickMerger::Cut>& cut = merger_.cut()) {
-            found_.warnings.push_back(early_end_note(found_.names[1 - cut->side],
-                                                     "from " + found_.when(cut->moment) + " on"));
+        // A log that stops early may be of a crash, which `--overlap` would hide.
+        if (const std::optional<std::size_t> side = merger_.first_to_end();
+            side && found_.spans[*side]) {
+            found_.warnings.push_back(
+                {{},
+                 fmt::format("{} ends early, so --overlap compares nothing with it after {}",
+                             without_controls(found_.names[*side]),
+                             found_.when(found_.spans[*side]->last))});
         }
         found_.is_shifted = options_.shifts[0] || options_.shifts[1];
         found_.has_compound_key = options_.table.key.size() > 1;
         const std::size_t entity_columns =
-            found_.has_entities ? traces_[0].columns().entities().size() : 0;
-        found_.shared_columns =
-            (options_.table.by_row ? 0 : 1) + entity_columns + pairing_.count_values();
+            traces_[0].columns().has_entities() || traces_[1].columns().has_entities()
+                ? traces_[0].columns().entities().size()
+                : 0;
+        found_.shared_columns = (options_.table.by_row ? 0 : 1) + entity_columns +
+                                (found_.has_phases ? 1 : 0) + pairing_.count_values();
     }
 
     const Both<TraceSource>& sources_;
@@ -325,6 +363,9 @@ private:
     Pairing pairing_;
     RowPair row_;
     CellComparer cells_;
+    OtherTextComparer other_text_;
+    bool compares_text_;
+    std::vector<StepPair> steps_;
     FirstDifferenceKeeper first_differences_;
     ContextKeeper context_;
     CauseFinder causes_;
@@ -338,8 +379,6 @@ private:
 
     std::size_t surveyed_side_;
     bool surveys_every_tick_;
-    std::vector<std::size_t> surveyed_indexes_;  ///< For each pair, its column in that side.
-    std::size_t surveyed_columns_ = 0;
     std::optional<Moment> unsurveyed_until_;
 };
 
@@ -367,12 +406,6 @@ Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options,
     read_in_any_order(sources,
                       [&] { difference = Comparison(sources, options, observer).run(names); });
     return difference;
-}
-
-Warning early_end_note(std::string_view name, std::string_view when) {
-    return {{},
-            fmt::format("{} is the first to end, so --overlap compares nothing {}",
-                        without_controls(name), when)};
 }
 
 Error nothing_in_common(const DiffOptions& options) {

@@ -29,9 +29,6 @@ public:
 Difference diff_traces(TraceSource a, TraceSource b, const DiffOptions& options = {},
                        const Both<std::string>& names = {}, DiffObserver* observer = nullptr);
 
-/// A log that stops early may be of a crash, which `--overlap` would hide.
-Warning early_end_note(std::string_view name, std::string_view when);
-
 /// The Error for traces of which `--overlap` leaves nothing.
 Error nothing_in_common(const DiffOptions& options);
 

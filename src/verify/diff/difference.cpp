@@ -32,6 +32,10 @@ std::string shown_entity(const std::string& entity) {
     return entity.empty() ? "(none)" : printable(entity);
 }
 
+std::string tick_and_phase(const RowKey& key) {
+    return key.moment.text() + (key.phase.empty() ? "" : ", " + key.step_name());
+}
+
 std::string more_columns(std::size_t count, std::size_t most_listed) {
     return count > most_listed
                ? fmt::format("  and {}\n", count_of(count - most_listed, "more column"))
@@ -41,14 +45,26 @@ std::string more_columns(std::size_t count, std::size_t most_listed) {
 /// Such as "only A has entity 9".
 std::string lone_row(const Difference& difference, const FirstDifference& first_difference) {
     const std::string& entity = first_difference.key.entity;
-    const std::string row = first_difference.key.repeat > 0
-                                ? fmt::format("row {}", first_difference.key.repeat + 1)
-                                : "a row";
+    const std::string& label = difference.labels[*first_difference.only_in];
+    if (first_difference.absence != Absence::of_row) {
+        return fmt::format(
+            "only {} has the phase {}{}", label, first_difference.key.step_name(),
+            first_difference.absence == Absence::out_of_turn ? " at this point" : "");
+    }
+    const bool is_repeat = first_difference.key.repeat > 0 && first_difference.key.phase.empty();
+    const std::string row =
+        is_repeat ? fmt::format("row {}", first_difference.key.repeat + 1) : "a row";
     std::string what = entity.empty() ? row : "entity " + printable(entity);
-    if (!entity.empty() && first_difference.key.repeat > 0) {
+    if (!entity.empty() && is_repeat) {
         what = fmt::format("{} of {}", row, what);
     }
-    return fmt::format("only {} has {}", difference.labels[*first_difference.only_in], what);
+    return fmt::format("only {} has {}", label, what);
+}
+
+/// The place of a row that only one trace has, without what `lone_row` says.
+std::string place_of_lone_row(const Difference& difference, const FirstDifference& first) {
+    return first.absence == Absence::of_row ? difference.when(first.key)
+                                            : difference.when(first.key.moment);
 }
 
 std::string describe_context(const Difference& difference) {
@@ -72,7 +88,8 @@ std::string describe_context(const Difference& difference) {
         }
         table.add(cells);
     }
-    const std::string whose = first.entity.empty() ? "" : ", for entity " + printable(first.entity);
+    std::string whose = first.entity.empty() ? "" : ", for entity " + printable(first.entity);
+    whose += first.phase.empty() ? "" : ", in phase " + first.step_name();
     return fmt::format("Around it{}:\n{}", whose, table.text());
 }
 
@@ -87,7 +104,8 @@ std::string describe_entities(const Difference& difference, std::size_t most_lis
     const std::size_t listed = std::min(first_differences.size(), most_listed);
     for (const FirstDifference& first_difference : first_differences.first(listed)) {
         const bool has_error = !first_difference.only_in && first_difference.severity >= 0;
-        table.add({shown_entity(first_difference.key.entity), first_difference.key.moment.text(),
+        const RowKey& key = first_difference.key;
+        table.add({shown_entity(key.entity), tick_and_phase(key),
                    has_error ? shown_distance(first_difference.severity) : "",
                    first_difference.only_in ? difference.labels[*first_difference.only_in] + " only"
                                             : printable(first_difference.column)});
@@ -134,9 +152,9 @@ std::string describe_columns(const Difference& difference, std::size_t most_list
     for (const ColumnDifference& column : columns_to_list(difference, most_listed)) {
         const RowKey& at = column.largest_at;
         const std::string place =
-            at.moment.text() + (at.entity.empty() ? "" : ", entity " + printable(at.entity));
-        table.add({printable(column.name), column.first.moment.text(), std::to_string(column.rows),
-                   shown_distance(column.largest.distance),
+            tick_and_phase(at) + (at.entity.empty() ? "" : ", entity " + printable(at.entity));
+        table.add({printable(column.name), tick_and_phase(column.first),
+                   std::to_string(column.rows), shown_distance(column.largest.distance),
                    std::isfinite(column.largest.distance) ? place : "",
                    shown_ulps(column.largest.ulps(column.binary64), column.binary64)});
     }
@@ -188,10 +206,14 @@ std::string describe_lone_rows(const Difference& difference, std::size_t side) {
 
 std::string describe_equality(const Difference& difference) {
     const std::string length = difference.has_entities
-                                   ? count_of(difference.shared_ticks, "tick") + " with entities"
+                                   ? count_of(difference.shared_ticks, "tick") +
+                                         (difference.has_phases ? " with phases" : " with entities")
                                    : count_of(difference.shared_rows, "row");
     const std::string size =
         fmt::format("{} and {}", length, count_of(difference.shared_columns, "column"));
+    if (!difference.reservation.empty()) {
+        return fmt::format("In doubt: {} agree, but {}.\n", size, difference.reservation);
+    }
     return difference.tolerated_cells == 0
                ? fmt::format("Same: {}.\n", size)
                : fmt::format("Within tolerance: {}; {} off, by at most {}.\n", size,
@@ -201,15 +223,17 @@ std::string describe_equality(const Difference& difference) {
 
 std::string summarise_first(const Difference& difference) {
     const FirstDifference& first = difference.first_differences.front();
-    const std::string when = difference.when(first.key.moment);
+    const std::string when = difference.when(first.key);
     if (first.only_in) {
-        return fmt::format("{} at {}", lone_row(difference, first), when);
+        return fmt::format("{} at {}", lone_row(difference, first),
+                           place_of_lone_row(difference, first));
     }
     const std::string& column =
         difference.has_entities ? first.column : difference.columns.front().name;
     if (column == skipped_hash_name) {
         return fmt::format("{} before {} differ",
-                           column_of_entity("the skipped ticks", first.key.entity), when);
+                           column_of_entity("the skipped ticks", first.key.entity),
+                           difference.when(first.key.moment));
     }
     return fmt::format("{} differs {} {}", column_of_entity(column, first.key.entity),
                        difference.skipped_from ? "by" : "from", when);
@@ -221,12 +245,18 @@ std::string Difference::when(const Moment& moment) const {
     return fmt::format("{} {}", key_name, moment.text());
 }
 
+std::string Difference::when(const RowKey& key) const {
+    return when(key.moment) + (key.phase.empty() ? "" : ", phase " + key.step_name());
+}
+
 std::string Difference::where(const RowKey& key) const {
-    std::string text = when(key.moment);
+    std::string text = when(key);
     if (!key.entity.empty()) {
         text += ", entity " + printable(key.entity);
     }
-    return key.repeat > 0 ? fmt::format("{}, in its row {}", text, key.repeat + 1) : text;
+    return key.repeat > 0 && key.phase.empty()
+               ? fmt::format("{}, in its row {}", text, key.repeat + 1)
+               : text;
 }
 
 std::string describe(const Difference& difference, std::size_t most_listed) {
@@ -262,7 +292,7 @@ std::string describe_first_row(const Difference& difference, std::size_t most_li
                                                   *difference.skipped_from, first.key.moment.text())
                                     : "First difference at";
     if (first.only_in) {
-        return fmt::format("{} {}: {}.\n", heading, difference.when(first.key.moment),
+        return fmt::format("{} {}: {}.\n", heading, place_of_lone_row(difference, first),
                            lone_row(difference, first));
     }
     const std::span<const CellDifference> cells = difference.first_cells;

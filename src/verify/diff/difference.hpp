@@ -8,6 +8,7 @@
 
 #include "table/row_key.hpp"
 #include "verify/diff/options.hpp"
+#include "verify/diff/step_pairs.hpp"
 
 namespace ticktape {
 
@@ -35,7 +36,7 @@ struct CellDifference {
 struct ColumnDifference {
     std::string name;
     std::uint64_t rows = 0;
-    RowKey first;  ///< The row with the largest error, in the first tick that has one.
+    RowKey first;  ///< The row with the largest error, in the first step that has one.
     CellDifference first_cell;
     RowKey largest_at;
     Gap largest;
@@ -48,6 +49,7 @@ struct FirstDifference {
     std::optional<std::size_t> only_in{};  ///< The trace that has the row, if the other lacks it.
     std::string column{};                  ///< If both have it, the column with the largest error.
     double severity = 0;                   ///< The severity of the largest error.
+    Absence absence = Absence::of_row;
 };
 
 /// What one trace has and the other lacks.
@@ -80,6 +82,10 @@ enum class CauseKind : std::uint8_t {
     missing_entity,
     wrapped_angle,
     negated_quaternion,
+    extra_step,
+    step_order,
+    shifted_ids,
+    unnamed_entities,
 };
 
 struct Cause {
@@ -92,10 +98,12 @@ struct Difference {
     Both<std::string> names;
     Both<std::string> labels;  ///< The names if they are short, and otherwise A and B.
     std::string key_name;
-    bool has_entities = false;
+    bool has_entities = false;  ///< Or phases.
+    bool has_phases = false;
     bool has_compound_key = false;  ///< Whether the entity was given as part of the key.
     bool is_shifted = false;        ///< Whether keys were moved.
     Both<Surplus> only_in;
+    Both<std::optional<MomentSpan>> spans;  ///< Of each trace, as far as it was read.
 
     std::uint64_t shared_ticks = 0;
     std::uint64_t differing_ticks = 0;
@@ -106,7 +114,7 @@ struct Difference {
     std::uint64_t tolerated_cells = 0;
     double largest_tolerated = 0;
 
-    /// The earliest first, and within a tick those that are missing and then the largest errors.
+    /// The earliest first, and within a step those that are missing and then the largest errors.
     /// Ticks before one trace's first or after its last have none.
     std::vector<FirstDifference> first_differences;
     bool has_more_first_differences = false;  ///< Whether there were too many to keep.
@@ -126,6 +134,13 @@ struct Difference {
     std::vector<Cause> causes;      ///< Only those that the evidence is clear on.
     std::vector<Warning> warnings;  ///< About what was not compared. They may repeat.
 
+    /// Unless it is empty, a doubt keeps equal cells from making equal traces. It follows "but".
+    std::string reservation;
+
+    /// The refusal of a last row that is cut short, if no difference comes before that.
+    std::optional<Error> cut;
+
+    /// Whether all cells agree.
     [[nodiscard]] bool equal() const {
         const auto empty = [](const Surplus& surplus) {
             return surplus.columns.empty() && surplus.rows == 0;
@@ -135,6 +150,9 @@ struct Difference {
 
     /// Such as "tick 5".
     [[nodiscard]] std::string when(const Moment& moment) const;
+
+    /// Such as "tick 5", or "tick 5, phase wind".
+    [[nodiscard]] std::string when(const RowKey& key) const;
 
     /// Such as "tick 5, entity 7".
     [[nodiscard]] std::string where(const RowKey& key) const;

@@ -223,6 +223,7 @@ bool reads_csv_as_written(const TickReader& trace) {
     const TableOptions& options = trace.options();
     const CsvReader* const csv = trace.row_reader().csv();
     return csv != nullptr && csv->separator() != blanks && !options.shift && !options.by_row &&
+           !trace.scanner().has_hexadecimal_keys() && !trace.columns().phase() &&
            options.key_tolerance.exact() && options.repeats == Repeats::refused &&
            options.key.size() == 1;
 }

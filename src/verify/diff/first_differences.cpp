@@ -17,6 +17,9 @@ constexpr std::size_t most_first_differences = 20'000;
 constexpr std::size_t most_context_columns = 2;
 
 bool ranks_before(const FirstDifference& a, const FirstDifference& b) {
+    if (a.key.step != b.key.step) {
+        return a.key.step < b.key.step;
+    }
     if (a.only_in.has_value() != b.only_in.has_value()) {
         return a.only_in.has_value();
     }
@@ -36,7 +39,7 @@ void FirstDifferenceKeeper::see(const RowPair& row) {
     const Mismatch& worst = row.worst();
     first_differences_.push_back(
         {row.key(), std::nullopt, row.pairs()[worst.column].name, worst.severity()});
-    if (ranked_ == 0 &&
+    if (ranked_ == 0 && row.step() == first_differences_.front().key.step &&
         (first_cells_.empty() || worst.severity() > first_cells_.front().severity)) {
         first_cells_.clear();
         for (const Mismatch& cell : row.mismatches) {
@@ -46,10 +49,10 @@ void FirstDifferenceKeeper::see(const RowPair& row) {
     }
 }
 
-void FirstDifferenceKeeper::see_lone(const RowPair& row, std::size_t side) {
+void FirstDifferenceKeeper::see_lone(const RowPair& row, std::size_t side, Absence absence) {
     if (admits(row.entity())) {
         first_differences_.push_back(
-            {row.key(), side, "", std::numeric_limits<double>::infinity()});
+            {row.key(), side, "", std::numeric_limits<double>::infinity(), absence});
     }
 }
 
@@ -80,10 +83,10 @@ void FirstDifferenceKeeper::end_tick() {
 
 void FirstDifferenceKeeper::see_late(const ColumnDifference& column) {
     const RowKey& key = column.first;
-    if (first_differences_.empty() || key.moment < first_differences_.front().key.moment) {
+    if (first_differences_.empty() || key.is_before(first_differences_.front().key)) {
         first_cells_ = {column.first_cell};
     } else if (const FirstDifference& first = first_differences_.front();
-               key.moment == first.key.moment && key.entity == first.key.entity && !first.only_in) {
+               !first.key.is_before(key) && key.entity == first.key.entity && !first.only_in) {
         first_cells_.push_back(column.first_cell);
         rank_cells(first_cells_);
     }
@@ -91,14 +94,14 @@ void FirstDifferenceKeeper::see_late(const ColumnDifference& column) {
         return first_difference.key.entity == key.entity;
     };
     const auto known = std::ranges::find_if(first_differences_, is_same_entity);
-    if (known != first_differences_.end() && known->key.moment <= key.moment) {
+    if (known != first_differences_.end() && !key.is_before(known->key)) {
         return;
     }
     std::erase_if(first_differences_, is_same_entity);
-    const auto place = std::ranges::partition_point(
-        first_differences_, [&](const FirstDifference& first_difference) {
-            return first_difference.key.moment <= key.moment;
-        });
+    const auto place = std::ranges::partition_point(first_differences_,
+                                                    [&](const FirstDifference& first_difference) {
+                                                        return !key.is_before(first_difference.key);
+                                                    });
     first_differences_.insert(
         place, {key, std::nullopt, column.first_cell.column, column.first_cell.severity});
 }
@@ -142,10 +145,11 @@ void ContextKeeper::see(Both<TickRows>& ticks, Both<bool> present, const RowPair
 
 /// A difference that is of no entity is in a tick's only row, whatever entity that has.
 std::optional<std::size_t> ContextKeeper::row_in(const TickRows& tick) const {
-    if (focus_->entity.empty() && tick.size() == 1) {
+    if (focus_->entity.empty() && tick.size() == 1 && tick.phase(0) == focus_->phase &&
+        (focus_->phase.empty() || focus_->repeat == 0)) {
         return 0;
     }
-    return tick.find(EntityId::of(focus_->entity), focus_->repeat);
+    return tick.find(*focus_);
 }
 
 /// The columns with the largest errors, or else the first that the lone row has.
@@ -162,7 +166,7 @@ void ContextKeeper::choose_columns(const Both<TickRows>& ticks, const RowPair& r
         const std::size_t lone = *row_in(ticks[*side]);
         for (std::size_t column = 0;
              column < pairs.size() && columns_.size() < most_context_columns; ++column) {
-            if (!ticks[*side].cell(lone, pairs[column].index[*side]).empty()) {
+            if (!ticks[*side].cell(lone, pairs[column].index[*side]).text.empty()) {
                 columns_.push_back(column);
             }
         }
@@ -180,7 +184,7 @@ void ContextKeeper::add_row(const Both<TickRows>& ticks, Both<bool> present,
         const std::optional<std::size_t> row = present[side] ? row_in(ticks[side]) : std::nullopt;
         added.present[side] = row.has_value();
         for (std::size_t i = 0; row && i < columns_.size(); ++i) {
-            added.values[i][side] = ticks[side].cell(*row, pairs[columns_[i]].index[side]);
+            added.values[i][side] = ticks[side].cell(*row, pairs[columns_[i]].index[side]).text;
         }
     }
     if (added.present[0] || added.present[1]) {

@@ -18,7 +18,7 @@ public:
     void see(const RowPair& row);
 
     /// A row that only `side` has.
-    void see_lone(const RowPair& row, std::size_t side);
+    void see_lone(const RowPair& row, std::size_t side, Absence absence);
 
     /// Ranks the first differences of the tick.
     void end_tick();

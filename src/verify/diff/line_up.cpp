@@ -15,6 +15,7 @@
 #include "base/spell.hpp"
 #include "base/text.hpp"
 #include "table/files/file_table.hpp"
+#include "verify/diff/between_rows.hpp"
 
 namespace ticktape {
 namespace {
@@ -31,6 +32,8 @@ struct PacedTrace {
 struct Coverage {
     std::optional<MomentSpan> span;
     bool is_whole = true;  ///< Whether their ends are no more than a row apart.
+    std::optional<RowsBetween::Surprise> surprise{};
+    std::optional<Warning> first_words{};  ///< Of its other text, which is not interpolated.
 };
 
 /// Times that differ by less than this share of a row are one.
@@ -77,11 +80,13 @@ public:
           own_(own.source, options.table),
           times_(other.source, options.table),
           coverage_(coverage) {
+        coverage_.first_words = own_.other_text().first_words();
         text_ = csv_cell(own_.columns()[own_.key_column()].name);
         for (std::size_t index = 0; index < own_.columns().size(); ++index) {
             if (const Column& column = own_.columns()[index];
                 index != own_.key_column() && !column.hidden) {
-                columns_.push_back({index, turn_of(column.name, options)});
+                indexes_.push_back(index);
+                columns_.push_back(timed_column(column.name, options));
                 text_ += ',' + csv_cell(column.name);
             }
         }
@@ -105,6 +110,9 @@ public:
         }
         const std::size_t count = text_.copy(buffer.data(), buffer.size());
         text_.erase(0, count);
+        if (count == 0) {
+            coverage_.surprise = between_.finish();
+        }
         return count;
     }
 
@@ -114,22 +122,24 @@ private:
         std::map<std::string, std::vector<std::string>> rows{};  ///< By entity.
         bool has_nan = false;
         bool is_written = false;
+        bool is_sample = false;  ///< Whether it has been written as it is.
     };
 
-    struct KeptColumn {
-        std::size_t index = 0;
-        double turn = 0;         ///< If it is an angle.
-        bool has_reals = false;  ///< Whether it has had one so far.
-    };
-
-    static double turn_of(std::string_view column, const DiffOptions& options) {
-        double turn = 0;
+    static TimedColumn timed_column(const std::string& name, const DiffOptions& options) {
+        TimedColumn column{name, options.tolerance};
         for (const Wrap& wrap : options.rotations.wraps) {
-            if (selects(wrap.columns, column)) {
-                turn = wrap.turn;
-            }
+            column.turn = selects(wrap.columns, name) ? wrap.turn : column.turn;
         }
-        return turn;
+        for (const ColumnTolerance& given : options.column_tolerances) {
+            column.tolerance = selects(given.columns, name) ? given.tolerance : column.tolerance;
+        }
+        const auto selects_it = [&](const std::string& pattern) { return selects(pattern, name); };
+        if (equal_ignoring_case(name, tick_name) ||
+            std::ranges::any_of(options.ignored, selects_it) ||
+            (!options.columns.empty() && std::ranges::none_of(options.columns, selects_it))) {
+            column.tolerance.reset();
+        }
+        return column;
     }
 
     std::optional<Tick> read_tick() {
@@ -140,8 +150,9 @@ private:
         for (std::size_t row = 0; row < own_.tick().size(); ++row) {
             own_.show_row(row);
             std::vector<std::string>& cells = tick.rows[std::string(own_.entity())];
-            for (KeptColumn& column : columns_) {
-                const Reading cell = own_.reading(column.index);
+            for (std::size_t place = 0; place < columns_.size(); ++place) {
+                TimedColumn& column = columns_[place];
+                const Reading cell = own_.reading(indexes_[place]);
                 cells.emplace_back(cell.text);
                 column.has_reals = column.has_reals || cell.kind == CellKind::real;
                 tick.has_nan = tick.has_nan || cell.kind == CellKind::nan;
@@ -155,6 +166,7 @@ private:
         if ((is_lone || before_->has_nan) && !before_->is_written) {
             write_tick(spelled(before_->at.time), 0);
         }
+        leave_tick();
         before_ = std::exchange(after_, read_tick());
     }
 
@@ -198,33 +210,42 @@ private:
         }
         write_if_beyond(before_->has_nan && !before_->is_written ? INFINITY
                                                                  : before_->at.time - now_.time);
+        leave_tick();
         before_.reset();
+    }
+
+    void leave_tick() {
+        if (!before_->is_sample) {
+            between_.add_row({before_->at.time, std::move(before_->rows)});
+        }
     }
 
     /// Reals move evenly from one tick to the next. All else stays until it changes.
     static std::string cell_between(const std::string& before, const std::string& after,
-                                    double share, const KeptColumn& column) {
+                                    double share, const TimedColumn& column) {
         const Reading a = read_cell_text(before);
         const Reading b = read_cell_text(after);
         if (before == after || !a.finite() || !b.finite() || !column.has_reals) {
             return before;
         }
-        const double way =
-            column.turn > 0 ? std::remainder(b.value - a.value, column.turn) : b.value - a.value;
-        return spelled(a.value + way * share);
+        return spelled(a.value + column.way(a.value, b.value) * share);
     }
 
     void write_tick(std::string_view time, double share) {
         before_->is_written = true;
+        before_->is_sample = before_->is_sample || share == 0;
+        TimedRows sample{read_cell_text(time).value};
         for (const auto& [entity, cells] : before_->rows) {
             const bool goes_on = share > 0 && after_->rows.contains(entity);
             const std::vector<std::string>& later = goes_on ? after_->rows.at(entity) : cells;
             text_ += time;
             for (std::size_t i = 0; i < cells.size(); ++i) {
-                text_ += ',' + csv_cell(cell_between(cells[i], later[i], share, columns_[i]));
+                text_ += ',' + csv_cell(sample.cells[entity].emplace_back(
+                                   cell_between(cells[i], later[i], share, columns_[i])));
             }
             text_ += '\n';
         }
+        between_.add_sample(std::move(sample));
     }
 
     const PacedTrace& own_pace_;
@@ -232,7 +253,9 @@ private:
     FileTable own_;
     FileTable times_;
     Coverage& coverage_;
-    std::vector<KeptColumn> columns_;
+    std::vector<std::size_t> indexes_;  ///< Of the columns in the trace.
+    std::vector<TimedColumn> columns_;
+    RowsBetween between_{columns_};
     std::optional<Tick> before_;
     std::optional<Tick> after_;
     bool has_time_ = false;
@@ -277,7 +300,8 @@ bool may_line_up(std::span<const Peer> peers, const TableOptions& reading) {
     const auto is_shifted = [](const Peer& peer) { return peer.shift.has_value(); };
     return equal_ignoring_case(reading.key.front(), time_column_name) &&
            reading.key_tolerance.exact() && !reading.by_row && reading.has_header &&
-           reading.repeats != Repeats::in_order && std::ranges::none_of(peers, is_shifted);
+           reading.repeats != Repeats::in_order && reading.phase.empty() &&
+           std::ranges::none_of(peers, is_shifted);
 }
 
 void narrow(Coverage& shared, const Coverage& own) {
@@ -291,9 +315,9 @@ void narrow(Coverage& shared, const Coverage& own) {
 
 }  // namespace
 
-std::string line_up_by_time(std::span<Peer> peers, DiffOptions& options) {
+std::vector<Warning> line_up_by_time(std::span<Peer> peers, DiffOptions& options) {
     if (!may_line_up(peers, options.table_of(0))) {
-        return "";
+        return {};
     }
     std::vector<PacedTrace> traces;
     for (Peer& peer : peers) {
@@ -303,6 +327,7 @@ std::string line_up_by_time(std::span<Peer> peers, DiffOptions& options) {
     const PacedTrace& coarsest =
         *std::ranges::max_element(traces, {}, &PacedTrace::seconds_per_row);
     std::vector<std::string> names;
+    std::vector<Warning> warnings;
     Coverage shared;
     for (std::size_t i = 0; i < peers.size(); ++i) {
         if (are_of_two_rates(traces[i].tick_lengths, coarsest.tick_lengths)) {
@@ -312,19 +337,34 @@ std::string line_up_by_time(std::span<Peer> peers, DiffOptions& options) {
                 InputFile(name, std::make_unique<TraceAtTimes>(traces[i], coarsest, options, own));
             peers[i].source.keep();
             narrow(shared, own);
-            names.push_back(name.source);
+            names.push_back(without_controls(name.source));
+            if (own.surprise) {
+                warnings.push_back({name,
+                                    fmt::format("at time {}, {} is {}, which does not follow from "
+                                                "the times around it, and {} has no row there",
+                                                spelled(own.surprise->time), own.surprise->column,
+                                                quote(own.surprise->cell),
+                                                without_controls(coarsest.source.name().source)),
+                                    Doubt::between_rows});
+            }
+            if (const std::optional<Warning>& words = own.first_words) {
+                warnings.push_back(*words);
+            }
         }
     }
     if (names.empty()) {
-        return "";
+        return {};
     }
     if (shared.is_whole) {
         options.span = shared.span;
     }
     options.ignores_tick = true;
-    return fmt::format(
-        "the rates differ, so {} is interpolated to the times of {}, and compared only there",
-        fmt::join(names, ", "), coarsest.source.name().source);
+    warnings.insert(
+        warnings.begin(),
+        {{},
+         fmt::format("the rates differ, so {} is interpolated to the times of {}",
+                     fmt::join(names, ", "), without_controls(coarsest.source.name().source))});
+    return warnings;
 }
 
 }  // namespace ticktape

@@ -73,6 +73,7 @@ struct DiffOptions {
     TableOptions table = TableOptions();   ///< For both traces.
     Both<std::optional<Moment>> shifts{};  ///< By how much each one's keys are late.
     bool overlap = false;                  ///< Whether only the span of keys that both have counts.
+    bool may_be_apart = false;             ///< Whether that span may be empty.
     std::optional<MomentSpan> span{};      ///< The keys that count. Nothing later is read.
     std::vector<std::string> columns{};    ///< Names or globs; with none, all are compared.
     std::vector<std::string> ignored{};    ///< Names or globs of columns that are not compared.
@@ -88,6 +89,7 @@ struct DiffOptions {
 
     Rotations rotations{};
     bool ignores_tick = false;  ///< Whether to leave out the column `tick`, if there is one.
+    Doubts allowed{};
 
     /// Whether `given` is the tolerance of the key.
     [[nodiscard]] bool is_for_key(const ColumnTolerance& given) const {

@@ -41,7 +41,8 @@ std::vector<std::size_t> ColumnMatcher::update() {
     for (std::size_t side = 0; side < 2; ++side) {
         std::vector<std::size_t> free;
         for (; seen_[side] < columns_[side]->size(); ++seen_[side]) {
-            if ((*columns_[side])[seen_[side]].role != ColumnRole::key) {
+            const ColumnRole role = (*columns_[side])[seen_[side]].role;
+            if (role != ColumnRole::key && role != ColumnRole::other_lines) {
                 free.push_back(seen_[side]);
             }
         }
@@ -83,6 +84,9 @@ std::string ColumnMatcher::shared_name(std::size_t side, std::size_t column) con
         return '\n' + std::to_string(std::ranges::find(columns.entities(), column) -
                                      columns.entities().begin());
     }
+    if (own.role == ColumnRole::phase) {
+        return "\nphase";
+    }
     if (side == 1) {
         return own.name;
     }
@@ -122,7 +126,7 @@ std::size_t ColumnMatcher::open(std::size_t side, std::size_t column) {
     const FileColumn& own = (*columns_[side])[column];
     match.names[side] = own.name;
     match.kind = own.kind;
-    match.names_entity = own.role == ColumnRole::entity;
+    match.names_entity = own.role != ColumnRole::value;
     return matches_.size() - 1;
 }
 
@@ -139,6 +143,9 @@ Pairing::Pairing(const Both<TickReader>& traces, const DiffOptions& options)
 }
 
 void Pairing::take_new_columns() {
+    for (std::size_t side = 0; side < 2; ++side) {
+        pairs_by_column_[side].resize(traces_[side].columns().size(), no_column);
+    }
     for (const std::size_t touched : matcher_.update()) {
         pair_of_match_.resize(matcher_.matches().size());
         const ColumnMatch& match = matcher_.matches()[touched];
@@ -149,6 +156,11 @@ void Pairing::take_new_columns() {
         }
         if (place) {
             pairs_[*place] = pair_of(touched);
+            for (std::size_t side = 0; side < 2; ++side) {
+                if (match.index[side] != no_column) {
+                    pairs_by_column_[side][match.index[side]] = *place;
+                }
+            }
         }
     }
     quaternions_.clear();
@@ -211,6 +223,9 @@ ColumnPair Pairing::pair_of(std::size_t index) const {
             pair.wrap = &wrap;
         }
     }
+    pair.is_checksum =
+        pair.is_exact() && (of_digests || matches_glob("*hash*", own.name) ||
+                            matches_glob("*checksum*", own.name) || matches_glob("crc*", own.name));
     return pair;
 }
 

@@ -22,7 +22,7 @@ struct ColumnMatch {
     Both<std::size_t> index{no_column, no_column};
     Both<std::string> names{};
     ColumnKind kind = ColumnKind::number;
-    bool names_entity = false;
+    bool names_entity = false;  ///< Or the phase.
 
     [[nodiscard]] bool is_in_both() const { return index[0] != no_column && index[1] != no_column; }
 
@@ -79,6 +79,7 @@ struct ColumnPair {
     Tolerance tolerance{};
     ColumnKind kind = ColumnKind::number;
     const Wrap* wrap = nullptr;
+    bool is_checksum = false;  ///< Whether the distance of two integers means nothing.
 
     [[nodiscard]] bool is_exact() const { return tolerance.exact() && wrap == nullptr; }
 };
@@ -99,6 +100,11 @@ public:
 
     [[nodiscard]] std::span<const ColumnMatch> matches() const { return matcher_.matches(); }
     [[nodiscard]] std::span<const ColumnPair> pairs() const { return pairs_; }
+
+    /// For each column of a trace, its index among the pairs, or `no_column`.
+    [[nodiscard]] std::span<const std::size_t> pairs_by_column(std::size_t side) const {
+        return pairs_by_column_[side];
+    }
 
     /// Each has four indexes among the pairs.
     [[nodiscard]] std::span<const Quadruple> quaternions() const { return quaternions_; }
@@ -130,6 +136,7 @@ private:
     ColumnMatcher matcher_;
     std::vector<std::optional<std::size_t>> pair_of_match_;
     std::vector<ColumnPair> pairs_;
+    Both<std::vector<std::size_t>> pairs_by_column_;
     std::vector<Quadruple> quaternions_;
 };
 

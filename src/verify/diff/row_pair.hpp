@@ -22,50 +22,30 @@ struct Mismatch {
 class RowPair {
 public:
     /// Call it whenever the traces may have gained columns. `pairing` must outlive the row's use.
-    void follow(const Pairing& pairing, const Both<TickReader>& traces) {
-        matches_ = pairing.matches();
-        pairs_ = pairing.pairs();
-        for (std::size_t side = 0; side < 2; ++side) {
-            const FileColumns& columns = traces[side].columns();
-            for (std::size_t index = cells_[side].size(); index < columns.size(); ++index) {
-                cells_[side].emplace_back();
-                if (columns[index].role == ColumnRole::value) {
-                    values_[side].push_back(index);
-                }
-            }
-        }
-    }
+    void follow(const Pairing& pairing, const Both<TickReader>& traces);
 
     /// Shows a row of each tick that is given. The other side's cells are empty.
-    void show(const Both<TickRows>& ticks, Both<std::optional<std::size_t>> rows) {
-        for (std::size_t side = 0; side < 2; ++side) {
-            if (rows[side]) {
-                ticks[side].spread(*rows[side], cells_[side]);
-            } else {
-                std::ranges::fill(cells_[side], std::string_view());
-            }
-        }
-        const std::size_t side = rows[0] ? 0 : 1;
-        moment_ = &ticks[side].moment();
-        entity_ = ticks[side].entity(*rows[side]).name;
-        if (rows[1] && ticks[1].entity(*rows[1]).name.empty()) {
-            entity_ = {};  // Only the first trace has entities.
-        }
-        repeat_ = ticks[side].repeat(*rows[side]);
-        present_ = {rows[0].has_value(), rows[1].has_value()};
-        mismatches.clear();
-        if_binary64.clear();
-    }
+    void show(const Both<TickRows>& ticks, Both<std::optional<std::size_t>> rows,
+              std::uint32_t step);
 
     [[nodiscard]] const Moment& moment() const { return *moment_; }
     [[nodiscard]] std::string_view entity() const { return entity_; }
+    [[nodiscard]] std::string_view phase() const { return phase_; }
     [[nodiscard]] std::uint32_t repeat() const { return repeat_; }
-    [[nodiscard]] RowKey key() const { return {*moment_, std::string(entity_), repeat_}; }
+    [[nodiscard]] std::uint32_t step() const { return step_; }
+    [[nodiscard]] RowKey key() const {
+        return {*moment_, std::string(entity_), repeat_, std::string(phase_), step_};
+    }
     [[nodiscard]] std::span<const ColumnMatch> matches() const { return matches_; }
     [[nodiscard]] std::span<const ColumnPair> pairs() const { return pairs_; }
 
+    /// Indexes among the pairs, in rising order. In all other pairs, both cells are empty.
+    [[nodiscard]] std::span<const std::size_t> columns() const {
+        return is_sparse_ ? filled_ : all_columns_;
+    }
+
     /// Whether that side's trace has the row.
-    [[nodiscard]] bool is_in(std::size_t side) const { return present_[side]; }
+    [[nodiscard]] bool is_in(std::size_t side) const { return rows_[side].has_value(); }
 
     /// The cell of a pair.
     [[nodiscard]] std::string_view text(std::size_t side, std::size_t column) const {
@@ -81,16 +61,11 @@ public:
         return read_cell_text(text(side, column));
     }
 
+    /// Whether the trace marks the cell of a pair as a string.
+    [[nodiscard]] bool is_quoted(std::size_t side, std::size_t column);
+
     /// Whether that side's row has cells, and all of them are in columns that are not compared.
-    [[nodiscard]] bool is_filtered_out(std::size_t side) const {
-        for (std::size_t column = 0; column < pairs_.size(); ++column) {
-            if (!text(side, column).empty()) {
-                return false;
-            }
-        }
-        return std::ranges::any_of(values_[side],
-                                   [&](std::size_t index) { return !cells_[side][index].empty(); });
-    }
+    [[nodiscard]] bool is_filtered_out(std::size_t side) const;
 
     /// The first of the most severe mismatches. There must be one.
     [[nodiscard]] const Mismatch& worst() const {
@@ -107,14 +82,26 @@ private:
         return index != no_column ? cells_[side][index] : std::string_view();
     }
 
+    void find_filled_columns();
+
     std::span<const ColumnMatch> matches_;
     std::span<const ColumnPair> pairs_;
-    Both<std::vector<std::string_view>> cells_;
-    Both<std::vector<std::size_t>> values_;  ///< The columns that are not part of the key.
+    Both<std::span<const std::size_t>> pairs_by_column_;
+    Both<std::vector<bool>> is_value_;  ///< For each column: whether it is no part of the key.
+    std::vector<std::size_t> all_columns_;
+
+    const Both<TickRows>* ticks_ = nullptr;
+    Both<std::optional<std::size_t>> rows_;
+    Both<SpreadRow> cells_;
+    bool is_sparse_ = false;
+    std::vector<std::size_t> filled_;
+    bool knows_quoted_ = false;
+    Both<std::vector<std::size_t>> quoted_;  ///< Columns, in rising order.
     const Moment* moment_ = nullptr;
     std::string_view entity_;
+    std::string_view phase_;
     std::uint32_t repeat_ = 0;
-    Both<bool> present_{};
+    std::uint32_t step_ = 0;
 };
 
 }  // namespace ticktape

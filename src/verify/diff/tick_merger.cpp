@@ -93,9 +93,8 @@ bool TickMerger::next() {
         if (!is_excluded()) {
             return true;
         }
-        if (!options_.span && !cut_ && place_in_other() == LonePlace::after_end) {
-            const std::size_t side = present_[0] ? 0 : 1;
-            cut_ = {side, ticks_[side].moment()};
+        if (!options_.span && place_in_other() == LonePlace::after_end) {
+            first_to_end_ = present_[0] ? 1 : 0;
         }
     }
     stop_reading();

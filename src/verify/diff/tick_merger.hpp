@@ -69,13 +69,8 @@ public:
     /// For a tick that only one trace has.
     [[nodiscard]] LonePlace place_in_other() const;
 
-    /// The trace that `overlap` has cut short because the other had ended, and the first tick left
-    /// out.
-    struct Cut {
-        std::size_t side;
-        Moment moment;
-    };
-    [[nodiscard]] const std::optional<Cut>& cut() const { return cut_; }
+    /// The trace whose end has made `overlap` leave out ticks of the other.
+    [[nodiscard]] std::optional<std::size_t> first_to_end() const { return first_to_end_; }
 
     /// Lets other threads parse the next ticks while this one is compared, if that pays.
     void read_on_meanwhile();
@@ -107,7 +102,7 @@ private:
     Both<bool> has_tick_{};
     Both<bool> present_{};
     Both<bool> has_started_{};  ///< Whether a tick of it has been present.
-    std::optional<Cut> cut_;
+    std::optional<std::size_t> first_to_end_;
     std::uint64_t bytes_since_skip_ = 0;
     bool has_second_core_;
 };

@@ -23,8 +23,8 @@ struct Outlier {
 struct Vote {
     std::vector<std::string> names;
     std::vector<Outlier> outliers;   ///< The earliest first.
-    bool is_split = false;           ///< Whether the peers that are left differ, with no majority.
-    std::optional<Moment> split_at;  ///< Where the split is, unless it is in the columns.
+    std::vector<std::size_t> tied;   ///< The peers that have a tick in which no majority agrees.
+    std::optional<Moment> split_at;  ///< Where that tie is, unless it is in the columns.
 
     /// The first outlier that is more than short against one of the majority, or else the two that
     /// part first.
@@ -33,9 +33,9 @@ struct Vote {
     Difference difference;
 };
 
-/// Compares each peer with each other. At the first tick where any differ, those that agree with no
-/// more than half are outvoted, and the others go on. Pipes are copied. Throws
-/// Error as `diff_traces` does.
+/// Compares each peer with each other. At the first tick where any differ, those that have the tick
+/// vote. A peer that agrees with no more than half is outvoted, and the others go on. Pipes are
+/// copied. Throws Error as `diff_traces` does.
 Vote hold_vote(std::span<Peer> peers, const DiffOptions& options);
 
 /// For people, in lines that end with LF.

@@ -69,6 +69,7 @@ constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"column", [](Expectation& e, Text text) { e.columns = text; }},
     {"invariant", [](Expectation& e, Text text) { e.invariants = text; }},
     {"entity", [](Expectation& e, Text text) { e.entities = text; }},
+    {"phase", [](Expectation& e, Text text) { e.phases = text; }},
     {"tick", set_tick},
     {"from", [](Expectation& e, Text text) { e.from = read_count(text, "the first tick"); }},
     {"to", [](Expectation& e, Text text) { e.to = read_count(text, "the last tick"); }},
@@ -86,14 +87,19 @@ constexpr auto expectation_keys = std::to_array<ItemKey<Expectation>>({
     {"deadline", [](Expectation& e, Text text) { e.deadline = read_deadline(text); }},
 });
 
+/// Such as "phase wind, entity 7, ".
+std::string row_of(const Violation& violation) {
+    return (violation.phase.empty() ? "" : "phase " + printable(violation.phase) + ", ") +
+           (violation.entity.empty() ? "" : "entity " + printable(violation.entity) + ", ");
+}
+
 std::string describe_rule(const Violation& violation) {
     if (violation.kind == ViolationKind::untested) {
         return fmt::format("{}: the rule was never put to the test, since {}", violation.column,
                            violation.actual);
     }
-    const std::string entity =
-        violation.entity.empty() ? "" : ", entity " + printable(violation.entity);
-    return fmt::format("tick {}{}: wanted {}, but {}", violation.tick, entity, violation.wanted,
+    const std::string place = fmt::format("tick {}, {}", violation.tick, row_of(violation));
+    return fmt::format("{}: wanted {}, but {}", place.substr(0, place.size() - 2), violation.wanted,
                        violation.actual);
 }
 
@@ -101,9 +107,7 @@ std::string without_place(const Violation& violation) {
     if (violation.is_of_rule && violation.kind != ViolationKind::unreached) {
         return describe_rule(violation);
     }
-    const std::string entity =
-        violation.entity.empty() ? "" : "entity " + printable(violation.entity) + ", ";
-    const std::string column = entity + printable(violation.column);
+    const std::string column = row_of(violation) + printable(violation.column);
     if (violation.kind == ViolationKind::unreached) {
         return fmt::format("{}: wanted {}, but it ends at tick {}", column, violation.wanted,
                            violation.tick);

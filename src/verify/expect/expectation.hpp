@@ -28,6 +28,7 @@ struct Expectation {
     std::string columns;     ///< Names or globs, with commas between.
     std::string invariants;  ///< Names or globs of invariants, in place of columns and values.
     std::string entities;    ///< Ids or globs of the entities that it covers. Default: all.
+    std::string phases;      ///< Names or globs of the phases that it covers. Default: all.
 
     std::optional<std::uint64_t> from;  ///< The first tick of a range.
     std::optional<std::uint64_t> to;    ///< The last tick of a range.
@@ -87,6 +88,7 @@ struct Violation {
     std::string wanted;
     std::string actual;    ///< The wrong value, or why a rule is untested.
     std::string entity{};  ///< Empty unless the violation is about one entity.
+    std::string phase{};
     bool is_of_rule = false;
     std::vector<std::pair<std::string, std::string>> parts{};  ///< A rule's parts and their values.
     std::optional<Error> error{};  ///< What kept an untested expectation from being compiled.

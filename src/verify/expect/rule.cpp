@@ -104,10 +104,15 @@ Rule::Rule(const Expectation& expectation, CompiledRule compiled,
       violation_(violation),
       unseen_entities_(rule_.entities),
       has_begun_(!rule_.waits_for_value) {
-    if (!rule_.entities.empty() && rule_.footprint.entity_columns.empty()) {
-        throw Error(fmt::format("the expectation names an entity, but {} is of the whole tick",
-                                quote(rule_.text)),
-                    "leave out 'entity', or name a column that entities have");
+    if (!expectation.phases.empty()) {
+        unseen_phases_ = phases_ = split(expectation.phases, ',');
+    }
+    if ((!rule_.entities.empty() || !phases_.empty()) && rule_.footprint.entity_columns.empty()) {
+        throw Error(fmt::format("the expectation names {}, but {} is of the whole tick",
+                                phases_.empty() ? "an entity" : "a phase", quote(rule_.text)),
+                    phases_.empty()
+                        ? "leave out 'entity', or name a column that entities have"
+                        : "leave out 'phase', or name the column of the phases with --phase");
     }
     for (const auto& [text, slot] : rule_.margins) {
         closeness_.push_back({text});
@@ -157,6 +162,7 @@ void Rule::see(const RowBlock& block, std::optional<std::uint64_t> last_tick) {
 bool Rule::holds_throughout(const RowBlock& block) const {
     const double* const holds = block[rule_.holds.truth];
     return was_tested_ && !rule_.after && rule_.margins.empty() && rule_.entities.empty() &&
+           unseen_phases_.empty() &&
            std::all_of(holds, holds + block.rows(), [](double truth) { return truth == 1; });
 }
 
@@ -164,6 +170,12 @@ bool Rule::is_about(const RowBlock& block, std::size_t row) {
     const auto has_entity = [&](std::string_view glob) {
         return !block.entity(row).empty() && matches_glob(glob, block.entity(row));
     };
+    const auto has_phase = [&](std::string_view glob) {
+        return !block.phase(row).empty() && matches_glob(glob, block.phase(row));
+    };
+    if (!phases_.empty() && std::ranges::none_of(phases_, has_phase)) {
+        return false;
+    }
     // An entity that is named in full owes its columns from the expectation's own start on.
     const bool owes_cells = !rule_.waits_for_value && !rule_.skips_absent_cells &&
                             std::ranges::count(rule_.entities, block.entity(row)) > 0;
@@ -171,6 +183,7 @@ bool Rule::is_about(const RowBlock& block, std::size_t row) {
         return false;
     }
     std::erase_if(unseen_entities_, has_entity);
+    std::erase_if(unseen_phases_, has_phase);
     return rule_.entities.empty() || std::ranges::any_of(rule_.entities, has_entity);
 }
 
@@ -258,6 +271,9 @@ std::string Rule::why_untested() const {
     if (!unseen_entities_.empty()) {
         return fmt::format("no entity {} had its columns", printable(unseen_entities_.front()));
     }
+    if (!unseen_phases_.empty()) {
+        return fmt::format("no phase {} had its columns", printable(unseen_phases_.front()));
+    }
     // With every deadline past the end, nothing could have broken the rule.
     if (!waits_.empty() && (!was_tested_ || earliest_due_ > now_ + deadline_slack)) {
         return "the run ended before its deadline";
@@ -285,6 +301,7 @@ Violation& Rule::record_row(const Condition& condition, const RowBlock& block, s
     Violation& violation = record(ViolationKind::wrong_value, block.tick(row));
     if (!rule_.footprint.entity_columns.empty()) {
         violation.entity = block.entity(row);
+        violation.phase = block.phase(row);
     }
     condition.explain(row, violation);
     return violation;

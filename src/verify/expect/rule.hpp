@@ -137,6 +137,8 @@ private:
     std::optional<Violation>& violation_;
 
     std::vector<std::string_view> unseen_entities_;
+    std::vector<std::string_view> phases_;
+    std::vector<std::string_view> unseen_phases_;
     std::map<std::string, Wait, std::less<>> waits_;                 ///< By entity.
     double now_ = 0;                                                 ///< In the deadline's unit.
     double earliest_due_ = std::numeric_limits<double>::infinity();  ///< Among all waits so far.

@@ -169,10 +169,14 @@ void RowBlock::read(std::vector<Reader>& readers, std::size_t row) {
 void RowBlock::read_entities() {
     rows_ = source_.count_rows();
     calculation_.make_room(rows_);
-    entities_.swap(earlier_entities_);
+    tracks_.swap(earlier_tracks_);
+    tracks_.resize(rows_);
     entities_.resize(rows_);
     for (std::size_t row = 0; row < rows_; ++row) {
-        entities_[row] = entity_ = source_.show_row(row);
+        tracks_[row] = entities_[row] = entity_ = source_.show_row(row);
+        if (const std::string_view phase = source_.phase(); !phase.empty()) {
+            tracks_[row].append(1, '\n').append(phase);
+        }
         for (Reader& reader : of_entity_) {
             reader.gap = absent_cell;
         }
@@ -183,9 +187,9 @@ void RowBlock::read_entities() {
         mark_lost_values(reader);
     }
     // A program may have no row for the whole tick, or have it anywhere.
-    const auto whole = std::ranges::find(entities_, std::string_view());
+    const auto whole = std::ranges::find(tracks_, std::string_view());
     row_of_whole_tick_ =
-        whole == entities_.end() ? 0 : static_cast<std::size_t>(whole - entities_.begin());
+        whole == tracks_.end() ? 0 : static_cast<std::size_t>(whole - tracks_.begin());
     source_.show_row(row_of_whole_tick_);
     read(of_tick_, 0);
     for (const Reader& reader : of_tick_) {
@@ -208,17 +212,17 @@ void RowBlock::compute() {
 void RowBlock::find_earlier_rows() {
     earlier_rows_.resize(rows_);
     std::unordered_map<std::string_view, std::size_t> earlier;
-    if (entities_ != earlier_entities_) {
-        for (std::size_t row = 0; row < earlier_entities_.size(); ++row) {
-            earlier.emplace(earlier_entities_[row], row);
+    if (tracks_ != earlier_tracks_) {
+        for (std::size_t row = 0; row < earlier_tracks_.size(); ++row) {
+            earlier.emplace(earlier_tracks_[row], row);
         }
     }
     for (std::size_t row = 0; row < rows_; ++row) {
-        if (row < earlier_entities_.size() && earlier_entities_[row] == entities_[row]) {
+        if (row < earlier_tracks_.size() && earlier_tracks_[row] == tracks_[row]) {
             earlier_rows_[row] = row;
             continue;
         }
-        const auto found = earlier.find(entities_[row]);
+        const auto found = earlier.find(tracks_[row]);
         earlier_rows_[row] = found != earlier.end() ? found->second : BlockShape::no_row;
     }
 }
@@ -228,10 +232,10 @@ void RowBlock::mark_lost_values(Reader& reader) {
     const std::vector<bool> had_begun = std::exchange(reader.has_begun, std::vector<bool>(rows_));
     for (std::size_t row = 0; row < rows_; ++row) {
         // Rows that share a name, as under `--repeats in-order`, are events and need not be alike.
-        const std::string& entity = entities_[row];
-        const bool is_repeated = (row > 0 && entities_[row - 1] == entity) ||
-                                 (row + 1 < rows_ && entities_[row + 1] == entity);
-        if (entity.empty() || is_repeated) {
+        const std::string& track = tracks_[row];
+        const bool is_repeated = (row > 0 && tracks_[row - 1] == track) ||
+                                 (row + 1 < rows_ && tracks_[row + 1] == track);
+        if (track.empty() || is_repeated) {
             continue;
         }
         const bool has_value = !lacks_value(calculation_[reader.slot][row]);

@@ -72,6 +72,12 @@ public:
         return is_one_tick_ ? entities_[row] : std::string_view();
     }
 
+    [[nodiscard]] std::string_view phase(std::size_t row) const {
+        return is_one_tick_ && tracks_[row].size() > entities_[row].size()
+                   ? std::string_view(tracks_[row]).substr(entities_[row].size() + 1)
+                   : std::string_view();
+    }
+
     /// With entities, the row for what belongs to no entity. If there is none, the first stands in.
     [[nodiscard]] std::size_t row_of_whole_tick() const { return row_of_whole_tick_; }
 
@@ -115,7 +121,9 @@ private:
     std::string_view entity_;
     std::vector<std::uint64_t> ticks_;
     std::vector<std::string> entities_;
-    std::vector<std::string> earlier_entities_;
+    std::vector<std::string>
+        tracks_;  ///< What a row continues: its entity, and any phase after a line end.
+    std::vector<std::string> earlier_tracks_;
     std::vector<std::size_t> earlier_rows_;
 };
 

@@ -193,8 +193,8 @@ void FrameBuilder::add_row(std::size_t side, const RowKey& key,
     if (!admits(key.entity)) {
         return;
     }
-    FrameRow& row = frame.rows.emplace_back(FrameRow{side, track_of(key.entity, key.repeat),
-                                                     std::vector(now_.sources.size(), no_number)});
+    FrameRow& row = frame.rows.emplace_back(
+        FrameRow{side, track_of(key), std::vector(now_.sources.size(), no_number)});
     for (std::size_t index = 0; index < now_.sources.size(); ++index) {
         put_cell(cell(now_.sources[index]), index, row);
     }
@@ -288,7 +288,7 @@ void FrameBuilder::put_cell(std::string_view text, std::size_t index, FrameRow& 
     }
 }
 
-/// The mark is at the earliest row that differs, and within its tick at the largest error.
+/// The mark is at the earliest row that differs, and within its step at the largest error.
 void FrameBuilder::mark_difference(const RowKey& key, double error, const std::string& column) {
     std::vector<FrameMark>& marks = now_.frames.marks;
     const std::optional<double> position = key.moment.position();
@@ -297,16 +297,22 @@ void FrameBuilder::mark_difference(const RowKey& key, double error, const std::s
     }
     if (now_.marked_error) {
         const double marked = marks.back().key;
-        if (*position > marked || (*position == marked && error <= *now_.marked_error)) {
+        if (*position > marked ||
+            (*position == marked && (key.step > now_.marked_step || error <= *now_.marked_error))) {
             return;
         }
         marks.pop_back();
     }
     Difference wording;
     wording.key_name = key_name_;
-    marks.push_back(
-        {*position, "First difference: " + wording.where(key), key.entity, {column}, key.repeat});
+    marks.push_back({*position,
+                     "First difference: " + wording.where(key),
+                     key.entity,
+                     {column},
+                     key.repeat,
+                     key.phase});
     now_.marked_error = error;
+    now_.marked_step = key.step;
 }
 
 ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
@@ -330,7 +336,7 @@ ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
         mark_early_end();
     }
     for (FrameMark& mark : frames.marks) {
-        mark.entity = track_of(mark.entity, mark.repeat);
+        mark.entity = track_of({{}, mark.entity, mark.repeat, mark.phase});
     }
     frames.difference = std::move(difference);
     return std::move(frames);
@@ -374,11 +380,12 @@ void FrameBuilder::mark_early_end() {
     }
 }
 
-std::string FrameBuilder::track_of(const std::string& entity, std::uint32_t repeat) const {
-    if (!numbers_rows_) {
-        return entity;
+std::string FrameBuilder::track_of(const RowKey& key) const {
+    if (key.phase.empty() && !numbers_rows_) {
+        return key.entity;
     }
-    return fmt::format("{}{}row {}", entity, entity.empty() ? "" : ", ", repeat + 1);
+    return key.entity + (key.entity.empty() ? "" : ", ") +
+           (key.phase.empty() ? fmt::format("row {}", key.repeat + 1) : key.step_name());
 }
 
 /// Reading a grid costs far more than stepping it, so it is not done for a frame that will go.

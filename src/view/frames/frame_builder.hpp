@@ -66,7 +66,7 @@ private:
     void mark_difference(const RowKey& key, double error, const std::string& column);
     void settle_cells(std::span<const ColumnDifference> late_columns);
     void mark_early_end();
-    [[nodiscard]] std::string track_of(const std::string& entity, std::uint32_t repeat) const;
+    [[nodiscard]] std::string track_of(const RowKey& key) const;
     [[nodiscard]] bool wants_grid(std::uint64_t number, double tick) const;
 
     std::span<const PlayedTrace> traces_;
@@ -88,6 +88,7 @@ private:
         Moment moment;                                ///< Of the last frame.
         std::array<std::optional<double>, 2> last_keys;
         std::optional<double> marked_error;  ///< Of the first difference, which is the last mark.
+        std::uint32_t marked_step = 0;
     };
     Progress now_;
 };

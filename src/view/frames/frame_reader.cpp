@@ -40,9 +40,9 @@ private:
         RowVerdict verdict;
         if (is_missing) {
             verdict.error = INFINITY;
-            for (const ColumnPair& pair : row.pairs()) {
-                if (!row.text_of_match(row.is_in(0) ? 0 : 1, pair.match).empty()) {
-                    verdict.cells.push_back({pair.match});
+            for (const std::size_t column : row.columns()) {
+                if (!row.text(row.is_in(0) ? 0 : 1, column).empty()) {
+                    verdict.cells.push_back({row.pairs()[column].match});
                 }
             }
         }
@@ -69,23 +69,22 @@ private:
 void read_alone(const TraceSource& source, const DiffOptions& options, FrameBuilder& builder) {
     builder.start();
     TickReader reader(source, options.table_of(0));
-    std::vector<std::string_view> cells;
+    SpreadRow cells;
+    std::size_t known = 0;
     for (TickRows tick; reader.read(tick);) {
         if (options.span && tick.moment() > options.span->last) {
             return;
         }
-        while (cells.size() < reader.columns().size()) {
-            if (const FileColumn& own = reader.columns()[cells.size()];
-                own.role == ColumnRole::value) {
-                builder.add_column(cells.size(), own.name, own.kind);
+        for (; known < reader.columns().size(); ++known) {
+            if (const FileColumn& own = reader.columns()[known]; own.role == ColumnRole::value) {
+                builder.add_column(known, own.name, own.kind);
             }
-            cells.emplace_back();
         }
+        cells.resize(known);
         for (std::size_t row = 0; row < tick.size(); ++row) {
-            tick.spread(row, cells);
-            builder.add_row(0,
-                            {tick.moment(), std::string(tick.entity(row).name), tick.repeat(row)},
-                            [&](std::size_t column) { return cells[column]; }, {});
+            cells.show(tick, row);
+            builder.add_row(0, tick.key(row), [&](std::size_t column) { return cells[column]; },
+                            {});
         }
     }
 }
@@ -121,8 +120,8 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
     std::vector<FrameMark> marks;
     const auto add = [&](const std::string& what, const RowKey& key) {
         if (const std::optional<double> position = key.moment.position()) {
-            marks.push_back(
-                {*position, what + ": " + difference.where(key), key.entity, columns, key.repeat});
+            marks.push_back({*position, what + ": " + difference.where(key), key.entity, columns,
+                             key.repeat, key.phase});
         }
     };
     if (!difference.first_differences.empty()) {

@@ -32,8 +32,8 @@ struct DifferingCell {
 struct FrameRow {
     std::size_t side = 0;  ///< Which run it is of.
 
-    /// Empty for what belongs to the whole tick. Where rows may repeat, it ends in the row's
-    /// number.
+    /// Empty for what belongs to the whole tick. It ends in the phase, or where rows may repeat in
+    /// the row's number.
     std::string entity;
 
     std::vector<double> cells;  ///< For each column; `no_number` unless it is finite.
@@ -78,6 +78,7 @@ struct FrameMark {
     std::string entity{};
     std::vector<std::string> columns{};  ///< The columns that it is about.
     std::uint32_t repeat = 0;            ///< Which of the entity's rows it is about, from 0.
+    std::string phase{};
 };
 
 struct Frames {

@@ -1,0 +1,197 @@
+#include "table/formats/decoration.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace ticktape {
+namespace {
+
+/// Takes text from the front, as long as it fits.
+struct Scanner {
+    std::string_view rest;
+
+    template <class Test>
+    std::size_t take_while(Test test) {
+        const auto count =
+            static_cast<std::size_t>(std::ranges::find_if_not(rest, test) - rest.begin());
+        rest.remove_prefix(count);
+        return count;
+    }
+
+    std::size_t take_digits() { return take_while(is_digit); }
+
+    bool take(std::string_view text) {
+        const bool fits = rest.starts_with(text);
+        rest.remove_prefix(fits ? text.size() : 0);
+        return fits;
+    }
+
+    /// Takes one of `signs` if a digit follows it, and the digits. Returns their count.
+    std::size_t take_digits_after(std::string_view signs) {
+        if (rest.size() < 2 || !is_digit(rest[1]) || std::ranges::count(signs, rest[0]) == 0) {
+            return 0;
+        }
+        rest.remove_prefix(1);
+        return take_digits();
+    }
+};
+
+/// Such as `Mon ` or `Jan `.
+bool take_calendar_word(Scanner& text) {
+    constexpr std::string_view names =
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun ";
+    const bool fits = text.rest.size() > 4 && text.rest[3] == ' ' &&
+                      names.find(text.rest.substr(0, 4)) != std::string_view::npos;
+    text.rest.remove_prefix(fits ? 4 : 0);
+    text.take(fits ? " " : "");
+    return fits;
+}
+
+/// Such as `12:00:01.250`, `Jan 15 12:00:01`, `2024-01-15T12:00:01+01:00`, or Unreal's
+/// `2024.01.15-12.00.01:250`.
+bool take_time_of_day(Scanner& text) {
+    constexpr std::size_t most_groups = 6;
+    const bool has_weekday = take_calendar_word(text) && take_calendar_word(text);
+    std::size_t groups = 0;
+    std::size_t hour_digits = 0;
+    for (std::size_t digits = text.take_digits(); digits > 0 && groups < most_groups;
+         digits = text.take_digits_after("-/. T_")) {
+        hour_digits = digits;
+        ++groups;
+    }
+    const std::size_t minute_digits = text.take_digits_after(":");
+    const bool has_seconds = text.take_digits_after(":.") > 1;
+    const bool is_usual = minute_digits == 2 && (has_seconds || groups > 3);
+    const bool is_of_unreal = minute_digits == 3 && groups == most_groups;
+    if (hour_digits == 0 || hour_digits > 2 || (!is_usual && !is_of_unreal)) {
+        return false;
+    }
+    text.take_digits_after(":.,");
+    if (text.take_digits_after("+-") > 0) {
+        text.take_digits_after(":");
+    }
+    for (const std::string_view ending : {"Z", " AM", " PM", " UTC"}) {
+        const std::string_view after = text.rest.substr(std::min(ending.size(), text.rest.size()));
+        text.take(after.empty() || after.front() == ' ' || after.front() == ']' ? ending : "");
+    }
+    text.take_digits_after(has_weekday ? " " : "");  // The year.
+    return true;
+}
+
+/// Such as the `12.345` of `[ 12.345]`. Without brackets, only the seconds since 1970 will do.
+bool take_seconds(Scanner& text, bool is_in_brackets) {
+    constexpr std::size_t digits_since_1970 = 10;
+    const std::size_t digits = text.take_digits();
+    const bool has_fraction = text.take_digits_after(".") > 0;
+    text.take("s");
+    return has_fraction && (is_in_brackets ? digits > 0 : digits == digits_since_1970) &&
+           text.rest.size() > 2;
+}
+
+/// The length of the time stamp that `line` starts with, and of one blank after it; or else 0.
+std::size_t stamp_length(std::string_view line) {
+    Scanner text{line};
+    const bool is_in_brackets = text.take("[");
+    text.take_while([=](char c) { return is_in_brackets && c == ' '; });
+    if (const Scanner start = text; !take_time_of_day(text)) {
+        text = start;
+        if (!take_seconds(text, is_in_brackets) ||
+            (is_in_brackets && !text.rest.starts_with(']'))) {
+            return 0;
+        }
+    }
+    if (is_in_brackets && text.take("]")) {
+        // Unreal adds the number of the frame that was drawn.
+        Scanner frame = text;
+        if (frame.take("[") &&
+            frame.take_while([](char c) { return is_digit(c) || c == ' '; }) == 3 &&
+            frame.take("]")) {
+            text = frame;
+        }
+    }
+    text.take(" ");
+    return line.size() - text.rest.size();
+}
+
+/// The length of the level or the tag in brackets that `line` starts with; or else 0.
+std::size_t tag_length(std::string_view line) {
+    Scanner text{line};
+    if (text.take("[")) {
+        text.take_while([](char c) { return c != ']' && c != '=' && c != ':'; });
+        if (!text.take("]")) {
+            return 0;
+        }
+    } else if (!is_log_level(line.substr(0, text.take_while(is_letter)))) {
+        return 0;
+    }
+    text.take_while([](char c) { return c == ' ' || c == ':'; });
+    return line.size() - text.rest.size();
+}
+
+std::string_view without_colours(std::string_view line, std::string& scratch) {
+    constexpr std::string_view escape = "\x1b[";
+    scratch.clear();
+    for (std::size_t at = line.find(escape); at != std::string_view::npos; at = line.find(escape)) {
+        const std::size_t last = line.find_first_not_of("0123456789;", at + escape.size());
+        const bool is_colour =
+            last != std::string_view::npos && (line[last] == 'm' || line[last] == 'K');
+        scratch += line.substr(0, is_colour ? at : at + 1);
+        line.remove_prefix(is_colour ? last + 1 : at + 1);
+    }
+    return scratch += line;
+}
+
+}  // namespace
+
+bool is_log_level(std::string_view word) {
+    constexpr auto levels =
+        std::to_array<std::string_view>({"info", "debug", "trace", "verbose", "note", "warn",
+                                         "warning", "error", "critical", "fatal"});
+    return std::ranges::any_of(levels, [word](std::string_view level) {
+        return word.size() == level.size() && equal_ignoring_case(word, level);
+    });
+}
+
+std::string_view without_decoration(std::string_view line, std::string& scratch) {
+    if (line.find('\x1b') != std::string_view::npos) {
+        line = without_colours(line, scratch);
+    }
+    constexpr std::size_t most_tags = 2;
+    const auto may_start_stamp = [](char c) {
+        return c == '[' || is_digit(c) || (c >= 'A' && c <= 'Z');
+    };
+    std::size_t start = 0;
+    for (std::size_t tags = 0;
+         tags <= most_tags && start < line.size() && may_start_stamp(line[start]); ++tags) {
+        if (const std::size_t stamp = stamp_length(line.substr(start)); stamp > 0) {
+            if (start == 0) {
+                line.remove_prefix(stamp);
+            } else {
+                line = scratch = std::string(line).erase(start, stamp);
+            }
+            break;
+        }
+        const std::size_t tag = tag_length(line.substr(start));
+        start = tag > 0 ? start + tag : line.size();
+    }
+    const std::string_view text = trim(line);
+    if (text.empty() || text.starts_with('#')) {
+        return {};
+    }
+    return {line.data(), text.data() + text.size()};
+}
+
+std::string_view tag_of_row(std::string_view prefix, std::string& scratch) {
+    for (std::size_t colon = prefix.find(':'); colon != std::string_view::npos;
+         colon = prefix.find(':', colon + 1)) {
+        const std::size_t start = prefix.substr(0, colon).find_last_not_of("0123456789") + 1;
+        if (const std::size_t stamp = stamp_length(prefix.substr(start)); stamp > 0) {
+            return trim(scratch = std::string(prefix).erase(start, stamp));
+        }
+    }
+    return trim(prefix);
+}
+
+}  // namespace ticktape
