@@ -52,6 +52,10 @@ void ticktape_text(const char* column, const char* utf8);
 void ticktape_entity(const char* id);
 void ticktape_entity_number(long long id);
 
+/* Starts a phase of the tick, such as a system or one random draw, and ends any entity. The columns
+   and entities that follow are of that phase. With NULL, they are of the whole tick again. */
+void ticktape_phase(const char* name);
+
 /* Lets `synctest` roll the game back, to the state that it saved last. Call it before any run. */
 void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game), void* game);
 
@@ -105,6 +109,8 @@ static struct {
     TtText row;
     TtText whole_tick; /* Members of a JSON object, each after a comma. */
     TtText entity;
+    TtText phase;
+    bool phase_has_row;
     TtText parameters_read; /* As TICKTAPE_PARAMS has them, each between blanks. */
     bool is_ahead;          /* In a tick that will be rolled back. */
     TtControl* controls;
@@ -394,9 +400,11 @@ static bool tt_await_job(void) {
 }
 
 static void tt_write_row(TtText* members) {
-    fprintf(tt_kit.trace, "{\"tick\":%lld%s}\n", tt_kit.tick,
+    fprintf(tt_kit.trace, "{\"tick\":%lld%s%s}\n", tt_kit.tick,
+            tt_kit.phase.size > 0 ? tt_kit.phase.bytes : "",
             members->size > 0 ? members->bytes : "");
     members->size = 0;
+    tt_kit.phase_has_row = true;
 }
 
 static bool tt_is_tracing(void) {
@@ -406,6 +414,9 @@ static bool tt_is_tracing(void) {
 static void tt_end_tick(void) {
     if (tt_is_tracing()) {
         ticktape_entity(NULL);
+        if (tt_kit.phase.size > 0) {
+            ticktape_phase(NULL);
+        }
         tt_write_row(&tt_kit.whole_tick);
     }
     for (size_t i = 0; i < tt_kit.control_count; ++i) {
@@ -610,6 +621,22 @@ void ticktape_entity_number(long long id) {
     char number[TT_NUMBER_SIZE];
     snprintf(number, sizeof number, "%lld", id);
     ticktape_entity(number);
+}
+
+void ticktape_phase(const char* name) {
+    if (!tt_is_tracing()) {
+        return;
+    }
+    ticktape_entity(NULL);
+    if (tt_kit.whole_tick.size > 0 || (tt_kit.phase.size > 0 && !tt_kit.phase_has_row)) {
+        tt_write_row(&tt_kit.whole_tick);
+    }
+    tt_kit.phase.size = 0;
+    tt_kit.phase_has_row = false;
+    if (name != NULL) {
+        tt_add(&tt_kit.phase, ",\"tick_phase\":", strlen(",\"tick_phase\":"));
+        tt_add_json_string(&tt_kit.phase, name);
+    }
 }
 
 void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game), void* game) {

@@ -39,6 +39,8 @@ public static class Ticktape {
     // Members of a JSON object, each after a comma.
     static readonly StringBuilder WholeTick = new StringBuilder();
     static readonly StringBuilder EntityRow = new StringBuilder();
+    static string phaseMember = "";
+    static bool phaseHasRow;
 
     static long runs;
     static long tick;
@@ -164,6 +166,20 @@ public static class Ticktape {
     }
     public static void Entity(long id) => Entity(Spell(id));
 
+    /// Starts a phase of the tick, such as a system or one random draw, and ends any entity. The
+    /// columns and entities that follow are of that phase. With null, they are of the whole tick.
+    public static void Phase(string name) {
+        if (!IsTracing) {
+            return;
+        }
+        Entity(null);
+        if (WholeTick.Length > 0 || (phaseMember != "" && !phaseHasRow)) {
+            WriteRow(WholeTick);
+        }
+        phaseMember = name == null ? "" : ",\"tick_phase\":" + JsonString(name);
+        phaseHasRow = false;
+    }
+
     // Runs.
 
     static string JobPath(long run, string extension) => Path.Combine(Jobs, Spell(run) + extension);
@@ -228,6 +244,9 @@ public static class Ticktape {
     static void EndTick() {
         if (IsTracing) {
             Entity(null);
+            if (phaseMember != "") {
+                Phase(null);
+            }
             WriteRow(WholeTick);
         }
         Values.Clear();
@@ -349,8 +368,9 @@ public static class Ticktape {
     }
 
     static void WriteRow(StringBuilder members) {
-        trace.Write("{\"tick\":" + Spell(tick) + members + "}\n");
+        trace.Write("{\"tick\":" + Spell(tick) + phaseMember + members + "}\n");
         members.Clear();
+        phaseHasRow = true;
     }
 
     static string JsonString(string text) {

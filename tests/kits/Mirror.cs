@@ -46,5 +46,14 @@ static class Mirror {
         Ticktape.Trace("dt", Ticktape.Value("dt", 1 / 60f));
         Ticktape.Trace("key", (Ticktape.Held("w", false) ? 1 : 0) +
                                   (Ticktape.Held("p2.mouse_left", false) ? 2 : 0));
+        if (Ticktape.Parameter("phases", 0) != 0) {
+            Ticktape.Phase("wind");
+            Ticktape.Trace("v", 1L);
+            Ticktape.Phase("draw");
+            Ticktape.Phase("draw");
+            Ticktape.Phase("collide");
+            Ticktape.Entity("a");
+            Ticktape.Trace("v", 2L);
+        }
     }
 }

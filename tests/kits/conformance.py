@@ -135,6 +135,13 @@ class Conformance(unittest.TestCase):
             for traced, wanted in zip(columns["dt"], lengths, strict=True):
                 self.assertAlmostEqual(float(traced), wanted, places=7)
 
+    def test_keeps_the_order_of_phases(self) -> None:
+        columns = self.columns("1-2 hold action.jump\n", "--set", "phases=1")
+        rows = list(zip(columns["tick_phase"], columns["entity"], columns["v"], columns["jumps"]))
+        steps = [("wind", "", "1", ""), ("draw", "", "", ""), ("draw", "", "", ""),
+                 ("collide", "a", "2", "")]
+        self.assertEqual(rows, [("", "", "", "1"), *steps, ("", "", "", "2"), *steps])
+
     def test_says_what_the_game_does_not_read(self) -> None:
         self.assertIn("action.jmup", self.ticktape("run", "1 hold action.jmup\n").stderr)
 

@@ -46,6 +46,15 @@ static void step(int tick) {
     ticktape_float("dx", ticktape_value("mouse_dx", tick == 4 ? -1.5F : 0));
     ticktape_float("dt", ticktape_value("dt", 1 / 60.0F));
     ticktape_int("key", ticktape_held("w", false) + 2 * ticktape_held("p2.mouse_left", false));
+    if (ticktape_parameter("phases", 0) != 0) {
+        ticktape_phase("wind");
+        ticktape_int("v", 1);
+        ticktape_phase("draw");
+        ticktape_phase("draw");
+        ticktape_phase("collide");
+        ticktape_entity("a");
+        ticktape_int("v", 2);
+    }
 }
 
 int main(void) {

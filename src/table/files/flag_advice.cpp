@@ -214,8 +214,7 @@ Error with_all_flags(const NeedsFlags& refusal, std::span<const TraceSource> sou
         return Error(refusal);
     }
     return {refusal.where, refusal.cause,
-            fmt::format("{} to need{}", sources.size() > 1 ? "these logs seem" : "this log seems",
-                        flags)};
+            fmt::format("to read {}, pass{}", sources.size() > 1 ? "these logs" : "it", flags)};
 }
 
 }  // namespace ticktape

@@ -124,11 +124,15 @@ void TickRows::add_other(const OtherText& other, bool is_of_record) {
 }
 
 void TickRows::end_record(const EntityId& entity, std::string_view phase, std::uint64_t line) {
-    records_.push_back({line, entity.number, static_cast<std::uint32_t>(names_.size()),
-                        static_cast<std::uint32_t>(entity.name.size()),
-                        static_cast<std::uint32_t>(phase.size()),
-                        records_.empty() ? 0 : records_.back().end_cell,
-                        static_cast<std::uint32_t>(cells_.size())});
+    const std::uint32_t first_cell = records_.empty() ? 0 : records_.back().end_cell;
+    Record& record = records_.emplace_back();
+    record.line = line;
+    record.number = entity.number;
+    record.name_start = static_cast<std::uint32_t>(names_.size());
+    record.name_size = static_cast<std::uint32_t>(entity.name.size());
+    record.phase_size = static_cast<std::uint32_t>(phase.size());
+    record.first_cell = first_cell;
+    record.end_cell = static_cast<std::uint32_t>(cells_.size());
     for (const std::string_view name : {entity.name, phase}) {
         for (const char c : name) {
             names_.push_back(c);

@@ -249,8 +249,8 @@ void TickScanner::add_cells(const FileRow& row, TickRows& run) {
     std::size_t keys = 0;
     cells_.resize(row.cells.size());
     auto plain = cells_.begin();
-    for (FileCell cell : row.cells) {
-        cell.column = columns[cell.column];
+    for (const FileCell& given : row.cells) {
+        const FileCell cell{columns[given.column], given.is_quoted, given.text};
         if (cell.text.empty()) {
             continue;
         }
@@ -263,11 +263,12 @@ void TickScanner::add_cells(const FileRow& row, TickRows& run) {
                 continue;
             }
         }
-        if (style.may_be_odd(cell.text) && add_odd_cell(cell, run)) [[unlikely]] {
+        if (style.may_be_odd(cell.text) && add_odd_cell(cell.column, given, run)) [[unlikely]] {
             continue;
         }
         columns_[cell.column].has_other_cells = true;
-        *plain++ = cell;
+        *plain = given;
+        plain++->column = cell.column;
     }
     run.add_cells({cells_.begin(), plain}, row.text);
     if (keys > 1) {
@@ -276,8 +277,7 @@ void TickScanner::add_cells(const FileRow& row, TickRows& run) {
 }
 
 /// False if the cell turns out to be a plain one.
-bool TickScanner::add_odd_cell(const FileCell& cell, TickRows& run) {
-    const std::uint32_t column = cell.column;
+bool TickScanner::add_odd_cell(std::uint32_t column, const FileCell& cell, TickRows& run) {
     const std::string_view text = cell.text;
     const auto is_taken = [&](const VectorPart& part) {
         return columns_.reader_has(columns_[column].name + '.' + part.name);
@@ -296,7 +296,7 @@ bool TickScanner::add_odd_cell(const FileCell& cell, TickRows& run) {
     }
     columns_[column].has_vectors = true;
     if (options_.keeps_vectors) {
-        run.add_cell(cell);
+        run.add_cell({column, cell.is_quoted, text});
     }
     for (const auto& [name, number] : parts_) {
         run.add_cell({blame(reader_->location(), [&] { return columns_.part_of(column, name); }),

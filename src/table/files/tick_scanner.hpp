@@ -56,7 +56,7 @@ private:
     void add_record(const FileRow& row, TickRows& run);
     bool add_plain_cells(const FileRow& row, TickRows& run);
     void add_cells(const FileRow& row, TickRows& run);
-    bool add_odd_cell(const FileCell& cell, TickRows& run);
+    bool add_odd_cell(std::uint32_t column, const FileCell& cell, TickRows& run);
     [[nodiscard]] std::string_view cell_in(const FileRow& row,
                                            std::optional<std::uint32_t> column) const;
     [[nodiscard]] EntityId entity_of(const FileRow& row);

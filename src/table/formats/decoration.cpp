@@ -155,6 +155,9 @@ bool is_log_level(std::string_view word) {
 }
 
 std::string_view without_decoration(std::string_view line, std::string& scratch) {
+    if (line.starts_with('{')) {
+        return trim(line);
+    }
     if (line.find('\x1b') != std::string_view::npos) {
         line = without_colours(line, scratch);
     }

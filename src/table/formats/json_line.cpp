@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cstring>
 
 #include <fmt/format.h>
 #include <utf8.h>
@@ -18,6 +20,67 @@ namespace {
 
 bool is_plain_in_string(char c) {
     return c != '"' && c != '\\' && static_cast<std::uint8_t>(c) >= ' ';
+}
+
+constexpr std::size_t word_bytes = 8;
+
+inline char* after_blanks(char* at) {
+    while (*at == ' ' || *at == '\t') {
+        ++at;
+    }
+    return at;
+}
+
+/// Skips blanks, and takes `c` if that comes next.
+inline bool take(char c, char*& at) {
+    if (*at != c) {
+        at = after_blanks(at);
+        if (*at != c) {
+            return false;
+        }
+    }
+    ++at;
+    return true;
+}
+
+inline char* after_digits(char* at) {
+    while (is_digit(*at)) {
+        ++at;
+    }
+    return at;
+}
+
+/// Tests eight bytes at a time, since a fraction is long and its length comes at random.
+inline char* after_decimals(char* at) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    for (;; at += word_bytes) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, at, word_bytes);
+        word ^= each_byte * '0';
+        const std::uint64_t others =
+            (((word & each_byte * 0x7f) + each_byte * (0x80 - 10)) | word) & each_byte * 0x80;
+        if (others != 0) {
+            const bool is_little = std::endian::native == std::endian::little;
+            return at + (is_little ? std::countr_zero(others) : std::countl_zero(others)) / 8;
+        }
+    }
+}
+
+/// Where the longest number ends that starts at `start`, or `start` if there is none.
+inline char* after_number(char* start) {
+    char* const digits = start + (*start == '-' ? 1 : 0);
+    char* at = after_digits(digits);
+    if (at == digits) {
+        return start;
+    }
+    if (*at == '.' && is_digit(at[1])) {
+        at = after_decimals(at + 1);
+    }
+    if (*at == 'e' || *at == 'E') {
+        char* const exponent = at + (at[1] == '+' || at[1] == '-' ? 2 : 1);
+        at = is_digit(*exponent) ? after_digits(exponent) : at;
+    }
+    return at;
 }
 
 }  // namespace
@@ -42,10 +105,9 @@ bool mentions_json_key(std::string_view text, const TableOptions& options) {
 }
 
 std::size_t JsonParser::parse(std::string_view text) {
-    text_ = text;
-    at_ = text_.data() + 1;
-    read_members(NameTree::root, nullptr, 1);
-    return static_cast<std::size_t>(at_ - text_.data());
+    text_.assign(text).append(word_bytes, '\0');
+    return static_cast<std::size_t>(read_members(text_.data() + 1, NameTree::root, nullptr, 1) -
+                                    text_.data());
 }
 
 bool JsonParser::has_key() {
@@ -53,203 +115,155 @@ bool JsonParser::has_key() {
 }
 
 /// `element` is null unless the object is in an array.
-void JsonParser::read_members(Path object, LogRows::Stretch* element, std::size_t depth) {
+char* JsonParser::read_members(char* at, Path object, LogRows::Stretch* element,
+                               std::size_t depth) {
     do {
-        if (!take('"')) {
-            fail("a name in quotes");
+        if (!take('"', at)) {
+            fail(at, "a name in quotes");
         }
-        const Path path = rows_.names().member(object, read_string());
-        if (!take(':')) {
-            fail("a colon");
+        const Text name = read_string(at);
+        const Path path = rows_.names().member(object, name.text());
+        at = name.next;
+        if (!take(':', at)) {
+            fail(at, "a colon");
         }
-        const bool is_quoted = take('"');
-        if (!is_quoted && (*at_ == '{' || *at_ == '[')) {
-            read_container(path, depth + 1);
+        at = after_blanks(at);
+        if (*at == '{' || *at == '[') {
+            at = read_container(at, path, depth + 1);
             continue;
         }
-        const std::string_view value = is_quoted ? read_string() : read_bare_value();
-        const std::size_t index = rows_.add(path, value, is_quoted);
-        const Use use = element != nullptr && !value.empty() ? use_of(path) : Use::value;
+        const Text value = read_scalar(at);
+        const std::size_t index = rows_.add(path, value.text(), *at == '"');
+        at = value.next;
+        const Use use = element != nullptr && value.start != value.end ? use_of(path) : Use::value;
         if (use == Use::phase) {
             element->phase = index;
         } else if (use == Use::given_id || (use == Use::usual_id && !element->id)) {
             element->id = index;
         }
-    } while (take(','));
-    if (!take('}')) {
-        fail("a comma or a brace");
+    } while (take(',', at));
+    if (!take('}', at)) {
+        fail(at, "a comma or a brace");
     }
+    return at;
 }
 
 /// An object's id may be its last member, so it is read as an entity, and its values are moved
 /// under its index if it ends without one.
-void JsonParser::read_elements(Path array, std::size_t depth) {
+char* JsonParser::read_elements(char* at, Path array, std::size_t depth) {
     NameTree& names = rows_.names();
     std::uint32_t index = 0;
     do {
-        const bool is_quoted = take('"');
-        if (!is_quoted && take('{')) {
+        if (take('{', at)) {
             LogRows::Stretch object = rows_.start_stretch();
-            if (take('}')) {
+            if (take('}', at)) {
                 rows_.add(array, "{}");
             } else {
-                read_members(array, &object, depth + 1);
+                at = read_members(at, array, &object, depth + 1);
             }
             if (object.id || object.phase) {
                 rows_.make_part(object);
             } else {
                 rows_.move(object, array, names.element(array, index));
             }
-        } else if (!is_quoted && *at_ == '[') {
-            read_container(names.element(array, index), depth + 1);
+        } else if (*at == '[') {
+            at = read_container(at, names.element(array, index), depth + 1);
         } else {
-            rows_.add(names.element(array, index), is_quoted ? read_string() : read_bare_value(),
-                      is_quoted);
+            const Text value = read_scalar(at);
+            rows_.add(names.element(array, index), value.text(), *at == '"');
+            at = value.next;
         }
         ++index;
-    } while (take(','));
-    if (!take(']')) {
-        fail("a comma or a bracket");
+    } while (take(',', at));
+    if (!take(']', at)) {
+        fail(at, "a comma or a bracket");
     }
+    return at;
 }
 
-void JsonParser::read_container(Path path, std::size_t depth) {
+char* JsonParser::read_container(char* at, Path path, std::size_t depth) {
     if (depth > limits::log_depth) {
         throw nested_too_deeply();
     }
-    if (*at_++ == '{') {
-        if (take('}')) {
-            rows_.add(path, "{}");
-        } else {
-            read_members(path, nullptr, depth);
+    if (*at++ == '{') {
+        if (!take('}', at)) {
+            return read_members(at, path, nullptr, depth);
         }
-    } else if (take(']')) {
+        rows_.add(path, "{}");
+    } else if (take(']', at)) {
         rows_.add_empty_list(path);
     } else {
-        read_elements(path, depth);
+        return read_elements(at, path, depth);
     }
+    return at;
 }
 
-/// The opening quote has been taken.
-std::string_view JsonParser::read_string() {
-    char* const start = at_;
+inline JsonParser::Text JsonParser::read_scalar(char* start) const {
+    if (*start == '"') {
+        return read_string(start + 1);
+    }
+    char* const end = after_number(start);
+    return end != start ? Text{start, end, end} : read_word(start);
+}
+
+/// `start` is after the opening quote.
+inline JsonParser::Text JsonParser::read_string(char* start) const {
     char* end = start;
     while (is_plain_in_string(*end)) {
         ++end;
     }
-    if (*end != '"') {
-        return read_escaped_string(start);
-    }
-    at_ = end + 1;
-    return {start, end};
+    return *end == '"' ? Text{start, end, end + 1} : read_escaped_string(start);
 }
 
-std::string_view JsonParser::read_escaped_string(char* start) {
+JsonParser::Text JsonParser::read_escaped_string(char* start) const {
     constexpr std::string_view letters = "\"\\/bfnrt";
     constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-    const auto take_unit = [this](std::u16string& units) {
-        const std::string_view rest(at_, text_.data() + text_.size());
-        std::uint16_t unit = 0;
-        if (rest.size() < 6 || !rest.starts_with("\\u") ||
-            std::from_chars(at_ + 2, at_ + 6, unit, 16).ptr != at_ + 6) {
-            return false;
-        }
-        units += static_cast<char16_t>(unit);
-        at_ += 6;
-        return true;
-    };
+    char* at = start;
     char* end = start;
-    while (*at_ != '"') {
+    while (*at != '"') {
         std::u16string units;
-        while (*at_ == '\\' && take_unit(units)) {
+        for (std::uint16_t unit = 0; at[0] == '\\' && at[1] == 'u' &&
+                                     std::from_chars(at + 2, at + 6, unit, 16).ptr == at + 6;
+             at += 6) {
+            units += static_cast<char16_t>(unit);
         }
         if (!units.empty()) {
             try {
                 end = utf8::utf16to8(units.begin(), units.end(), end);
             } catch (const utf8::exception&) {
-                fail("the other half of a character");
+                fail(at, "the other half of a character");
             }
-        } else if (is_plain_in_string(*at_)) {
-            *end++ = *at_++;
-        } else if (*at_ == '\\' && letters.find(at_[1]) != std::string_view::npos) {
-            *end++ = meanings[letters.find(at_[1])];
-            at_ += 2;
+        } else if (is_plain_in_string(*at)) {
+            *end++ = *at++;
+        } else if (*at == '\\' && letters.find(at[1]) != std::string_view::npos) {
+            *end++ = meanings[letters.find(at[1])];
+            at += 2;
         } else {
-            fail("a known escape or a closing quote");
+            fail(at, "a known escape or a closing quote");
         }
     }
-    ++at_;
-    return {start, end};
+    return {start, end, at + 1};
 }
 
-std::string_view JsonParser::read_bare_value() {
-    char* const start = at_;
-    at_ += *at_ == '-' ? 1 : 0;
-    if (is_digit(*at_)) {
-        skip_digits();
-        if (*at_ == '.') {
-            ++at_;
-            skip_digits();
-        }
-        if (*at_ == 'e' || *at_ == 'E') {
-            at_ += at_[1] == '+' || at_[1] == '-' ? 2 : 1;
-            skip_digits();
-        }
-        return {start, at_};
-    }
-    const std::string_view rest(start, text_.data() + text_.size());
-    const std::size_t length =
-        rest.starts_with('(') ? rest.find(')') + 1 : rest.find_first_of(",]} ");
-    const std::string_view word = rest.substr(0, length);
+JsonParser::Text JsonParser::read_word(char* start) const {
     constexpr auto words =
         std::to_array<std::string_view>({"true", "false", "null", "<null>", "NaN", "-NaN", "nan",
                                          "-nan", "Infinity", "-Infinity", "inf", "-inf"});
-    if (!word.starts_with('(') && std::ranges::count(words, word) == 0) {
-        fail("a value");
+    const bool is_vector = *start == '(';
+    char* end = start + std::strcspn(start, is_vector ? ")" : ",]} \t");
+    if (is_vector ? *end++ != ')' : std::ranges::count(words, std::string_view(start, end)) == 0) {
+        fail(start, "a value");
     }
-    at_ = start + word.size();
-    return word;
+    return {start, end, end};
 }
 
-/// Skips blanks, and takes `c` if that comes next.
-bool JsonParser::take(char c) {
-    skip_blanks();
-    const bool is_next = *at_ == c;
-    if (is_next) {
-        ++at_;
-    }
-    return is_next;
-}
-
-void JsonParser::skip_blanks() {
-    char* at = at_;
-    while (*at == ' ' || *at == '\t') {
-        ++at;
-    }
-    at_ = at;
-}
-
-void JsonParser::skip_digits() {
-    char* at = at_;
-    while (is_digit(*at)) {
-        ++at;
-    }
-    if (at == at_) {
-        fail("a digit");
-    }
-    at_ = at;
-}
-
-void JsonParser::fail(std::string_view wanted) const {
+void JsonParser::fail(const char* at, std::string_view wanted) const {
     throw Error(fmt::format("this is no JSON, at byte {} of the object: {} has to come here",
-                            at_ - text_.data() + 1, wanted),
+                            at - text_.data() + 1, wanted),
                 "write one whole object in each line");
 }
 
-JsonParser::Use JsonParser::use_of(Path path) {
-    if (path < uses_.size() && uses_[path] != Use::unknown) {
-        return uses_[path];
-    }
+JsonParser::Use JsonParser::learn_use(Path path) {
     const std::string full_name = rows_.names().full_name(path);
     const std::string_view name = rows_.names().name(path);
     Use use = Use::value;

@@ -37,22 +37,34 @@ private:
     /// What a name is for.
     enum class Use : std::uint8_t { unknown, value, key, usual_id, given_id, phase };
 
-    void read_members(Path object, LogRows::Stretch* element, std::size_t depth);
-    void read_elements(Path array, std::size_t depth);
-    void read_container(Path path, std::size_t depth);
-    std::string_view read_string();
-    std::string_view read_escaped_string(char* start);
-    std::string_view read_bare_value();
-    bool take(char c);
-    void skip_blanks();
-    void skip_digits();
-    [[noreturn]] void fail(std::string_view wanted) const;
-    Use use_of(Path path);
+    /// A name or a value, and where the parser goes on after it.
+    struct Text {
+        char* start;
+        char* end;
+        char* next;
+
+        [[nodiscard]] std::string_view text() const { return {start, end}; }
+    };
+
+    // These return where the object or the array ends.
+    char* read_members(char* at, Path object, LogRows::Stretch* element, std::size_t depth);
+    char* read_elements(char* at, Path array, std::size_t depth);
+    char* read_container(char* at, Path path, std::size_t depth);
+
+    Text read_scalar(char* start) const;
+    Text read_string(char* start) const;
+    Text read_escaped_string(char* start) const;
+    Text read_word(char* start) const;
+    [[noreturn]] void fail(const char* at, std::string_view wanted) const;
+
+    Use use_of(Path path) {
+        return path < uses_.size() && uses_[path] != Use::unknown ? uses_[path] : learn_use(path);
+    }
+    Use learn_use(Path path);
 
     LogRows& rows_;
     const TableOptions& options_;
-    std::string text_;  ///< Strings are unescaped in their place. Its last zero stops every loop.
-    char* at_ = nullptr;
+    std::string text_;  ///< Strings are unescaped in their place. Zeros at its end stop every loop.
     std::vector<Use> uses_;  ///< For each path.
 };
 

@@ -28,7 +28,7 @@ public:
     Path member(Path parent, std::string_view name) {
         const Path guess = nodes_[last_].next;
         const Node& node = nodes_[guess];
-        const bool is_right = guess != root && node.parent == parent && node.name == name;
+        const bool is_right = guess != root && node.parent == parent && are_equal(node.name, name);
         return last_ = is_right ? guess : learn(parent, name);
     }
 
@@ -62,6 +62,12 @@ private:
         std::uint32_t column = no_column;
         std::vector<Path> elements{};
     };
+
+    /// Names are too short for the library's comparison to pay.
+    static bool are_equal(std::string_view a, std::string_view b) {
+        return a.size() == b.size() &&
+               std::ranges::equal(a, b, [](char x, char y) { return x == y; });
+    }
 
     Path learn(Path parent, std::string_view name);
     Path child(Path parent, std::string_view name);
@@ -108,7 +114,10 @@ public:
     std::string_view keep(std::string_view text);
 
     std::size_t add(Path path, std::string_view text, bool is_quoted = false) {
-        loose_.push_back({text, path, is_quoted ? Kind::quoted : Kind::plain});
+        Item& item = loose_.emplace_back();
+        item.text = text;
+        item.path = path;
+        item.kind = is_quoted ? Kind::quoted : Kind::plain;
         return loose_.size() - 1;
     }
 

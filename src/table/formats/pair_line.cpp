@@ -140,8 +140,9 @@ void PairLine::parse(std::string_view line) {
     separator_ = 0;
     std::size_t index = 0;
     // Python's logger starts a line with its level and its name, as in `INFO:root:`.
-    if (const Head level = head_at(0);
-        level.sign == ':' && is_log_level(text_.substr(0, level.name_end))) {
+    if (const Head level = at(0) < 'a' ? head_at(0) : Head{};
+        level.sign == ':' && at(level.value_start) != ' ' &&
+        is_log_level(text_.substr(0, level.name_end))) {
         const Head logger = head_at(level.value_start);
         index = logger.sign == ':' && at(logger.value_start) != ' ' ? logger.value_start : 0;
     }

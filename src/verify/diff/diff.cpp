@@ -92,10 +92,12 @@ private:
     void take_tick() {
         if (!merger_.is_reading()) {
             follow_traces();
-            // While ticks are equal, the next may not have to be parsed at all.
-            if (!may_skip_ || equal_ticks_ == 0) {
-                merger_.read_on_meanwhile();
-            }
+        }
+        // While ticks are equal, the next may not have to be parsed at all.
+        if (may_skip_ && equal_ticks_ > 0) {
+            merger_.stop_reading();
+        } else {
+            merger_.read_on_meanwhile();
         }
         Both<TickRows>& ticks = merger_.ticks();
         const Both<bool> present = merger_.present();
@@ -314,7 +316,7 @@ private:
             const std::optional<MomentSpan>& span = found_.spans[side];
             if (cut && first != nullptr && span &&
                 (!first->only_in || first->key.moment < span->last)) {
-                found_.warnings.push_back({{}, cut->what()});
+                found_.warnings.push_back({Location(), cut->what()});
             } else if (cut) {
                 found_.cut = cut;
             }
@@ -340,7 +342,7 @@ private:
         if (const std::optional<std::size_t> side = merger_.first_to_end();
             side && found_.spans[*side]) {
             found_.warnings.push_back(
-                {{},
+                {Location(),
                  fmt::format("{} ends early, so --overlap compares nothing with it after {}",
                              without_controls(found_.names[*side]),
                              found_.when(found_.spans[*side]->last))});

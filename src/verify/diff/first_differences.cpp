@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -58,7 +59,7 @@ void FirstDifferenceKeeper::see_lone(const RowPair& row, std::size_t side, Absen
 
 /// The first tick has to be ranked whole.
 bool FirstDifferenceKeeper::admits(std::string_view entity) {
-    if (differing_entities_.contains(entity)) {
+    if (differing_entities_.contains(std::string(entity))) {
         return false;
     }
     if (ranked_ >= most_first_differences) {

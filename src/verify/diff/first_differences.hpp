@@ -2,9 +2,9 @@
 #pragma once
 
 #include <array>
-#include <set>
 #include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "verify/diff/difference.hpp"
@@ -42,7 +42,7 @@ private:
 
     std::vector<FirstDifference> first_differences_;
     std::size_t ranked_ = 0;  ///< How many first differences are of ticks that have ended.
-    std::set<std::string, std::less<>> differing_entities_;
+    std::unordered_set<std::string> differing_entities_;
     bool has_more_ = false;
     std::vector<CellDifference> first_cells_;
 };

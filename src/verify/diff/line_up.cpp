@@ -361,7 +361,7 @@ std::vector<Warning> line_up_by_time(std::span<Peer> peers, DiffOptions& options
     options.ignores_tick = true;
     warnings.insert(
         warnings.begin(),
-        {{},
+        {Location(),
          fmt::format("the rates differ, so {} is interpolated to the times of {}",
                      fmt::join(names, ", "), without_controls(coarsest.source.name().source))});
     return warnings;

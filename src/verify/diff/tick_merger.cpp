@@ -1,8 +1,6 @@
 #include "verify/diff/tick_merger.hpp"
 
 #include <algorithm>
-#include <cassert>
-#include <iterator>
 #include <utility>
 
 #include "base/platform/resources.hpp"
@@ -13,6 +11,9 @@ namespace {
 /// Enough to be worth waking a thread for, and little enough to stay in its cache.
 constexpr std::size_t batch_bytes = std::size_t{1} << 19;
 
+/// Three threads share two cores well only if none has to wait for each batch of the others.
+constexpr std::size_t most_batches = 2;
+
 /// A lone row of CSV is split sooner than another core could hand it over.
 bool is_slow_to_parse(const TickReader& trace) {
     return trace.names_cells() || trace.columns().has_entities();
@@ -21,58 +22,98 @@ bool is_slow_to_parse(const TickReader& trace) {
 }  // namespace
 
 bool TickQueue::read(TickRows& tick) {
-    if (ready_.empty()) {
+    if (taken_.empty()) {
+        take_batch();
+    }
+    if (taken_.empty()) {
         if (failure_) {
             std::rethrow_exception(failure_);
         }
-        assert(!is_filling());
         return reader_.read(tick);
     }
-    used_.emplace_back().swap(tick);
-    tick.swap(ready_.front());
-    ready_.pop_front();
-    ready_bytes_ -= tick.bytes();
+    tick.swap(taken_[next_++]);
+    if (next_ == taken_.size()) {
+        const std::scoped_lock lock(mutex_);
+        spare_.push_back(std::exchange(taken_, {}));
+    }
     return true;
 }
 
-void TickQueue::start_filling() {
-    if (is_filling() || failure_ || ready_bytes_ >= batch_bytes || reader_.is_at_end()) {
+void TickQueue::take_batch() {
+    if (!is_filling() && batches_.empty()) {
         return;
     }
-    std::ranges::move(used_, std::back_inserter(spare_));
-    used_.clear();
-    filling_ = std::async(std::launch::async,
-                          [this, wanted = batch_bytes - ready_bytes_] { fill(wanted); });
+    std::unique_lock lock(mutex_);
+    change_.wait(lock, [this] { return is_over_ || !batches_.empty(); });
+    if (!batches_.empty()) {
+        taken_ = std::move(batches_.front());
+        batches_.pop_front();
+        next_ = 0;
+    }
+    const bool is_over = is_over_;
+    lock.unlock();
+    change_.notify_one();
+    if (is_over) {
+        finish_filling();
+    }
+}
+
+void TickQueue::start_filling() {
+    is_over_ = false;
+    filling_ = std::async(std::launch::async, [this] { fill(); });
 }
 
 void TickQueue::finish_filling() {
     if (!is_filling()) {
         return;
     }
+    {
+        const std::scoped_lock lock(mutex_);
+        is_over_ = true;
+    }
+    change_.notify_one();
+    filling_.get();
+}
+
+void TickQueue::fill() {
+    std::unique_lock lock(mutex_);
+    for (;;) {
+        change_.wait(lock, [this] { return is_over_ || batches_.size() < most_batches; });
+        if (is_over_) {
+            return;
+        }
+        Batch batch;
+        if (!spare_.empty()) {
+            batch = std::move(spare_.back());
+            spare_.pop_back();
+        }
+        lock.unlock();
+        const bool goes_on = fill_batch(batch);
+        lock.lock();
+        is_over_ = is_over_ || !goes_on;
+        if (!batch.empty()) {
+            batches_.push_back(std::move(batch));
+        }
+        change_.notify_one();
+    }
+}
+
+/// False at the end, after a failure, and if the trace has gained columns.
+bool TickQueue::fill_batch(Batch& batch) {
+    const std::size_t columns = reader_.columns().size();
+    std::size_t count = 0;
     try {
-        filling_.get();
+        for (std::size_t bytes = 0; bytes < batch_bytes; bytes += batch[count++].bytes()) {
+            batch.resize(std::max(batch.size(), count + 1));
+            if (!reader_.read(batch[count])) {
+                break;
+            }
+        }
     } catch (...) {
         failure_ = std::current_exception();
     }
-    for (TickRows& tick : filled_) {
-        ready_bytes_ += tick.bytes();
-        ready_.push_back(std::move(tick));
-    }
-    filled_.clear();
-}
-
-void TickQueue::fill(std::size_t bytes) {
-    for (std::size_t so_far = 0; so_far < bytes; so_far += filled_.back().bytes()) {
-        TickRows tick;
-        if (!spare_.empty()) {
-            tick.swap(spare_.back());
-            spare_.pop_back();
-        }
-        if (!reader_.read(tick)) {
-            return;
-        }
-        filled_.push_back(std::move(tick));
-    }
+    batch.resize(count);
+    return !failure_ && !reader_.is_at_end() && reader_.columns().size() == columns;
 }
 
 TickMerger::TickMerger(Both<TickReader>& traces, const DiffOptions& options)
@@ -110,9 +151,6 @@ LonePlace TickMerger::place_in_other() const {
 }
 
 bool TickMerger::advance() {
-    if ((present_[0] && queues_[0].empty()) || (present_[1] && queues_[1].empty())) {
-        stop_reading();
-    }
     for (std::size_t side = 0; side < 2; ++side) {
         if (present_[side]) {
             has_started_[side] = true;
@@ -130,13 +168,17 @@ bool TickMerger::advance() {
 
 void TickMerger::read(std::size_t side) {
     has_tick_[side] = queues_[side].read(ticks_[side]);
+    // The tick may have new columns, and those can only be paired while no thread reads.
+    if (!queues_[side].is_filling()) {
+        stop_reading();
+    }
     bytes_since_skip_ += ticks_[side].bytes();
 }
 
 void TickMerger::read_on_meanwhile() {
-    const bool pays = has_second_core_ && bytes_since_skip_ > batch_bytes &&
-                      std::ranges::any_of(traces_, is_slow_to_parse);
-    if (pays && !is_reading()) {
+    const bool may_pay = has_second_core_ && bytes_since_skip_ > batch_bytes && !is_reading();
+    if (may_pay && queues_[0].can_fill() && queues_[1].can_fill() &&
+        std::ranges::any_of(traces_, is_slow_to_parse)) {
         queues_[0].start_filling();
         queues_[1].start_filling();
     }

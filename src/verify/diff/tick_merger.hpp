@@ -1,10 +1,12 @@
 // The ticks of two traces, side by side in rising order.
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <exception>
 #include <future>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -19,34 +21,48 @@ class TickQueue {
 public:
     /// `reader` must outlive the queue.
     explicit TickQueue(TickReader& reader) : reader_(reader) {}
+    TickQueue(const TickQueue&) = delete;
+    TickQueue& operator=(const TickQueue&) = delete;
+    ~TickQueue() { finish_filling(); }
 
     /// Does what the reader's `read` does. An exception in filling comes out here, in its turn.
+    /// Filling finishes by itself before a tick is handed out that has new columns.
     bool read(TickRows& tick);
 
-    /// Whether `read` would have to go to the reader. It must not do that while filling.
-    [[nodiscard]] bool empty() const { return ready_.empty() && !failure_; }
+    /// Whether the next tick would come from the reader.
+    [[nodiscard]] bool is_level() const {
+        return !is_filling() && taken_.empty() && batches_.empty() && !failure_;
+    }
 
-    /// Reads on until the queue holds a batch.
+    [[nodiscard]] bool can_fill() const {
+        return !is_filling() && !failure_ && !reader_.is_at_end();
+    }
+
     void start_filling();
-
     void finish_filling();
 
     [[nodiscard]] bool is_filling() const { return filling_.valid(); }
 
 private:
-    void fill(std::size_t bytes);
+    using Batch = std::vector<TickRows>;
+
+    void take_batch();
+    void fill();
+    bool fill_batch(Batch& batch);
 
     TickReader& reader_;
-    std::deque<TickRows> ready_;
-    std::size_t ready_bytes_ = 0;
+    Batch taken_;  ///< The batch that `read` hands out. It is empty once that is used up.
+    std::size_t next_ = 0;
+
+    // While it is filling, the mutex guards these.
+    std::mutex mutex_;
+    std::condition_variable change_;
+    std::deque<Batch> batches_;
+    std::vector<Batch> spare_;  ///< Kept for their memory.
+    bool is_over_ = false;      ///< Whether the other thread has stopped, or is to.
+
     std::exception_ptr failure_;  ///< It comes after the ticks that are ready.
-    std::vector<TickRows> used_;  ///< Kept for their memory.
-
-    // While it is filling, these are the other thread's.
-    std::vector<TickRows> spare_;
-    std::vector<TickRows> filled_;
-
-    std::future<void> filling_;  ///< It is the last member, so that it is waited for first.
+    std::future<void> filling_;
 };
 
 /// Where a tick that only one trace has lies in the other.
@@ -74,6 +90,7 @@ public:
 
     /// Lets other threads parse the next ticks while this one is compared, if that pays.
     void read_on_meanwhile();
+    void stop_reading();
 
     /// Whether other threads are reading. The traces must then be left alone.
     [[nodiscard]] bool is_reading() const {
@@ -81,9 +98,7 @@ public:
     }
 
     /// Whether no tick after the present one has been taken from the traces.
-    [[nodiscard]] bool is_level() const {
-        return !is_reading() && queues_[0].empty() && queues_[1].empty();
-    }
+    [[nodiscard]] bool is_level() const { return queues_[0].is_level() && queues_[1].is_level(); }
 
     /// Says that the traces have skipped ticks. Reading far ahead then pays only after a while.
     void note_skip() { bytes_since_skip_ = 0; }
@@ -91,7 +106,6 @@ public:
 private:
     bool advance();
     void read(std::size_t side);
-    void stop_reading();
     [[nodiscard]] bool is_past_span() const;
     [[nodiscard]] bool is_excluded() const;
 

@@ -336,7 +336,8 @@ ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
         mark_early_end();
     }
     for (FrameMark& mark : frames.marks) {
-        mark.entity = track_of({{}, mark.entity, mark.repeat, mark.phase});
+        const RowKey row{now_.moment, mark.entity, mark.repeat, mark.phase};
+        mark.entity = track_of(row);
     }
     frames.difference = std::move(difference);
     return std::move(frames);

@@ -44,6 +44,14 @@ func _physics_process(delta: float) -> void:
 	Ticktape.trace("dt", delta)
 	Ticktape.trace("new_in_physics", Input.is_action_just_pressed("Jump"))
 	dx = 0
+	if Ticktape.parameter("phases", 0) != 0:
+		Ticktape.phase("wind")
+		Ticktape.trace("v", 1)
+		Ticktape.phase("draw")
+		Ticktape.phase("draw")
+		Ticktape.phase("collide")
+		Ticktape.trace("v", 2, "a")
+		Ticktape.phase("")
 
 
 func _process(_delta: float) -> void:

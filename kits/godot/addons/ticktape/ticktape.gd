@@ -44,6 +44,8 @@ var _watches := {}  # By column and entity.
 var _warnings := {}
 var _unread_parameters := Array(OS.get_environment("TICKTAPE_PARAMS").split(" ", false))
 var _rows := {}  # Members of a JSON object, by entity; "" is the whole tick.
+var _phase := ""  # The member that names the present phase, if there is one.
+var _lines := []  # The members of each row of this tick's earlier phases.
 
 
 # Whether the input is ticktape's.
@@ -62,6 +64,18 @@ func trace(column: String, value, entity = "") -> void:
 	if _input_file:
 		var id := str(entity)
 		_rows[id] = _rows.get(id, "") + _members(_escaped(column), value, DOUBLE_DIGITS)
+
+
+# Starts a phase of the tick, such as a system or one random draw. What `trace` gives from now on is
+# of that phase, and with "" of the whole tick again. Watches are always of the whole tick.
+func phase(title: String) -> void:
+	if _input_file:
+		if _phase != "" and _rows.empty():
+			_lines.append(_phase)
+		for id in _rows:
+			_lines.append(_phase + (',"entity":"%s"' % _escaped(id) if id != "" else "") + _rows[id])
+		_rows.clear()
+		_phase = ',"tick_phase":"%s"' % _escaped(title) if title != "" else ""
 
 
 # The number that `--set NAME=X` or the replay's [params] gives.
@@ -165,7 +179,8 @@ func _make_scene_again() -> void:
 	seed(1)
 	tree.paused = false
 	_renew_worlds(tree.root)
-	_rows.clear()
+	phase("")
+	_lines.clear()
 	emit_signal("restarted")
 	var scene := _scene.instance()
 	tree.root.add_child(scene)
@@ -323,6 +338,8 @@ func _record_tick() -> void:
 
 
 func _end_tick() -> void:
+	if _phase != "":
+		phase("")
 	for key in _watches.keys():
 		var entry: Array = _watches[key]
 		var object = entry[1].get_ref()
@@ -332,6 +349,9 @@ func _end_tick() -> void:
 		else:
 			_watches.erase(key)
 	var start := '{"tick":' + str(_tick)
+	for members in _lines:
+		_trace_file.store_line(start + members + "}")
+	_lines.clear()
 	_trace_file.store_line(start + _rows.get("", "") + "}")
 	for id in _rows:
 		if id != "":
