@@ -14,6 +14,7 @@ from workflows import busy_tape
 
 HOUR_TICKS = 216_000
 SUITE_REPLAYS = 1000
+NEW_COLUMNS = 9000
 GRID_ROWS = 400
 GRID_WIDTH = 4096
 
@@ -31,6 +32,10 @@ JOBS = [
     Job("`diff` its trace, differing throughout", "diff {}/a.csv {}/b.csv", 1),
     Job("The same with `--report`", "diff {}/a.csv {}/b.csv --report {}/out.html", 1),
     Job("`plot` its trace", "plot {}/a.csv -o {}/out.svg"),
+    Job("`diff`, an hour of ticks whose first and last are swapped",
+        "diff {}/swapped.csv {}/swapped.csv"),
+    Job("`diff`, a log of 9000 ticks that each name a new column",
+        "diff {}/shots.log {}/shots.log"),
     Job("`synctest`, 10,000 ticks", "synctest {}/hour.csv --model fps --ticks {}0000"),
     Job("`shrink` the hour",
         "shrink {}/pop.tape --model fps --expect 'column=look.yaw max_change=1'"),
@@ -53,6 +58,12 @@ def write_files(ticktape: str, size: int) -> None:
     run([*play, "-o", f"{size}/a.csv"])
     run([*play, "-o", f"{size}/b.csv", "--set", "friction=0.85"])
     run([ticktape, "convert", f"{size}/hour.tape", f"{size}/hour.csv"])
+
+    ticks = list(range(HOUR_TICKS * size))
+    ticks[0], ticks[-1] = ticks[-1], ticks[0]
+    Path(f"{size}/swapped.csv").write_text("tick,x\n" + "".join(f"{tick},1\n" for tick in ticks))
+    Path(f"{size}/shots.log").write_text(
+        "".join(f"tick={tick} shot{tick}=1\n" for tick in range(NEW_COLUMNS * size)))
 
     for number in range(SUITE_REPLAYS * size):
         (suite / f"{number}.replay.toml").write_text(

@@ -56,6 +56,11 @@ TEST_CASE("No change to a JSON line goes unseen") {
              {R"("x":0)", R"("x":-0)"},
              {R"("u":[{"id":"1.1"}])", R"("u":[{"id":"1.10"}])"},
              {R"("x":0)", R"("x":null)"},
+             {R"("s":{"Idle":{}})", R"("s":{"Dead":{}})"},
+             {R"("code":"007")", R"("code":"7")"},
+             {R"("version":"1.10")", R"("version":"1.1")"},
+             {R"("name":"Ann ")", R"("name":"Ann")"},
+             {R"("x":1e99999)", R"("x":-1e99999)"},
              {R"("x":1)", R"("x":1,"y":null)"},
              {R"("x":[1,2])", R"("x":[2,1])"},
              {R"("x":[1,2])", R"("x":[1,2,0])"},
@@ -78,18 +83,19 @@ TEST_CASE("No change to a JSON line goes unseen") {
 
 TEST_CASE("Unsound JSON is refused with its line") {
     const std::string start = "{\"tick\":0,\"x\":1}\n";
-    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":nan}\n"),
-               has("log:2: this is no JSON, at byte 16"));
-    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\""), has("log:2: the file is cut in mid-row"));
-    CHECK_THAT(refusal_of(start + "ick\":1}\n"), has("log:2: this is no JSON object"));
-    CHECK_THAT(refusal_of(start + "{\"x\":2}\n"), has("log:2: the row has no 'tick'"));
+    for (const char* value :
+         {"oops", "1.", "1.2.3", "-", "1e", R"("\q")", R"("\ud800")", "[1,]", "(1"}) {
+        CAPTURE(value);
+        CHECK_THAT(refusal_of(fmt::format("{}{{\"tick\":1,\"x\":{}}}\n", start, value)),
+                   has("log:2: this is no JSON, at byte"));
+    }
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\"\n{\"tick\":2}\n"),
+               has("log:2: this is no JSON"));
     CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":1,\"x\":2}\n"),
                has("log:2: the row has 'x' twice"));
     CHECK_THAT(refusal_of(start + "{\"tick\":1,\"tick\":2}\n"),
                has("log:2: the row has 'tick' twice"));
-    CHECK_THAT(refusal_of(start + std::string("{\"tick\":1}\0{}\n", 14)),
-               has("log:2: this is no JSON"));
-    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":" + std::string(40, '[') + "\n"),
+    CHECK_THAT(refusal_of(start + "{\"tick\":1,\"x\":" + std::string(40, '[') + "}\n"),
                has("limit of 32"));
     CHECK_THAT(refusal_of(R"({"tick":0,"u":[{"id":1,"x":1},{"id":1,"x":1}]})", "--repeats last"),
                has("entity 1 is repeated"));
@@ -117,13 +123,87 @@ TEST_CASE("Pairs are found among other lines, and a value runs up to the next") 
     CHECK_THAT(refusal_of("frame=0 x=1\n"), has("--key"));
     CHECK_THAT(refusal_of("tick=0 x=1\ntick=0 x=1\n"), has("log:2: tick 0 is repeated"));
 
-    const Workspace here;
-    here.write("log", "tick=0 x=1\n  y=2\n");
-    CHECK_THAT(here.refusal("ticktape diff log log"),
-               has("log:2: this line has 'y' but no 'tick'"));
     // A title with a pair in it does not turn a table's rows into chatter.
     CHECK_FALSE(are_same_logs("tick=60\ntick,x\n0,1\n", "tick=60\ntick,x\n0,2\n"));
     CHECK_FALSE(are_same_logs("tick=60 y=1\ntick x\n0 1\n", "tick=60 y=1\ntick x\n0 2\n"));
+}
+
+TEST_CASE("JSON is read after any prefix, among events, and up to a crash") {
+    CHECK(as_csv(R"(INFO:root:{"tick": 0, "x": 1e99999}
+{"event": "rollback", "to": {"tick": 0}}
+[pid=3] { "tick": 1, "x": nan, "at": (1, 2), "e": "\ud83d\ude00\n" } took 3 ms
+Autosave done
+{"tick": 2, "x)") == "tick,x,at.x,at.y,e\n0,1e99999,,,\n1,nan,1,2,\xf0\x9f\x98\x80\n");
+    CHECK(are_same_logs("{\"tick\":0,\"x\":-1e99999,\"n\":\"Ann \"}", "tick,x,n\n0,-inf,Ann\n"));
+}
+
+TEST_CASE("A value is whole, whatever signs it has") {
+    CHECK(as_csv(
+              "tick=0 hash=q83v+Ejw= facing=> mood=:) url=http://a/b?c=d n=1,200 hp: 5 e=a: b\n") ==
+          "tick,hash,facing,mood,url,n,hp,e\n0,q83v+Ejw=,>,:),http://a/b?c=d,\"1,200\",5,a: b\n");
+    CHECK(as_csv("Tick:5 Hash: ab/Ejw= A:00 PPU:  0, 21, 'name': 'a b'\n") ==
+          "Tick,Hash,A,PPU,name\n5,ab/Ejw=,00,\"0, 21\",a b\n");
+    CHECK_FALSE(are_same_logs("tick=0 pc=0E10\n", "tick=0 pc=0E11\n"));
+    CHECK_FALSE(are_same_logs("tick=0 pc=10E2\n", "tick=0 pc=1000\n"));
+    CHECK(are_same_logs("tick=0 x=1e2\n", "tick=0 x=100\n"));
+}
+
+TEST_CASE("The lines under a tick's heading are its state") {
+    CHECK(as_csv("frame: 300, seed: 991\n\tunits: 2\n\t\tunit: 9 (name: orc)\n\t\t\tframe: 3\n"
+                 "\t\t\tweapon: 0\n\t\t\t\tammo: 4\n\t\tunit: 5 (name: elf)\n\t\t\tframe: 1\n"
+                 "\tWorld:\n\t\twind: <1, 2>\n",
+                 "--key frame") ==
+          "frame,entity,seed,units,World.wind.x,World.wind.y,units.unit.weapon.ammo,units.unit."
+          "name,units.unit.frame\n"
+          "300,,991,2,1,2,,,\n300,5,,,,,,elf,1\n300,9,,,,,,orc,3\n300,9/0,,,,,4,,\n");
+    const std::string wanted = "tick,entity,hp,x\n1,7,30,2\n1,9,5,3\n2,7,28,2\n";
+    for (const char* log :
+         {"tick=1\n  id=7 hp=30 x=2\n  id=9 hp=5 x=3\ntick=2\n  id=7 hp=28 x=2\n",
+          "=== tick 1 ===\nid=9 hp=5 x=3\nid=7 hp=30 x=2\n=== tick 2 ===\nid=7 hp=28 x=2\n",
+          "tick: 1\nid: 7\nhp: 30\nx: 2\nid: 9\nhp: 5\nx: 3\ntick: 2\nid: 7\nhp: 28\nx: 2\n",
+          "tick: 1\n- id: 7\n  hp: 30\n  x: 2\n- id: 9\n  hp: 5\n  x: 3\ntick: 2\n- id: 7\n  hp: "
+          "28\n  x: 2\n",
+          "12:00:01 [tick 1]\n12:00:01 id 7 hp 30 x 2\n12:00:01 id 9 hp 5 x 3\n12:00:02 [tick "
+          "2]\n12:00:02 id 7 hp 28 x 2\n"}) {
+        CAPTURE(log);
+        CHECK(as_csv(log) == wanted);
+    }
+    CHECK(as_csv("tick 1\nplayer x=1\nUnit 7: hp=3\nhit=a\nhit=b\n") ==
+          "tick,entity,player.x,hit,hit#2,Unit.hp\n1,,1,a,b,\n1,7,,,,3\n");
+    // Chatter is not taken for state.
+    CHECK(as_csv("tick=1 x=1\nWARNING: slow\n   at: draw (a.cpp:12)\nSaved: slot three\n"
+                 "Loaded level=2\nback to tick 0\ntick=2 x=2\n") == "tick,x\n1,1\n2,2\n");
+}
+
+TEST_CASE("Ticks may be hexadecimal, and reals may be printed with %a") {
+    const Workspace here;
+    here.write("a",
+               "tick=98 s=1\ntick=99 s=2\ntick=9a s=3\ntick=ff s=4\ntick=100 s=5\ntick=1e2 s=6\n");
+    CHECK_THAT(here.failure("sed 's/s=[3-6]/s=0/' a >b; ticktape diff a b"),
+               has("First difference at tick 9a"));
+    here.write("decimal", "tick,s\n152,1\n153,2\n154,3\n255,4\n256,5\n482,6\n");
+    here.run("ticktape diff a decimal && sed s/tick=/tick=0x/ a | ticktape diff - decimal");
+    CHECK_THAT(here.refusal("cat a | ticktape diff - a"),
+               has("stdin:3: tick 9a shows that the keys are hexadecimal"));
+
+    CHECK(are_same_logs("tick,x,y,z\n0,0x1.8p+1,-0x1.99999ap-4,0x0p+0\n",
+                        "tick,x,y,z\n0,3,-0.1,0\n"));
+    CHECK(are_same_logs("tick,x\n0,0x0.0000000000001p-1022\n", "tick,x\n0,5e-324\n"));
+    CHECK_FALSE(are_same_logs("tick,x\n0,0x1.99999ap-4\n", "tick,x\n0,0x1.999999999999ap-4\n"));
+    CHECK_FALSE(are_same_logs("tick,x\n0,0x1.00000000000001p+0\n", "tick,x\n0,1\n"));
+    CHECK_FALSE(are_same_logs("tick,x\n0,0x1p-2000\n", "tick,x\n0,0\n"));
+    here.run(
+        "echo tick=0 x=0x1.133334p+2 >c; echo tick=0 x=0x1.133336p+2 >d; ticktape diff c d --ulp 1 "
+        "&& ! ticktape diff c d");
+}
+
+TEST_CASE("The rest of a table says what 1,200 is") {
+    CHECK(as_csv("tick\tx\tn\n0\t1.5\t900\n1\t2.5\t1,200\n") ==
+          "tick,x,n\n0,1.5,900\n1,2.5,1200\n");
+    CHECK(as_csv("tick\tx\tn\n0\t1,5\t1.200\n1\t2,500\t7\n") ==
+          "tick,x,n\n0,1.5,1200\n1,2.500,7\n");
+    CHECK(as_csv("tick;x\n0;1,200\n") == "tick,x\n0,1.200\n");
+    CHECK(as_csv("tick\tx\n0\t1,200\n") == "tick,x\n0,\"1,200\"\n");
 }
 
 TEST_CASE("Pairs are read as Unreal, Godot and coloured terminals print them") {

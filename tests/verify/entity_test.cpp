@@ -133,7 +133,8 @@ TEST_CASE("Ids are matched in any spelling, and the row of the whole tick is com
     here.run("cat b | ticktape diff a - --entity id");
     CHECK_THAT(here.failure("sed /aa/d b | ticktape diff a - --entity id"),
                has("hash") && has("(empty)"));
-    CHECK_THAT(here.refusal("ticktape diff a a"), has("a:3: tick 0 is repeated; pass --entity id"));
+    CHECK_THAT(here.refusal("ticktape diff a a"),
+               has("a:3: tick 0 is repeated; to read these logs, pass --entity id"));
     CHECK_THAT(here.refusal("ticktape diff a a --entity who"), has("no column 'who'"));
     CHECK_THAT(here.refusal("sed s/10,2/7,2/ a | ticktape diff a - --entity id"),
                has("stdin:4: entity 7 is repeated in tick 0"));

@@ -203,9 +203,9 @@ TEST_CASE("diff --overlap says where a log that ends early has cut the compariso
     CHECK(here.warnings("ticktape diff --overlap long late").empty());
     CHECK(here.warnings("ticktape diff --overlap long late long").empty());
     CHECK_THAT(here.warnings("ticktape diff --overlap long short"),
-               has("short is the first to end, so --overlap compares nothing from tick 3 on"));
+               has("short ends early, so --overlap compares nothing with it after tick 2"));
     CHECK_THAT(here.warnings("ticktape diff --overlap long short late"),
-               has("short is the first to end, so --overlap compares nothing after tick 2"));
+               has("short ends early, so --overlap compares nothing with it after tick 2"));
 }
 
 TEST_CASE("synctest compares a program's rows that its golden leaves out") {

@@ -31,7 +31,7 @@ std::string causes_between(const std::string& a, const std::string& b) {
     return text;
 }
 
-TEST_CASE("An overlap compares the span that all have, and no less") {
+TEST_CASE("An overlap compares each tick that two traces have, and no less") {
     const Workspace here;
     here.write("whole", squares(0, 300));
     here.write("late", squares(100, 400));
@@ -44,11 +44,102 @@ TEST_CASE("An overlap compares the span that all have, and no less") {
     CHECK_THAT(here.failure("grep -v ^150, late | ticktape diff whole - --overlap"),
                has("1 row, from tick 150"));
     CHECK_THAT(here.refusal("ticktape diff whole after --overlap"), has("no tick in common"));
-    CHECK_THAT(here.refusal("ticktape diff whole late after --overlap"), has("no tick in common"));
+    CHECK_THAT(here.refusal("ticktape diff whole odd after --overlap"), has("no tick in common"));
     here.write("short", squares(120, 199));
-    CHECK(here.run("ticktape diff whole late odd short --overlap") ==
-          "All 4 traces agree from tick 120 to 199, which is what all have.\nSame: 80 rows and 2 "
+    CHECK(here.run("ticktape diff after short whole late --overlap") ==
+          "All 4 traces agree, in each tick that two or more of them have.\nSame: 201 rows and 2 "
           "columns.\n");
+    CHECK_THAT(here.failure("ticktape diff whole late odd short --overlap"),
+               has("Outvoted: odd, from tick 200.\nIn agreement: whole, late, short."));
+}
+
+TEST_CASE("A late joiner neither hides nor misdates a desync of the others") {
+    const Workspace here;
+    here.write("host", squares(0, 40));
+    here.write("stays", squares(0, 40, 10));
+    here.run("sed 's/^10,100/10,99/' host >heals");
+    here.write("late", squares(30, 40));
+    here.write("gone", squares(0, 5));
+    CHECK_THAT(
+        here.failure("ticktape diff late host heals gone --overlap"),
+        has("No majority among: host, heals; they part at tick 10.\nFirst difference at tick 10"));
+    // The joiner's ticks show which of the two is the odd one.
+    CHECK_THAT(here.failure("ticktape diff stays late host --overlap"),
+               has("Outvoted: stays, from tick 10.\nIn agreement: late, host.\nFirst difference at "
+                   "tick 10"));
+}
+
+TEST_CASE("A prediction that the last rollback threw away is no desync") {
+    const Workspace here;
+    here.write("a", "tick,x\n1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n");
+    here.write("b", "tick,x\n1,1\n2,2\n3,30\n4,40\n5,50\n3,3\n4,4\n");
+    CHECK(here.run("ticktape diff a b --repeats last --overlap") ==
+          "Same: 4 rows and 2 columns.\n");
+    CHECK_THAT(here.warnings("ticktape diff a b --repeats last --overlap"),
+               has("predicted after tick 4"));
+    CHECK_THAT(here.failure("ticktape diff a b --repeats last"),
+               has("b is cut short after tick 4"));
+    // A tick that the game has gone past again stands.
+    CHECK_THAT(here.failure("(cat b; echo 6,6) | ticktape diff a - --repeats last --overlap"),
+               has("First difference at tick 5"));
+}
+
+TEST_CASE("The rows that only the finer of two rates has are read too") {
+    const Workspace here;
+    const auto write_fall = [&](std::string_view name, int rate, int odd_row, double error) {
+        std::string text = "time,y,state\n";
+        for (int row = 0; row <= rate; ++row) {
+            const double time = 1.0 * row / rate;
+            text += fmt::format("{},{},{}\n", time,
+                                9.5 - 5 * time * time + (row == odd_row ? error : 0),
+                                row == odd_row && error == 0 ? "dead" : "falls");
+        }
+        here.write(name, text);
+    };
+    write_fall("coarse", 32, -1, 0);
+    write_fall("fine", 64, -1, 0);
+    write_fall("spike", 64, 21, 0.05);
+    write_fall("word", 64, 21, 0);
+    const std::string diff = "ticktape diff --key time coarse ";
+    here.run(diff + "fine --abs 1e-4");
+    CHECK_THAT(here.refusal(diff + "spike --abs 1e-4"),
+               has("at time 0.328125, y is") && has("--allow between-rows"));
+    CHECK_THAT(here.refusal(diff + "word --abs 1e-4"), has("state is 'dead'"));
+    CHECK_THAT(here.shell(diff + "spike --abs 1e-4").out, has("In doubt") && !has("Same"));
+    here.run(diff + "spike --abs 0.1 && " + diff + "spike --abs 1e-4 --ignore y && " + diff +
+             "word --allow between-rows");
+    // Without a tolerance, nothing shows that a curve between two rows is right.
+    CHECK_THAT(here.refusal(diff + "fine"), has("between-rows"));
+}
+
+TEST_CASE("The first refusal names every flag that the logs need") {
+    const Workspace here;
+    const auto log_of = [](int first) {
+        std::string text;
+        for (const int frame : {1, 2, 3, 4, 3, 4, 5}) {
+            for (const char* const system : {"wind", "collide"}) {
+                for (int body = 0; body < 3 && frame >= first; ++body) {
+                    text += fmt::format("frame={} system={} x={}.5 body={}\n", frame, system,
+                                        frame * body, body);
+                }
+            }
+        }
+        return text;
+    };
+    here.write("b", log_of(1));
+    here.write("c", log_of(2));
+    here.run(
+        "ticktape convert b a --to csv --key frame --phase system --entity body --repeats last");
+    const std::string flags = "--key frame --phase system --entity body --repeats last --overlap";
+    CHECK_THAT(here.refusal("ticktape diff a b c"), has("pass " + flags + "\n"));
+    CHECK_THAT(here.refusal("ticktape diff a b c --key frame --phase system --overlap"),
+               has("pass --entity body --repeats last\n"));
+    here.run("ticktape diff a b c " + flags);
+    here.write("dump", "Frame 1\n  x: 1\nFrame 2\n  x: 2\n");
+    CHECK_THAT(here.refusal("ticktape diff dump dump"), has("pass --key frame\n"));
+    here.write("events", "t_cycle,v\n1,5\n1,6\n2,7\n2,8\n");
+    CHECK_THAT(here.refusal("ticktape diff events events"),
+               has("pass --key t_cycle --repeats in-order\n"));
 }
 
 TEST_CASE("Keys can be moved, and be a rounding apart") {

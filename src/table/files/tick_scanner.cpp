@@ -172,6 +172,9 @@ std::string_view TickScanner::key_in(const FileRow& row) {
 /// Keys without `0x` are hexadecimal from the first that has a letter, and so were those before it.
 Moment TickScanner::moment_of(std::string_view key) {
     Moment moment = Moment::of(key);
+    if (!has_had_long_key_ && source_.quirks().first_key.empty()) {
+        source_.quirks().first_key = key;
+    }
     const bool shows_hexadecimal = !moment.tick && !has_hexadecimal_keys_ && is_hexadecimal(key) &&
                                    std::ranges::any_of(key, is_letter);
     if (shows_hexadecimal) {

@@ -13,6 +13,20 @@
 #include "base/limits.hpp"
 
 namespace ticktape {
+namespace {
+
+/// Two logs count alike, even if only one gets as far as a letter, or has one by damage. The
+/// exception is a trace that starts at the same tick in decimal. True if `other` has changed.
+bool share_base(const TraceSource& source, const TraceSource& other) {
+    const TraceQuirks& own = source.quirks();
+    TraceQuirks& others = other.quirks();
+    const bool is_decimal = own.first_key != others.first_key &&
+                            Moment::of_hexadecimal(own.first_key) == Moment::of(others.first_key);
+    return own.has_hexadecimal_keys && !is_decimal &&
+           !std::exchange(others.has_hexadecimal_keys, true);
+}
+
+}  // namespace
 
 struct TraceSource::Trace {
     Location name;
@@ -95,14 +109,19 @@ InputFile TraceSource::take_file() {
 }
 
 void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read) {
-    for (;;) {
+    const bool can_repeat = std::ranges::all_of(sources, &TraceSource::can_reopen);
+    for (bool is_done = false; !is_done;) {
         try {
             read();
-            return;
+            is_done = true;
         } catch (const ReadAgain&) {
-            if (!std::ranges::all_of(sources, &TraceSource::can_reopen)) {
+            if (!can_repeat) {
                 throw;
             }
+        }
+        if (can_repeat && sources.size() == 2 &&
+            (share_base(sources[0], sources[1]) || share_base(sources[1], sources[0]))) {
+            is_done = false;
         }
     }
 }

@@ -15,6 +15,7 @@ namespace ticktape {
 struct TraceQuirks {
     bool is_out_of_order = false;
     bool has_hexadecimal_keys = false;
+    std::string first_key;
 };
 
 /// Thrown by a reader that has just noted a quirk. The message is for a trace that cannot be read
@@ -58,7 +59,7 @@ private:
     std::shared_ptr<Trace> trace_;
 };
 
-/// Calls `read`, which opens the sources, and again after each ReadAgain if they can be reopened.
+/// Calls `read`, which opens the sources, and again after each new quirk if they can be reopened.
 void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read);
 
 }  // namespace ticktape

@@ -93,7 +93,8 @@ bool take_seconds(Scanner& text, bool is_in_brackets) {
 /// The length of the time stamp that `line` starts with, and of one blank after it; or else 0.
 std::size_t stamp_length(std::string_view line) {
     Scanner text{line};
-    const bool is_in_brackets = text.take("[");
+    const bool is_in_brackets =
+        line.starts_with('[') && line.find(']') != std::string_view::npos && text.take("[");
     text.take_while([=](char c) { return is_in_brackets && c == ' '; });
     if (const Scanner start = text; !take_time_of_day(text)) {
         text = start;

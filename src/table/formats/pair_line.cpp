@@ -80,7 +80,7 @@ std::size_t labelled_length(std::string_view text) {
 std::size_t certain_length(std::string_view text) {
     const auto word =
         static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_name) - text.begin());
-    if (word > 0 && (word == text.size() || text[word] == ' ')) {
+    if (word > 0 && (word == text.size() || text[word] == ' ' || text[word] == ',')) {
         return word;
     }
     const std::size_t start = text.substr(word).starts_with('(') ? word : 0;
@@ -285,7 +285,7 @@ std::size_t PairLine::try_pair(std::size_t start) {
                                  value_start_ < start && can_start_name(at(value_start_)) &&
                                  at(start - 1) == ' ' && !is_separator(at(start - 2));
         const bool is_vector =
-            !value.empty() && value.front() <= 'Z' && labelled_length(value) > value.find(' ');
+            at(value_start + 1) == '=' && labelled_length(value) > value.find(' ');
         const bool is_label = value.empty() || (!is_vector && surely_starts_pair(value_start));
         if (is_in_words || is_label ||
             (pairs_.empty() && !is_digit(value.front()) && value.front() != '-' &&
@@ -337,7 +337,9 @@ void PairLine::end_last_pair(std::size_t end) {
     Pair& pair = pairs_.back();
     const std::string_view all = trim(text_.substr(value_start_, end - value_start_));
     std::string_view value = all.substr(0, value_end_ - value_start_);
-    if (value.size() < all.size() && pair.sign != ' ') {
+    const bool has_only_separator =
+        !value.empty() && value.size() + 1 == all.size() && is_separator(all.back());
+    if (value.size() < all.size() && !has_only_separator && pair.sign != ' ') {
         const std::string_view bare = without_punctuation(all);
         value = bare.size() > value.size() ? bare : value;
         // A value may be nothing but signs, as in `facing=>`.

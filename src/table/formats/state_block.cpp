@@ -97,6 +97,11 @@ void StateBlock::add(PairLine& line, const LinePlace& line_place) {
     expects_state_ = true;
     if (line.pairs().empty()) {
         add_heading(prefix, place);
+    } else if (prefix.empty() && has_sign(line.pairs().front()) && !names_entity && !names_phase &&
+               !place.has_children()) {
+        for (const Pair& pair : line.pairs()) {
+            add_pair(pair, scopes_.back().path, place.number);
+        }
     } else {
         add_pairs(line, prefix, place);
     }

@@ -162,8 +162,7 @@ void CellComparer::compare_cells(RowPair& row, std::size_t column) {
 }
 
 /// A string is what it is: "007" is not "7". Only a table drops the blanks around one.
-Judgement CellComparer::judge_strings(RowPair& row, const Mismatch& cell,
-                                      Judgement as_values) const {
+Judgement CellComparer::judge_strings(RowPair& row, Mismatch& cell, Judgement as_values) const {
     const auto& [a, b] = cell.cells;
     const Both<bool> is_string = {row.is_quoted(0, cell.column), row.is_quoted(1, cell.column)};
     if (as_values.likeness == Likeness::different) {
@@ -174,6 +173,9 @@ Judgement CellComparer::judge_strings(RowPair& row, const Mismatch& cell,
     const bool is_loose = !row.pairs()[cell.column].is_exact() || precision_ != Precision::inferred;
     const bool is_exact =
         a.finite() ? (is_string[0] || is_string[1]) && !is_loose : is_string[0] && is_string[1];
+    if (is_exact) {
+        cell.distance = INFINITY;
+    }
     return is_exact ? Judgement{} : as_values;
 }
 

@@ -66,8 +66,7 @@ private:
     [[nodiscard]] Reading negated_cell(const RowPair& row, std::size_t column);
     void compare_cells(RowPair& row, std::size_t column);
     [[nodiscard]] Judgement judge_cells(Mismatch& cell) const;
-    [[nodiscard]] Judgement judge_strings(RowPair& row, const Mismatch& cell,
-                                          Judgement as_values) const;
+    [[nodiscard]] Judgement judge_strings(RowPair& row, Mismatch& cell, Judgement as_values) const;
 
     const Pairing& pairing_;
     Precision precision_;
