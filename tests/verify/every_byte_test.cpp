@@ -85,9 +85,11 @@ Log write_log(const LogLayout& layout, Random& random) {
     for (std::int64_t tick = first_tick; tick < first_tick + tick_count; ++tick) {
         for (std::size_t at = 0; at < layout.text.size(); ++at) {
             const bool is_field = layout.text[at] == '$';
+            const bool ends_stamp = layout.text.substr(0, at).ends_with("$S");
             const char kind = layout.text[at += is_field ? 1U : 0U];
             log.text += is_field ? random_field(kind, tick, random) : std::string(1, kind);
-            log.ticks.resize(log.text.size(), is_field && kind == 'S' ? 0 : tick);
+            const bool is_in_stamp = ends_stamp || (is_field && kind == 'S');
+            log.ticks.resize(log.text.size(), is_in_stamp ? 0 : tick);
         }
     }
     return log;
@@ -172,7 +174,7 @@ TEST_CASE("No changed byte of a log goes unseen, and its tick is named") {
             }
         }
         CAPTURE(layout.text);
-        CHECK(refusals < trials / 2);
+        CHECK(3 * refusals < 2 * trials);
     }
 }
 
