@@ -84,12 +84,6 @@ CsvLayout loose_layout(std::size_t lines_above_rows, char separator, Cells heade
     return {lines_above_rows, separator, std::move(header), {}, true};
 }
 
-bool is_numeral(std::string_view cell) {
-    std::string pointed(cell);
-    std::ranges::replace(pointed, ',', '.');
-    return parse_finite<double>(pointed).has_value();
-}
-
 bool is_data_line(std::string_view line) {
     return !line.empty() && !line.starts_with('#') && !is_ruled_line(line);
 }
@@ -262,6 +256,12 @@ std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is
 
 std::optional<CsvLayout> find_headless_layout(InputFile& file) {
     return number_columns(file.peek_lines());
+}
+
+bool is_numeral(std::string_view cell) {
+    std::string pointed(cell);
+    std::ranges::replace(pointed, ',', '.');
+    return parse_finite<double>(pointed).has_value();
 }
 
 bool is_csv_header(std::string_view line, const HeaderTest& is_known) {

@@ -39,6 +39,9 @@ std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is
 /// The layout of a table that has no header. Its columns are named by their numbers, from 1.
 std::optional<CsvLayout> find_headless_layout(InputFile& file);
 
+/// Whether the cell is a number, perhaps with a decimal comma.
+bool is_numeral(std::string_view cell);
+
 /// Whether `find_csv_layout` would take `line` for a header.
 bool is_csv_header(std::string_view line, const HeaderTest& is_known);
 

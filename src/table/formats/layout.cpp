@@ -57,7 +57,12 @@ LogSurvey survey_log(InputFile& file, const TableOptions& options) {
     }
     const auto best =
         std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
-    if (best != counts.end()) {
+    // Without a key, a few pairs in a text do not make it a log of pairs.
+    const auto is_rare = [&](std::size_t count) {
+        return 10 * count < lines || (count == 1 && lines > 3);
+    };
+    if (best != counts.end() &&
+        !(options.by_row && best->first.kind != RowForm::Kind::json && is_rare(best->second))) {
         survey.form = best->first;
         survey.is_mostly_rows = 2 * best->second > lines;
     }
@@ -70,25 +75,25 @@ bool has_even_rows(InputFile& file, const CsvLayout& table) {
     const std::vector<std::string_view> lines = file.peek_lines();
     std::size_t rows = 0;
     std::size_t ragged = 0;
+    bool has_numbers = false;
     for (const std::string_view line : std::span(lines).subspan(table.lines_above_rows)) {
         if (!line.empty() && !line.starts_with('#') && !is_ruled_line(line)) {
+            const std::vector<std::string> cells = cells_of_line(line, table.separator);
             ++rows;
-            ragged += cells_of_line(line, table.separator).size() != table.header.size() ? 1U : 0U;
+            ragged += cells.size() != table.header.size() ? 1U : 0U;
+            has_numbers = has_numbers || std::ranges::any_of(cells, is_numeral);
         }
     }
     // A ragged row of CSV gets its own message.
-    return ragged == 0 || (table.separator != blanks && 2 * ragged <= rows);
+    return table.separator == blanks ? ragged == 0 && has_numbers : 2 * ragged <= rows;
 }
 
 bool has_only_numbers(InputFile& file) {
     const std::optional<CsvLayout> table = find_headless_layout(file);
-    const auto is_number = [](const std::string& cell) {
-        return parse_finite<double>(cell).has_value();
-    };
     return table &&
            std::ranges::all_of(
                cells_of_line(file.peek_lines()[table->lines_above_rows], table->separator),
-               is_number) &&
+               is_numeral) &&
            has_even_rows(file, *table);
 }
 
