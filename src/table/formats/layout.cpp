@@ -75,17 +75,17 @@ bool has_even_rows(InputFile& file, const CsvLayout& table) {
     const std::vector<std::string_view> lines = file.peek_lines();
     std::size_t rows = 0;
     std::size_t ragged = 0;
-    bool has_numbers = false;
+    std::size_t with_numbers = 0;
     for (const std::string_view line : std::span(lines).subspan(table.lines_above_rows)) {
         if (!line.empty() && !line.starts_with('#') && !is_ruled_line(line)) {
             const std::vector<std::string> cells = cells_of_line(line, table.separator);
             ++rows;
             ragged += cells.size() != table.header.size() ? 1U : 0U;
-            has_numbers = has_numbers || std::ranges::any_of(cells, is_numeral);
+            with_numbers += std::ranges::any_of(cells, is_numeral) ? 1U : 0U;
         }
     }
     // A ragged row of CSV gets its own message.
-    return table.separator == blanks ? ragged == 0 && has_numbers : 2 * ragged <= rows;
+    return table.separator == blanks ? ragged == 0 && 2 * with_numbers > rows : 2 * ragged <= rows;
 }
 
 bool has_only_numbers(InputFile& file) {
