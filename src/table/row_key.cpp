@@ -100,6 +100,11 @@ std::optional<double> Moment::position() const {
     return tick ? std::optional(static_cast<double>(*tick)) : parse_finite<double>(cell);
 }
 
+std::string RowKey::track() const {
+    return entity + (entity.empty() || phase.empty() ? "" : ", ") +
+           (phase.empty() ? "" : step_name());
+}
+
 std::string RowKey::step_name() const {
     return repeat > 0 ? fmt::format("{} #{}", printable(phase), repeat + 1) : printable(phase);
 }

@@ -60,6 +60,9 @@ struct RowKey {
 
     /// Such as "wind", or "wind #2" for its second time in the tick.
     [[nodiscard]] std::string step_name() const;
+
+    /// What charts and pages call the rows that this one continues: "7", "wind" or "7, wind".
+    [[nodiscard]] std::string track() const;
 };
 
 }  // namespace ticktape

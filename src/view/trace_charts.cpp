@@ -80,7 +80,7 @@ public:
         }
         const auto rank_of = [&](const Track& track) {
             const auto is_its = [&](const std::string& name) {
-                return track.entity == name || track.entity.starts_with(name + ", ");
+                return track.entity == name || track.entity.starts_with(name + ", row ");
             };
             return track.entity.empty() ? -1
                                         : std::ranges::find_if(featured, is_its) - featured.begin();

@@ -190,7 +190,7 @@ void FrameBuilder::add_row(std::size_t side, const RowKey& key,
         frame.error = std::max(frame.error, verdict.error);
         mark_difference(key, verdict.error, verdict.worst_column);
     }
-    if (!admits(key.entity)) {
+    if (!admits(key)) {
         return;
     }
     FrameRow& row = frame.rows.emplace_back(
@@ -250,13 +250,14 @@ void FrameBuilder::show_side(std::size_t side, std::string_view time) {
 }
 
 /// An entity that was shown in the last frame keeps its place.
-bool FrameBuilder::admits(const std::string& entity) {
+bool FrameBuilder::admits(const RowKey& key) {
+    const std::string& entity = key.entity;
     if (entity.empty()) {
         return true;
     }
     const auto is_wanted = [&] {
         return std::ranges::count(now_.frames.marks, entity, &FrameMark::entity) > 0 ||
-               std::ranges::count(options_.featured, entity) > 0;
+               std::ranges::count(options_.featured, key.track()) > 0;
     };
     if (now_.entities.size() >= options_.most_entities && !now_.entities.contains(entity) &&
         !is_wanted()) {
@@ -382,11 +383,10 @@ void FrameBuilder::mark_early_end() {
 }
 
 std::string FrameBuilder::track_of(const RowKey& key) const {
-    if (key.phase.empty() && !numbers_rows_) {
-        return key.entity;
+    if (!key.phase.empty() || !numbers_rows_) {
+        return key.track();
     }
-    return key.entity + (key.entity.empty() ? "" : ", ") +
-           (key.phase.empty() ? fmt::format("row {}", key.repeat + 1) : key.step_name());
+    return fmt::format("{}{}row {}", key.entity, key.entity.empty() ? "" : ", ", key.repeat + 1);
 }
 
 /// Reading a grid costs far more than stepping it, so it is not done for a frame that will go.

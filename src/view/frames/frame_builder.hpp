@@ -61,7 +61,7 @@ private:
     void start_frame(const Moment& moment);
     void end_frame();
     void show_side(std::size_t side, std::string_view time);
-    bool admits(const std::string& entity);
+    bool admits(const RowKey& key);
     void put_cell(std::string_view text, std::size_t index, FrameRow& row);
     void mark_difference(const RowKey& key, double error, const std::string& column);
     void settle_cells(std::span<const ColumnDifference> late_columns);

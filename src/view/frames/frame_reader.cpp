@@ -149,8 +149,8 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
 std::vector<std::string> featured_entities(const Difference& difference) {
     std::vector<std::string> entities;
     for (const FirstDifference& first_difference : difference.first_differences) {
-        if (entities.size() < most_featured && !first_difference.key.entity.empty()) {
-            entities.push_back(first_difference.key.entity);
+        if (entities.size() < most_featured && !first_difference.key.track().empty()) {
+            entities.push_back(first_difference.key.track());
         }
     }
     return entities;

@@ -65,7 +65,7 @@ std::vector<FrameMark> marks_of(const Difference& difference);
 /// More entities could not be told apart by their colours.
 inline constexpr std::size_t most_featured = 6;
 
-/// The entities that differ first, up to `most_featured`.
+/// The entities that differ first, each with the phase in which it does, up to `most_featured`.
 std::vector<std::string> featured_entities(const Difference& difference);
 
 }  // namespace ticktape
