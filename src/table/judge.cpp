@@ -59,18 +59,6 @@ bool same_in_writing(const Reading& a, const Reading& b) {
            (!both_integers(a, b) && is_faithful<double>(a) && is_faithful<double>(b));
 }
 
-/// Registers and addresses such as `0E10` and `0E11` read as numbers, and as the same one. No
-/// program prints a real with a leading zero, or with as many digits as its integer has.
-bool are_hexadecimal_words(const Reading& a, const Reading& b) {
-    if (a.text.size() != b.text.size() || both_integers(a, b) || a.last_place < 0 ||
-        b.last_place < 0) {
-        return false;
-    }
-    const bool is_padded = a.text.starts_with('0') || b.text.starts_with('0');
-    return (is_padded || (a.text.size() > 3 && a.value == b.value)) && is_hexadecimal(a.text) &&
-           is_hexadecimal(b.text);
-}
-
 Judgement apply_tolerance(const Reading& a, const Reading& b, Precision precision,
                           const Tolerance& tolerance) {
     const double size = std::max(std::abs(a.value), std::abs(b.value));
@@ -138,6 +126,16 @@ bool are_digests(const Reading& a, const Reading& b, ColumnKind kind) {
         kind == ColumnKind::digest || a.text.size() % digest_word_digits == 0;
     return may_have_shape && a.text.size() == b.text.size() &&
            (is_digest(a, kind) || is_digest(b, kind)) && may_be_digest(a) && may_be_digest(b);
+}
+
+bool are_hexadecimal_words(const Reading& a, const Reading& b) {
+    if (a.text.size() != b.text.size() || both_integers(a, b) || a.last_place < 0 ||
+        b.last_place < 0) {
+        return false;
+    }
+    const bool is_padded = a.text.starts_with('0') || b.text.starts_with('0');
+    return (is_padded || (a.text.size() > 3 && a.value == b.value)) && is_hexadecimal(a.text) &&
+           is_hexadecimal(b.text);
 }
 
 double distance(const Reading& a, const Reading& b) {

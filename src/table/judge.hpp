@@ -54,6 +54,10 @@ inline bool are_plainly_apart(const Reading& a, const Reading& b) {
 /// Whether the two cells are of one length, and one is a digest.
 bool are_digests(const Reading& a, const Reading& b, ColumnKind kind);
 
+/// Registers and addresses such as `0E10` and `0E11` read as numbers, and as the same one. No
+/// program prints a real with a leading zero, or with as many digits as its integer has.
+bool are_hexadecimal_words(const Reading& a, const Reading& b);
+
 /// |a - b|, exactly for integers. Infinite unless both are finite numbers.
 double distance(const Reading& a, const Reading& b);
 

@@ -170,6 +170,8 @@ TEST_CASE("The lines under a tick's heading are its state") {
     }
     CHECK(as_csv("tick 1\nplayer x=1\nUnit 7: hp=3\nhit=a\nhit=b\n") ==
           "tick,entity,player.x,hit,hit#2,Unit.hp\n1,,1,a,b,\n1,7,,,,3\n");
+    CHECK(as_csv("INFO:sim:tick 1\nINFO:sim:hash 9f3ac07e\nINFO:sim:unit: 4\nINFO:sim:  hp: 2\n") ==
+          "tick,entity,hash,unit.hp\n1,,9f3ac07e,\n1,4,,2\n");
     // Chatter is not taken for state.
     CHECK(as_csv("tick=1 x=1\nWARNING: slow\n   at: draw (a.cpp:12)\nSaved: slot three\n"
                  "Loaded level=2\nback to tick 0\ntick=2 x=2\n") == "tick,x\n1,1\n2,2\n");
@@ -181,6 +183,9 @@ TEST_CASE("Ticks may be hexadecimal, and reals may be printed with %a") {
                "tick=98 s=1\ntick=99 s=2\ntick=9a s=3\ntick=ff s=4\ntick=100 s=5\ntick=1e2 s=6\n");
     CHECK_THAT(here.failure("sed 's/s=[3-6]/s=0/' a >b; ticktape diff a b"),
                has("First difference at tick 9a"));
+    here.write("early", "tick=00e0 x=1\ntick=00e1 x=2\ntick=00ff x=3\ntick=0100 x=4\n");
+    CHECK(here.run("tail -n 1 early >late; ticktape diff early late --overlap") ==
+          "Same: 1 row and 2 columns.\n");
     here.write("decimal", "tick,s\n152,1\n153,2\n154,3\n255,4\n256,5\n482,6\n");
     here.run("ticktape diff a decimal && sed s/tick=/tick=0x/ a | ticktape diff - decimal");
     CHECK_THAT(here.refusal("cat a | ticktape diff - a"),

@@ -233,6 +233,55 @@ TEST_CASE("Other text that differs is a doubt, which shows its line and tick") {
     CHECK_THAT(here.refusal("sed 's/7/8/; s/9/7/; s/8/9/' c | ticktape diff c -"), has("'7: up'"));
 }
 
+TEST_CASE("Text that moves, or only looks like decoration, is seen") {
+    for (const auto& [a, b] : std::vector<std::pair<const char*, const char*>>{
+             {"tick=1 x=1\nUnit 1:\n  hp: 3\n  stunned\nUnit 2:\n  hp: 3\n",
+              "tick=1 x=1\nUnit 1:\n  hp: 3\nUnit 2:\n  hp: 3\n  stunned\n"},
+             {"tick=1 entity=1 x=1\n  slow\ntick=1 entity=2 x=1\n",
+              "tick=1 entity=1 x=1\ntick=1 entity=2 x=1\n  slow\n"},
+             {"boom tick=1 tick_phase=a\ntick=1 tick_phase=a\n",
+              "tick=1 tick_phase=a\nboom tick=1 tick_phase=a\n"},
+             {"seed=1\ntick=1 x=1\n", "seed=2\ntick=1 x=1\n"},
+             {"{\"seed\":1}\n{\"tick\":1,\"x\":1}\n", "{\"seed\":2}\n{\"tick\":1,\"x\":1}\n"},
+             {"tick=1 x=1\n  #1 hp=3\n", "tick=1 x=1\n  #1 hp=4\n"},
+             {"tick=1 x=1\n### tick=2 x=1\n", "tick=1 x=1\n### tick=2 x=5\n"},
+             {"tick=1 x=1\n00:80:12 LDA\n", "tick=1 x=1\n00:80:13 LDA\n"},
+             {"tick=1 x=1\n00:10:22:33:44 up\n", "tick=1 x=1\n09:11:23:33:44 up\n"},
+             {"tick=1 x=1\nLap time 00:01:23\n", "tick=1 x=1\nLap time 00:01:24\n"}}) {
+        CAPTURE(a, b);
+        CHECK_THAT(describe(compare(a, a, false)), has("Same"));
+        CHECK_THAT(describe(compare(a, b, false)), !has("Same"));
+    }
+    CHECK_THAT(
+        describe(compare("C000 A:00\nC5F5 A:00\nC5F7 A:00\n", "C000 A:00\nC5F6 A:00\nC5F7 A:01\n",
+                         true)),
+        has("Before any cell does, other text differs at row 2.\nFirst difference at row 3"));
+}
+
+TEST_CASE("The time stamps of well-known loggers are decoration") {
+    for (const auto& [a, b] : std::vector<std::pair<std::string, std::string>>{
+             {"[2024.01.02-12.00.01:123][  5]LogTemp: ", "[2025.11.12-09.41.17:007][731]LogTemp: "},
+             {"2024-01-02 12:00:01.123 +01:00 [INF] ", "2024-01-03 17:41:09.003 -05:00 [INF] "},
+             {"2024-01-02T12:00:01Z ", "2024-01-03T17:41:09.5+01:00 "},
+             {"[12:00:01 INF] ", "[17:41:09 INF] "},
+             {"Jan  2 12:00:01 game: ", "Nov 12 17:41:09 game: "},
+             {"I0102 12:00:01.123456 ", "I0103 17:41:09.000001 "},
+             {"info    |12:00:01: ", "info    |17:41:09: "},
+             {"[t=00:01:02.123456] ", "[t=00:07:44.000001] "},
+             {"  12.345 Info ", "1034.007 Info "},
+             {"[   12.345678] ", "[ 1034.000001] "},
+             {"\x1b[32m[INFO]\x1b[0m 12:00:01 ", "[INFO] 17:41:09 "}}) {
+        CAPTURE(a, b);
+        const auto log_of = [](const std::string& stamp) {
+            return fmt::format("{0}tick=1 x=1\n{0}Saved the game\n{0}tick=2 x=2\n", stamp);
+        };
+        CHECK(describe(compare(log_of(a), log_of(b), false)) == "Same: 2 rows and 2 columns.\n");
+    }
+    CHECK_THAT(describe(compare(R"({"tick":1,"at":"2024-01-02T12:00:01Z"})",
+                                R"({"tick":1,"at":"2024-01-02T12:07:41Z"})", false)),
+               has("--ignore 'at'"));
+}
+
 TEST_CASE("A golden keeps a program's other text") {
     const Workspace here;
     here.write("log", "tick=0 x=1\ntick=1 checksum 9f3a x=1\nAutosave done\ntick=2 x=1\n");

@@ -84,6 +84,21 @@ TEST_CASE("A prediction that the last rollback threw away is no desync") {
                has("First difference at tick 5"));
 }
 
+TEST_CASE("A line that only names an earlier tick is no rollback") {
+    const Workspace here;
+    here.write("a",
+               "tick=1 x=1\ntick=2 x=2\ntick=1 x=1\ntick=2 x=2\ntick=3 x=3\nconfirmed "
+               "tick=2\ntick=2 ack=1\ntick=4 x=4\ntick=2 ack=1\n");
+    CHECK(here.run("ticktape convert a - --to csv --repeats last") ==
+          "tick,x,ack\n1,1,\n2,2,\n3,3,\n4,4,\n");
+    CHECK_THAT(here.refusal("sed s/ack=1/ack=0/ a | ticktape diff a - --repeats last"),
+               has("other text differs at tick 2"));
+    here.write("b",
+               "tick=1 x=1\ntick=2 x=2\ntick=1 x=1\ntick=2 x=2\ntick=2 event=a\ntick=2 event=b\n");
+    CHECK_THAT(here.refusal("ticktape diff b b --repeats last"), has("b:4: this row is dropped"));
+    CHECK_THAT(here.shell("ticktape diff b b --repeats last").out, has("In doubt"));
+}
+
 TEST_CASE("The rows that only the finer of two rates has are read too") {
     const Workspace here;
     const auto write_fall = [&](std::string_view name, int rate, int odd_row, double error) {

@@ -118,6 +118,10 @@ TEST_CASE("Checksums, shifted ids and unnamed ids are named for what they are") 
     CHECK_THAT(report("tick,x,checksum\n1,3,333\n2,4,4\n", "tick,x,checksum\n1,3,9181\n2,4.5,7\n"),
                has("Digests differ first"));
 
+    CHECK_THAT(report("tick,sync\n1,3500072751\n", "tick,sync\n1,91817263\n"),
+               has("Only digests differ"));
+    CHECK_THAT(report("tick,x\n1,3500072751\n", "tick,x\n1,3500072759\n"), has("x is off by 8"));
+
     const std::string ids = "tick,entity,x\n1,1,6\n1,2,11\n1,3,22\n";
     CHECK_THAT(report(ids, "tick,entity,x\n1,1,6\n1,3,11\n1,4,22\n"),
                has("entity 2 of a is entity 3 of b, and so on for 1 more") && !has("goes early"));

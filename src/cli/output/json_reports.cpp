@@ -49,11 +49,24 @@ Json json_of_column(const ColumnDifference& column, const Difference& difference
 }
 
 Json json_of_cause(const Cause& cause, const Difference& difference) {
-    constexpr std::array kinds = {
-        "rounding_noise", "divergence",      "tick_shift",         "zero_signs",     "nan",
-        "truncated",      "swapped_columns", "negated_column",     "too_few_digits", "hidden_state",
-        "missing_entity", "wrapped_angle",   "negated_quaternion", "extra_step",     "step_order",
-        "shifted_ids",    "unnamed_entities"};
+    constexpr std::array kinds = {"rounding_noise",
+                                  "divergence",
+                                  "tick_shift",
+                                  "zero_signs",
+                                  "nan",
+                                  "truncated",
+                                  "swapped_columns",
+                                  "negated_column",
+                                  "too_few_digits",
+                                  "hidden_state",
+                                  "missing_entity",
+                                  "wrapped_angle",
+                                  "negated_quaternion",
+                                  "extra_step",
+                                  "step_order",
+                                  "shifted_ids",
+                                  "unnamed_entities",
+                                  "wall_clock"};
     Json json = {{"kind", kinds.at(static_cast<std::size_t>(cause.kind))}, {"text", cause.text}};
     if (cause.at) {
         json["tick"] = json_of_tick(*cause.at, difference);

@@ -126,6 +126,9 @@ void ProgramSubject::start_reading() {
     if (const std::optional<Warning>& data = rows_->other_text().first_data();
         data && !keeps_other_lines()) {
         warn_(*data);
+    } else if (const std::optional<Warning>& words = rows_->other_text().first_words();
+               words && plan_.columns.golden_lacks_other_lines) {
+        warn_(words->where, words->message + "; `check --update` adds it to the golden");
     }
     if (!read_tick()) {
         throw run_->failure("short trace", "printed a header and no rows");

@@ -59,6 +59,7 @@ struct ColumnChoice {
     bool has_time = false;              ///< Whether every row also gets the seconds so far.
     bool hashes_skipped_ticks = false;  ///< Whether rows that skip ticks get a hash of those.
     bool has_other_lines = false;       ///< Whether the usual ones include a program's other text.
+    bool golden_lacks_other_lines = false;
 
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -55,6 +56,17 @@ FileColumns::FileColumns(const TableOptions& options)
         key_ = names_.column_of("\n");
         columns_.push_back({options.key_name(), ColumnRole::key});
     }
+}
+
+std::vector<std::uint32_t> FileColumns::filled_by(const TickRows& tick, std::size_t first,
+                                                  std::size_t end) const {
+    std::set<std::uint32_t> filled;
+    tick.visit_records(first, end, [&](std::uint32_t column, std::string_view /*text*/) {
+        if (columns_[column].role == ColumnRole::value) {
+            filled.insert(column);
+        }
+    });
+    return {filled.begin(), filled.end()};
 }
 
 bool FileColumns::reader_has(std::string_view name) const {

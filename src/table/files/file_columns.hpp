@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/formats/row_reader.hpp"
+#include "table/files/tick_rows.hpp"
 #include "table/table_options.hpp"
 
 namespace ticktape {
@@ -79,6 +79,10 @@ public:
     [[nodiscard]] std::optional<std::uint32_t> find(std::string_view name) const {
         return names_.find(name);
     }
+
+    /// The columns in which the records from `first` to before `end` have values, in rising order.
+    [[nodiscard]] std::vector<std::uint32_t> filled_by(const TickRows& tick, std::size_t first,
+                                                       std::size_t end = SIZE_MAX) const;
 
     /// Whether the file itself names that column.
     [[nodiscard]] bool reader_has(std::string_view name) const;

@@ -17,10 +17,11 @@ namespace ticktape {
 namespace {
 
 constexpr auto key_stems =
-    std::to_array<std::string_view>({"tick", "frame", "turn", "step", "cyc", "time"});
+    std::to_array<std::string_view>({"tick", "frame", "turn", "step", "cycle", "time"});
 
-constexpr auto phase_words = std::to_array<std::string_view>(
-    {"phase", "system", "sys", "stage", "pass", "step", "caller", "site", "func", "function"});
+constexpr auto phase_words =
+    std::to_array<std::string_view>({"phase", "system", "sys", "stage", "pass", "step", "caller",
+                                     "site", "func", "function", "fn"});
 
 /// What the first ticks of a trace look like under some options.
 struct Trial {
@@ -114,7 +115,8 @@ private:
             std::vector<std::string> names = {std::string(stem)};
             std::ranges::copy_if(columns, std::back_inserter(names),
                                  [stem](const std::string& name) {
-                                     return to_lower(name).find(stem) != std::string::npos;
+                                     return to_lower(name).find(stem) != std::string::npos ||
+                                            name == stem.substr(0, 1);
                                  });
             for (const std::string& name :
                  std::span(names).first(std::min(names.size(), most_tried))) {
@@ -138,8 +140,12 @@ private:
             TableOptions trying = options_;
             trying.*flag = column;
             const Trial trial = try_options(source, trying);
+            // A column of any name will do for an id if it explains the repeats, and its values
+            // last.
+            const bool is_named = flag == &TableOptions::phase || names_an_id(column);
             if (trial.repeats < now.repeats &&
-                (names_an_id(column) || trial.new_entities <= trial.known_entities / 2)) {
+                (is_named || (trial.new_entities <= trial.known_entities / 2 &&
+                              2 * trial.ticks_with_repeats <= trial.ticks))) {
                 options_ = trying;
                 now = trial;
                 add(flag == &TableOptions::phase ? "--phase" : "--entity", column);

@@ -158,6 +158,13 @@ void RowArranger::drop_before(std::uint32_t start, TickRows& tick) {
     if (start > 0 && !first_superseded_line_) {
         first_superseded_line_ = tick.first_line();
     }
+    if (start > 0 && !first_lost_line_ && scanner_.names_cells()) {
+        const std::vector<std::uint32_t> lost = scanner_.columns().filled_by(tick, 0, 1);
+        const std::vector<std::uint32_t> kept = scanner_.columns().filled_by(tick, start);
+        if (!lost.empty() && std::ranges::find_first_of(lost, kept) == lost.end()) {
+            first_lost_line_ = tick.first_line();
+        }
+    }
     std::erase_if(tick.order_, [start](std::uint32_t index) { return index < start; });
     std::erase_if(tick.others_,
                   [start](const TickRows::Other& other) { return other.record < start; });

@@ -29,6 +29,9 @@ public:
         return first_superseded_line_;
     }
 
+    /// The line of such a row whose columns the rows after it do not have.
+    [[nodiscard]] std::optional<std::uint64_t> first_lost_line() const { return first_lost_line_; }
+
 private:
     using Record = TickRows::Record;
 
@@ -54,6 +57,7 @@ private:
     const TickScanner& scanner_;
     const TableOptions& options_;
     std::optional<std::uint64_t> first_superseded_line_;
+    std::optional<std::uint64_t> first_lost_line_;
     std::vector<Filling> fillings_;  ///< For each column.
     std::uint64_t row_ = 0;          ///< Counts up, so that the fillings need no clearing.
     std::optional<std::uint32_t> last_record_;  ///< In the present row.

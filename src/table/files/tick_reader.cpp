@@ -26,15 +26,17 @@ std::optional<MomentSpan> TickReader::span() const {
 
 std::vector<Warning> TickReader::warnings() const {
     std::vector<Warning> warnings;
-    const std::optional<std::uint64_t> line = arranger_.first_superseded_line();
-    if (line && !sorter_.has_gone_back()) {
-        warnings.push_back(
-            {{name().source, *line},
-             fmt::format(
-                 "this row is dropped for a later one, but the log never goes back to an "
-                 "earlier {}; if that is no rollback, pass --entity, --phase or --repeats in-order",
-                 options_.key_name()),
-             Doubt::replaced_rows});
+    const std::optional<std::uint64_t> lost = arranger_.first_lost_line();
+    const std::optional<std::uint64_t> line = lost ? lost : arranger_.first_superseded_line();
+    if (line && (lost || !sorter_.has_gone_back())) {
+        const std::string reason =
+            lost ? "that has other columns"
+                 : "the log never goes back to an earlier " + options_.key_name();
+        warnings.push_back({Location{name().source, *line},
+                            fmt::format("this row is dropped for a later one, but {}; if that is "
+                                        "no rollback, pass --entity, --phase or --repeats in-order",
+                                        reason),
+                            Doubt::replaced_rows});
     }
     if (sorter_.has_dropped_predictions()) {
         warnings.push_back(

@@ -3,7 +3,6 @@
 #define XXH_INLINE_ALL
 #include <charconv>
 #include <cstring>
-#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -123,6 +122,12 @@ void TickRows::add_other(const OtherText& other, bool is_of_record) {
          is_of_record});
 }
 
+void TickRows::add_other_text_of(const TickRows& source) {
+    for (const Other& other : source.others_) {
+        add_other({source.text_at(other.start, other.size), other.line}, false);
+    }
+}
+
 void TickRows::end_record(const EntityId& entity, std::string_view phase, std::uint64_t line) {
     const std::uint32_t first_cell = records_.empty() ? 0 : records_.back().end_cell;
     Record& record = records_.emplace_back();
@@ -216,19 +221,35 @@ FileCell TickRows::cell(std::size_t row, std::size_t column) const {
 bool TickRows::has_same_other_text(const TickRows& other) const {
     return std::ranges::equal(others_, other.others_, [&](const Other& a, const Other& b) {
         return text_at(a.start, a.size) == other.text_at(b.start, b.size) &&
-               a.is_of_record == b.is_of_record && entity_of(a) == other.entity_of(b);
+               a.is_of_record == b.is_of_record &&
+               (!a.is_of_record ||
+                (a.record == b.record &&
+                 entity_of(records_[a.record]) == other.entity_of(other.records_[b.record])));
     });
 }
 
 std::vector<OtherLine> TickRows::other_lines() const {
+    // A record that only holds others is in no row, and stands for the whole tick.
+    std::vector<std::optional<std::size_t>> rows(records_.size());
+    for (std::size_t row = 0; row < size(); ++row) {
+        for (std::uint32_t place = start_of(row); place < rows_[row].end; ++place) {
+            rows[order_[place]] = row;
+        }
+    }
     std::vector<Other> sorted = others_;
-    std::ranges::stable_sort(sorted, {}, [this](const Other& other) {
-        return std::tuple(!other.is_of_record, entity_of(other));
+    std::ranges::stable_sort(sorted, {}, [&](const Other& other) {
+        return other.is_of_record ? rows[other.record].value_or(0) : size();
     });
     std::vector<OtherLine> lines;
     lines.reserve(sorted.size());
     for (const Other& other : sorted) {
-        std::string text(entity_of(other).name);
+        std::string text;
+        if (other.is_of_record && rows[other.record]) {
+            const RowKey row = key(*rows[other.record]);
+            text = row.repeat > 0 && row.phase.empty()
+                       ? fmt::format("{} #{}", row.entity, row.repeat + 1)
+                       : row.track();
+        }
         text.append(text.empty() ? "" : ": ").append(text_at(other.start, other.size));
         lines.push_back({std::move(text), other.line});
     }

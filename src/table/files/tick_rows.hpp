@@ -34,12 +34,6 @@ struct EntityId {
     bool operator==(const EntityId& other) const { return name == other.name; }
 };
 
-/// A piece of a tick's other text. That of an entity's row starts with the entity.
-struct OtherLine {
-    std::string text;
-    std::uint64_t line = 0;
-};
-
 /// A tick is filled with records, as the file has them. `RowArranger` then makes rows of those.
 class TickRows {
 public:
@@ -69,6 +63,9 @@ public:
     /// Adds text to the record that is ended next, or else to the tick, after the last record.
     void add_other(const OtherText& other, bool is_of_record);
 
+    /// Adds all the other text of `source` to the tick.
+    void add_other_text_of(const TickRows& source);
+
     void end_record(const EntityId& entity, std::string_view phase, std::uint64_t line);
 
     /// The key and the records in few bytes, for `add_packed`.
@@ -88,6 +85,16 @@ public:
     [[nodiscard]] bool has_records() const { return !records_.empty(); }
     [[nodiscard]] std::uint64_t first_line() const { return records_.front().line; }
     [[nodiscard]] bool has_phases() const;
+
+    /// Calls `visit(column, text)` for each cell of the records from `first` to before `end`.
+    template <class Visit>
+    void visit_records(std::size_t first, std::size_t end, Visit visit) const {
+        for (std::size_t index = first; index < std::min(end, records_.size()); ++index) {
+            for (const Cell& cell : cells_of(records_[index])) {
+                visit(cell.column, text_at(cell.start, cell.size));
+            }
+        }
+    }
 
     // The rest is for when the rows are arranged.
 
@@ -122,7 +129,8 @@ public:
     /// `other_lines` may still be equal.
     [[nodiscard]] bool has_same_other_text(const TickRows& other) const;
 
-    /// The text within rows, by entity, and then the lines between rows.
+    /// The text of each row after the row's name, in the order of the rows, and then the lines
+    /// between rows.
     [[nodiscard]] std::vector<OtherLine> other_lines() const;
 
 private:
@@ -165,9 +173,6 @@ private:
     }
     [[nodiscard]] std::string_view phase_of(const Record& record) const {
         return {names_.data() + record.name_start + record.name_size, record.phase_size};
-    }
-    [[nodiscard]] EntityId entity_of(const Other& other) const {
-        return other.is_of_record ? entity_of(records_[other.record]) : EntityId{};
     }
     [[nodiscard]] std::string_view text_at(std::uint32_t start, std::uint32_t size) const {
         return {text_.data() + start, size};

@@ -175,7 +175,8 @@ Moment TickScanner::moment_of(std::string_view key) {
     if (!has_had_long_key_ && source_.quirks().first_key.empty()) {
         source_.quirks().first_key = key;
     }
-    const bool shows_hexadecimal = !moment.tick && !has_hexadecimal_keys_ && is_hexadecimal(key) &&
+    const bool shows_hexadecimal = (!moment.tick || key.starts_with('0')) &&
+                                   !has_hexadecimal_keys_ && is_hexadecimal(key) &&
                                    std::ranges::any_of(key, is_letter);
     if (shows_hexadecimal) {
         has_hexadecimal_keys_ = source_.quirks().has_hexadecimal_keys = true;

@@ -59,17 +59,19 @@ bool TickSorter::read(TickRows& tick) {
     bool is_repeated = false;
     while (!is_empty() && earliest().moment.is_near(tick.moment(), options_.key_tolerance)) {
         Run next = take_earliest();
-        is_repeated = has_gone_back_ = true;
+        again_.add_packed(next.packed, &next.moment);
         if (options_.repeats == Repeats::refused && tick.has_phases()) {
-            scanned_.add_packed(next.packed, &next.moment);
-            throw repeated_row({scanner_.reader().location().source, scanned_.first_line()}, tick,
-                               "", options_);
+            throw repeated_row({scanner_.reader().location().source, again_.first_line()}, tick, "",
+                               options_);
         }
         if (options_.repeats != Repeats::last) {
             tick.add_packed(next.packed, nullptr);
-        } else if (next.number > run.number) {
-            run = std::move(next);
-            tick.add_packed(run.packed, &run.moment);
+        } else if (is_new_version(tick)) {
+            is_repeated = has_gone_back_ = true;
+            if (next.number > run.number) {
+                run = std::move(next);
+                tick.swap(again_);
+            }
         }
     }
     // The game has rolled back to this tick and stopped, so all later ones are guesses.
@@ -80,6 +82,33 @@ bool TickSorter::read(TickRows& tick) {
         heap_.clear();
     }
     return true;
+}
+
+/// An event such as `{"ack": 1, "tick": 5}` names a tick, but repeats none of its values. Of two
+/// such runs, the one with fewer values becomes other text of the tick.
+bool TickSorter::is_new_version(TickRows& tick) {
+    if (!scanner_.names_cells()) {
+        return true;
+    }
+    const FileColumns& columns = scanner_.columns();
+    const std::vector<std::uint32_t> before = columns.filled_by(tick, 0);
+    const std::vector<std::uint32_t> now = columns.filled_by(again_, 0);
+    const auto is_in_both = [&](std::uint32_t column) {
+        return std::ranges::binary_search(before, column);
+    };
+    if (before.empty() || std::ranges::any_of(now, is_in_both)) {
+        return true;
+    }
+    if (now.size() > before.size()) {
+        tick.swap(again_);
+    }
+    std::string text = "named again";
+    again_.visit_records(0, SIZE_MAX, [&](std::uint32_t column, std::string_view cell) {
+        text += fmt::format(" {}={}", columns[column].name, cell);
+    });
+    tick.add_other({text, again_.first_line()}, false);
+    tick.add_other_text_of(again_);
+    return false;
 }
 
 bool TickSorter::comes_after(const Run& a, const Run& b) {

@@ -45,6 +45,7 @@ private:
     };
 
     static bool comes_after(const Run& a, const Run& b);
+    bool is_new_version(TickRows& tick);
     bool fill_window();
     [[nodiscard]] Run run_of(const TickRows& tick, bool is_late);
     void hold(Run run);
@@ -54,6 +55,7 @@ private:
     TickScanner& scanner_;
     const TableOptions& options_;
     TickRows scanned_;
+    TickRows again_;  ///< A second run of the tick that is being read.
     std::string packed_;
     std::uint64_t count_ = 0;  ///< Of the runs that have been scanned.
 

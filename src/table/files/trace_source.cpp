@@ -110,18 +110,22 @@ InputFile TraceSource::take_file() {
 
 void read_in_any_order(std::span<TraceSource> sources, const std::function<void()>& read) {
     const bool can_repeat = std::ranges::all_of(sources, &TraceSource::can_reopen);
+    const auto shares_base = [&] {
+        return can_repeat && sources.size() == 2 &&
+               (share_base(sources[0], sources[1]) || share_base(sources[1], sources[0]));
+    };
     for (bool is_done = false; !is_done;) {
         try {
             read();
-            is_done = true;
+            is_done = !shares_base();
         } catch (const ReadAgain&) {
-            if (!can_repeat) {
+            if (!shares_base() && !can_repeat) {
                 throw;
             }
-        }
-        if (can_repeat && sources.size() == 2 &&
-            (share_base(sources[0], sources[1]) || share_base(sources[1], sources[0]))) {
-            is_done = false;
+        } catch (const Error&) {
+            if (!shares_base()) {
+                throw;
+            }
         }
     }
 }

@@ -61,16 +61,21 @@ bool take_time_of_day(Scanner& text) {
         hour_digits = digits;
         ++groups;
     }
+    const auto is_sixtieth = [&text] { return text.rest.size() > 1 && text.rest[1] < '6'; };
+    const bool has_minutes = is_sixtieth();
     const std::size_t minute_digits = text.take_digits_after(":");
-    const bool has_seconds = text.take_digits_after(":.") > 1;
-    const bool is_usual = minute_digits == 2 && (has_seconds || groups > 3);
+    const bool has_seconds = is_sixtieth() && text.take_digits_after(":.") > 1;
+    const bool is_usual = has_minutes && minute_digits == 2 && (has_seconds || groups > 3);
     const bool is_of_unreal = minute_digits == 3 && groups == most_groups;
-    if (hour_digits == 0 || hour_digits > 2 || (!is_usual && !is_of_unreal)) {
+    // More groups of two digits are bytes.
+    const bool has_bytes = text.take_digits_after(".,") == 0 && text.take_digits_after(":") == 2;
+    if (hour_digits == 0 || hour_digits > 2 || (!is_usual && !is_of_unreal) || has_bytes) {
         return false;
     }
-    text.take_digits_after(":.,");
-    if (text.take_digits_after("+-") > 0) {
-        text.take_digits_after(":");
+    Scanner zone = text;
+    const bool is_apart = zone.take(" ");
+    if (zone.take_digits_after("+-") > 0 && (zone.take_digits_after(":") > 0 || !is_apart)) {
+        text = zone;
     }
     for (const std::string_view ending : {"Z", " AM", " PM", " UTC"}) {
         const std::string_view after = text.rest.substr(std::min(ending.size(), text.rest.size()));
@@ -80,14 +85,16 @@ bool take_time_of_day(Scanner& text) {
     return true;
 }
 
-/// Such as the `12.345` of `[ 12.345]`. Without brackets, only the seconds since 1970 will do.
+/// Such as the `12.345` of `[ 12.345]` or `12.345 Info`, or the seconds since 1970.
 bool take_seconds(Scanner& text, bool is_in_brackets) {
     constexpr std::size_t digits_since_1970 = 10;
     const std::size_t digits = text.take_digits();
-    const bool has_fraction = text.take_digits_after(".") > 0;
+    const bool has_fraction = digits > 0 && text.take_digits_after(".") > 0;
     text.take("s");
-    return has_fraction && (is_in_brackets ? digits > 0 : digits == digits_since_1970) &&
-           text.rest.size() > 2;
+    std::string_view rest = text.rest;
+    return has_fraction && rest.size() > 2 &&
+           (is_in_brackets ? rest.starts_with(']')
+                           : digits == digits_since_1970 || is_log_level(take_word(rest)));
 }
 
 /// The length of the time stamp that `line` starts with, and of one blank after it; or else 0.
@@ -95,11 +102,11 @@ std::size_t stamp_length(std::string_view line) {
     Scanner text{line};
     const bool is_in_brackets =
         line.starts_with('[') && line.find(']') != std::string_view::npos && text.take("[");
-    text.take_while([=](char c) { return is_in_brackets && c == ' '; });
+    text.take_while([](char c) { return c == ' '; });
+    text.take(is_in_brackets ? "t=" : "");
     if (const Scanner start = text; !take_time_of_day(text)) {
         text = start;
-        if (!take_seconds(text, is_in_brackets) ||
-            (is_in_brackets && !text.rest.starts_with(']'))) {
+        if (!take_seconds(text, is_in_brackets)) {
             return 0;
         }
     }
@@ -124,11 +131,19 @@ std::size_t tag_length(std::string_view line) {
         if (!text.take("]")) {
             return 0;
         }
-    } else if (!is_log_level(line.substr(0, text.take_while(is_letter)))) {
+    } else if (const std::string_view word = line.substr(0, text.take_while(is_letter));
+               !is_log_level(word) && word != "I" && word != "W" && word != "E") {
         return 0;
     }
-    text.take_while([](char c) { return c == ' ' || c == ':'; });
+    text.take_while([](char c) { return c == ' ' || c == ':' || c == '|'; });
     return line.size() - text.rest.size();
+}
+
+/// `#7` is a number, and `## Tick 7` a heading.
+bool is_comment(std::string_view text) {
+    return text.starts_with('#') &&
+           !(text.size() > 1 &&
+             (is_digit(text[1]) || (text[1] == '#' && std::ranges::any_of(text, is_digit))));
 }
 
 std::string_view without_colours(std::string_view line, std::string& scratch) {
@@ -155,6 +170,12 @@ bool is_log_level(std::string_view word) {
     });
 }
 
+bool is_time_stamp(std::string_view text) {
+    Scanner scanner{text};
+    return text.find_first_of("-/") < text.find(':') && take_time_of_day(scanner) &&
+           scanner.rest.empty();
+}
+
 std::string_view without_decoration(std::string_view line, std::string& scratch) {
     if (line.starts_with('{')) {
         return trim(line);
@@ -164,16 +185,23 @@ std::string_view without_decoration(std::string_view line, std::string& scratch)
     }
     constexpr std::size_t most_tags = 2;
     const auto may_start_stamp = [](char c) {
-        return c == '[' || is_digit(c) || (c >= 'A' && c <= 'Z');
+        return c == '[' || c == 'i' || is_digit(c) || (c >= 'A' && c <= 'Z');
     };
+    // Seconds may be padded, but other blanks are indentation.
     std::size_t start = 0;
+    if (const std::string_view padded = trim(line);
+        line.starts_with(' ') && !padded.empty() && is_digit(padded.front()) &&
+        padded.find(':') > padded.find(' ') && stamp_length(padded) > 0) {
+        line = padded;
+    }
     for (std::size_t tags = 0;
          tags <= most_tags && start < line.size() && may_start_stamp(line[start]); ++tags) {
         if (const std::size_t stamp = stamp_length(line.substr(start)); stamp > 0) {
             if (start == 0) {
                 line.remove_prefix(stamp);
             } else {
-                line = scratch = std::string(line).erase(start, stamp);
+                line = scratch =
+                    std::string(line).replace(start, stamp, is_letter(line[start - 1]) ? " " : "");
             }
             break;
         }
@@ -181,7 +209,7 @@ std::string_view without_decoration(std::string_view line, std::string& scratch)
         start = tag > 0 ? start + tag : line.size();
     }
     const std::string_view text = trim(line);
-    if (text.empty() || text.starts_with('#')) {
+    if (text.empty() || is_comment(text)) {
         return {};
     }
     return {line.data(), text.data() + text.size()};

@@ -9,6 +9,9 @@ namespace ticktape {
 /// Whether `word` is a logger's level, such as INFO or Warning.
 bool is_log_level(std::string_view word);
 
+/// Whether `text` is a date with a time of day.
+bool is_time_stamp(std::string_view text);
+
 /// The line without colours, a time stamp and blanks at its end. It is empty if the line is blank
 /// or a comment. The stamp is at the start, or after a level or a tag in brackets; anywhere else, a
 /// time may be the game's data. The result may refer to `scratch`.

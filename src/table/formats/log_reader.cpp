@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -10,6 +9,7 @@
 #include "table/formats/json_line.hpp"
 #include "table/formats/layout.hpp"
 #include "table/formats/state_block.hpp"
+#include "table/reading.hpp"
 
 namespace ticktape {
 namespace {
@@ -29,8 +29,12 @@ std::string words_before(const Pair& pair, const PairLine& line) {
     return words;
 }
 
-std::size_t indentation_of(std::string_view line) {
+/// A logger puts its tag before the indentation.
+std::size_t indentation_of(std::string_view line, std::string_view tag) {
     constexpr std::size_t tab_width = 8;
+    if (!tag.empty() && line.size() > tag.size() && line.starts_with(tag)) {
+        line.remove_prefix(tag.size() + (line[tag.size()] == ' ' ? 1 : 0));
+    }
     std::size_t width = 0;
     for (; is_space(line.front()); line.remove_prefix(1)) {
         width += line.front() == '\t' ? tab_width : 1;
@@ -83,15 +87,14 @@ private:
             next_ = 0;
             if (read_row()) {
                 has_had_row_ = true;
-                for (const auto& [text, line] : std::exchange(lines_above_, {})) {
-                    add_line_between(rows_.keep(text), line);
-                }
                 return true;
             }
             rows_.clear(location_.line);
             next_ = 1;
             if (has_had_row_) {
-                add_line_between(trim(line_), location_.line);
+                // Between lines of JSON, even plain words are unusual.
+                log_.note_line(trim(line_), location_.line, form_.kind == Kind::json);
+                rows_.add_line_between(trim(line_), location_.line);
                 return true;
             }
             keep_unless_title();
@@ -110,11 +113,22 @@ private:
         return false;
     }
 
-    /// Without a key, nothing shows for certain where the rows begin.
+    /// A line above the first row that gives numbers, such as a seed, is no title. Without a key,
+    /// nothing even shows for certain where the rows begin.
     void keep_unless_title() {
         constexpr std::uint64_t most_titles = 3;
-        if (options_.by_row && (++titles_ > most_titles || std::ranges::any_of(line_, is_digit))) {
-            lines_above_.emplace_back(trim(line_), location_.line);
+        const std::string_view text = trim(line_);
+        pairs_.parse(text);
+        const auto gives_number = [](const Pair& pair) {
+            return pair.sign != ' ' && read_cell_text(pair.value).finite();
+        };
+        const bool is_object = find_json_object(text) != std::string_view::npos;
+        const bool has_digit = std::ranges::any_of(text, is_digit);
+        const bool is_data =
+            (is_object && has_digit) || (pairs_.prefix().find(' ') == std::string_view::npos &&
+                                         std::ranges::any_of(pairs_.pairs(), gives_number));
+        if (is_data || (options_.by_row && (++titles_ > most_titles || has_digit))) {
+            log_.note_line_above(text, location_.line);
         }
     }
 
@@ -170,12 +184,14 @@ private:
         if (!std::exchange(is_row_waiting_, false) && !parse_row_of_pairs()) {
             return false;
         }
-        const std::size_t own_indentation = indentation_of(line_);
         pairs_.move_to(rows_.keep(pairs_.text()));
-        block_.start(pairs_, add_tag(pairs_.prefix()), {location_.line, own_indentation});
+        const std::string_view tag = add_tag(pairs_.prefix());
+        const std::size_t own_indentation = indentation_of(line_, tag);
+        has_had_row_ = true;
+        block_.start(pairs_, tag, {location_.line, own_indentation});
         bool has_line = !options_.by_row && read_line();
         while (has_line) {
-            LinePlace place{file_.location().line, indentation_of(line_)};
+            LinePlace place{file_.location().line, indentation_of(line_, tag)};
             // In a dump of state, something else may have the key's name.
             const bool is_within =
                 place.indentation > own_indentation && block_.has_indented_line();
@@ -187,7 +203,7 @@ private:
             }
             pairs_.move_to(rows_.keep(pairs_.text()));
             has_line = read_line();
-            place.next_indentation = has_line ? indentation_of(line_) : 0;
+            place.next_indentation = has_line ? indentation_of(line_, tag) : 0;
             block_.add(pairs_, place);
         }
         block_.finish();
@@ -207,6 +223,12 @@ private:
             return false;
         }
         if (!options_.by_row) {
+            // Among rows that have values, "confirmed tick=5" is only a message.
+            has_values_in_rows_ = has_had_row_ ? has_values_in_rows_ : pairs.size() > 1;
+            if (has_values_in_rows_ && pairs.size() == 1 && !words_before(*key, pairs_).empty() &&
+                !log_.is_usual_tag(pairs_.prefix())) {
+                return false;
+            }
             key->keep_first_number();
         }
         const auto first = form_.kind == Kind::bare ? key : std::ranges::find_if(pairs, is_of_form);
@@ -221,11 +243,6 @@ private:
             rows_.add_other(tag, location_.line);
         }
         return tag;
-    }
-
-    void add_line_between(std::string_view text, std::uint64_t line) {
-        log_.note_line(text, line);
-        rows_.add_line_between(text, line);
     }
 
     InputFile file_;
@@ -245,7 +262,7 @@ private:
     bool is_row_waiting_ = false;  ///< Whether `line_` starts a row, and `pairs_` has it.
     bool has_had_row_ = false;
     std::uint64_t titles_ = 0;
-    std::vector<std::pair<std::string, std::uint64_t>> lines_above_;  ///< With their numbers.
+    bool has_values_in_rows_ = false;  ///< Whether the first row has more than its key.
 };
 
 }  // namespace

@@ -146,6 +146,7 @@ void PairLine::parse(std::string_view line) {
         const Head logger = head_at(level.value_start);
         index = logger.sign == ':' && at(logger.value_start) != ' ' ? logger.value_start : 0;
     }
+    message_start_ = index;
     while (index < text_.size()) {
         index = try_pair(index);
     }
@@ -246,8 +247,10 @@ std::size_t PairLine::end_of_numbers(const Head& head, bool is_key) const {
         const std::string_view word = text_.substr(start, stop - start);
         const bool is_vector =
             word.size() > 2 && word.starts_with('(') && (is_digit(word[1]) || word[1] == '-');
-        if (is_key ? !is_number_or_hex(word)
-                   : !is_vector && read_cell_text(word).kind == CellKind::text) {
+        const bool may_be_hex =
+            is_key || word.size() >= digest_word_digits || word.starts_with("0x");
+        if (!is_vector &&
+            (may_be_hex ? !is_number_or_hex(word) : read_cell_text(word).kind == CellKind::text)) {
             break;
         }
         end = stop;
@@ -312,10 +315,12 @@ std::size_t PairLine::try_bare_pair(std::size_t start, const Head& head) {
         return next_start(start);
     }
     const bool is_key = has_bare_key_ && options_.is_key(name);
+    const std::size_t last_end = pairs_.empty() ? message_start_ : value_end_;
+    const std::string_view before = trim(text_.substr(last_end, start - last_end));
+    const bool is_after_tag = pairs_.empty() && before.starts_with('[') && before.ends_with(']');
     const bool is_first =
-        pairs_.empty()
-            ? start == 0 || (start <= 2 && !is_in_name(at(start - 1)) && !is_letter(at(0)))
-            : without_separator(text_.substr(value_end_, start - value_end_)).empty();
+        before.empty() || is_after_tag ||
+        (before.size() == 1 && !is_letter(before.front()) && !is_digit(before.front()));
     Head bare = head;
     bare.value_start = after_blanks(head.name_end);
     bare.value_start += at(bare.value_start) == '#' ? 1U : 0U;

@@ -73,9 +73,10 @@ private:
     bool has_bare_key_;
     std::string_view text_;
     std::vector<Pair> pairs_;
-    std::size_t value_start_ = 0;  ///< Of the last pair.
-    std::size_t value_end_ = 0;    ///< Up to here, the text is surely of the last pair's value.
-    char separator_ = 0;           ///< What has followed a value of this line.
+    std::size_t message_start_ = 0;  ///< After a logger's level and name.
+    std::size_t value_start_ = 0;    ///< Of the last pair.
+    std::size_t value_end_ = 0;      ///< Up to here, the text is surely of the last pair's value.
+    char separator_ = 0;             ///< What has followed a value of this line.
 };
 
 }  // namespace ticktape

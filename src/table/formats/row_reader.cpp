@@ -158,10 +158,10 @@ void OtherTextLog::note_within_row(std::string_view text, std::uint64_t line) {
     }
 }
 
-void OtherTextLog::note_line(std::string_view text, std::uint64_t line) {
+void OtherTextLog::note_line(std::string_view text, std::uint64_t line, bool is_data) {
     note(first_words_, text, line);
-    if (!first_data_ && text.find_first_of("={}") != std::string_view::npos &&
-        std::ranges::any_of(text, is_letter)) {
+    if (!first_data_ && (is_data || (text.find_first_of("={}") != std::string_view::npos &&
+                                     std::ranges::any_of(text, is_letter)))) {
         note(first_data_, text, line);
     }
 }

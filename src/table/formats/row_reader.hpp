@@ -30,6 +30,12 @@ struct OtherText {
     std::uint64_t line = 0;
 };
 
+/// Other text that is kept.
+struct OtherLine {
+    std::string text;
+    std::uint64_t line = 0;
+};
+
 struct FileRow {
     std::span<const FileCell> cells{};  ///< A cell that is left out is empty.
     std::string_view
@@ -44,7 +50,8 @@ struct FileRow {
     std::span<const OtherText> other{};
 };
 
-/// The first other text of a log, for those who have nothing to compare that text with.
+/// What a log has had of other text: the first, for those who have nothing to compare that text
+/// with, and what belongs to no tick.
 class OtherTextLog {
 public:
     explicit OtherTextLog(std::string file) : file_(std::move(file)) {}
@@ -52,7 +59,15 @@ public:
     /// What comes before a row's first value. It says nothing as long as it stays the same.
     void note_tag(std::string_view tag, std::uint64_t line);
     void note_within_row(std::string_view text, std::uint64_t line);
-    void note_line(std::string_view text, std::uint64_t line);
+    void note_line(std::string_view text, std::uint64_t line, bool is_data);
+    void note_line_above(std::string_view text, std::uint64_t line) {
+        lines_above_.push_back({std::string(text), line});
+    }
+
+    [[nodiscard]] bool is_usual_tag(std::string_view tag) const { return tag_ == tag; }
+
+    /// The lines above the first row that are more than titles.
+    [[nodiscard]] const std::vector<OtherLine>& lines_above() const { return lines_above_; }
 
     /// About the first text that says anything.
     [[nodiscard]] const std::optional<Warning>& first_words() const { return first_words_; }
@@ -65,6 +80,7 @@ private:
 
     std::string file_;
     std::optional<std::string> tag_;
+    std::vector<OtherLine> lines_above_;
     std::optional<Warning> first_words_;
     std::optional<Warning> first_data_;
 };

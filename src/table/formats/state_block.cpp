@@ -63,13 +63,13 @@ void StateBlock::start(PairLine& line, std::string_view tag, const LinePlace& pl
 void StateBlock::add(PairLine& line, const LinePlace& line_place) {
     LinePlace place = line_place;
     std::string_view prefix = line.prefix();
-    if (!tag_.empty() && prefix.starts_with(tag_) && !line.pairs().empty()) {
-        rows_.add_other(tag_, place.number);
+    const bool has_tag = !tag_.empty() && prefix.starts_with(tag_);
+    if (has_tag) {
         prefix = trim(prefix.substr(tag_.size()));
     }
     // The dash of a list's item counts as indentation, so the item's further lines are its
     // siblings.
-    const bool is_item = prefix == "-" || prefix.starts_with("- ");
+    const bool is_item = (prefix == "-" || prefix.starts_with("- ")) && !line.pairs().empty();
     if (is_item) {
         prefix = trim(prefix.substr(1));
         place.indentation += 2;
@@ -87,14 +87,23 @@ void StateBlock::add(PairLine& line, const LinePlace& line_place) {
     }
     has_indented_line_ = has_indented_line_ || place.indentation > scopes_.front().indentation;
     if (!is_state(line, prefix, place)) {
-        log_.note_line(line.text(), place.number);
-        rows_.add_line_between(line.text(), place.number);
+        log_.note_line(line.text(), place.number, false);
+        const bool is_within =
+            scopes_.size() > 1 || place.indentation > scopes_.front().indentation;
+        if (is_within && !scopes_.back().is_chatter) {
+            rows_.add_other(line.text(), place.number);
+        } else {
+            rows_.add_line_between(line.text(), place.number);
+        }
         if (place.has_children()) {
             open({.indentation = place.indentation, .is_chatter = true});
         }
         return;
     }
     expects_state_ = true;
+    if (has_tag) {
+        rows_.add_other(tag_, place.number);
+    }
     if (line.pairs().empty()) {
         add_heading(prefix, place);
     } else if (prefix.empty() && has_sign(line.pairs().front()) && !names_entity && !names_phase &&

@@ -56,10 +56,13 @@ RunPlan Golden::plan_to_compare() const {
     RunPlan plan = plan_to_draft();
     ColumnChoice& columns = plan.columns;
     columns.hashes_skipped_ticks = columns.hashes_skipped_ticks && exists_ && has_hash(stored_);
+    const bool may_keep_text =
+        columns.has_other_lines && exists_ && plan.subject.command && !columns.list;
     // A golden may be the program's own log.
-    columns.has_other_lines = columns.has_other_lines && exists_ && plan.subject.command &&
-                              (has_column(stored_, other_lines_name) ||
-                               TraceSource(InputFile(stored_)).layout(comparison_.table).log);
+    columns.has_other_lines =
+        may_keep_text && (has_column(stored_, other_lines_name) ||
+                          TraceSource(InputFile(stored_)).layout(comparison_.table).log);
+    columns.golden_lacks_other_lines = may_keep_text && !columns.has_other_lines;
     return plan;
 }
 
@@ -131,6 +134,9 @@ void Golden::note_skipped_ticks(Difference& difference, bool is_hashed) const {
     const RowChoice& rows = scenario_.plan.rows;
     const auto tick = static_cast<std::uint64_t>(*seen.tick);
     const std::uint64_t first = tick <= rows.from ? 0 : tick - (tick - 1 - rows.from) % rows.every;
+    if (hash != nullptr && hash == difference.columns.data()) {
+        difference.first_differences.front().key.phase.clear();  // The hash is of all phases.
+    }
     if (first < tick) {
         difference.skipped_from = first;
     }

@@ -119,9 +119,10 @@ Vote compare_peers(std::span<Peer> peers, DiffOptions options, bool has_page) {
         throw Error(*difference.cut);
     }
     difference.warnings.insert(difference.warnings.begin(), warnings.begin(), warnings.end());
-    for (const Warning& warning : warnings) {
-        if (warning.doubt && !options.allowed.contains(*warning.doubt)) {
-            difference.reservation = "not all of the finer trace could be compared";
+    for (const Warning& warning : difference.warnings) {
+        if (warning.doubt && !options.allowed.contains(*warning.doubt) &&
+            difference.reservation.empty()) {
+            difference.reservation = "some rows are not compared";
         }
     }
     return vote;

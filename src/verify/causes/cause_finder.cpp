@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "table/formats/decoration.hpp"
 
 namespace ticktape {
 namespace {
@@ -47,6 +48,14 @@ std::optional<Cause> find_truncation(const Difference& difference, const Moment&
                         is_within ? "within" : "after", difference.when(last_shared))};
     }
     return std::nullopt;
+}
+
+const CellDifference* find_wall_clock(const Difference& difference) {
+    const auto is_clock = [](const CellDifference& cell) {
+        return is_time_stamp(cell.values[0]) && is_time_stamp(cell.values[1]);
+    };
+    const auto found = std::ranges::find_if(difference.first_cells, is_clock);
+    return found != difference.first_cells.end() ? &*found : nullptr;
 }
 
 /// Whether `row` is in the step of the first difference.
@@ -117,6 +126,11 @@ std::vector<Cause> CauseFinder::conclude(const Difference& difference,
     }
     if (difference.first_differences.empty()) {
         return {};
+    }
+    if (const CellDifference* const clock = find_wall_clock(difference)) {
+        return {{CauseKind::wall_clock,
+                 fmt::format("{0} is the time of day. --ignore '{0}' leaves it out.",
+                             printable(clock->column))}};
     }
     std::vector<Cause> causes;
     shift_->conclude(difference, causes);

@@ -117,6 +117,9 @@ public:
             const std::string_view name = name_in_list(pair.name);
             if (id_.empty() && pair.name.starts_with(item) && (is_numbered || names_an_id(name))) {
                 id_ = name;
+                id_differs_ = std::ranges::any_of(row.mismatches, [&](const Mismatch& own) {
+                    return &row.pairs()[own.column] == &pair;
+                });
             }
         }
     }
@@ -124,6 +127,10 @@ public:
     bool end_tick(const Moment& /*moment*/) override { return !has_looked_; }
 
     void conclude(const Difference& /*difference*/, std::vector<Cause>& causes) const override {
+        // If the items are not even the same ones, nothing else can be learnt from their values.
+        if (id_differs_) {
+            causes.clear();
+        }
         if (!id_.empty()) {
             causes.push_back(
                 {CauseKind::unnamed_entities,
@@ -137,6 +144,7 @@ private:
     bool has_looked_ = false;
     std::string column_;
     std::string id_;
+    bool id_differs_ = false;
 };
 
 }  // namespace

@@ -15,6 +15,17 @@ bool are_equal_in_bytes(std::string_view a, std::string_view b) {
     return a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
+/// A quantity starts to differ by little. Two huge integers that have nothing to do with each other
+/// are checksums, whatever their column is called.
+bool look_random(const Reading& a, const Reading& b) {
+    constexpr double huge = 0x1p24;
+    constexpr double least_share = 0.01;
+    const double smaller = std::min(std::abs(a.value), std::abs(b.value));
+    const double apart = std::abs(a.value - b.value);
+    return a.kind == CellKind::integer && b.kind == CellKind::integer && smaller > huge &&
+           apart > std::max(4 * huge, least_share * smaller);
+}
+
 Gap gap_of(const Mismatch& mismatch) {
     const auto& [a, b] = mismatch.cells;
     const bool are_counts =
@@ -131,6 +142,9 @@ void CellComparer::compare_cells(RowPair& row, std::size_t column) {
         note_agreement(column, a);
     }
     const ColumnPair& pair = row.pairs()[column];
+    if (state.differences.rows() == 0 && pair.is_exact()) {
+        state.is_checksum = look_random(a, b);
+    }
     Judgement judgement;
     if (pair.is_exact() && are_plainly_apart(a, b)) {
         cell.distance = std::abs(a.value - b.value);
@@ -187,9 +201,10 @@ Judgement CellComparer::judge_cells(Mismatch& cell) const {
     const auto may_be_checksum = [](const Reading& own) {
         return !own.text.empty() && own.last_place >= 0;
     };
-    cell.is_digest = are_digests(a, b, pair.kind) ||
-                     (pair.is_checksum && may_be_checksum(a) && may_be_checksum(b));
-    cell.distance = cell.is_digest ? INFINITY : distance(a, b);
+    cell.is_digest =
+        are_digests(a, b, pair.kind) || ((pair.is_checksum || columns_[cell.column].is_checksum) &&
+                                         may_be_checksum(a) && may_be_checksum(b));
+    cell.distance = cell.is_digest || are_hexadecimal_words(a, b) ? INFINITY : distance(a, b);
     cell.is_wrapped =
         pair.wrap != nullptr && std::isfinite(cell.distance) && pair.wrap->applies(a, b);
     if (!cell.is_wrapped) {

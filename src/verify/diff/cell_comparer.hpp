@@ -57,8 +57,9 @@ private:
         Precision precision;
         ColumnTally differences{};
         ColumnTally if_binary64{};
-        bool is_negated = false;  ///< Whether the second trace's cell is negated in this row.
-        std::string negated{};    ///< The negated cell's text.
+        bool is_checksum = false;  ///< Whether its first difference looks like that of a checksum.
+        bool is_negated = false;   ///< Whether the second trace's cell is negated in this row.
+        std::string negated{};     ///< The negated cell's text.
     };
 
     void note_agreement(std::size_t column, const Reading& cell);

@@ -268,6 +268,9 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
         text += fmt::format("{}: {}\n", difference.labels[side],
                             without_controls(difference.names[side]));
     }
+    if (difference.is_reservation_earlier) {
+        text += fmt::format("Before any cell does, {}.\n", difference.reservation);
+    }
     std::string later_rows;
     for (std::size_t side = 0; side < 2; ++side) {
         (leads(difference, side) ? text : later_rows) += describe_lone_rows(difference, side);

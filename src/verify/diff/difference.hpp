@@ -86,6 +86,7 @@ enum class CauseKind : std::uint8_t {
     step_order,
     shifted_ids,
     unnamed_entities,
+    wall_clock,
 };
 
 struct Cause {
@@ -136,6 +137,7 @@ struct Difference {
 
     /// Unless it is empty, a doubt keeps equal cells from making equal traces. It follows "but".
     std::string reservation;
+    bool is_reservation_earlier = false;  ///< Whether other text differs before any cell does.
 
     /// The refusal of a last row that is cut short, if no difference comes before that.
     std::optional<Error> cut;

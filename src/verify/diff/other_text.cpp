@@ -40,23 +40,33 @@ void OtherTextComparer::compare(const Both<TickRows>& ticks) {
             lines[side] = {{as_csv_keeps(other_lines_cell(ticks[side])), lines[side].front().line}};
         }
     }
+    first_ = first_difference(lines, ticks[0].moment());
+}
+
+std::optional<OtherTextComparer::FirstText> OtherTextComparer::first_difference(
+    const Both<std::vector<OtherLine>>& lines, const Moment& moment) {
     const auto [a, b] =
         std::ranges::mismatch(lines[0], lines[1], {}, &OtherLine::text, &OtherLine::text);
     if (a == lines[0].end() && b == lines[1].end()) {
-        return;
+        return std::nullopt;
     }
     // Of two lines that differ, one may just be a line more.
     const auto comes_later = [](const OtherLine& line, auto from,
                                 const std::vector<OtherLine>& all) {
         return std::ranges::find(from, all.end(), line.text, &OtherLine::text) != all.end();
     };
-    first_ = {ticks[0].moment(), {}};
-    if (a != lines[0].end() && !comes_later(*a, b, lines[1])) {
-        first_->lines[0] = *a;
+    const bool has_first = a != lines[0].end();
+    const bool has_second = b != lines[1].end();
+    const bool first_is_more = has_second && comes_later(*b, a, lines[0]);
+    const bool second_is_more = has_first && comes_later(*a, b, lines[1]);
+    FirstText first{moment, {}};
+    if (has_first && (first_is_more || !second_is_more)) {
+        first.lines[0] = *a;
     }
-    if (b != lines[1].end() && (!first_->lines[0] || !comes_later(*b, a, lines[0]))) {
-        first_->lines[1] = *b;
+    if (has_second && (second_is_more || !first_is_more)) {
+        first.lines[1] = *b;
     }
+    return first;
 }
 
 void OtherTextComparer::hand_over(Difference& difference) const {
@@ -69,15 +79,29 @@ void OtherTextComparer::hand_over(Difference& difference) const {
         }
         return;
     }
-    if (!first_ || (!difference.first_differences.empty() &&
-                    difference.first_differences.front().key.moment < first_->moment)) {
+    // A peer that joins late has its own start.
+    std::optional<FirstText> first;
+    const auto& [a, b] = difference.spans;
+    if (are_logs_ && a && b && a->first == b->first) {
+        first = first_difference({traces_[0].row_reader().other_text()->lines_above(),
+                                  traces_[1].row_reader().other_text()->lines_above()},
+                                 a->first);
+    }
+    const std::string_view when = first ? "before" : "at";
+    first = first ? first : first_;
+    if (!first || (!difference.first_differences.empty() &&
+                   difference.first_differences.front().key.moment < first->moment)) {
         return;
     }
-    const std::size_t side = first_->lines[0] ? 0 : 1;
-    const OtherLine& own = *first_->lines[side];
-    const std::optional<OtherLine>& other = first_->lines[1 - side];
+    const std::size_t side = first->lines[0] ? 0 : 1;
+    const OtherLine& own = *first->lines[side];
+    const std::optional<OtherLine>& other = first->lines[1 - side];
     const std::string other_name = without_controls(difference.names[1 - side]);
-    difference.reservation = "other text differs at " + difference.when(first_->moment);
+    difference.reservation =
+        fmt::format("other text differs {} {}", when, difference.when(first->moment));
+    difference.is_reservation_earlier =
+        !difference.first_differences.empty() &&
+        first->moment < difference.first_differences.front().key.moment;
     difference.warnings.push_back(
         {{traces_[side].name().source, own.line},
          other ? fmt::format("{}: this has {}, and {} has {}", difference.reservation,

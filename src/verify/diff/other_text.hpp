@@ -33,6 +33,8 @@ private:
     };
 
     void compare(const Both<TickRows>& ticks);
+    static std::optional<FirstText> first_difference(const Both<std::vector<OtherLine>>& lines,
+                                                     const Moment& moment);
 
     const Both<TickReader>& traces_;
     std::optional<std::size_t>

@@ -85,7 +85,9 @@ public:
         }
         vote_.options = options_of(vote_.shown);
         vote_.difference.warnings = std::move(warnings_);
-        vote_.difference.reservation = std::move(reservation_);
+        if (vote_.difference.equal()) {
+            vote_.difference.reservation = std::move(reservation_);
+        }
         if (vote_.difference.first_differences.empty()) {
             vote_.difference.cut = std::move(cut_);
         }
