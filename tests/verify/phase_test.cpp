@@ -99,7 +99,7 @@ TEST_CASE("Goldens, rules and pages take phases") {
     const std::string expect = check + "'cat log' ";
     here.run(
         expect +
-        R"(--expect 'column=v phase=wind max=2' --always 'abs(v - prev(v)) <= 1' --always 'tick_phase == "wind" or v > hp')");
+        R"(--expect 'column=v phase=wind max=2' --always 'abs(v - prev(v)) <= 1' --always 'phase == "wind" or v > hp')");
     CHECK_THAT(here.failure(expect + "--expect 'column=v max=50'"),
                has("tick 2, phase collide, v: wanted"));
     CHECK_THAT(here.failure(expect + "--expect 'column=v phase=wnd max=2'"),

@@ -193,6 +193,10 @@ std::vector<Column> RowCompiler::columns_named(const Phrase& phrase) {
     if (equal_ignoring_case(name, entity_name) && source_.has_entities()) {
         return {block_.entity_as_column()};
     }
+    if (equal_ignoring_case(name, "phase") && !source_.has_own(name) &&
+        source_.has_own(phase_name)) {
+        return source_.select(phase_name);
+    }
     try {
         return source_columns(name);
     } catch (const Error& error) {
