@@ -141,8 +141,7 @@ void PairLine::parse(std::string_view line) {
     std::size_t index = 0;
     // Python's logger starts a line with its level and its name, as in `INFO:root:`.
     if (const Head level = at(0) < 'a' ? head_at(0) : Head{};
-        level.sign == ':' && at(level.value_start) != ' ' &&
-        is_log_level(text_.substr(0, level.name_end))) {
+        level.sign == ':' && at(level.value_start) != ' ' && is_log_level(name_of(level))) {
         const Head logger = head_at(level.value_start);
         index = logger.sign == ':' && at(logger.value_start) != ' ' ? logger.value_start : 0;
     }
@@ -273,43 +272,47 @@ std::size_t PairLine::next_start(std::size_t index) const {
     return index + 1;
 }
 
+/// A colon also follows a label, as in `WARNING: slow` or `body: x=1`, and may be among the words
+/// of a value, as in `log=found item: sword`.
+bool PairLine::is_only_label(std::size_t start, const Head& head) const {
+    const std::size_t value_start = after_blanks(head.value_start);
+    const std::string_view value = text_.substr(value_start);
+    const bool is_vector = at(value_start + 1) == '=' && labelled_length(value) > value.find(' ');
+    if (value.empty() || (!is_vector && surely_starts_pair(value_start))) {
+        return true;
+    }
+    if (pairs_.empty()) {
+        const bool has_number = is_digit(value.front()) || value.front() == '-';
+        return !has_number && is_log_level(name_of(head));
+    }
+    const bool follows_words =
+        pairs_.back().sign == '=' && value_start_ < start && can_start_name(at(value_start_));
+    return follows_words && at(start - 1) == ' ' && !is_separator(at(start - 2));
+}
+
 /// Adds the pair that starts there, if one does. Returns the next place where one could.
 std::size_t PairLine::try_pair(std::size_t start) {
     const Head head = head_at(start);
     if (head.sign == 0) {
         return try_bare_pair(start, head);
     }
-    const std::string_view name = text_.substr(head.name_start, head.name_end - head.name_start);
     const std::size_t value_start = after_blanks(head.value_start);
-    const std::string_view value = text_.substr(value_start);
-    std::size_t length = certain_length(value);
-    if (head.sign == ':') {
-        const bool is_in_words = !pairs_.empty() && pairs_.back().sign == '=' &&
-                                 value_start_ < start && can_start_name(at(value_start_)) &&
-                                 at(start - 1) == ' ' && !is_separator(at(start - 2));
-        const bool is_vector =
-            at(value_start + 1) == '=' && labelled_length(value) > value.find(' ');
-        const bool is_label = value.empty() || (!is_vector && surely_starts_pair(value_start));
-        if (is_in_words || is_label ||
-            (pairs_.empty() && !is_digit(value.front()) && value.front() != '-' &&
-             is_log_level(name))) {
-            return value_start;
-        }
-    } else if (value_start > head.value_start && surely_starts_pair(value_start) &&
-               labelled_length(value) == 0) {
-        length = 0;
+    if (head.sign == ':' && is_only_label(start, head)) {
+        return value_start;
     }
+    const std::string_view value = text_.substr(value_start);
+    const bool is_empty = head.sign == '=' && value_start > head.value_start &&
+                          surely_starts_pair(value_start) && labelled_length(value) == 0;
     end_last_pair(start);
-    pairs_.push_back({name, {}, {}, text_.data() + start, head.sign});
+    pairs_.push_back({name_of(head), {}, {}, text_.data() + start, head.sign});
     value_start_ = value_start;
-    value_end_ = value_start + length;
-    const bool is_empty = length == 0 && surely_starts_pair(value_start);
+    value_end_ = value_start + (is_empty ? 0 : certain_length(value));
     return is_empty ? value_start : next_start(value_end_);
 }
 
 /// A word and a number are a pair at the start of a line, after another such pair, and as the key.
 std::size_t PairLine::try_bare_pair(std::size_t start, const Head& head) {
-    const std::string_view name = text_.substr(head.name_start, head.name_end - head.name_start);
+    const std::string_view name = name_of(head);
     const bool has_signed_pair = !pairs_.empty() && pairs_.back().sign != ' ';
     if (has_signed_pair || !can_start_name(at(start)) || at(head.name_end) != ' ') {
         return next_start(start);

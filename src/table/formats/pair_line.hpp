@@ -60,11 +60,15 @@ private:
     [[nodiscard]] char at(std::size_t index) const {
         return index < text_.size() ? text_[index] : '\0';
     }
+    [[nodiscard]] std::string_view name_of(const Head& head) const {
+        return text_.substr(head.name_start, head.name_end - head.name_start);
+    }
     [[nodiscard]] std::size_t after_blanks(std::size_t index) const;
     [[nodiscard]] Head head_at(std::size_t start) const;
     [[nodiscard]] bool surely_starts_pair(std::size_t start) const;
     [[nodiscard]] std::size_t end_of_numbers(const Head& head, bool is_key) const;
     [[nodiscard]] std::size_t next_start(std::size_t index) const;
+    [[nodiscard]] bool is_only_label(std::size_t start, const Head& head) const;
     std::size_t try_pair(std::size_t start);
     std::size_t try_bare_pair(std::size_t start, const Head& head);
     void end_last_pair(std::size_t end);
