@@ -172,6 +172,8 @@ TEST_CASE("The lines under a tick's heading are its state") {
           "tick,entity,player.x,hit,hit#2,Unit.hp\n1,,1,a,b,\n1,7,,,,3\n");
     CHECK(as_csv("INFO:sim:tick 1\nINFO:sim:hash 9f3ac07e\nINFO:sim:unit: 4\nINFO:sim:  hp: 2\n") ==
           "tick,entity,hash,unit.hp\n1,,9f3ac07e,\n1,4,,2\n");
+    CHECK(as_csv("tick=1 seed=4\nplayer x=1 y=2\nUnit 7: hp 3\n") ==
+          "tick,entity,seed,player.x,player.y,Unit.hp\n1,,4,1,2,\n1,7,,,,3\n");
     // Chatter is not taken for state.
     CHECK(as_csv("tick=1 x=1\nWARNING: slow\n   at: draw (a.cpp:12)\nSaved: slot three\n"
                  "Loaded level=2\nback to tick 0\ntick=2 x=2\n") == "tick,x\n1,1\n2,2\n");

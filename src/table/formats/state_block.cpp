@@ -28,10 +28,15 @@ bool has_sign(const Pair& pair) {
     return pair.sign != ' ';
 }
 
-/// Such as `Unit 7:`.
+/// Whether the line starts as `Unit 7:` does.
 bool is_section(const PairLine& line) {
-    return line.pairs().size() == 1 && !has_sign(line.pairs().front()) &&
-           line.text().ends_with(':');
+    if (line.pairs().empty() || has_sign(line.pairs().front())) {
+        return false;
+    }
+    const std::string_view id = line.pairs().front().value;
+    return line.text()
+        .substr(static_cast<std::size_t>(id.data() + id.size() - line.text().data()))
+        .starts_with(':');
 }
 
 /// Such as `hp=3` or `pos: (1, 2)`, and unlike `Saved: slot three`.
@@ -139,7 +144,11 @@ bool StateBlock::is_state(const PairLine& line, std::string_view prefix,
     if (!has_sign(pairs.back())) {
         return (is_expected || place.has_children()) && std::ranges::all_of(pairs, is_plain_pair);
     }
-    return is_expected || (prefix.empty() && std::ranges::all_of(pairs, is_plain_pair));
+    const std::string_view label = label_in(prefix);
+    const bool has_name = pairs.size() > 1 && !label.empty() &&
+                          label.find(' ') == std::string_view::npos && !is_log_level(label);
+    return is_expected ||
+           ((prefix.empty() || has_name) && std::ranges::all_of(pairs, is_plain_pair));
 }
 
 /// The pair that has the name of an id, if there is one.
