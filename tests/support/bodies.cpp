@@ -13,7 +13,7 @@ std::string body_text(LogForm form, std::int32_t tick, const LoggedBody& body) {
     switch (form) {
         case LogForm::csv: return fmt::format("{},{},{},{}\n", tick, id, x, y);
         case LogForm::pairs:
-            return fmt::format("[b] tick={} entity={} b.x={} b.y={}\n", tick, id, x, y);
+            return fmt::format("tick={} entity={} b.x={} b.y={}\n", tick, id, x, y);
         case LogForm::line_a_tick: return fmt::format(R"({{"x":{},"id":{},"y":{}}})", x, id, y);
         case LogForm::line_a_body:
             return fmt::format(R"({{"b":{{"x":{},"y":{}}},"entity":{},"tick":{}}})"

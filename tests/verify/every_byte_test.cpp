@@ -10,6 +10,7 @@
 #include "support/catch.hpp"
 #include "support/text_input.hpp"
 #include "support/workspace.hpp"
+#include "table/reading.hpp"
 #include "verify/diff/diff.hpp"
 
 namespace ticktape::testing {
@@ -63,18 +64,18 @@ struct Log {
 
 std::string random_field(char kind, std::int64_t tick, Random& random) {
     constexpr std::array words = {"idle", "walk", "orc", "Elf", "e", "fall"};
+    // Compilers differ in the order in which they work out arguments, so these are drawn first.
+    const std::int64_t first = random.between(0, 999);
+    const std::int64_t second = random.between(0, 999);
     switch (kind) {
         case 'T': return std::to_string(tick);
         case 'H': return fmt::format("{:x}", tick);
-        case 'N': return std::to_string(random.between(0, 999));
-        case 'R': return fmt::format("{}.{}5", random.between(-99, 99), random.between(0, 99));
+        case 'N': return std::to_string(first);
+        case 'R': return fmt::format("{}.{:03}5", first / 5 - 99, second);
         case 'W': return words[random.next() % words.size()];
-        case 'B':
-            return fmt::format("q{}+E/w{}", random.between(0, 99), random.one_in(2) ? "=" : "==");
-        case 'X': return fmt::format("{:X}E{:02}", random.between(0, 2), random.between(0, 3));
-        case 'S':
-            return fmt::format("2026-01-15 12:{:02}:{:02}.250", random.between(0, 59),
-                               random.between(0, 59));
+        case 'B': return fmt::format("q{}+E/w{}", first % 100, second % 2 == 0 ? "=" : "==");
+        case 'X': return fmt::format("{:X}E{:02}", first % 3, second % 4);
+        case 'S': return fmt::format("2026-01-15 12:{:02}:{:02}.250", first % 60, second % 60);
         default: return {kind};
     }
 }
@@ -134,11 +135,18 @@ Difference compare(const std::string& a, const std::string& b, bool by_row) {
     return diff_traces(sources[0], sources[1], {.table = {.by_row = by_row}});
 }
 
-/// Such as 5 for 05, which is one number.
-bool only_drops_a_zero(const std::string& text, std::size_t at, char byte) {
-    const bool is_last = !is_digit(text[at + 1]) && !is_letter(text[at + 1]);
-    return !is_letter(byte) && !is_digit(byte) && text[at] == '0' &&
-           (is_last || !is_digit(text[at - 1]));
+/// Whether a number only gains or loses padding, as with 5 for 05 or 1.50 for 1.5.
+bool only_respells_a_number(const std::string& text, const std::string& changed, std::size_t at) {
+    const auto numbers_in = [](const std::string& log) {
+        static const std::regex number("-?[0-9]*[.]?[0-9]+(E-?[0-9]+)?");
+        return std::vector<std::string>(std::sregex_token_iterator(log.begin(), log.end(), number),
+                                        std::sregex_token_iterator());
+    };
+    const auto value_of = [](const std::string& number) { return read_cell_text(number).value; };
+    const std::vector<std::string> before = numbers_in(text);
+    const std::vector<std::string> after = numbers_in(changed);
+    return !(is_digit(text[at]) && is_digit(changed[at])) && before != after &&
+           std::ranges::equal(before, after, {}, value_of, value_of);
 }
 
 TEST_CASE("No changed byte of a log goes unseen, and its tick is named") {
@@ -151,7 +159,7 @@ TEST_CASE("No changed byte of a log goes unseen, and its tick is named") {
             const auto at = static_cast<std::size_t>(random.next() % log.text.size());
             std::string changed = log.text;
             changed[at] = other_byte(log.text[at], random);
-            if (log.ticks[at] == 0 || only_drops_a_zero(log.text, at, changed[at])) {
+            if (log.ticks[at] == 0 || only_respells_a_number(log.text, changed, at)) {
                 continue;
             }
             CAPTURE(log.text.substr(at - std::min<std::size_t>(at, 60), 90),
