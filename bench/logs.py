@@ -3,8 +3,9 @@
 
 It then times the other layouts of a log against `key=value` lines of the same data.
 
-Prints two Markdown tables. The logs are of 10,000 bodies, in doubles as Python's `json` writes them.
-One body is nudged at 70%, and the bodies that are off grow fourfold with each tick after that.
+Prints two Markdown tables. The logs are of 10,000 bodies, in doubles as Python's `json` writes
+them. One body is nudged at 70%, and the bodies that are off grow fourfold with each tick after
+that.
 """
 
 import argparse
