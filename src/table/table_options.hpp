@@ -73,11 +73,12 @@ struct TableOptions {
 /// The refusal of a trace that other options might make readable.
 class NeedsFlags : public Error {
 public:
-    NeedsFlags(const Location& place, std::string_view what, std::string_view remedy)
-        : Error(place, what, remedy), where(place), cause(what) {}
+    NeedsFlags(const Location& place, std::string_view what, std::string_view advice)
+        : Error(place, what, advice), where(place), cause(what), remedy(advice) {}
 
     Location where;
     std::string cause;
+    std::string remedy;
 };
 
 /// Names with commas between. Throws Error.

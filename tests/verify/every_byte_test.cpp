@@ -297,12 +297,12 @@ TEST_CASE("A golden keeps a program's other text") {
     here.write("thin.replay.toml", "tape = '2 end'\n[trace]\nevery = 2\n");
     for (const std::string name : {"a", "thin"}) {
         const std::string check = fmt::format("ticktape check {}.replay.toml --exec ", name);
-        here.run(check + "'cat log' --update && " + check + "'cat log'");
+        here.run(fmt::format("{0}'cat log' --update && {0}'cat log'", check));
         CHECK_THAT(here.read(name + ".trace.csv"),
                    has("other_lines") && has(",checksum 9f3a | Autosave done"));
         const std::string changed = check + "'sed s/9f3a/0b0b/ log'";
         CHECK_THAT(here.shell(changed).out, has("DOUBT") && has("0b0b"));
-        here.run(changed + " --allow other-lines && " + changed + " --update && " + changed);
+        here.run(fmt::format("{0} --allow other-lines && {0} --update && {0}", changed));
     }
 
     // A golden without that column passes over words, but not over what looks like values.

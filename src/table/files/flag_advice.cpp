@@ -216,11 +216,10 @@ Error with_all_flags(const NeedsFlags& refusal, std::span<const TraceSource> sou
     const bool can_look = std::ranges::all_of(sources, &TraceSource::can_reopen) &&
                           options.has_header && !options.by_row;
     const std::string flags = can_look ? Advisor(sources, options).flags(offers_overlap) : "";
-    if (flags.empty()) {
-        return Error(refusal);
-    }
     return {refusal.where, refusal.cause,
-            fmt::format("to read {}, pass{}", sources.size() > 1 ? "these logs" : "it", flags)};
+            flags.empty() ? refusal.remedy
+                          : fmt::format("to read {}, pass{}",
+                                        sources.size() > 1 ? "these logs" : "it", flags)};
 }
 
 }  // namespace ticktape

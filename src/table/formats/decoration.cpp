@@ -53,7 +53,8 @@ bool take_calendar_word(Scanner& text) {
 /// `2024.01.15-12.00.01:250`.
 bool take_time_of_day(Scanner& text) {
     constexpr std::size_t most_groups = 6;
-    const bool has_weekday = take_calendar_word(text) && take_calendar_word(text);
+    const bool has_word = take_calendar_word(text);
+    const bool has_weekday = has_word && take_calendar_word(text);
     std::size_t groups = 0;
     std::size_t hour_digits = 0;
     for (std::size_t digits = text.take_digits(); digits > 0 && groups < most_groups;
@@ -141,9 +142,9 @@ std::size_t tag_length(std::string_view line) {
 
 /// `#7` is a number, and `## Tick 7` a heading.
 bool is_comment(std::string_view text) {
-    return text.starts_with('#') &&
-           !(text.size() > 1 &&
-             (is_digit(text[1]) || (text[1] == '#' && std::ranges::any_of(text, is_digit))));
+    const bool is_number = text.size() > 1 && is_digit(text[1]);
+    const bool is_heading = text.starts_with("##") && std::ranges::any_of(text, is_digit);
+    return text.starts_with('#') && !is_number && !is_heading;
 }
 
 std::string_view without_colours(std::string_view line, std::string& scratch) {

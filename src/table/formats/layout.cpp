@@ -62,7 +62,7 @@ LogSurvey survey_log(InputFile& file, const TableOptions& options) {
         return 10 * count < lines || (count == 1 && lines > 3);
     };
     if (best != counts.end() &&
-        !(options.by_row && best->first.kind != RowForm::Kind::json && is_rare(best->second))) {
+        (!options.by_row || best->first.kind == RowForm::Kind::json || !is_rare(best->second))) {
         survey.form = best->first;
         survey.is_mostly_rows = 2 * best->second > lines;
     }

@@ -92,7 +92,7 @@ std::string_view LogRows::keep(std::string_view text) {
         }
         pages_.emplace_back().reserve(std::max(page_bytes, text.size()));
     }
-    std::string& page = pages_.back().append(text);
+    const std::string& page = pages_.back().append(text);
     return std::string_view(page).substr(page.size() - text.size());
 }
 

@@ -201,9 +201,10 @@ PairLine::Head PairLine::head_at(std::size_t start) const {
         end = closing;
     }
     head.name_end = end;
-    if (end == head.name_start || (is_quoted && at(end++) != at(start))) {
+    if (end == head.name_start || (is_quoted && at(end) != at(start))) {
         return head;
     }
+    end += is_quoted ? 1 : 0;
     const std::size_t place = after_blanks(end);
     const char sign = at(place);
     const char next = at(place + 1);

@@ -50,8 +50,8 @@ public:
 
 private:
     void judge_rows(std::size_t start, double until);
-    [[nodiscard]] bool follows(const std::string& entity, std::size_t column,
-                               const std::string& cell, double time, std::size_t start) const;
+    [[nodiscard]] bool follows(const std::string& entity, std::size_t index,
+                               const std::string& text, double time, std::size_t start) const;
 
     const std::vector<TimedColumn>& columns_;
     std::deque<TimedRows> samples_;  ///< The latest four.
