@@ -2,6 +2,7 @@
 // so that no locale can change a result.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -61,8 +62,12 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
     return piece;
 }
 
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
+
 std::string to_lower(std::string_view text);
-bool equal_ignoring_case(std::string_view a, std::string_view b);
 bool starts_with_ignoring_case(std::string_view text, std::string_view prefix);
 
 /// The trimmed pieces between separators, empty ones included.

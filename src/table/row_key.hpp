@@ -65,4 +65,13 @@ struct RowKey {
     [[nodiscard]] std::string track() const;
 };
 
+/// Sets `id` to what tells a row from others of its tick, and finds it again in the next: its
+/// entity, and any phase after a line end.
+inline void set_track_id(std::string& id, std::string_view entity, std::string_view phase) {
+    id = entity;
+    if (!phase.empty()) {
+        id.append(1, '\n').append(phase);
+    }
+}
+
 }  // namespace ticktape

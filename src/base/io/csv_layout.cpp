@@ -84,10 +84,6 @@ CsvLayout loose_layout(std::size_t lines_above_rows, char separator, Cells heade
     return {lines_above_rows, separator, std::move(header), {}, true};
 }
 
-bool is_data_line(std::string_view line) {
-    return !line.empty() && !line.starts_with('#') && !is_ruled_line(line);
-}
-
 /// The first line of data from `from` on, or `lines.size()`.
 std::size_t next_data_line(Lines lines, std::size_t from) {
     while (from < lines.size() && !is_data_line(lines[from])) {
@@ -256,6 +252,10 @@ std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is
 
 std::optional<CsvLayout> find_headless_layout(InputFile& file) {
     return number_columns(file.peek_lines());
+}
+
+bool is_data_line(std::string_view line) {
+    return !line.empty() && !line.starts_with('#') && !is_ruled_line(line);
 }
 
 bool is_numeral(std::string_view cell) {

@@ -39,6 +39,9 @@ std::optional<CsvLayout> find_loose_layout(InputFile& file, const HeaderTest& is
 /// The layout of a table that has no header. Its columns are named by their numbers, from 1.
 std::optional<CsvLayout> find_headless_layout(InputFile& file);
 
+/// Whether a trimmed line is more than a blank, a comment or a rule.
+bool is_data_line(std::string_view line);
+
 /// Whether the cell is a number, perhaps with a decimal comma.
 bool is_numeral(std::string_view cell);
 

@@ -21,8 +21,7 @@ namespace {
 
 bool is_plain_word(std::string_view word) {
     return std::all_of(word.begin(), word.end(), [](char c) {
-        return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' || c == '-' ||
-               c == '.';
+        return is_digit(c) || is_letter(c) || c == '_' || c == '-' || c == '.';
     });
 }
 

@@ -21,9 +21,8 @@ namespace ticktape {
 namespace {
 
 char variable_character(char c) {
-    const char lower = to_lower(c);
-    if (lower >= 'a' && lower <= 'z') {
-        return static_cast<char>(lower - 'a' + 'A');
+    if (is_letter(c)) {
+        return static_cast<char>(to_lower(c) - 'a' + 'A');
     }
     return is_digit(c) ? c : '_';
 }

@@ -46,8 +46,7 @@ constexpr auto placement_parts = std::to_array<PlacementPart>({
 });
 
 bool is_label(std::string_view word) {
-    const char first = to_lower(word.front());
-    return first >= 'a' && first <= 'z';
+    return is_letter(word.front());
 }
 
 /// Takes the part's numbers off the front of `words`.

@@ -166,9 +166,8 @@ bool is_log_level(std::string_view word) {
     constexpr auto levels =
         std::to_array<std::string_view>({"info", "debug", "trace", "verbose", "note", "warn",
                                          "warning", "error", "critical", "fatal"});
-    return std::ranges::any_of(levels, [word](std::string_view level) {
-        return word.size() == level.size() && equal_ignoring_case(word, level);
-    });
+    return std::ranges::any_of(
+        levels, [word](std::string_view level) { return equal_ignoring_case(word, level); });
 }
 
 bool is_time_stamp(std::string_view text) {

@@ -77,7 +77,7 @@ bool has_even_rows(InputFile& file, const CsvLayout& table) {
     std::size_t ragged = 0;
     std::size_t with_numbers = 0;
     for (const std::string_view line : std::span(lines).subspan(table.lines_above_rows)) {
-        if (!line.empty() && !line.starts_with('#') && !is_ruled_line(line)) {
+        if (is_data_line(line)) {
             const std::vector<std::string> cells = cells_of_line(line, table.separator);
             ++rows;
             ragged += cells.size() != table.header.size() ? 1U : 0U;

@@ -38,8 +38,8 @@ struct OtherLine {
 
 struct FileRow {
     std::span<const FileCell> cells{};  ///< A cell that is left out is empty.
-    std::string_view
-        text{};  ///< If not empty, all the cells lie in it, so one copy keeps them all.
+    /// If not empty, all the cells lie in it, so one copy keeps them all.
+    std::string_view text{};
 
     /// A part has no key, and belongs to the last row that was no part. It is an entity or a phase
     /// within that row, or with neither it has only lines of text that came between rows.

@@ -156,8 +156,7 @@ const Pair* StateBlock::id_in(std::span<const Pair> pairs) const {
     const Pair* found = nullptr;
     for (const Pair& pair : pairs) {
         const auto is_called = [&pair](std::string_view name) {
-            return pair.name.size() == name.size() && !pair.value.empty() &&
-                   equal_ignoring_case(pair.name, name);
+            return !pair.value.empty() && equal_ignoring_case(pair.name, name);
         };
         if (is_called(options_.entity) ||
             (found == nullptr && (is_called("id") || is_called(entity_name)))) {

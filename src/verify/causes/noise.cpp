@@ -49,9 +49,8 @@ public:
             return;
         }
         follow(row.pairs());
-        Scale& scale = row.phase().empty()
-                           ? scale_of(row.entity())
-                           : scale_of(fmt::format("{}\n{}", row.entity(), row.phase()));
+        set_track_id(track_, row.entity(), row.phase());
+        Scale& scale = scale_of(track_);
         if (scale.rows++ % rows_between_surveys == 0) {
             survey(row, scale);
         }
@@ -172,13 +171,13 @@ private:
         is_binary64_.resize(pairs.size());
     }
 
-    Scale& scale_of(std::string_view entity) {
-        auto known = scales_.find(entity);
+    Scale& scale_of(std::string_view track) {
+        auto known = scales_.find(track);
         if (known == scales_.end()) {
             if (scales_.size() * vector_of_.size() > most_magnitudes) {
                 scales_.clear();
             }
-            known = scales_.emplace(entity, Scale{}).first;
+            known = scales_.emplace(track, Scale{}).first;
         }
         Scale& scale = known->second;
         if (scale.of_columns.size() < vector_of_.size()) {
@@ -253,6 +252,7 @@ private:
     std::vector<std::size_t> vector_of_;          ///< For each column.
     std::vector<bool> is_binary64_;               ///< For each column.
     std::map<std::string, Scale, std::less<>> scales_;
+    std::string track_;
     Tick tick_;
     std::uint32_t step_ = 0;
     std::optional<double> first_;  ///< The first tick's error, in roundings.

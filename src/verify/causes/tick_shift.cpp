@@ -163,7 +163,7 @@ private:
         if (row.repeat() > 0 || (room == 0 && histories_.empty())) {
             return nullptr;
         }
-        track_.assign(row.entity()).append(row.phase().empty() ? 0 : 1, '\n').append(row.phase());
+        set_track_id(track_, row.entity(), row.phase());
         if (const auto known = histories_.find(track_); known != histories_.end()) {
             return &known->second;
         }

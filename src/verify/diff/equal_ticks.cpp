@@ -118,7 +118,7 @@ private:
             return true;
         }
         ids_.push_back(static_cast<std::int64_t>(std::hash<std::string_view>()(id)));
-        return to_lower(id.front()) >= 'a' && to_lower(id.front()) <= 'z' && !is_space(id.back()) &&
+        return is_letter(id.front()) && !is_space(id.back()) &&
                id.find(',') == std::string_view::npos;
     }
 

@@ -37,8 +37,8 @@ private:
                                                      const Moment& moment);
 
     const Both<TickReader>& traces_;
-    std::optional<std::size_t>
-        lone_log_;  ///< The side of a log, if the other has no place for text.
+    /// The side of a log, if the other has no place for text.
+    std::optional<std::size_t> lone_log_;
     bool are_logs_;
     bool has_seen_text_ = false;
     std::optional<FirstText> first_;

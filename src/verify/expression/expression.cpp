@@ -20,8 +20,7 @@ namespace {
 
 bool starts_name(char c) {
     constexpr std::uint8_t first_beyond_ascii = 0x80;
-    return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' ||
-           static_cast<std::uint8_t>(c) >= first_beyond_ascii;
+    return is_letter(c) || c == '_' || static_cast<std::uint8_t>(c) >= first_beyond_ascii;
 }
 
 bool continues_name(char c) {

@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "base/value.hpp"
 #include "table/reading.hpp"
+#include "table/row_key.hpp"
 #include "table/table_options.hpp"
 
 namespace ticktape {
@@ -173,10 +174,8 @@ void RowBlock::read_entities() {
     tracks_.resize(rows_);
     entities_.resize(rows_);
     for (std::size_t row = 0; row < rows_; ++row) {
-        tracks_[row] = entities_[row] = entity_ = source_.show_row(row);
-        if (const std::string_view phase = source_.phase(); !phase.empty()) {
-            tracks_[row].append(1, '\n').append(phase);
-        }
+        entities_[row] = entity_ = source_.show_row(row);
+        set_track_id(tracks_[row], entities_[row], source_.phase());
         for (Reader& reader : of_entity_) {
             reader.gap = absent_cell;
         }

@@ -121,8 +121,7 @@ private:
     std::string_view entity_;
     std::vector<std::uint64_t> ticks_;
     std::vector<std::string> entities_;
-    std::vector<std::string>
-        tracks_;  ///< What a row continues: its entity, and any phase after a line end.
+    std::vector<std::string> tracks_;  ///< As `set_track_id` makes them.
     std::vector<std::string> earlier_tracks_;
     std::vector<std::size_t> earlier_rows_;
 };
