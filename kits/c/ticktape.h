@@ -30,7 +30,10 @@ bool ticktape_next_run(double rate);
 /* Ends a tick and starts the next. False when the run's input is over; never in live play. */
 bool ticktape_next_tick(void);
 
-/* Whether the input is ticktape's, so that the game needs no window and need not wait. */
+/* Makes this tick the run's last, as at game over. In live play it only ends the recording. */
+void ticktape_end_run(void);
+
+/* Whether the input is ticktape's, so that the game need not wait for the screen. */
 bool ticktape_is_replaying(void);
 
 /* An action, key or button, such as "action.jump", "w", "mouse_left" or "p2.action.fire". */
@@ -39,8 +42,10 @@ bool ticktape_held(const char* control, bool live);
 /* "axis.NAME", "mouse_dx", "mouse_dy" or "wheel", also after "p2."; or "dt", in seconds. */
 float ticktape_value(const char* control, float live);
 
-/* The number that `--set NAME=X` or the replay's [params] gives. */
+/* What `--set NAME=X` or the replay's [params] gives. Read it anew in each run; the text lasts as
+   long as the run. A recording keeps it, and for a name with "seed" in it also `otherwise`. */
 double ticktape_parameter(const char* name, double otherwise);
+const char* ticktape_text_parameter(const char* name, const char* otherwise);
 
 /* These give this tick's value of a column, once each. Before the first tick it is tick 0's. */
 void ticktape_float(const char* column, float value);
@@ -56,6 +61,10 @@ void ticktape_entity_number(long long id);
    and entities that follow are of that phase. With NULL, they are of the whole tick again. */
 void ticktape_phase(const char* name);
 
+/* Lists a control for `fuzz` to play, with its range, which for a button is 0 to 1. Call it before
+   any run. */
+void ticktape_offer_control(const char* control, float least, float most);
+
 /* Lets `synctest` roll the game back, to the state that it saved last. Call it before any run. */
 void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game), void* game);
 
@@ -67,7 +76,7 @@ void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game),
 #if defined(TICKTAPE_IMPLEMENTATION) && !defined(TICKTAPE_IMPLEMENTED)
 #define TICKTAPE_IMPLEMENTED
 
-#include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +89,12 @@ extern "C"
     __declspec(dllimport) void __stdcall Sleep(unsigned long milliseconds);
 #else
 #include <poll.h>
+#endif
+
+#ifdef _MSC_VER
+/* /sdl makes errors of fopen, getenv and the like. Their replacements are in no other C library. */
+#pragma warning(push)
+#pragma warning(disable : 4996)
 #endif
 
 enum { TT_NAME_SIZE = 256, TT_NUMBER_SIZE = 64, TT_PATH_SIZE = 4096 };
@@ -98,6 +113,13 @@ typedef struct {
     bool was_read;   /* Likewise. */
 } TtControl;
 
+typedef struct {
+    char word[TT_NAME_SIZE]; /* The name as a variable has it: START_POS_X. */
+    TtText value;            /* Without bytes if the parameter is not set. */
+    bool must_be_read;       /* It is set, and has not been read since it got this value. */
+    bool is_recorded;
+} TtParameter;
+
 static struct {
     long long runs;
     long long tick;
@@ -111,8 +133,16 @@ static struct {
     TtText entity;
     TtText phase;
     bool phase_has_row;
-    TtText parameters_read; /* As TICKTAPE_PARAMS has them, each between blanks. */
-    bool is_ahead;          /* In a tick that will be rolled back. */
+    TtText line;       /* The row that is being written. */
+    uint32_t digest;   /* Of this tick's rows. */
+    bool has_traced;   /* In this tick. */
+    bool is_ahead;     /* In a tick that will be rolled back. */
+    bool is_last_tick; /* The game has said so. */
+    TtText offers;     /* Lines of the greeting. */
+    TtText unrecorded; /* Lines for the tape. */
+    TtParameter* parameters;
+    size_t parameter_count;
+    bool has_early_parameter; /* One was read before the first run, and so cannot change. */
     TtControl* controls;
     size_t control_count;
     void (*save)(void*);
@@ -148,6 +178,21 @@ static void tt_add(TtText* text, const char* bytes, size_t size) {
     text->bytes[text->size] = 0;
 }
 
+static void tt_add_text(TtText* text, const char* more) {
+    tt_add(text, more, strlen(more));
+}
+
+/* With %20 for a blank, and so on. */
+static void tt_add_word(TtText* text, const char* name) {
+    for (; *name != 0; ++name) {
+        char piece[TT_NUMBER_SIZE];
+        const unsigned char byte = (unsigned char)*name;
+        snprintf(piece, sizeof piece, byte <= ' ' || strchr("#%,", byte) != NULL ? "%%%02X" : "%c",
+                 byte);
+        tt_add_text(text, piece);
+    }
+}
+
 static void tt_add_json_string(TtText* text, const char* utf8) {
     tt_add(text, "\"", 1);
     for (; *utf8 != 0; ++utf8) {
@@ -162,11 +207,17 @@ static void tt_add_json_string(TtText* text, const char* utf8) {
 }
 
 static const char* tt_spell(double value, int digits, char buffer[TT_NUMBER_SIZE]) {
-    if (isnan(value)) {
+    /* -ffast-math drops isnan and isinf, and any test of bits that it can see through. */
+    const uint64_t infinity = UINT64_C(0x7ff) << 52;
+    uint64_t copy = 0;
+    memcpy(&copy, &value, sizeof copy);
+    const volatile uint64_t bits = copy;
+    const uint64_t magnitude = bits & (UINT64_MAX >> 1);
+    if (magnitude > infinity) {
         return "NaN";
     }
-    if (isinf(value)) {
-        return value < 0 ? "-Infinity" : "Infinity";
+    if (magnitude == infinity) {
+        return bits == infinity ? "Infinity" : "-Infinity";
     }
     snprintf(buffer, TT_NUMBER_SIZE, "%.*g", digits, value);
     char* const point = buffer + strspn(buffer, "-0123456789");
@@ -198,16 +249,64 @@ static const char* tt_setting(const char* name) {
     return text != NULL && *text != 0 ? text : NULL;
 }
 
-static double tt_variable(const char* name, double otherwise) {
-    const char* const text = tt_setting(name);
-    if (text == NULL) {
-        return otherwise;
-    }
+static double tt_number(const char* text, const char* name) {
     char buffer[TT_NAME_SIZE];
     char* end = NULL;
     const double value = strtod(tt_without_point(text, buffer), &end);
-    tt_require(*end == 0, "this is no number", name);
+    tt_require(*text != 0 && *end == 0, "this is no number", name);
     return value;
+}
+
+/* Parameters. */
+
+/* `name` need not end with a zero. The pointer lasts until the next call. */
+static TtParameter* tt_parameter(const char* name, size_t size) {
+    char variable[TT_NAME_SIZE] = "TICKTAPE_PARAM_";
+    char* const word = variable + strlen(variable);
+    tt_require(strlen(variable) + size < sizeof variable, "the name is too long", name);
+    for (size_t i = 0; i < size; ++i) {
+        const int c = name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i];
+        word[i] = (char)((c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ? c : '_');
+    }
+    for (size_t i = 0; i < tt_kit.parameter_count; ++i) {
+        if (strcmp(tt_kit.parameters[i].word, word) == 0) {
+            return &tt_kit.parameters[i];
+        }
+    }
+    tt_kit.parameters = (TtParameter*)tt_resized(
+        tt_kit.parameters, (tt_kit.parameter_count + 1) * sizeof(TtParameter));
+    TtParameter* const parameter = &tt_kit.parameters[tt_kit.parameter_count++];
+    memset(parameter, 0, sizeof *parameter);
+    memcpy(parameter->word, word, size);
+    const char* const value = getenv(variable);
+    if (value != NULL) {
+        tt_add_text(&parameter->value, value);
+    }
+    parameter->must_be_read = true;
+    return parameter;
+}
+
+/* Each line of the file is a name, a blank and a word. */
+static void tt_take_parameters(FILE* file) {
+    char word[TT_NAME_SIZE];
+    while (fscanf(file, "%255s", word) == 1 && getc(file) == ' ') {
+        TtText value = {NULL, 0, 0};
+        tt_add_text(&value, "");
+        for (int c = getc(file); c != '\n' && c != EOF; c = getc(file)) {
+            char digits[3] = {0};
+            const bool is_escape = c == '%' && fread(digits, 1, 2, file) == 2;
+            const char byte = (char)(is_escape ? strtol(digits, NULL, 16) : c);
+            tt_add(&value, &byte, 1);
+        }
+        TtParameter* const parameter = tt_parameter(word, strlen(word));
+        if (parameter->value.bytes != NULL && strcmp(parameter->value.bytes, value.bytes) == 0) {
+            free(value.bytes);
+        } else {
+            free(parameter->value.bytes);
+            parameter->value = value;
+            parameter->must_be_read = true;
+        }
+    }
 }
 
 /* Input. */
@@ -292,16 +391,14 @@ static void tt_play_cell(const char* column, const char* cell) {
 /* Recording. */
 
 /* The tape is whole after each line, since a crash is what one wants to replay most. */
-static void tt_end_tape_for_now(void) {
-    const int size = fprintf(tt_kit.tape, "%lld end\n", tt_kit.tick);
-    tt_require(size > 0 && fseek(tt_kit.tape, -size, SEEK_CUR) == 0, "cannot write", "the tape");
-}
-
-static void tt_record_name(const char* name, size_t size) {
-    for (size_t i = 0; i < size; ++i) {
-        const unsigned char byte = (unsigned char)name[i];
-        fprintf(tt_kit.tape, byte <= ' ' || strchr("#%,", byte) != NULL ? "%%%02X" : "%c", byte);
+static void tt_update_tape(void) {
+    if (tt_kit.tape == NULL) {
+        return;
     }
+    fputs(tt_kit.unrecorded.size > 0 ? tt_kit.unrecorded.bytes : "", tt_kit.tape);
+    tt_kit.unrecorded.size = 0;
+    const int size = tt_kit.tick > 0 ? fprintf(tt_kit.tape, "%lld end\n", tt_kit.tick) : 0;
+    tt_require(size >= 0 && fseek(tt_kit.tape, -size, SEEK_CUR) == 0, "cannot write", "the tape");
 }
 
 static void tt_record(const char* name, float value) {
@@ -313,49 +410,79 @@ static void tt_record(const char* name, float value) {
     FILE* const tape = tt_kit.tape;
     fprintf(tape, "%lld ", tt_kit.tick);
     if (strcmp(own, "mouse_dx") == 0) {
-        fprintf(tape, "move %.*s %s 0\n", player, name, number);
+        fprintf(tape, "move %.*s %s 0", player, name, number);
     } else if (strcmp(own, "mouse_dy") == 0) {
-        fprintf(tape, "move %.*s 0 %s\n", player, name, number);
+        fprintf(tape, "move %.*s 0 %s", player, name, number);
     } else if (strcmp(own, "wheel") == 0 || strcmp(own, "dt") == 0) {
-        fprintf(tape, "%s %.*s %s\n", own, player, name, number);
+        fprintf(tape, "%s %.*s %s", own, player, name, number);
     } else if (strncmp(own, "axis.", 5) == 0) {
         fprintf(tape, "axis %.*s", prefix, name);
-        tt_record_name(own + 5, strlen(own + 5));
-        fprintf(tape, " %s\n", number);
+        tt_add_word(&tt_kit.unrecorded, own + 5);
+        tt_add_text(&tt_kit.unrecorded, " ");
+        tt_add_text(&tt_kit.unrecorded, number);
     } else {
         fputs("hold ", tape);
-        tt_record_name(name, strlen(name));
-        fputs("\n", tape);
+        tt_add_word(&tt_kit.unrecorded, name);
     }
-    tt_end_tape_for_now();
+    tt_add_text(&tt_kit.unrecorded, "\n");
+    tt_update_tape();
+}
+
+/* NULL if the parameter is not set. */
+static const char* tt_read_parameter(const char* name, const char* otherwise) {
+    TtParameter* const parameter = tt_parameter(name, strlen(name));
+    parameter->must_be_read = false;
+    tt_kit.has_early_parameter = tt_kit.has_early_parameter || tt_kit.runs == 0;
+    if (parameter->is_recorded || ticktape_is_replaying() ||
+        tt_setting("TICKTAPE_RECORD") == NULL) {
+        return parameter->value.bytes;
+    }
+    parameter->is_recorded = true;
+    if (parameter->value.bytes == NULL && otherwise != NULL &&
+        strstr(parameter->word, "SEED") != NULL) {
+        tt_add_text(&parameter->value, otherwise);
+    }
+    if (parameter->value.bytes != NULL) {
+        tt_add_text(&tt_kit.unrecorded, "0 param ");
+        tt_add_word(&tt_kit.unrecorded, name);
+        tt_add_text(&tt_kit.unrecorded, " ");
+        tt_add_word(&tt_kit.unrecorded, parameter->value.bytes);
+        tt_add_text(&tt_kit.unrecorded, "\n");
+        tt_update_tape();
+    }
+    return parameter->value.bytes;
 }
 
 /* Runs. */
 
-/* The path is the variable's value and then `rest`. NULL if it does not open. */
-static FILE* tt_try_to_open(const char* variable, const char* rest, const char* mode) {
+/* The path is the variable's value, with `more` at its end or else before its ".tape". NULL if it
+   does not open. */
+static FILE* tt_try_to_open(const char* variable, const char* more, const char* mode) {
+    const char* const start = tt_setting(variable);
+    const char* const dot = strrchr(start, '.');
+    const char* const end = dot != NULL && strcmp(dot, ".tape") == 0 ? dot : "";
 #ifdef _WIN32
     /* getenv and fopen go through a code page here, which lacks most letters. */
     wchar_t wide_variable[TT_NAME_SIZE];
-    wchar_t wide_rest[TT_NAME_SIZE];
     wchar_t wide_mode[TT_NAME_SIZE];
-    wchar_t path[TT_PATH_SIZE + TT_NAME_SIZE] = {0};
+    wchar_t path[TT_PATH_SIZE + 2 * TT_NAME_SIZE] = {0};
     mbstowcs(wide_variable, variable, TT_NAME_SIZE);
-    mbstowcs(wide_rest, rest, TT_NAME_SIZE);
-    mbstowcs(wide_mode, mode, TT_NAME_SIZE);
+    mbstowcs(wide_mode, strcmp(mode, "wbx") == 0 ? "wb" : mode, TT_NAME_SIZE); /* Not all have x. */
     wcsncat(path, _wgetenv(wide_variable), TT_PATH_SIZE);
-    return _wfopen(wcscat(path, wide_rest), wide_mode);
+    mbstowcs(path + wcslen(path) - strlen(end), more, TT_NAME_SIZE);
+    mbstowcs(path + wcslen(path), end, TT_NAME_SIZE);
+    return _wfopen(path, wide_mode);
 #else
     char path[TT_PATH_SIZE];
-    snprintf(path, sizeof path, "%s%s", tt_setting(variable), rest);
+    snprintf(path, sizeof path, "%.*s%s%s", (int)(strlen(start) - strlen(end)), start, more, end);
     return fopen(path, mode);
 #endif
 }
 
-static FILE* tt_open(const char* variable, const char* rest, const char* mode) {
+static FILE* tt_open(const char* variable, const char* more, const char* mode) {
     char path[TT_PATH_SIZE];
-    snprintf(path, sizeof path, "%s%s", tt_setting(variable), rest);
-    FILE* const file = tt_try_to_open(variable, rest, mode);
+    snprintf(path, sizeof path, "%s%s", tt_setting(variable), more);
+    FILE* const file = tt_try_to_open(variable, more, mode);
     tt_require(file != NULL, "cannot open", path);
     return file;
 }
@@ -380,6 +507,34 @@ static void tt_write_job_file(long long run, const char* name, const char* text)
     tt_close(&file);
 }
 
+/* No session replaces another: the next after NAME.tape is NAME.2.tape. */
+static void tt_start_recording(void) {
+    char suffix[TT_NUMBER_SIZE] = "";
+    FILE* older = NULL;
+    for (int number = 2; (older = tt_try_to_open("TICKTAPE_RECORD", suffix, "rb")) != NULL;) {
+        tt_close(&older);
+        snprintf(suffix, sizeof suffix, ".%d", number++);
+    }
+    tt_kit.tape = tt_open("TICKTAPE_RECORD", suffix, "wbx");
+    fprintf(tt_kit.tape, "# rate=%s\n", tt_spell(tt_kit.rate, 15, suffix));
+    tt_update_tape();
+    if (tt_setting("TICKTAPE_TRACE") != NULL) {
+        tt_kit.trace = tt_open("TICKTAPE_TRACE", "", "wb");
+    }
+}
+
+static void tt_greet(double rate) {
+    char buffer[TT_NUMBER_SIZE];
+    TtText hello = {NULL, 0, 0};
+    tt_add_text(&hello, "ticktape 1\nrate ");
+    tt_add_text(&hello, tt_spell(rate, 15, buffer));
+    tt_add_text(&hello, tt_kit.save != NULL ? "\nrollback\n" : "\n");
+    tt_add_text(&hello, tt_kit.has_early_parameter ? "" : "parameters\n");
+    tt_add_text(&hello, tt_kit.offers.size > 0 ? tt_kit.offers.bytes : "");
+    tt_write_job_file(0, "hello", hello.bytes);
+    free(hello.bytes);
+}
+
 static bool tt_await_job(void) {
     char rest[TT_NAME_SIZE];
     tt_job_file(tt_kit.runs, ".csv", rest);
@@ -395,20 +550,36 @@ static bool tt_await_job(void) {
         poll(NULL, 0, 1);
 #endif
     }
+    FILE* parameters =
+        tt_try_to_open("TICKTAPE_JOBS", tt_job_file(tt_kit.runs, ".params", rest), "rb");
+    if (parameters != NULL) {
+        tt_take_parameters(parameters);
+        tt_close(&parameters);
+    }
     tt_kit.trace = tt_open("TICKTAPE_JOBS", tt_job_file(tt_kit.runs, ".trace", rest), "wb");
     return true;
 }
 
 static void tt_write_row(TtText* members) {
-    fprintf(tt_kit.trace, "{\"tick\":%lld%s%s}\n", tt_kit.tick,
-            tt_kit.phase.size > 0 ? tt_kit.phase.bytes : "",
-            members->size > 0 ? members->bytes : "");
+    char start[TT_NUMBER_SIZE];
+    TtText* const line = &tt_kit.line;
+    line->size = 0;
+    tt_add(line, start, (size_t)snprintf(start, sizeof start, "{\"tick\":%lld", tt_kit.tick));
+    tt_add_text(line, tt_kit.phase.size > 0 ? tt_kit.phase.bytes : "");
+    tt_add_text(line, members->size > 0 ? members->bytes : "");
+    tt_add_text(line, "}\n");
+    if (tt_kit.trace != NULL) {
+        fputs(line->bytes, tt_kit.trace);
+    }
+    for (size_t i = 0; tt_kit.tape != NULL && i < line->size; ++i) {
+        tt_kit.digest = (tt_kit.digest ^ (unsigned char)line->bytes[i]) * UINT32_C(16777619);
+    }
     members->size = 0;
     tt_kit.phase_has_row = true;
 }
 
 static bool tt_is_tracing(void) {
-    return tt_kit.trace != NULL && !tt_kit.is_ahead;
+    return (tt_kit.trace != NULL || tt_kit.tape != NULL) && !tt_kit.is_ahead;
 }
 
 static void tt_end_tick(void) {
@@ -419,30 +590,28 @@ static void tt_end_tick(void) {
         }
         tt_write_row(&tt_kit.whole_tick);
     }
+    if (tt_kit.tape != NULL) {
+        if (tt_kit.trace != NULL) {
+            fflush(tt_kit.trace);
+        }
+        fprintf(tt_kit.tape, "%lld traced %08lx\n", tt_kit.tick, (unsigned long)tt_kit.digest);
+        tt_update_tape();
+    }
+    tt_kit.digest = UINT32_C(2166136261); /* FNV-1a. */
+    tt_kit.has_traced = false;
     for (size_t i = 0; i < tt_kit.control_count; ++i) {
         tt_kit.controls[i].is_set = false;
     }
 }
 
-/* `word` need not end with a zero. */
-static const char* tt_between_blanks(const char* word, size_t size, char buffer[TT_NAME_SIZE]) {
-    snprintf(buffer, TT_NAME_SIZE, " %.*s ", (int)size, word);
-    return buffer;
-}
-
-static bool tt_has_read(const char* between_blanks) {
-    return tt_kit.parameters_read.size > 0 &&
-           strstr(tt_kit.parameters_read.bytes, between_blanks) != NULL;
-}
-
 static void tt_warn_of_unread(void) {
-    char buffer[TT_NAME_SIZE];
     for (const char* rest = tt_setting("TICKTAPE_PARAMS"); rest != NULL && *rest != 0;) {
         const size_t size = strcspn(rest, " ");
-        if (!tt_has_read(tt_between_blanks(rest, size, buffer))) {
+        const TtParameter* const parameter = tt_parameter(rest, size);
+        if (parameter->must_be_read) {
             fprintf(stderr,
-                    "ticktape: warning: the parameter%sis set, but the game never read it\n",
-                    buffer);
+                    "ticktape: warning: the parameter %s is set, but the game never read it\n",
+                    parameter->word);
         }
         rest += size + strspn(rest + size, " ");
     }
@@ -454,31 +623,34 @@ static void tt_warn_of_unread(void) {
     }
 }
 
-static void tt_end_run(void) {
+static void tt_close_run(void) {
     if (tt_kit.input != NULL) {
         tt_warn_of_unread();
     }
-    tt_end_tick();
     tt_close(&tt_kit.input);
     tt_close(&tt_kit.trace);
     tt_close(&tt_kit.tape);
-    tt_kit.control_count = 0;
-    tt_kit.tick = 0;
-    tt_kit.is_ahead = false;
 }
 
 bool ticktape_next_run(double rate) {
-    tt_end_run();
-    tt_kit.rate = tt_variable("TICKTAPE_RATE", rate);
-    char buffer[TT_NUMBER_SIZE];
+    /* A player who quits leaves a tick that the game never stepped, unlike its replay. */
+    if (!tt_kit.has_traced && tt_kit.tape != NULL) {
+        tt_close_run();
+    }
+    tt_end_tick();
+    tt_close_run();
+    tt_kit.control_count = 0;
+    tt_kit.tick = 0;
+    tt_kit.is_ahead = false;
+    tt_kit.is_last_tick = false;
+
+    const char* const given_rate = tt_setting("TICKTAPE_RATE");
+    tt_kit.rate = given_rate != NULL ? tt_number(given_rate, "TICKTAPE_RATE") : rate;
     const bool is_first = ++tt_kit.runs == 1;
     if (tt_setting("TICKTAPE_JOBS") != NULL) {
         fflush(NULL);
         if (is_first) {
-            char hello[TT_NAME_SIZE];
-            snprintf(hello, sizeof hello, "ticktape 1\nrate %s\n%s", tt_spell(rate, 15, buffer),
-                     tt_kit.save != NULL ? "rollback\n" : "");
-            tt_write_job_file(0, "hello", hello);
+            tt_greet(rate);
         } else {
             tt_write_job_file(tt_kit.runs - 1, ".done", "");
         }
@@ -491,25 +663,37 @@ bool ticktape_next_run(double rate) {
         return tt_read_cells(&tt_kit.header);
     }
     if (is_first && tt_setting("TICKTAPE_RECORD") != NULL) {
-        tt_kit.tape = tt_open("TICKTAPE_RECORD", "", "wb");
-        fprintf(tt_kit.tape, "# rate=%s\n", tt_spell(tt_kit.rate, 15, buffer));
+        tt_start_recording();
     }
     return is_first;
+}
+
+/* After the game's end in a tick that is rolled back, this skips to the row that loads. */
+static bool tt_read_row(void) {
+    if (tt_kit.is_last_tick && !tt_kit.is_ahead) {
+        return false;
+    }
+    bool has_row = tt_read_cells(&tt_kit.row);
+    while (has_row && tt_kit.is_last_tick && tt_kit.row.size > sizeof "ahead" &&
+           strcmp(tt_kit.row.bytes + tt_kit.row.size - sizeof "ahead", "ahead") == 0) {
+        has_row = tt_read_cells(&tt_kit.row);
+    }
+    tt_kit.is_last_tick = false;
+    return has_row;
 }
 
 bool ticktape_next_tick(void) {
     tt_end_tick();
     if (tt_kit.input == NULL) {
-        ++tt_kit.tick;
-        if (tt_kit.tape != NULL) {
-            tt_end_tape_for_now();
+        if (tt_kit.is_last_tick) {
+            tt_close_run();
         }
+        ++tt_kit.tick;
+        tt_update_tape();
         return !ticktape_is_replaying();
     }
-    if (!tt_read_cells(&tt_kit.row)) {
-        tt_warn_of_unread(); /* The game may exit without asking for another run. */
-        tt_close(&tt_kit.input);
-        tt_close(&tt_kit.trace);
+    if (!tt_read_row()) {
+        tt_close_run(); /* The game may exit without asking for another run. */
         return false;
     }
     const char* column = tt_kit.header.bytes;
@@ -521,6 +705,15 @@ bool ticktape_next_tick(void) {
         cell += strlen(cell) + 1;
     }
     return true;
+}
+
+void ticktape_end_run(void) {
+    tt_kit.is_last_tick = true;
+    if (tt_kit.input != NULL && !tt_kit.is_ahead && tt_setting("TICKTAPE_JOBS") != NULL) {
+        char tick[TT_NUMBER_SIZE];
+        snprintf(tick, sizeof tick, "%lld\n", tt_kit.tick);
+        tt_write_job_file(tt_kit.runs, ".over", tick);
+    }
 }
 
 bool ticktape_is_replaying(void) {
@@ -550,27 +743,21 @@ float ticktape_value(const char* control, float live) {
 }
 
 double ticktape_parameter(const char* name, double otherwise) {
-    char variable[TT_NAME_SIZE];
-    snprintf(variable, sizeof variable, "TICKTAPE_PARAM_%s", name);
-    for (char* c = variable; *c != 0; ++c) {
-        if (*c >= 'a' && *c <= 'z') {
-            *c = (char)(*c - 'a' + 'A');
-        } else if ((*c < 'A' || *c > 'Z') && (*c < '0' || *c > '9')) {
-            *c = '_';
-        }
-    }
-    char buffer[TT_NAME_SIZE];
-    const char* const word = variable + strlen("TICKTAPE_PARAM_");
-    if (!tt_has_read(tt_between_blanks(word, strlen(word), buffer))) {
-        tt_add(&tt_kit.parameters_read, buffer, strlen(buffer));
-    }
-    return tt_variable(variable, otherwise);
+    char buffer[TT_NUMBER_SIZE];
+    const char* const text = tt_read_parameter(name, tt_spell(otherwise, 17, buffer));
+    return text != NULL ? tt_number(text, name) : otherwise;
+}
+
+const char* ticktape_text_parameter(const char* name, const char* otherwise) {
+    const char* const text = tt_read_parameter(name, otherwise);
+    return text != NULL ? text : otherwise;
 }
 
 /* Tracing. */
 
 static TtText* tt_start_member(const char* column) {
     TtText* const members = tt_kit.entity.size > 0 ? &tt_kit.entity : &tt_kit.whole_tick;
+    tt_kit.has_traced = true;
     tt_add(members, ",", 1);
     tt_add_json_string(members, column);
     tt_add(members, ":", 1);
@@ -581,7 +768,7 @@ static void tt_trace_real(const char* column, double value, int digits) {
     if (tt_is_tracing()) {
         char buffer[TT_NUMBER_SIZE];
         const char* const number = tt_spell(value, digits, buffer);
-        tt_add(tt_start_member(column), number, strlen(number));
+        tt_add_text(tt_start_member(column), number);
     }
 }
 
@@ -612,7 +799,7 @@ void ticktape_entity(const char* id) {
         tt_write_row(&tt_kit.entity);
     }
     if (tt_is_tracing() && id != NULL) {
-        tt_add(&tt_kit.entity, ",\"entity\":", strlen(",\"entity\":"));
+        tt_add_text(&tt_kit.entity, ",\"entity\":");
         tt_add_json_string(&tt_kit.entity, id);
     }
 }
@@ -634,9 +821,20 @@ void ticktape_phase(const char* name) {
     tt_kit.phase.size = 0;
     tt_kit.phase_has_row = false;
     if (name != NULL) {
-        tt_add(&tt_kit.phase, ",\"tick_phase\":", strlen(",\"tick_phase\":"));
+        tt_add_text(&tt_kit.phase, ",\"tick_phase\":");
         tt_add_json_string(&tt_kit.phase, name);
     }
+}
+
+void ticktape_offer_control(const char* control, float least, float most) {
+    char buffer[TT_NUMBER_SIZE];
+    tt_add_text(&tt_kit.offers, "control ");
+    tt_add_word(&tt_kit.offers, control);
+    tt_add_text(&tt_kit.offers, " ");
+    tt_add_text(&tt_kit.offers, tt_spell(least, 9, buffer));
+    tt_add_text(&tt_kit.offers, " ");
+    tt_add_text(&tt_kit.offers, tt_spell(most, 9, buffer));
+    tt_add_text(&tt_kit.offers, "\n");
 }
 
 void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game), void* game) {
@@ -644,5 +842,9 @@ void ticktape_offer_rollback(void (*save)(void* game), void (*load)(void* game),
     tt_kit.load = load;
     tt_kit.game = game;
 }
+
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
 
 #endif

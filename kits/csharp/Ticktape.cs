@@ -11,6 +11,8 @@
 //             Ticktape.Trace("pos.y", game.Y);
 //         }
 //     }
+//
+// Nothing here is ever null, so that it compiles alike as C# 6 and with nullable types on.
 
 using System;
 using System.Collections.Generic;
@@ -28,37 +30,58 @@ public static class Ticktape {
     static readonly Regex CsvCell = new Regex("(?<=^|,)(\"([^\"]|\"\")*\"|[^,]*)");
     static readonly string Jobs = Setting("TICKTAPE_JOBS");
     static readonly string InputPath = Setting("TICKTAPE_INPUT");
+    static readonly string TracePath = Setting("TICKTAPE_TRACE");
+    static readonly string TapePath = InputPath == "" ? Setting("TICKTAPE_RECORD") : "";
 
     static readonly Dictionary<string, float> Values = new Dictionary<string, float>();
     static readonly HashSet<string> Played = new HashSet<string>();
     static readonly HashSet<string> Read = new HashSet<string>();
-    static readonly List<string> UnreadParameters =
-        new List<string>(Setting("TICKTAPE_PARAMS")?.Split(' ') ?? new string[0]);
     static readonly List<string> Header = new List<string>();
+
+    // By the word in their variables. A parameter is unread again when it gets another value.
+    static readonly Dictionary<string, string> Parameters = new Dictionary<string, string>();
+    static readonly HashSet<string> ReadParameters = new HashSet<string>();
 
     // Members of a JSON object, each after a comma.
     static readonly StringBuilder WholeTick = new StringBuilder();
     static readonly StringBuilder EntityRow = new StringBuilder();
+    static readonly StringBuilder FinishedRows = new StringBuilder();
     static string phaseMember = "";
     static bool phaseHasRow;
 
     static long runs;
     static long tick;
     static double ticksPerSecond;
-    static bool isAhead;  // In a tick that will be rolled back.
-    static TextReader input;
-    static TextWriter trace;
-    static FileStream tape;
-    static Action saveGame;
-    static Action loadGame;
+    static bool isAhead;            // In a tick that will be rolled back.
+    static bool isLastTick;         // The game has said so.
+    static string offers = "";      // Lines of the greeting.
+    static string unrecorded = "";  // Lines for the tape.
+    static TextReader input = TextReader.Null;
+    static Stream trace = Stream.Null;
+    static Stream tape = Stream.Null;
+    static Action saveGame = delegate {};
+    static Action loadGame = delegate {};
 
-    /// Whether the input is ticktape's, so that the game needs no window and need not wait.
-    public static bool IsReplaying => InputPath != null;
+    static bool HasInput => input != TextReader.Null;
+    static bool HasTape => tape != Stream.Null;
+
+    /// Whether the input is ticktape's, so that the game need not wait for the screen.
+    public static bool IsReplaying => InputPath != "";
+
+    /// Lists a control for `fuzz` to play. Call it before any run.
+    public static void OfferControl(string control) {
+        offers += "control " + AsWord(control) + "\n";
+    }
+    public static void OfferControl(string control, float least, float most) {
+        string range = Spell(least, "G9") + " " + Spell(most, "G9");
+        offers += "control " + AsWord(control) + " " + range + "\n";
+    }
 
     /// Lets `synctest` roll the game back, to the state that it saved last. Call it before any run.
     public static void OfferRollback(Action save, Action load) {
         saveGame = save;
         loadGame = load;
+        offers += "rollback\n";
     }
 
     /// Fails the present run. In live play it does nothing.
@@ -71,34 +94,49 @@ public static class Ticktape {
     /// Ends a run and waits for the next, for which the game resets all of its state. In live play
     /// it is true once. `rate` is the game's ticks a second.
     public static bool NextRun(double rate) {
-        EndRun();
-        ticksPerSecond = Variable("TICKTAPE_RATE", rate);
+        // A player who quits leaves a tick that the game never stepped, unlike its replay.
+        if (HasInput || WholeTick.Length + EntityRow.Length + FinishedRows.Length > 0) {
+            EndTick();
+        }
+        CloseRun();
+        Values.Clear();
+        Played.Clear();
+        Read.Clear();
+        tick = 0;
+        isAhead = isLastTick = false;
+
+        string givenRate = Setting("TICKTAPE_RATE");
+        ticksPerSecond = givenRate != "" ? ReadNumber(givenRate) : rate;
         bool isFirst = ++runs == 1;
-        if (Jobs != null) {
+        if (Jobs != "") {
             return NextJob(isFirst, rate);
         }
-        string tapePath = Setting("TICKTAPE_RECORD");
         if (isFirst && IsReplaying) {
-            StartReplay(InputPath, Setting("TICKTAPE_TRACE"));
-        } else if (isFirst && tapePath != null) {
-            tape = File.Create(tapePath);
-            WriteToTape("# rate=" + ticksPerSecond.ToString("G15", Invariant) + "\n");
+            StartReplay(InputPath, TracePath);
+        } else if (isFirst && TapePath != "") {
+            StartRecording();
         }
         return isFirst;
     }
 
-    /// Ends a tick and starts the next. False when the run's input is over; never in live play.
+    /// Ends a tick and starts the next. False when the run is over; never in live play.
     public static bool NextTick() {
         EndTick();
-        if (input == null) {
+        if (!HasInput) {
+            if (isLastTick) {
+                CloseRun();
+            }
             ++tick;
             Record("");
             return !IsReplaying;
         }
-        string line = input.ReadLine();
-        if (line == null) {
-            WarnOfUnread();  // The game may exit without asking for another run.
-            CloseFiles();
+        string line = isAhead || !isLastTick ? ReadLine() : "";
+        while (isLastTick && line.EndsWith(",ahead", StringComparison.Ordinal)) {
+            line = ReadLine();
+        }
+        isLastTick = false;
+        if (line == "") {
+            CloseRun();  // The game may exit without asking for another run.
             return false;
         }
         string[] cells = line.Split(',');
@@ -108,20 +146,28 @@ public static class Ticktape {
         return true;
     }
 
+    /// Makes this tick the run's last, as at game over. In live play it only ends the recording.
+    public static void EndRun() {
+        isLastTick = true;
+        if (Jobs != "" && HasInput && !isAhead) {
+            File.WriteAllText(JobPath(runs, ".over"), Spell(tick) + "\n");
+        }
+    }
+
     /// An action, key or button, such as "action.jump", "w", "mouse_left" or "p2.action.fire".
     public static bool Held(string control, bool live) => Value(control, live? 1: 0) != 0;
 
     /// "axis.NAME", "mouse_dx", "mouse_dy" or "wheel", also after "p2."; or "dt", in seconds. While
     /// it records, a control keeps its first value for the tick, as it will in the replay.
     public static float Value(string control, float live) {
-        if (input == null && tape == null) {
+        if (!HasInput && !HasTape) {
             return live;
         }
         string name = NameOf(control);
         Read.Add(name);
         if (!Values.ContainsKey(name)) {
             float atRest = name == "dt" ? (float)(1 / (float)ticksPerSecond) : 0;
-            bool isNews = tape != null && tick > 0 && live != atRest;
+            bool isNews = HasTape && tick > 0 && live != atRest;
             Values[name] = isNews ? live : atRest;
             if (isNews) {
                 Record(Spell(tick) + " " + TapeAction(name, Spell(live, "G9")) + "\n");
@@ -130,53 +176,72 @@ public static class Ticktape {
         return Values[name];
     }
 
-    /// The number that `--set NAME=X` or the replay's [params] gives.
+    /// What `--set NAME=X` or the replay's [params] gives. Read it anew in each run. A recording
+    /// keeps it, and for a name with "seed" in it also `otherwise`.
     public static double Parameter(string name, double otherwise) {
-        string word = Regex.Replace(name, "[^A-Za-z0-9]", "_").ToUpperInvariant();
-        UnreadParameters.Remove(word);
-        return Variable("TICKTAPE_PARAM_" + word, otherwise);
+        string usual = Spell(otherwise, "G17");
+        string text = Parameter(name, usual);
+        return text == usual ? otherwise : ReadNumber(text);
+    }
+    public static string Parameter(string name, string otherwise) {
+        string oneCharacterPerByte = Encoding.ASCII.GetString(Utf8.GetBytes(name));
+        string word = Regex.Replace(oneCharacterPerByte, "[^A-Za-z0-9]", "_").ToUpperInvariant();
+        if (!ReadParameters.Add(word)) {
+            return Parameters.ContainsKey(word) ? Parameters[word] : otherwise;
+        }
+        if (!Parameters.ContainsKey(word)) {
+            var given = Environment.GetEnvironmentVariable("TICKTAPE_PARAM_" + word);
+            if (given == null && !(TapePath != "" && word.Contains("SEED"))) {
+                return otherwise;
+            }
+            Parameters[word] = given ?? otherwise;
+        }
+        if (TapePath != "") {
+            Record("0 param " + AsWord(name) + " " + AsWord(Parameters[word]) + "\n");
+        }
+        return Parameters[word];
     }
 
     // These give this tick's value of a column, once each. Before the first tick it is tick 0's.
     public static void Trace(string column, float value) {
-        StartMember(column)?.Append(Spell(value, "G9"));
+        AddMember(column, IsTracing ? Spell(value, "G9") : "");
     }
     public static void Trace(string column, double value) {
-        StartMember(column)?.Append(Spell(value, "G17"));
+        AddMember(column, IsTracing ? Spell(value, "G17") : "");
     }
     public static void Trace(string column, long value) {
-        StartMember(column)?.Append(Spell(value));
+        AddMember(column, IsTracing ? Spell(value) : "");
     }
     public static void Trace(string column, ulong value) {
-        StartMember(column)?.Append(value.ToString(Invariant));
+        AddMember(column, IsTracing ? value.ToString(Invariant) : "");
     }
     public static void Trace(string column, string value) {
-        StartMember(column)?.Append(JsonString(value ?? ""));
+        AddMember(column, IsTracing ? JsonString(value ?? "") : "");
     }
     public static void Trace(string column, bool value) => Trace(column, value? 1L: 0L);
 
-    /// The columns that follow are of that entity. With null, they are of the whole tick again.
+    /// The columns that follow are of that entity. With "", they are of the whole tick again.
     public static void Entity(string id) {
         if (EntityRow.Length > 0) {
             WriteRow(EntityRow);
         }
-        if (IsTracing && id != null) {
+        if (IsTracing && !string.IsNullOrEmpty(id)) {
             EntityRow.Append(",\"entity\":").Append(JsonString(id));
         }
     }
     public static void Entity(long id) => Entity(Spell(id));
 
     /// Starts a phase of the tick, such as a system or one random draw, and ends any entity. The
-    /// columns and entities that follow are of that phase. With null, they are of the whole tick.
+    /// columns and entities that follow are of that phase. With "", they are of the whole tick.
     public static void Phase(string name) {
         if (!IsTracing) {
             return;
         }
-        Entity(null);
+        Entity("");
         if (WholeTick.Length > 0 || (phaseMember != "" && !phaseHasRow)) {
             WriteRow(WholeTick);
         }
-        phaseMember = name == null ? "" : ",\"tick_phase\":" + JsonString(name);
+        phaseMember = string.IsNullOrEmpty(name) ? "" : ",\"tick_phase\":" + JsonString(name);
         phaseHasRow = false;
     }
 
@@ -187,9 +252,10 @@ public static class Ticktape {
     static bool NextJob(bool isFirst, double rate) {
         Console.Out.Flush();
         if (isFirst) {
+            // A parameter that was read before the first run cannot change.
+            string changes = ReadParameters.Count == 0 ? "parameters\n" : "";
             File.WriteAllText(Path.Combine(Jobs, "hello"),
-                              "ticktape 1\nrate " + Spell(rate, "G15") + "\n" +
-                                  (saveGame != null ? "rollback\n" : ""));
+                              "ticktape 1\nrate " + Spell(rate, "G15") + "\n" + changes + offers);
         } else {
             File.WriteAllText(JobPath(runs - 1, ".done"), "");
         }
@@ -199,20 +265,34 @@ public static class Ticktape {
             }
             Thread.Sleep(1);
         }
+        if (File.Exists(JobPath(runs, ".params"))) {
+            Array.ForEach(File.ReadAllLines(JobPath(runs, ".params"), Utf8), TakeParameter);
+        }
         StartReplay(JobPath(runs, ".csv"), JobPath(runs, ".trace"));
         return true;
     }
 
+    static void TakeParameter(string line) {
+        string[] words = line.Split(' ');
+        string text = Uri.UnescapeDataString(words[1]);
+        if (runs > 1 && !(Parameters.ContainsKey(words[0]) && Parameters[words[0]] == text)) {
+            ReadParameters.Remove(words[0]);
+        }
+        Parameters[words[0]] = text;
+    }
+
+    // Empty at the end of the input.
+    static string ReadLine() => input.ReadLine() ?? "";
+
     static void StartReplay(string inputPath, string tracePath) {
         input = new StreamReader(inputPath, Utf8);
-        trace = new StreamWriter(
-            tracePath != null ? File.Create(tracePath) : Console.OpenStandardOutput(), Utf8);
-        string line = input.ReadLine();
+        trace = tracePath != "" ? File.Create(tracePath) : Console.OpenStandardOutput();
+        string line = ReadLine();
         while (line[0] == '#') {
-            line = input.ReadLine();
+            line = ReadLine();
         }
         Header.Clear();
-        foreach (Match match in CsvCell.Matches(line)) {
+        for (Match match = CsvCell.Match(line); match.Success; match = match.NextMatch()) {
             string cell = match.Value;
             Header.Add(cell[0] == '"' ? cell.Substring(1, cell.Length - 2).Replace("\"\"", "\"")
                                       : cell);
@@ -220,8 +300,10 @@ public static class Ticktape {
     }
 
     static void WarnOfUnread() {
-        foreach (string word in UnreadParameters) {
-            Say("warning: the parameter " + word + " is set, but the game never read it");
+        foreach (string word in Setting("TICKTAPE_PARAMS").Split(' ')) {
+            if (word != "" && !ReadParameters.Contains(word)) {
+                Say("warning: the parameter " + word + " is set, but the game never read it");
+            }
         }
         Played.ExceptWith(Read);
         foreach (string name in Played) {
@@ -229,36 +311,38 @@ public static class Ticktape {
         }
     }
 
-    static void EndRun() {
-        if (input != null) {
+    static void EndTick() {
+        Values.Clear();
+        if (!IsTracing) {
+            return;
+        }
+        Entity("");
+        if (phaseMember != "") {
+            Phase("");
+        }
+        WriteRow(WholeTick);
+        byte[] rows = Utf8.GetBytes(FinishedRows.ToString());
+        FinishedRows.Clear();
+        trace.Write(rows, 0, rows.Length);
+        if (HasTape) {
+            trace.Flush();
+            uint digest = 2166136261;  // FNV-1a.
+            foreach (byte next in rows) {
+                digest = unchecked((digest ^ next) * 16777619);
+            }
+            Record(Spell(tick) + " traced " + digest.ToString("x8") + "\n");
+        }
+    }
+
+    static void CloseRun() {
+        if (HasInput) {
             WarnOfUnread();
         }
-        EndTick();
-        CloseFiles();
-        Played.Clear();
-        Read.Clear();
-        tick = 0;
-        isAhead = false;
-    }
-
-    static void EndTick() {
-        if (IsTracing) {
-            Entity(null);
-            if (phaseMember != "") {
-                Phase(null);
-            }
-            WriteRow(WholeTick);
-        }
-        Values.Clear();
-    }
-
-    static void CloseFiles() {
-        input?.Dispose();
-        trace?.Dispose();
-        tape?.Dispose();
-        input = null;
-        trace = null;
-        tape = null;
+        input.Dispose();
+        trace.Dispose();
+        tape.Dispose();
+        input = TextReader.Null;
+        trace = tape = Stream.Null;
     }
 
     // An engine may have pointed Console.Error elsewhere.
@@ -308,23 +392,33 @@ public static class Ticktape {
         }
     }
 
-    // Null if the variable is missing or empty.
-    static string Setting(string name) {
-        string text = Environment.GetEnvironmentVariable(name);
-        return text == "" ? null : text;
-    }
+    static string Setting(string name) => Environment.GetEnvironmentVariable(name) ?? "";
 
-    static double Variable(string name, double otherwise) {
-        string text = Setting(name);
-        return text == null ? otherwise : double.Parse(text, NumberStyles.Float, Invariant);
-    }
+    static double ReadNumber(string text) => double.Parse(text, NumberStyles.Float, Invariant);
 
     // Recording.
 
+    // No session replaces another: the next after NAME.tape is NAME.2.tape.
+    static void StartRecording() {
+        string stem = Regex.Replace(TapePath, @"\.tape$", "");
+        string path = TapePath;
+        for (long number = 2; File.Exists(path); ++number) {
+            path = stem + "." + Spell(number) + TapePath.Substring(stem.Length);
+        }
+        tape = new FileStream(path, FileMode.CreateNew, FileAccess.Write, FileShare.Read);
+        unrecorded = "# rate=" + Spell(ticksPerSecond, "G15") + "\n" + unrecorded;
+        Record("");
+        trace = TracePath != "" ? File.Create(TracePath) : Stream.Null;
+    }
+
+    static string AsWord(string name) {
+        return Regex.Replace(name, "[\\x00-\\x20#%,]",
+                             match => "%" + ((int)match.Value[0]).ToString("X2"));
+    }
+
     static string TapeAction(string name, string number) {
         string player = PlayerPrefix.Match(name).Value;
-        string own = Regex.Replace(name.Substring(player.Length), "[\\x00-\\x20#%,]",
-                                   match => "%" + ((int)match.Value[0]).ToString("X2"));
+        string own = AsWord(name.Substring(player.Length));
         string who = player.Replace('.', ' ');
         switch (own) {
             case "mouse_dx":
@@ -343,32 +437,30 @@ public static class Ticktape {
 
     // The tape is whole after each line, since a crash is what one wants to replay most.
     static void Record(string line) {
-        if (tape != null) {
-            WriteToTape(line);
-            long end = tape.Position;
-            WriteToTape(Spell(tick) + " end\n");
+        unrecorded += line;
+        if (HasTape) {
+            string end = tick > 0 ? Spell(tick) + " end\n" : "";
+            byte[] bytes = Utf8.GetBytes(unrecorded + end);
+            tape.Write(bytes, 0, bytes.Length);
             tape.Flush();
-            tape.Position = end;
+            tape.Position -= end.Length;
+            unrecorded = "";
         }
-    }
-
-    static void WriteToTape(string text) {
-        byte[] bytes = Utf8.GetBytes(text);
-        tape.Write(bytes, 0, bytes.Length);
     }
 
     // Tracing.
 
-    static bool IsTracing => trace != null && !isAhead;
+    static bool IsTracing => (trace != Stream.Null || HasTape) && !isAhead;
 
-    // Null if nothing is being traced.
-    static StringBuilder StartMember(string column) {
-        StringBuilder members = EntityRow.Length > 0 ? EntityRow : WholeTick;
-        return IsTracing ? members.Append(',').Append(JsonString(column)).Append(':') : null;
+    static void AddMember(string column, string json) {
+        if (IsTracing) {
+            StringBuilder members = EntityRow.Length > 0 ? EntityRow : WholeTick;
+            members.Append(',').Append(JsonString(column)).Append(':').Append(json);
+        }
     }
 
     static void WriteRow(StringBuilder members) {
-        trace.Write("{\"tick\":" + Spell(tick) + phaseMember + members + "}\n");
+        FinishedRows.Append("{\"tick\":" + Spell(tick) + phaseMember + members + "}\n");
         members.Clear();
         phaseHasRow = true;
     }

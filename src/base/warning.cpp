@@ -39,6 +39,8 @@ constexpr auto doubt_table = std::to_array<DoubtInfo>({
     {Doubt::misnamed_replay, "misnamed-replay", false,
      "A file in the suite looks like a replay, but is not named `NAME.replay.toml`"},
     {Doubt::other_rate, "other-rate", false, "A game is played at another rate than its own"},
+    {Doubt::other_session, "other-session", false,
+     "A kit's recording has no golden yet, and its replay does not trace what live play did"},
     {Doubt::game_warning, "game-warning", false,
      "A game or its kit prints a line with `ticktape: warning:`"},
     {Doubt::logged_error, "logged-error", false,

@@ -32,6 +32,7 @@ enum class Doubt : std::uint8_t {
     orphan_golden,
     misnamed_replay,
     other_rate,
+    other_session,
     game_warning,
     logged_error,
     cut_file,

@@ -328,6 +328,21 @@ private:
 
 }  // namespace
 
+// NOLINTBEGIN(concurrency-mt-unsafe,cert-env33-c,bugprone-command-processor): as the header says.
+Ending run_in_foreground(const std::string& command, const std::vector<std::string>& variables) {
+    for (const std::string& variable : variables) {
+        const std::size_t equals = variable.find('=');
+        setenv(variable.substr(0, equals).c_str(), variable.substr(equals + 1).c_str(), 1);
+    }
+    const int status = std::system(command.c_str());
+    if (status == -1) {
+        throw cannot_start(errno);
+    }
+    const Ending ending = ending_of(status);
+    return ending.trouble == ending_of(SIGINT).trouble ? Ending{} : ending;
+}
+// NOLINTEND(concurrency-mt-unsafe,cert-env33-c,bugprone-command-processor)
+
 std::unique_ptr<Process> start_process(const ShellCommand& command) {
     return std::make_unique<PosixProcess>(command);
 }

@@ -57,4 +57,9 @@ public:
 /// Throws Error if no process can be started.
 std::unique_ptr<Process> start_process(const ShellCommand& command);
 
+/// Runs a command with ticktape's own terminal and environment, to which it adds `variables` for
+/// good, and waits for it. Ctrl-C goes only to the command, and is no trouble. No other thread may
+/// be running.
+Ending run_in_foreground(const std::string& command, const std::vector<std::string>& variables);
+
 }  // namespace ticktape

@@ -17,7 +17,8 @@ std::vector<std::string> arguments_in_utf8(std::span<const char* const> argument
 
 /// The value of an environment variable; empty if it is not set. On Windows, only ASCII is intact.
 inline std::string environment_variable(const char* name) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here changes the environment.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only `record` changes the environment, with no other
+    // thread.
     const char* const value = std::getenv(name);
     return value != nullptr ? value : "";
 }

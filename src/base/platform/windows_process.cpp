@@ -233,6 +233,15 @@ private:
 
 }  // namespace
 
+Ending run_in_foreground(const std::string& command, const std::vector<std::string>& variables) {
+    for (const std::string& variable : variables) {
+        _wputenv(wide(variable).c_str());
+    }
+    // cmd.exe drops the outermost quotes.
+    const auto code = static_cast<DWORD>(_wsystem(wide('"' + command + '"').c_str()));
+    return code == STATUS_CONTROL_C_EXIT ? Ending{} : ending_of(code);
+}
+
 std::unique_ptr<Process> start_process(const ShellCommand& command) {
     return std::make_unique<WindowsProcess>(command);
 }

@@ -9,6 +9,7 @@
 #include "cli/commands/command.hpp"
 #include "cli/output/json_reports.hpp"
 #include "tools/check/ci_reports.hpp"
+#include "tools/check/record.hpp"
 
 namespace ticktape {
 namespace {
@@ -61,14 +62,18 @@ private:
     bool on_github_;
 };
 
+ExitCode exit_code_of(Verdict verdict) {
+    const bool is_trouble = verdict == Verdict::broken || verdict == Verdict::doubted;
+    return is_trouble ? ExitCode::trouble : success_if(verdict != Verdict::failed);
+}
+
 /// Bad input goes before a failure, and a failure before a doubt.
 ExitCode exit_code_of(std::span<const CheckResult> results) {
     Verdict worst = Verdict::passed;
     for (const CheckResult& result : results) {
         worst = std::max(worst, result.verdict);
     }
-    const bool is_trouble = worst == Verdict::broken || worst == Verdict::doubted;
-    return is_trouble ? ExitCode::trouble : success_if(worst != Verdict::failed);
+    return exit_code_of(worst);
 }
 
 ExitCode do_check(const Invocation& invocation) {
@@ -96,7 +101,37 @@ ExitCode do_check(const Invocation& invocation) {
     return exit_code_of(suite.results);
 }
 
+ExitCode do_record(const Invocation& invocation) {
+    const std::span<const Override> overrides = invocation.overrides();
+    const RecordResult result =
+        record({.replay = invocation.value("REPLAY"),
+                .live_command = invocation.value("--live"),
+                .options = {.models = invocation.models(),
+                            .overrides = {overrides.begin(), overrides.end()},
+                            .comparison = {}},
+                .warn = invocation.warn()});
+    for (std::string_view rest = result.text; !rest.empty();) {
+        print(without_controls(take_until(rest, '\n')) + '\n');
+    }
+    return exit_code_of(result.verdict);
+}
+
 }  // namespace
+
+Command record_command() {
+    ArgumentList arguments({
+        {"REPLAY", Arity::required, "", "The replay to make: NAME.replay.toml"},
+        {"--live", Arity::optional, "COMMAND", "Start the game for live play with this command"},
+    });
+    arguments.with({OptionGroup::model, OptionGroup::program, OptionGroup::scene,
+                    OptionGroup::columns, OptionGroup::doubts});
+    return {"record",
+            "Play a kit's game live, and save a replay and golden if they agree with that",
+            "  ticktape record boss.replay.toml --exec ./game --set level=3",
+            arguments.done(),
+            do_record,
+            true};
+}
 
 Command check_command() {
     ArgumentList arguments({

@@ -31,6 +31,7 @@ struct Command {
 Command run_command();
 Command diff_command();
 Command check_command();
+Command record_command();
 Command bench_command();
 Command convert_command();
 Command plot_command();
@@ -42,9 +43,10 @@ Command models_command();
 Command generate_command();
 
 inline std::vector<Command> all_commands() {
-    return {run_command(),     diff_command(),  check_command(),    bench_command(),
-            convert_command(), plot_command(),  synctest_command(), fuzz_command(),
-            shrink_command(),  sweep_command(), models_command(),   generate_command()};
+    return {run_command(),     diff_command(),    check_command(), record_command(),
+            bench_command(),   convert_command(), plot_command(),  synctest_command(),
+            fuzz_command(),    shrink_command(),  sweep_command(), models_command(),
+            generate_command()};
 }
 
 inline constexpr std::string_view program_summary =

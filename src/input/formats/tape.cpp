@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include "input/formats/session.hpp"
 #include "input/formats/tape_line.hpp"
 #include "input/recording.hpp"
 #include "input/terms.hpp"
@@ -99,6 +100,14 @@ private:
 
     [[nodiscard]] std::optional<TapeLine> read_line(std::string_view text,
                                                     std::uint64_t number) const {
+        if (is_session_line(text)) {
+            Session().read_line(text, {name_, number});  // This refuses a damaged line.
+            if (is_piped_) {
+                throw Error("a tape with parameters or digests has to be read twice",
+                            "give a file and not a pipe");
+            }
+            return std::nullopt;
+        }
         std::optional<TapeLine> line = read_tape_line(text, number, rate_of_seconds());
         if (line && line->in_seconds && line->period == 1 && spreads_motion()) {
             const TapeLine meant = *read_tape_line(text, number, options_.rate_of_motion);
@@ -216,6 +225,7 @@ private:
     std::string name_;
     RecordingOptions options_;
     std::optional<InputFile> second_pass_;
+    bool is_piped_ = !second_pass_;
     std::uint64_t streamed_start_ = 0;
     std::multimap<std::uint64_t, TapeLine> waiting_;  ///< By the next tick at which they apply.
     Holds holds_;

@@ -12,6 +12,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "input/formats/session.hpp"
 #include "input/terms.hpp"
 #include "input/timing.hpp"
 
@@ -264,7 +265,9 @@ std::vector<std::string> tape_actions(const Input& input) {
 }
 
 bool looks_like_tape_line(std::string_view text) {
-    return !take_tape_ticks(text).empty() && find_named(verbs, take_word(text)) != nullptr;
+    const bool is_of_session = is_session_line(text);
+    return !take_tape_ticks(text).empty() &&
+           (is_of_session || find_named(verbs, take_word(text)) != nullptr);
 }
 
 std::optional<TapeLine> read_tape_line(std::string_view text, std::uint64_t number, double rate) {

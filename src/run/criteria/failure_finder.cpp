@@ -49,7 +49,7 @@ bool have_same_settings(const SubjectChoice& a, const SubjectChoice& b, const Mo
 
 /// For an outside program, whose parameters are only text.
 bool have_same_words(const SubjectChoice& a, const SubjectChoice& b) {
-    return assigned_values(a) == assigned_values(b) &&
+    return program_parameters(a, nullptr) == program_parameters(b, nullptr) &&
            a.preset.value_or(SourcedText{}).text == b.preset.value_or(SourcedText{}).text;
 }
 

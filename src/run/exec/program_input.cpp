@@ -10,7 +10,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "base/parse.hpp"
 #include "base/spell.hpp"
@@ -31,32 +30,6 @@ std::string variable_word(std::string_view name) {
     std::string word;
     std::ranges::transform(name, std::back_inserter(word), variable_character);
     return word;
-}
-
-std::string parameter_variable(std::string_view name, std::string_view value) {
-    return fmt::format("TICKTAPE_PARAM_{}={}", variable_word(name), value);
-}
-
-void add_parameters(std::vector<std::string>& variables, const SubjectChoice& choice,
-                    const ModelType* model) {
-    std::map<std::string, std::string> assigned = assigned_values(choice);
-    std::vector<std::string> given;
-    given.reserve(assigned.size());
-    for (const auto& assignment : assigned) {
-        given.push_back(variable_word(assignment.first));
-    }
-    variables.push_back(fmt::format("TICKTAPE_PARAMS={}", fmt::join(given, " ")));
-
-    // A reimplementation gets every parameter, so that it need not know the presets.
-    if (model != nullptr) {
-        for (const Setting& setting : choose_settings(choice, *model)) {
-            variables.push_back(parameter_variable(setting.name, spelled(setting.value)));
-            assigned.erase(to_lower(setting.name));
-        }
-    }
-    for (const auto& [name, value] : assigned) {
-        variables.push_back(parameter_variable(name, value));
-    }
 }
 
 class RollbackRows final : public Sink {
@@ -107,10 +80,40 @@ private:
 
 }  // namespace
 
+ProgramParameters program_parameters(const SubjectChoice& choice, const ModelType* model) {
+    ProgramParameters parameters;
+    for (const SourcedText& assignment : choice.assignments) {
+        const auto [name, value] =
+            blame(assignment.where, [&] { return read_pair(assignment.text, '=', "KEY=VALUE"); });
+        parameters[variable_word(name)] = value;
+    }
+    // A reimplementation gets every parameter, so that it need not know the presets.
+    if (model != nullptr) {
+        for (const Setting& setting : choose_settings(choice, *model)) {
+            parameters[variable_word(setting.name)] = spelled(setting.value);
+        }
+    }
+    return parameters;
+}
+
+std::vector<std::string> parameter_variables(const ProgramParameters& parameters) {
+    std::vector<std::string> variables;
+    for (const auto& [word, value] : parameters) {
+        variables.push_back(fmt::format("TICKTAPE_PARAM_{}={}", word, value));
+    }
+    return variables;
+}
+
 std::vector<std::string> program_variables(const Scenario& scenario, const SubjectChoice& choice,
-                                           const ModelType* model,
-                                           const RecordingOutline& outline) {
-    std::vector<std::string> variables = {"TICKTAPE_RATE=" + spelled(*outline.rate)};
+                                           std::optional<double> rate) {
+    const ProgramParameters assigned = program_parameters(choice, nullptr);
+    std::vector<std::string> variables = {"TICKTAPE_PARAMS="};
+    for (const auto& [word, value] : assigned) {
+        variables.front().append(word == assigned.begin()->first ? "" : " ").append(word);
+    }
+    if (rate) {
+        variables.push_back("TICKTAPE_RATE=" + spelled(*rate));
+    }
     for (const auto& [name, given] :
          {std::pair{"MODEL", &choice.model}, {"PRESET", &choice.preset}}) {
         if (*given) {
@@ -125,7 +128,6 @@ std::vector<std::string> program_variables(const Scenario& scenario, const Subje
                                             std::filesystem::absolute(file->path).string()));
         }
     }
-    add_parameters(variables, choice, model);
     return variables;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,10 +14,18 @@
 
 namespace ticktape {
 
-/// The variables for the program's environment, each as `NAME=VALUE`. `model` is the one that the
-/// program reimplements, or null. Throws Error.
+/// Values, by a parameter's name as it is written in a variable: `START_POS_X`.
+using ProgramParameters = std::map<std::string, std::string>;
+
+/// `model` is the one that the program reimplements, or null. Throws Error.
+ProgramParameters program_parameters(const SubjectChoice& choice, const ModelType* model);
+
+/// The variables that hold those values, each as `NAME=VALUE`.
+std::vector<std::string> parameter_variables(const ProgramParameters& parameters);
+
+/// The other variables for the program's environment. Throws Error.
 std::vector<std::string> program_variables(const Scenario& scenario, const SubjectChoice& choice,
-                                           const ModelType* model, const RecordingOutline& outline);
+                                           std::optional<double> rate);
 
 /// Makes input that has a program go ahead and roll back before each tick.
 ///

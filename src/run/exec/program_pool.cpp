@@ -56,7 +56,10 @@ std::optional<std::string> change_from(const fs::path& first_trace, ProgramRun& 
 }  // namespace
 
 std::unique_ptr<ProgramRun> ProgramPool::run(const ProgramCall& call, Job& job) {
-    std::optional<Server> server = take(&call);
+    std::optional<Server> server = take([&](const ProgramProcess& process) {
+        return process.call() == call &&
+               (process.parameters() == job.parameters || can_change_parameters(process));
+    });
     if (server && server->process->runs() >= server->next_probe) {
         server->next_probe *= probe_factor;
         probe(*server);
@@ -70,8 +73,20 @@ std::unique_ptr<ProgramRun> ProgramPool::run(const ProgramCall& call, Job& job) 
     if (server->process->has_declined()) {
         return start(call, job);
     }
+    // A game that has not read a changed parameter may have kept the old value.
+    if (server->process->has_had_other_parameters() &&
+        std::ranges::any_of(run->warnings(), is_unread_parameter)) {
+        may_change_parameters_ = false;
+        return start(call, job);
+    }
     keep(std::move(*server));
     return run;
+}
+
+/// A command that names a parameter's variable has used its first value for good.
+bool ProgramPool::can_change_parameters(const ProgramProcess& process) const {
+    return may_change_parameters_ && process.greeting()->takes_parameters &&
+           process.call().command.find("TICKTAPE_PARAM") == std::string::npos;
 }
 
 std::unique_ptr<ProgramRun> ProgramPool::start(const ProgramCall& call, Job& job) {
@@ -82,17 +97,17 @@ std::unique_ptr<ProgramRun> ProgramPool::start(const ProgramCall& call, Job& job
     if (process->is_idle() && !run->has_failed() && exists(process->trace_path())) {
         fs::copy_file(job.input.path(), first_input_of(*process));
         fs::copy_file(process->trace_path(), first_trace_of(*process));
-        keep({process, job.ticks, probe_factor});
+        keep({process, job.ticks, job.parameters, probe_factor});
     }
     return run;
 }
 
-/// Takes out of the pool an idle process that `call` started, or any idle one if `call` is null.
-std::optional<ProgramPool::Server> ProgramPool::take(const ProgramCall* call) {
+/// Takes out of the pool the suitable process that has been idle longest.
+std::optional<ProgramPool::Server> ProgramPool::take(
+    const std::function<bool(const ProgramProcess&)>& suits) {
     const std::scoped_lock lock(mutex_);
-    const auto found = std::ranges::find_if(idle_, [&](const Server& server) {
-        return call == nullptr || server.process->call() == *call;
-    });
+    const auto found =
+        std::ranges::find_if(idle_, [&](const Server& server) { return suits(*server.process); });
     if (found == idle_.end()) {
         return std::nullopt;
     }
@@ -124,6 +139,7 @@ void ProgramPool::probe(const Server& server) {
         fs::remove(job.input.path());  // MinGW's copy does not overwrite.
         fs::copy_file(first_input_of(process), job.input.path());
         job.ticks = server.first_ticks;
+        job.parameters = server.first_parameters;
     };
     if (!may_reuse_) {
         return;
@@ -167,7 +183,7 @@ void ProgramPool::retire(const Server& server) {
 }
 
 void ProgramPool::finish(const Warn& warn) {
-    while (const std::optional<Server> server = take(nullptr)) {
+    while (const std::optional<Server> server = take([](const ProgramProcess&) { return true; })) {
         retire(*server);
     }
     if (is_unsteady_) {

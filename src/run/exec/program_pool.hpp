@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -36,11 +37,13 @@ private:
     struct Server {
         std::shared_ptr<ProgramProcess> process;
         std::uint64_t first_ticks = 0;
+        ProgramParameters first_parameters;
         std::uint64_t next_probe = 0;  ///< The count of runs after which the first is played again.
     };
 
     std::unique_ptr<ProgramRun> start(const ProgramCall& call, Job& job);
-    std::optional<Server> take(const ProgramCall* call);
+    std::optional<Server> take(const std::function<bool(const ProgramProcess&)>& suits);
+    [[nodiscard]] bool can_change_parameters(const ProgramProcess& process) const;
     void keep(Server server);
     void probe(const Server& server);
     void retire(const Server& server);
@@ -49,6 +52,7 @@ private:
     std::deque<Server> idle_;  ///< The process that has waited longest is first.
     std::atomic<bool> has_reused_ = false;
     std::atomic<bool> may_reuse_ = true;
+    std::atomic<bool> may_change_parameters_ = true;
     std::atomic<bool> is_unsteady_ = false;  ///< Whether even fresh runs differ.
 };
 

@@ -20,28 +20,6 @@
 namespace ticktape {
 namespace {
 
-constexpr std::int64_t protocol_version = 1;
-
-void require_known_version(InputFile& file) {
-    std::string_view line;
-    while (line.empty() && !file.peek(1).empty()) {
-        line = trim(file.next_line().value_or(""));
-    }
-    const bool is_named = equal_ignoring_case(take_word(line), "ticktape");
-    const std::int64_t version = parse_integer(trim(line)).value_or(0);
-    if (!is_named || version < 1) {
-        throw Error(file.location(), "this names no version of the protocol",
-                    fmt::format("start it with the line 'ticktape {}'", protocol_version));
-    }
-    if (version > protocol_version) {
-        throw Error(file.location(),
-                    fmt::format("the program speaks version {} of the protocol, and this ticktape "
-                                "up to {}",
-                                version, protocol_version),
-                    "use a newer ticktape, or the kit that came with this one");
-    }
-}
-
 constexpr Placeholder input_placeholder{"{input}", "TICKTAPE_INPUT"};
 constexpr Placeholder trace_placeholder{"{trace}", "TICKTAPE_TRACE"};
 
@@ -73,36 +51,14 @@ std::string without_numbers(std::string_view line) {
 
 }  // namespace
 
-Greeting read_greeting(InputFile file) {
-    if (file.peek(limits::greeting_bytes + 1).size() > limits::greeting_bytes) {
-        throw Error(file.whole(),
-                    fmt::format("this is past the limit of {} bytes", limits::greeting_bytes),
-                    "write only the lines that the protocol has");
-    }
-    require_known_version(file);
-    Greeting greeting;
-    // Other lines are ignored, so that a later kit can offer more.
-    while (std::optional<std::string_view> line = file.next_line()) {
-        const std::string word = to_lower(take_word(*line));
-        if (word == "rollback") {
-            greeting.can_roll_back = true;
-        } else if (word == "rate") {
-            greeting.rate = blame(file.location(), [&] { return read_rate(trim(*line)); });
-        } else if (word == "fail-on") {
-            blame(file.location(),
-                  [&] { greeting.fail_on.emplace_back(std::string(trim(*line))); });
-        }
-    }
-    return greeting;
-}
-
 ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
     : call_(std::move(call)), lifetime_(lifetime), log_(call_.error_lines) {
     give(job);
     if (lifetime == Lifetime::one_run) {
         write_file(folder_->path() / "stop", "");
     }
-    std::vector<std::string> variables = call_.variables;
+    std::vector<std::string> variables = parameter_variables(job.parameters);
+    variables.insert(variables.end(), call_.variables.begin(), call_.variables.end());
     variables.insert(variables.end(),
                      {fmt::format("{}={}", input_placeholder.variable, job.input.path().string()),
                       fmt::format("{}={}", trace_placeholder.variable, trace_path().string()),
@@ -118,9 +74,20 @@ ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
 void ProgramProcess::give(Job& job) {
     assert(runs_ == 0 || is_idle());
     std::error_code ignored;
-    std::filesystem::remove(file_of_run(".done"), ignored);
+    for (const std::string_view extension : {".done", ".over", ".params"}) {
+        std::filesystem::remove(file_of_run(extension), ignored);
+    }
+    has_had_other_parameters_ |= runs_ > 0 && parameters_ != job.parameters;
+    parameters_ = job.parameters;
     ++runs_;
     start_waiting();
+    if (!parameters_.empty()) {
+        std::string lines;
+        for (const auto& [word, value] : parameters_) {
+            lines += fmt::format("{} {}\n", word, name_as_word(value));
+        }
+        write_file(file_of_run(".params"), lines);
+    }
     job.input.move_to(file_of_run(".csv"));
 }
 
@@ -267,6 +234,16 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
     return std::nullopt;
 }
 
+std::optional<std::uint64_t> ProgramProcess::final_tick() const {
+    const std::filesystem::path path = file_of_run(".over");
+    if (!exists(path)) {
+        return std::nullopt;
+    }
+    InputFile file({"the program's file " + quote(path.filename().string())}, file_source(path));
+    return blame(file.whole(),
+                 [&] { return read_count(trim(file.next_line().value_or("")), "the tick"); });
+}
+
 std::string ProgramProcess::end_of_log() const {
     if (const std::string lines = log_.from_error_on(); !lines.empty()) {
         return " From there on, its log has:" + lines;
@@ -280,6 +257,10 @@ std::string ProgramProcess::end_of_log() const {
 
 std::filesystem::path ProgramProcess::file_of_run(std::string_view extension) const {
     return folder_->path() / fmt::format("{}{}", runs_, extension);
+}
+
+bool is_unread_parameter(std::string_view warning) {
+    return matches_glob("the parameter * never read it", warning);
 }
 
 ProgramRun::ProgramRun(std::shared_ptr<ProgramProcess> process)
@@ -348,6 +329,7 @@ void ProgramRun::take_outcome(const ProgramProcess& process) {
     failure_ = process.failure();
     greeting_ = process.greeting();
     has_logged_error_ = process.log().error().has_value();
+    final_tick_ = failure_ ? std::nullopt : process.final_tick();
     warnings_ = process.log().warnings();
     end_of_log_ = process.end_of_log();
     end_of_stderr_ = process.log().end_of_stderr();

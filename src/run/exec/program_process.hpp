@@ -13,22 +13,13 @@
 #include "base/io/input_file.hpp"
 #include "base/io/scratch_file.hpp"
 #include "base/io/stream.hpp"
-#include "base/line_pattern.hpp"
 #include "base/stopwatch.hpp"
+#include "run/exec/greeting.hpp"
 #include "run/exec/program_failure.hpp"
+#include "run/exec/program_input.hpp"
 #include "run/exec/program_log.hpp"
 
 namespace ticktape {
-
-/// The file `hello`, by which a program says that it can take many runs.
-struct Greeting {
-    bool can_roll_back = false;        ///< Whether the program obeys the column `sync`.
-    std::optional<double> rate;        ///< Ticks a second in live play.
-    std::vector<LinePattern> fail_on;  ///< How the program's engine logs an error.
-};
-
-/// Reads the file `hello`. Throws Error.
-Greeting read_greeting(InputFile file);
 
 /// All that the runs of one process have in common.
 struct ProgramCall {
@@ -44,6 +35,7 @@ struct ProgramCall {
 struct Job {
     ScratchFile input{".csv"};  ///< The file moves to the process that takes the job.
     std::uint64_t ticks = 0;
+    ProgramParameters parameters;
 };
 
 enum class Lifetime : std::uint8_t { one_run, many_runs };
@@ -95,6 +87,13 @@ public:
     [[nodiscard]] const std::optional<Greeting>& greeting() const { return greeting_; }
     [[nodiscard]] std::uint64_t runs() const { return runs_; }
 
+    /// The parameters of the latest run, and whether any earlier run had others.
+    [[nodiscard]] const ProgramParameters& parameters() const { return parameters_; }
+    [[nodiscard]] bool has_had_other_parameters() const { return has_had_other_parameters_; }
+
+    /// The tick in which the game has said that its run is over, if it has.
+    [[nodiscard]] std::optional<std::uint64_t> final_tick() const;
+
 private:
     [[nodiscard]] std::filesystem::path file_of_run(std::string_view extension) const;
     [[nodiscard]] bool is_stdout_only_log() const;
@@ -110,6 +109,8 @@ private:
     std::unique_ptr<Process> process_;
     std::optional<Greeting> greeting_;
     std::uint64_t runs_ = 0;
+    ProgramParameters parameters_;
+    bool has_had_other_parameters_ = false;
     bool has_ended_ = false;
     Ending ending_;  ///< How the process ended, if it did so by itself.
 
@@ -123,6 +124,9 @@ private:
     double waited_ = 0;                 ///< Seconds that count toward the time-out.
     std::optional<Stopwatch> in_vain_;  ///< Runs from `take_stdout` until the next row.
 };
+
+/// Whether a kit's warning says that the game has not read a parameter.
+bool is_unread_parameter(std::string_view warning);
 
 /// The trace of one run, from the program's trace file or else its stdout. If the run has failed,
 /// `read` throws ProgramFailure in place of the end. The functions may throw Error or Interrupted.
@@ -144,6 +148,9 @@ public:
     /// has failed already, such as by a crash, this returns that failure instead.
     [[nodiscard]] ProgramFailure failure(std::string kind, const std::string& what);
 
+    /// The file that a kit writes the trace to. It is there for as long as this object is.
+    [[nodiscard]] const std::filesystem::path& trace_path() const { return trace_path_; }
+
     /// Nothing if the program has no kit.
     [[nodiscard]] const std::optional<Greeting>& greeting() const { return greeting_; }
 
@@ -152,6 +159,7 @@ public:
 
     // The outcome of the run, which is complete once it is over.
     [[nodiscard]] bool has_failed() const { return failure_.has_value(); }
+    [[nodiscard]] std::optional<std::uint64_t> final_tick() const { return final_tick_; }
     [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
     [[nodiscard]] const std::string& end_of_stderr() const { return end_of_stderr_; }
 
@@ -167,6 +175,7 @@ private:
     std::optional<ProgramFailure> failure_;
     std::optional<Greeting> greeting_;
     bool has_logged_error_ = false;
+    std::optional<std::uint64_t> final_tick_;
     std::set<std::string> warnings_;
     std::string end_of_log_;
     std::string end_of_stderr_;

@@ -8,10 +8,12 @@
 
 #include "base/io/output_file.hpp"
 #include "base/text.hpp"
+#include "input/formats/session.hpp"
 #include "input/terms.hpp"
 #include "run/exec/program_input.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
+#include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_input.hpp"
 
 namespace ticktape {
@@ -33,19 +35,36 @@ std::string unread_warning(std::string_view name) {
     return fmt::format("the input has '{}', which the game never read", name);
 }
 
+bool is_about(std::string_view warning, const Channel& channel) {
+    return equal_ignoring_case(warning, unread_warning(name_in_kit(channel)));
+}
+
+/// For a kit's warning that is not about input.
+Doubt doubt_of(std::string_view warning) {
+    if (is_unread_parameter(warning)) {
+        return Doubt::unread_parameter;
+    }
+    return matches_glob("the watch * found nothing*", warning) ? Doubt::missing_column
+                                                               : Doubt::game_warning;
+}
+
 }  // namespace
 
 ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
                                std::span<const ModelType> models, const Warn& warn)
-    : scenario_(scenario), plan_(plan), warn_(warn.allowing(scenario.allowed)) {
+    : scenario_(scenario),
+      plan_(plan),
+      warn_(warn.allowing(scenario.allowed)),
+      plays_own_input_(plan.clip == nullptr) {
     doubt_idle_flags(scenario, warn_);
     input_ = write_input();
     last_tick_ = job_.ticks = input_.ticks;
     const SubjectChoice& choice = plan.subject;
     const ModelType* const model = find_chosen_model(scenario, models);
     is_port_ = model != nullptr;
+    job_.parameters = program_parameters(choice, model);
     const ProgramCall call{*choice.command,
-                           program_variables(scenario, choice, model, input_),
+                           program_variables(scenario, choice, input_.rate),
                            {choice.fail_on, !scenario.allowed.contains(Doubt::logged_error)},
                            choice.timeout};
     if (plan.pool != nullptr && !choice.is_fresh) {
@@ -54,6 +73,7 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
         run_ = std::make_unique<ProgramRun>(
             std::make_shared<ProgramProcess>(call, job_, Lifetime::one_run));
     }
+    last_tick_ = std::min(last_tick_, run_->final_tick().value_or(last_tick_));
     start_reading();
     make_columns();
     if (run_->is_over()) {
@@ -68,32 +88,65 @@ void ProgramSubject::report_kit_warnings() {
     }
     if (const std::optional<Greeting>& greeting = run_->greeting()) {
         doubt_what_kit_lacks(*greeting);
+        doubt_other_session();
     }
-    UnreadInput input{{input_.channels.begin(), input_.channels.end()},
-                      {},
-                      input_.is_from_devices,
-                      "the game",
-                      "check the spelling; --remap FROM=TO renames a control"};
+    const UnreadInput input{{input_.channels.begin(), input_.channels.end()},
+                            unread_controls(),
+                            input_.is_from_devices,
+                            "the game",
+                            [this](const Channel& channel) {
+                                return greeting().value_or(Greeting{}).advice_on(channel);
+                            }};
     for (const std::string& warning : run_->warnings()) {
-        const auto is_meant = [&](const Channel& channel) {
-            return equal_ignoring_case(warning, unread_warning(name_in_kit(channel)));
-        };
-        if (const auto channel = std::ranges::find_if(input.played, is_meant);
-            channel != input.played.end()) {
-            input.unread.push_back(*channel);
-        } else if (warning == unread_warning("dt")) {
+        const auto is_meant = [&](const Channel& channel) { return is_about(warning, channel); };
+        if (warning == unread_warning("dt")) {
             warn_.doubt(
                 Doubt::unread_input, scenario_.file,
                 fmt::format("the input has frame times, and the game never reads 'dt'; {}",
                             scenario_.input.jitter ? "leave out the jitter"
                                                    : "`timing = \"fixed\"` plays it without them"));
-        } else {
-            const bool is_of_parameter = matches_glob("the parameter * never read it", warning);
-            warn_.doubt(is_of_parameter ? Doubt::unread_parameter : Doubt::game_warning,
-                        scenario_.file, warning);
+        } else if (std::ranges::none_of(input.unread, is_meant)) {
+            warn_.doubt(doubt_of(warning), scenario_.file, warning);
         }
     }
     report_unread(input, input_name(scenario_, plan_), warn_);
+}
+
+std::vector<Channel> ProgramSubject::unread_controls() const {
+    std::vector<Channel> unread;
+    for (const Channel& channel : input_.channels) {
+        const auto is_meant = [&](const std::string& text) { return is_about(text, channel); };
+        if (std::ranges::any_of(run_->warnings(), is_meant)) {
+            unread.push_back(channel);
+        }
+    }
+    return unread;
+}
+
+/// Once a replay has a golden, that says what is right, and the game may change on purpose. A run
+/// that is told to differ from the session is not held to it either.
+void ProgramSubject::doubt_other_session() const {
+    const InputDescription& input = scenario_.input;
+    const bool has_golden =
+        has_replay_name(scenario_.path) && exists(stored_golden_of(scenario_.path));
+    if (!plays_own_input_ || has_golden || input.jitter || input.timing || !input.remap.empty() ||
+        input.rate != input.replay_rate || plan_.rollback_depth > 0 ||
+        !exists(run_->trace_path())) {
+        return;
+    }
+    const Session session = read_session(input.recording);
+    SubjectChoice live;
+    live.assignments = session.parameters;
+    if (session.digests.empty() || program_parameters(live, nullptr) != job_.parameters) {
+        return;
+    }
+    if (const auto tick = session.first_other_tick(InputFile(run_->trace_path()))) {
+        warn_.doubt(Doubt::other_session, input.recording.name(),
+                    fmt::format("the replay differs from live play at tick {}; the game has "
+                                "changed since, or depends on something that was not recorded. "
+                                "`ticktape record` names the column",
+                                *tick));
+    }
 }
 
 void ProgramSubject::doubt_what_kit_lacks(const Greeting& greeting) const {
@@ -310,6 +363,9 @@ bool ProgramSubject::advance(std::uint64_t target) {
 }
 
 void ProgramSubject::finish() {
+    if (last_tick_ < input_.ticks && plays_own_input_) {
+        doubt_input_after(tick_, "the game ends its run", "end the input there", scenario_, warn_);
+    }
     if (read_tick()) {
         throw run_->failure("long trace",
                             fmt::format("printed rows after the last tick, {}", tick_));

@@ -40,12 +40,19 @@ public:
     void require_start() override;
     [[nodiscard]] std::string end_of_stderr() const override { return run_->end_of_stderr(); }
 
+    /// Nothing if the program has no kit.
+    [[nodiscard]] const std::optional<Greeting>& greeting() const { return run_->greeting(); }
+
+    /// The controls of the input that the kit has reported as never read.
+    [[nodiscard]] std::vector<Channel> unread_controls() const;
+
 private:
     RecordingOutline write_input();
     void start_reading();
     void make_columns();
     void report_kit_warnings();
     void doubt_what_kit_lacks(const Greeting& greeting) const;
+    void doubt_other_session() const;
     [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;
@@ -57,7 +64,8 @@ private:
     const Scenario& scenario_;
     RunPlan plan_;
     Warn warn_;
-    Clip piped_;  ///< The input, if it cannot be read again.
+    bool plays_own_input_;  ///< Whether the input is the scenario's, and not a search's.
+    Clip piped_;            ///< The input, if it cannot be read again.
     RecordingOutline input_;
     std::optional<InputFeed> feed_;  ///< Only once somebody has asked for it.
     std::uint64_t fed_ticks_ = 0;

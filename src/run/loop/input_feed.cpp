@@ -81,8 +81,10 @@ void report_unread(const UnreadInput& input, const Location& where, const Warn& 
             strays.insert(name);
             continue;
         }
-        warn({where, fmt::format("{} never reads {}; {}", input.reader, quote(name), input.remedy),
-              Doubt::unread_input, name});
+        warn(
+            {where,
+             fmt::format("{} never reads {}; {}", input.reader, quote(name), input.remedy(channel)),
+             Doubt::unread_input, name});
     }
     if (!strays.empty()) {
         warn(where, fmt::format("{} never reads some of the recorded input: {}", input.reader,
@@ -111,8 +113,10 @@ void InputUsage::report(const Location& where, const Warn& warn) const {
                          [this](const Channel& channel) { return !is_listed(channel); });
     if (!input.unread.empty() && model_) {
         input.reader = fmt::format("the model {}", model_->name);
-        input.remedy = fmt::format(
-            "`models {}` lists its controls, and --remap FROM=TO renames one", model_->name);
+        input.remedy = [this](const Channel& /*channel*/) {
+            return fmt::format("`models {}` lists its controls, and --remap FROM=TO renames one",
+                               model_->name);
+        };
         report_unread(input, where, warn);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <cassert>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -30,7 +31,7 @@ struct UnreadInput {
     std::vector<Channel> unread;  ///< Some of `played`.
     bool is_from_devices = false;
     std::string reader;  ///< Such as "the game".
-    std::string remedy;
+    std::function<std::string(const Channel&)> remedy;
 };
 
 /// Raises a doubt for each unread control. A stray key or turn of the wheel in a recording of real

@@ -59,16 +59,6 @@ Settings choose_settings(const SubjectChoice& choice, const ModelType& model) {
     return settings;
 }
 
-std::map<std::string, std::string> assigned_values(const SubjectChoice& choice) {
-    std::map<std::string, std::string> assigned;
-    for (const SourcedText& assignment : choice.assignments) {
-        const auto [name, value] =
-            blame(assignment.where, [&] { return read_pair(assignment.text, '=', "KEY=VALUE"); });
-        assigned[to_lower(name)] = value;
-    }
-    return assigned;
-}
-
 double choose_rate(const Scenario& scenario, std::optional<double> recorded) {
     return scenario.input.rate.value_or(recorded.value_or(usual_rate));
 }

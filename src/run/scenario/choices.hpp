@@ -1,7 +1,6 @@
 // What a scenario's names and defaults come to.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,9 +21,6 @@ const ModelType* find_chosen_model(const Scenario& scenario, std::span<const Mod
 
 /// The preset, with the assignments applied. Throws Error.
 Settings choose_settings(const SubjectChoice& choice, const ModelType& model);
-
-/// The last value that each parameter is assigned, by its name in lower case. Throws Error.
-std::map<std::string, std::string> assigned_values(const SubjectChoice& choice);
 
 /// Ticks per second. `recorded` is the rate that the input states, if any.
 double choose_rate(const Scenario& scenario, std::optional<double> recorded);

@@ -17,6 +17,7 @@
 #include "base/parse.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "input/formats/session.hpp"
 #include "run/scenario/replay_file.hpp"
 #include "sim/snapshot/header.hpp"
 
@@ -41,6 +42,19 @@ InputRef already_open(const std::filesystem::path& path, InputFile file) {
                 std::optional<InputFile> first = std::exchange(*unused, std::nullopt);
                 return first ? std::move(*first) : InputFile(path);
             }};
+}
+
+/// The parameters of a kit's recording come first, so that a replay or a flag overrides them.
+void add_recorded_parameters(ScenarioDraft& draft) {
+    const std::vector<SourcedText> recorded = read_session(draft.input.recording).parameters;
+    std::vector<SourcedText>& assignments = draft.plan.subject.assignments;
+    assignments.insert(assignments.begin(), recorded.begin(), recorded.end());
+    std::vector<OptionValue> values;
+    values.reserve(recorded.size());
+    for (const SourcedText& parameter : recorded) {
+        values.push_back({&option_for_key("params"), parameter.text, parameter.where});
+    }
+    draft.values.insert(draft.values.begin(), values.begin(), values.end());
 }
 
 }  // namespace
@@ -105,6 +119,9 @@ ScenarioDraft ScenarioBuilder::build() const {
     if (draft.input.jitter && draft.input.timing.value_or(Timing::resample) != Timing::resample) {
         throw Error(draft.file, "jitter resamples the input, and the timing says not to",
                     "leave out one of them, or pass --timing resample");
+    }
+    if (draft.plan.subject.command) {
+        add_recorded_parameters(draft);
     }
     scenes_->share(draft.scene);
     return draft;

@@ -105,9 +105,15 @@ std::unique_ptr<Recording> open_input(const Scenario& scenario, const RunPlan& p
 }
 
 void doubt_unplayed_input(const Scenario& scenario, const Warn& warn) {
-    const std::optional<std::uint64_t> last = scenario.plan.ticks;
-    if (!last || !scenario.input.recording || scenario.input.is_piped() ||
-        has_flag_of(scenario, OptionGroup::length)) {
+    if (scenario.plan.ticks && !has_flag_of(scenario, OptionGroup::length)) {
+        doubt_input_after(*scenario.plan.ticks, "the run ends", "raise `ticks`, or leave it out",
+                          scenario, warn);
+    }
+}
+
+void doubt_input_after(std::uint64_t last, std::string_view ending, std::string_view remedy,
+                       const Scenario& scenario, const Warn& warn) {
+    if (!scenario.input.recording || scenario.input.is_piped()) {
         return;
     }
     const std::unique_ptr<Recording> recording = open_input(scenario, scenario.plan, warn);
@@ -115,12 +121,11 @@ void doubt_unplayed_input(const Scenario& scenario, const Warn& warn) {
     std::uint64_t tick = 0;
     while (const std::uint64_t ticks = recording->next(input)) {
         stop_if_interrupted();
-        if (tick + ticks > *last && !input.idle()) {
+        if (tick + ticks > last && !input.idle()) {
             warn.allowing(scenario.allowed)
                 .doubt(Doubt::unread_input, scenario.input.recording.name(),
-                       fmt::format("the run ends at tick {}, but there is input in tick {}; raise "
-                                   "`ticks`, or leave it out",
-                                   *last, std::max(tick, *last) + 1));
+                       fmt::format("{} at tick {}, but there is input in tick {}; {}", ending, last,
+                                   std::max(tick, last) + 1, remedy));
             return;
         }
         tick += ticks;

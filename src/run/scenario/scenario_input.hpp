@@ -25,6 +25,10 @@ std::optional<Clip> read_short_clip(const Scenario& scenario, std::size_t most_c
 /// Raises a doubt if a replay's own `ticks` end the run before its input.
 void doubt_unplayed_input(const Scenario& scenario, const Warn& warn);
 
+/// Raises a doubt if the recording has input after the tick `last`. `ending` says what ends there.
+void doubt_input_after(std::uint64_t last, std::string_view ending, std::string_view remedy,
+                       const Scenario& scenario, const Warn& warn);
+
 // Ticks a second, and whether they have lengths of their own. Both open the recording, unless that
 // is a pipe.
 double rate_of_run(const Scenario& scenario);

@@ -11,6 +11,7 @@
 #include <ticktape/error.hpp>
 
 #include "base/io/output_file.hpp"
+#include "input/formats/session.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/scenario_builder.hpp"
@@ -38,6 +39,11 @@ void convert_recording(const Scenario& scenario, const RecordingFormat& format,
                     "this is a format for recordings, and the input holds none", writable_formats);
     }
     require_replaceable(request.out, FileKind::recording);
+    for (const SourcedText& parameter : read_session(scenario.input.recording).parameters) {
+        warn.allowing(scenario.allowed)
+            .doubt(Doubt::lost_input, parameter.where,
+                   "dropped the parameter " + quote(parameter.text));
+    }
     const std::unique_ptr<Sink> sink = open_output(request.out);
     write_recording(scenario, scenario.plan, {format.start_writer, *sink, output_name(request)},
                     warn);

@@ -12,6 +12,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
+#include "run/exec/program_subject.hpp"
 #include "run/loop/model_subject.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
@@ -85,8 +86,35 @@ FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& se
             std::move(lengths)};
 }
 
-InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
-                             const Clip& recorded) {
+/// Plays one tick with the controls `wanted`, for the game's greeting. Throws Error for a control
+/// that the game neither lists nor reads, and ProgramFailure.
+std::vector<ListedControl> ask_game(const Scenario& scenario, std::span<const ModelType> models,
+                                    const std::set<Channel>& wanted) {
+    Input input;
+    for (const Channel& channel : wanted) {
+        channel.set(input, 1);
+    }
+    const Clip clip{{{input, 1}}, rate_of_run(scenario)};
+    RunPlan plan = scenario.plan;
+    plan.clip = &clip;
+    plan.ticks.reset();
+    const ProgramSubject game(scenario, plan, models, ignore_warning);
+    const Greeting greeting = game.greeting().value_or(Greeting{});
+    if (greeting.controls.empty() || scenario.allowed.contains(Doubt::unread_input)) {
+        return greeting.controls;
+    }
+    for (const Channel& channel : game.unread_controls()) {
+        if (!greeting.lists(channel) && !channel.is_motion()) {
+            throw Error({"--controls"}, "the game has no control " + quote(channel.control_name()),
+                        greeting.advice_on(channel));
+        }
+    }
+    return greeting.controls;
+}
+
+InputGenerator generator_for(const FuzzRequest& request, const Scenario& scenario,
+                             std::span<const ModelType> models, const Clip& recorded) {
+    const ModelType* const model = model_of(scenario, models);
     InputGenerator generator;
     for (const std::string& inputs : request.controls) {
         blame({"--controls"}, [&] { generator.learn(inputs); });
@@ -94,6 +122,16 @@ InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
     if (!generator.knows_anything() && model != nullptr) {
         for (const Control& control : model->controls) {
             generator.learn(control.inputs);
+        }
+    }
+    if (model == nullptr) {
+        try {
+            generator.learn(ask_game(scenario, models, generator.channels()));
+        } catch (const ProgramFailure&) {
+            // With something to play, the search meets this failure too, and makes a replay of it.
+            if (!generator.knows_anything() && recorded.takes.empty()) {
+                throw;
+            }
         }
     }
     if (!generator.knows_anything()) {
@@ -194,8 +232,7 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
         report.ticks = std::max(report.ticks, prepared.ticks);
     }
     const Clip& recorded = scenarios.front().recorded;
-    const InputGenerator generator =
-        generator_for(request, model_of(first, search.models), recorded);
+    const InputGenerator generator = generator_for(request, first, search.models, recorded);
     require_used_controls(first, search.models, generator, recorded);
     report.controls = generator.controls();
 

@@ -1,6 +1,7 @@
 #include "tools/search/input_generator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "base/text.hpp"
@@ -77,7 +78,7 @@ Shape stick_shape(Random& random) {
     return shape;
 }
 
-Shape shape_for(const Channel& channel, Random& random) {
+Shape usual_shape(const Channel& channel, Random& random) {
     switch (channel.kind()) {
         case Channel::Kind::key:
         case Channel::Kind::action: return key_shape(random);
@@ -85,6 +86,27 @@ Shape shape_for(const Channel& channel, Random& random) {
         case Channel::Kind::axis: return stick_shape(random);
         default: return pointer_shape(random);
     }
+}
+
+/// Where a stick at `place`, from -1 to 1, is in `range`.
+float stretched(float place, ControlRange range) {
+    if (range.least < 0 && range.most > 0) {
+        return place * (place > 0 ? range.most : -range.least);
+    }
+    const float nearest = range.most > 0 ? range.least : range.most;
+    const float farthest = range.most > 0 ? range.most : range.least;
+    return nearest * (1 - std::abs(place)) + farthest * std::abs(place);
+}
+
+Shape shape_for(const Channel& channel, std::optional<ControlRange> range, Random& random) {
+    Shape shape = usual_shape(channel, random);
+    for (float& value : shape) {
+        if (range && value != 0 && !channel.is_button()) {
+            value = std::clamp(channel.is_motion() ? value : stretched(value, *range), range->least,
+                               range->most);
+        }
+    }
+    return shape;
 }
 
 TickRange random_range(std::uint64_t length, std::uint64_t longest, Random& random) {
@@ -122,6 +144,26 @@ void InputGenerator::learn(const Clip& clip) {
             habits_.push_back({channel});
         }
     }
+}
+
+void InputGenerator::learn(std::span<const ListedControl> listed) {
+    const bool adds_all = !knows_anything();
+    for (const ListedControl& control : listed) {
+        if (adds_all) {
+            habits_.push_back({control.channel});
+        }
+        for (Habit& habit : habits_) {
+            habit.range = habit.channel == control.channel ? control.range : habit.range;
+        }
+    }
+}
+
+std::set<Channel> InputGenerator::channels() const {
+    std::set<Channel> all;
+    for (const Habit& habit : habits_) {
+        all.insert(habit.channel);
+    }
+    return all;
 }
 
 std::vector<std::string> InputGenerator::controls() const {
@@ -223,7 +265,7 @@ Clip InputGenerator::nudge(Clip clip, std::uint64_t tick, Random& random) const 
 /// Throughout the range, a control is let go or has a value that a gesture could give it.
 void InputGenerator::change_control(Clip& clip, TickRange range, Random& random) const {
     const Habit& habit = pick(habits_, random);
-    const Shape shape = shape_for(habit.channel, random);
+    const Shape shape = shape_for(habit.channel, habit.range, random);
     const float value = random.one_in(4) ? 0 : pick(shape, random);
     clip = splice(clip, range, transformed(slice(clip, range), [&](Input& input) {
                       if (habit.while_holding) {
@@ -235,7 +277,7 @@ void InputGenerator::change_control(Clip& clip, TickRange range, Random& random)
 
 void InputGenerator::add_gesture(const Habit& habit, Clip& clip, TickRange starts, Random& random) {
     const std::uint64_t length = clip.length();
-    const Shape shape = shape_for(habit.channel, random);
+    const Shape shape = shape_for(habit.channel, habit.range, random);
     const std::uint64_t first = starts.first + random.next() % starts.size();
     const TickRange range{first, std::min<std::uint64_t>(length, first + shape.size())};
     Clip part;

@@ -1,12 +1,15 @@
 // Seeded input that looks like a person's.
 #pragma once
 
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <ticktape/model/model.hpp>
 
 #include "base/random.hpp"
+#include "run/exec/greeting.hpp"
 #include "tools/search/clip_edits.hpp"
 
 namespace ticktape {
@@ -21,6 +24,11 @@ public:
     /// Adds every control that `clip` uses.
     void learn(const Clip& clip);
 
+    /// Takes the ranges of the controls that a game lists. If no control is known yet, it adds
+    /// all of those.
+    void learn(std::span<const ListedControl> listed);
+
+    [[nodiscard]] std::set<Channel> channels() const;
     [[nodiscard]] bool knows_anything() const { return !habits_.empty(); }
 
     /// The controls that are played, each once, as a `Control` names them.
@@ -41,6 +49,7 @@ private:
     struct Habit {
         Channel channel;
         std::optional<Channel> while_holding{};
+        std::optional<ControlRange> range{};
     };
 
     /// The gesture starts at a tick in `starts`.
