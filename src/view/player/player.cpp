@@ -39,10 +39,17 @@ std::string base64(std::string_view bytes) {
 /// The level gets up to half of the room.
 std::vector<Triangle> level_to_show(Frames& frames, const Stage& stage, const Scene* scene,
                                     std::size_t most_bytes) {
-    if (scene == nullptr || stage.actors.empty() || stage.is_flat) {
+    if (scene == nullptr || stage.actors.empty()) {
         return {};
     }
     std::vector<Triangle> level = level_triangles(*scene, stage);
+    if (stage.is_flat) {
+        // A flat view has no depth, so it can only show a level that is flat too.
+        std::erase_if(level, [](const Triangle& triangle) {
+            return std::ranges::any_of(triangle.corners,
+                                       [](const math::Vec3& corner) { return corner.z() != 0; });
+        });
+    }
     const std::size_t all = level.size();
     keep_most_visible(level, most_bytes / 2 / page_bytes_of_triangle, frames, stage);
     if (level.size() < all) {

@@ -26,7 +26,7 @@ const Watches := preload("watches.gd")
 const LAST_OF_ALL := 1 << 30
 const TIME_SCALE_THAT_ENDS_TIMERS := 1e7
 
-## Whether the game can call the kit. If not, and it has no file of watches, its bodies are watched.
+## Whether the game can call the kit. If not, and it has no file of watches, what may move is watched.
 var has_calls := true
 
 var _jobs := OS.get_environment("TICKTAPE_JOBS")
@@ -142,6 +142,11 @@ func _process(delta: float) -> void:
 	_steps.clear()
 	if _recorder:
 		_recorder.wait_for_clock()
+
+
+func _exit_tree() -> void:
+	if _stage == Stage.PLAYING and is_replaying():
+		printerr("ticktape: error: the game quit before its input was over")
 
 
 func _start_run() -> void:

@@ -5,7 +5,7 @@ const Rows := preload("rows.gd")
 
 const FILE := "res://ticktape.watches"
 const MOST_BYTES := 1 << 20
-const USUAL_CLASSES := ["CharacterBody2D", "CharacterBody3D", "RigidBody2D", "RigidBody3D", "Area2D", "Area3D"]
+const USUAL := "usual"  # Stands for a class: what has a place, and is a body that moves or has a script.
 const GROUP_OF_CLASS := "ticktape "  # Nodes of a watched class join a group, which is quick to list.
 
 
@@ -44,8 +44,9 @@ func add(column: String, object: Object, property: NodePath, entity: String) -> 
 
 func read_file(has_calls: bool) -> void:
 	if not FileAccess.file_exists(FILE):
-		for type: String in [] if has_calls else USUAL_CLASSES:
-			_read_line("pos = @%s:global_position" % type, "", "")
+		if not has_calls:
+			_read_line("pos = @%s:global_position" % USUAL, "", "")
+			_classes.append(USUAL)
 		return
 	if FileAccess.get_size(FILE) > MOST_BYTES:
 		Rows.fail("%s is past the limit of %d bytes; check that it is the right file" % [FILE, MOST_BYTES])
@@ -144,6 +145,10 @@ func _read_line(text: String, scene: String, where: String) -> void:
 
 static func _is_of_class(node: Node, type: String) -> bool:
 	var script: Script = node.get_script()
+	if type == USUAL:
+		var is_body := node is CollisionObject2D or node is CollisionObject3D
+		var is_static := node.get_class().begins_with("StaticBody")
+		return (node is Node2D or node is Node3D) and (script != null or (is_body and not is_static))
 	while script and script.get_global_name() != type:
 		script = script.get_base_script()
 	return script != null or node.is_class(type)

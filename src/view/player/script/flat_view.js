@@ -44,6 +44,7 @@ class FlatView {
     this.window = new Window2D();
     this.centre = scaled(plus(run.stage.least, run.stage.most), 0.5);
     this.followed = this.centre;
+    this.levelCorners = cornersOf(run, run.header.level);
   }
 
   /** @param {number} mode */
@@ -83,6 +84,7 @@ class FlatView {
     const [left, top] = this.window.frame(
         sheet, [centre[0], -centre[1]], size.map((side) => Math.max(side, smallest)));
     const pixels = this.window.pixelsPerUnit;
+    this.drawLevel(sheet, left, top);
     this.drawRuling(sheet, left, top);
 
     const overlay = new Overlay(this.run, cursor, sheet,
@@ -92,6 +94,27 @@ class FlatView {
     poses.forEach((pose) => overlay.drawDot(pose));
     overlay.drawName(followed);
     return {caption: '', entityAt: (x, y) => overlay.entityAt(poses, x, y)};
+  }
+
+  /**
+   * @param {Sheet} sheet
+   * @param {number} left
+   * @param {number} top
+   */
+  drawLevel({pen, colours}, left, top) {
+    const pixels = this.window.pixelsPerUnit;
+    pen.fillStyle = pen.strokeStyle = colours.solid;
+    pen.lineWidth = 1;
+    pen.lineJoin = 'round';
+    for (let at = 0; at < this.levelCorners.length; at += 9) {
+      pen.beginPath();
+      for (const corner of [at, at + 3, at + 6]) {
+        pen.lineTo((this.levelCorners[corner] - left) * pixels, (-this.levelCorners[corner + 1] - top) * pixels);
+      }
+      pen.closePath();
+      pen.fill();
+      pen.stroke();  // Or seams would show between the triangles.
+    }
   }
 
   /**
