@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  {ignores: ['build/']},
+  {ignores: ['build/', '**/node_modules/']},
   js.configs.recommended,
   {
     rules: {

@@ -24,6 +24,7 @@ packages_of() {
     lto) echo clang-16 llvm-16 llvm-16-linker-tools ;;
     fuzz) echo clang-16 libclang-rt-16-dev ;;
     bare) echo debootstrap git ;;
+    kits) echo python3-pygame python3-pip python3-setuptools python3-wheel ;;
     node) echo nodejs npm ;;
     browser) echo chromium fonts-dejavu-core ;;
     blender) echo blender python3-numpy ;;

@@ -87,13 +87,13 @@ add_test(NAME "The replays match their goldens and the reference traces"
          COMMAND ticktape_program check replays tests/reference
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-foreach(kit IN ITEMS c c++ csharp godot)
+foreach(kit IN ITEMS c c++ csharp godot python)
     add_test(NAME "The kit for ${kit} keeps to the protocol"
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kits/conformance.py $<TARGET_FILE:ticktape_program> ${kit})
 endforeach()
 
 # After the subject come the first seed and the number of suites.
-foreach(draw IN ITEMS "fps;1;8" "wireworld;1;8" "c;1;3" "csharp;4;1" "godot;5;1")
+foreach(draw IN ITEMS "fps;1;8" "wireworld;1;8" "c;1;3" "csharp;4;1" "godot;5;1" "python;6;1")
     list(GET draw 0 subject)
     add_test(NAME "No fault that is planted in a suite of ${subject} passes"
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/faults/plant_faults.py $<TARGET_FILE:ticktape_program> ${draw})

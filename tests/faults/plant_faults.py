@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: plant_faults.py TICKTAPE fps|wireworld|c|csharp|godot [SEED [SUITES]]
+"""Usage: plant_faults.py TICKTAPE fps|wireworld|KIT [SEED [SUITES]]
 
 Draws suites that pass `check`, and plants one fault at a time in a copy of each: in the game, the
 tape, the replay's names, the golden or the folder. With no flag but the game's command, `check`
@@ -272,7 +272,15 @@ def build_game(folder: Path) -> str:
         shutil.copytree(HERE / "godot", program)
         shutil.copytree(KITS / "godot", program, dirs_exist_ok=True)
         return shlex.join(["godot3-server", "--fixed-fps", "60", "--path", program])
-    return ""
+    if SUBJECT == "godot4":
+        # The script is valid in both versions.
+        for part in (HERE / "godot", HERE / "godot4", KITS / "godot4"):
+            shutil.copytree(part, program, dirs_exist_ok=True)
+        return shlex.join([f"{program}/addons/ticktape/launch", "godot4"])
+    return {"python": shlex.join(["env", f"PYTHONPATH={KITS}/python", "python3", "-B",
+                                  str(HERE / "hopper.py")]),
+            "javascript": shlex.join(["node", str(HERE / "hopper.mjs")]),
+            "fps": "", "wireworld": ""}[SUBJECT]
 
 
 def check(folder: Path, command: str, *arguments: str) -> subprocess.CompletedProcess[str]:

@@ -10,16 +10,27 @@ static class Mirror {
     static void Main() {
         Console.WriteLine("A half is {0:F1}", 0.5);
         Ticktape.OfferRollback(() => savedJumps = jumps, () => jumps = savedJumps);
+        Ticktape.OfferControl("action.Jump");
+        Ticktape.OfferControl("axis.stick", 0, 0.75f);
+        double gain = 0;
         while (Ticktape.NextRun(60)) {
             jumps = 0;
+            if (gain == 0 || !IsSet("MIRROR_KEEPS")) {
+                gain = Ticktape.Parameter("look.gain", 1);
+            }
+            double usualSeed = Ticktape.IsReplaying ? 1 : Environment.TickCount;
+            Ticktape.Trace("dice", Ticktape.Parameter("seed", usualSeed));
+            Ticktape.Trace("level", Ticktape.Parameter("level", "first"));
             TraceNumbers();
             Ticktape.Trace("text", "\"\\\t\u00e9");
-            Ticktape.Trace("gain", Ticktape.Parameter("look.gain", 1));
+            Ticktape.Trace("gain", gain);
             for (int tick = 1; (Ticktape.IsReplaying || tick <= 6) && Ticktape.NextTick(); ++tick) {
                 Step(tick);
             }
         }
     }
+
+    static bool IsSet(string name) => Environment.GetEnvironmentVariable(name) != null;
 
     static void TraceNumbers() {
         string text = Environment.GetEnvironmentVariable("MIRROR_BITS") ?? "";
@@ -31,7 +42,7 @@ static class Mirror {
             Ticktape.Trace("single.x", BitConverter.ToSingle(BitConverter.GetBytes((int)bits), 0));
             Ticktape.Trace("bits", bits);
         }
-        Ticktape.Entity(null);
+        Ticktape.Entity("");
     }
 
     static void Step(int tick) {
@@ -46,6 +57,10 @@ static class Mirror {
         Ticktape.Trace("dt", Ticktape.Value("dt", 1 / 60f));
         Ticktape.Trace("key", (Ticktape.Held("w", false) ? 1 : 0) +
                                   (Ticktape.Held("p2.mouse_left", false) ? 2 : 0));
+        Ticktape.Trace("drift", IsSet("MIRROR_DRIFTS") && Ticktape.IsReplaying && tick >= 4);
+        if (jumps == Ticktape.Parameter("last_jump", -1)) {
+            Ticktape.EndRun();
+        }
         if (Ticktape.Parameter("phases", 0) != 0) {
             Ticktape.Phase("wind");
             Ticktape.Trace("v", 1L);

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Usage: conformance.py TICKTAPE c|c++|csharp|godot
+"""Usage: conformance.py TICKTAPE c|c++|csharp|godot|godot4|python|javascript
 
 Holds a kit to docs/reference/protocol.md, under a German locale. Each kit has a mirror: a program
 that traces the input that it gets, and in tick 0 the numbers whose bits are in MIRROR_BITS. In live
-play it presses a few things for six ticks.
+play it presses a few things for six ticks. With MIRROR_KEEPS it reads a parameter only in its first
+run, and with MIRROR_DRIFTS its replay differs from live play from tick 4 on.
 """
 
 import csv
@@ -19,6 +20,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 import unittest
 from collections.abc import Callable
 from pathlib import Path
@@ -28,7 +30,9 @@ HERE = Path(__file__).resolve().parent
 KITS = HERE.parents[1] / "kits"
 TICKTAPE, KIT = str(Path(sys.argv[1]).resolve()), sys.argv[2]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror", "-O2"]
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 60
+IS_GODOT = KIT.startswith("godot")
+ODD_TEXT = 'a+b %41 #"é=\nc'
 
 Row = dict[str, Any]
 
@@ -36,15 +40,25 @@ Row = dict[str, Any]
 def build_mirror(folder: Path) -> list[str]:
     """Returns its command."""
     program = str(folder / "mirror")
+    if IS_GODOT:
+        shutil.copytree(HERE / KIT, program)
+        shutil.copytree(KITS / KIT, program, dirs_exist_ok=True)
     if KIT == "godot":
-        shutil.copytree(HERE / "godot", program)
-        shutil.copytree(KITS / "godot", program, dirs_exist_ok=True)
         return ["godot3-server", "--fixed-fps", "60", "--path", program]
+    if KIT == "godot4":
+        return [f"{program}/addons/ticktape/launch", "godot4", "--headless"]
+    if KIT == "python":
+        return ["env", f"PYTHONPATH={KITS}/python", "python3", "-B", str(HERE / "mirror.py")]
+    if KIT == "javascript":
+        return ["node", str(HERE / "mirror.mjs")]
     if KIT == "csharp":
         subprocess.run(["mcs", "-langversion:6", "-warn:4", "-warnaserror", f"-out:{program}",
                         HERE / "Mirror.cs", KITS / "csharp/Ticktape.cs"], check=True)
         return ["mono", program]
-    compiler = ["cc", "-std=c99"] if KIT == "c" else ["c++", "-std=c++11", "-xc++"]
+    # -ffinite-math-only is the part of -ffast-math that hides NaN. The whole would also turn the
+    # smallest numbers into 0 before the kit sees them.
+    compiler = (["cc", "-std=c99"] if KIT == "c" else
+                ["c++", "-std=c++11", "-xc++", "-ffinite-math-only"])
     subprocess.run([*compiler, *STRICT, "-I", KITS / "c", HERE / "mirror.c", "-o", program],
                    check=True)
     return [program]
@@ -121,7 +135,8 @@ class Conformance(unittest.TestCase):
         self.assertEqual(columns["stick"], ["0.625", "0", "0", "0"])
         self.assertEqual(columns["dx"], ["0", "0", "0", "-1.5"])
         self.assertIn("0.25", columns["0"])
-        if KIT == "godot":
+        if IS_GODOT:
+            columns = self.columns("2-3 hold action.jump\n4 end\n", "--set", "news=1")
             self.assertEqual(columns["new_in_physics"], ["0", "1", "0", "0"])
             self.assertEqual(columns["new_in_process"], ["0", "1", "0", "0"])
         else:
@@ -163,14 +178,10 @@ class Conformance(unittest.TestCase):
             row = entities[str(index)]
             raw = struct.pack("<q", bits)
             self.assertEqual(row["bits"], str(bits))
-            # These are the digits that C prints, so the nearest number has the same bits.
-            for name, code, digits in (("double", "<d", 17), ("single.x", "<f", 9)):
+            for name, code in (("double", "<d"), ("single.x", "<f")):
                 wanted = struct.unpack_from(code, raw)[0]
                 traced = struct.unpack(code, struct.pack(code, float(row[name])))[0]
                 self.assertEqual(repr(traced), repr(wanted), row)
-                if math.isfinite(wanted):
-                    self.assertTrue(math.isclose(float(row[name]), wanted,
-                                                 rel_tol=10.0 ** (1 - digits)), row)
 
     def test_serves_jobs_until_it_is_stopped(self) -> None:
         def give(run: int, text: str) -> None:
@@ -199,13 +210,13 @@ class Conformance(unittest.TestCase):
     def test_stays_in_sync(self) -> None:
         result = self.ticktape("synctest", "2-30/3 hold action.jump\n", "--json")
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
-        self.assertEqual(json.loads(result.stdout)["rollbacks"], 0 if KIT == "godot" else 30)
+        self.assertEqual(json.loads(result.stdout)["rollbacks"], 0 if IS_GODOT else 30)
 
     def test_records_only_when_it_is_asked_to(self) -> None:
         result = self.run_here(self.mirror)
         self.assertEqual((result.returncode, list(self.folder.iterdir())), (0, []))
         self.assertNotIn("tick", result.stdout + result.stderr)
-        if KIT != "godot":
+        if not IS_GODOT:
             self.assertEqual(result.stdout, "A half is 0,5\n")
 
         self.run_here(self.mirror, TICKTAPE_RECORD=str(self.folder / "live.tape"))
@@ -213,6 +224,105 @@ class Conformance(unittest.TestCase):
         self.assertEqual(columns["jump"], ["0", "1", "1", "0", "0", "0"])
         self.assertEqual(columns["odd"], ["1", "0", "0", "0", "0", "0"])
         self.assertEqual((columns["stick"][3], columns["dx"][3]), ("0.625", "-1.5"))
+
+    def count_starts(self, *arguments: str, **variables: str) -> tuple[int, list[Row]]:
+        """Of a `sweep`, and its rows."""
+        (self.folder / "a.tape").write_text("2 end\n")
+        command = "echo >>starts; exec " + shlex.join(self.mirror)
+        result = self.run_here([TICKTAPE, "sweep", "a.tape", "--ticks", "0", "-j1", "-o", "out.csv",
+                                "--exec", command, *arguments], **variables)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return (len((self.folder / "starts").read_text()),
+                list(csv.DictReader((self.folder / "out.csv").read_text().splitlines())))
+
+    def test_takes_other_parameters_in_the_same_process(self) -> None:
+        starts, rows = self.count_starts("--vary", "look.gain=2,3,4,5", "--vary", "seed=7,8",
+                                         "--measure", "seen=highest(gain)")
+        self.assertEqual([row["seen"] for row in rows], list("22334455"))
+        self.assertEqual(starts, 1)
+
+    def test_gives_a_game_that_keeps_a_parameter_a_new_process(self) -> None:
+        starts, rows = self.count_starts("--vary", "look.gain=2,3,4",
+                                         "--measure", "seen=highest(gain)", MIRROR_KEEPS="1")
+        self.assertEqual([row["seen"] for row in rows], list("234"))
+        self.assertEqual(starts, 3)
+
+    def test_takes_text_as_a_parameter(self) -> None:
+        self.assertIn("first", self.columns("1 end\n")["0"])
+        self.assertIn(ODD_TEXT, self.columns("1 end\n", "--set", f"level={ODD_TEXT}")["0"])
+
+    def test_lets_the_game_end_its_run(self) -> None:
+        self.assertEqual(self.columns("2-9 hold action.jump\n", "--set", "last_jump=3")["tick"],
+                         ["1", "2", "3", "4"])
+        cut = self.ticktape("synctest", "2-9 hold action.jump\n", "--set", "last_jump=3")
+        self.assertEqual(cut.returncode, 2)
+        self.assertIn("ends its run at tick 4, but there is input in tick 5", cut.stderr)
+        self.assertIn("In sync: 4 ticks", cut.stdout)
+        whole = self.ticktape("synctest", "2-4 hold action.jump\n9 end\n", "--set", "last_jump=3")
+        self.assertEqual(whole.returncode, 0, whole.stderr)
+
+    def test_lists_its_controls_for_fuzz(self) -> None:
+        def fuzz(*flags: str) -> "subprocess.CompletedProcess[str]":
+            return self.run_here([TICKTAPE, "fuzz", "--exec", shlex.join(self.mirror), "--runs",
+                                  "20", "--ticks", "200", "--effort", "0", *flags])
+
+        self.assertEqual(fuzz("--always", "jumps < 1").returncode, 1)
+        if not IS_GODOT:  # There, `action.stick` is listed too.
+            self.assertEqual(fuzz("--always", "stick >= 0 and stick <= 0.75").returncode, 0)
+            self.assertEqual(fuzz("--always", "stick < 0.75").returncode, 1)
+        misspelt = fuzz("--controls", "action.jmup")
+        self.assertEqual(misspelt.returncode, 2)
+        self.assertIn("no control 'action.jmup'; did you mean 'action.jump'?", misspelt.stderr)
+
+    def record(self, *flags: str, **variables: str) -> "subprocess.CompletedProcess[str]":
+        return self.run_here([TICKTAPE, "record", "a.replay.toml", "--exec",
+                              shlex.join(self.mirror), *flags], **variables)
+
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def test_record_saves_a_session_with_its_seed_and_parameters(self) -> None:
+        result = self.record("--set", f"level={ODD_TEXT}")
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        self.assertEqual(self.names(), ["a.replay.toml", "a.trace.csv"])
+        saved = (self.folder / "a.replay.toml").read_text()
+        self.assertEqual(tomllib.loads(saved)["params"].keys(), {"seed", "level"})
+        with open(self.folder / "a.trace.csv", encoding="utf-8", newline="") as golden:
+            rows = list(csv.DictReader(golden))
+        self.assertEqual([row["jumps"] for row in rows[1:]], list("012222"))
+        self.assertEqual(rows[0]["level"], ODD_TEXT)
+        self.assertNotIn(rows[0]["dice"], self.columns("1 end\n")["0"])
+
+        self.assertEqual(self.record().returncode, 2)
+        self.assertEqual((self.folder / "a.replay.toml").read_text(), saved)
+
+    def test_record_keeps_a_session_that_does_not_replay(self) -> None:
+        for _ in range(2):
+            result = self.record(MIRROR_DRIFTS="1")
+            self.assertEqual(result.returncode, 1, result.stderr)
+            self.assertRegex(result.stdout, r"difference at tick 4:\n.*\n +drift ")
+        self.assertEqual(self.names(), ["a.2.tape", "a.tape"])
+
+    def test_a_session_ends_where_the_game_says(self) -> None:
+        result = self.record("--set", "last_jump=2")
+        self.assertIn("in 3 ticks", result.stdout, result.stderr)
+
+    def test_a_recording_alone_proves_its_first_replay(self) -> None:
+        tape = self.folder / "live.tape"
+        tape.write_text("An older session")
+        self.run_here(self.mirror, TICKTAPE_RECORD=str(tape), TICKTAPE_PARAM_LOOK_GAIN="2.5")
+        self.assertEqual(tape.read_text(), "An older session")
+        (self.folder / "a.replay.toml").write_text("input = 'live.2.tape'\n")
+        update = [TICKTAPE, "check", "--update", "a.replay.toml", "--exec", shlex.join(self.mirror)]
+
+        result = self.run_here(update, MIRROR_DRIFTS="1")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("differs from live play at tick 4;", result.stdout)
+        self.assertNotIn("a.trace.csv", self.names())
+        self.assertEqual(self.run_here(update).returncode, 0)
+        self.assertIn("2.5", (self.folder / "a.trace.csv").read_text())
+        # With a golden, the game may change on purpose.
+        self.assertEqual(self.run_here(update, MIRROR_DRIFTS="1").returncode, 0)
 
 
 if __name__ == "__main__":

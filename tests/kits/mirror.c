@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define TICKTAPE_IMPLEMENTATION
 #include "ticktape.h"
@@ -46,6 +47,10 @@ static void step(int tick) {
     ticktape_float("dx", ticktape_value("mouse_dx", tick == 4 ? -1.5F : 0));
     ticktape_float("dt", ticktape_value("dt", 1 / 60.0F));
     ticktape_int("key", ticktape_held("w", false) + 2 * ticktape_held("p2.mouse_left", false));
+    ticktape_int("drift", getenv("MIRROR_DRIFTS") != NULL && ticktape_is_replaying() && tick >= 4);
+    if (jumps == (int)ticktape_parameter("last_jump", -1)) {
+        ticktape_end_run();
+    }
     if (ticktape_parameter("phases", 0) != 0) {
         ticktape_phase("wind");
         ticktape_int("v", 1);
@@ -63,11 +68,20 @@ int main(void) {
     }
     printf("A half is %.1f\n", 0.5);
     ticktape_offer_rollback(save, load, &jumps);
+    ticktape_offer_control("action.Jump", 0, 1);
+    ticktape_offer_control("axis.stick", 0, 0.75F);
+    double gain = 0;
     while (ticktape_next_run(60)) {
         jumps = 0;
+        if (gain == 0 || getenv("MIRROR_KEEPS") == NULL) {
+            gain = ticktape_parameter("look.gain", 1);
+        }
+        const double usual_seed = ticktape_is_replaying() ? 1 : (double)time(NULL);
+        ticktape_double("dice", ticktape_parameter("seed", usual_seed));
+        ticktape_text("level", ticktape_text_parameter("level", "first"));
         trace_numbers();
         ticktape_text("text", "\"\\\t\xc3\xa9");
-        ticktape_double("gain", ticktape_parameter("look.gain", 1));
+        ticktape_double("gain", gain);
         for (int tick = 1; (ticktape_is_replaying() || tick <= 6) && ticktape_next_tick(); ++tick) {
             step(tick);
         }

@@ -6,6 +6,7 @@ const ODD := 'a #b,"c'
 var tick := 0
 var jumps := 0
 var dx := 0.0
+var dice := randi()
 
 
 func _ready() -> void:
@@ -22,7 +23,12 @@ func _ready() -> void:
 		Ticktape.trace("single", Vector2(bytes.get_float(), 0), index)
 		Ticktape.trace("bits", int(words[index]), index)
 	Ticktape.trace("text", '"\\\té')
-	Ticktape.trace("gain", Ticktape.parameter("look.gain", 1))
+	if not Engine.has_meta("gain") or not OS.has_environment("MIRROR_KEEPS"):
+		Engine.set_meta("gain", Ticktape.parameter("look.gain", 1))
+	Ticktape.trace("gain", Engine.get_meta("gain"))
+	Ticktape.trace("dice", dice)
+	Ticktape.trace("level", Ticktape.parameter("level", "first"))
+	Ticktape.trace("nothing", null)
 	if not Ticktape.is_replaying():
 		play_live(1)
 
@@ -42,8 +48,12 @@ func _physics_process(delta: float) -> void:
 	Ticktape.trace("stick", Input.get_action_strength("stick"))
 	Ticktape.trace("dx", dx)
 	Ticktape.trace("dt", delta)
-	Ticktape.trace("new_in_physics", Input.is_action_just_pressed("Jump"))
+	Ticktape.trace("drift", OS.has_environment("MIRROR_DRIFTS") and Ticktape.is_replaying() and tick >= 4)
+	if Ticktape.parameter("news", 0) != 0:
+		Ticktape.trace("new_in_physics", Input.is_action_just_pressed("Jump"))
 	dx = 0
+	if jumps == Ticktape.parameter("last_jump", -1):
+		Ticktape.end_run()
 	if Ticktape.parameter("phases", 0) != 0:
 		Ticktape.phase("wind")
 		Ticktape.trace("v", 1)
@@ -55,7 +65,8 @@ func _physics_process(delta: float) -> void:
 
 
 func _process(_delta: float) -> void:
-	Ticktape.trace("new_in_process", Input.is_action_just_pressed("Jump"))
+	if Ticktape.parameter("news", 0) != 0:
+		Ticktape.trace("new_in_process", Input.is_action_just_pressed("Jump"))
 	if not Ticktape.is_replaying():
 		play_live(tick + 1)
 

@@ -29,8 +29,8 @@ const PARTS := {
 	TYPE_TRANSFORM2D: ["origin", "x", "y"],
 }
 
-var _jobs := OS.get_environment("TICKTAPE_JOBS")
-var _is_recording := not is_replaying() and OS.get_environment("TICKTAPE_RECORD") != ""
+var _jobs := _setting("TICKTAPE_JOBS")
+var _is_recording := not is_replaying() and _setting("TICKTAPE_RECORD") != ""
 var _runs := 0
 var _tick := 0
 var _physics_steps := 0  # In this frame.
@@ -65,7 +65,7 @@ var _lines := []  # The members of each row of this tick's earlier phases.
 
 # Whether the input is ticktape's.
 func is_replaying() -> bool:
-	return OS.get_environment("TICKTAPE_INPUT") != ""
+	return _setting("TICKTAPE_INPUT") != ""
 
 
 # Traces a property at the end of each tick, for as long as the object is there.
@@ -142,6 +142,15 @@ func _ready() -> void:
 # Parameters and the seed.
 
 
+# On Linux, Godot 3.2 makes a negative character of each byte that is not ASCII.
+static func _setting(variable: String) -> String:
+	var text := OS.get_environment(variable)
+	for index in text.length():
+		if text.ord_at(index) < 0:
+			return text.to_ascii().get_string_from_utf8()
+	return text
+
+
 static func _word_of(setting: String) -> String:
 	var word := ""
 	for byte in setting.to_utf8():
@@ -154,7 +163,7 @@ func _text_of_parameter(setting: String, live: String):
 	var word := _word_of(setting)
 	var variable := "TICKTAPE_PARAM_" + word
 	if not _parameters.has(word) and (OS.has_environment(variable) or (_is_recording and "SEED" in word)):
-		_parameters[word] = OS.get_environment(variable) if OS.has_environment(variable) else live
+		_parameters[word] = _setting(variable) if OS.has_environment(variable) else live
 		if _is_recording:
 			_unrecorded += "0 param %s %s\n" % [setting.percent_encode(), _parameters[word].percent_encode()]
 	return _parameters.get(word)
@@ -206,7 +215,7 @@ func _process(_delta: float) -> void:
 
 
 func _finish_run() -> void:
-	for word in OS.get_environment("TICKTAPE_PARAMS").split(" ", false):
+	for word in _setting("TICKTAPE_PARAMS").split(" ", false):
 		if not _read_parameters.has(word):
 			_warn("the parameter %s is set, but the game never read it" % word)
 	if _is_last_tick and _jobs != "":
@@ -232,7 +241,7 @@ func _next_run() -> void:
 	_runs += 1
 	var job := _jobs.plus_file(str(_runs))
 	if _jobs == "" and _runs == 1:
-		_open_run(OS.get_environment("TICKTAPE_INPUT"), OS.get_environment("TICKTAPE_TRACE"))
+		_open_run(_setting("TICKTAPE_INPUT"), _setting("TICKTAPE_TRACE"))
 	elif _jobs != "" and _await_job(job + ".csv"):
 		_take_parameters(job + ".params")
 		_open_run(job + ".csv", job + ".trace")
@@ -272,7 +281,7 @@ func _open_run(input_path: String, trace_path: String) -> void:
 	_header = _input_file.get_csv_line()
 	while _header[0].begins_with("#"):
 		_header = _input_file.get_csv_line()
-	var rate := OS.get_environment("TICKTAPE_RATE")
+	var rate := _setting("TICKTAPE_RATE")
 	Engine.time_scale = Engine.iterations_per_second / float(rate) if rate != "" else 1.0
 	_tick = 0
 	_line = ""
@@ -473,7 +482,7 @@ static func _send_action(action: String, strength: float) -> void:
 
 # No session replaces another: the next after NAME.tape is NAME.2.tape.
 func _start_recording() -> void:
-	var wanted := OS.get_environment("TICKTAPE_RECORD")
+	var wanted := _setting("TICKTAPE_RECORD")
 	var stem := wanted.trim_suffix(".tape")
 	var path := wanted
 	var number := 1
@@ -482,8 +491,8 @@ func _start_recording() -> void:
 		path = "%s.%d%s" % [stem, number, wanted.trim_prefix(stem)]
 	_tape = _open(path, File.WRITE)
 	_tape.store_line("# rate=%d" % Engine.iterations_per_second)
-	if OS.get_environment("TICKTAPE_TRACE") != "":
-		_trace_file = _open(OS.get_environment("TICKTAPE_TRACE"), File.WRITE)
+	if _setting("TICKTAPE_TRACE") != "":
+		_trace_file = _open(_setting("TICKTAPE_TRACE"), File.WRITE)
 	get_tree().connect("physics_frame", self, "_record_tick")
 	# Even without --fixed-fps, Godot then gives each frame one step, as long as no frame is shorter
 	# than that. On a slow machine the game slows down instead.

@@ -24,6 +24,7 @@ const Rows := preload("rows.gd")
 const Watches := preload("watches.gd")
 
 const LAST_OF_ALL := 1 << 30
+const FRAMES_OF_CLOCK_MEMORY := 12
 const TIME_SCALE_THAT_ENDS_TIMERS := 1e7
 
 ## Whether the game can call the kit. If not, and it has no file of watches, what may move is watched.
@@ -131,7 +132,7 @@ func _physics_process(delta: float) -> void:
 
 func _process(delta: float) -> void:
 	var is_in_step := _steps.size() == 1 and is_equal_approx(_steps[0], delta)
-	if _stage == Stage.WAITING:
+	if _stage == Stage.WAITING and _is_clock_steady():
 		_start_run()
 	elif _stage == Stage.CLEARING:
 		_end_clearing()
@@ -142,6 +143,12 @@ func _process(delta: float) -> void:
 	_steps.clear()
 	if _recorder:
 		_recorder.wait_for_clock()
+
+
+# At a rate such as 49, a rounding error makes Godot skip one step of physics in its first frames.
+static func _is_clock_steady() -> bool:
+	var rate := Engine.physics_ticks_per_second
+	return 1.0 / rate * rate == 1 or Engine.get_process_frames() > FRAMES_OF_CLOCK_MEMORY
 
 
 func _exit_tree() -> void:
