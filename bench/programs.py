@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Times searches in the Godot example: in processes that stay alive, and in one for each run.
+"""Times searches in the Godot 4 example: in processes that stay alive, and in one for each run.
 
 Prints Markdown tables.
 """
 
 import argparse
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -14,7 +15,7 @@ from pathlib import Path
 from timing import measure_once
 
 SOURCE = Path(__file__).resolve().parents[1]
-GODOT = "godot3-server --fixed-fps 60"
+GODOT = f"addons/ticktape/launch {shlex.quote(str(SOURCE / 'build/tools/godot4'))}"
 SLOW_START_SECONDS = 5
 PROCESSES: list[list[str]] = [[], ["--fresh"]]
 
@@ -41,19 +42,19 @@ def main() -> None:
     if arguments.only not in "programs":
         return
     ticktape = str(arguments.ticktape.resolve())
+    subprocess.run([SOURCE / "scripts/get-godot4"], check=True)
     with tempfile.TemporaryDirectory() as folder:
-        for part in ("examples/godot", "kits/godot"):
+        for part in ("examples/godot4", "kits/godot4"):
             shutil.copytree(SOURCE / part, folder, dirs_exist_ok=True)
         os.chdir(folder)
         # With no effort, the finding is written as it was found.
         subprocess.run([ticktape, "fuzz", "replays/moves.replay.toml", "--exec", GODOT,
                         "--effort", "0", "-o", "found.replay.toml"], capture_output=True)
         shrink = [ticktape, "shrink", "found.replay.toml"]
-        fuzz = [ticktape, "fuzz", "--controls",
-                "action.move_left action.move_forward action.jump action.dash action.crouch"]
+        fuzz = [ticktape, "fuzz", "--runs", "200", "--vary", "seed=1:200"]
         print("| Work | Staying alive | `--fresh` | Times faster |\n|---|---|---|---|")
         compare("`shrink` what `fuzz` found", shrink, 0)
-        compare("`fuzz`, 1000 runs of 600 ticks", fuzz, 0)
+        compare("`fuzz`, 200 runs of 600 ticks, each with its own seed", fuzz, 0)
         print(f"\nStarts that take {SLOW_START_SECONDS} s: {count_starts(fuzz)} for those runs, "
               f"and {count_starts(shrink)} for the shrink.")
 

@@ -12,7 +12,7 @@ packages_of() {
     test) echo "$(first_available libcatch2-dev catch2)" libbenchmark-dev libmpfr-dev golly \
         gifsicle git gtkwave libxml2-utils locales netpbm python3 unzip bsdutils \
         libbox2d-dev godot3-server mono-mcs mono-runtime ;;
-    bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox godot3-server ;;
+    bench) echo libbenchmark-dev golly numdiff python3 time gnuplot-nox ;;
     package) echo dpkg-dev file git groff-base zsh ;;
     standalone) echo dpkg-dev libbz2-dev liblzma-dev libzstd-dev nettle-dev zip ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;

@@ -66,7 +66,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stage: [compilers, platforms, packages, standalone, workflows, newest, sanitizers, parsers, blender, models, maths, bare]
+        stage: [compilers, platforms, packages, standalone, workflows, newest, sanitizers, parsers, kits, blender, models, maths, bare]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v7

@@ -30,8 +30,8 @@ class Game:
         if jump and self.feet.y == GROUND:
             self.fall = -JUMP_SPEED
         self.fall += GRAVITY / RATE
-        self.feet += pygame.Vector2(run * RUN_SPEED, self.fall) / RATE
-        self.feet.x = max(self.feet.x, 0)
+        self.feet.x = max(self.feet.x + run * RUN_SPEED / RATE, 0)
+        self.feet.y += self.fall / RATE
         if self.feet.y >= GROUND:
             self.feet.y, self.fall = GROUND, 0
 

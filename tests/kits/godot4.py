@@ -27,6 +27,15 @@ left={"deadzone":0.2,"events":[]}
 right={"deadzone":0.2,"events":[Object(InputEventJoypadMotion,"device":-1,"axis":0,"axis_value":1)]}
 """
 
+BUTTON = """
+[node name="Start" type="Button" parent="."]
+focus_mode = 0
+position = Vector2(900, 500)
+size = Vector2(50, 20)
+"""
+BOSS = '[node name="Boss" type="Node2D" parent="."]\n'
+SCORE = '[autoload]\nScore="*res://score.gd"\n'
+
 # Each list is the events of one frame. The game logs all that it can see of them.
 BUSY_PLAYER = """
 extends Node
@@ -129,9 +138,7 @@ class Godot4(unittest.TestCase):
             func _physics_process(_delta):
                 polled = [Input.is_key_pressed(KEY_W), Input.is_action_pressed("jump"),
                     Input.is_joy_button_pressed(1, JOY_BUTTON_X), Input.get_joy_axis(0, 0)]
-            """, "clicks = .:clicks\npolled = .:polled",
-            '[node name="Start" type="Button" parent="."]\nfocus_mode = 0\n'
-            "position = Vector2(900, 500)\nsize = Vector2(50, 20)\n")
+            """, "clicks = .:clicks\npolled = .:polled", BUTTON)
         rows = self.rows("1 hold w\n2 hold space p2.pad_x\n3 axis left_x -0.5\n4 hold mouse_left\n"
                          "6 axis pointer_x 910\n6 axis pointer_y 510\n6 hold mouse_left\n7 end")
         self.assertEqual([[row[f"polled.{i}"] for i in range(4)] for row in rows[1:4]],
@@ -174,8 +181,9 @@ class Godot4(unittest.TestCase):
             var box := Rect2i(1, 2, 3, 4)
             func _physics_process(_delta):
                 target = self
-            """, "\ufeff# A title\r\n\r\ntarget = .:target\r\nbag=.:bag\r\nw = .:box.size.x\r\n"
-                 "first = /root:get_child_count()")
+            """, "\ufeff# A title\r\n\r\ntarget = .:target\r\nbag=.:bag\r\nw = .:box.size.x\r\n")
+        with open(self.folder / "ticktape.watches", "a") as watches:
+            watches.write("first = /root:get_child_count()")
         before, after = self.rows("1 end")
         self.assertEqual(before, {"tick": "0", "target": "", "bag.coins": "2", "bag.keys.0": "red",
                                   "w": "3", "first": "1"})
@@ -188,8 +196,7 @@ class Godot4(unittest.TestCase):
                 var mob := Marker2D.new()
                 mob.add_to_group("mobs")
                 add_child(mob)
-            """, "x = @mobs:position.x\ny = @Node2D:position.y",
-            '[node name="Boss" type="Node2D" parent="."]\n')
+            """, "x = @mobs:position.x\ny = @Node2D:position.y", BOSS)
         self.assertEqual([row["entity"] for row in self.rows("2 end") if row["tick"] == "2"],
                          ["Boss", "Marker2D:1", "Marker2D:2"])
         self.assertEqual(self.ticktape("synctest", "9 end").returncode, 0)
@@ -234,8 +241,7 @@ class Godot4(unittest.TestCase):
                 get_tree().create_timer(0.25).timeout.connect(Score.add)
             func _physics_process(_delta):
                 dice = randi()
-            """, "dice = .:dice\npoints = /root/Score:points\nbag = /root/Score:bag",
-            settings='[autoload]\nScore="*res://score.gd"\n')
+            """, "dice = .:dice\npoints = /root/Score:points\nbag = /root/Score:bag", "", SCORE)
         self.assertEqual(self.rows("10 end")[-1]["points"], "1")
         result = self.ticktape("fuzz", "10 end", "--runs 12 --ticks 10 -j1 --always 'points < 2'")
         self.assertEqual(result.returncode, 0, result.stderr)

@@ -14,7 +14,7 @@ from typing import Any
 import gymnasium  # type: ignore
 import ticktape
 
-TAPE = ("1 hold action.gear_3 action.parts_0_1 action.parts_1_0_2\n"
+TAPE = ("1 hold action.gear_3 action.parts_0_1_1 action.parts_1_0_2\n"
         "1 axis push_0 -0.25\n1 axis push_1 2.5\n2 end\n")
 WANTED = ("tick,obs.gear,obs.parts.0.0,obs.parts.0.1,obs.parts.1.0,obs.parts.1.1,obs.push.0,"
           "obs.push.1\n1,3,0,1,2,0,-0.25,2.5\n2,1,0,0,0,0,0.0,2.0\n")

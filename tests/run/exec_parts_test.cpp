@@ -33,14 +33,30 @@ TEST_CASE("A greeting offers what its lines say, and unknown lines are ignored")
     CHECK(full.fail_on[1].text() == "C");
 }
 
+TEST_CASE("A greeting lists controls, each with a range or without") {
+    const Greeting greeting = read_greeting(
+        text_file("ticktape 1\nparameters\ncontrol action.Big%20Jump\ncontrol p2.mouse_dy -9 4.5"));
+    CHECK(greeting.takes_parameters);
+    REQUIRE(greeting.controls.size() == 2);
+    CHECK(greeting.controls[0].channel == Channel(Channel::Kind::action, 1, "big jump"));
+    CHECK_FALSE(greeting.controls[0].range);
+    CHECK(greeting.controls[1].channel == Channel(Channel::Kind::mouse_y, 2));
+    CHECK(greeting.controls[1].range.value().least == -9);
+    CHECK(greeting.controls[1].range.value().most == 4.5F);
+}
+
 TEST_CASE("A bad greeting is refused with its line") {
-    for (const auto& [text, message] : {std::pair{"", "names no version"},
-                                        {"rollback\nticktape 1", "file:1: this names no version"},
-                                        {"ticktape 0", "file:1: this names no version"},
-                                        {"\nticktape 2", "file:2: the program speaks version 2"},
-                                        {"ticktape 1\nrate fast", "file:2: "},
-                                        {"ticktape 1\nfail-on", "file:2: a pattern has from 1"},
-                                        {"ticktape 1\n\nfail-on [", "file:3: '[' is no regular"}}) {
+    for (const auto& [text, message] :
+         {std::pair{"", "names no version"},
+          {"rollback\nticktape 1", "file:1: this names no version"},
+          {"ticktape 0", "file:1: this names no version"},
+          {"\nticktape 2", "file:2: the program speaks version 2"},
+          {"ticktape 1\nrate fast", "file:2: "},
+          {"ticktape 1\ncontrol jump", "file:2: unknown key 'jump'"},
+          {"ticktape 1\ncontrol axis.x 1 0", "file:2: the range of 'axis.x' is empty"},
+          {"ticktape 1\ncontrol axis.x 1", "file:2: the greatest value"},
+          {"ticktape 1\nfail-on", "file:2: a pattern has from 1"},
+          {"ticktape 1\n\nfail-on [", "file:3: '[' is no regular"}}) {
         CHECK_THROWS_WITH(read_greeting(text_file(text)), has(message));
     }
     CHECK_THROWS_WITH(read_greeting(text_file("ticktape 1" + std::string(1 << 16, '\n'))),

@@ -16,6 +16,7 @@
 #include "base/value.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/criteria/lasting_doubts.hpp"
+#include "run/exec/program_pool.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/scenario_input.hpp"
@@ -173,9 +174,28 @@ public:
         plan_.engine.threads = 1;
     }
 
-    [[nodiscard]] SweepRow run(const std::vector<SourcedText>& assignments,
+    /// A failure in a process that has had other runs counts only if a fresh one fails too.
+    [[nodiscard]] SweepRow run(const std::vector<SourcedText>& assignments, ProgramPool& pool,
                                const Warn& warn) const {
+        SweepRow row = run_in(&pool, assignments, warn);
+        if (row.failure.empty() || !pool.has_reused()) {
+            return row;
+        }
+        SweepRow fresh = run_in(nullptr, assignments, ignore_warning);
+        if (fresh.failure.empty()) {
+            throw state_leaks({"--exec"}, fmt::format("a run passes in a fresh process, and after "
+                                                      "others it fails with \"{}\"",
+                                                      row.failure));
+        }
+        return fresh;
+    }
+
+private:
+    /// `pool` may be null.
+    [[nodiscard]] SweepRow run_in(ProgramPool* pool, const std::vector<SourcedText>& assignments,
+                                  const Warn& warn) const {
         RunPlan plan = plan_;
+        plan.pool = pool;
         std::ranges::copy(assignments, std::back_inserter(plan.subject.assignments));
         SweepRow row;
         try {
@@ -201,7 +221,6 @@ public:
         return row;
     }
 
-private:
     const Scenario& scenario_;
     std::span<const ModelType> models_;
     RunPlan plan_;
@@ -246,15 +265,17 @@ Sweep run_sweep(const SweepRequest& request) {
     sweep.rows.resize(variations.size());
     doubt_unplayed_input(first, warn_once);
     LastingDoubts doubts(warn_once);
+    ProgramPool pool;
     run_in_order(variations.size(), request.threads, [&](std::uint64_t index) -> Delivery {
         std::vector<Warning> warnings;
         sweep.rows[index] = scenarios[variations.scenario_of(index)].run(
-            variations.assignments_of(index), Warn::into(warnings));
+            variations.assignments_of(index), pool, Warn::into(warnings));
         return [&doubts, warnings = std::move(warnings)] {
             doubts.add(warnings, nullptr);
             return true;
         };
     });
+    pool.finish(warn_once);
     doubts.report();
     for (const SpreadLimit& limit : limits) {
         sweep.spreads.push_back(spread_of(sweep, limit));

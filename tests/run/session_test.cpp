@@ -1,0 +1,75 @@
+// A kit's recording, with a shell command in place of the kit.
+#include "support/catch.hpp"
+#include "support/workspace.hpp"
+
+namespace ticktape::testing {
+namespace {
+
+/// A game whose trace is the frozen session's, after `sed` with the script in EDIT.
+void set_up_session(const Workspace& here) {
+    here.write("game", R"(echo ticktape 1 >"$TICKTAPE_JOBS/hello"
+        sed "s/a b/$TICKTAPE_PARAM_LEVEL/;$EDIT" "$SOURCE/tests/frozen/session.jsonl" \
+            >"$TICKTAPE_TRACE")");
+    here.run(R"(cp "$SOURCE/tests/frozen/session.tape" s.tape)");
+}
+
+TEST_CASE("A stored session gives its parameters, and its digests name the first other tick") {
+    const Workspace here;
+    set_up_session(here);
+    here.run("ticktape run s.tape --exec 'sh game' | grep 'a b'");
+    CHECK_THAT(here.refusal("EDIT=s/:2}/:3}/ ticktape run s.tape --exec 'sh game' >out"),
+               has("differs from live play at tick 1;"));
+    CHECK_THAT(here.refusal("EDIT='$s/:1/:2/' ticktape run s.tape --exec 'sh game' >out"),
+               has("differs from live play at tick 2;"));
+    here.run("EDIT=s/:2}/:3}/ ticktape run s.tape --exec 'sh game' --allow other-session");
+    here.run("ticktape run s.tape --exec 'sh game' --set LEVEL=other | grep other");
+}
+
+TEST_CASE("A session's parameters are not lost on the way") {
+    const Workspace here;
+    set_up_session(here);
+    here.run(
+        "ticktape shrink s.tape --exec 'sh game' --ticks 2 --always 'tick + x < 3' "
+        "--effort 0 | grep 'level = \"a b\"'");
+    CHECK_THAT(here.refusal("ticktape convert s.tape s.csv"),
+               has("s.tape:2: dropped the parameter 'level=a b'"));
+    CHECK_THAT(here.refusal("cat s.tape | ticktape run - --exec 'sh game'"),
+               has("give a file and not a pipe"));
+}
+
+TEST_CASE("A damaged line of a session is refused") {
+    const Workspace here;
+    for (const char* line :
+         {"3 param seed 1", "0 param", "0 param a=b 1", "1 traced", "1 traced 123456789",
+          "1 traced xyz", "1-2 traced 0", "1 traced 0 0"}) {
+        here.write("s.tape", std::string("5 end\n") + line);
+        CHECK_THAT(here.refusal("ticktape run s.tape --model fps"), has("s.tape:2: "));
+    }
+}
+
+TEST_CASE("`record` refuses what it could not save before anybody plays") {
+    const Workspace here;
+    here.write("old.trace.csv", "tick,x\n0,1\n");
+    for (const auto& [arguments, message] :
+         {std::pair{"a.toml", "NAME.replay.toml"},
+          {"old.replay.toml", "old.trace.csv: this is there already"},
+          {"nowhere/a.replay.toml", "nowhere"},
+          {"a.replay.toml --model fps", "only a kit's game"}}) {
+        CHECK_THAT(here.refusal(std::string("ticktape record --exec 'touch played' ") + arguments),
+                   has(message));
+    }
+    here.run("test ! -e played");
+    CHECK_THAT(here.refusal("ticktape record a.replay.toml --exec true"), has("recorded nothing"));
+}
+
+TEST_CASE("`record` keeps the session of a game that crashes, or whose kit traces nothing live") {
+    const Workspace here;
+    here.write("game", R"(echo 5 end >"$TICKTAPE_RECORD"; exit $1)");
+    here.run(R"(ticktape record a.replay.toml --exec 'sh game 3' >out; test $? = 1 &&
+        grep 'the game exited with 3' out && grep 'The recording is a.tape' out)");
+    here.run(R"(ticktape record a.replay.toml --exec 'sh game 0' >out; test $? = 2 &&
+        grep 'traced nothing in live play' out && test -s a.2.tape && test ! -e a.replay.toml)");
+}
+
+}  // namespace
+}  // namespace ticktape::testing
