@@ -53,6 +53,7 @@ struct RecordingOptions {
     double assumed_rate = usual_rate;  ///< The rate of a file that states none.
     /// The rate at which a tape that states none means the motion in a span of seconds.
     double rate_of_motion = usual_rate;
+    bool is_piped = false;  ///< Whether nobody else can have read the file.
 
     [[nodiscard]] bool reads_frame_times() const { return timing != Timing::fixed; }
 };

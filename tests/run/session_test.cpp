@@ -8,9 +8,9 @@ namespace {
 /// A game whose trace is the frozen session's, after `sed` with the script in EDIT.
 void set_up_session(const Workspace& here) {
     here.write("game", R"(echo ticktape 1 >"$TICKTAPE_JOBS/hello"
-        sed "s/a b/$TICKTAPE_PARAM_LEVEL/;$EDIT" "$SOURCE/tests/frozen/session.jsonl" \
-            >"$TICKTAPE_TRACE")");
-    here.run(R"(cp "$SOURCE/tests/frozen/session.tape" s.tape)");
+        sed "s/a b/$TICKTAPE_PARAM_LEVEL/;$EDIT" session.jsonl >"$TICKTAPE_TRACE")");
+    here.run(
+        R"(cp "$SOURCE/tests/frozen/session.tape" s.tape; cp "$SOURCE"/tests/frozen/*.jsonl .)");
 }
 
 TEST_CASE("A stored session gives its parameters, and its digests name the first other tick") {
@@ -33,6 +33,10 @@ TEST_CASE("A session's parameters are not lost on the way") {
         "--effort 0 | grep 'level = \"a b\"'");
     CHECK_THAT(here.refusal("ticktape convert s.tape s.csv"),
                has("s.tape:2: dropped the parameter 'level=a b'"));
+    here.write("a.replay.toml", "tape = '''\n" + here.read("s.tape") + "'''\n");
+    here.run(
+        "gzip -k s.tape; for f in a.replay.toml s.tape.gz; do "
+        "ticktape run $f --exec 'sh game' | grep 'a b'; done");
     CHECK_THAT(here.refusal("cat s.tape | ticktape run - --exec 'sh game'"),
                has("give a file and not a pipe"));
 }
@@ -65,10 +69,11 @@ TEST_CASE("`record` refuses what it could not save before anybody plays") {
 TEST_CASE("`record` keeps the session of a game that crashes, or whose kit traces nothing live") {
     const Workspace here;
     here.write("game", R"(echo 5 end >"$TICKTAPE_RECORD"; exit $1)");
-    here.run(R"(ticktape record a.replay.toml --exec 'sh game 3' >out; test $? = 1 &&
-        grep 'the game exited with 3' out && grep 'The recording is a.tape' out)");
-    here.run(R"(ticktape record a.replay.toml --exec 'sh game 0' >out; test $? = 2 &&
-        grep 'traced nothing in live play' out && test -s a.2.tape && test ! -e a.replay.toml)");
+    CHECK_THAT(here.failure("ticktape record a.replay.toml --exec 'sh game 3'"),
+               has("the game exited with 3") && has("The recording is a.tape"));
+    CHECK_THAT(here.refusal("ticktape record a.replay.toml --exec 'sh game 0' >&2"),
+               has("traced nothing in live play"));
+    here.run("test -s a.tape && test -s a.2.tape && test ! -e a.replay.toml");
 }
 
 }  // namespace

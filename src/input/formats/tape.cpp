@@ -102,7 +102,7 @@ private:
                                                     std::uint64_t number) const {
         if (is_session_line(text)) {
             Session().read_line(text, {name_, number});  // This refuses a damaged line.
-            if (is_piped_) {
+            if (options_.is_piped) {
                 throw Error("a tape with parameters or digests has to be read twice",
                             "give a file and not a pipe");
             }
@@ -225,7 +225,6 @@ private:
     std::string name_;
     RecordingOptions options_;
     std::optional<InputFile> second_pass_;
-    bool is_piped_ = !second_pass_;
     std::uint64_t streamed_start_ = 0;
     std::multimap<std::uint64_t, TapeLine> waiting_;  ///< By the next tick at which they apply.
     Holds holds_;

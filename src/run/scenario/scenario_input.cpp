@@ -44,7 +44,8 @@ std::unique_ptr<Recording> open_as_recorded(const InputDescription& input, const
                                    .warn = warn,
                                    .timing = input.jitter ? Timing::resample : input.timing,
                                    .assumed_rate = assumed_rate(input),
-                                   .rate_of_motion = input.replay_rate.value_or(usual_rate)};
+                                   .rate_of_motion = input.replay_rate.value_or(usual_rate),
+                                   .is_piped = input.recording.is_pipe()};
     return remapped(open_recording(input.recording.open(), options), input.remap);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/search/fuzz_scenario.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 
 #include <fmt/format.h>
@@ -86,21 +87,16 @@ FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& se
             std::move(lengths)};
 }
 
-/// Plays one tick with the controls `wanted`, for the game's greeting. Throws Error for a control
-/// that the game neither lists nor reads, and ProgramFailure.
-std::vector<ListedControl> ask_game(const Scenario& scenario, std::span<const ModelType> models,
-                                    const std::set<Channel>& wanted) {
-    Input input;
-    for (const Channel& channel : wanted) {
-        channel.set(input, 1);
-    }
-    const Clip clip{{{input, 1}}, rate_of_run(scenario)};
-    RunPlan plan = scenario.plan;
+/// Plays `clip` for the game's greeting. If `checks_names`, it throws Error for a control that the
+/// game neither lists nor reads. Throws ProgramFailure.
+std::vector<ListedControl> greeted_controls(const Scenario& scenario, RunPlan plan,
+                                            const Clip& clip, bool checks_names) {
     plan.clip = &clip;
     plan.ticks.reset();
-    const ProgramSubject game(scenario, plan, models, ignore_warning);
+    const ProgramSubject game(scenario, plan, {}, ignore_warning);
     const Greeting greeting = game.greeting().value_or(Greeting{});
-    if (greeting.controls.empty() || scenario.allowed.contains(Doubt::unread_input)) {
+    if (!checks_names || greeting.controls.empty() ||
+        scenario.allowed.contains(Doubt::unread_input)) {
         return greeting.controls;
     }
     for (const Channel& channel : game.unread_controls()) {
@@ -112,9 +108,40 @@ std::vector<ListedControl> ask_game(const Scenario& scenario, std::span<const Mo
     return greeting.controls;
 }
 
-InputGenerator generator_for(const FuzzRequest& request, const Scenario& scenario,
-                             std::span<const ModelType> models, const Clip& recorded) {
-    const ModelType* const model = model_of(scenario, models);
+/// The controls that a game lists. If there is input to ask with, the process stays for the search.
+/// An idle run would be of no use there, since a process's first run is what shows leaks later.
+std::vector<ListedControl> ask_game(const Variations& variations, const InputGenerator& chosen,
+                                    const FuzzedScenario& fuzzed, ProgramPool& pool) {
+    const Scenario& scenario = variations.scenarios().front();
+    RunPlan plan = scenario.plan;
+    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
+    Random random(0);
+    Clip clip =
+        chosen.knows_anything() ? chosen.use_everything(fuzzed.ticks, random) : fuzzed.recorded;
+    clip.rate = fuzzed.recorded.rate;
+    const bool has_input = !clip.takes.empty();
+    try {
+        if (has_input) {
+            plan.pool = &pool;
+            return greeted_controls(scenario, plan, clip, chosen.knows_anything());
+        }
+    } catch (const ProgramFailure&) {
+        plan.pool = nullptr;  // The input may have been out of the ranges that are not known yet.
+    }
+    try {
+        return greeted_controls(scenario, plan, {{{Input{}, 1}}, clip.rate}, false);
+    } catch (const ProgramFailure&) {
+        if (!has_input) {
+            throw;
+        }
+        return {};  // The search meets this failure too, and makes a replay of it.
+    }
+}
+
+InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
+                             const Variations& variations, const FuzzedScenario& fuzzed,
+                             ProgramPool& pool) {
+    const Clip& recorded = fuzzed.recorded;
     InputGenerator generator;
     for (const std::string& inputs : request.controls) {
         blame({"--controls"}, [&] { generator.learn(inputs); });
@@ -125,14 +152,7 @@ InputGenerator generator_for(const FuzzRequest& request, const Scenario& scenari
         }
     }
     if (model == nullptr) {
-        try {
-            generator.learn(ask_game(scenario, models, generator.channels()));
-        } catch (const ProgramFailure&) {
-            // With something to play, the search meets this failure too, and makes a replay of it.
-            if (!generator.knows_anything() && recorded.takes.empty()) {
-                throw;
-            }
-        }
+        generator.learn(ask_game(variations, generator, fuzzed, pool));
     }
     if (!generator.knows_anything()) {
         generator.learn(recorded);
@@ -232,7 +252,8 @@ FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request
         report.ticks = std::max(report.ticks, prepared.ticks);
     }
     const Clip& recorded = scenarios.front().recorded;
-    const InputGenerator generator = generator_for(request, first, search.models, recorded);
+    const InputGenerator generator =
+        generator_for(request, model_of(first, search.models), variations, scenarios.front(), pool);
     require_used_controls(first, search.models, generator, recorded);
     report.controls = generator.controls();
 

@@ -158,14 +158,6 @@ void InputGenerator::learn(std::span<const ListedControl> listed) {
     }
 }
 
-std::set<Channel> InputGenerator::channels() const {
-    std::set<Channel> all;
-    for (const Habit& habit : habits_) {
-        all.insert(habit.channel);
-    }
-    return all;
-}
-
 std::vector<std::string> InputGenerator::controls() const {
     std::vector<std::string> names;
     for (const Habit& habit : habits_) {

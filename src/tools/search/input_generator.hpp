@@ -1,7 +1,6 @@
 // Seeded input that looks like a person's.
 #pragma once
 
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,7 +27,6 @@ public:
     /// all of those.
     void learn(std::span<const ListedControl> listed);
 
-    [[nodiscard]] std::set<Channel> channels() const;
     [[nodiscard]] bool knows_anything() const { return !habits_.empty(); }
 
     /// The controls that are played, each once, as a `Control` names them.
