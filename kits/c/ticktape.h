@@ -250,6 +250,9 @@ static const char* tt_setting(const char* name) {
 }
 
 static double tt_number(const char* text, const char* name) {
+    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        return *text == 't' ? 1 : 0;
+    }
     char buffer[TT_NAME_SIZE];
     char* end = NULL;
     const double value = strtod(tt_without_point(text, buffer), &end);
@@ -632,6 +635,14 @@ static void tt_close_run(void) {
     tt_close(&tt_kit.tape);
 }
 
+/* A game may exit right after it has ended its run. */
+static void tt_finish_last_tick(void) {
+    if (tt_kit.is_last_tick) {
+        tt_end_tick();
+        tt_close_run();
+    }
+}
+
 bool ticktape_next_run(double rate) {
     /* A player who quits leaves a tick that the game never stepped, unlike its replay. */
     if (!tt_kit.has_traced && tt_kit.tape != NULL) {
@@ -647,6 +658,9 @@ bool ticktape_next_run(double rate) {
     const char* const given_rate = tt_setting("TICKTAPE_RATE");
     tt_kit.rate = given_rate != NULL ? tt_number(given_rate, "TICKTAPE_RATE") : rate;
     const bool is_first = ++tt_kit.runs == 1;
+    if (is_first) {
+        atexit(tt_finish_last_tick);
+    }
     if (tt_setting("TICKTAPE_JOBS") != NULL) {
         fflush(NULL);
         if (is_first) {

@@ -108,6 +108,11 @@ public static class Ticktape {
         string givenRate = Setting("TICKTAPE_RATE");
         ticksPerSecond = givenRate != "" ? ReadNumber(givenRate) : rate;
         bool isFirst = ++runs == 1;
+        if (isFirst) {
+            AppDomain.CurrentDomain.ProcessExit += delegate {
+                FinishLastTick();
+            };
+        }
         if (Jobs != "") {
             return NextJob(isFirst, rate);
         }
@@ -345,6 +350,14 @@ public static class Ticktape {
         trace = tape = Stream.Null;
     }
 
+    // A game may exit right after it has ended its run.
+    static void FinishLastTick() {
+        if (isLastTick) {
+            EndTick();
+            CloseRun();
+        }
+    }
+
     // An engine may have pointed Console.Error elsewhere.
     static void Say(string message) {
         byte[] bytes = Utf8.GetBytes("ticktape: " + message + "\n");
@@ -394,7 +407,10 @@ public static class Ticktape {
 
     static string Setting(string name) => Environment.GetEnvironmentVariable(name) ?? "";
 
-    static double ReadNumber(string text) => double.Parse(text, NumberStyles.Float, Invariant);
+    static double ReadNumber(string text) {
+        string digits = text.Replace("true", "1").Replace("false", "0");
+        return double.Parse(digits, NumberStyles.Float, Invariant);
+    }
 
     // Recording.
 

@@ -82,6 +82,16 @@ class Run {
 
 let run = new Run();
 
+if (inputPath || tapePath) {
+  // A game may exit right after it has ended its run.
+  process.on('exit', () => {
+    if (run.isLastTick) {
+      endTick();
+      closeRun();
+    }
+  });
+}
+
 /**
  * Ends a run and waits for the next, for which the game resets all of its state. In live play it is true once.
  * @param {number} rate The game's ticks a second.
@@ -223,7 +233,7 @@ export function entity(id) {
   if (run.entity) {
     endRow(run.entity);
   }
-  run.entity = id !== null && run.isTracing ? members('entity', String(id)) : '';
+  run.entity = id !== null && id !== '' && run.isTracing ? members('entity', String(id)) : '';
 }
 
 /**
@@ -240,7 +250,7 @@ export function phase(name) {
     endRow(run.wholeTick);
   }
   run.wholeTick = '';
-  run.phase = members('tick_phase', name);
+  run.phase = members('tick_phase', name || null);
   run.phaseHasRow = false;
 }
 
@@ -357,7 +367,7 @@ function say(message) {
  * @param {string} name
  */
 function readNumber(text, name) {
-  const number = text.trim() === '' ? NaN : Number(text);
+  const number = text === 'true' || text === 'false' ? Number(text === 'true') : Number(text || NaN);
   if (Number.isNaN(number)) {
     throw new TypeError(`the parameter ${name} is '${text}', which is no number`);
   }

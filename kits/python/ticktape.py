@@ -11,6 +11,7 @@ TICKTAPE_RECORD names a tape to record to. Call it from one thread.
             ticktape.trace("pos.y", game.y)
 """
 
+import atexit
 import csv
 import itertools
 import json
@@ -198,7 +199,8 @@ def entity(name: str | int | None) -> None:
     """The columns that follow are of that entity. With None, they are of the whole tick again."""
     if _run.entity:
         _end_row(_run.entity)
-    _run.entity = _members("entity", str(name)) if name is not None and _run.is_tracing() else ""
+    has_name = name not in (None, "")
+    _run.entity = _members("entity", str(name)) if has_name and _run.is_tracing() else ""
 
 
 def phase(name: str | None) -> None:
@@ -212,7 +214,7 @@ def phase(name: str | None) -> None:
     if _run.whole_tick or (_run.phase and not _run.phase_has_row):
         _end_row(_run.whole_tick)
     _run.whole_tick = ""
-    _run.phase = _members("tick_phase", name)
+    _run.phase = _members("tick_phase", name or None)
     _run.phase_has_row = False
 
 
@@ -267,28 +269,31 @@ def run_gymnasium(env: Any, clone: Callable[[Any], Any] | None = None, rate: flo
     env.close()
 
 
-# Gymnasium's spaces are told by what they have, so that the kit needs no import of it.
+# Gymnasium's spaces are told by the names of their classes, so that the kit needs no import of it.
 
 
 def _offer_space(space: Any, prefix: str) -> Callable[[], Any]:
     """Lists the controls of an action space. Returns what makes an action of them."""
-    if isinstance(getattr(space, "spaces", None), Mapping):
+    kinds = {kind.__name__ for kind in type(space).__mro__}
+    if "Dict" in kinds:
         named = {key: _offer_space(part, f"{prefix}{key}_") for key, part in space.spaces.items()}
         return lambda: {key: read() for key, read in named.items()}
-    if hasattr(space, "spaces"):
+    if "Tuple" in kinds:
         parts = [_offer_space(part, f"{prefix}{i}_") for i, part in enumerate(space.spaces)]
         return lambda: tuple(read() for read in parts)
-    if hasattr(space, "start") and not hasattr(space, "nvec"):
+    if "Discrete" in kinds:
         return _offer_choice(prefix, int(space.start), int(space.n))
     readers: list[Callable[[], float]]
-    if hasattr(space, "nvec"):
+    if "MultiDiscrete" in kinds:
         readers = [_offer_choice(f"{prefix}{i}_", int(start), int(count))
                    for i, (start, count) in enumerate(zip(space.start.flat, space.nvec.flat))]
-    elif hasattr(space, "low"):
+    elif "Box" in kinds:
         readers = [_offer_axis(f"axis.{prefix}{i}", float(least), float(most))
                    for i, (least, most) in enumerate(zip(space.low.flat, space.high.flat))]
-    else:
+    elif "MultiBinary" in kinds:
         readers = [_offer_choice(f"{prefix}{i}_", 0, 2) for i in range(math.prod(space.shape))]
+    else:
+        raise TypeError(f"ticktape has no controls for the action space {space}")
     blank = space.sample()
 
     def read_array() -> Any:
@@ -369,6 +374,14 @@ def _close_run() -> None:
         if file:
             file.close()
     _run.input = _run.trace = _run.tape = None
+
+
+@atexit.register
+def _finish_last_tick() -> None:
+    """A game may exit right after it has ended its run."""
+    if _run.is_last_tick:
+        _end_tick()
+        _close_run()
 
 
 def _say(message: str) -> None:

@@ -60,6 +60,9 @@ static class Mirror {
         Ticktape.Trace("drift", IsSet("MIRROR_DRIFTS") && Ticktape.IsReplaying && tick >= 4);
         if (jumps == Ticktape.Parameter("last_jump", -1)) {
             Ticktape.EndRun();
+            if (IsSet("MIRROR_EXITS")) {
+                Environment.Exit(0);
+            }
         }
         if (Ticktape.Parameter("phases", 0) != 0) {
             Ticktape.Phase("wind");

@@ -4,7 +4,8 @@
 Holds a kit to docs/reference/protocol.md, under a German locale. Each kit has a mirror: a program
 that traces the input that it gets, and in tick 0 the numbers whose bits are in MIRROR_BITS. In live
 play it presses a few things for six ticks. With MIRROR_KEEPS it reads a parameter only in its first
-run, and with MIRROR_DRIFTS its replay differs from live play from tick 4 on.
+run, and with MIRROR_DRIFTS its replay differs from live play from tick 4 on. With MIRROR_EXITS
+it exits as soon as it has ended its run.
 """
 
 import csv
@@ -151,7 +152,7 @@ class Conformance(unittest.TestCase):
                 self.assertAlmostEqual(float(traced), wanted, places=7)
 
     def test_keeps_the_order_of_phases(self) -> None:
-        columns = self.columns("1-2 hold action.jump\n", "--set", "phases=1")
+        columns = self.columns("1-2 hold action.jump\n", "--set", "phases=true")
         rows = list(zip(columns["tick_phase"], columns["entity"], columns["v"], columns["jumps"]))
         steps = [("wind", "", "1", ""), ("draw", "", "", ""), ("draw", "", "", ""),
                  ("collide", "a", "2", "")]
@@ -239,7 +240,7 @@ class Conformance(unittest.TestCase):
         starts, rows = self.count_starts("--vary", "look.gain=2,3,4,5", "--vary", "seed=7,8",
                                          "--measure", "seen=highest(gain)")
         self.assertEqual([row["seen"] for row in rows], list("22334455"))
-        self.assertEqual(starts, 1)
+        self.assertEqual(starts, 2)  # The second shows that new values take effect.
 
     def test_gives_a_game_that_keeps_a_parameter_a_new_process(self) -> None:
         starts, rows = self.count_starts("--vary", "look.gain=2,3,4",
@@ -304,8 +305,8 @@ class Conformance(unittest.TestCase):
         self.assertEqual(self.names(), ["a.2.tape", "a.tape"])
 
     def test_a_session_ends_where_the_game_says(self) -> None:
-        result = self.record("--set", "last_jump=2")
-        self.assertIn("in 3 ticks", result.stdout, result.stderr)
+        result = self.record("--set", "last_jump=2", MIRROR_EXITS="1")
+        self.assertIn("in 3 ticks. Saved", result.stdout, result.stderr)
 
     def test_a_recording_alone_proves_its_first_replay(self) -> None:
         tape = self.folder / "live.tape"

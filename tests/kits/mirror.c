@@ -50,6 +50,9 @@ static void step(int tick) {
     ticktape_int("drift", getenv("MIRROR_DRIFTS") != NULL && ticktape_is_replaying() && tick >= 4);
     if (jumps == (int)ticktape_parameter("last_jump", -1)) {
         ticktape_end_run();
+        if (getenv("MIRROR_EXITS") != NULL) {
+            exit(0);
+        }
     }
     if (ticktape_parameter("phases", 0) != 0) {
         ticktape_phase("wind");

@@ -29,6 +29,9 @@ function step(tick) {
   ticktape.trace('drift', 'MIRROR_DRIFTS' in process.env && ticktape.isReplaying() && tick >= 4);
   if (jumps === ticktape.parameter('last_jump', -1)) {
     ticktape.endRun();
+    if (process.env.MIRROR_EXITS) {
+      process.exit(0);
+    }
   }
   if (ticktape.parameter('phases', 0)) {
     ticktape.phase('wind');

@@ -34,6 +34,8 @@ def step(tick: int) -> None:
     ticktape.trace("drift", "MIRROR_DRIFTS" in os.environ and ticktape.is_replaying() and tick >= 4)
     if state["jumps"] == ticktape.parameter("last_jump", -1):
         ticktape.end_run()
+        if "MIRROR_EXITS" in os.environ:
+            raise SystemExit
     if ticktape.parameter("phases", 0):
         ticktape.phase("wind")
         ticktape.trace("v", 1)

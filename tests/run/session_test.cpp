@@ -1,4 +1,6 @@
 // A kit's recording, with a shell command in place of the kit.
+#include <fmt/format.h>
+
 #include "support/catch.hpp"
 #include "support/workspace.hpp"
 
@@ -41,6 +43,37 @@ TEST_CASE("A session's parameters are not lost on the way") {
                has("give a file and not a pipe"));
 }
 
+/// A game that takes many runs. Its trace is `x` in tick 0 and then in each tick up to `last`,
+/// which are shell words that may use the run's number `n` and its parameter `seed`.
+std::string serving_game(std::string_view x, std::string_view last) {
+    return fmt::format(R"(cd "$TICKTAPE_JOBS"; printf 'ticktape 1\nparameters\n' >hello; n=1
+        while :; do
+            until [ -e $n.csv ]; do [ -e stop ] && exit; sleep 0.01; done
+            seed=$(cut -d' ' -f2 $n.params); first=${{first:-$seed}}
+            (echo tick,x; seq -f %g,{0} 0 {1}) >$n.trace; echo {1} >$n.over
+            touch $n.done; n=$((n + 1))
+        done)",
+                       x, last);
+}
+
+TEST_CASE("A game that reads a new parameter, but keeps what it built, gets a new process") {
+    const Workspace here;
+    here.write("game", serving_game("$first", "3"));
+    CHECK_THAT(here.run("ticktape sweep --ticks 3 --exec 'sh game' -j1 --vary seed=5:7 "
+                        "--measure 'm=highest(x)' -o out.csv; cut -d, -f2 out.csv"),
+               has("m\n5\n6\n7\n"));
+}
+
+TEST_CASE("`fuzz` goes on past runs that the game ends early, unless all end at once") {
+    const Workspace here;
+    here.write("game", serving_game("$seed", "$seed"));
+    const std::string fuzz = "ticktape fuzz --exec 'sh game' --controls w --runs 4 --ticks 9 ";
+    here.run(fuzz + "--vary seed=2,8 --expect 'column=x from=5 min=0' --allow untried-value");
+    CHECK_THAT(here.failure(fuzz + "--vary seed=2,8 --expect 'column=x from=5 max=7' --effort 0"),
+               has("seed = 8"));
+    CHECK_THAT(here.refusal(fuzz + "--vary seed=0,1"), has("ends its run at once"));
+}
+
 TEST_CASE("A damaged line of a session is refused") {
     const Workspace here;
     for (const char* line :
@@ -72,7 +105,7 @@ TEST_CASE("`record` keeps the session of a game that crashes, or whose kit trace
     CHECK_THAT(here.failure("ticktape record a.replay.toml --exec 'sh game 3'"),
                has("the game exited with 3") && has("The recording is a.tape"));
     CHECK_THAT(here.refusal("ticktape record a.replay.toml --exec 'sh game 0' >&2"),
-               has("traced nothing in live play"));
+               has("traced no tick in live play"));
     here.run("test -s a.tape && test -s a.2.tape && test ! -e a.replay.toml");
 }
 

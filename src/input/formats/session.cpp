@@ -53,7 +53,10 @@ void Session::read_line(std::string_view text, const Location& where) {
             throw Error(where, "this is not how a tape gives a parameter",
                         "write '0 param NAME VALUE'");
         }
-        parameters.push_back({name_of_word(first) + '=' + name_of_word(trim(text)), where});
+        // No parameter can be set to nothing, so an empty value was the game's own default.
+        if (!trim(text).empty()) {
+            parameters.push_back({name_of_word(first) + '=' + name_of_word(trim(text)), where});
+        }
     } else {
         const std::optional<std::uint64_t> digest = parse_word(fmt::format("0x{}", first));
         if (!digest || *digest > std::numeric_limits<std::uint32_t>::max() || !trim(text).empty()) {

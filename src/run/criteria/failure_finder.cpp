@@ -185,7 +185,10 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) con
     }
     for (const Violation& violation :
          subject.finish(result.failure ? Extent::no_further : Extent::first_violation)) {
-        if (violation.kind == ViolationKind::untested) {
+        // A game may end this run before the tick of an expectation, and the next one after it.
+        const bool is_cut_short = violation.kind == ViolationKind::unreached &&
+                                  plan_.subject.command && violation.tick < clip.length();
+        if (violation.kind == ViolationKind::untested || is_cut_short) {
             result.untested.push_back(violation);
             continue;
         }

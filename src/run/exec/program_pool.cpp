@@ -53,6 +53,25 @@ std::optional<std::string> change_from(const fs::path& first_trace, ProgramRun& 
     }
 }
 
+void copy_job(const fs::path& input, std::uint64_t ticks, const ProgramParameters& parameters,
+              Job& copy) {
+    fs::remove(copy.input.path());  // MinGW's copy does not overwrite.
+    fs::copy_file(input, copy.input.path());
+    copy.ticks = ticks;
+    copy.parameters = parameters;
+}
+
+/// `run` is that of `job`, in a process that has had others.
+bool differs_when_fresh(const ProgramCall& call, const Job& job, const ProgramRun& run) {
+    if (run.has_failed() || !exists(run.trace_path())) {
+        return true;
+    }
+    Job again;
+    copy_job(job.input.path(), job.ticks, job.parameters, again);
+    ProgramRun fresh(std::make_shared<ProgramProcess>(call, again, Lifetime::one_run));
+    return change_from(run.trace_path(), fresh).has_value();
+}
+
 }  // namespace
 
 std::unique_ptr<ProgramRun> ProgramPool::run(const ProgramCall& call, Job& job) {
@@ -68,14 +87,18 @@ std::unique_ptr<ProgramRun> ProgramPool::run(const ProgramCall& call, Job& job) 
         return start(call, job);
     }
     has_reused_ = true;
-    server->process->give(job);
+    ProgramProcess& process = *server->process;
+    const bool has_changed_before = process.has_had_other_parameters();
+    process.give(job);
     auto run = std::make_unique<ProgramRun>(server->process);
-    if (server->process->has_declined()) {
+    if (process.has_declined()) {
         return start(call, job);
     }
-    // A game that has not read a changed parameter may have kept the old value.
-    if (server->process->has_had_other_parameters() &&
-        std::ranges::any_of(run->warnings(), is_unread_parameter)) {
+    // A game that has not read a changed parameter may have kept the old value. One that has read
+    // it may still have kept what it built, which only a fresh process can show.
+    if (process.has_had_other_parameters() &&
+        (std::ranges::any_of(run->warnings(), is_unread_parameter) ||
+         (!has_changed_before && differs_when_fresh(call, job, *run)))) {
         may_change_parameters_ = false;
         return start(call, job);
     }
@@ -136,10 +159,7 @@ void ProgramPool::keep(Server server) {
 void ProgramPool::probe(const Server& server) {
     ProgramProcess& process = *server.process;
     const auto copy_first_job = [&](Job& job) {
-        fs::remove(job.input.path());  // MinGW's copy does not overwrite.
-        fs::copy_file(first_input_of(process), job.input.path());
-        job.ticks = server.first_ticks;
-        job.parameters = server.first_parameters;
+        copy_job(first_input_of(process), server.first_ticks, server.first_parameters, job);
     };
     if (!may_reuse_) {
         return;

@@ -129,7 +129,7 @@ void ProgramSubject::doubt_other_session() const {
     const InputDescription& input = scenario_.input;
     const bool has_golden =
         has_replay_name(scenario_.path) && exists(stored_golden_of(scenario_.path));
-    if (!plays_own_input_ || has_golden || input.jitter || input.timing || !input.remap.empty() ||
+    if (!plays_own_input_ || has_golden || input.jitter || input.timing ||
         input.rate != input.replay_rate || plan_.rollback_depth > 0 ||
         !exists(run_->trace_path())) {
         return;
@@ -365,6 +365,10 @@ bool ProgramSubject::advance(std::uint64_t target) {
 void ProgramSubject::finish() {
     if (last_tick_ < input_.ticks && plays_own_input_) {
         doubt_input_after(tick_, "the game ends its run", "end the input there", scenario_, warn_);
+    }
+    if (last_tick_ < input_.ticks && last_tick_ <= 1) {
+        warn_.doubt(Doubt::unread_input, scenario_.file,
+                    "the game ends its run at once, so next to nothing is tested");
     }
     if (read_tick()) {
         throw run_->failure("long trace",

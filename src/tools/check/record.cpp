@@ -65,20 +65,16 @@ Ending play_live(const RecordRequest& request, const Scenario& flags, const fs::
                              variables);
 }
 
-/// Plays the session again, up to the last tick that live play finished. Says how the two differ;
+/// Plays the session again, up to `last_tick`. Says how the two differ;
 /// empty if they do not.
 std::string differences_from_live(const Scenario& scenario, const fs::path& live_trace,
-                                  std::span<const ModelType> models) {
-    const Session session = read_session(scenario.input.recording);
-    if (session.digests.empty() || !exists(live_trace)) {
-        throw Error({"--exec"}, "the game traced nothing in live play",
-                    "give it the kit that came with this ticktape");
-    }
+                                  std::uint64_t last_tick, std::span<const ModelType> models) {
     RunPlan plan = scenario.plan;
-    plan.ticks = session.digests.rbegin()->first;
+    plan.ticks = last_tick;
     DiffOptions options = choose_comparison(scenario, models, {});
     options.stop_at_first = true;
-    options.span = MomentSpan{{0}, {static_cast<std::int64_t>(*plan.ticks)}};
+    options.precision = Precision::binary64;  // One kit has spelt the numbers of both.
+    options.span = MomentSpan{{0}, {static_cast<std::int64_t>(last_tick)}};
     if (plan.columns.list) {
         options.optional.emplace_back("*");
     }
@@ -98,7 +94,7 @@ std::string differences_from_live(const Scenario& scenario, const fs::path& live
 }
 
 /// The golden is written as `check --update` writes any other. Without one, the replay goes again.
-RecordResult save(const RecordRequest& request, const Scenario& scenario) {
+RecordResult save(const RecordRequest& request, const Scenario& scenario, std::uint64_t compared) {
     require_new_replay(request.replay);
     const Clip clip = read_clip(scenario, request.warn);
     write_file(request.replay,
@@ -118,19 +114,27 @@ RecordResult save(const RecordRequest& request, const Scenario& scenario) {
         fs::remove(request.replay);
         return {result.verdict, result.detail};
     }
-    return {Verdict::updated, fmt::format("The replay agrees with live play, in {}. Saved {} and "
-                                          "{}.\n",
-                                          count_of(clip.length(), "tick"), request.replay.string(),
-                                          golden_of(request.replay).string())};
+    const std::string rest =
+        clip.length() > compared ? "; live play did not finish the tick after those" : "";
+    return {Verdict::updated,
+            fmt::format("The replay agrees with live play, in {}{}. Saved {} and {}.\n",
+                        count_of(compared, "tick"), rest, request.replay.string(),
+                        golden_of(request.replay).string())};
 }
 
 RecordResult prove_and_save(const RecordRequest& request, const fs::path& tape,
                             const fs::path& live_trace) {
     try {
         const Scenario scenario = load_scenario(tape, request.options.overrides);
+        const Session session = read_session(scenario.input.recording);
+        const std::uint64_t last = session.digests.empty() ? 0 : session.digests.rbegin()->first;
+        if (last == 0 || !exists(live_trace)) {
+            throw Error({"--exec"}, "the game traced no tick in live play",
+                        "play for longer, and check that its kit came with this ticktape");
+        }
         const std::string differences =
-            differences_from_live(scenario, live_trace, request.options.models);
-        return differences.empty() ? save(request, scenario)
+            differences_from_live(scenario, live_trace, last, request.options.models);
+        return differences.empty() ? save(request, scenario, last)
                                    : RecordResult{Verdict::failed, differences};
     } catch (const ProgramFailure& failure) {
         return {Verdict::failed, fmt::format("The replay fails. {}\n", trim(failure.what()))};

@@ -54,6 +54,8 @@ func _physics_process(delta: float) -> void:
 	dx = 0
 	if jumps == Ticktape.parameter("last_jump", -1):
 		Ticktape.end_run()
+		if OS.has_environment("MIRROR_EXITS"):
+			get_tree().quit()
 	if Ticktape.parameter("phases", 0) != 0:
 		Ticktape.phase("wind")
 		Ticktape.trace("v", 1)

@@ -103,6 +103,8 @@ func parameter(setting: String, otherwise):
 	var text = _text_of_parameter(setting, otherwise if otherwise is String else _decimal(otherwise, DOUBLE_DIGITS))
 	if otherwise is String:
 		return otherwise if text == null else text
+	if text in ["true", "false"]:
+		return float(text == "true")
 	if text != null and not text.is_valid_float():
 		_fail("the parameter %s is '%s', which is no number" % [setting, text])
 	return float(otherwise if text == null else text)

@@ -35,8 +35,9 @@ func read(setting: String, otherwise: Variant, is_for_game: bool) -> Variant:
 		_lines += "0 param %s %s\n" % [Controls.as_word(setting), Controls.as_word(text)]
 	if otherwise is String or otherwise is StringName:
 		return text
-	if text in ["true", "false"] or otherwise is bool:
-		return not text in ["false", "0"]
+	text = {"true": "1", "false": "0"}.get(text, text)
+	if otherwise is bool:
+		return text != "0"
 	if not text.is_valid_float():
 		Rows.fail("the parameter %s is '%s', which is no number" % [setting, text])
 	return text.to_int() if otherwise is int and text.is_valid_int() else text.to_float()
