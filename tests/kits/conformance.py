@@ -226,6 +226,11 @@ class Conformance(unittest.TestCase):
         self.assertEqual(columns["odd"], ["1", "0", "0", "0", "0", "0"])
         self.assertEqual((columns["stick"][3], columns["dx"][3]), ("0.625", "-1.5"))
 
+    if IS_GODOT:
+        def test_fails_on_a_misspelt_watch(self) -> None:
+            result = self.ticktape("run", "1 end\n", "--set", "watch=jmups")
+            self.assertIn("names 'jmups', which its object does not have", result.stderr)
+
     def count_starts(self, *arguments: str, **variables: str) -> tuple[int, list[Row]]:
         """Of a `sweep`, and its rows."""
         (self.folder / "a.tape").write_text("2 end\n")

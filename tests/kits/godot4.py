@@ -17,7 +17,7 @@ from pathlib import Path
 
 KIT = Path(__file__).resolve().parents[2] / "kits/godot4"
 TICKTAPE = str(Path(sys.argv[1]).resolve())
-LAUNCH = "addons/ticktape/launch godot4"
+LAUNCH = "addons/ticktape/launch ./godot"
 LIVE = f"{LAUNCH} --headless --quit-after 12"
 
 ACTIONS = """
@@ -96,16 +96,16 @@ class Godot4(unittest.TestCase):
                    f'[node name="{name}" type="{root}"]\nscript = ExtResource("1")\n{nodes}')
 
     def project(self, script: str, watches: str, nodes: str = "", settings: str = "") -> None:
-        """The import takes seconds, so it is marked as done unless a test needs it."""
         self.scene("main", script, nodes)
         self.write("ticktape.watches", watches)
         self.write("project.godot", "config_version=5\n[application]\n"
                    f'run/main_scene="res://main.tscn"\n{ACTIONS}{settings}')
 
     def shell(self, command: str, imports: bool = False) -> Result:
-        if not imports:
-            (self.folder / ".godot").mkdir(exist_ok=True)
-            (self.folder / ".godot/ticktape-imported").touch()
+        """An import takes seconds, so Godot leaves it out unless a test needs it."""
+        self.write("godot", f'#!/bin/sh\n[ "$4" = --import ] && ! {str(imports).lower()} || '
+                            'exec godot4 "$@"\n')
+        (self.folder / "godot").chmod(0o755)
         return subprocess.run(command, shell=True, cwd=self.folder, capture_output=True, text=True,
                               env={**os.environ, "TT": TICKTAPE, "GAME": LAUNCH})
 
@@ -127,6 +127,33 @@ class Godot4(unittest.TestCase):
             self.write("a.svg", f'<svg width="{width}" height="1"/>')
             self.assertEqual(self.rows("1 end", imports=True)[1]["size"], str(100 + width))
         self.assertEqual(list(self.folder.glob("*.translation")), [])
+        settings = (self.folder / "a.svg.import").read_text()
+        self.write("a.svg.import", settings.replace("svg/scale=1.0", "svg/scale=2.0"))
+        self.assertEqual(self.rows("1 end", imports=True)[1]["size"], "110")
+        (self.folder / "a.svg").unlink()
+        self.assertEqual(self.ticktape("run", "1 end", imports=True).returncode, 1)
+
+    def test_fails_if_a_file_is_missing(self) -> None:
+        self.project('extends Node\nfunc _ready():\n\tload("res://lost.tscn")', "name = .:name")
+        self.assertIn("logged an error", self.ticktape("run", "1 end").stderr)
+
+    def test_traces_nothing_of_a_scene_while_it_changes(self) -> None:
+        self.project("""
+            extends Node
+            var age := 0
+            func _physics_process(_delta):
+                age += 1
+                if age == 2:
+                    get_tree().reload_current_scene()
+            """, "age = .:age")
+        self.assertLessEqual({row["age"] for row in self.rows("6 end")}, {"", "0", "1", "2"})
+
+    def test_gives_an_autoload_each_seed(self) -> None:
+        self.write("score.gd", "extends Node\nvar points := randi()")
+        self.project("extends Node", "big = /root/Score:points", "", SCORE)
+        flags = "--vary seed=1:4 --measure 'm=highest(big)' -j1"
+        self.assertEqual(self.ticktape("sweep", "1 end", flags).stdout,
+                         self.ticktape("sweep", "1 end", flags + " --fresh").stdout)
 
     def test_takes_keys_clicks_and_pads(self) -> None:
         self.project("""
@@ -265,7 +292,7 @@ class Godot4(unittest.TestCase):
                     body.position.y = 1.5 if body is StaticBody3D else 4
                     add_child(body)
             """, "")
-        result = self.shell("addons/ticktape/launch --colliders level.obj godot4 && "
+        result = self.shell("addons/ticktape/launch --colliders level.obj ./godot && "
                             'echo 120 end | "$TT" run - --model fps --scene level.obj '
                             "--set start.pos.y=9 --columns body.pos.y --from 120")
         self.assertIn("Wrote 12 triangles", result.stdout, result.stderr)

@@ -141,11 +141,12 @@ void ProgramSubject::doubt_other_session() const {
         return;
     }
     if (const auto tick = session.first_other_tick(InputFile(run_->trace_path()))) {
-        warn_.doubt(Doubt::other_session, input.recording.name(),
-                    fmt::format("the replay differs from live play at tick {}; the game has "
-                                "changed since, or depends on something that was not recorded. "
-                                "`ticktape record` names the column",
-                                *tick));
+        warn_.doubt(
+            Doubt::other_session, input.recording.name(),
+            fmt::format(
+                "the replay differs from live play at tick {}; the game or what "
+                "it traces has changed since, or it depends on something that was not recorded",
+                *tick));
     }
 }
 

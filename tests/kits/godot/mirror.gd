@@ -29,6 +29,7 @@ func _ready() -> void:
 	Ticktape.trace("dice", dice)
 	Ticktape.trace("level", Ticktape.parameter("level", "first"))
 	Ticktape.trace("nothing", null)
+	Ticktape.watch("watched", self, Ticktape.parameter("watch", "name"))
 	if not Ticktape.is_replaying():
 		play_live(1)
 

@@ -8,6 +8,8 @@ extends Node
 # Between two runs, before the scene is made again. Other autoloads reset their state on it.
 signal restarted
 
+const ERRORS := (
+	"SCRIPT ERROR|ERROR: .*(Failed loading|Failed to load script|Attempt to open script|Cannot open file|Resource file not found)")
 const LAST_OF_ALL := 1 << 30
 const FLOAT_DIGITS := 9
 const DOUBLE_DIGITS := 17
@@ -21,6 +23,7 @@ const PAD_AXES := {
 }
 const PARTS := {
 	TYPE_VECTOR2: ["x", "y"],
+	TYPE_VECTOR3: ["x", "y", "z"],
 	TYPE_QUAT: ["x", "y", "z", "w"],
 	TYPE_COLOR: ["r", "g", "b", "a"],
 	TYPE_RECT2: ["position", "size"],
@@ -71,6 +74,8 @@ func is_replaying() -> bool:
 # Traces a property at the end of each tick, for as long as the object is there.
 func watch(column: String, object: Object, property: NodePath, entity = "") -> void:
 	if is_replaying() or _is_recording:
+		if not str(property).split(":", false)[0] in object:
+			_fail("the watch '%s' names '%s', which its object does not have" % [column, property])
 		_watches[[column, entity]] = [_escaped(column), weakref(object), property, str(entity)]
 
 
@@ -265,7 +270,7 @@ func _await_job(path: String) -> bool:
 # It waits for the scene, which may add actions.
 func _greet() -> void:
 	var hello := _open(_jobs.plus_file("hello.new"), File.WRITE)
-	hello.store_line("ticktape 1\nfail-on SCRIPT ERROR\nparameters\nrate %d" % Engine.iterations_per_second)
+	hello.store_line("ticktape 1\nfail-on %s\nparameters\nrate %d" % [ERRORS, Engine.iterations_per_second])
 	var actions := []
 	for action in InputMap.get_actions():
 		if not action.begins_with("ui_"):
@@ -593,7 +598,10 @@ func _end_tick() -> void:
 		var entry: Array = _watches[key]
 		var object = entry[1].get_ref()
 		if object:
-			var members := _members(entry[0], object.get_indexed(entry[2]), DOUBLE_DIGITS)
+			var value = object.get_indexed(entry[2])
+			if typeof(value) == TYPE_NIL and PARTS.has(typeof(object.get(str(entry[2]).split(":", false)[0]))):
+				_fail("the watch '%s' names a part that its vector does not have" % key[0])
+			var members := _members(entry[0], value, DOUBLE_DIGITS)
 			_rows[entry[3]] = _rows.get(entry[3], "") + members
 		else:
 			_watches.erase(key)

@@ -18,6 +18,8 @@ const PARTS := {
 	TYPE_TRANSFORM3D: ["origin", "basis"],
 }
 
+static var has_failed := false
+
 var _phase := ""  # The member that names the present phase, if there is one.
 var _members: Dictionary[String, String] = {}  # Of that phase, by entity; "" is the whole tick.
 var _finished: Array[String] = []  # The members of each row of earlier phases.
@@ -26,7 +28,9 @@ var _finished: Array[String] = []  # The members of each row of earlier phases.
 # Fails the run, and ends the game.
 static func fail(message: String) -> void:
 	printerr("ticktape: error: " + message)
-	(Engine.get_main_loop() as SceneTree).quit(1)
+	has_failed = true
+	if Engine.get_main_loop():  # There is none yet while the launcher starts.
+		(Engine.get_main_loop() as SceneTree).quit(1)
 
 
 func add(column: String, value: Variant, entity: String) -> void:

@@ -11,7 +11,7 @@
 # `_physics_process` and in `_process` alike.
 extends Node
 
-## Between two runs, before the scene is made again. Reset static variables on it.
+## Before the scene of each run is made. Reset static variables on it.
 signal restarted
 
 enum Stage { WAITING, PLAYING, CLEARING, DONE }
@@ -24,6 +24,8 @@ const Rows := preload("rows.gd")
 const Watches := preload("watches.gd")
 
 const LAST_OF_ALL := 1 << 30
+const ERRORS := (
+	"SCRIPT ERROR|ERROR: .*(Failed loading|Failed to load script|Attempt to open script|Cannot open file|Resource file not found)")
 const FRAMES_OF_CLOCK_MEMORY := 12
 const TIME_SCALE_THAT_ENDS_TIMERS := 1e7
 
@@ -39,6 +41,8 @@ var _is_last_tick := false
 var _scene_path: String = ProjectSettings.get_setting("application/run/main_scene")
 var _scene: PackedScene  # Kept, so that each run need not load it again.
 var _autoloads: Dictionary[Node, Dictionary] = {}  # With their variables as the first run found them.
+var _first_number := 0  # Of the random ones that the autoloads start from.
+var _has_drawn_early := false
 var _dice := RandomNumberGenerator.new()
 var _controls := Controls.new()
 var _parameters := Parameters.new()
@@ -99,6 +103,8 @@ func _init() -> void:
 	process_priority = LAST_OF_ALL
 	if is_active():
 		seed(_seed_of_run())
+		_first_number = randi()
+		seed(_seed_of_run())
 
 
 func _ready() -> void:
@@ -152,7 +158,7 @@ static func _is_clock_steady() -> bool:
 
 
 func _exit_tree() -> void:
-	if _stage == Stage.PLAYING and is_replaying():
+	if _stage == Stage.PLAYING and is_replaying() and not Rows.has_failed:
 		printerr("ticktape: error: the game quit before its input was over")
 
 
@@ -176,8 +182,9 @@ func _start_run() -> void:
 	_stage = Stage.PLAYING
 	_make_scene()
 	if _jobs != "" and _runs == 1:
-		_write_file(_jobs.path_join("hello"), "ticktape 1\nfail-on SCRIPT ERROR\nrate %d\nparameters\n%s" % [
-			Engine.physics_ticks_per_second, _controls.greeting()])
+		# An autoload that has drawn a random number would keep it, whatever a later run's seed is.
+		_write_file(_jobs.path_join("hello"), "ticktape 1\nfail-on %s\nrate %d\n%s%s" % [ERRORS,
+			Engine.physics_ticks_per_second, "" if _has_drawn_early else "parameters\n", _controls.greeting()])
 	if trace_path != "" or is_replaying():
 		_trace_file = _open(trace_path if trace_path != "" else "user://trace.jsonl", FileAccess.WRITE)
 	if _stage == Stage.PLAYING:
@@ -197,6 +204,7 @@ func _await_job() -> bool:
 func _reset_game() -> void:
 	var root := get_window()
 	if _runs == 1:
+		_has_drawn_early = randi() != _first_number
 		for node in root.get_children():
 			if node != self and ProjectSettings.has_setting("autoload/" + node.name):
 				_autoloads[node] = _variables_of(node)
@@ -220,8 +228,7 @@ func _reset_game() -> void:
 	_set_window_size()
 	_dice.seed = _seed_of_run()
 	seed(_dice.randi())
-	if _runs > 1:
-		restarted.emit()
+	restarted.emit()
 
 
 # Only plain data is kept, since an object cannot be put back as it was.
@@ -234,7 +241,8 @@ static func _variables_of(node: Node) -> Dictionary:
 
 
 func _seed_of_run() -> int:
-	return int(_parameters.read("seed", 1 if is_replaying() else randi(), false))
+	var given: Variant = _parameters.read("seed", 1 if is_replaying() else randi(), false)
+	return given if given is int else hash(given)
 
 
 # Without a screen, Godot would make the window 64 pixels wide.
@@ -249,6 +257,8 @@ func _set_window_size() -> void:
 	if _recorder and DisplayServer.get_name() != "headless" and window.size != usual:
 		_parameters.set_live("window", "%dx%d" % [window.size.x, window.size.y])
 	var size: String = _parameters.read("window", "%dx%d" % [usual.x, usual.y], false)
+	if not RegEx.create_from_string("^[1-9][0-9]*x[1-9][0-9]*$").search(size):
+		_fail("the parameter window is '%s'; write a size such as 1280x720" % size)
 	window.size = Vector2i(int(size.get_slice("x", 0)), int(size.get_slice("x", 1)))
 	window.unresizable = true
 

@@ -93,7 +93,9 @@ func trace(tree: SceneTree, rows: Rows) -> void:
 			for node in tree.get_nodes_in_group(GROUP_OF_CLASS + group if is_class else group):
 				rows.add(line.column, _value_of(node, line), _entity_of(node, scene))
 			continue
-		var node := (scene if scene else tree.root).get_node_or_null(line.path)
+		# There is no scene in the tick in which the game changes it.
+		var start: Node = tree.root if line.path.is_absolute() else scene
+		var node := start.get_node_or_null(line.path) if start else null
 		if node:
 			rows.add(line.column, _value_of(node, line), "")
 	for key: Array in _calls.keys():
@@ -125,7 +127,7 @@ func _read_line(text: String, scene: String, where: String) -> void:
 		Rows.fail("%s: this is no watch; write a line like 'player.pos = Player:position'" % where)
 		return
 	var line := Line.new()
-	line.column = parts.get_string(1)
+	line.column = parts.get_string(1).trim_prefix('"').trim_suffix('"')
 	line.nodes = parts.get_string(2).trim_prefix("$")
 	line.path = line.nodes
 	if parts.get_string(3).ends_with("()"):
@@ -170,7 +172,8 @@ func _value_of(node: Node, line: Line) -> Variant:
 		return node.call(line.method)
 	var value: Variant = node.get_indexed(line.property)
 	if typeof(value) == TYPE_NIL and not _has_property(node, line.property):
-		Rows.fail("%s: %s has no '%s'; check the spelling" % [line.where, node.name, str(line.property) + line.method])
+		Rows.fail("%s: %s has no '%s'; name a property, or a method of its own without arguments" % [
+			line.where, node.name, str(line.property) + line.method])
 	return value
 
 
