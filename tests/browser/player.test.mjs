@@ -114,6 +114,20 @@ test('A flat game is flat, and its entities appear, vanish and can be picked', a
   assert.deepEqual((await valuesOf(page))['units.y'], ['5', '5']);
 });
 
+test('A flat game shows the part of its scene that is flat too', async (t) => {
+  write('hop.csv', 'tick,x,y\n0,0,0\n1,8,6\n');
+  const pictures = [];
+  for (const z of [null, 1, 0]) {
+    write('wall.obj', `v 0 0 ${z}\nv 8 0 ${z}\nv 8 5 ${z}\nf 1 2 3\n`);
+    ticktape(`plot hop.csv -o hop.html${z === null ? '' : ' --scene wall.obj'}`);
+    const page = await open(t, 'hop.html');
+    await goTo(page, 1);
+    await patchOf(page, '.stage', 'blue');
+    pictures.push((await page.locator('.stage').screenshot()).toString('base64'));
+  }
+  assert.deepEqual(pictures.map((picture) => picture === pictures[0]), [true, true, false]);
+});
+
 test('A circuit has its grid and its waveforms', async (t) => {
   ticktape(['plot', path.join(source, 'replays/wireworld/xor.replay.toml'), '-o', 'xor.html']);
   const page = await open(t, 'xor.html');

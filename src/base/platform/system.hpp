@@ -17,8 +17,7 @@ std::vector<std::string> arguments_in_utf8(std::span<const char* const> argument
 
 /// The value of an environment variable; empty if it is not set. On Windows, only ASCII is intact.
 inline std::string environment_variable(const char* name) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): only `record` changes the environment, with no other
-    // thread.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes it while other threads run.
     const char* const value = std::getenv(name);
     return value != nullptr ? value : "";
 }
