@@ -225,6 +225,8 @@ class Conformance(unittest.TestCase):
         self.assertEqual(columns["jump"], ["0", "1", "1", "0", "0", "0"])
         self.assertEqual(columns["odd"], ["1", "0", "0", "0", "0", "0"])
         self.assertEqual((columns["stick"][3], columns["dx"][3]), ("0.625", "-1.5"))
+        if IS_GODOT:  # A tap between two steps is an event, and polling never sees it.
+            self.assertEqual((columns["shots"], columns["fire"]), (list("000011"), list("000000")))
 
     if IS_GODOT:
         def test_fails_on_a_misspelt_watch(self) -> None:

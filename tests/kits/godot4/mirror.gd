@@ -6,6 +6,7 @@ const ODD := 'a #b,"c'
 var tick := 0
 var jumps := 0
 var dx := 0.0
+var shots := 0
 var dice := randi()
 
 
@@ -33,6 +34,7 @@ func _ready() -> void:
 
 
 func _input(event: InputEvent) -> void:
+	shots += int(event.is_action_pressed("p2_fire"))
 	if event is InputEventMouseMotion:
 		dx += event.relative.x
 
@@ -43,6 +45,7 @@ func _physics_process(delta: float) -> void:
 	Ticktape.trace("jump", Input.is_action_pressed("Jump"))
 	Ticktape.trace("jumps", jumps)
 	Ticktape.trace("fire", Input.is_action_pressed("p2_fire"))
+	Ticktape.trace("shots", shots)
 	Ticktape.trace("odd", Input.is_action_pressed(ODD))
 	Ticktape.trace("stick", Input.get_action_strength("stick"))
 	Ticktape.trace("dx", dx)
@@ -80,6 +83,11 @@ func play_live(next: int) -> void:
 			Input.action_press(entry[0], entry[1])
 		else:
 			Input.action_release(entry[0])
+	for is_down in [true, false] if next == 5 else []:
+		var tap := InputEventAction.new()
+		tap.action = "p2_fire"
+		tap.pressed = is_down
+		Input.parse_input_event(tap)
 	if next == 4:
 		var motion := InputEventMouseMotion.new()
 		motion.relative.x = -1.5

@@ -561,6 +561,8 @@ func _end_live_frame(steps: int) -> void:
 	if steps > 0:
 		_end_tick()
 	var now := OS.get_ticks_usec()
+	if _next_frame_usec == 0:  # The real clock gets a lead, so that no frame seems too short.
+		_next_frame_usec = now + int(3e6 / Engine.iterations_per_second)
 	OS.delay_usec(int(max(_next_frame_usec - now, 0)))
 	_next_frame_usec = int(max(_next_frame_usec, now) + ceil(1e6 / Engine.iterations_per_second))
 

@@ -43,6 +43,8 @@ func _init(window: Window, controls: Controls) -> void:
 
 func wait_for_clock() -> void:
 	var now := Time.get_ticks_usec()
+	if _next_frame_usec == 0:  # The real clock gets a lead, so that no frame seems too short.
+		_next_frame_usec = now + ceili(3e6 / Engine.physics_ticks_per_second)
 	OS.delay_usec(maxi(_next_frame_usec - now, 0))
 	_next_frame_usec = maxi(_next_frame_usec, now) + ceili(1e6 / Engine.physics_ticks_per_second)
 
