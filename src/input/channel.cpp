@@ -172,6 +172,19 @@ Channel read_control(std::string_view word) {
     return Channel(read_key(word), player);
 }
 
+std::optional<Channel> find_motion(std::string_view name) {
+    using Kind = Channel::Kind;
+    const std::uint32_t player = read_player_prefix(name);
+    for (const auto& [word, kind] : {std::pair{"mouse_dx", Kind::mouse_x},
+                                     {"mouse_dy", Kind::mouse_y},
+                                     {"wheel", Kind::wheel}}) {
+        if (equal_ignoring_case(name, word)) {
+            return Channel(kind, player);
+        }
+    }
+    return std::nullopt;
+}
+
 Channel read_button_control(std::string_view word) {
     Channel channel = read_control(word);
     if (!channel.is_button()) {

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -79,6 +80,10 @@ std::vector<Axis> axes_of_all(const Input& input);
 /// Reads a key, `action.NAME`, `axis.NAME`, `wheel`, or `mouse` for the pointer's x. Each may
 /// follow a prefix like `p2.`. Throws Error.
 Channel read_control(std::string_view word);
+
+/// The channel of `mouse_dx`, `mouse_dy` or `wheel`, which may follow a prefix like `p2.`. Nothing
+/// for any other name. Throws Error for a player who does not exist.
+std::optional<Channel> find_motion(std::string_view name);
 
 /// Reads a key or an action, as `read_control` does. Throws Error for any other control.
 Channel read_button_control(std::string_view word);

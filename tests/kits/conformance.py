@@ -42,8 +42,8 @@ def build_mirror(folder: Path) -> list[str]:
     """Returns its command."""
     program = str(folder / "mirror")
     if IS_GODOT:
-        shutil.copytree(HERE / KIT, program)
-        shutil.copytree(KITS / KIT, program, dirs_exist_ok=True)
+        for part in (HERE / "godot", HERE / KIT, KITS / KIT):
+            shutil.copytree(part, program, dirs_exist_ok=True)
     if KIT == "godot":
         return ["godot3-server", "--fixed-fps", "60", "--path", program]
     if KIT == "godot4":

@@ -15,8 +15,9 @@ namespace ticktape {
 
 struct Session {
     std::vector<SourcedText> parameters;  ///< Each as `NAME=VALUE`.
-    std::map<std::uint64_t, std::uint32_t>
-        digests;  ///< Of the rows that live play traced, by tick.
+
+    /// For each tick, the digest of the rows that live play traced.
+    std::map<std::uint64_t, std::uint32_t> digests;
 
     /// Takes `0 param NAME VALUE` or `TICK traced DIGEST`. Throws Error.
     void read_line(std::string_view text, const Location& where);

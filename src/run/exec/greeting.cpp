@@ -39,11 +39,8 @@ void require_known_version(InputFile& file) {
 /// Reads `NAME` or `NAME LEAST MOST`.
 ListedControl read_listed_control(std::string_view text) {
     const std::string name = to_lower(take_word(text));
-    std::string_view own = name;
-    const std::uint32_t player = read_player_prefix(own);
-    const bool is_pointer = own == "mouse_dx" || own == "mouse_dy";
-    const Channel::Kind way = own == "mouse_dx" ? Channel::Kind::mouse_x : Channel::Kind::mouse_y;
-    ListedControl control{is_pointer ? Channel(way, player) : read_control(name)};
+    const std::optional<Channel> motion = find_motion(name);
+    ListedControl control{motion ? *motion : read_control(name)};
     if (trim(text).empty()) {
         return control;
     }

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/parse.hpp"
 #include "base/spell.hpp"
@@ -106,11 +107,12 @@ std::vector<std::string> parameter_variables(const ProgramParameters& parameters
 
 std::vector<std::string> program_variables(const Scenario& scenario, const SubjectChoice& choice,
                                            std::optional<double> rate) {
-    const ProgramParameters assigned = program_parameters(choice, nullptr);
-    std::vector<std::string> variables = {"TICKTAPE_PARAMS="};
-    for (const auto& [word, value] : assigned) {
-        variables.front().append(word == assigned.begin()->first ? "" : " ").append(word);
+    std::vector<std::string> given_words;
+    for (const auto& [word, value] : program_parameters(choice, nullptr)) {
+        given_words.push_back(word);
     }
+    std::vector<std::string> variables = {
+        fmt::format("TICKTAPE_PARAMS={}", fmt::join(given_words, " "))};
     if (rate) {
         variables.push_back("TICKTAPE_RATE=" + spelled(*rate));
     }

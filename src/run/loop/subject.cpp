@@ -33,16 +33,11 @@ Column Subject::button_input(std::string_view name) {
 }
 
 std::optional<Column> Subject::analogue_input(std::string_view name) {
-    using Kind = Channel::Kind;
-    std::string_view own = name;
-    const std::uint32_t player = read_player_prefix(own);
-    for (const auto& [word, kind] : {std::pair{"mouse_dx", Kind::mouse_x},
-                                     {"mouse_dy", Kind::mouse_y},
-                                     {"wheel", Kind::wheel}}) {
-        if (equal_ignoring_case(own, word)) {
-            return column_of_control(*this, Channel(kind, player), name);
-        }
+    if (const std::optional<Channel> motion = find_motion(name)) {
+        return column_of_control(*this, *motion, name);
     }
+    std::string_view own = name;
+    read_player_prefix(own);
     if (!starts_with_ignoring_case(own, axis_prefix)) {
         return std::nullopt;
     }

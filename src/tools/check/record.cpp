@@ -65,8 +65,8 @@ Ending play_live(const RecordRequest& request, const Scenario& flags, const fs::
                              variables);
 }
 
-/// Plays the session again, up to `last_tick`. Says how the two differ;
-/// empty if they do not.
+/// Plays the session again, up to `last_tick`. Says how that differs from live play; empty if it
+/// does not.
 std::string differences_from_live(const Scenario& scenario, const fs::path& live_trace,
                                   std::uint64_t last_tick, std::span<const ModelType> models) {
     RunPlan plan = scenario.plan;
@@ -93,7 +93,8 @@ std::string differences_from_live(const Scenario& scenario, const fs::path& live
         describe_input_at(difference, scenario));
 }
 
-/// The golden is written as `check --update` writes any other. Without one, the replay goes again.
+/// The golden is written as `check --update` writes any other. If that fails, the replay is
+/// removed.
 RecordResult save(const RecordRequest& request, const Scenario& scenario, std::uint64_t compared) {
     require_new_replay(request.replay);
     const Clip clip = read_clip(scenario, request.warn);

@@ -1,4 +1,4 @@
-# What conformance.py asks of each kit's mirror, in Godot.
+# What conformance.py asks of each kit's mirror, in Godot. The script is valid in both versions.
 extends Node
 
 const ODD := 'a #b,"c'
@@ -14,6 +14,8 @@ func _ready() -> void:
 	for action in ["Jump", "p2_fire", "stick", ODD]:
 		if not InputMap.has_action(action):
 			InputMap.add_action(action)
+	if Ticktape.has_method("offer_control"):
+		Ticktape.offer_control("axis.stick", 0, 0.75)
 	var words := OS.get_environment("MIRROR_BITS").split(" ", false)
 	for index in words.size():
 		var bytes := StreamPeerBuffer.new()
