@@ -55,14 +55,17 @@ ticktape_own_target(ticktape)
 ticktape_compile_by_folder(ticktape 7)
 
 set(player_folder ${PROJECT_SOURCE_DIR}/src/view/player)
-set(player_source ${PROJECT_BINARY_DIR}/player_assets.cpp)
+set(embedded_source ${PROJECT_BINARY_DIR}/embedded_files.cpp)
 file(GLOB player_files CONFIGURE_DEPENDS ${player_folder}/*.css ${player_folder}/*.html
                                          ${player_folder}/script/*.js)
-add_custom_command(OUTPUT ${player_source}
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${player_folder} -DOUTPUT=${player_source}
-            -P ${PROJECT_SOURCE_DIR}/cmake/TicktapePlayer.cmake
-    DEPENDS ${player_files} cmake/TicktapePlayer.cmake VERBATIM)
-target_sources(ticktape PRIVATE ${player_source})
+file(GLOB kit_files CONFIGURE_DEPENDS kits/*/?icktape.* kits/*/addons/ticktape/*.gd
+                                      kits/*/addons/ticktape/launch)
+add_custom_command(OUTPUT ${embedded_source}
+    COMMAND ${CMAKE_COMMAND} -DPLAYER=${player_folder} -DKITS=${PROJECT_SOURCE_DIR}/kits
+            "-DKIT_FILES=${kit_files}" -DOUTPUT=${embedded_source}
+            -P ${PROJECT_SOURCE_DIR}/cmake/TicktapeEmbed.cmake
+    DEPENDS ${player_files} ${kit_files} cmake/TicktapeEmbed.cmake VERBATIM)
+target_sources(ticktape PRIVATE ${embedded_source})
 
 add_executable(ticktape_program src/main.cpp)
 add_executable(ticktape::program ALIAS ticktape_program)

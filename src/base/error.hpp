@@ -10,6 +10,13 @@
 
 namespace ticktape {
 
+/// The file of defaults for every replay. It is read from the current folder only.
+inline constexpr std::string_view project_file_name = "ticktape.toml";
+
+[[nodiscard]] inline bool is_in_project_file(const Location& where) {
+    return where.source == project_file_name;
+}
+
 /// Text that can only be checked later, with its place for the message.
 struct SourcedText {
     std::string text;

@@ -31,7 +31,7 @@ void declare(CLI::App& parser, const Argument& argument) {
     option->required(argument.arity == Arity::required || argument.arity == Arity::at_least_one);
     if (argument.is_flag()) {
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    } else if (argument.arity == Arity::at_least_one) {
+    } else if (argument.arity == Arity::at_least_one || argument.arity == Arity::any) {
         option->expected(1, -1)->allow_extra_args();
     }
 }
@@ -56,6 +56,14 @@ Invocation::Values collect(const CLI::App& parser, const Command& command) {
         values.emplace(argument.name, std::move(given));
     }
     return values;
+}
+
+Project project_for(const Command& command) {
+    if (!command.reads_project || !exists(std::filesystem::symlink_status(project_file_name))) {
+        return {};
+    }
+    InputFile file{std::filesystem::path(project_file_name)};
+    return read_project(file);
 }
 
 ExitCode execute(const Command& command, const Invocation& invocation) {
@@ -120,7 +128,7 @@ ExitCode dispatch(const std::vector<std::string>& words, std::span<const ModelTy
         if (app.got_subcommand(command.name)) {
             return execute(command, {program, models, command.arguments,
                                      collect(*app.get_subcommand(command.name), command),
-                                     command.gives_verdict});
+                                     project_for(command), command.gives_verdict});
         }
     }
     throw Error("no command given", "see `ticktape --help`");
@@ -147,7 +155,10 @@ int run_command_line(int argc, const char* const* argv, std::span<const ModelTyp
     } catch (const std::exception& error) {
         complain(error.what());
     }
-    return static_cast<int>(ExitCode::trouble);
+    // Any other code would blame the commit for what kept it from being tested.
+    const bool is_bisecting =
+        std::find(argv, argv + argc, std::string_view("--bisect")) != argv + argc;
+    return static_cast<int>(is_bisecting ? ExitCode::untestable : ExitCode::trouble);
 }
 
 }  // namespace ticktape

@@ -144,6 +144,7 @@ FrameOptions options_for_report(const Difference* difference,
     if (difference != nullptr) {
         std::ranges::move(marks_of(*difference), std::back_inserter(options.marks));
         options.featured = featured_entities(*difference);
+        options.ghost = 0;
     }
     std::ranges::stable_sort(options.marks, {}, &FrameMark::key);
     return options;

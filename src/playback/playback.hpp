@@ -37,7 +37,8 @@ void show_input(PlayedFile& file, const TableOptions& table, const Scenario& bac
 /// A mark at the tick of each violation.
 std::vector<FrameMark> marks_of(std::span<const Violation> violations);
 
-/// For the frames of a report, which has little room. `difference` may be null.
+/// For the frames of a report, which has little room. `difference` may be null. Its first trace is
+/// the old one, and so the ghost.
 FrameOptions options_for_report(const Difference* difference,
                                 std::span<const Violation> violations);
 

@@ -21,17 +21,25 @@ constexpr double character_width = 7;
 
 /// Okabe and Ito's colours, which people with any colour vision can tell apart.
 constexpr std::array line_colours = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                     "#56b4e9", "#d55e00", "#000000", "#999933"};
+                                     "#56b4e9", "#d55e00", "#777777", "#999933"};
 constexpr std::string_view alarm_colour = "#d00000";
 
-std::string_view colour_of(const Line& line) {
-    return line_colours[line.colour % line_colours.size()];
+/// Attributes that make `currentColor` the line's colour.
+std::string colour_of(const Line& line, std::string_view other_classes = "") {
+    if (!line.colour) {
+        return fmt::format(R"(class="{}")", trim(other_classes));
+    }
+    const std::size_t index = *line.colour % line_colours.size();
+    return fmt::format(R"(class="{}colour-{}" color="{}")", other_classes, index,
+                       line_colours[index]);
 }
 
-std::string stroke_of(const Line& line) {
+std::string stroke_of(const Line& line, std::string_view other_classes = "") {
     return fmt::format(
-        R"(fill="none" stroke="{}" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round"{})",
-        colour_of(line), line.dashed ? R"( stroke-dasharray="5 5")" : "");
+        R"({} fill="none" stroke="currentColor" stroke-width="{}" stroke-linejoin="round" stroke-linecap="round"{})",
+        colour_of(line, other_classes), line.is_only_dots ? "5" : "1.5",
+        line.is_only_dots ? R"( stroke-dasharray="0 12")"
+                          : (line.dashed ? R"( stroke-dasharray="5 5")" : ""));
 }
 
 std::string text_at(double x, double y, std::string_view text, std::string_view attributes = "") {
@@ -50,7 +58,7 @@ std::string mark_label(Sample at, std::string_view label) {
     return text_at(
         at.x + (on_left ? -10 : 10), at.y, label,
         fmt::format(
-            R"(fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke" text-anchor="{}")",
+            R"(class="halo" fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke" text-anchor="{}")",
             alarm_colour, on_left ? "end" : "start"));
 }
 
@@ -125,6 +133,13 @@ void Figure::add_time_chart(const Chart& chart, ValueScale scale) {
     std::string labels;
     for (const Mark& mark : chart.marks) {
         const double across = x.pixel(mark.at.x);
+        if (mark.from) {
+            const double left = std::max(x.pixel(*mark.from), plot_left);
+            body_ += fmt::format(
+                "<rect x=\"{:.1f}\" y=\"{}\" width=\"{:.1f}\" height=\"{}\" fill=\"{}\" "
+                "opacity=\"0.12\"/>\n",
+                left, rows.least, std::max(across - left, 0.0), rows.length(), alarm_colour);
+        }
         body_ += segment(
             {across, rows.least}, {across, rows.most},
             fmt::format(R"(class="mark" stroke="{}" stroke-dasharray="2 3")", alarm_colour));
@@ -176,7 +191,7 @@ void Figure::add_map(const Chart& chart, bool y_down, const Scene* scene) {
     };
     for (const Line& line : chart.lines) {
         if (line.samples.front().finite()) {
-            circle(line.samples.front(), 4, fmt::format(R"(fill="{}")", colour_of(line)));
+            circle(line.samples.front(), 4, colour_of(line) + R"( fill="currentColor")");
         }
     }
     for (const Mark& mark : chart.marks) {
@@ -191,8 +206,8 @@ std::string Figure::svg() const {
     return fmt::format(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "
         "{1}\" "
-        "font-family=\"sans-serif\" font-size=\"12\">\n"
-        "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{2}</svg>\n",
+        "font-family=\"sans-serif\" font-size=\"12\" color=\"#000\" fill=\"currentColor\">\n"
+        "<rect class=\"paper\" width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{2}</svg>\n",
         page_width, height_, body_);
 }
 
@@ -200,7 +215,7 @@ Span Figure::start_chart(const Chart& chart, double height) {
     height_ += 24;
     body_ += text_at(plot_left, height_, chart.title, R"(font-size="14" font-weight="bold")");
     if (!chart.note.empty()) {
-        body_ += text_at(plot_right, height_, chart.note, R"(text-anchor="end" fill="#555")");
+        body_ += text_at(plot_right, height_, chart.note, R"(text-anchor="end" opacity="0.7")");
     }
     double across = plot_right;
     for (const Line& line : chart.lines) {
@@ -223,7 +238,7 @@ Span Figure::start_chart(const Chart& chart, double height) {
 }
 
 void Figure::draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span rows) {
-    constexpr std::string_view rule = R"(stroke="#000" stroke-opacity="0.1")";
+    constexpr std::string_view rule = R"(stroke="currentColor" stroke-opacity="0.1")";
     for (const auto& [pixel, text] : x.labels()) {
         body_ += segment({pixel, rows.least}, {pixel, rows.most}, rule);
         body_ += text_at(pixel, rows.most + 16, text, R"(text-anchor="middle")");
@@ -236,14 +251,14 @@ void Figure::draw_frame(const Chart& chart, const Ruler& x, const Ruler& y, Span
         "<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#888\"/>\n",
         plot_left, rows.least, plot_right - plot_left, rows.length());
     body_ += text_at((plot_left + plot_right) / 2, rows.most + 32, chart.x_name,
-                     R"(text-anchor="middle" fill="#555")");
+                     R"(text-anchor="middle" opacity="0.7")");
 }
 
 void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
     if (!chart.faint_lines.empty()) {
         constexpr std::size_t crowd = 50;  // So many lie on each other, and add up.
         body_ += fmt::format(
-            R"(<g class="others" fill="none" stroke="#000" stroke-opacity="{}" stroke-linecap="round">)",
+            R"(<g class="others" fill="none" stroke="currentColor" stroke-opacity="{}" stroke-linecap="round">)",
             chart.faint_lines.size() < crowd ? "0.2" : "0.07");
         for (const std::vector<Sample>& samples : chart.faint_lines) {
             body_ += fmt::format("<path d=\"{}\"/>\n", path_of(samples, x, y, 0));
@@ -260,14 +275,22 @@ void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
         std::ranges::stable_sort(lines, std::greater(), &Line::colour);
     }
     for (const Line* line : lines) {
-        body_ += fmt::format("<path class=\"line\" d=\"{}\" {}/>\n",
-                             path_of(line->samples, x, y, 1), stroke_of(*line));
+        if (!line->is_only_dots) {
+            body_ += fmt::format("<path d=\"{}\" {}/>\n", path_of(line->samples, x, y, 1),
+                                 stroke_of(*line, "line "));
+        }
         constexpr std::size_t most_dots = 60;
+        const bool has_dots =
+            line->is_only_dots || (line->has_dots && line->samples.size() <= most_dots);
+        std::string dots;
         for (const Sample& sample : line->samples) {
-            if (line->has_dots && line->samples.size() <= most_dots && sample.finite()) {
-                body_ += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n",
-                                     x.pixel(sample.x), y.pixel(sample.y), colour_of(*line));
-            }
+            dots += has_dots ? path_of({sample}, x, y, 1) : "";
+        }
+        if (has_dots) {
+            body_ += fmt::format(
+                "<path d=\"{}\" {} stroke=\"currentColor\" stroke-width=\"6\" "
+                "stroke-linecap=\"round\"/>\n",
+                dots, colour_of(*line, "dots "));
         }
     }
 }

@@ -60,15 +60,17 @@ class Scene;
 struct Line {
     std::string name;
     std::vector<Sample> samples;
-    bool dashed = false;     ///< For the second of two traces.
-    std::size_t colour = 0;  ///< An index among the colours.
-    bool has_dots = false;   ///< Whether its samples are marked, if they are few.
+    bool dashed = false;                    ///< For the ghost of two traces.
+    std::optional<std::size_t> colour = 0;  ///< An index among the colours, or else that of text.
+    bool has_dots = false;                  ///< Whether its samples are marked, if they are few.
+    bool is_only_dots = false;              ///< Whether nothing is known between its samples.
 };
 
 /// A place to point out: a moment on a time chart, or a point on a map.
 struct Mark {
     std::string label;
     Sample at;
+    std::optional<double> from{};  ///< On a time chart: where a span starts that ends at `at`.
 };
 
 struct Chart {
@@ -82,7 +84,9 @@ struct Chart {
 
 enum class ValueScale : std::uint8_t { linear, logarithmic };
 
-/// All text is escaped. A gap in a line is shown by a red bar at the top of a time chart.
+/// A page can give the figure its own colours, through `color` and the classes `paper`, `halo` and
+/// `colour-N`. All text is escaped. A gap in a line is shown by a red bar at the top of a time
+/// chart.
 class Figure {
 public:
     void add_time_chart(const Chart& chart, ValueScale scale = ValueScale::linear);

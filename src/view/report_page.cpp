@@ -1,6 +1,7 @@
 #include "view/report_page.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
@@ -15,14 +16,21 @@ namespace ticktape {
 namespace {
 
 constexpr std::size_t most_bytes = 1'950'000;
-constexpr std::size_t most_report_players = 3;
 
 /// A player with less room is not worth the run that it takes.
-constexpr std::size_t least_player_bytes = 50'000;
+constexpr std::size_t least_player_bytes = 16'000;
+
+/// The first section of a group gets so many shares of the room, and each other gets one.
+constexpr std::size_t shares_of_first = 4;
+
+/// A longer list is folded away, so that the next group is still on the screen.
+constexpr std::size_t most_unfolded = 5;
 
 constexpr std::string_view page_style = R"(<style>
-:root { color-scheme: light dark; --page: #fff; --text: #1f2328; --panel: #f3f4f6 }
-@media (prefers-color-scheme: dark) { :root { --page: #14171c; --text: #e4e7eb; --panel: #1e232b } }
+:root { color-scheme: light dark; --page: #fff; --text: #1f2328; --panel: #f3f4f6; --faint: #656d76;
+  --first: #0b62d6; --second: #d95f02; --bad: #cf222e }
+@media (prefers-color-scheme: dark) { :root { --page: #14171c; --text: #e4e7eb; --panel: #1e232b; --faint: #98a2ae;
+  --first: #58a6ff; --second: #ffa04d; --bad: #ff6b6b } }
 body { font-family: system-ui, sans-serif; max-width: 1200px; margin: 1em auto; padding: 0 1em; color: var(--text); background: var(--page) }
 h1 { font-size: 1.2em; overflow-wrap: anywhere }
 h1.good, h1.bad { padding: 0.6em; border-radius: 6px; color: #fff }
@@ -30,7 +38,18 @@ h1.good { background: #1a7f37 }
 h1.bad { background: #c62828 }
 h2 { font-size: 1.1em; margin-top: 1.5em; overflow-wrap: anywhere }
 pre { background: var(--panel); padding: 1em; border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere }
-section > svg { max-width: 100%; height: auto; border-radius: 6px }
+section { border-top: 1px solid var(--panel); margin-top: 2em }
+section > h2 > a { float: right; font-weight: normal; font-size: 0.8em }
+.reason { white-space: pre-wrap; overflow-wrap: anywhere; border-left: 4px solid var(--bad); padding: 0.2em 0.8em; line-height: 1.5 }
+nav h2 { margin: 1em 0 0.3em }
+nav ul, nav p, nav details { margin: 0.3em 0; line-height: 1.5; overflow-wrap: anywhere }
+nav span { color: var(--faint) }
+summary { cursor: pointer }
+section > svg { max-width: 100%; height: auto; color: var(--text) }
+svg .paper { fill: var(--page) }
+svg .halo { stroke: var(--page); fill: var(--bad) }
+svg .colour-0 { color: var(--first) }
+svg .colour-1 { color: var(--second) }
 </style>
 )";
 
@@ -46,49 +65,161 @@ std::string whole_page(std::string_view title, std::string_view title_class, std
         escape_markup(title), title_class, body, has_player ? player_code() : "");
 }
 
-}  // namespace
+std::string element(std::string_view start, std::string_view text) {
+    std::string_view attributes = start;
+    return text.empty() ? ""
+                        : fmt::format("<{}>{}</{}>\n", start, escape_markup(trim(text)),
+                                      take_word(attributes));
+}
 
-void ReportPage::add_section(std::string_view heading, std::string_view text, std::string_view svg,
-                             MakePlayer player) {
-    std::string section = "<section>\n";
-    section += heading.empty() ? "" : fmt::format("<h2>{}</h2>\n", escape_markup(heading));
-    const std::size_t player_offset = body_.size() + section.size();
-    section += text.empty() ? "" : fmt::format("<pre>{}</pre>\n", escape_markup(text));
-    if (body_.size() + section.size() > most_bytes) {
-        ++sections_left_out_;
-        return;
+/// A section on its way into the page.
+struct Draft {
+    const ReportSection* section;
+    std::size_t shares;
+    std::string above_player{};  ///< Empty if there is no room for the section.
+    std::string below_player{};
+    std::string player{};
+    std::string svg{};
+};
+
+class ReportWriter {
+public:
+    explicit ReportWriter(const Report& report) : report_(report) {}
+
+    std::string write() {
+        for (const ReportGroup& group : report_.groups) {
+            for (const ReportSection& section : group.sections) {
+                drafts_.push_back(
+                    {&section, &section == group.sections.data() ? shares_of_first : 1});
+            }
+        }
+        std::vector<Draft*> by_rank;
+        for (Draft& draft : drafts_) {
+            by_rank.push_back(&draft);
+        }
+        std::ranges::stable_sort(by_rank, std::greater(), &Draft::shares);
+        const std::string passed =
+            report_.passed.empty() ? "" : "<h2>Passed</h2>\n" + element("pre", report_.passed);
+        used_ = passed.size() + player_code().size();
+        const auto left_out =
+            std::erase_if(by_rank, [this](Draft* draft) { return !add_text(*draft); });
+
+        std::string body = element("pre", report_.advice) + list_groups();
+        used_ += body.size();
+        add_pictures(by_rank);
+        for (const Draft* draft : by_order(by_rank)) {
+            body += draft->above_player + draft->player + draft->below_player + draft->svg +
+                    "</section>\n";
+        }
+        if (left_out > 0) {
+            body += fmt::format("<p>There was no room for {}.</p>\n",
+                                count_of(left_out, "more section"));
+        }
+        const bool has_player =
+            std::ranges::any_of(drafts_, [](const Draft& draft) { return !draft.player.empty(); });
+        return whole_page(report_.verdict, report_.is_good ? "good" : "bad", body + passed,
+                          has_player);
     }
-    if (player && has_room_for_player()) {
-        players_.push_back({player_offset, std::move(player)});
+
+private:
+    static std::vector<Draft*> by_order(std::vector<Draft*> drafts) {
+        std::ranges::sort(drafts);
+        return drafts;
     }
-    section += body_.size() + section.size() + svg.size() <= most_bytes ? svg : "";
-    body_ += section + "</section>\n";
-}
 
-bool ReportPage::has_room_for_picture() const {
-    return body_.size() < most_bytes / 2;
-}
+    [[nodiscard]] std::string id_of(const Draft& draft) const {
+        return fmt::format("r{}", &draft - drafts_.data() + 1);
+    }
 
-bool ReportPage::has_room_for_player() const {
-    return players_.size() < most_report_players;
-}
+    /// Text gets up to half of the page, and its list up to a quarter. False if there is no room.
+    bool add_text(Draft& draft) {
+        const ReportSection& section = *draft.section;
+        const std::string above = fmt::format(
+            "<section id=\"{}\">\n<h2>{}{}</h2>\n{}", id_of(draft), escape_markup(section.heading),
+            drafts_.size() > 1 ? "<a href=\"#\">To the list</a>" : "",
+            element("p class=\"reason\"", section.reason));
+        const std::string below = element("pre", section.detail);
+        if (used_ + above.size() + below.size() > most_bytes / 2) {
+            return false;
+        }
+        used_ += above.size() + below.size() + std::string_view("</section>\n").size();
+        draft.above_player = above;
+        draft.below_player = below;
+        return true;
+    }
 
-std::string ReportPage::html(std::string_view verdict, bool is_good) const {
-    std::string body = body_;
-    // From the last, so that the offsets hold, and the first gets what the others leave.
-    for (std::size_t left = players_.size(); left > 0; --left) {
-        const std::size_t room =
-            most_bytes - std::min(most_bytes, body.size() + player_code().size());
-        if (room / left >= least_player_bytes) {
-            body.insert(players_[left - 1].offset, players_[left - 1].make(room / left));
+    [[nodiscard]] std::string list_groups() const {
+        std::string nav;
+        std::span<const Draft> rest = drafts_;
+        for (const ReportGroup& group : report_.groups) {
+            const std::span<const Draft> members = rest.first(group.sections.size());
+            rest = rest.subspan(members.size());
+            if (group.title.empty() || nav.size() > most_bytes / 4) {
+                continue;
+            }
+            nav += element("h2", group.title);
+            for (const std::string& note : group.notes) {
+                nav += element("p", note);
+            }
+            const std::size_t room = most_bytes / 4 / report_.groups.size();
+            if (members.size() <= most_unfolded) {
+                nav += list_links(members, room);
+            } else {
+                nav += list_links(members.first(1), room) +
+                       fmt::format("<details><summary>{} more</summary>\n{}</details>\n",
+                                   members.size() - 1, list_links(members.subspan(1), room));
+            }
+        }
+        return nav.empty() ? "" : "<nav>\n" + nav + "</nav>\n";
+    }
+
+    [[nodiscard]] std::string list_links(std::span<const Draft> drafts, std::size_t room) const {
+        constexpr std::size_t longest_reason = 200;
+        std::string items;
+        for (const Draft& draft : drafts) {
+            if (draft.above_player.empty() || items.size() > room) {
+                continue;
+            }
+            std::string_view reason = draft.section->reason;
+            items += fmt::format("<li><a href=\"#{}\">{}</a> <span>{}</span></li>\n", id_of(draft),
+                                 escape_markup(draft.section->heading),
+                                 escape_markup(take_until(reason, '\n').substr(0, longest_reason)));
+        }
+        return "<ul>\n" + items + "</ul>\n";
+    }
+
+    /// What one section does not use is left to the later ones.
+    void add_pictures(std::vector<Draft*> drafts) {
+        std::erase_if(drafts, [](const Draft* draft) { return !draft->section->draw; });
+        std::size_t shares = 0;
+        for (const Draft* draft : drafts) {
+            shares += draft->shares;
+        }
+        for (Draft* draft : drafts) {
+            const std::size_t left = most_bytes - std::min(used_, most_bytes);
+            if (left < least_player_bytes) {
+                return;
+            }
+            const std::size_t room = std::max(left / shares * draft->shares, least_player_bytes);
+            shares -= draft->shares;
+            Pictures pictures = draft->section->draw();
+            if (pictures.svg.size() <= room - room / 4) {
+                draft->svg = std::move(pictures.svg);
+            }
+            draft->player = pictures.player ? pictures.player(room - draft->svg.size()) : "";
+            used_ += draft->svg.size() + draft->player.size();
         }
     }
-    const bool has_player = body.size() > body_.size();
-    if (sections_left_out_ > 0) {
-        body += fmt::format("<p>There was no room for {}.</p>\n",
-                            count_of(sections_left_out_, "more section"));
-    }
-    return whole_page(verdict, is_good ? "good" : "bad", body, has_player);
+
+    const Report& report_;
+    std::vector<Draft> drafts_;  ///< In the order of the page.
+    std::size_t used_ = 0;       ///< Bytes.
+};
+
+}  // namespace
+
+std::string report_page(const Report& report) {
+    return ReportWriter(report).write();
 }
 
 std::string player_page(std::string_view title, const MakePlayer& player) {

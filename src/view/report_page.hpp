@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ticktape {
@@ -11,33 +12,38 @@ namespace ticktape {
 /// Makes a `player_element` of at most so many bytes.
 using MakePlayer = std::function<std::string(std::size_t most_bytes)>;
 
-/// A report reads without scripts, and stays under 2 MB: once pictures would not fit they are left
-/// out, and later whole sections. The first few players share the room that is left.
-class ReportPage {
-public:
-    /// `svg` is markup, and may be empty. The rest is text. `player` may be null.
-    void add_section(std::string_view heading, std::string_view text, std::string_view svg,
-                     MakePlayer player = nullptr);
-
-    /// Whether another picture is worth making.
-    [[nodiscard]] bool has_room_for_picture() const;
-
-    /// Whether another section would get its player.
-    [[nodiscard]] bool has_room_for_player() const;
-
-    /// Throws what the players do.
-    [[nodiscard]] std::string html(std::string_view verdict, bool is_good) const;
-
-private:
-    struct PlayerPlace {
-        std::size_t offset;  ///< In the body.
-        MakePlayer make;
-    };
-
-    std::string body_;
-    std::vector<PlayerPlace> players_;
-    std::size_t sections_left_out_ = 0;
+struct Pictures {
+    std::string svg;    ///< May be empty.
+    MakePlayer player;  ///< May be null.
 };
+
+// All strings in a report are text, and not markup.
+
+struct ReportSection {
+    std::string heading;
+    std::string reason;                ///< A few lines, which stand above the player.
+    std::string detail;                ///< The whole story, which stands below it. May be empty.
+    std::function<Pictures()> draw{};  ///< Optional. It is called only if there is room.
+};
+
+struct ReportGroup {
+    std::string title;  ///< If it is empty, the group is not listed at the top.
+    std::vector<std::string> notes;
+    std::vector<ReportSection> sections;
+};
+
+struct Report {
+    std::string verdict;
+    bool is_good = false;
+    std::string advice{};
+    std::vector<ReportGroup> groups{};
+    std::string passed{};  ///< Lines that name what needs no section.
+};
+
+/// A list of the groups, with links, and then the sections. The page reads without scripts, and
+/// stays under 2 MB. The sections share the room for pictures, and the first of each group gets
+/// more. Throws what the pictures do.
+std::string report_page(const Report& report);
 
 /// A page that is all one player. Throws what that does, and Error if it does not fit.
 std::string player_page(std::string_view title, const MakePlayer& player);

@@ -92,10 +92,10 @@ public:
             tracks_, {}, [&](const Track& track) { return std::pair(track.side, rank_of(track)); });
     }
 
-    /// Whether the first trace has a number in that column.
+    /// Whether the trace that is no ghost has a number in that column.
     [[nodiscard]] bool has_number(std::size_t column) const {
-        const auto is_number = [column](const Track::Step& step) {
-            return step.row->side == 0 && std::isfinite(step.row->cells[column]);
+        const auto is_number = [&](const Track::Step& step) {
+            return step.row->side != frames_.ghost && std::isfinite(step.row->cells[column]);
         };
         return std::ranges::any_of(tracks_, [&](const Track& track) {
             return std::ranges::any_of(track.steps, is_number);
@@ -112,7 +112,10 @@ public:
         figure.add_time_chart({fmt::format("Largest error in each {}; red where it is no number",
                                            has_entities_ ? "tick" : "row"),
                                frames_.key_name,
-                               {{"", errors.samples()}},
+                               {{.name = "",
+                                 .samples = errors.samples(),
+                                 .colour = {},
+                                 .is_only_dots = frames_.skips_ticks[0] || frames_.skips_ticks[1]}},
                                marks},
                               ValueScale::logarithmic);
     }
@@ -139,14 +142,14 @@ public:
         figure.add_map(chart, from_above, from_above ? scene : nullptr);
     }
 
-    /// One chart for each vector or lone column. With entities, one for each column.
+    /// One chart for each vector or lone column. With entities or two traces, one for each column.
     void draw_columns(Figure& figure, std::span<const std::size_t> columns,
                       const std::vector<Mark>& marks) const {
         const auto stem_at = [&](std::size_t i) { return stem_of(name_of(columns[i]), "xyzw"); };
         while (!columns.empty()) {
             std::size_t count = 1;
-            while (!has_entities_ && stem_at(0) && count < columns.size() &&
-                   stem_at(count) == stem_at(0)) {
+            while (!has_entities_ && frames_.labels.size() == 1 && stem_at(0) &&
+                   count < columns.size() && stem_at(count) == stem_at(0)) {
                 ++count;
             }
             Chart chart{count > 1 ? without_separator(*stem_at(0)) : name_of(columns[0]),
@@ -190,13 +193,14 @@ private:
         return has_cell ? line.samples() : std::vector<Sample>();
     }
 
-    /// `label` tells these lines from the chart's others. `owners` are those of the colours so far;
-    /// an entity has one colour in both traces.
+    /// `label` tells these lines from the chart's others. `owners` are those of the colours so far.
+    /// Of two traces, the first owner has the player's two colours, and each other has one.
     void add_lines(Chart& chart, Plotted plotted, const std::string& label,
                    std::vector<std::string>& owners) const {
         std::size_t faint = 0;
         for (const Track& track : tracks_) {
-            const bool is_drawn = track.is_featured || (track.side == 0 && ++faint <= most_faint);
+            const bool is_drawn =
+                track.is_featured || (track.side != frames_.ghost && ++faint <= most_faint);
             std::vector<Sample> samples =
                 is_drawn ? samples_of(track, plotted) : std::vector<Sample>();
             if (samples.empty()) {
@@ -210,17 +214,21 @@ private:
             if (!track.entity.empty()) {
                 name += fmt::format("{}{}", name.empty() ? "" : " of ", track.entity);
             }
-            const std::string owner =
-                track.entity.empty() ? fmt::format("{}{}", track.side, name) : " " + name;
-            const auto colour =
-                static_cast<std::size_t>(std::ranges::find(owners, owner) - owners.begin());
+            auto colour =
+                static_cast<std::size_t>(std::ranges::find(owners, name) - owners.begin());
             if (colour == owners.size()) {
-                owners.push_back(owner);
+                owners.push_back(name);
             }
             if (frames_.labels.size() > 1) {
                 name += (name.empty() ? "" : " in ") + frames_.labels[track.side];
+                colour += colour == 0 ? track.side : 1;
             }
-            chart.lines.push_back({std::move(name), std::move(samples), track.side > 0, colour});
+            chart.lines.push_back(
+                {.name = std::move(name),
+                 .samples = std::move(samples),
+                 .dashed = track.side == frames_.ghost,
+                 .colour = colour,
+                 .is_only_dots = frames_.labels.size() > 1 && frames_.skips_ticks[track.side]});
         }
         if (!chart.faint_lines.empty()) {
             chart.note =
@@ -356,7 +364,7 @@ std::string chart_difference(const Frames& frames, const Difference& difference,
     if (!difference.first_differences.empty() && !frames.has_word_keys) {
         const std::vector<FrameMark> own = marks_of(difference);
         for (const FrameMark& mark : own) {
-            marks.push_back({mark.label, {mark.key, 0}});
+            marks.push_back({mark.label, {mark.key, 0}, mark.from});
         }
         const auto found = std::ranges::find(frames.marks, own.front().label, &FrameMark::label);
         first = found != frames.marks.end() ? &*found : nullptr;

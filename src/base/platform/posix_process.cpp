@@ -240,7 +240,7 @@ Ending ending_of(int status) {
         return {};
     }
     if (code > no_signal && code - no_signal < NSIG) {
-        return {fmt::format("crashed with signal {}", code - no_signal)};
+        return {fmt::format("crashed with signal {}", code - no_signal), false, true};
     }
     return {fmt::format("exited with {}", code), code == not_executable || code == not_found};
 }

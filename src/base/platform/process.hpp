@@ -31,6 +31,7 @@ struct ShellCommand {
 struct Ending {
     std::string trouble;          ///< Such as "exited with 3"; empty for exit code 0.
     bool may_be_missing = false;  ///< Whether the code is the shell's for a missing command.
+    bool is_crash = false;        ///< Whether the system ended it, and not the program itself.
 };
 
 struct ProcessOutput {

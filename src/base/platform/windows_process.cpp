@@ -127,7 +127,7 @@ Ending ending_of(DWORD code) {
         return {};
     }
     if (code >= first_crash) {
-        return {fmt::format("crashed with status {:#x}", code)};
+        return {fmt::format("crashed with status {:#x}", code), false, true};
     }
     return {fmt::format("exited with {}", code), code == not_found};
 }

@@ -4,86 +4,59 @@
 
 #include <fmt/format.h>
 
-#include "base/platform/system.hpp"
+#include "base/io/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands/command.hpp"
+#include "cli/commands/reviewing.hpp"
 #include "cli/output/json_reports.hpp"
+#include "run/scenario/replay_paths.hpp"
+#include "tools/check/check_suite.hpp"
 #include "tools/check/ci_reports.hpp"
 #include "tools/check/record.hpp"
 
 namespace ticktape {
 namespace {
 
-/// Prints results as they come. With `--json`, stdout is kept for that.
-class Announcer {
-public:
-    Announcer(bool json, Warn warn)
-        : json_(json),
-          warn_(std::move(warn)),
-          on_github_(environment_variable("GITHUB_ACTIONS") == "true") {}
-
-    void announce(const CheckResult& result) const {
-        for (const Warning& warning : result.warnings) {
-            if (!warning.doubt) {
-                warn_(warning);
-            }
-        }
-        constexpr std::array labels = {"ok", "updated", "DOUBT", "FAILED", "ERROR"};
-        std::string text =
-            line(labels.at(static_cast<std::size_t>(result.verdict)), result.replay.string());
-        for (std::string_view rest = result.detail;
-             !rest.empty() && result.verdict != Verdict::broken;) {
-            text += line("", take_until(rest, '\n'));
-        }
-        for (const Measure& measure : result.measures) {
-            text += line("", describe(measure));
-        }
-        say(text, github_annotation(result));
-        if (result.verdict == Verdict::broken) {
-            complain(result.summary);
-        }
+/// `git bisect run` takes any failure for a bad commit, so one that could not be judged is skipped.
+ExitCode exit_code_for_bisect(std::span<const CheckResult> results) {
+    const auto has = [&](Reason reason) {
+        return std::ranges::count(results, reason, &CheckResult::reason) > 0;
+    };
+    const auto is_bad = [](const CheckResult& result) {
+        return result.verdict == Verdict::failed && result.reason != Reason::no_golden;
+    };
+    if (!has(Reason::did_not_run) && std::ranges::any_of(results, is_bad)) {
+        return ExitCode::differs;
     }
-
-private:
-    static std::string line(std::string_view label, std::string_view text) {
-        return fmt::format("{:8}{}\n", label, without_controls(text));
-    }
-
-    void say(const std::string& text, const std::string& annotation) const {
-        if (!json_) {
-            print(on_github_ ? text + annotation : text);
-        } else if (on_github_) {
-            print_to_stderr(annotation);
-        }
-    }
-
-    bool json_;
-    Warn warn_;
-    bool on_github_;
-};
-
-ExitCode exit_code_of(Verdict verdict) {
-    const bool is_trouble = verdict == Verdict::broken || verdict == Verdict::doubted;
-    return is_trouble ? ExitCode::trouble : success_if(verdict != Verdict::failed);
+    return std::ranges::all_of(results, &CheckResult::ok) ? ExitCode::success
+                                                          : ExitCode::untestable;
 }
 
-/// Bad input goes before a failure, and a failure before a doubt.
-ExitCode exit_code_of(std::span<const CheckResult> results) {
-    Verdict worst = Verdict::passed;
-    for (const CheckResult& result : results) {
-        worst = std::max(worst, result.verdict);
+std::vector<std::string> paths_to_check(const Invocation& invocation) {
+    if (const std::span<const std::string> given = invocation.values("PATH"); !given.empty()) {
+        return {given.begin(), given.end()};
     }
-    return exit_code_of(worst);
+    const std::vector<std::string>& paths = invocation.project().paths;
+    return paths.empty() ? std::vector<std::string>{"."} : paths;
 }
 
 ExitCode do_check(const Invocation& invocation) {
+    if (invocation.has("--bisect")) {
+        invocation.refuse({"--update"}, "it would make every commit good");
+    }
     const std::span<const Override> overrides = invocation.overrides();
-    const CheckOptions options{.models = invocation.models(),
-                               .overrides = {overrides.begin(), overrides.end()},
-                               .comparison = invocation.comparison(),
-                               .space = space_of(invocation),
-                               .update = invocation.has("--update")};
-    const SuiteRequest request{.paths = invocation.values("PATH"),
+    if (invocation.has("--against-exec")) {
+        invocation.refuse({"--golden-set"}, "the other build takes the place of the goldens");
+    }
+    const CheckOptions options{
+        .models = invocation.models(),
+        .overrides = {overrides.begin(), overrides.end()},
+        .comparison = invocation.comparison(),
+        .space = space_of(invocation),
+        .golden_set = invocation.read("--golden-set", read_golden_set).value_or(""),
+        .update = invocation.has("--update")};
+    const std::vector<std::string> paths = paths_to_check(invocation);
+    const SuiteRequest request{.paths = paths,
                                .filters = invocation.values("--filter"),
                                .shard = invocation.read("--shard", read_shard).value_or(Shard{}),
                                .jobs = invocation.jobs(),
@@ -91,14 +64,24 @@ ExitCode do_check(const Invocation& invocation) {
                                .options = options,
                                .junit = invocation.value("--junit"),
                                .report = invocation.value("--report"),
+                               .markdown = invocation.value("--markdown"),
                                .warn = invocation.warn(),
                                .doubts = invocation.doubts()};
-    const Announcer announcer(invocation.has("--json"), invocation.warn());
-    const SuiteResult suite =
-        check_suite(request, [&](const CheckResult& result) { announcer.announce(result); });
-    print(invocation.has("--json") ? to_json(suite)
-                                   : tally_of(suite.results, options.update) + '\n');
-    return exit_code_of(suite.results);
+    Announcer announcer(invocation, {"ok", "updated", "DOUBT", "FAILED", "ERROR"});
+    const SuiteResult suite = check_suite(request, [&](const CheckResult& result) {
+        announcer.announce(result);
+        announcer.annotate(result);
+    });
+    Review review = review_of(suite.results, tally_of(suite.results, options.update), "replay",
+                              options.space.up);
+    review.advice = advise_on_noise(suite.results);
+    print(invocation.has("--json") ? to_json(review, suite.orphans, {}) : describe(review));
+    if (!request.junit.empty()) {
+        write_file(request.junit, junit_xml(suite.results));
+    }
+    write_reports(review, invocation);
+    return invocation.has("--bisect") ? exit_code_for_bisect(suite.results)
+                                      : exit_code_of(suite.results);
 }
 
 ExitCode do_record(const Invocation& invocation) {
@@ -135,21 +118,28 @@ Command record_command() {
 
 Command check_command() {
     ArgumentList arguments({
-        {"PATH", Arity::at_least_one, "", "Replays, or folders to search for *.replay.toml"},
+        {"PATH", Arity::any, "",
+         "Replays, or folders to search (default: the project's paths, or .)"},
         {"--update", Arity::none, "", "Write the goldens that are missing or differ"},
+        {"--golden-set", Arity::optional, "NAME",
+         "Use the goldens REPLAY.NAME.trace.csv, as for another platform"},
+        {"--bisect", Arity::none, "",
+         "For `git bisect run`: exit 125 if the commit cannot be judged"},
         {"--filter", Arity::any, "GLOB", "Only replays with this in their path"},
         {"--shard", Arity::optional, "I/N", "Only the I-th of N equal parts, from 1"},
         {"--reuse", Arity::none, "", "Let one process of a kit's game play many replays"},
         jobs_flag(),
         output_flag("--junit", "Also write the results as JUnit XML"),
-        output_flag("--report", "Also write an HTML page that charts and plays the failures"),
+        output_flag("--report", "Also write an HTML page that lists and plays what changed"),
+        markdown_flag(),
         json_flag(),
     });
     arguments.with_own(space_flags()).with_tolerances().with_other_groups();
     return {"check",
             "Run replays against their golden traces and expectations",
             "  ticktape check replays --junit results.xml --report results.html\n"
-            "  ticktape check --update replays/fps/walk.replay.toml",
+            "  ticktape check --update replays/fps/walk.replay.toml\n"
+            "  ticktape check --against-exec old/game --markdown summary.md",
             arguments.done(),
             do_check,
             true};

@@ -13,7 +13,12 @@
 
 namespace ticktape {
 
-enum class ExitCode : std::uint8_t { success = 0, differs = 1, trouble = 2 };
+enum class ExitCode : std::uint8_t {
+    success = 0,
+    differs = 1,
+    trouble = 2,
+    untestable = 125,  ///< `git bisect run` skips the commit.
+};
 
 constexpr ExitCode success_if(bool is_good) {
     return is_good ? ExitCode::success : ExitCode::differs;
@@ -26,11 +31,13 @@ struct Command {
     std::vector<Argument> arguments;
     ExitCode (*run)(const Invocation& invocation);
     bool gives_verdict = false;  ///< Whether its exit code 0 says that something has passed.
+    bool reads_project = true;   ///< Whether the project file gives it defaults.
 };
 
 Command run_command();
 Command diff_command();
 Command check_command();
+Command init_command();
 Command record_command();
 Command bench_command();
 Command convert_command();
@@ -43,10 +50,10 @@ Command models_command();
 Command generate_command();
 
 inline std::vector<Command> all_commands() {
-    return {run_command(),     diff_command(),    check_command(), record_command(),
-            bench_command(),   convert_command(), plot_command(),  synctest_command(),
-            fuzz_command(),    shrink_command(),  sweep_command(), models_command(),
-            generate_command()};
+    return {run_command(),      diff_command(),    check_command(),   init_command(),
+            record_command(),   bench_command(),   convert_command(), plot_command(),
+            synctest_command(), fuzz_command(),    shrink_command(),  sweep_command(),
+            models_command(),   generate_command()};
 }
 
 inline constexpr std::string_view program_summary =

@@ -27,12 +27,16 @@ Command convert_command() {
     });
     arguments.with({OptionGroup::recording, OptionGroup::length, OptionGroup::pattern,
                     OptionGroup::table, OptionGroup::doubts});
-    return {"convert", "Write a recording, a pattern or a trace in another format",
+    return {"convert",
+            "Write a recording, a pattern or a trace in another format",
             "  ticktape convert run.ltm run.tape --remap arrows=wasd\n"
             "  ticktape convert keys.evemu input.csv --merge mouse.evemu --offset 0.4\n"
             "  ticktape convert client.log client.csv --key frame --repeats last\n"
             "  ticktape convert primes.gif primes.mc --palette quinapalus",
-            arguments.done(), do_convert};
+            arguments.done(),
+            do_convert,
+            false,
+            false};
 }
 
 }  // namespace ticktape

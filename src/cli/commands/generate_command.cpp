@@ -33,7 +33,9 @@ Command generate_command() {
             "Print the manual page, the table of flags, or a shell's completion script",
             "  ticktape generate man | man -l -\n  source <(ticktape generate bash)",
             {{"WHAT", Arity::required, "", "man, markdown, bash or zsh"}},
-            do_generate};
+            do_generate,
+            false,
+            false};
 }
 
 }  // namespace ticktape

@@ -101,7 +101,9 @@ Command models_command() {
             "List the models, or one model's presets, parameters, controls and columns",
             "  ticktape models\n  ticktape models fps",
             {{"NAME", Arity::optional, "", "A model"}, json_flag()},
-            do_models};
+            do_models,
+            false,
+            false};
 }
 
 }  // namespace ticktape

@@ -36,7 +36,8 @@ void print_small_replay(const SmallReplay& replay, const SearchRequest& request)
         count_of(shrunk.clip.length(), "tick"), count_of(shrunk.runs, "run"),
         shrunk.is_minimal ? "" : "; a higher --effort may do better", shrunk.failure.detail));
     if (!replay.golden.empty()) {
-        print_to_stderr(fmt::format("The model's trace is in {}.\n", replay.golden.string()));
+        print_to_stderr(
+            fmt::format("The other side's trace is its golden, {}.\n", replay.golden.string()));
     }
     if (request.output == "-") {
         print(replay.text);
@@ -56,15 +57,26 @@ FuzzRequest fuzz_request(const Invocation& invocation) {
     request.runs = invocation.count("--runs", "the number of runs");
     request.seconds = invocation.read("--seconds", read_seconds);
     request.threads = invocation.jobs();
-    request.controls = invocation.list("--controls");
+    const std::span<const std::string> controls = invocation.has("--controls")
+                                                      ? invocation.values("--controls")
+                                                      : invocation.project().controls;
+    for (const std::string& list : controls) {
+        for (const std::string_view control : split(list, ',')) {
+            request.controls.emplace_back(control);
+        }
+    }
+    request.controls_place = {invocation.has("--controls") ? "--controls"
+                                                           : std::string(project_file_name)};
     request.varied = invocation.values("--vary");
     request.is_blind = invocation.has("--blind");
     request.on_default_criteria = [](std::string_view expected) {
         complain(fmt::format("there is no expectation, so this expects {}", expected));
     };
-    request.on_finding = [json = invocation.has("--json"), seed = request.seed](std::uint64_t run) {
+    request.on_finding = [json = invocation.has("--json"), seed = request.seed](
+                             std::uint64_t run, const std::string& start) {
         if (!json) {
-            print_to_stderr(fmt::format("Run {} of seed {} fails.\n", run, seed));
+            print_to_stderr(fmt::format("Run {} of seed {} fails{}.\n", run, seed,
+                                        start.empty() ? "" : ", from " + without_controls(start)));
         }
     };
     return request;
@@ -78,8 +90,10 @@ ExitCode do_fuzz(const Invocation& invocation) {
     } else if (report.replay) {
         print_small_replay(*report.replay, search);
     } else {
-        print(fmt::format("No failure in {} of up to {} ticks, with seed {}.\n",
-                          count_of(report.runs, "run"), report.ticks, report.plan.seed));
+        print(fmt::format("No failure in {} of up to {} ticks{}, with seed {}.\n",
+                          count_of(report.runs, "run"), report.ticks,
+                          report.starts > 0 ? ", from " + count_of(report.starts, "replay") : "",
+                          report.seed));
         for (const Closeness& closest : report.closest) {
             print(fmt::format("The closest came within {:.6g} of breaking {}.\n", closest.margin,
                               closest.text));
@@ -133,7 +147,8 @@ Command fuzz_command() {
         "invariant=camera_outside_solids\n"
         "  ticktape fuzz walk.replay.toml --exec ./game --abs 1e-3 -o found.replay.toml",
         search_arguments({
-            {"FILE", Arity::optional, "", "A replay or a recording, to start from"},
+            {"FILE", Arity::optional, "",
+             "A replay, a recording or a folder of replays, to start from"},
             {"--seed", Arity::optional, "N", "Chooses the inputs (default 1)"},
             {"--runs", Arity::optional, "N", "How many inputs to try (default 1000)"},
             {"--seconds", Arity::optional, "S", "Or for how long"},

@@ -223,10 +223,13 @@ std::string text_with_doubts(Json json, std::span<const Warning> doubts) {
     return json_text(json);
 }
 
-Json json_of(const CheckResult& result) {
+Json json_of(const CheckResult& result, const std::string& name_key) {
     constexpr std::array verdicts = {"passed", "updated", "doubted", "failed", "error"};
-    Json json = {{"replay", result.replay.generic_string()},
+    constexpr std::array reasons = {"none",        "differs",   "expectation", "crashed",
+                                    "did_not_run", "no_golden", "unsteady",    "doubt"};
+    Json json = {{name_key, result.replay.generic_string()},
                  {"verdict", verdicts.at(static_cast<std::size_t>(result.verdict))},
+                 {"reason", reasons.at(static_cast<std::size_t>(result.reason))},
                  {"detail", result.detail},
                  {"warnings", Json::array()},
                  {"doubts", json_of_doubts(result.warnings)}};
@@ -243,6 +246,9 @@ Json json_of(const CheckResult& result) {
     }
     for (const Measure& measure : result.measures) {
         json["measures"][measure.name] = json_of(measure.value);
+    }
+    for (const Measure& measure : result.measures_before) {
+        json["measures_before"][measure.name] = json_of(measure.value);
     }
     return json;
 }
@@ -301,15 +307,26 @@ std::string to_json(const Vote& vote, std::span<const Warning> doubts) {
     return text_with_doubts(json_of_vote(vote), doubts);
 }
 
-std::string to_json(const SuiteResult& suite) {
-    const auto& [results, orphans] = suite;
+std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans,
+                    std::span<const Warning> other_doubts) {
+    const std::string noun(review.noun);
     Json json;
-    json["ok"] = std::all_of(results.begin(), results.end(), std::mem_fn(&CheckResult::ok));
-    json["replays"] = json["orphans"] = Json::array();
-    std::vector<Warning> doubts;
-    for (const CheckResult& result : results) {
+    json["ok"] = review.is_good() && other_doubts.empty();
+    json[noun + 's'] = json["groups"] = json["orphans"] = Json::array();
+    std::vector<Warning> doubts(other_doubts.begin(), other_doubts.end());
+    for (const CheckResult& result : review.results) {
         doubts.insert(doubts.end(), result.warnings.begin(), result.warnings.end());
-        json["replays"].push_back(json_of(result));
+        json[noun + 's'].push_back(json_of(result, noun));
+    }
+    for (const Group& group : review.groups) {
+        Json entry = {{"title", title_of(group, review)}};
+        for (const CheckResult* member : group.members) {
+            entry[noun + 's'].push_back(member->replay.generic_string());
+        }
+        json["groups"].push_back(std::move(entry));
+    }
+    if (!review.advice.empty()) {
+        json["advice"] = review.advice;
     }
     for (const std::filesystem::path& orphan : orphans) {
         json["orphans"].push_back(orphan.generic_string());
@@ -366,7 +383,7 @@ std::string to_json(const Sweep& sweep, std::span<const Warning> doubts) {
 
 std::string to_json(const FuzzReport& report, std::span<const Warning> doubts) {
     Json json = {{"failed", report.replay.has_value()},
-                 {"seed", report.plan.seed},
+                 {"seed", report.seed},
                  {"runs", report.runs},
                  {"controls", report.controls}};
     for (const Closeness& closest : report.closest) {

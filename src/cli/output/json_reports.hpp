@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "tools/check/check_suite.hpp"
+#include "tools/check/review.hpp"
 #include "tools/search/fuzz_scenario.hpp"
 #include "tools/sweep/sweep.hpp"
 #include "tools/synctest/synctest.hpp"
@@ -14,7 +14,8 @@
 namespace ticktape {
 
 std::string to_json(const Vote& vote, std::span<const Warning> doubts);
-std::string to_json(const SuiteResult& suite);
+std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans,
+                    std::span<const Warning> other_doubts);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
 std::string to_json(const SyncResult& result, std::span<const Warning> doubts);

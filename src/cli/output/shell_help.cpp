@@ -125,7 +125,8 @@ std::string flag_cell(const Argument& argument) {
         // Even in a code span, a bar would end the cell.
         usage += " " + with_backslashes(argument.value_name, "|");
     }
-    if (argument.arity == Arity::at_least_one) {
+    if (argument.arity == Arity::at_least_one ||
+        (argument.arity == Arity::any && !argument.is_flag())) {
         usage += "...";
     }
     return fmt::format("`{}`", usage);

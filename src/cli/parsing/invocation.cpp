@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -128,24 +129,43 @@ Argument output_flag(std::string name, std::string help) {
 }
 
 Invocation::Invocation(std::string program, std::span<const ModelType> models,
-                       std::span<const Argument> arguments, Values values, bool gives_verdict)
-    : program_(std::move(program)), models_(models), values_(std::move(values)) {
-    Doubts allowed;
+                       std::span<const Argument> arguments, Values values, Project project,
+                       bool gives_verdict)
+    : program_(std::move(program)),
+      models_(models),
+      values_(std::move(values)),
+      project_(std::move(project)) {
+    std::ranges::copy_if(project_.defaults, std::back_inserter(overrides_),
+                         [&](const Override& given) { return takes_default(given, arguments); });
     for (const Argument& argument : arguments) {
         if (argument.option == nullptr) {
             continue;
         }
         for (const std::string& text : this->values(argument.name)) {
-            const Override& given = overrides_.emplace_back(Override{argument.option, text});
-            if (argument.option->group == OptionGroup::doubts) {
-                blame(given.where(), [&] { add_doubts(allowed, text); });
-            }
+            overrides_.push_back({argument.option, text});
+        }
+    }
+    Doubts allowed;
+    for (const Override& given : overrides_) {
+        if (given.option->group == OptionGroup::doubts) {
+            blame(given.where(), [&] { add_doubts(allowed, given.text); });
         }
     }
     log_.emplace(allowed, gives_verdict);
     for (const Argument& argument : arguments) {
         doubt_repeated_flag(argument);
     }
+}
+
+bool Invocation::takes_default(const Override& given, std::span<const Argument> arguments) const {
+    if (given.option->flag == "exec") {
+        const Argument* const flag = find_named(arguments, "--exec");
+        return flag != nullptr && flag->is_listed();
+    }
+    // A tolerance for some columns would take the place of these flags, which override it.
+    const bool has_general_tolerance =
+        values_.contains("--abs") && (has("--abs") || has("--rel") || has("--ulp"));
+    return given.option->replay_key != "tolerance" || !has_general_tolerance;
 }
 
 /// Of a flag that takes one value, the last counts.
@@ -156,7 +176,7 @@ void Invocation::doubt_repeated_flag(const Argument& argument) const {
     if (!takes_one || dropped == given.end()) {
         return;
     }
-    if (argument.name == "--exec") {
+    if (argument.name.ends_with("-exec")) {
         throw Error({argument.name}, "it is given twice, and only one program can be run",
                     "give it once");
     }

@@ -14,7 +14,7 @@
 #include <ticktape/model/model.hpp>
 
 #include "cli/output/console.hpp"
-#include "run/scenario/options.hpp"
+#include "run/scenario/replay_file.hpp"
 #include "verify/diff/options.hpp"
 
 namespace ticktape {
@@ -84,7 +84,8 @@ public:
     using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
     Invocation(std::string program, std::span<const ModelType> models,
-               std::span<const Argument> arguments, Values values, bool gives_verdict);
+               std::span<const Argument> arguments, Values values, Project project,
+               bool gives_verdict);
 
     /// The name that ticktape was started by, made safe for a shell.
     [[nodiscard]] const std::string& program() const { return program_; }
@@ -94,7 +95,9 @@ public:
     [[nodiscard]] const Warn& warn() const { return log_->warn(); }
     [[nodiscard]] const std::vector<Warning>& doubts() const { return log_->doubts(); }
 
-    /// The scenario's flags that were given.
+    [[nodiscard]] const Project& project() const { return project_; }
+
+    /// The project's defaults, and the scenario's flags that were given.
     [[nodiscard]] std::span<const Override> overrides() const { return overrides_; }
 
     [[nodiscard]] std::span<const std::string> values(std::string_view name) const;
@@ -127,11 +130,14 @@ public:
     [[nodiscard]] DiffOptions comparison() const;
 
 private:
+    [[nodiscard]] bool takes_default(const Override& given,
+                                     std::span<const Argument> arguments) const;
     void doubt_repeated_flag(const Argument& argument) const;
 
     std::string program_;
     std::span<const ModelType> models_;
     Values values_;
+    Project project_;
     std::vector<Override> overrides_;
     std::optional<WarningLog> log_;
 };

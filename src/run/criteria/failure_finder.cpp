@@ -7,7 +7,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "base/value.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/scenario/choices.hpp"
 #include "table/table_writer.hpp"
@@ -30,27 +29,6 @@ RunPlan searching_plan(const Scenario& scenario) {
     plan.rows = {};
     plan.engine.threads = 1;
     return plan;
-}
-
-SubjectChoice changed_by(const Against& against, SubjectChoice choice) {
-    if (against.preset) {
-        choice.preset = against.preset;
-    }
-    choice.assignments.insert(choice.assignments.end(), against.assignments.begin(),
-                              against.assignments.end());
-    return choice;
-}
-
-bool have_same_settings(const SubjectChoice& a, const SubjectChoice& b, const ModelType& model) {
-    const auto bits_of = [](const Setting& setting) { return canonical_bits(setting.value); };
-    return std::ranges::equal(choose_settings(a, model), choose_settings(b, model), {}, bits_of,
-                              bits_of);
-}
-
-/// For an outside program, whose parameters are only text.
-bool have_same_words(const SubjectChoice& a, const SubjectChoice& b) {
-    return program_parameters(a, nullptr) == program_parameters(b, nullptr) &&
-           a.preset.value_or(SourcedText{}).text == b.preset.value_or(SourcedText{}).text;
 }
 
 Failure failure_of(const Violation& violation) {
@@ -115,25 +93,11 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
       comparison_(choose_comparison(scenario, models, flags)) {
     comparison_.stop_at_first = true;
     plan_.pool = pool;
-    const Against& against = scenario.criteria.against;
-    const bool is_reimplementation = reimplements_model(scenario, models);
-    if (!against.given() && !is_reimplementation) {
+    if (scenario.criteria.against.given() || reimplements_model(scenario, models)) {
+        rival_ = plan_;
+        rival_->subject = choose_rival(scenario, models);
+    } else {
         plan_.columns = ColumnChoice::none();
-        return;
-    }
-    rival_ = plan_;
-    rival_->subject = changed_by(against, plan_.subject);
-    if (is_reimplementation) {
-        rival_->subject.command.reset();
-        return;
-    }
-    const bool are_same =
-        plan_.subject.command
-            ? have_same_words(plan_.subject, rival_->subject)
-            : have_same_settings(plan_.subject, rival_->subject, choose_model(scenario, models));
-    if (are_same) {
-        throw Error((against.preset ? *against.preset : against.assignments.back()).where,
-                    "both sides have the same parameters, so they cannot disagree", "change one");
     }
 }
 
@@ -208,8 +172,11 @@ CheckedRun FailureFinder::start_rival(const Clip& clip, const Warn& warn) const 
 std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival) const {
     const bool of_program = sets_program_against_model();
     Difference difference =
-        diff_traces({subject.table(), of_program ? "program" : "this"},
-                    {rival.table(), of_program ? "model" : "against"}, comparison_);
+        rival_->subject.is_other_build
+            ? diff_traces({rival.table(), build_names[0]}, {subject.table(), build_names[1]},
+                          comparison_)
+            : diff_traces({subject.table(), of_program ? "program" : "this"},
+                          {rival.table(), of_program ? "model" : "against"}, comparison_);
     if (const std::vector<std::string>& missing = difference.only_in[1].columns;
         of_program && !missing.empty()) {
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),
@@ -242,12 +209,17 @@ std::uint64_t FailureFinder::cost(std::uint64_t ticks) const {
 }
 
 std::optional<std::string> FailureFinder::golden(const Clip& clip) const {
-    if (!sets_program_against_model() || scenario_.criteria.against.given()) {
+    const Against& against = scenario_.criteria.against;
+    if (!rival_ || against.preset || !against.assignments.empty()) {
         return std::nullopt;
     }
-    StringSink sink;
-    write_table(start_rival(clip, ignore_warning).table(), csv_format, sink);
-    return sink.text;
+    try {
+        StringSink sink;
+        write_table(start_rival(clip, ignore_warning).table(), csv_format, sink);
+        return sink.text;
+    } catch (const ProgramFailure&) {
+        return std::nullopt;  // The finding is that the other build fails.
+    }
 }
 
 }  // namespace ticktape

@@ -43,8 +43,10 @@ struct Examination {
     std::vector<Closeness> closeness{};  ///< Only from a finder that keeps it.
 };
 
-/// Checks a scenario against expectations, and against its rival if it has one. The rival is the
-/// scenario with its `against`, run on the model if an outside program reimplements one.
+/// What a comparison with `--against-exec` calls its sides.
+inline const Both<std::string> build_names = {"other build", "this build"};
+
+/// Checks a scenario against expectations, and against its rival if it has one. See `choose_rival`.
 class FailureFinder {
 public:
     /// The scenario's own recording is not used, nor the length that goes with that. It and
@@ -79,7 +81,8 @@ public:
     /// About what an examination takes, in ticks of a model alone.
     [[nodiscard]] std::uint64_t cost(std::uint64_t ticks) const;
 
-    /// The model's trace for an outside program to match; nothing if that is not the comparison.
+    /// The trace of the model or the other build, for a program to match. Nothing if the rival is
+    /// neither, or has other parameters.
     [[nodiscard]] std::optional<std::string> golden(const Clip& clip) const;
 
 private:

@@ -181,8 +181,9 @@ void ProgramPool::probe(const Server& server) {
         is_unsteady_ = true;
         return;
     }
-    throw state_leaks({"--exec"}, fmt::format("given its first input again as run {}, {}",
-                                              process.runs(), *change));
+    throw state_leaks(
+        process.call().flag(),
+        fmt::format("given its first input again as run {}, {}", process.runs(), *change));
 }
 
 void ProgramPool::retire(const Server& server) {

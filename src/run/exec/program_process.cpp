@@ -49,6 +49,15 @@ std::string without_numbers(std::string_view line) {
     return rest;
 }
 
+/// Godot goes on without a script that it cannot compile, so its trace has rows all the same.
+bool is_compile_error(std::string_view message) {
+    return matches_glob("*SCRIPT ERROR*Parse Error*", message) ||
+           matches_glob("*SCRIPT ERROR*Compile Error*", message);
+}
+
+/// Enough for a header and the first tick.
+constexpr std::size_t start_of_trace_bytes = 1 << 18;
+
 }  // namespace
 
 ProgramProcess::ProgramProcess(ProgramCall call, Job& job, Lifetime lifetime)
@@ -207,26 +216,27 @@ bool ProgramProcess::has_declined() const {
 
 std::optional<ProgramFailure> ProgramProcess::failure() const {
     if (ending_.may_be_missing && !has_printed_ && !greeting_ && !exists(trace_path())) {
-        throw Error({"--exec"}, "the command cannot be started",
+        throw Error(call_.flag(), "the command cannot be started",
                     "check its path, and that it may be executed." + end_of_log());
     }
     if (const std::optional<LoggedError>& error = log_.error()) {
         const bool may_be_meant = error->is_only_well_known && ending_.trouble.empty();
         return ProgramFailure(
             without_numbers(error->message + error->frame),
-            fmt::format("The program logged an error, \"{}\".{}", error->message,
+            fmt::format("{} logged an error, \"{}\".{}", call_.name(), error->message,
                         may_be_meant ? " If this is meant: --allow logged-error." : ""),
-            end_of_log());
+            end_of_log(), is_compile_error(error->message) ? std::optional(false) : std::nullopt);
     }
     if (!ending_.trouble.empty()) {
         return ProgramFailure(ending_.trouble + '\n' + without_numbers(log_.last_words()),
-                              fmt::format("The program {}.", ending_.trouble), end_of_log());
+                              fmt::format("{} {}.", call_.name(), ending_.trouble), end_of_log(),
+                              ending_.is_crash ? std::optional(true) : std::nullopt);
     }
     if (has_timed_out_) {
-        return ProgramFailure(
-            std::string(ProgramFailure::time_out),
-            fmt::format("The program timed out after {} s; --timeout allows more.", call_.timeout),
-            end_of_log());
+        return ProgramFailure(std::string(ProgramFailure::time_out),
+                              fmt::format("{} timed out after {} s; --timeout allows more.",
+                                          call_.name(), call_.timeout),
+                              end_of_log(), true);
     }
     if (log_.undecided()) {
         throw Error(*log_.undecided());
@@ -264,9 +274,17 @@ bool is_unread_parameter(std::string_view warning) {
 }
 
 ProgramRun::ProgramRun(std::shared_ptr<ProgramProcess> process)
-    : folder_(process->folder()), trace_path_(process->trace_path()) {
+    : folder_(process->folder()),
+      trace_path_(process->trace_path()),
+      name_(process->call().name()) {
     process->await_run();
-    bytes_ = exists(trace_path_) ? file_source(trace_path_) : text_source(process->take_stdout());
+    if (exists(trace_path_)) {
+        bytes_ = file_source(trace_path_);
+    } else {
+        std::string printed = process->take_stdout();
+        start_of_stdout_ = printed.substr(0, start_of_trace_bytes);
+        bytes_ = text_source(std::move(printed));
+    }
     take_outcome(*process);
     if (!process->is_run_over()) {
         printing_ = std::move(process);
@@ -310,6 +328,15 @@ void ProgramRun::read_on() {
     }
 }
 
+std::string ProgramRun::start_of_trace() const {
+    std::string text = start_of_stdout_;
+    if (exists(trace_path_)) {
+        text.resize(start_of_trace_bytes);
+        text.resize(file_source(trace_path_)->read(text));
+    }
+    return text.substr(0, text.rfind('\n') + 1);
+}
+
 void ProgramRun::note_progress() {
     if (printing_) {
         printing_->note_progress();
@@ -322,7 +349,7 @@ ProgramFailure ProgramRun::failure(std::string kind, const std::string& what) {
         take_outcome(*std::exchange(printing_, nullptr));
     }
     return failure_.value_or(
-        ProgramFailure(std::move(kind), fmt::format("The program {}.", what), end_of_log_));
+        ProgramFailure(std::move(kind), fmt::format("{} {}.", name_, what), end_of_log_));
 }
 
 void ProgramRun::take_outcome(const ProgramProcess& process) {

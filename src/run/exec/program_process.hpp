@@ -27,6 +27,13 @@ struct ProgramCall {
     std::vector<std::string> variables;  ///< `NAME=VALUE`.
     ErrorLines error_lines;
     double timeout = 0;  ///< Seconds that one run may keep its reader waiting, in all.
+    bool is_other_build = false;
+
+    /// What messages call the program, and the flag that names it.
+    [[nodiscard]] std::string_view name() const {
+        return is_other_build ? "The other build" : "The program";
+    }
+    [[nodiscard]] Location flag() const { return {is_other_build ? "--against-exec" : "--exec"}; }
 
     bool operator==(const ProgramCall&) const = default;
 };
@@ -151,6 +158,9 @@ public:
     /// The file that a kit writes the trace to. It is there for as long as this object is.
     [[nodiscard]] const std::filesystem::path& trace_path() const { return trace_path_; }
 
+    /// The whole lines among the trace's first bytes, even if the run has failed.
+    [[nodiscard]] std::string start_of_trace() const;
+
     /// Nothing if the program has no kit.
     [[nodiscard]] const std::optional<Greeting>& greeting() const { return greeting_; }
 
@@ -169,6 +179,8 @@ private:
 
     std::shared_ptr<ScratchFolder> folder_;
     std::filesystem::path trace_path_;
+    std::string_view name_;
+    std::string start_of_stdout_;
     std::unique_ptr<Source> bytes_;
     std::shared_ptr<ProgramProcess> printing_;  ///< The process, while it still prints the trace.
 

@@ -48,13 +48,23 @@ Doubt doubt_of(std::string_view warning) {
                                                                : Doubt::game_warning;
 }
 
+Warn naming_build(const Warn& warn, const SubjectChoice& choice) {
+    if (!choice.is_other_build) {
+        return warn;
+    }
+    return Warn([warn](Warning warning) {
+        warning.message.insert(0, "in the other build, ");
+        warn(warning);
+    });
+}
+
 }  // namespace
 
 ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
                                std::span<const ModelType> models, const Warn& warn)
     : scenario_(scenario),
       plan_(plan),
-      warn_(warn.allowing(scenario.allowed)),
+      warn_(naming_build(warn, plan.subject).allowing(scenario.allowed)),
       plays_own_input_(plan.clip == nullptr) {
     doubt_idle_flags(scenario, warn_);
     input_ = write_input();
@@ -66,7 +76,8 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
     const ProgramCall call{*choice.command,
                            program_variables(scenario, choice, input_.rate),
                            {choice.fail_on, !scenario.allowed.contains(Doubt::logged_error)},
-                           choice.timeout};
+                           choice.timeout,
+                           choice.is_other_build};
     if (plan.pool != nullptr && !choice.is_fresh) {
         run_ = plan.pool->run(call, job_);
     } else {
@@ -74,7 +85,16 @@ ProgramSubject::ProgramSubject(const Scenario& scenario, const RunPlan& plan,
             std::make_shared<ProgramProcess>(call, job_, Lifetime::one_run));
     }
     last_tick_ = std::min(last_tick_, run_->final_tick().value_or(last_tick_));
-    start_reading();
+    try {
+        start_reading();
+    } catch (const ProgramFailure& failure) {
+        const bool has_run = failure.has_run().value_or(has_printed_row());
+        if (!has_run && choice.is_other_build) {
+            throw Error(call.flag(), "the other build does not run, so nothing can be compared",
+                        fmt::format("check the command. {}", failure.what()));
+        }
+        throw ProgramFailure(failure.kind(), failure.summary(), failure.log_excerpt(), has_run);
+    }
     make_columns();
     if (run_->is_over()) {
         report_kit_warnings();
@@ -128,9 +148,11 @@ std::vector<Channel> ProgramSubject::unread_controls() const {
 void ProgramSubject::doubt_other_session() const {
     const InputDescription& input = scenario_.input;
     const bool has_golden =
-        has_replay_name(scenario_.path) && exists(stored_golden_of(scenario_.path));
-    if (!plays_own_input_ || has_golden || input.jitter || input.timing ||
-        input.rate != input.replay_rate || plan_.rollback_depth > 0 ||
+        has_replay_name(scenario_.path) &&
+        (exists(stored_golden_of(scenario_.path)) ||
+         exists(stored_golden_of(scenario_.path, scenario_.criteria.golden_set)));
+    if (!plays_own_input_ || has_golden || scenario_.criteria.against.command || input.jitter ||
+        input.timing || input.rate != input.replay_rate || plan_.rollback_depth > 0 ||
         !exists(run_->trace_path())) {
         return;
     }
@@ -198,27 +220,20 @@ bool ProgramSubject::keeps_other_lines() const {
            rows_->other_text().first_words();
 }
 
-void ProgramSubject::make_columns() {
-    const std::span<const Column> printed = rows_->columns().all();
-    std::vector<Column> columns(printed.begin(), printed.end());
-    add_time_column(columns, clock().read);
-    columns_ = ColumnSet(std::move(columns));
+bool ProgramSubject::has_printed_row() const {
+    try {
+        TickReader reader(InputFile({"its output"}, text_source(run_->start_of_trace())),
+                          plan_.table);
+        TickRows first;
+        return reader.read(first) && first.moment().tick;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
-InputFeed& ProgramSubject::feed() {
-    if (!feed_) {
-        feed_.emplace(open_input(scenario_, plan_, ignore_warning), std::nullopt,
-                      RunClock(*input_.rate, input_.usual_dt.has_value()));
-    }
-    while (fed_ticks_ < tick_) {
-        if (feed_->ticks_left() == 0) {
-            feed_->fetch();
-        }
-        const std::uint64_t ticks = std::min(feed_->ticks_left(), tick_ - fed_ticks_);
-        feed_->use(ticks);
-        fed_ticks_ += ticks;
-    }
-    return *feed_;
+InputFeed ProgramSubject::open_feed() const {
+    return {open_input(scenario_, plan_, ignore_warning), std::nullopt,
+            RunClock(*input_.rate, input_.usual_dt.has_value())};
 }
 
 RecordingOutline ProgramSubject::write_input() {
@@ -249,14 +264,6 @@ RecordingOutline ProgramSubject::write_input() {
                                                warn_);
     sink.finish();
     return outline;
-}
-
-std::vector<Column> ProgramSubject::select(std::string_view pattern) const {
-    ColumnPicker picker(columns_, key_columns());
-    if (!picker.pick(pattern)) {
-        throw no_such_column(pattern, rows_->columns(), "name one that the program prints");
-    }
-    return picker.columns();
 }
 
 std::vector<Column> ProgramSubject::trace_columns(const ColumnChoice& choice) {
@@ -329,21 +336,6 @@ std::vector<Column> ProgramSubject::as_printed(const ColumnPicker& picker,
     return columns;
 }
 
-std::vector<std::size_t> ProgramSubject::key_columns() const {
-    std::vector<std::size_t> keys = {rows_->key_column()};
-    for (std::size_t column = 0; column < rows_->columns().size(); ++column) {
-        if (rows_->columns()[column].names_entity) {
-            keys.push_back(column);
-        }
-    }
-    return keys;
-}
-
-std::string_view ProgramSubject::show_row(std::size_t row) {
-    rows_->show_row(row_ = row);
-    return rows_->entity();
-}
-
 bool ProgramSubject::advance(std::uint64_t target) {
     if (tick_ == last_tick_) {
         return false;
@@ -376,7 +368,7 @@ void ProgramSubject::finish() {
                             fmt::format("printed rows after the last tick, {}", tick_));
     }
     report_kit_warnings();
-    if (feed_) {
+    if (has_feed()) {
         feed().usage().report(input_name(scenario_, plan_), warn_);
     }
 }

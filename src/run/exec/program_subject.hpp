@@ -11,32 +11,21 @@
 #include <ticktape/error.hpp>
 
 #include "run/exec/program_process.hpp"
-#include "run/loop/subject.hpp"
-#include "table/files/file_table.hpp"
+#include "run/loop/printed_subject.hpp"
 
 namespace ticktape {
 
 /// The program gets the input as a file and gives a trace, which is read as any engine's would be.
 /// It may leave out every row that nothing needs.
-class ProgramSubject final : public Subject {
+class ProgramSubject final : public PrintedSubject {
 public:
     /// Runs the program, and reads its first row.
     ProgramSubject(const Scenario& scenario, const RunPlan& plan, std::span<const ModelType> models,
                    const Warn& warn);
 
-    [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override;
-    [[nodiscard]] bool has_entities() const override { return rows_->has_entities(); }
-    [[nodiscard]] bool omits_cells() const override { return rows_->omits_cells(); }
-    std::size_t count_rows() override { return rows_->tick().size(); }
-    std::string_view show_row(std::size_t row) override;
-    [[nodiscard]] std::string_view phase() const override { return rows_->tick().phase(row_); }
-
-    [[nodiscard]] InputFeed& feed() override;
     std::vector<Column> trace_columns(const ColumnChoice& choice) override;
-    [[nodiscard]] std::uint64_t tick() const override { return tick_; }
     bool advance(std::uint64_t target) override;
     void finish() override;
-    [[nodiscard]] bool shows_start() const override { return shows_start_; }
     void require_start() override;
     [[nodiscard]] std::string end_of_stderr() const override { return run_->end_of_stderr(); }
 
@@ -49,11 +38,11 @@ public:
 private:
     RecordingOutline write_input();
     void start_reading();
-    void make_columns();
+    [[nodiscard]] bool has_printed_row() const;
+    [[nodiscard]] InputFeed open_feed() const override;
     void report_kit_warnings();
     void doubt_what_kit_lacks(const Greeting& greeting) const;
     void doubt_other_session() const;
-    [[nodiscard]] std::vector<std::size_t> key_columns() const;
     [[nodiscard]] std::vector<Column> as_printed(const ColumnPicker& picker,
                                                  std::string_view list) const;
     bool read_tick();
@@ -67,18 +56,11 @@ private:
     bool plays_own_input_;  ///< Whether the input is the scenario's, and not a search's.
     Clip piped_;            ///< The input, if it cannot be read again.
     RecordingOutline input_;
-    std::optional<InputFeed> feed_;  ///< Only once somebody has asked for it.
-    std::uint64_t fed_ticks_ = 0;
     Job job_;
     std::unique_ptr<ProgramRun> run_;
-    std::optional<FileTable> rows_;
-    std::size_t row_ = 0;      ///< The row of the tick that is shown.
     std::string other_lines_;  ///< Since the last tick that a trace has rows for.
-    ColumnSet columns_;        ///< The printed columns, and then the time.
     bool is_port_ = false;     ///< Whether the program reimplements a model.
     bool has_reported_ = false;
-    bool shows_start_ = false;
-    std::uint64_t tick_ = 0;
     std::uint64_t last_tick_ = 0;
 };
 

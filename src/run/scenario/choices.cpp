@@ -1,6 +1,8 @@
 #include "run/scenario/choices.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -10,6 +12,8 @@
 
 #include "base/parse.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
+#include "run/exec/program_input.hpp"
 #include "sim/model/model_columns.hpp"
 #include "sim/model/settings.hpp"
 
@@ -19,6 +23,19 @@ namespace {
 bool takes_grid(const ModelType& model) {
     return find_grid(*model.create(model.presets.front().params, {})) != nullptr;
 }
+
+bool have_same_settings(const SubjectChoice& a, const SubjectChoice& b, const ModelType& model) {
+    const auto bits_of = [](const Setting& setting) { return canonical_bits(setting.value); };
+    return std::ranges::equal(choose_settings(a, model), choose_settings(b, model), {}, bits_of,
+                              bits_of);
+}
+
+/// For an outside program, whose parameters are only text.
+bool have_same_words(const SubjectChoice& a, const SubjectChoice& b) {
+    return program_parameters(a, nullptr) == program_parameters(b, nullptr) &&
+           a.preset.value_or(SourcedText{}).text == b.preset.value_or(SourcedText{}).text;
+}
+
 }  // namespace
 
 const ModelType& choose_model(const Scenario& scenario, std::span<const ModelType> models) {
@@ -30,7 +47,9 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
     }
     throw Error(
         scenario.file, "no model is named",
-        fmt::format("pass --model with one of: {}; or --exec", fmt::join(names_of(models), ", ")));
+        fmt::format(
+            "pass --model with one of: {}; or --exec; or work in the folder of a ticktape.toml",
+            fmt::join(names_of(models), ", ")));
 }
 
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models) {
@@ -57,6 +76,33 @@ Settings choose_settings(const SubjectChoice& choice, const ModelType& model) {
         });
     }
     return settings;
+}
+
+SubjectChoice choose_rival(const Scenario& scenario, std::span<const ModelType> models) {
+    const Against& against = scenario.criteria.against;
+    const SubjectChoice& own = scenario.plan.subject;
+    SubjectChoice rival = own;
+    if (against.preset) {
+        rival.preset = against.preset;
+    }
+    std::ranges::copy(against.assignments, std::back_inserter(rival.assignments));
+    if (against.command || reimplements_model(scenario, models)) {
+        rival.command = against.command;
+        rival.is_other_build = against.command.has_value();
+    }
+    const bool are_same =
+        rival.command == own.command &&
+        (own.command ? have_same_words(own, rival)
+                     : have_same_settings(own, rival, choose_model(scenario, models)));
+    if (are_same && against.command) {
+        throw Error({"--against-exec"}, "both sides run the same command, so they cannot disagree",
+                    "name the other build; `synctest` compares a build with itself");
+    }
+    if (are_same) {
+        throw Error((against.preset ? *against.preset : against.assignments.back()).where,
+                    "both sides have the same parameters, so they cannot disagree", "change one");
+    }
+    return rival;
 }
 
 double choose_rate(const Scenario& scenario, std::optional<double> recorded) {
@@ -90,20 +136,22 @@ bool replay_relies_on_digest(const Scenario& scenario) {
            std::ranges::any_of(split(list->text, ','), names_digest_of_model);
 }
 
+TableOptions table_of_golden(TableOptions printed) {
+    printed.other_key = std::exchange(printed.key.front(), tick_name);
+    printed.by_row = false;
+    printed.has_header = true;
+    printed.requires_entity = false;
+    return printed;
+}
+
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,
                               DiffOptions flags) {
     const std::vector<ColumnTolerance>& own = scenario.criteria.tolerances;
     flags.column_tolerances.insert(flags.column_tolerances.begin(), own.begin(), own.end());
     flags.rotations = scenario.criteria.rotations;
     flags.allowed = scenario.allowed;
-    if (const TableOptions& printed = scenario.plan.table; scenario.plan.subject.command) {
-        // A run calls its key `tick`, but a golden may be the program's own log.
-        flags.table = printed;
-        flags.table.key.front() = tick_name;
-        flags.table.other_key = printed.key.front();
-        flags.table.by_row = false;
-        flags.table.has_header = true;
-        flags.table.requires_entity = false;
+    if (scenario.plan.subject.command) {
+        flags.table = table_of_golden(scenario.plan.table);
         // A stored golden of chosen columns has no `entity` if its run had only one.
         if (const std::optional<SourcedText>& list = scenario.plan.columns.list;
             list && std::ranges::none_of(split(list->text, ','), [](std::string_view pattern) {
@@ -113,7 +161,8 @@ DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelTyp
         }
     }
     flags.keys_suffice = scenario.circuit.until.has_value();  // The last tick is then a result.
-    if (reimplements_model(scenario, models)) {
+    const bool has_program = scenario.plan.subject.command || scenario.criteria.against.command;
+    if (has_program && find_chosen_model(scenario, models) != nullptr) {
         flags.optional.emplace_back(hash_name);
         flags.optional.emplace_back(chain_name);
     }

@@ -22,6 +22,10 @@ const ModelType* find_chosen_model(const Scenario& scenario, std::span<const Mod
 /// The preset, with the assignments applied. Throws Error.
 Settings choose_settings(const SubjectChoice& choice, const ModelType& model);
 
+/// What the scenario's subject is compared with: itself as `against` changes it, or else the model
+/// that it reimplements. Throws Error if the two could not disagree.
+SubjectChoice choose_rival(const Scenario& scenario, std::span<const ModelType> models);
+
 /// Ticks per second. `recorded` is the rate that the input states, if any.
 double choose_rate(const Scenario& scenario, std::optional<double> recorded);
 
@@ -37,6 +41,10 @@ bool names_digest_of_model(std::string_view pattern);
 
 /// Whether the replay's columns have such a digest. It may then keep few others.
 bool replay_relies_on_digest(const Scenario& scenario);
+
+/// How to read the golden of a program whose own trace is read as `printed`. A run calls its key
+/// `tick`, but a golden may be the program's own log.
+TableOptions table_of_golden(TableOptions printed);
 
 /// `flags` with the replay's tolerances. A reimplementation need not print its model's digests.
 DiffOptions choose_comparison(const Scenario& scenario, std::span<const ModelType> models,

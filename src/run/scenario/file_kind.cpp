@@ -93,8 +93,21 @@ void require_replaceable(const fs::path& path, FileKind output) {
     }
 }
 
-void require_replaceable_golden(const fs::path& replay) {
-    const fs::path path = golden_of(replay);
+void reserve_reports(FilesInUse& files, std::initializer_list<fs::path> reports) {
+    for (const fs::path& report : reports) {
+        if (!report.empty()) {
+            files.add_output(report);
+            require_replaceable(report, FileKind::other);
+        }
+        // A named pipe's reader would take the end of this trial for the end of the report.
+        if (!report.empty() && !is_stream(report)) {
+            open_output(report);
+        }
+    }
+}
+
+void require_replaceable_golden(const fs::path& replay, std::string_view set) {
+    const fs::path path = golden_of(replay, set);
     std::error_code ignored;
     if (!fs::is_symlink(path, ignored)) {
         return;
@@ -107,7 +120,8 @@ void require_replaceable_golden(const fs::path& replay) {
                     "remove the link");
     }
     const fs::path owner = replay_of(target);
-    if (has_golden_name(target) && fs::exists(owner) && !fs::equivalent(owner, replay, ignored)) {
+    if (has_golden_name(target) && fs::exists(owner) &&
+        (!set.empty() || !fs::equivalent(owner, replay, ignored))) {
         throw Error({path.string()}, "this is a link to the golden of " + owner.string(),
                     "update that replay, or remove the link");
     }

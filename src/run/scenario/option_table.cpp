@@ -61,8 +61,8 @@ void add_quaternions(Draft draft, Given given) {
     }
 }
 
-constexpr Prerequisite a_program{"--exec",
-                                 [](Scenario& s) { return s.plan.subject.command.has_value(); }};
+constexpr Prerequisite a_program{
+    "--exec", [](Scenario& s) { return s.plan.subject.command || s.criteria.against.command; }};
 constexpr Prerequisite a_recording{
     "a recording", [](Scenario& s) { return static_cast<bool>(s.input.recording); }};
 constexpr Prerequisite some_jitter{"--jitter",
@@ -205,9 +205,11 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"", "tolerance", Group::criteria, Type::table, "GLOB=LIMIT", "",
      [](Draft d,
         Given g) { d.criteria.tolerances.push_back(read_column_tolerance(g.text, g.where)); }},
+    {"against-exec", "", Group::criteria, Type::text, "COMMAND",
+     "Expect the same trace from this other build of the program",
+     [](Draft d, Given g) { d.criteria.against.command = g.text; }},
     {"against-preset", "against.preset", Group::criteria, Type::preset_name, "NAME",
-     "Expect the same trace with this preset",
-     [](Draft d, Given g) { d.criteria.against.preset = g.sourced(); }},
+     "Or with this preset", [](Draft d, Given g) { d.criteria.against.preset = g.sourced(); }},
     {"against-set", "against.params", Group::criteria, Type::table, "KEY=VALUE",
      "Or with this parameter changed",
      [](Draft d, Given g) { d.criteria.against.assignments.push_back(g.sourced()); }},

@@ -23,7 +23,7 @@ InputRef OptionValue::input() const {
                 // A replay's line is worth naming. A flag is not: the user has just typed it.
                 if (place.line != 0 && !std::filesystem::exists(file)) {
                     throw Error(place, fmt::format("there is no file '{}'", file.string()),
-                                "paths are relative to the replay");
+                                "paths are relative to the file that has them");
                 }
                 return InputFile(file);
             }};
@@ -45,7 +45,7 @@ const ScenarioOption& option_for_key(std::string_view replay_key) {
 void refuse_groups(std::span<const Override> overrides, std::initializer_list<OptionGroup> groups,
                    std::string_view cause) {
     for (const Override& given : overrides) {
-        if (std::ranges::count(groups, given.option->group) > 0) {
+        if (given.is_flag() && std::ranges::count(groups, given.option->group) > 0) {
             throw Error(given.where(), cause, "leave it out");
         }
     }

@@ -95,21 +95,28 @@ struct OptionValue {
     InputRef opened{};               ///< The file that `text` names, if it is open already.
 
     [[nodiscard]] SourcedText sourced() const { return {text, where}; }
+    [[nodiscard]] bool is_default() const { return is_in_project_file(where); }
     [[nodiscard]] std::filesystem::path path() const { return folder / text; }
 
     /// The content of an input file or of quoted text.
     [[nodiscard]] InputRef input() const;
 };
 
-/// An option as given on the command line.
+/// An option that a command is given for all of its scenarios: a flag, or else a default from the
+/// project file.
 struct Override {
     const ScenarioOption* option;
     std::string text;
+    std::uint64_t project_line = 0;  ///< 0 for a flag.
 
-    [[nodiscard]] Location where() const { return {"--" + std::string(option->flag)}; }
+    [[nodiscard]] bool is_flag() const { return project_line == 0; }
+    [[nodiscard]] Location where() const {
+        return {is_flag() ? "--" + std::string(option->flag) : std::string(project_file_name),
+                project_line};
+    }
 };
 
-/// Throws Error with `cause` if one of `overrides` is in one of `groups`.
+/// Throws Error with `cause` if a flag among `overrides` is in one of `groups`.
 void refuse_groups(std::span<const Override> overrides, std::initializer_list<OptionGroup> groups,
                    std::string_view cause);
 

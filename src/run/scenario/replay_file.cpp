@@ -1,6 +1,7 @@
 #include "run/scenario/replay_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -78,6 +79,10 @@ void require_shallow_toml(std::string_view toml, const std::string& name) {
 
 constexpr std::uint64_t newest_format = 1;
 
+/// The keys that the project file has besides a replay's.
+constexpr auto project_keys =
+    std::to_array<std::string_view>({"exec", "timeout", "controls", "paths"});
+
 /// The keys that may stand in the table `prefix`, which is empty or ends in a dot.
 std::vector<std::string_view> keys_under(std::string_view prefix) {
     std::vector<std::string_view> keys;
@@ -122,8 +127,10 @@ std::string text_of(const toml::node& node) {
 
 class ReplayReader {
 public:
-    ReplayReader(std::string name, const std::filesystem::path& folder)
-        : name_(std::move(name)), folder_(folder.empty() ? "." : folder) {}
+    /// `other_keys` may stand at the top too, and are left to the caller.
+    ReplayReader(std::string name, const std::filesystem::path& folder,
+                 std::span<const std::string_view> other_keys = {})
+        : name_(std::move(name)), folder_(folder.empty() ? "." : folder), other_keys_(other_keys) {}
 
     Replay read(const toml::table& root) {
         // The format comes first, because a newer one may have keys that this version lacks.
@@ -133,7 +140,7 @@ public:
         for (const auto& [file, text] : {std::pair{"input", "tape"}, {"grid", "pattern"}}) {
             if (root.contains(file) && root.contains(text)) {
                 throw Error(place_of(*root.get(file)),
-                            fmt::format("the replay has both '{}' and '{}'", file, text),
+                            fmt::format("the file has both '{}' and '{}'", file, text),
                             "remove one");
             }
         }
@@ -162,16 +169,22 @@ private:
     }
 
     void read_entry(const std::string& prefix, std::string_view key, const toml::node& node) {
-        const std::vector<std::string_view> known = keys_under(prefix);
-        if (std::find(known.begin(), known.end(), key) == known.end()) {
-            throw Error(place_of(node), "unknown key " + quote(key), suggest(key, known));
+        std::vector<std::string_view> known = keys_under(prefix);
+        if (prefix.empty()) {
+            known.insert(known.end(), other_keys_.begin(), other_keys_.end());
+        }
+        if (std::ranges::count(known, key) == 0) {
+            throw Error(place_of(node), "unknown key " + quote(key),
+                        std::ranges::count(project_keys, key) > 0
+                            ? fmt::format("it belongs at the top of {}", project_file_name)
+                            : suggest(key, known));
         }
         const std::string path = prefix + std::string(key);
         const auto options = scenario_options();
         const auto option = std::find_if(options.begin(), options.end(), [&](const auto& entry) {
             return entry.replay_key == path;
         });
-        if (path == "format") {
+        if (path == "format" || std::ranges::count(other_keys_, path) > 0) {
             return;
         }
         if (option != options.end() && !option->is_table()) {
@@ -238,8 +251,65 @@ private:
 
     std::string name_;
     std::filesystem::path folder_;
+    std::span<const std::string_view> other_keys_;
     std::vector<OptionValue> values_;
 };
+
+/// `noun` says what the file is, for messages.
+toml::table parse_toml(InputFile& file, std::string_view noun) {
+    // Going by lines gives TOML the line ends that it insists on.
+    std::string text;
+    while (const std::optional<std::string_view> line = file.next_line()) {
+        text.append(*line) += '\n';
+        if (text.size() > limits::replay_bytes) {
+            throw Error(file.whole(),
+                        fmt::format("the {} is larger than {} MiB", noun,
+                                    limits::replay_bytes / limits::mebibyte),
+                        "move its tape into a file of its own");
+        }
+    }
+    const std::string& name = file.location().source;
+    require_shallow_toml(text, name);
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        throw Error(
+            {name, error.source().begin.line}, error.description(),
+            fmt::format(
+                "a {} is TOML: write key = value, with text in quotes and # before comments",
+                noun));
+    }
+}
+
+/// One string, or a list of them.
+std::vector<std::string> strings_of(const toml::node& node) {
+    std::vector<std::string> strings;
+    if (const toml::array* const array = node.as_array()) {
+        for (const toml::node& element : *array) {
+            strings.push_back(element.value_or(std::string()));
+        }
+    } else {
+        strings.push_back(node.value_or(std::string()));
+    }
+    if (strings.empty() || std::ranges::count(strings, "") > 0) {
+        throw Error("the value is empty, or is not text",
+                    "write text in quotes, or remove the key");
+    }
+    return strings;
+}
+
+void add_project_key(Project& project, std::string_view key, const toml::node& node) {
+    const std::uint64_t line = node.source().begin.line;
+    if (key == "timeout") {
+        project.defaults.push_back({&option_for_flag(key), text_of(node), line});
+    } else if (key == "exec" && node.is_array()) {
+        throw Error("'exec' is a list", "write the command as one string, as for a shell");
+    } else if (key == "exec") {
+        project.defaults.push_back({&option_for_flag(key), strings_of(node).front(), line});
+    } else {
+        (key == "paths" ? project.paths : project.controls) = strings_of(node);
+    }
+}
 
 }  // namespace
 
@@ -259,26 +329,26 @@ bool is_replay(InputFile& file) {
 }
 
 Replay read_replay(InputFile& file, const std::filesystem::path& folder) {
-    // Going by lines gives TOML the line ends that it insists on.
-    std::string text;
-    while (const std::optional<std::string_view> line = file.next_line()) {
-        text.append(*line) += '\n';
-        if (text.size() > limits::replay_bytes) {
-            throw Error(file.whole(),
-                        fmt::format("the replay is larger than {} MiB",
-                                    limits::replay_bytes / limits::mebibyte),
-                        "move its tape into a file of its own");
+    return ReplayReader(file.location().source, folder).read(parse_toml(file, "replay"));
+}
+
+Project read_project(InputFile& file) {
+    const std::string name = file.location().source;
+    const toml::table root = parse_toml(file, "project file");
+    Project project;
+    const Replay replay = ReplayReader(name, {}, project_keys).read(root);
+    for (const OptionValue& value : replay.values) {
+        // The numbers of its tables must not be those of a replay's.
+        const bool is_numbered = value.option->type == ValueType::table_list;
+        project.defaults.push_back(
+            {value.option, (is_numbered ? "default" : "") + value.text, value.where.line});
+    }
+    for (const std::string_view key : project_keys) {
+        if (const toml::node* const node = root.get(key)) {
+            blame({name, node->source().begin.line}, [&] { add_project_key(project, key, *node); });
         }
     }
-    const std::string& name = file.location().source;
-    require_shallow_toml(text, name);
-    try {
-        return ReplayReader(name, folder).read(toml::parse(text));
-    } catch (const toml::parse_error& error) {
-        throw Error(
-            {name, error.source().begin.line}, error.description(),
-            "a replay is TOML: write key = value, with text in quotes and # before comments");
-    }
+    return project;
 }
 
 }  // namespace ticktape

@@ -1,9 +1,12 @@
 #include "run/scenario/replay_paths.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include <ticktape/error.hpp>
 
 #include "base/text.hpp"
 
@@ -39,8 +42,9 @@ std::optional<std::string> name_of_golden(const fs::path& path) {
 }
 
 /// The gzipped file if only that exists, and otherwise the plain one.
-fs::path golden_with(std::string_view suffix, const fs::path& replay) {
-    const fs::path plain = name_of_check(replay).concat(suffix);
+fs::path golden_with(std::string_view suffix, const fs::path& replay, std::string_view set) {
+    const fs::path plain =
+        name_of_check(replay).concat(set.empty() ? "" : ".").concat(set).concat(suffix);
     const fs::path packed = fs::path(plain).concat(".gz");
     return !fs::exists(plain) && fs::exists(packed) ? packed : plain;
 }
@@ -73,17 +77,27 @@ fs::path replay_of(const fs::path& golden) {
     return name_of_check(golden).concat(replay_suffix);
 }
 
-fs::path golden_of(const fs::path& replay) {
-    return golden_with(golden_suffixes.front(), replay);
+std::string read_golden_set(std::string_view name) {
+    const auto is_allowed = [](char c) {
+        return is_letter(c) || is_digit(c) || c == '-' || c == '_';
+    };
+    if (name.empty() || !std::ranges::all_of(name, is_allowed)) {
+        throw Error("the set is named " + quote(name), "use only letters, digits, - and _");
+    }
+    return std::string(name);
 }
 
-fs::path stored_golden_of(const fs::path& replay) {
+fs::path golden_of(const fs::path& replay, std::string_view set) {
+    return golden_with(golden_suffixes.front(), replay, set);
+}
+
+fs::path stored_golden_of(const fs::path& replay, std::string_view set) {
     for (const std::string_view suffix : golden_suffixes) {
-        if (fs::path golden = golden_with(suffix, replay); fs::exists(golden)) {
+        if (fs::path golden = golden_with(suffix, replay, set); fs::exists(golden)) {
             return golden;
         }
     }
-    return golden_of(replay);
+    return golden_of(replay, set);
 }
 
 }  // namespace ticktape

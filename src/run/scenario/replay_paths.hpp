@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <string_view>
 
 namespace ticktape {
 
@@ -20,10 +22,15 @@ std::filesystem::path name_of_check(const std::filesystem::path& path);
 /// The replay that a golden of that name belongs to.
 std::filesystem::path replay_of(const std::filesystem::path& golden);
 
-/// The gzipped golden if only that exists, and otherwise the plain one.
-std::filesystem::path golden_of(const std::filesystem::path& replay);
+/// Checks the name of a set of goldens, which are REPLAY.SET.trace.csv. Throws Error.
+std::string read_golden_set(std::string_view name);
+
+/// The gzipped golden if only that exists, and otherwise the plain one. `set` is empty for the
+/// usual golden.
+std::filesystem::path golden_of(const std::filesystem::path& replay, std::string_view set = {});
 
 /// The golden if it exists, and otherwise a game's own log in its place, such as NAME.trace.jsonl.
-std::filesystem::path stored_golden_of(const std::filesystem::path& replay);
+std::filesystem::path stored_golden_of(const std::filesystem::path& replay,
+                                       std::string_view set = {});
 
 }  // namespace ticktape

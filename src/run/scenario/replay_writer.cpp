@@ -56,28 +56,6 @@ private:
     std::map<Place, std::size_t> places_{{Place{}, 0}};  ///< Indexes into the sections.
 };
 
-/// Throws Error if `text` is not UTF-8.
-std::string toml_string(std::string_view text) {
-    if (!utf8::is_valid(text)) {
-        throw Error(fmt::format("a replay cannot hold {}, which is not UTF-8", quote(text)),
-                    "rename it");
-    }
-    constexpr std::uint8_t delete_code = 0x7f;
-    const bool many_lines = text.find('\n') != std::string_view::npos;
-    std::string quoted = many_lines ? "\"\"\"\n" : "\"";
-    for (const char c : text) {
-        const auto byte = static_cast<std::uint8_t>(c);
-        if (c == '"' || c == '\\') {
-            quoted += {'\\', c};
-        } else if ((byte < ' ' && c != '\n') || byte == delete_code) {
-            quoted += fmt::format("\\u{:04x}", byte);
-        } else {
-            quoted += c;
-        }
-    }
-    return quoted.append(many_lines ? 3 : 1, '"');
-}
-
 std::string toml_key(std::string_view name) {
     const bool is_bare =
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
@@ -214,6 +192,27 @@ void write_clip(TomlDocument& document, const Clip& clip, const Scenario& scenar
 }
 
 }  // namespace
+
+std::string toml_string(std::string_view text) {
+    if (!utf8::is_valid(text)) {
+        throw Error(fmt::format("a replay cannot hold {}, which is not UTF-8", quote(text)),
+                    "rename it");
+    }
+    constexpr std::uint8_t delete_code = 0x7f;
+    const bool many_lines = text.find('\n') != std::string_view::npos;
+    std::string quoted = many_lines ? "\"\"\"\n" : "\"";
+    for (const char c : text) {
+        const auto byte = static_cast<std::uint8_t>(c);
+        if (c == '"' || c == '\\') {
+            quoted += {'\\', c};
+        } else if ((byte < ' ' && c != '\n') || byte == delete_code) {
+            quoted += fmt::format("\\u{:04x}", byte);
+        } else {
+            quoted += c;
+        }
+    }
+    return quoted.append(many_lines ? 3 : 1, '"');
+}
 
 std::string replay_text(const Scenario& scenario, std::span<const OptionValue> values,
                         const Clip& clip, std::string_view comment, const fs::path& folder) {

@@ -31,6 +31,7 @@ struct SubjectChoice {
     double timeout = 60;               ///< Seconds for one run of the program.
     std::vector<LinePattern> fail_on;  ///< What no line of the program's log may have.
     bool is_fresh = false;             ///< Whether each run has to get a process of its own.
+    bool is_other_build = false;       ///< Whether the command is that of `--against-exec`.
 };
 
 /// Which ticks get a row. The last tick of a run always does.

@@ -58,6 +58,7 @@ Error no_length(const Scenario& scenario) {
 FilesInUse files_of(const Scenario& scenario) {
     FilesInUse files;
     files.add_input(scenario.path);
+    files.add_input(project_file_name);
     for (const OptionValue& value : scenario.values) {
         if (value.option->type == ValueType::input_file) {
             files.add_input(value.path());
@@ -67,8 +68,8 @@ FilesInUse files_of(const Scenario& scenario) {
         files.add_input(path);
     }
     files.add_input(companion_of_recording(scenario.input.recording.path));
-    if (const std::optional<std::string>& command = scenario.plan.subject.command) {
-        for (const std::string& word : possible_file_names(*command)) {
+    for (const auto& command : {scenario.plan.subject.command, scenario.criteria.against.command}) {
+        for (const std::string& word : possible_file_names(command.value_or(""))) {
             files.add_input(word);
         }
     }

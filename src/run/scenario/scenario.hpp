@@ -41,12 +41,13 @@ struct InputDescription {
     }
 };
 
-/// A second set of parameters, which the run should agree with.
+/// Another build or a second set of parameters, which the run should agree with.
 struct Against {
+    std::optional<std::string> command;    ///< Starts the other build.
     std::optional<SourcedText> preset;     ///< In place of the run's own.
     std::vector<SourcedText> assignments;  ///< After the run's own.
 
-    [[nodiscard]] bool given() const { return preset || !assignments.empty(); }
+    [[nodiscard]] bool given() const { return command || preset || !assignments.empty(); }
 };
 
 /// What a run is held to, besides its golden.
@@ -56,6 +57,7 @@ struct Criteria {
     Rotations rotations;                      ///< For the golden, and for `against`.
     Against against;
     bool shapes_golden = false;  ///< Whether the replay has a `[trace]`.
+    std::string golden_set;      ///< Empty for the usual goldens.
 };
 
 /// A snapshot to go on from.

@@ -44,17 +44,37 @@ InputRef already_open(const std::filesystem::path& path, InputFile file) {
             }};
 }
 
-/// The parameters of a kit's recording come first, so that a replay or a flag overrides them.
+/// Where the project's defaults end, which come before all else.
+template <class Values>
+auto end_of_defaults(Values& values) {
+    return std::ranges::find_if_not(values, is_in_project_file, &Values::value_type::where);
+}
+
+/// The parameters of a kit's recording override the project's, and a replay or a flag overrides
+/// them in turn.
 void add_recorded_parameters(ScenarioDraft& draft) {
     const std::vector<SourcedText> recorded = read_session(draft.input.recording).parameters;
     std::vector<SourcedText>& assignments = draft.plan.subject.assignments;
-    assignments.insert(assignments.begin(), recorded.begin(), recorded.end());
+    assignments.insert(end_of_defaults(assignments), recorded.begin(), recorded.end());
     std::vector<OptionValue> values;
     values.reserve(recorded.size());
     for (const SourcedText& parameter : recorded) {
         values.push_back({&option_for_key("params"), parameter.text, parameter.where});
     }
-    draft.values.insert(draft.values.begin(), values.begin(), values.end());
+    draft.values.insert(end_of_defaults(draft.values), values.begin(), values.end());
+}
+
+/// The project's program is for the scenarios that choose no model, by its name or by a grid.
+void spare_chosen_model(ScenarioDraft& draft) {
+    const auto chooses_model = [](const OptionValue& value) {
+        const std::string_view key = value.option->replay_key;
+        return !value.is_default() && (key == "model" || key == "grid" || key == "pattern");
+    };
+    if (std::ranges::any_of(draft.values, chooses_model)) {
+        std::erase_if(draft.values, [](const OptionValue& value) {
+            return value.is_default() && value.option->flag == "exec";
+        });
+    }
 }
 
 }  // namespace
@@ -85,7 +105,10 @@ void ScenarioBuilder::add_random_grid(Point size) {
 
 void ScenarioBuilder::add_flags(std::span<const Override> overrides) {
     for (const Override& given : overrides) {
-        if (given.option->type == ValueType::table_list) {
+        if (!given.is_flag()) {
+            draft_.values.insert(end_of_defaults(draft_.values),
+                                 {given.option, given.text, given.where(), "."});
+        } else if (given.option->type == ValueType::table_list) {
             add_numbered_table(given);
         } else if (given.option->type == ValueType::rule) {
             const ScenarioOption& expect = option_for_key("expect");
@@ -107,9 +130,23 @@ void ScenarioBuilder::forget(OptionGroup group) {
                   [group](const OptionValue& value) { return value.option->group == group; });
 }
 
+void ScenarioBuilder::forget_all_but_flags(OptionGroup group) {
+    std::erase_if(draft_.values, [group](const OptionValue& value) {
+        return value.option->group == group && !value.sourced().from_flag();
+    });
+}
+
+void ScenarioBuilder::forget_expectation(std::string_view name) {
+    std::erase_if(draft_.values, [name](const OptionValue& value) {
+        std::string_view text = value.text;
+        return value.option->type == ValueType::table_list && take_until(text, '.') == name;
+    });
+}
+
 ScenarioDraft ScenarioBuilder::build() const {
     ScenarioDraft draft = draft_;
-    for (const OptionValue& value : draft_.values) {
+    spare_chosen_model(draft);
+    for (const OptionValue& value : draft.values) {
         stop_if_interrupted();
         blame(value.where, [&] { value.option->apply(draft, value); });
     }
@@ -156,7 +193,7 @@ void ScenarioBuilder::add_bare_snapshot(InputFile file) {
 std::uint64_t ScenarioBuilder::next_table_of(const ScenarioOption& option) const {
     std::uint64_t number = 1;
     for (const OptionValue& value : draft_.values) {
-        if (value.option == &option) {
+        if (value.option == &option && !value.is_default()) {
             std::string_view text = value.text;
             number = read_count(take_until(text, '.'), "the table's number") + 1;
         }
@@ -192,6 +229,9 @@ void ScenarioBuilder::add_numbered_table(const Override& given) {
 ScenarioDraft scenario_of_flags(std::span<const Override> overrides) {
     ScenarioBuilder builder;
     builder.add_flags(overrides);
+    // A default is about the project's game, and a trace that is given may be any other.
+    builder.forget_all_but_flags(OptionGroup::table);
+    builder.forget_all_but_flags(OptionGroup::columns);
     return builder.build();
 }
 
@@ -207,9 +247,9 @@ ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, Input
                                         std::span<const Override> overrides) {
     ScenarioBuilder builder;
     builder.add_file(path, std::move(file));
-    builder.forget(OptionGroup::rows);
-    builder.forget(OptionGroup::columns);
     builder.add_flags(overrides);
+    builder.forget_all_but_flags(OptionGroup::rows);
+    builder.forget_all_but_flags(OptionGroup::columns);
     return builder.build();
 }
 

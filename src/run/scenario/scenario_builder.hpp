@@ -27,6 +27,7 @@ public:
     /// Takes a random grid in place of a file.
     void add_random_grid(Point size);
 
+    /// The defaults among `overrides` go before all else.
     void add_flags(std::span<const Override> overrides);
 
     /// As if a replay had `text` for that key.
@@ -34,6 +35,9 @@ public:
 
     /// Drops all that has been said in that group so far.
     void forget(OptionGroup group);
+    void forget_all_but_flags(OptionGroup group);
+
+    void forget_expectation(std::string_view name);
 
     [[nodiscard]] ScenarioDraft build() const;
 
@@ -55,7 +59,7 @@ ScenarioDraft load_scenario(const std::filesystem::path& path, std::span<const O
 ScenarioDraft load_without_trace_choice(const std::filesystem::path& path, InputFile file,
                                         std::span<const Override> overrides);
 
-/// What the flags say without any file. Throws Error.
+/// What the flags and the project file say without any other file. Throws Error.
 ScenarioDraft scenario_of_flags(std::span<const Override> overrides);
 
 }  // namespace ticktape

@@ -42,8 +42,9 @@ RunPlan plan_to_time(const Scenario& scenario, std::span<const Override> overrid
     if (!has_input(scenario, plan) && !plan.ticks) {
         plan.ticks = usual_ticks;
     }
-    plan.rows.last_only =
-        std::ranges::count(overrides, &option_for_flag("every"), &Override::option) == 0;
+    plan.rows.last_only = std::ranges::none_of(overrides, [](const Override& given) {
+        return given.is_flag() && given.option->flag == "every";
+    });
     return plan;
 }
 

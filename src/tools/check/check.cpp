@@ -17,9 +17,12 @@
 #include "base/text.hpp"
 #include "run/criteria/failure_finder.hpp"
 #include "run/exec/program_pool.hpp"
+#include "run/loop/printed_subject.hpp"
 #include "run/scenario/choices.hpp"
+#include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "table/table_writer.hpp"
 #include "tools/check/golden.hpp"
 
 namespace ticktape {
@@ -31,65 +34,23 @@ constexpr std::string_view cause_of_unsteady_play =
     "It depends on more than its input, such as the clock or a random seed; `ticktape synctest` "
     "looks for that.\n";
 
-/// Gives the result that verdict, and a line that says why.
-void note(CheckResult& result, Verdict verdict, const std::string& line) {
-    result.verdict = verdict;
-    if (result.summary.empty()) {
-        result.summary = line;
-    }
-    result.detail += line + '\n';
-}
-
-bool has_doubt(const CheckResult& result) {
-    return std::ranges::any_of(result.warnings,
-                               [](const Warning& warning) { return warning.doubt.has_value(); });
-}
-
-void note_error(CheckResult& result, const Error& error) {
-    result.verdict = Verdict::broken;
-    result.summary = error.at({result.replay.string()}).what();
-    result.detail = result.summary + '\n';
-}
-
-/// What `check` makes of a passed result with that name, or of what it throws.
-template <class Check>
-CheckResult result_of(const fs::path& name, Check check) {
-    const Stopwatch stopwatch;
-    CheckResult result;
-    result.replay = name;
-    result.verdict = Verdict::passed;
-    try {
-        check(result);
-    } catch (const ProgramFailure& failure) {
-        result.verdict = Verdict::failed;
-        result.has_crashed = true;
-        result.detail = fmt::format("{}\n", trim(failure.what()));
-        result.summary = failure.summary();
-    } catch (const Error& error) {
-        note_error(result, error);
-    }
-    for (const Warning& warning : result.warnings) {
-        if (warning.doubt) {
-            note(result, result.ok() ? Verdict::doubted : result.verdict, warning.text());
-        }
-    }
-    result.seconds += stopwatch.seconds();
-    return result;
-}
-
 class ReplayCheck {
 public:
     ReplayCheck(const SuiteEntry& entry, const CheckOptions& options)
         : options_(options),
           is_named_(entry.named),
-          scenario_(load_replay(entry.replay, options)),
-          criteria_(scenario_.criteria),
-          golden_(scenario_, choose_comparison(scenario_, options.models, options.comparison)) {}
+          shared_scenario_(std::make_shared<Scenario>(load_replay(entry.replay, options))),
+          comparison_(choose_comparison(scenario_, options.models, options.comparison)),
+          golden_(scenario_, comparison_) {}
 
     [[nodiscard]] bool has_program() const { return scenario_.plan.subject.command.has_value(); }
 
     /// `pool` may be null.
     void verify(CheckResult& result, ProgramPool* pool) const {
+        if (criteria_.against.command) {
+            compare_builds(result, pool);
+            return;
+        }
         const Warn warn = warn_of(result);
         RunPlan plan = golden_.plan_to_compare();
         plan.pool = pool;
@@ -97,19 +58,16 @@ public:
         plan.columns.hashes_skipped_ticks = plan.columns.hashes_skipped_ticks && !is_port;
         CheckedRun run = start(plan, warn);
         if (golden_.exists()) {
-            result.difference = golden_.compare(run, warn);
-        }
-        if (result.difference) {
-            result.verdict = Verdict::failed;
-            result.summary = summarise(*result.difference);
-            result.detail =
-                describe(*result.difference) + describe_input_at(*result.difference, scenario_);
+            note_difference(golden_.compare(run, warn), result);
         }
         judge(run, result, warn);
+        look_back(result);
         if (!golden_.exists() && needs_golden()) {
-            note(result, Verdict::failed,
-                 fmt::format("There is no golden {}; `ticktape check --update` writes it.",
-                             golden_.path().string()));
+            const std::string& set = criteria_.golden_set;
+            result.note(
+                Verdict::failed, Reason::no_golden,
+                fmt::format("There is no golden {}; `ticktape check --update{}` writes it.",
+                            golden_.path().string(), set.empty() ? "" : " --golden-set " + set));
         }
         if (is_port && golden_.exists() && result.ok()) {
             compare_with_model(result, warn);
@@ -134,9 +92,11 @@ public:
             change_ = golden_.draft(run, result.difference);
         }
         judge(run, result, warn);
-        if (result.ok() && change_ && (has_doubt(result) || options_.is_suite_in_doubt)) {
-            note(result, Verdict::doubted, "No golden is written while there is a doubt.");
-        } else if (result.ok() && !change_ && is_wanted && !has_doubt(result)) {
+        look_back(result);
+        if (result.ok() && change_ && (result.has_doubt() || options_.is_suite_in_doubt)) {
+            result.note(Verdict::doubted, Reason::doubt,
+                        "No golden is written while there is a doubt.");
+        } else if (result.ok() && !change_ && is_wanted && !result.has_doubt()) {
             mark_replay(result);
         }
     }
@@ -149,16 +109,17 @@ public:
         CheckedRun run(scenario_, golden_.plan_to_draft(), {}, options_.models, ignore_warning);
         if (const std::optional<Difference> difference = golden_.compare_with_draft(run, warn)) {
             result.difference.reset();
-            note(result, Verdict::failed,
-                 fmt::format("It plays differently each time, so no golden is written: {}.",
-                             summarise(*difference)));
+            result.note(Verdict::failed, Reason::unsteady,
+                        fmt::format("It plays differently each time, so no golden is written: {}.",
+                                    summarise(*difference)));
             if (!difference->first_differences.empty()) {
                 result.detail += describe_first_row(*difference);
             }
             result.detail += cause_of_unsteady_play;
-        } else if (!has_doubt(result)) {
+        } else if (!result.has_doubt()) {
             golden_.save_draft();
-            note(result, Verdict::updated, *change_);
+            result.note(Verdict::updated, result.difference ? Reason::differs : Reason::none,
+                        *change_);
             mark_replay(result);
             if (const std::string lines = run.subject().end_of_stderr(); !lines.empty()) {
                 warn({golden_.path().string()}, stderr_note(lines));
@@ -167,17 +128,82 @@ public:
     }
 
 private:
+    /// The other build's trace takes the place of the golden. It has every tick, unless the run is
+    /// a circuit's, which may have billions.
+    void compare_builds(CheckResult& result, ProgramPool* pool) const {
+        const Warn warn = warn_of(result);
+        RunPlan plan = golden_.plan_to_draft();
+        plan.rows = scenario_.circuit.has_grid() ? plan.rows : RowChoice{};
+        plan.pool = pool;
+        RunPlan other_plan = plan;
+        other_plan.subject = choose_rival(scenario_, options_.models);
+        const auto trace = std::make_shared<const ScratchFile>(".csv");
+        CheckedRun other(scenario_, other_plan, {}, options_.models, warn, {.measures = true});
+        write_scratch_csv(other.table(), *trace);
+        other.finish(Extent::whole_run);
+
+        CheckedRun run = start(plan, warn);
+        Difference difference = diff_traces(InputFile(trace->path()), {run.table(), build_names[1]},
+                                            comparison_, build_names);
+        std::ranges::for_each(difference.warnings, warn);
+        if (!difference.equal()) {
+            note_difference(std::move(difference), result);
+            result.measures_before = other.verifier().measures();
+        }
+        judge(run, result, warn);
+        keep_evidence(result, trace->path(), trace);
+    }
+
+    void note_difference(std::optional<Difference> difference, CheckResult& result) const {
+        if (difference) {
+            const std::string text =
+                describe(*difference) + describe_input_at(*difference, scenario_);
+            result.note_difference(std::move(*difference), text);
+        }
+    }
+
+    /// Takes what a review needs from the golden, before an update can replace that.
+    void look_back(CheckResult& result) const {
+        const fs::path& golden = golden_.stored_path();
+        std::shared_ptr<const ScratchFile> copy;
+        if (result.difference) {
+            result.measures_before = measure_trace(golden, comparison_.table, scenario_);
+        }
+        if (result.difference && options_.update && options_.keeps_evidence) {
+            copy = std::make_shared<const ScratchFile>(".golden");
+            const std::unique_ptr<Sink> sink = open_log(copy->path(), 0);
+            copy_stream(*file_source(golden), *sink);
+            sink->finish();
+        }
+        keep_evidence(result, copy ? copy->path() : golden, copy);
+    }
+
+    void keep_evidence(CheckResult& result, const fs::path& old_trace,
+                       const std::shared_ptr<const ScratchFile>& copy) const {
+        if (options_.keeps_evidence && (result.difference || !result.violations.empty())) {
+            result.evidence = {shared_scenario_,
+                               comparison_,
+                               result.difference ? old_trace : fs::path(),
+                               {},
+                               copy};
+        }
+    }
+
+    /// Whether it is the replay that says so, and neither a flag nor the project file.
+    static bool is_own(const Location& where) {
+        return where.line > 0 && !is_in_project_file(where);
+    }
+
     /// Whether the replay has expectations of its own, and does not say that it has a golden too.
     [[nodiscard]] bool stands_without_golden() const {
-        const auto is_in_replay = [](const auto& given) { return given.where.line > 0; };
         return !criteria_.shapes_golden &&
-               std::ranges::any_of(criteria_.expectations, is_in_replay);
+               std::ranges::any_of(criteria_.expectations, is_own, &Expectation::where);
     }
 
     [[nodiscard]] bool has_own_against() const {
         const Against& against = criteria_.against;
-        return (against.preset && !against.preset->from_flag()) ||
-               !std::ranges::all_of(against.assignments, &SourcedText::from_flag);
+        return (against.preset && is_own(against.preset->where)) ||
+               std::ranges::any_of(against.assignments, is_own, &SourcedText::where);
     }
 
     /// A flag may be meant for a whole suite, so it does not excuse a lost golden. But an
@@ -186,19 +212,22 @@ private:
         const auto is_question = [&](const Expectation& expectation) {
             const bool is_blanket =
                 (expectation.columns + expectation.invariants).find_first_of("*?") !=
-                std::string::npos;
+                    std::string::npos ||
+                is_in_project_file(expectation.where);
             return is_named_ && options_.is_alone && !is_blanket && !criteria_.shapes_golden;
         };
-        return !has_own_against() && !stands_without_golden() &&
-               std::ranges::none_of(criteria_.expectations, is_question);
+        // A set is whole: it has a golden for each replay that has a usual one.
+        const bool has_usual_golden = exists(stored_golden_of(scenario_.path));
+        return has_usual_golden || (!has_own_against() && !stands_without_golden() &&
+                                    std::ranges::none_of(criteria_.expectations, is_question));
     }
 
     /// Without this, the replay would go on passing if its golden were lost.
     void mark_replay(CheckResult& result) const {
         if (stands_without_golden() && !has_own_against() && !options_.is_suite_in_doubt &&
             add_trace_table(scenario_.path)) {
-            note(result, Verdict::updated,
-                 "the replay now has a [trace], so that a lost golden is noticed");
+            result.note(Verdict::updated, Reason::none,
+                        "the replay now has a [trace], so that a lost golden is noticed");
         }
     }
 
@@ -220,9 +249,9 @@ private:
         result.violations = run.finish(Extent::whole_run);
         result.measures = run.verifier().measures();
         for (const Violation& violation : result.violations) {
-            note(result, Verdict::failed, describe(violation));
+            result.note(Verdict::failed, Reason::expectation, describe(violation));
         }
-        if (criteria_.against.given()) {
+        if (criteria_.against.given() && !criteria_.against.command) {
             compare_with_rival(scenario_, options_.comparison, "its [against]", result, warn);
         }
     }
@@ -250,16 +279,18 @@ private:
         const FailureFinder finder(scenario, {}, options_.models, comparison);
         if (const std::optional<Failure> failure =
                 finder.examine(read_clip(scenario, ignore_warning), warn).failure) {
-            note(result, Verdict::failed,
-                 fmt::format("It disagrees with {}: {}", rival, failure->summary));
+            result.note(Verdict::failed, Reason::differs,
+                        fmt::format("It disagrees with {}: {}", rival, failure->summary));
             result.detail += failure->detail;
         }
     }
 
     const CheckOptions& options_;
     bool is_named_;  ///< Whether the user gave its path, and not a folder that it is in.
-    Scenario scenario_;
-    const Criteria& criteria_;
+    std::shared_ptr<Scenario> shared_scenario_;
+    const Scenario& scenario_ = *shared_scenario_;
+    const Criteria& criteria_ = scenario_.criteria;
+    DiffOptions comparison_;
     Golden golden_;
     std::optional<std::string> change_;  ///< How the draft differs from the golden.
 };
@@ -281,9 +312,9 @@ CheckResult confirm(const ReplayCheck& check, CheckResult failed, bool was_proce
     }
     if (was_process_reused && are_alike(again, play())) {
         if (again.verdict != Verdict::failed) {
-            note_error(again, state_leaks({}, fmt::format("it passes in a fresh process, and after "
-                                                          "other runs it fails with \"{}\"",
-                                                          failed.summary)));
+            again.note_error(state_leaks({}, fmt::format("it passes in a fresh process, and after "
+                                                         "other runs it fails with \"{}\"",
+                                                         failed.summary)));
         }
         return again;
     }
@@ -295,6 +326,8 @@ CheckResult confirm(const ReplayCheck& check, CheckResult failed, bool was_proce
     failed.summary =
         fmt::format("It plays differently each time: one run fails, and a second {}.",
                     again.verdict == Verdict::failed ? "fails in another way" : "does not");
+    failed.reason = Reason::unsteady;
+    failed.brief = failed.summary + '\n';
     failed.detail = fmt::format("{}\n{}{}", failed.summary, evidence, cause_of_unsteady_play);
     return failed;
 }
@@ -305,7 +338,9 @@ ScenarioDraft load_replay(const fs::path& replay, const CheckOptions& options) {
     ScenarioBuilder builder(options.scenes);
     builder.add_file(replay);
     builder.add_flags(options.overrides);
-    return builder.build();
+    ScenarioDraft scenario = builder.build();
+    scenario.criteria.golden_set = options.golden_set;
+    return scenario;
 }
 
 FirstPlay check_replay(const SuiteEntry& entry, const CheckOptions& options) {

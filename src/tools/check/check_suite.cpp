@@ -14,7 +14,6 @@
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
-#include "tools/check/ci_reports.hpp"
 
 namespace ticktape {
 namespace {
@@ -23,9 +22,13 @@ void refuse_flags_that_shape_goldens(std::span<const Override> overrides) {
     const bool has_program =
         std::ranges::count(overrides, &option_for_flag("exec"), &Override::option) > 0;
     for (const Override& given : overrides) {
+        if (given.option->flag == "against-exec") {
+            throw Error(given.where(), "the other build takes the place of the goldens",
+                        "leave out this flag or --update");
+        }
         // How to read a program's trace is given along with the program.
         const OptionGroup group = given.option->group;
-        if (group == OptionGroup::rotations || group == OptionGroup::measures ||
+        if (!given.is_flag() || group == OptionGroup::rotations || group == OptionGroup::measures ||
             group == OptionGroup::doubts || group == OptionGroup::program ||
             (group == OptionGroup::table && has_program)) {
             continue;
@@ -46,6 +49,7 @@ FilesInUse files_of_suite(const Suite& suite, const CheckOptions& options) {
         files.add_input(entry.replay);
         files.add_input(golden_of(entry.replay));
         files.add_input(stored_golden_of(entry.replay));
+        files.add_input(golden_of(entry.replay, options.golden_set));
         try {
             files.add_inputs(files_of(load_replay(entry.replay, options)));
         } catch (const Error&) {
@@ -53,15 +57,6 @@ FilesInUse files_of_suite(const Suite& suite, const CheckOptions& options) {
         }
     }
     return files;
-}
-
-std::unique_ptr<Sink> open_report(const std::filesystem::path& path, FilesInUse& files) {
-    if (path.empty()) {
-        return nullptr;
-    }
-    files.add_output(path);
-    require_replaceable(path, FileKind::other);
-    return open_output(path);
 }
 
 /// All second plays come after all first ones, so that they wait for the clock together.
@@ -110,8 +105,9 @@ SuiteResult check_suite(const SuiteRequest& request,
                         const std::function<void(const CheckResult&)>& announce) {
     CheckOptions options = request.options;
     std::vector<Warning> doubts;
-    Suite suite = find_suite(
-        request.paths, Warn::into(doubts).allowing(scenario_of_flags(options.overrides).allowed));
+    Suite suite =
+        find_suite(request.paths, options.golden_set,
+                   Warn::into(doubts).allowing(scenario_of_flags(options.overrides).allowed));
     options.is_suite_in_doubt = !doubts.empty() || !request.doubts.empty();
     if (request.shard.index > 1) {
         doubts.clear();
@@ -130,11 +126,13 @@ SuiteResult check_suite(const SuiteRequest& request,
     }
 
     // Only a file that is there already can be an input, and only then is the suite read twice.
+    const std::initializer_list<std::filesystem::path> reports = {request.junit, request.report,
+                                                                  request.markdown};
     const bool replaces_a_file =
-        std::filesystem::exists(request.junit) || std::filesystem::exists(request.report);
+        std::ranges::any_of(reports, [](const auto& report) { return exists(report); });
     FilesInUse files = replaces_a_file ? files_of_suite(suite, options) : FilesInUse();
-    const std::unique_ptr<Sink> junit = open_report(request.junit, files);
-    const std::unique_ptr<Sink> report = open_report(request.report, files);
+    reserve_reports(files, reports);
+    options.keeps_evidence = !request.report.empty();
 
     // A golden is only ever written from a fresh process.
     ProgramPool pool;
@@ -149,15 +147,6 @@ SuiteResult check_suite(const SuiteRequest& request,
         announce(results.emplace_back(result_of_doubt(doubt)));
     }
     warn_of_missing_goldens(results, request.warn);
-
-    if (junit) {
-        junit->write(junit_xml(results));
-        junit->finish();
-    }
-    if (report) {
-        report->write(html_report(results, options));
-        report->finish();
-    }
     return {std::move(results), std::move(suite.orphans)};
 }
 

@@ -1,4 +1,4 @@
-// What `check` does: many replays side by side, and the reports on them.
+// What `check` does: many replays side by side.
 #pragma once
 
 #include <cstdint>
@@ -19,8 +19,12 @@ struct SuiteRequest {
     std::uint32_t jobs = 1;
     bool reuses_processes = false;  ///< Whether an outside program may play many replays.
     CheckOptions options;
-    std::filesystem::path junit;      ///< Empty if no JUnit file is wanted.
-    std::filesystem::path report;     ///< Empty if no page is wanted.
+
+    /// The reports that the caller will write; each may be empty. None may replace an input.
+    std::filesystem::path junit;
+    std::filesystem::path report;
+    std::filesystem::path markdown;
+
     Warn warn;                        ///< For what is about no one replay.
     std::span<const Warning> doubts;  ///< Those that the flags have raised.
 };

@@ -93,7 +93,8 @@ std::string junit_xml(std::span<const CheckResult> results) {
 }
 
 std::string github_annotation(const CheckResult& result) {
-    const std::uint64_t line = result.violations.empty() ? 1 : result.violations.front().where.line;
+    const Location rule = result.violations.empty() ? Location{} : result.violations.front().where;
+    const std::uint64_t line = is_in_project_file(rule) ? 1 : rule.line;
     return result.ok() ? ""
                        : workflow_command("error", {result.replay.generic_string(), line},
                                           result.summary, result.detail);

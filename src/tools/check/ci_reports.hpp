@@ -1,7 +1,8 @@
 // Results of `check`, in the forms that CI services show.
 #pragma once
 
-#include "tools/check/check.hpp"
+#include "playback/playback.hpp"
+#include "tools/check/review.hpp"
 
 namespace ticktape {
 
@@ -13,7 +14,8 @@ std::string junit_xml(std::span<const CheckResult> results);
 /// A workflow command for GitHub Actions, with its line end; empty for a pass.
 std::string github_annotation(const CheckResult& result);
 
-/// Runs the first failures again, for their pictures.
-std::string html_report(std::span<const CheckResult> results, const CheckOptions& options);
+/// Plays the results that have evidence, as far as there is room.
+std::string html_report(const Review& review, std::span<const ModelType> models,
+                        const TraceSpace& space);
 
 }  // namespace ticktape

@@ -41,9 +41,16 @@ bool is_lenient(const DiffOptions& options) {
 Golden::Golden(const Scenario& scenario, DiffOptions comparison)
     : scenario_(scenario),
       comparison_(std::move(comparison)),
-      path_(golden_of(scenario.path)),
-      stored_(stored_golden_of(scenario.path)),
-      exists_(fs::exists(stored_)) {}
+      path_(golden_of(scenario.path, scenario.criteria.golden_set)),
+      stored_(stored_golden_of(scenario.path, scenario.criteria.golden_set)),
+      exists_(fs::exists(stored_)) {
+    if (const fs::path owner = replay_of(path_);
+        !scenario.criteria.golden_set.empty() && fs::exists(owner)) {
+        throw Error({"--golden-set"},
+                    fmt::format("{} is the golden of {}", path_.string(), owner.string()),
+                    "give the set or that replay another name");
+    }
+}
 
 RunPlan Golden::plan_to_draft() const {
     RunPlan plan = scenario_.plan;
@@ -174,7 +181,7 @@ std::optional<std::string> Golden::draft(CheckedRun& run, std::optional<Differen
 }
 
 void Golden::save_draft() const {
-    require_replaceable_golden(scenario_.path);
+    require_replaceable_golden(scenario_.path, scenario_.criteria.golden_set);
     files_of(scenario_).require_unused(path_);
     const std::unique_ptr<Sink> sink = open_output(path_);
     copy_stream(*file_source(draft_->path()), *sink);

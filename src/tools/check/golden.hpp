@@ -14,11 +14,13 @@ namespace ticktape {
 /// The functions throw Error, and what a run throws.
 class Golden {
 public:
-    /// `scenario` is the replay's, and must outlive this object.
+    /// `scenario` is the replay's, and must outlive this object. Throws Error if the golden
+    /// of its set would be that of another replay.
     Golden(const Scenario& scenario, DiffOptions comparison);
 
     [[nodiscard]] bool exists() const { return exists_; }
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] const std::filesystem::path& stored_path() const { return stored_; }
 
     /// Whether it covers only its rows, though there are ticks between them.
     [[nodiscard]] bool misses_ticks() const;

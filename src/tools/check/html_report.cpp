@@ -1,4 +1,4 @@
-// The page of a check. It runs the first failures again, beside their goldens.
+// The page of a review. It plays each result's new side beside the old.
 
 #include <algorithm>
 #include <memory>
@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 #include "run/loop/subject.hpp"
-#include "run/scenario/choices.hpp"
-#include "run/scenario/replay_paths.hpp"
 #include "tools/check/ci_reports.hpp"
 #include "view/player/player.hpp"
 #include "view/report_page.hpp"
@@ -24,10 +24,10 @@ constexpr std::int64_t usual_reach = 1'000'000;
 
 /// To show anything, a model has to give every tick around the failure, whatever its golden keeps.
 /// Returns those ticks.
-MomentSpan widen_plan(const Scenario& scenario, const CheckOptions& options, double failure,
+MomentSpan widen_plan(const Scenario& scenario, std::span<const ModelType> models, double failure,
                       RunPlan& plan) {
     const std::unique_ptr<Subject> subject =
-        start_subject(scenario, plan, options.models, {ignore_warning});
+        start_subject(scenario, plan, models, {ignore_warning});
     const std::string list = plan.columns.list ? plan.columns.list->text : "";
     const std::vector<std::string_view> patterns = split(list, ',');
     plan.columns = columns_to_play(*subject, scenario, {patterns.begin(), patterns.end()});
@@ -39,31 +39,35 @@ MomentSpan widen_plan(const Scenario& scenario, const CheckOptions& options, dou
     return {{first}, {tick + reach}};
 }
 
-/// A failed check, with its golden as the ghost.
-struct PlayedCheck {
-    PlayedCheck(const CheckResult& result, const CheckOptions& options)
-        : scenario(load_replay(result.replay, options)),
-          stage(stage_of(scenario, options.models, options.space)) {
-        const FrameOptions wanted = options_for_report(
-            result.difference ? &*result.difference : nullptr, result.violations);
-        DiffOptions comparison = choose_comparison(scenario, options.models, options.comparison);
-        RunPlan plan = scenario.plan;
-        if (traits_of(plan.subject).shows_state) {
-            comparison.span = widen_plan(scenario, options, wanted.marks.front().key, plan);
-        }
-        CheckedRun run(scenario, plan, {}, options.models, ignore_warning);
-        std::vector<PlayedTrace> traces = {played_run(run, "this run")};
-        if (result.difference) {
-            traces.push_back(played_file(InputFile(stored_golden_of(result.replay)), "golden",
-                                         comparison.table, scenario));
-        }
-        frames = read_frames(traces, comparison, wanted);
+/// `rows` are those that an outside program is asked for.
+ThinnedFrames frames_of(const CheckResult& result, std::span<const ModelType> models,
+                        const RowChoice& rows) {
+    const Evidence& evidence = *result.evidence;
+    const Scenario& scenario = *evidence.scenario;
+    const Difference* const difference = result.difference ? &*result.difference : nullptr;
+    const FrameOptions wanted = options_for_report(difference, result.violations);
+    DiffOptions comparison = evidence.comparison;
+    const auto played = [&](const std::filesystem::path& trace, std::size_t side) {
+        return played_file(InputFile(trace), difference->labels[side], comparison.table, scenario);
+    };
+    std::vector<PlayedTrace> traces;
+    if (difference != nullptr) {
+        traces.push_back(played(evidence.old_trace, 0));
     }
-
-    Scenario scenario;
-    StageOptions stage;  ///< It refers to the scenario's scene.
-    ThinnedFrames frames;
-};
+    if (!evidence.new_trace.empty()) {
+        show_input(*traces.emplace_back(played(evidence.new_trace, 1)).file, comparison.table,
+                   scenario);
+        return read_frames(traces, comparison, wanted);
+    }
+    RunPlan plan = scenario.plan;
+    plan.rows = rows;
+    if (traits_of(plan.subject).shows_state) {
+        comparison.span = widen_plan(scenario, models, wanted.marks.front().key, plan);
+    }
+    CheckedRun run(scenario, plan, {}, models, ignore_warning);
+    traces.push_back(played_run(run, difference != nullptr ? difference->labels[1] : "this run"));
+    return read_frames(traces, comparison, wanted);
+}
 
 /// What `make` returns, or else nothing. A run that cannot be shown must not cost the whole report.
 template <class Make>
@@ -77,43 +81,73 @@ auto if_possible(Make make) -> decltype(make()) {
     }
 }
 
-void add_failure(ReportPage& page, const CheckResult& result, const CheckOptions& options) {
-    const bool is_charted = result.difference && page.has_room_for_picture();
-    const bool is_played =
-        (result.difference || !result.violations.empty()) && page.has_room_for_player();
-    std::shared_ptr<PlayedCheck> check;
-    if (result.verdict == Verdict::failed && (is_charted || is_played)) {
-        check = if_possible([&] { return std::make_shared<PlayedCheck>(result, options); });
-    }
-    const MakePlayer player = [check](std::size_t most_bytes) {
+Pictures draw(const CheckResult& result, std::span<const ModelType> models,
+              const TraceSpace& space) {
+    const Scenario& scenario = *result.evidence->scenario;
+    const auto read = [&](const RowChoice& rows) {
         return if_possible(
-            [&] { return player_element(std::move(check->frames), check->stage, most_bytes); });
+            [&] { return std::make_shared<ThinnedFrames>(frames_of(result, models, rows)); });
     };
-    page.add_section(result.replay.generic_string(), result.detail,
-                     check && is_charted
-                         ? chart_difference(check->frames, *result.difference, check->stage.scene)
-                         : "",
-                     check ? player : nullptr);
+    std::shared_ptr<ThinnedFrames> frames = read({});
+    if (!frames && scenario.plan.rows.skips_ticks()) {
+        frames = read(scenario.plan.rows);  // A program may print only the rows of its golden.
+    }
+    if (!frames) {
+        return {};
+    }
+    const StageOptions stage = stage_of(scenario, models, space);
+    const MakePlayer player = [frames, stage](std::size_t most_bytes) {
+        return if_possible([&] { return player_element(std::move(*frames), stage, most_bytes); });
+    };
+    return {result.difference ? chart_difference(*frames, *result.difference, stage.scene) : "",
+            frames->has_word_keys ? nullptr : player};
+}
+
+ReportSection section_of(const CheckResult& result, std::span<const ModelType> models,
+                         const TraceSpace& space) {
+    ReportSection section{result.replay.generic_string(), result.brief, result.detail};
+    if (result.difference) {
+        section.reason += describe_causes(*result.difference);
+    }
+    if (result.difference && result.ok()) {
+        section.detail = describe(*result.difference);
+    }
+    for (const std::string& measure : describe_measures(result)) {
+        section.reason += measure + '\n';
+    }
+    if (section.detail == result.brief) {
+        section.detail.clear();
+    }
+    if (result.evidence && (result.difference || result.reason != Reason::unsteady) &&
+        !result.has_crashed) {
+        section.draw = [&result, models, &space] {
+            return if_possible([&] { return draw(result, models, space); });
+        };
+    }
+    return section;
 }
 
 }  // namespace
 
-std::string html_report(std::span<const CheckResult> results, const CheckOptions& options) {
-    ReportPage page;
-    std::string others;
-    std::size_t listed = 0;
-    for (const CheckResult& result : results) {
-        if (!result.ok()) {
-            add_failure(page, result, options);
-        } else if (++listed <= 1000) {
-            others += result.replay.generic_string() +
-                      (result.summary.empty() ? "" : ": updated; " + result.summary) + '\n';
+std::string html_report(const Review& review, std::span<const ModelType> models,
+                        const TraceSpace& space) {
+    Report report{review.tally, review.is_good(), review.advice};
+    for (const Group& group : review.groups) {
+        ReportGroup& listed =
+            report.groups.emplace_back(ReportGroup{title_of(group, review), group.measures, {}});
+        for (const CheckResult* result : group.members) {
+            listed.sections.push_back(section_of(*result, models, space));
         }
     }
-    if (listed > 0) {
-        page.add_section("Passed", others + (listed > 1000 ? "...\n" : ""), "");
+    constexpr std::size_t most_passed = 1000;
+    std::size_t passed = 0;
+    for (const CheckResult& result : review.results) {
+        if (result.verdict == Verdict::passed && ++passed <= most_passed) {
+            report.passed += result.replay.generic_string() + '\n';
+        }
     }
-    return page.html(tally_of(results, options.update), listed == results.size());
+    report.passed += passed > most_passed ? fmt::format("and {} more\n", passed - most_passed) : "";
+    return report_page(report);
 }
 
 }  // namespace ticktape

@@ -1,6 +1,7 @@
 #include "tools/check/record.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include <fmt/format.h>
@@ -98,12 +99,14 @@ std::string differences_from_live(const Scenario& scenario, const fs::path& live
 RecordResult save(const RecordRequest& request, const Scenario& scenario, std::uint64_t compared) {
     require_new_replay(request.replay);
     const Clip clip = read_clip(scenario, request.warn);
-    write_file(request.replay,
-               replay_text(scenario, scenario.values, clip, "", request.replay.parent_path()));
+    std::vector<OptionValue> own = scenario.values;
+    std::erase_if(own, std::mem_fn(&OptionValue::is_default));
+    write_file(request.replay, replay_text(scenario, own, clip, "", request.replay.parent_path()));
     CheckOptions options = request.options;
     options.update = true;
-    std::erase_if(options.overrides,
-                  [](const Override& given) { return !given.option->replay_key.empty(); });
+    std::erase_if(options.overrides, [](const Override& given) {
+        return given.is_flag() && !given.option->replay_key.empty();
+    });
     const FirstPlay first = check_replay({request.replay, true}, options);
     const CheckResult result = first.play_again ? first.play_again() : first.result;
     for (const Warning& warning : result.warnings) {
@@ -149,7 +152,8 @@ RecordResult prove_and_save(const RecordRequest& request, const fs::path& tape,
 RecordResult record(const RecordRequest& request) {
     const Scenario flags = scenario_of_flags(request.options.overrides);
     if (!flags.plan.subject.command) {
-        throw Error("nothing says how to start the game", "pass --exec COMMAND");
+        throw Error("nothing says how to start the game",
+                    "run `ticktape init` in its folder, or pass --exec COMMAND");
     }
     if (const SubjectChoice& choice = flags.plan.subject; choice.model || choice.preset) {
         throw Error((choice.model ? choice.model : choice.preset)->where,

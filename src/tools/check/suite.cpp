@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// All files under `folder`. Links are followed, unless they lead back to a folder above.
 void list_files(const fs::path& folder, std::vector<fs::path>& above,
                 std::vector<fs::path>& files) {
     const fs::path real = fs::canonical(folder);
@@ -38,7 +37,8 @@ void list_files(const fs::path& folder, std::vector<fs::path>& above,
 /// Other tools have files with these extensions too, but not with only a replay's keys.
 bool reads_as_replay(const fs::path& path) {
     const std::string extension = format_extension(path);
-    if ((extension != ".toml" && extension != ".replay") || !fs::is_regular_file(path)) {
+    if ((extension != ".toml" && extension != ".replay") || !fs::is_regular_file(path) ||
+        path.filename() == project_file_name) {
         return false;
     }
     try {
@@ -54,9 +54,65 @@ bool reads_as_replay(const fs::path& path) {
     }
 }
 
+/// Takes the goldens of sets out of `strays`, which no replay is named like. NAME.SET.trace.csv
+/// could as well be left over from a replay NAME.SET. So SET counts as a set only if it is being
+/// checked, or if it has at least half as many goldens as the usual ones.
+void remove_sets(std::set<fs::path>& strays, const std::set<fs::path>& names,
+                 std::size_t usual_goldens, std::string_view checked_set) {
+    std::map<fs::path, std::vector<fs::path>> sets;
+    for (const fs::path& golden : strays) {
+        if (const fs::path name = name_of_check(golden);
+            names.contains(fs::path(name).replace_extension())) {
+            sets[name.extension()].push_back(golden);
+        }
+    }
+    for (const auto& [extension, goldens] : sets) {
+        if (2 * goldens.size() >= usual_goldens || extension == "." + std::string(checked_set)) {
+            for (const fs::path& golden : goldens) {
+                strays.erase(golden);
+            }
+        }
+    }
+}
+
+std::vector<fs::path> find_orphans(const std::set<fs::path>& goldens,
+                                   const std::set<fs::path>& names, std::string_view golden_set,
+                                   const Warn& warn) {
+    std::set<fs::path> strays = goldens;
+    const std::size_t usual_goldens = std::erase_if(
+        strays, [&](const fs::path& golden) { return names.contains(name_of_check(golden)); });
+    remove_sets(strays, names, usual_goldens, golden_set);
+    std::vector<fs::path> orphans;
+    for (const fs::path& golden : goldens) {
+        std::string why;
+        if (golden.extension() == ".gz" && goldens.contains(fs::path(golden).replace_extension())) {
+            why = "its replay uses the golden that is not gzipped; remove one of the two";
+        } else if (strays.contains(golden)) {
+            why = "no replay uses this golden; rename it as its replay was renamed, or remove it";
+            const bool may_be_of_set = names.contains(name_of_check(golden).replace_extension());
+            why += may_be_of_set
+                       ? "; if it is of a --golden-set, update that, as most of the set is missing"
+                       : "";
+        } else {
+            continue;
+        }
+        orphans.push_back(golden);
+        warn.doubt(Doubt::orphan_golden, {golden.string()}, why);
+    }
+    return orphans;
+}
+
 }  // namespace
 
-Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
+std::vector<fs::path> files_under(const fs::path& folder) {
+    std::vector<fs::path> above;
+    std::vector<fs::path> files;
+    list_files(folder, above, files);
+    return files;
+}
+
+Suite find_suite(std::span<const std::string> paths, std::string_view golden_set,
+                 const Warn& warn) {
     std::map<fs::path, bool> replays;
     std::set<fs::path> goldens;
     std::set<fs::path> misnamed;
@@ -66,10 +122,7 @@ Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
         }
         bool found = false;
         if (fs::is_directory(path)) {
-            std::vector<fs::path> above;
-            std::vector<fs::path> files;
-            list_files(path, above, files);
-            for (const fs::path& file : files) {
+            for (const fs::path& file : files_under(path)) {
                 if (has_replay_name(file)) {
                     replays.emplace(file, false);
                     found = true;
@@ -98,18 +151,7 @@ Suite find_suite(std::span<const std::string> paths, const Warn& warn) {
         warn.doubt(Doubt::misnamed_replay, {file.string()},
                    "it is not checked, since it is not named NAME.replay.toml; rename it");
     }
-    for (const fs::path& golden : goldens) {
-        const bool has_plain_twin =
-            golden.extension() == ".gz" && goldens.contains(fs::path(golden).replace_extension());
-        if (!names.contains(name_of_check(golden)) || has_plain_twin) {
-            suite.orphans.push_back(golden);
-            warn.doubt(Doubt::orphan_golden, {golden.string()},
-                       has_plain_twin
-                           ? "its replay uses the golden that is not gzipped; remove one of the two"
-                           : "no replay uses this golden; rename it as its replay was renamed, or "
-                             "remove it");
-        }
-    }
+    suite.orphans = find_orphans(goldens, names, golden_set, warn);
     return suite;
 }
 

@@ -27,9 +27,12 @@ struct Shard {
     std::uint64_t count = 1;
 };
 
+/// Links are followed, unless they lead back to a folder above.
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder);
+
 /// The replays that `paths` name or hold. Goldens and misnamed replays that are left over raise
 /// doubts. Throws Error if one of the paths has none.
-Suite find_suite(std::span<const std::string> paths, const Warn& warn);
+Suite find_suite(std::span<const std::string> paths, std::string_view golden_set, const Warn& warn);
 
 /// Keeps the replays with a part of their path that one of the globs matches. Throws Error if a
 /// glob matches none.

@@ -56,7 +56,10 @@ void require_sound_request(const DiffRequest& request) {
 DiffOptions options_with_flags(const DiffRequest& request) {
     const Scenario flags = scenario_of_flags(request.overrides);
     DiffOptions options = request.options;
-    options.table = flags.plan.table;
+    const std::vector<ColumnTolerance>& defaults = flags.criteria.tolerances;
+    options.column_tolerances.insert(options.column_tolerances.begin(), defaults.begin(),
+                                     defaults.end());
+    options.table = request.table.value_or(flags.plan.table);
     options.table.renames = request.options.table.renames;
     options.rotations = flags.criteria.rotations;
     options.table.puts_off_cut = true;
@@ -91,30 +94,55 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
     const MakePlayer player = [&](std::size_t most_bytes) {
         return player_element(std::move(frames), stage, most_bytes);
     };
-    ReportPage page;
-    page.add_section(difference.names[0] + " against " + difference.names[1], result.text,
-                     chart_difference(frames, difference, stage.scene),
-                     difference.equal() || frames.has_word_keys ? nullptr : player);
+    const ReportSection section{
+        difference.names[0] + " against " + difference.names[1],
+        difference.equal() ? "" : summarise(difference) + '\n' + describe_causes(difference),
+        result.text, [&] {
+            return Pictures{chart_difference(frames, difference, stage.scene),
+                            difference.equal() || frames.has_word_keys ? nullptr : player};
+        }};
+    Report report{.verdict = "The traces agree",
+                  .is_good = difference.equal() && difference.reservation.empty(),
+                  .groups = {{"", {}, {section}}}};
     if (!difference.equal()) {
-        return page.html("The traces differ: " + summarise(difference), false);
+        report.verdict = "The traces differ";
+    } else if (!report.is_good) {
+        report.verdict = "In doubt: the cells agree, but " + difference.reservation;
     }
-    const bool is_sure = difference.reservation.empty();
-    return page.html(
-        is_sure ? "The traces agree" : "In doubt: the cells agree, but " + difference.reservation,
-        is_sure);
+    return report_page(report);
+}
+
+/// Where the hash of skipped ticks differs, the difference may have begun in any of those.
+void note_hashed_ticks(Difference& difference) {
+    const ColumnDifference* const hash = find_named(difference.columns, skipped_hash_name);
+    if (hash == nullptr || hash->first.moment != difference.first_differences.front().key.moment) {
+        return;
+    }
+    std::int64_t first = 0;
+    for (const ContextRow& row : difference.context) {
+        if (row.moment < hash->first.moment) {
+            first = row.moment.tick.value_or(-1) + 1;
+        }
+    }
+    if (first >= 0 && first < hash->first.moment.tick) {
+        difference.skipped_from = first;
+    }
 }
 
 /// Two traces that need no page are compared without a vote, so pipes need no copies.
-Vote compare_peers(std::span<Peer> peers, DiffOptions options, bool has_page) {
+Vote compare_peers(std::span<Peer> peers, DiffOptions options, const Both<std::string>& names,
+                   bool has_page) {
     const std::vector<Warning> warnings = line_up_by_time(peers, options);
     Vote vote;
     if (peers.size() > 2 || has_page) {
         vote = hold_vote(peers, options);
     } else {
         options.shifts[1] = peers[1].shift;
-        vote.difference = diff_traces(peers[0].source, peers[1].source, options);
+        vote.difference = diff_traces(peers[0].source, peers[1].source, options, names);
+        vote.options = options;
     }
     Difference& difference = vote.difference;
+    note_hashed_ticks(difference);
     if (difference.cut) {
         throw Error(*difference.cut);
     }
@@ -143,15 +171,12 @@ DiffResult diff_files(const DiffRequest& request) {
     for (const std::filesystem::path& trace : request.traces) {
         files.add_input(trace);
     }
-    files.require_unused(request.report);
-    require_replaceable(request.report, FileKind::other);
-    const std::unique_ptr<Sink> report =
-        request.report.empty() ? nullptr : open_output(request.report);
+    reserve_reports(files, {request.report, request.markdown});
 
     std::vector<Peer> peers = open_peers(request);
     DiffResult result;
     try {
-        result.vote = compare_peers(peers, options, report != nullptr);
+        result.vote = compare_peers(peers, options, request.names, !request.report.empty());
     } catch (const NeedsFlags& refusal) {
         std::vector<TraceSource> sources;
         std::ranges::transform(peers, std::back_inserter(sources), &Peer::source);
@@ -163,10 +188,9 @@ DiffResult diff_files(const DiffRequest& request) {
     result.text = (peers.size() > 2 ? describe(result.vote) : "") +
                   describe(difference, request.most_listed) +
                   describe_input_at(difference, background);
-    if (report) {
-        report->write(diff_page(result, peers, background,
-                                stage_of(background, request.models, request.space)));
-        report->finish();
+    if (!request.report.empty()) {
+        write_file(request.report, diff_page(result, peers, background,
+                                             stage_of(background, request.models, request.space)));
     }
     return result;
 }

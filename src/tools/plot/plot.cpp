@@ -37,7 +37,7 @@ void refuse_flags_of_runs(const PlotRequest& request) {
         const OptionGroup group = given.option->group;
         const bool says_how_it_looks =
             moves && (given.option->flag == "rate" || group == OptionGroup::model);
-        if (group != OptionGroup::columns && group != OptionGroup::scene &&
+        if (given.is_flag() && group != OptionGroup::columns && group != OptionGroup::scene &&
             group != OptionGroup::table && !says_how_it_looks) {
             throw Error(given.where(), "a trace is drawn as it is, and not run",
                         "leave it out, or give the replay");

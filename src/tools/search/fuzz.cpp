@@ -31,6 +31,9 @@ constexpr std::uint64_t runs_in_round = 16;
 /// The runs before the first steered one, so that the climb starts from a good place.
 constexpr std::uint64_t first_blind_runs = 4 * runs_in_round;
 
+/// Up to so many runs, and up to half of all, first try the recording with another timing.
+constexpr std::uint64_t most_near_runs = 200;
+
 /// One run in so many is blind all the same, since a bug need not lie uphill.
 constexpr std::uint64_t blind_share = 4;
 
@@ -181,14 +184,21 @@ private:
         const std::uint64_t drawn = variations_.size() > 1 ? random.next() % variations_.size() : 0;
         const std::uint64_t combination =
             run < variations_.size() ? variations_.spread_out(run, plan_.seed) : drawn;
+        const FuzzedScenario& scenario = scenario_of(combination);
+        const std::uint64_t near_runs = std::min(plan_.runs / 2, most_near_runs);
+        const bool has_tried_values = variations_.size() == 1 || run >= variations_.most_values();
+        if (run > 0 && run <= near_runs && has_tried_values && !scenario.recorded.takes.empty()) {
+            Clip near = retimed(without_lengths(scenario.recorded), run, scenario.longest, random);
+            return {scenario.lengths.given_to(std::move(near), random), combination};
+        }
         const bool may_steer = run >= std::max(first_blind_runs, variations_.most_values()) &&
                                run / 2 % blind_share != 0;
         const Steering::Parent* const parent = may_steer ? known.choose(random) : nullptr;
         if (parent == nullptr) {
-            return {blind_input(run, scenario_of(combination), random), combination};
+            return {blind_input(run, scenario, random), combination};
         }
         const Trial& before = *parent->trial;
-        const bool suits_clip = &scenario_of(combination) == &scenario_of(before.combination);
+        const bool suits_clip = &scenario == &scenario_of(before.combination);
         if (combination != before.combination && suits_clip && random.one_in(4)) {
             return {before.clip, combination};
         }

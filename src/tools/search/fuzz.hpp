@@ -22,8 +22,9 @@ struct FuzzPlan {
 /// What the runs of one scenario start from.
 struct FuzzedScenario {
     FailureFinder finder;
-    Clip recorded;            ///< The scenario's recording, or a clip without takes.
-    std::uint64_t ticks = 0;  ///< The length of a run that is made up.
+    Clip recorded;              ///< The scenario's recording, or a clip without takes.
+    std::uint64_t ticks = 0;    ///< The length of a run that is made up.
+    std::uint64_t longest = 0;  ///< How long a run near the recording may be.
     TickLengths lengths;
 };
 
@@ -35,8 +36,8 @@ struct FuzzResult {
     std::vector<Closeness> closest;
 };
 
-/// `scenarios` are those of `variations`. A recording is the first run, and half of the others vary
-/// it. The lowest run that fails is the finding.
+/// `scenarios` are those of `variations`. A recording is the first run. The next runs stay near it,
+/// and half of the later ones vary it. The lowest run that fails is the finding.
 ///
 /// Run n's input depends on the seed and n alone. If the search is steered, runs come in rounds of
 /// a fixed size, and the input also depends on the rounds before. So the threads never matter.

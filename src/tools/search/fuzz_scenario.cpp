@@ -1,8 +1,11 @@
 #include "tools/search/fuzz_scenario.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
+#include <map>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,6 +14,7 @@
 #include <ticktape/scene/scene.hpp>
 
 #include "base/limits.hpp"
+#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
 #include "run/exec/program_subject.hpp"
@@ -19,6 +23,7 @@
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "sim/model/model_columns.hpp"
+#include "tools/check/suite.hpp"
 
 namespace ticktape {
 namespace {
@@ -34,8 +39,30 @@ bool has_invariant_that_can_break(const Scenario& scenario, const ModelType& mod
     });
 }
 
-ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request) {
+constexpr std::uint64_t usual_ticks = 600;
+
+/// A suite's replay expects things of its own input, which other input would break at once. Its
+/// length must not keep the search short either.
+void forget_own_demands(ScenarioBuilder& builder) {
+    const Scenario scenario = builder.build();
+    if (scenario.plan.ticks < usual_ticks) {
+        builder.forget_all_but_flags(OptionGroup::length);
+    }
+    for (const Expectation& expectation : scenario.criteria.expectations) {
+        const bool is_for_all =
+            expectation.where.line == 0 || is_in_project_file(expectation.where);
+        if (!is_for_all && !expectation.after && needs_its_own_input(expectation, scenario)) {
+            builder.forget_expectation(expectation.name);
+        }
+    }
+}
+
+ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request,
+                                 bool is_of_suite) {
     ScenarioBuilder builder = gather_search(search);
+    if (is_of_suite) {
+        forget_own_demands(builder);
+    }
     const Scenario given = builder.build();
     require_deliverable(search, given);
     const ModelType* const model = model_of(given, search.models);
@@ -55,19 +82,21 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
     return builder;
 }
 
-FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request) {
+std::uint64_t runs_of(const FuzzRequest& request) {
     constexpr std::uint64_t usual_runs = 1000;
+    return request.runs.value_or(request.seconds ? forever : usual_runs);
+}
+
+FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request) {
     const bool has_margins =
         std::ranges::any_of(scenario.criteria.expectations, &Expectation::is_rule) ||
         !scenario.definitions.measures.empty();
-    return {request.seed,    request.runs.value_or(request.seconds ? forever : usual_runs),
-            request.seconds, request.threads,
-            has_margins,     has_margins && !request.is_blind};
+    return {request.seed,    runs_of(request), request.seconds,
+            request.threads, has_margins,      has_margins && !request.is_blind};
 }
 
 FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& search,
                                ProgramPool& pool, const Warn& warn) {
-    constexpr std::uint64_t usual_ticks = 600;
     Clip recorded = read_clip(scenario, warn);
     const std::uint64_t ticks =
         scenario.plan.ticks.value_or(std::max(usual_ticks, recorded.length()));
@@ -81,9 +110,13 @@ FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& se
     if (!scenario.input.recording) {
         recorded.takes.clear();
     }
+    // A finding ends where it fails, and after a change it may take longer to get there.
+    const std::uint64_t longest =
+        scenario.plan.ticks.value_or(std::max(ticks, recorded.length() / 4 * 5));
     return {{scenario, scenario.criteria.expectations, search.models, search.comparison, &pool},
             std::move(recorded),
             ticks,
+            longest,
             std::move(lengths)};
 }
 
@@ -140,11 +173,11 @@ std::vector<ListedControl> ask_game(const Variations& variations, const InputGen
 
 InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
                              const Variations& variations, const FuzzedScenario& fuzzed,
-                             ProgramPool& pool) {
+                             const Clip& suite_input, ProgramPool& pool) {
     const Clip& recorded = fuzzed.recorded;
     InputGenerator generator;
     for (const std::string& inputs : request.controls) {
-        blame({"--controls"}, [&] { generator.learn(inputs); });
+        blame(request.controls_place, [&] { generator.learn(inputs); });
     }
     if (!generator.knows_anything() && model != nullptr) {
         for (const Control& control : model->controls) {
@@ -155,7 +188,7 @@ InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
         generator.learn(ask_game(variations, generator, fuzzed, pool));
     }
     if (!generator.knows_anything()) {
-        generator.learn(recorded);
+        generator.learn(suite_input.takes.empty() ? recorded : suite_input);
     }
     if (!generator.knows_anything() && recorded.takes.empty()) {
         throw Error("nothing says what can be pressed",
@@ -215,11 +248,7 @@ void require_used_controls(const Scenario& scenario, std::span<const ModelType> 
         fmt::format("pass --controls with some that `models {}` lists", model->name));
 }
 
-void require_all_tested(const FuzzResult& result) {
-    if (result.untested.empty()) {
-        return;
-    }
-    const Violation& untested = result.untested.front();
+[[noreturn]] void refuse_untested(const Violation& untested) {
     if (untested.error) {
         throw Error(*untested.error);
     }
@@ -234,49 +263,169 @@ void require_all_tested(const FuzzResult& result) {
                 "expect something of a column that the runs fill in");
 }
 
+/// One tick with every control that the replays use, for a game that does not list its controls.
+Clip input_of(const std::vector<SearchRequest>& searches) {
+    Input used;
+    for (const SearchRequest& search : searches) {
+        const Scenario scenario = gather_search(search).build();
+        if (scenario.input.recording) {
+            for (const Take& take : read_clip(scenario, ignore_warning).takes) {
+                add_used_channels(used, take.input);
+            }
+        }
+    }
+    return {{{used, 1}}, {}};
+}
+
+/// The searches from one start or many, which share their processes and their report.
+class Campaign {
+public:
+    Campaign(FuzzRequest request, const Warn& warn) : request_(std::move(request)), warn_(warn) {}
+
+    FuzzReport search_from(const SearchRequest& start) {
+        search(start, request_);
+        return finish();
+    }
+
+    FuzzReport search_from(const std::vector<SearchRequest>& starts) {
+        suite_input_ = input_of(starts);
+        FuzzRequest share = request_;
+        share.on_default_criteria = [this, is_told = false](std::string_view expected) mutable {
+            if (!std::exchange(is_told, true)) {
+                request_.on_default_criteria(expected);
+            }
+        };
+        const std::uint64_t runs = runs_of(request_);
+        const Stopwatch stopwatch;
+        for (std::size_t left = starts.size(); left > 0 && !report_.replay; --left) {
+            share.seed = request_.seed + report_.starts * seed_stride;
+            share.runs = std::max<std::uint64_t>((runs - std::min(runs, report_.runs)) / left, 1);
+            if (request_.seconds) {
+                share.seconds =
+                    (*request_.seconds - stopwatch.seconds()) / static_cast<double>(left);
+            }
+            search(starts[report_.starts++], share);
+        }
+        return finish();
+    }
+
+private:
+    /// Keeps the starts of one seed apart from those of the next.
+    static constexpr std::uint64_t seed_stride = std::uint64_t{1} << 32;
+
+    void search(const SearchRequest& search, const FuzzRequest& request) {
+        const bool is_of_suite = report_.starts > 0;
+        const Variations variations(scenario_to_fuzz(search, request, is_of_suite), request.varied);
+        const Scenario& first = variations.scenarios().front();
+        const FuzzPlan plan = plan_to_fuzz(first, request);
+        std::deque<FuzzedScenario> scenarios;
+        for (const Scenario& scenario : variations.scenarios()) {
+            FuzzedScenario& prepared = scenarios.emplace_back(prepare_to_fuzz(
+                scenario, search, pool_, scenarios.empty() ? warn_ : ignore_warning));
+            if (plan.has_margins) {
+                prepared.finder.keep_closeness();
+            }
+            report_.ticks = std::max(report_.ticks, prepared.longest);
+        }
+        const InputGenerator generator =
+            generator_for(request, model_of(first, search.models), variations, scenarios.front(),
+                          suite_input_, pool_);
+        require_used_controls(first, search.models, generator, scenarios.front().recorded);
+        for (const std::string& control : generator.controls()) {
+            if (std::ranges::count(report_.controls, control) == 0) {
+                report_.controls.push_back(control);
+            }
+        }
+
+        const FuzzResult result =
+            fuzz(variations, scenarios, generator, plan, warn_.allowing(first.allowed));
+        report_.runs += result.runs;
+        if (!result.finding) {
+            take_in(result, first);
+            if (result.runs < variations.size()) {
+                warn_({"--vary"},
+                      "there are more combinations than runs, so some were never tried");
+            }
+            return;
+        }
+        const Scenario scenario = variations.whole_scenario(result.combination);
+        require_reached(result.finding->failure, scenario);
+        request.on_finding(report_.runs, is_of_suite ? search.file.string() : "");
+        const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
+                                   search.comparison, &pool_);
+        report_.replay = make_small_replay(search, scenario, finder, *result.finding);
+    }
+
+    /// An expectation that all starts share is tested if the runs from one of them test it.
+    void take_in(const FuzzResult& result, const Scenario& scenario) {
+        std::map<std::string, std::uint64_t> seen_at;
+        for (const Expectation& expectation : scenario.criteria.expectations) {
+            const std::string place = located_message(expectation.where, "");
+            const auto untested =
+                std::ranges::find(result.untested, expectation.name, &Violation::expectation);
+            const std::pair key(place, seen_at[place]++);
+            if (untested == result.untested.end()) {
+                untested_[key].reset();
+            } else {
+                untested_.try_emplace(key, *untested);
+            }
+        }
+        for (const Closeness& closest : result.closest) {
+            const auto known = std::ranges::find(report_.closest, closest.text, &Closeness::text);
+            if (known == report_.closest.end()) {
+                report_.closest.push_back(closest);
+            } else if (closest.margin < known->margin) {
+                *known = closest;
+            }
+        }
+    }
+
+    FuzzReport finish() {
+        report_.seed = request_.seed;
+        if (report_.replay) {
+            report_.closest.clear();
+            return std::move(report_);
+        }
+        pool_.finish(warn_);
+        for (const auto& [place, untested] : untested_) {
+            if (untested) {
+                refuse_untested(*untested);
+            }
+        }
+        return std::move(report_);
+    }
+
+    FuzzRequest request_;
+    Warn warn_;
+    ProgramPool pool_;
+    Clip suite_input_;
+    FuzzReport report_;
+
+    /// By where each expectation is given, and its number there. Nothing once it has been tested.
+    std::map<std::pair<std::string, std::uint64_t>, std::optional<Violation>> untested_;
+};
+
 }  // namespace
 
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request) {
-    const Variations variations(scenario_to_fuzz(search, request), request.varied);
-    const Scenario& first = variations.scenarios().front();
-    FuzzReport report;
-    report.plan = plan_to_fuzz(first, request);
-    ProgramPool pool;
-    std::deque<FuzzedScenario> scenarios;
-    for (const Scenario& scenario : variations.scenarios()) {
-        FuzzedScenario& prepared = scenarios.emplace_back(prepare_to_fuzz(
-            scenario, search, pool, scenarios.empty() ? search.warn : ignore_warning));
-        if (report.plan.has_margins) {
-            prepared.finder.keep_closeness();
-        }
-        report.ticks = std::max(report.ticks, prepared.ticks);
+    Campaign campaign(request, search.warn);
+    if (!is_directory(search.file)) {
+        return campaign.search_from(search);
     }
-    const Clip& recorded = scenarios.front().recorded;
-    const InputGenerator generator =
-        generator_for(request, model_of(first, search.models), variations, scenarios.front(), pool);
-    require_used_controls(first, search.models, generator, recorded);
-    report.controls = generator.controls();
-
-    const FuzzResult result =
-        fuzz(variations, scenarios, generator, report.plan, search.warn.allowing(first.allowed));
-    report.runs = result.runs;
-    if (!result.finding) {
-        pool.finish(search.warn);
-        require_all_tested(result);
-        if (result.runs < variations.size()) {
-            search.warn({"--vary"},
-                        "there are more combinations than runs, so some were never tried");
+    const std::array folder = {search.file.string()};
+    const Warn of_names([&](const Warning& doubt) {
+        if (doubt.doubt == Doubt::misnamed_replay) {
+            search.warn(doubt);
         }
-        report.closest = result.closest;
-        return report;
+    });
+    std::vector<SearchRequest> starts;
+    for (const SuiteEntry& entry : find_suite(folder, "", of_names).entries) {
+        starts.emplace_back(search).file = entry.replay;
+        if (search.output != "-") {
+            files_of(gather_search(starts.back()).build()).require_unused(search.output);
+        }
     }
-    const Scenario scenario = variations.whole_scenario(result.combination);
-    require_reached(result.finding->failure, scenario);
-    request.on_finding(result.runs);
-    const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
-                               search.comparison, &pool);
-    report.replay = make_small_replay(search, scenario, finder, *result.finding);
-    return report;
+    return campaign.search_from(starts);
 }
 
 }  // namespace ticktape

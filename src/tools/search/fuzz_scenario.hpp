@@ -18,19 +18,21 @@ struct FuzzRequest {
     std::optional<std::uint64_t> runs;  ///< By default 1000, or as many as `seconds` allow.
     std::optional<double> seconds;
     std::uint32_t threads = 1;
-    std::vector<std::string> controls;    ///< Spelled as in a `Control`. Default: the model's.
+    std::vector<std::string> controls;  ///< Spelled as in a `Control`. Default: the model's.
+    Location controls_place{"--controls"};
     std::span<const std::string> varied;  ///< The values of `--vary`.
     bool is_blind = false;                ///< Whether not to steer by the rules.
 
     /// Told what is expected, if the scenario itself expects nothing.
     std::function<void(std::string_view expected)> on_default_criteria;
-    /// Told which run has failed, before it is shrunk.
-    std::function<void(std::uint64_t run)> on_finding;
+    /// Told which run has failed, before it is shrunk. `start` is a folder's replay, or empty.
+    std::function<void(std::uint64_t run, const std::string& start)> on_finding;
 };
 
 struct FuzzReport {
-    FuzzPlan plan;
-    std::uint64_t ticks = 0;  ///< The length of the longest run that was made up.
+    std::uint64_t seed = 0;
+    std::uint64_t ticks = 0;   ///< No run was longer.
+    std::uint64_t starts = 0;  ///< How many replays of a folder were started from.
     /// The controls that were played. With none, the recording was only varied.
     std::vector<std::string> controls;
     std::uint64_t runs = 0;             ///< How many were made, with the one that failed.
@@ -38,7 +40,8 @@ struct FuzzReport {
     std::vector<Closeness> closest;     ///< If no run failed: one for each margin that input moves.
 };
 
-/// Searches for a failing input, and shrinks it to a replay. Throws Error.
+/// Searches for a failing input, and shrinks it to a replay. If the request's file is a folder, its
+/// replays share the budget, and each is searched with its own parameters. Throws Error.
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request);
 
 }  // namespace ticktape

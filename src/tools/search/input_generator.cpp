@@ -267,6 +267,41 @@ void InputGenerator::change_control(Clip& clip, TickRange range, Random& random)
                   }));
 }
 
+Clip retimed(const Clip& clip, std::uint64_t attempt, std::uint64_t longest, Random& random) {
+    constexpr std::int64_t whole = 1000;
+    constexpr std::uint64_t even_attempts = 21;
+    constexpr std::int64_t even_step = 20;
+    const bool is_even = attempt <= even_attempts;
+    const auto step = static_cast<std::int64_t>(attempt / 2);
+    // A change of speed is the same for all holds, though it may not touch some of them.
+    const std::int64_t change = is_even ? (attempt % 2 == 0 ? step : -step) * even_step
+                                        : random.between(-whole / 4, whole / 4);
+    const std::uint64_t few_takes = std::max<std::uint64_t>(clip.takes.size() / 2, 2);
+    Clip result{{}, clip.rate};
+    std::int64_t owed = whole / 2;  // Thousandths of a tick, so that many short holds add up.
+    for (const Take& take : clip.takes) {
+        auto ticks = static_cast<std::int64_t>(std::min(take.ticks, longest));
+        // A turn is as wide at any speed, and an edit is made once.
+        const bool is_rigid = !take.input.edits.empty() ||
+                              std::ranges::any_of(channels_of(take.input), &Channel::is_motion);
+        if (!is_rigid && (is_even || !random.one_in(4))) {
+            owed += ticks * change;
+            const std::int64_t paid = (owed >= 0 ? owed : owed - whole + 1) / whole;
+            ticks += paid;
+            owed -= paid * whole;
+        }
+        if (!is_rigid && !is_even && random.one_in(few_takes)) {
+            ticks += random.between(-3, 3);
+        }
+        result.append(take.input, static_cast<std::uint64_t>(std::max<std::int64_t>(ticks, 1)));
+    }
+    Input last = is_even || random.one_in(2) ? clip.takes.back().input : Input{};
+    last.edits.clear();
+    constexpr std::uint64_t least_extra = 120;
+    result.append(last, std::max(least_extra, result.length() / 4));
+    return slice(result, {0, std::min(longest, result.length())});
+}
+
 void InputGenerator::add_gesture(const Habit& habit, Clip& clip, TickRange starts, Random& random) {
     const std::uint64_t length = clip.length();
     const Shape shape = shape_for(habit.channel, habit.range, random);

@@ -57,4 +57,9 @@ private:
     std::vector<Habit> habits_;
 };
 
+/// `clip` as it might have to be after a small change of speed: its holds are a little longer or
+/// shorter, and it goes on after its end, up to `longest` ticks. Early attempts, from 1, go through
+/// even changes of all holds, and the smallest first. `clip` must have a take.
+Clip retimed(const Clip& clip, std::uint64_t attempt, std::uint64_t longest, Random& random);
+
 }  // namespace ticktape

@@ -71,7 +71,7 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
                         fmt::format("its golden would be {}, which is another's", golden.string()),
                         "write to another name");
         }
-        if (reimplements_model(scenario, request.models)) {
+        if (reimplements_model(scenario, request.models) || scenario.criteria.against.command) {
             FilesInUse files = files_of(scenario);
             files.add_input(request.file.empty() ? "" : golden_of(request.file));
             files.require_unused(golden_of(out));

@@ -26,6 +26,9 @@ namespace {
 /// What `check` needs to fail in the same way, but a replay cannot say.
 std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& comparison) {
     std::string flags = traits_of(scenario.plan.subject).flags;
+    if (const std::optional<std::string>& other = scenario.criteria.against.command) {
+        flags += " --against-exec " + *other;
+    }
     if (scenario.scene.file().is_pipe()) {
         flags += " --scene " + scenario.scene.file().path.string();
     }
@@ -46,12 +49,6 @@ bool is_of_measure(const Expectation& expectation, const Scenario& scenario) {
     });
 }
 
-/// Whether other input might not meet the expectation, or never put it to the test.
-bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario) {
-    return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick ||
-           expectation.after || is_of_measure(expectation, scenario);
-}
-
 void warn_of_other_failures(const SmallReplay& small, const SearchRequest& request,
                             const Scenario& scenario) {
     const Failure& failure = small.shrunk.failure;
@@ -70,14 +67,16 @@ void warn_of_other_failures(const SmallReplay& small, const SearchRequest& reque
     }
 }
 
+bool is_broken_by(const Finding& finding, const Expectation& expectation) {
+    const Failure& failure = finding.failure;
+    return failure.kind == FailureKind::expectation && failure.marks.front() == expectation.name;
+}
+
 /// Whether an expectation that the finding does not break could still be met by its short run.
 bool suits_finding(const Expectation& expectation, const Finding& finding,
                    const Scenario& scenario) {
-    const Failure& failure = finding.failure;
-    if (failure.kind == FailureKind::expectation && failure.marks.front() == expectation.name) {
-        return true;
-    }
-    return !needs_its_own_input(expectation, scenario) || scenario.circuit.sets_length();
+    return is_broken_by(finding, expectation) || !needs_its_own_input(expectation, scenario) ||
+           scenario.circuit.sets_length();
 }
 
 /// What the replay says, so that it passes `check` once its bug is mended.
@@ -90,6 +89,10 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
             std::string_view text = value.text;
             const Expectation& expectation =
                 *scenario.criteria.expectations.find(take_until(text, '.'));
+            // Of the project's expectations, the replay keeps the one that it is about.
+            if (value.is_default() && !is_broken_by(finding, expectation)) {
+                continue;
+            }
             // The short run would not reach the end of a range.
             const bool is_end = starts_with_ignoring_case(text, "to=") &&
                                 !scenario.circuit.sets_length() &&
@@ -98,6 +101,8 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
                 continue;
             }
             is_judged = true;
+        } else if (value.is_default()) {
+            continue;
         }
         // A choice of columns that no rival needs would ask for a golden.
         if (value.option->group != OptionGroup::columns || finder.has_rival()) {
@@ -227,7 +232,7 @@ public:
                            comment, request_.output.parent_path());
     }
 
-    /// Returns where the model's trace went, if one was written.
+    /// Returns where the rival's trace went, if one was written.
     std::filesystem::path save(const Finding& finding) {
         std::filesystem::path golden;
         if (const std::optional<std::string> trace = finder_.golden(finding.clip)) {
@@ -306,11 +311,16 @@ SmallReplay shrink_recording(const SearchRequest& request) {
     std::optional<Failure> failure = failure_of_clip(clip, finder, scenario.file, request.warn);
     if (!failure) {
         throw Error(scenario.file, "the replay does not fail, so there is nothing to shrink",
-                    "it has to break an expectation, or to disagree with --exec, --against-preset "
-                    "or --against-set; a golden cannot judge other input");
+                    "it has to break an expectation, or to disagree with --exec or an --against "
+                    "flag; a golden cannot judge other input");
     }
     require_reached(*failure, scenario);
     return make_small_replay(request, scenario, finder, {std::move(clip), std::move(*failure)});
+}
+
+bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario) {
+    return expectation.tick || expectation.from || expectation.to || expectation.at_last_tick ||
+           expectation.after || is_of_measure(expectation, scenario);
 }
 
 void require_reached(const Failure& failure, const Scenario& scenario) {

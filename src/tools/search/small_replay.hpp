@@ -14,7 +14,7 @@ struct SmallReplay {
     Shrunk shrunk;
     std::uint64_t original_ticks = 0;  ///< The input's length before it was shrunk.
     std::string text;                  ///< The replay, as TOML.
-    std::filesystem::path golden;      ///< Where the model's trace went, if one was written.
+    std::filesystem::path golden;      ///< Where the rival's trace went, if one was written.
 };
 
 /// Shrinks `finding`. Unless the replay goes to stdout, its file has the best so far from the
@@ -24,6 +24,9 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
 
 /// What `shrink` does: makes a small replay of the request's own recording. Throws Error.
 SmallReplay shrink_recording(const SearchRequest& request);
+
+/// Whether other input might not meet the expectation, or never put it to the test.
+bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario);
 
 /// Throws Error if the run was only too short for an expectation, which is no bug of the model's.
 void require_reached(const Failure& failure, const Scenario& scenario);

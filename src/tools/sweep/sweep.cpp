@@ -214,7 +214,10 @@ private:
         if (rivalry_ && row.failure.empty()) {
             if (const std::optional<Failure> failure =
                     rivalry_->with_parameters(assignments).examine(*clip_).failure) {
-                row.failure = "it disagrees with its [against]: " + failure->summary;
+                const bool is_build = scenario_.criteria.against.command.has_value();
+                row.failure =
+                    fmt::format("it disagrees with {}: {}",
+                                is_build ? "the other build" : "its [against]", failure->summary);
             }
         }
         row.measures.resize(scenario_.definitions.measures.size(), Absent{});

@@ -103,21 +103,23 @@ public:
             return;
         }
         const std::string where = describe_break(difference);
-        if (*first_ > most_noise) {
+        if (*first_ > most_noise && break_->is_of_numbers()) {
             causes.push_back(
                 {CauseKind::divergence,
                  fmt::format("A real divergence, too large for rounding, from {}.", where)});
         } else if (starts_as_noise) {
+            const bool is_gradual = !break_->lone && break_->roundings <= sudden * noise_roundings_;
             causes.push_back(
                 {CauseKind::divergence,
-                 break_->lone || break_->roundings > sudden * noise_roundings_
-                     ? fmt::format("A real divergence at {}. Before that there is only rounding "
-                                   "noise, of at most {}.",
-                                   where, roughly(noise_))
-                     : fmt::format("Rounding noise that keeps growing. It is a real divergence "
+                 is_gradual
+                     ? fmt::format("Rounding noise that keeps growing. It is a real divergence "
                                    "by {}.",
-                                   where),
-                 break_->lone ? break_->lone : break_->largest});
+                                   where)
+                     : fmt::format("A real divergence at {}. Before that there is only rounding "
+                                   "noise, of at most {}.",
+                                   where, roughly(noise_)),
+                 break_->lone ? break_->lone : break_->largest, break_->lone ? "" : break_->column,
+                 is_gradual});
         }
     }
 
@@ -140,6 +142,9 @@ private:
         bool has_nan = false;
         std::optional<RowKey> lone{};  ///< A row that only one trace has.
         std::size_t lone_side = 0;
+
+        /// Whether it is more than words that differ.
+        [[nodiscard]] bool is_of_numbers() const { return lone || distance > 0; }
     };
 
     /// Each step is judged as a tick is, so a later phase gets no blame for an earlier one's error.
@@ -158,9 +163,10 @@ private:
                 difference.labels[break_->lone_side],
                 lone->entity.empty() ? "a row" : "entity " + printable(lone->entity));
         }
-        return fmt::format("{}, where {} is off by {}", difference.when(*break_->largest),
-                           column_of_entity(break_->column, break_->largest->entity),
-                           roughly(break_->distance));
+        return fmt::format(
+            "{}, where {} {}", difference.when(*break_->largest),
+            column_of_entity(break_->column, break_->largest->entity),
+            break_->is_of_numbers() ? "is off by " + roughly(break_->distance) : "differs");
     }
 
     void follow(std::span<const ColumnPair> pairs) {
@@ -241,10 +247,11 @@ private:
             scale.noise[cell.column] = std::max(scale.noise[cell.column], cell.distance);
             const bool is_large = cell.distance > doubtful_share * scale.of_columns[cell.column];
             in_doubt_ = in_doubt_ || (roundings > first_noise && is_large);
-        } else if (std::isfinite(cell.distance) && cell.distance > tick_.distance) {
+        } else if (const double distance = std::isfinite(cell.distance) ? cell.distance : 0;
+                   !tick_.largest || distance > tick_.distance) {
             tick_.largest = row.key();
             tick_.column = row.pairs()[cell.column].name;
-            tick_.distance = cell.distance;
+            tick_.distance = distance;
         }
     }
 

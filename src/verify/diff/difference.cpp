@@ -280,8 +280,13 @@ std::string describe(const Difference& difference, std::size_t most_listed) {
                 describe_entities(difference, most_listed) +
                 describe_columns(difference, most_listed);
     }
-    text += describe_lone_columns(difference, 0, most_listed) +
-            describe_lone_columns(difference, 1, most_listed) + later_rows;
+    return text + describe_lone_columns(difference, 0, most_listed) +
+           describe_lone_columns(difference, 1, most_listed) + later_rows +
+           describe_causes(difference);
+}
+
+std::string describe_causes(const Difference& difference) {
+    std::string text;
     for (const Cause& cause : difference.causes) {
         text += fmt::format("Likely cause: {}\n", cause.text);
     }

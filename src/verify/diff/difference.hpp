@@ -93,6 +93,10 @@ struct Cause {
     CauseKind kind;
     std::string text;            ///< A sentence or two.
     std::optional<RowKey> at{};  ///< Where it sets in, if that is not the first difference.
+
+    // Of a divergence that follows rounding noise.
+    std::string column{};     ///< Where it shows; empty if a row is missing.
+    bool is_gradual = false;  ///< Whether the noise grew into it.
 };
 
 struct Difference {
@@ -165,6 +169,9 @@ inline constexpr std::size_t screenful_of_columns = 8;
 
 /// For people, in lines that end with LF.
 std::string describe(const Difference& difference, std::size_t most_listed = screenful_of_columns);
+
+/// A line for each likely cause.
+std::string describe_causes(const Difference& difference);
 
 /// Just the earliest difference, of which there must be one.
 std::string describe_first_row(const Difference& difference,

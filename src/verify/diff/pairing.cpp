@@ -306,6 +306,9 @@ std::optional<Error> Pairing::idle_option() const {
 }
 
 std::optional<Error> Pairing::idle_pattern(std::string_view pattern, const Location& where) const {
+    if (is_in_project_file(where)) {
+        return std::nullopt;  // It may be meant for the project's other traces.
+    }
     std::vector<std::string_view> names;
     for (const ColumnMatch& match : matcher_.matches()) {
         if (match.is_selected_by(pattern)) {
@@ -337,7 +340,7 @@ std::optional<Error> Pairing::idle_rotation() const {
         }
     }
     for (const auto& [pattern, where] : options_.rotations.quaternions) {
-        if (quaternions_of(pattern).empty()) {
+        if (quaternions_of(pattern).empty() && !is_in_project_file(where)) {
             return idle_pattern(pattern, where)
                 .value_or(
                     Error(where, quote(pattern) + " selects no four columns of one quaternion",

@@ -137,6 +137,7 @@ void FrameBuilder::start() {
     now_ = {};
     now_.frames.key_name = key_name_;
     now_.frames.marks = options_.marks;
+    now_.frames.ghost = options_.ghost;
     for (const PlayedTrace& trace : traces_) {
         now_.frames.labels.push_back(trace.label);
     }
@@ -146,6 +147,9 @@ void FrameBuilder::add_column(std::size_t source, const std::string& name, Colum
     std::vector<FrameColumn>& columns = now_.frames.columns;
     if (equal_ignoring_case(name, time_column_name)) {
         now_.time_source = source;
+    }
+    if (name == skipped_hash_name && (runs_[0] || runs_[1])) {
+        return;  // The run shows the ticks that it is a hash of.
     }
     const auto selects_it = [&](const std::string& pattern) { return selects(pattern, name); };
     if (!options_.columns.empty() && std::ranges::none_of(options_.columns, selects_it)) {
@@ -183,7 +187,10 @@ void FrameBuilder::add_row(std::size_t side, const RowKey& key,
         start_frame(key.moment);
     }
     Frame& frame = now_.frames.frames.back();
-    if (std::exchange(now_.last_keys[side], frame.key) != frame.key) {
+    if (const auto last = std::exchange(now_.last_keys[side], frame.key); last != frame.key) {
+        if (last) {
+            now_.skips_over_steps[side] += frame.key - *last > 1 ? 1 : -1;
+        }
         show_side(side, now_.time_source ? cell(*now_.time_source) : "");
     }
     if (verdict.error > 0) {
@@ -211,6 +218,7 @@ void FrameBuilder::start_frame(const Moment& moment) {
     Frame frame;
     if (!frames.empty()) {
         end_frame();
+        now_.earlier_seconds = frames.back().seconds;
         frame = {frames.back().number + 1, frames.back().key + 1, frames.back().seconds};
     }
     now_.frames.has_word_keys = now_.frames.has_word_keys || !moment.position();
@@ -242,8 +250,8 @@ void FrameBuilder::show_side(std::size_t side, std::string_view time) {
         shown.seconds = given.finite() ? given.value : frame.key / file.rate;
         shown.input = file.input ? file.input(frame.key) : "";
     }
-    if (now_.last_keys[1 - side] != frame.key) {
-        frame.seconds = frame.number == 0 ? shown.seconds : std::max(frame.seconds, shown.seconds);
+    if (now_.last_keys[1 - side] != frame.key || side != options_.ghost) {
+        frame.seconds = std::max(now_.earlier_seconds.value_or(shown.seconds), shown.seconds);
     }
     frame.inputs[side] = std::move(shown.input);
     frame.grids[side] = std::move(shown.grid);
@@ -324,6 +332,9 @@ ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
     end_frame();
     if (difference) {
         settle_cells(difference->late_columns);
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+        frames.skips_ticks[side] = key_name_ == tick_name && now_.skips_over_steps[side] > 0;
     }
     if (frames.leaves_entities_out) {
         frames.notes.push_back(

@@ -87,6 +87,9 @@ private:
         std::set<std::string, std::less<>> present;   ///< The entities in the last frame.
         Moment moment;                                ///< Of the last frame.
         std::array<std::optional<double>, 2> last_keys;
+        std::array<std::int64_t, 2>
+            skips_over_steps{};                 ///< Keys that leap, less those that do not.
+        std::optional<double> earlier_seconds;  ///< Of the frame before the last.
         std::optional<double> marked_error;  ///< Of the first difference, which is the last mark.
         std::uint32_t marked_step = 0;
     };

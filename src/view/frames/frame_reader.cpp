@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "verify/diff/diff.hpp"
 #include "view/frames/frame_builder.hpp"
 
@@ -126,6 +128,13 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
     };
     if (!difference.first_differences.empty()) {
         add("First difference", difference.first_differences.front().key);
+    }
+    if (difference.skipped_from && !marks.empty()) {
+        const RowKey& seen = difference.first_differences.front().key;
+        marks.back().from = static_cast<double>(*difference.skipped_from);
+        marks.back().label =
+            fmt::format("First difference in ticks {} to {}, seen at {}", *difference.skipped_from,
+                        seen.moment.text(), difference.where(seen));
     }
     for (const Cause& cause : difference.causes) {
         if (cause.at && cause.kind == CauseKind::nan) {

@@ -47,6 +47,7 @@ struct FrameOptions {
     std::vector<FrameMark> marks{};       ///< Their entities and columns are never left out.
     std::vector<std::string> featured{};  ///< More entities that are never left out.
     bool marks_difference = false;  ///< Whether to add a mark where the traces first differ or end.
+    std::size_t ghost = 1;          ///< As in `Frames`.
 };
 
 struct ThinnedFrames : Frames {

@@ -79,10 +79,13 @@ struct FrameMark {
     std::vector<std::string> columns{};  ///< The columns that it is about.
     std::uint32_t repeat = 0;            ///< Which of the entity's rows it is about, from 0.
     std::string phase{};
+    std::optional<double> from{};  ///< The first tick, if it is only known to lie in a span.
 };
 
 struct Frames {
-    std::vector<std::string> labels;  ///< Of the runs.
+    std::vector<std::string> labels;    ///< Of the runs.
+    std::size_t ghost = 1;              ///< Which of two runs is drawn faintly.
+    std::array<bool, 2> skips_ticks{};  ///< Whether a run has rows for only some of its ticks.
     std::string key_name;
     std::vector<FrameColumn> columns;  ///< Of both runs.
     std::vector<Frame> frames;         ///< By rising key.

@@ -1,4 +1,4 @@
-// The player's own files. cmake/TicktapePlayer.cmake builds them in.
+// The player's own files. cmake/TicktapeEmbed.cmake builds them in.
 #pragma once
 
 #include <string_view>

@@ -182,6 +182,7 @@ Json columns_json(const Frames& frames, std::span<const TrackedRow> rows, Packed
         columns.push_back(
             {{"name", column.name},
              {"isSignal", column.kind == ColumnKind::cell || column.kind == ColumnKind::pulse},
+             {"isCell", column.kind == ColumnKind::cell},
              {"numbers", arrays.add_numbers(numbers, column.is_binary32)},
              {"words", arrays.add_texts(words[i])},
              {"differs", arrays.add_words(std::move(differs[i]))}});
@@ -274,6 +275,8 @@ void add_frames_json(const Frames& frames, PackedArrays& arrays, Json& header) {
             frames.frames, inputs.begin(),
             [&](const Frame& frame) -> std::string_view { return frame.inputs[side]; });
         header["sides"].push_back({{"label", frames.labels[side]},
+                                   {"isGhost", frames.labels.size() > 1 && side == frames.ghost},
+                                   {"skipsTicks", frames.skips_ticks[side]},
                                    {"inputs", arrays.add_texts(inputs)},
                                    {"grids", grids_json(frames, side, arrays)}});
     }
@@ -300,6 +303,7 @@ std::string player_data(const Frames& frames, const Stage& stage, std::span<cons
     add_frames_json(frames, arrays, header);
     for (const FrameMark& mark : frames.marks) {
         header["marks"].push_back({{"key", mark.key},
+                                   {"from", mark.from.value_or(mark.key)},
                                    {"label", mark.label},
                                    {"entity", mark.entity},
                                    {"columns", mark.columns}});

@@ -33,7 +33,9 @@ class Chart {
   /** @param {Span} span */
   paint(span) {
     const {run} = this;
-    const sheet = freshSheet(this.canvas);
+    const labelHeight = 14;
+    const whole = freshSheet(this.canvas);
+    const sheet = {...whole, height: whole.height - labelHeight};
     const stretches = this.tracks.flatMap((track) => (track ? {
       track,
       first: Math.max(track.first, run.rowUpTo(track, lastAtMost(run.keys, span.least))),
@@ -49,8 +51,9 @@ class Chart {
         }
       }
     }
-    drawKeyRuling(sheet, span, false);
-    stretches.reverse().forEach((stretch) => this.paintLine(sheet, span, values, stretch));
+    drawKeyRuling(whole, span, whole.height - 3);
+    stretches.sort((a, b) => Number(run.isGhost(b.track)) - Number(run.isGhost(a.track)))
+        .forEach((stretch) => this.paintLine(sheet, span, values, stretch));
     drawMarks(run, sheet, span);
     if (!this.column.isSignal && values.least <= values.most) {
       const {pen, height, colours} = sheet;
@@ -73,6 +76,7 @@ class Chart {
    */
   paintLine({pen, width, height, colours}, span, values, {track, first, end}) {
     const margin = 6;
+    const isDotted = this.run.isDotted(track);
     const isLevel = values.least === values.most;
     const yOf = (/** @type {number} */ value) => (
       isLevel ? height / 2 : height - margin - shareOf(values, value) * (height - 2 * margin));
@@ -97,17 +101,18 @@ class Chart {
         pixel = {x: pixel.x, top: Math.min(pixel.top, y), bottom: Math.max(pixel.bottom, y), last: y};
       } else {
         finishPixel();
-        if (!pixel || !this.run.goesOn(track, row - 1)) {
+        if (!pixel || isDotted || !this.run.goesOn(track, row - 1)) {
           pen.moveTo(x, y);
         } else if (this.column.isSignal) {
           pen.lineTo(x, pixel.last);
         }
-        pen.lineTo(x, y);
+        pen.lineTo(x + (isDotted ? dotLength : 0), y);
         pixel = {x, top: y, bottom: y, last: y};
       }
     }
     finishPixel();
-    Object.assign(pen, {strokeStyle: colours.sides[track.side], lineWidth: track.side > 0 ? 2.5 : 1.25});
+    const lineWidth = this.run.isGhost(track) ? 2.5 : 1.25;
+    Object.assign(pen, {strokeStyle: colours.sides[track.side], lineWidth: isDotted ? dotWidth : lineWidth});
     pen.stroke();
   }
 

@@ -61,6 +61,10 @@ function fitToScreen(canvas) {
   }
 }
 
+// A row of a run that skips ticks is drawn as a very short line with round ends. Both are in pixels.
+const dotLength = 0.01;
+const dotWidth = 6;
+
 /** @typedef {{pen: CanvasRenderingContext2D, width: number, height: number, colours: Colours}} Sheet */
 
 /**

@@ -76,7 +76,7 @@ class FlatView {
   draw(cursor, sheet) {
     const {least, most} = this.run.stage;
     const poses = posesAt(this.run, cursor);
-    const followed = poseToFollow(poses, cursor);
+    const followed = poseToFollow(this.run, poses, cursor);
     this.followed = followed?.position ?? this.followed;
     const centre = this.mode === 0 ? this.followed : this.centre;
     const size = minus(most, least);
@@ -92,6 +92,7 @@ class FlatView {
     overlay.drawPaths();
     poses.forEach((pose) => overlay.drawTrail(pose));
     poses.forEach((pose) => overlay.drawDot(pose));
+    overlay.ringLoneEntities(poses);
     overlay.drawName(followed);
     return {caption: '', entityAt: (x, y) => overlay.entityAt(poses, x, y)};
   }

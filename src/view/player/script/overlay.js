@@ -32,7 +32,9 @@ class Overlay {
   drawPaths() {
     const {actors} = this.run.stage;
     const actor = actors.find((other) => !other.isCamera) ?? actors[0];
-    for (const track of this.run.tracks.filter((other) => this.isPicked(other)).reverse()) {
+    const {run} = this;
+    const picked = run.tracks.filter((other) => this.isPicked(other));
+    for (const track of picked.sort((a, b) => Number(run.isGhost(b)) - Number(run.isGhost(a)))) {
       this.strokeRows(track, actor, track.first, track.end, {width: 1.25, alpha: 0.45});
     }
   }
@@ -61,11 +63,15 @@ class Overlay {
     const parts = actor.position.map((column) => this.run.columns[column].numbers);
     /** @type {number[] | null} */
     let last = null;
+    const isDotted = this.run.isDotted(track);
     pen.beginPath();
     for (let row = Math.max(first, track.first); row < Math.min(end, track.end); ++row) {
       const point = this.project(onStage(this.run.stage, parts.map((numbers) => numbers[row])));
       if (!point || !Number.isFinite(point[0] + point[1])) {
         last = null;
+      } else if (isDotted) {
+        pen.moveTo(point[0], point[1]);
+        pen.lineTo(point[0] + dotLength, point[1]);
       } else if (!last || !this.run.goesOn(track, row - 1)) {
         pen.moveTo(point[0], point[1]);
         last = point;
@@ -74,7 +80,8 @@ class Overlay {
         last = point;
       }
     }
-    Object.assign(pen, {strokeStyle: colours.sides[track.side], lineWidth: width, globalAlpha: alpha});
+    Object.assign(pen, {strokeStyle: colours.sides[track.side], lineWidth: isDotted ? width + dotWidth / 2 : width,
+      globalAlpha: alpha});
     pen.stroke();
     pen.globalAlpha = 1;
   }
@@ -117,7 +124,7 @@ class Overlay {
   }
 
   /**
-   * The first run's are filled, and the second's are rings around them.
+   * A ghost's is a ring around the other's.
    * @param {Pose} pose
    */
   drawDot({track, actor, position}) {
@@ -126,7 +133,7 @@ class Overlay {
     if (!point) {
       return;
     }
-    const isGhost = track.side > 0;
+    const isGhost = this.run.isGhost(track);
     const size = this.isPicked(track) && !actor.isCamera ? 5 : 3;
     pen.beginPath();
     pen.arc(point[0], point[1], isGhost ? size + 2 : size, 0, 2 * Math.PI);
@@ -136,6 +143,29 @@ class Overlay {
       pen.stroke();
     } else {
       pen.fill();
+    }
+  }
+
+  /**
+   * Points out the entities that only one run has at the cursor.
+   * @param {Pose[]} poses
+   */
+  ringLoneEntities(poses) {
+    const {run, cursor} = this;
+    const {pen, colours} = this.sheet;
+    const radius = 13;
+    Object.assign(pen, {font: '600 12px system-ui, sans-serif', fillStyle: colours.bad, strokeStyle: colours.bad,
+      lineWidth: 2});
+    for (const {track, position} of poses) {
+      const other = 1 - track.side;
+      const point = run.lacks(other, track.entity, cursor.frame) && this.project(position);
+      if (point) {
+        pen.beginPath();
+        pen.arc(point[0], point[1], radius, 0, 2 * Math.PI);
+        pen.stroke();
+        pen.fillText(this.isPicked(track) ? `missing in ${run.sides[other].shortLabel}` : '', point[0] + radius + 4,
+            point[1] + 12);
+      }
     }
   }
 

@@ -12,7 +12,7 @@ class Player {
     const failure = run.header.marks.at(0);
     const frame = failure ? run.nearestFrame(failure.key) : 0;
     /** @type {Cursor} */
-    this.cursor = {frame, key: run.keys[frame], entity: failure?.entity || (run.entities.at(0) ?? '')};
+    this.cursor = {frame, key: run.keys[frame], entity: failure?.entity || run.firstEntity()};
 
     element.append(find(document, 'template#player', HTMLTemplateElement).content.cloneNode(true));
     element.hidden = false;
@@ -30,6 +30,8 @@ class Player {
     this.charts = new Charts(this);
     /** @type {Values} */
     this.values = new Values(this);
+    /** @type {Keys} */
+    this.keys = new Keys(this);
     this.listMarks();
     this.listNotes();
 
@@ -38,6 +40,12 @@ class Player {
       this.redraw();
     };
     new ResizeObserver(repaint).observe(element);
+    // A report may have a hundred players, and a view takes long to draw.
+    this.isInView = false;
+    new IntersectionObserver((entries) => {
+      this.isInView = entries[entries.length - 1].isIntersecting;
+      this.redraw();
+    }, {rootMargin: '100%'}).observe(element);
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', repaint);
   }
 
@@ -56,6 +64,9 @@ class Player {
       notes.unshift(`There is room for ${keys.length} of the ${allTicks} ticks: those near the failures, ` +
                     'those that stand out, and others at even steps.');
     }
+    for (const side of this.run.sides.filter(({skipsTicks}) => skipsTicks)) {
+      notes.push(`${side.label} has rows for only some ticks, and is drawn as dots.`);
+    }
     if (!this.stage) {
       notes.push('There is no view, since no columns are named like a position. --path names them.');
     }
@@ -70,6 +81,7 @@ class Player {
     this.transport.playing = null;
     this.cursor.frame = clamp(frame, 0, this.run.lastFrame);
     this.cursor.key = this.run.keys[this.cursor.frame];
+    noteLink(this);
     this.redraw();
   }
 
@@ -90,6 +102,7 @@ class Player {
   /** @param {string} entity */
   pick(entity) {
     this.cursor.entity = entity;
+    noteLink(this);
     this.charts.rebuild();
     this.values.rebuild();
   }
@@ -103,7 +116,7 @@ class Player {
     requestAnimationFrame(() => {
       this.isWaiting = false;
       this.transport.advance();
-      for (const part of [this.stage, this.timeline, this.transport, this.charts, this.values]) {
+      for (const part of [this.isInView ? this.stage : null, this.timeline, this.transport, this.charts, this.values]) {
         part?.draw(this.cursor);
       }
     });

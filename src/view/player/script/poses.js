@@ -52,7 +52,7 @@ function poseOf(run, track, actor, cursor) {
 }
 
 /**
- * All that are there at the cursor. The second run's come first, so that the first's are on top.
+ * All that are there at the cursor. The ghosts come first, so that the others are on top.
  * @param {Run} run
  * @param {Cursor} cursor
  * @returns {Pose[]}
@@ -60,16 +60,17 @@ function poseOf(run, track, actor, cursor) {
 function posesAt(run, cursor) {
   return run.tracks
       .flatMap((track) => run.stage.actors.flatMap((actor) => poseOf(run, track, actor, cursor) ?? []))
-      .sort((a, b) => b.track.side - a.track.side);
+      .sort((a, b) => Number(run.isGhost(b.track)) - Number(run.isGhost(a.track)));
 }
 
 /**
- * What a view follows: the picked entity's body, as a rule in the first run.
+ * What a view follows: the picked entity's body, as a rule not its ghost.
+ * @param {Run} run
  * @param {Pose[]} poses
  * @param {Cursor} cursor
  */
-function poseToFollow(poses, cursor) {
-  const rank = (/** @type {Pose} */ pose) => Number(pose.actor.isCamera) * 2 + pose.track.side;
+function poseToFollow(run, poses, cursor) {
+  const rank = (/** @type {Pose} */ pose) => Number(pose.actor.isCamera) * 2 + Number(run.isGhost(pose.track));
   return poses.filter((pose) => pose.track.entity === cursor.entity || !pose.track.entity)
       .sort((a, b) => rank(a) - rank(b)).at(0);
 }

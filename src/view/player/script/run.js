@@ -2,11 +2,11 @@
 // of one entity in one run, or those of its whole ticks.
 
 /** @typedef {{side: number, entity: string, first: number, end: number}} Track */
-/** @typedef {{key: number, label: string, entity: string, columns: string[]}} Mark */
+/** @typedef {{key: number, from: number, label: string, entity: string, columns: string[]}} Mark */
 /** @typedef {{entries: WordsPlace, bytes: BytesPlace}} GridsPlace */
 /**
- * @typedef {{name: string, isSignal: boolean, numbers: NumbersPlace, words: TextsPlace, differs: WordsPlace}}
- *   ColumnPlace
+ * @typedef {{name: string, isSignal: boolean, isCell: boolean, numbers: NumbersPlace, words: TextsPlace,
+ *   differs: WordsPlace}} ColumnPlace
  */
 
 /**
@@ -51,13 +51,14 @@
  * @property {NumbersPlace} errors
  * @property {NumbersPlace} seconds
  * @property {WordsPlace} numbers
- * @property {{label: string, inputs: TextsPlace, grids: GridsPlace}[]} sides
+ * @property {{label: string, isGhost: boolean, skipsTicks: boolean, inputs: TextsPlace, grids: GridsPlace}[]} sides
  */
 
 /**
  * @typedef {object} Column
  * @property {string} name
  * @property {boolean} isSignal
+ * @property {boolean} isCell Whether its numbers are the states of a cell of a circuit.
  * @property {Numbers} numbers
  * @property {(row: number) => string} word
  * @property {Uint32Array} differs 1 for each row in which `diff` found the cell to differ. It may be empty.
@@ -88,6 +89,30 @@ function lastAtMost(sorted, value, first = 0, end = sorted.length) {
   return low - 1;
 }
 
+const cellStates = ['empty', 'head', 'tail', 'conductor'];
+
+/**
+ * Two long names without the start and the end that they share, so that a narrow place shows what differs.
+ * @param {string[]} names
+ */
+function withoutCommonEnds(names) {
+  const longestWhole = 16;
+  if (names.length !== 2 || names[0] === names[1] || names.every((name) => name.length <= longestWhole)) {
+    return names;
+  }
+  const [a, b] = names.map((name) => name.split(/(?=[/\\._ -])/));
+  const shortest = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start + 1 < shortest && a[start] === b[start]) {
+    ++start;
+  }
+  while (start + end + 1 < shortest && a.at(-1 - end) === b.at(-1 - end)) {
+    ++end;
+  }
+  const dots = (/** @type {number} */ count) => (count > 0 ? '\u2026' : '');
+  return [a, b].map((parts) => dots(start) + parts.slice(start, parts.length - end).join('') + dots(end));
+}
+
 class Run {
   /**
    * @param {RunHeader} header
@@ -105,12 +130,16 @@ class Run {
     this.lastFrame = this.keys.length - 1;
     this.allTicks = arrays.words(header.numbers)[this.lastFrame] + 1;
     /** @type {Column[]} */
-    this.columns = header.columns.map(({name, isSignal, numbers, words, differs}) => (
-      {name, isSignal, numbers: arrays.numbers(numbers), word: arrays.texts(words), differs: arrays.words(differs)}));
-    this.sides = header.sides.map(({label, inputs}, side) => {
+    this.columns = header.columns.map(({numbers, words, differs, ...rest}) => (
+      {...rest, numbers: arrays.numbers(numbers), word: arrays.texts(words), differs: arrays.words(differs)}));
+    const labels = withoutCommonEnds(header.sides.map(({label}) => label));
+    this.sides = header.sides.map(({label, isGhost, skipsTicks, inputs}, side) => {
       const own = this.tracks.filter((track) => track.side === side);
       return {
         label,
+        shortLabel: labels[side],
+        isGhost,
+        skipsTicks: skipsTicks && header.sides.length > 1,
         input: arrays.texts(inputs),
         tracks: new Map(own.map((track) => [track.entity, track])),
         latest: this.latestFrames(own),
@@ -137,6 +166,56 @@ class Run {
       latest[frame] = Math.max(latest[frame], latest[frame - 1]);
     }
     return latest;
+  }
+
+  /** The entity to show if no failure names one. */
+  firstEntity() {
+    return this.entities.find((entity) => /player|hero/i.test(entity)) ?? this.entities.at(0) ?? '';
+  }
+
+  /** @param {Track} track */
+  isGhost(track) {
+    return this.sides[track.side].isGhost;
+  }
+
+  /**
+   * Whether nothing is known of the ticks between the track's rows.
+   * @param {Track} track
+   */
+  isDotted(track) {
+    return this.sides[track.side].skipsTicks;
+  }
+
+  /**
+   * Whether that run has the frame, but not the entity that the other has in it.
+   * @param {number} side
+   * @param {string} entity
+   * @param {number} frame
+   */
+  lacks(side, entity, frame) {
+    const hasRow = (/** @type {number} */ index) => {
+      const track = this.sides[index]?.tracks.get(entity);
+      return track !== undefined && this.rowAt(track, frame) >= 0;
+    };
+    return entity !== '' && this.sides[side]?.latest[frame] === frame && !hasRow(side) && hasRow(1 - side);
+  }
+
+  /**
+   * What `diff` found of the entity, in a few words; empty if it is the same in both runs.
+   * @param {string} entity
+   */
+  findingOn(entity) {
+    let first = {frame: Infinity, words: ''};
+    for (const track of this.sides.flatMap(({tracks}) => tracks.get(entity) ?? [])) {
+      for (let row = track.first; row < track.end && this.frameOfRow[row] < first.frame; ++row) {
+        const frame = this.frameOfRow[row];
+        if (this.columns.some((column) => column.differs[row] === 1)) {
+          const other = 1 - track.side;
+          first = {frame, words: this.lacks(other, entity, frame) ? `missing in ${this.sides[other].shortLabel}` : 'differs'};
+        }
+      }
+    }
+    return first.words && `${first.words} at ${this.keys[first.frame]}`;
   }
 
   /** @param {number} key */
@@ -187,12 +266,13 @@ class Run {
    * @param {Cursor} cursor
    */
   sample(track, columns, cursor) {
-    const row = this.rowAt(track, this.sides[track.side].latest[cursor.frame]);
+    const isDotted = this.isDotted(track);
+    const row = this.rowAt(track, isDotted ? cursor.frame : this.sides[track.side].latest[cursor.frame]);
     if (row < 0 || columns.length === 0) {
       return null;
     }
     const passed = cursor.key - this.keyOfRow(row);
-    const share = this.goesOn(track, row) ? passed / (this.keyOfRow(row + 1) - this.keyOfRow(row)) : 0;
+    const share = !isDotted && this.goesOn(track, row) ? passed / (this.keyOfRow(row + 1) - this.keyOfRow(row)) : 0;
     const values = columns.map((column) => {
       const {numbers} = this.columns[column];
       return numbers[row] + ((numbers[row + 1] - numbers[row]) * share || 0);
@@ -230,6 +310,8 @@ class Run {
     if (row < 0) {
       return '';
     }
-    return column.word(row) || exactText(column.numbers[row], column.numbers instanceof Float32Array);
+    const text = column.word(row) || exactText(column.numbers[row], column.numbers instanceof Float32Array);
+    const state = column.isCell && cellStates[column.numbers[row]];
+    return state ? `${text} ${state}` : text;
   }
 }

@@ -73,27 +73,58 @@ function floorUnder({least, most, radius}) {
   return new Float32Array(corners.flatMap(([x, z]) => [x, Math.min(0, least[1]), z]));
 }
 
+/** @typedef {{gl: WebGL2RenderingContext, program: WebGLProgram}} Painter */
+
+/** @returns {Painter | null} Null without WebGL 2. */
+function startPainter() {
+  const gl = make('canvas', '').getContext('webgl2');
+  if (!gl) {
+    return null;
+  }
+  const program = gl.createProgram();
+  for (const [type, source] of /** @type {[number, string][]} */ (
+    [[gl.VERTEX_SHADER, vertexShader], [gl.FRAGMENT_SHADER, fragmentShader]])) {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(type));
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  gl.enable(gl.DEPTH_TEST);
+  gl.enable(gl.BLEND);
+  gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
+  gl.enableVertexAttribArray(0);
+  return {gl, program};
+}
+
 class Solids {
   /**
-   * @param {WebGL2RenderingContext} gl
+   * A browser allows a page only a few contexts, so all players share one and copy its picture.
+   * @type {Painter | null}
+   */
+  static painter = null;
+
+  /**
+   * Null without WebGL 2.
+   * @param {HTMLCanvasElement} canvas
    * @param {Run} run
    */
-  constructor(gl, run) {
+  static of(canvas, run) {
+    Solids.painter ??= startPainter();
+    return Solids.painter && new Solids(Solids.painter, canvas, run);
+  }
+
+  /**
+   * @param {Painter} painter
+   * @param {HTMLCanvasElement} canvas
+   * @param {Run} run
+   */
+  constructor({gl, program}, canvas, run) {
     this.gl = gl;
-    this.program = gl.createProgram();
-    for (const [type, source] of /** @type {[number, string][]} */ (
-      [[gl.VERTEX_SHADER, vertexShader], [gl.FRAGMENT_SHADER, fragmentShader]])) {
-      const shader = /** @type {WebGLShader} */ (gl.createShader(type));
-      gl.shaderSource(shader, source);
-      gl.compileShader(shader);
-      gl.attachShader(this.program, shader);
-    }
-    gl.linkProgram(this.program);
-    gl.useProgram(this.program);
-    gl.enable(gl.DEPTH_TEST);
-    gl.enable(gl.BLEND);
-    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
-    gl.enableVertexAttribArray(0);
+    this.program = program;
+    this.canvas = canvas;
+    this.run = run;
     this.levelCorners = cornersOf(run, run.header.level);
     this.level = this.upload(this.levelCorners.length > 0 ? this.levelCorners : floorUnder(run.stage));
     this.body = this.upload(cornersOf(run, run.header.body));
@@ -147,8 +178,14 @@ class Solids {
     const hazeRanges = 9;
     const ghostAlpha = 0.45;
     const hiddenAlpha = 0.3;
-    fitToScreen(/** @type {HTMLCanvasElement} */ (gl.canvas));
-    const {width, height} = gl.canvas;
+    fitToScreen(this.canvas);
+    const {width, height} = this.canvas;
+    if (width * height === 0) {
+      return;
+    }
+    if (gl.canvas.width !== width || gl.canvas.height !== height) {
+      Object.assign(gl.canvas, {width, height});
+    }
     const sky = redGreenBlue(colours.sky);
     gl.viewport(0, 0, width, height);
     gl.clearColor(sky[0], sky[1], sky[2], 1);
@@ -177,9 +214,10 @@ class Solids {
     gl.depthFunc(gl.LESS);
     // The ghosts come last, since what is behind them has to show through.
     for (const {track, position} of [...bodies].reverse()) {
-      this.drawMesh(this.body, position, colours.sides[track.side], track.side > 0 ? ghostAlpha : 1);
+      this.drawMesh(this.body, position, colours.sides[track.side], this.run.isGhost(track) ? ghostAlpha : 1);
     }
     gl.disable(gl.CULL_FACE);
+    this.canvas.getContext('2d')?.drawImage(gl.canvas, 0, 0);
   }
 
   /**

@@ -6,7 +6,7 @@ const orbitFov = 45;
 const followingRadii = 36;
 const wholeRunDiagonals = 1.4;
 
-// Places among the modes. The first run's camera is followed by the second's.
+// Places among the modes.
 const wholeRunMode = 1;
 const firstCameraMode = 2;
 
@@ -42,6 +42,22 @@ function perspective(eye, {width, height}) {
   };
 }
 
+/**
+ * Whether that run says, in some tick, where a camera is and where it looks.
+ * @param {Run} run
+ * @param {number} side
+ */
+function hasCamera(run, side) {
+  const looks = (/** @type {Track} */ track, /** @type {Actor} */ actor) => {
+    const rows = run.frameOfRow.subarray(track.first, track.end);
+    const {numbers} = run.columns[actor.position[0]];
+    return rows.some((frame, i) => Number.isFinite(numbers[track.first + i]) &&
+        poseOf(run, track, actor, {frame, key: run.keys[frame], entity: ''})?.forward);
+  };
+  return run.stage.actors.some(
+      (actor) => actor.isCamera && [...run.sides[side].tracks.values()].some((track) => looks(track, actor)));
+}
+
 /** @implements {View} */
 class SpaceView {
   /**
@@ -51,19 +67,19 @@ class SpaceView {
    */
   constructor(run, element, cursor) {
     this.run = run;
-    const gl = find(element, '.solids', HTMLCanvasElement).getContext('webgl2');
-    this.solids = gl && new Solids(gl, run);
-    const hasCamera = (/** @type {number} */ side) => run.stage.actors.some(
-        (actor) => actor.isCamera && run.trackFor(side, cursor.entity, run.columns[actor.position[0]]));
-    const cameras = run.sides.findLastIndex((_, side) => hasCamera(side)) + 1;
-    this.modes = ['Follow', 'Whole run', ...['Camera', 'Ghost\u2019s camera'].slice(0, cameras)];
+    this.solids = Solids.of(find(element, '.solids', HTMLCanvasElement), run);
+    // The sides whose cameras can be looked through, in the order of their modes.
+    this.cameras = run.sides.map((_, side) => side).filter((side) => hasCamera(run, side))
+        .sort((a, b) => Number(run.sides[a].isGhost) - Number(run.sides[b].isGhost));
+    this.modes = ['Follow', 'Whole run',
+      ...this.cameras.map((side) => (run.sides[side].isGhost ? 'Ghost\u2019s camera' : 'Camera'))];
     this.mode = 0;
     this.yaw = 0.6;
     this.pitch = 0.5;
     this.nearness = 1;
     this.shift = [0, 0, 0];
     this.centre = scaled(plus(run.stage.least, run.stage.most), 0.5);
-    this.followed = poseToFollow(posesAt(run, cursor), cursor)?.position ?? this.centre;
+    this.followed = poseToFollow(run, posesAt(run, cursor), cursor)?.position ?? this.centre;
     this.pixelsPerUnit = 1;
 
     this.cut = find(element, '.cut input', HTMLInputElement);
@@ -122,10 +138,10 @@ class SpaceView {
   draw(cursor, sheet) {
     const {run} = this;
     const all = posesAt(run, cursor);
-    const followed = poseToFollow(all, cursor);
+    const followed = poseToFollow(run, all, cursor);
     this.followed = followed?.position ?? this.followed;
     const camera = all.find(({track, actor, forward}) => actor.isCamera && forward &&
-        track.side === this.mode - firstCameraMode && (!track.entity || track.entity === cursor.entity));
+        track.side === this.cameras[this.mode - firstCameraMode] && (!track.entity || track.entity === cursor.entity));
     const eye = camera?.forward ?
         eyeAt(camera.position, camera.forward, camera.up, camera.fov, followingRadii * run.stage.radius) :
         this.orbit();
@@ -151,6 +167,7 @@ class SpaceView {
         overlay.drawDot(pose);
       }
     }
+    overlay.ringLoneEntities(poses);
     overlay.drawName(followed);
     return {caption: this.caption(camera), entityAt: (x, y) => overlay.entityAt(poses, x, y)};
   }

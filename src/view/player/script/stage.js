@@ -12,6 +12,8 @@
  * @property {(cursor: Cursor, sheet: Sheet) => Drawn} draw
  */
 
+const zoomStep = 1.5;
+
 /**
  * Null for a run with nothing to look at.
  * @param {Run} run
@@ -48,9 +50,8 @@ class StagePanel {
       return button;
     });
     find(element, '.modes', HTMLElement).append(...this.buttons);
-    const step = 1.5;
-    find(element, '.nearer', HTMLElement).onclick = () => this.zoom(step);
-    find(element, '.further', HTMLElement).onclick = () => this.zoom(1 / step);
+    find(element, '.nearer', HTMLElement).onclick = () => this.zoom(zoomStep);
+    find(element, '.further', HTMLElement).onclick = () => this.zoom(1 / zoomStep);
     find(element, '.cut', HTMLElement).onchange = () => player.redraw();
     this.followPointer();
   }
@@ -62,8 +63,7 @@ class StagePanel {
     let dragged = 0;
     onDrag(canvas, (event, dx, dy) => {
       dragged = event.type === 'pointerdown' ? 0 : dragged + Math.hypot(dx, dy);
-      this.view.drag(dx, dy, event.shiftKey || event.buttons > 1);
-      player.redraw();
+      this.drag(dx, dy, event.shiftKey || event.buttons > 1);
     });
     canvas.oncontextmenu = (event) => event.preventDefault();
     canvas.onclick = (event) => {
@@ -84,6 +84,16 @@ class StagePanel {
   /** @param {number} mode */
   setMode(mode) {
     this.view.setMode(mode % this.view.modes.length);
+    this.player.redraw();
+  }
+
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   * @param {boolean} isMove
+   */
+  drag(dx, dy, isMove) {
+    this.view.drag(dx, dy, isMove);
     this.player.redraw();
   }
 

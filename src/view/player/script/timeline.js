@@ -20,6 +20,10 @@ function drawMarks(run, {pen, width, height, colours}, span) {
   pen.fillStyle = colours.bad;
   for (const mark of run.header.marks) {
     const x = shareOf(span, mark.key) * width;
+    const left = shareOf(span, mark.from) * width;
+    pen.globalAlpha = 0.15;
+    pen.fillRect(left, 0, x - left, height);
+    pen.globalAlpha = 1;
     pen.fillRect(x - 0.5, 0, 1, height);
     pen.fill(new Path2D(`M${x - 5} 0h10l-5 7z`));
   }
@@ -28,16 +32,16 @@ function drawMarks(run, {pen, width, height, colours}, span) {
 /**
  * @param {Sheet} sheet
  * @param {Span} span
- * @param {boolean} hasLabels
+ * @param {number} labelY
  */
-function drawKeyRuling({pen, width, height, colours}, span, hasLabels) {
+function drawKeyRuling({pen, width, height, colours}, span, labelY) {
   const pixelsApart = 90;
   for (const key of roundValues(span.least, span.most, Math.ceil(width / pixelsApart))) {
     const x = Math.round(shareOf(span, key) * width);
     pen.fillStyle = colours.line;
     pen.fillRect(x, 0, 1, height);
     pen.fillStyle = colours.faint;
-    pen.fillText(hasLabels ? roughText(key) : '', x + 4, 13);
+    pen.fillText(roughText(key), x + 4, labelY);
   }
 }
 
@@ -62,11 +66,11 @@ class Timeline {
     const {pen, width, height, colours} = sheet;
     const [left, right] = [charted.least, charted.most].map((key) => shareOf(this.span, key) * width);
     if (right - left < width) {
-      Object.assign(pen, {fillStyle: colours.sides[0], globalAlpha: 0.15});
+      Object.assign(pen, {fillStyle: colours.text, globalAlpha: 0.1});
       pen.fillRect(left, 0, Math.max(2, right - left), height);
       pen.globalAlpha = 1;
     }
-    drawKeyRuling(sheet, this.span, true);
+    drawKeyRuling(sheet, this.span, 13);
     this.paintErrors(sheet);
     drawMarks(this.run, sheet, this.span);
   }
@@ -88,7 +92,7 @@ class Timeline {
       }
       largest = Math.max(largest, Number.isFinite(error) ? error : 0);
     });
-    Object.assign(pen, {fillStyle: colours.sides[1], globalAlpha: 0.75});
+    Object.assign(pen, {fillStyle: colours.faint, globalAlpha: 0.6});
     bars.forEach((error, x) => {
       const bar = error > 0 ? clamp(1 + Math.log10(error / largest) / decades, 0.2, 1) * height * 0.55 : 0;
       pen.fillRect(x, height - bar, 1, bar);

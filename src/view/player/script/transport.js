@@ -1,4 +1,4 @@
-// Playing and stepping, by button and by key, and the input of the tick.
+// Playing and stepping, and the input of the tick.
 
 class Transport {
   /** @param {Player} player */
@@ -12,15 +12,23 @@ class Transport {
     this.input = find(element, '.input', HTMLElement);
     /** @type {{seconds: number, stamp: number} | null} The run's time and the browser's. */
     this.playing = null;
+    this.isTyping = false;
 
     find(element, '.key-name', HTMLElement).textContent = run.header.keyName;
     this.button.onclick = () => this.toggle();
     find(element, '.back', HTMLElement).onclick = () => player.seek(player.cursor.frame - 1);
     find(element, '.ahead', HTMLElement).onclick = () => player.seek(player.cursor.frame + 1);
+    this.key.oninput = () => {
+      this.isTyping = true;
+    };
+    this.key.onblur = () => {
+      this.isTyping = false;
+      player.redraw();
+    };
     this.key.onchange = () => {
-      const key = Number(this.key.value);
+      const key = Number.parseFloat(this.key.value);
       this.key.blur();
-      element.focus();
+      element.focus({preventScroll: true});
       player.seekKey(Number.isNaN(key) ? player.cursor.key : key);
     };
   }
@@ -55,47 +63,39 @@ class Transport {
     player.redraw();
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const {player} = this;
-    const {cursor, run, stage, charts} = player;
-    const stride = event.shiftKey ? 10 : 1;
-    const page = Math.ceil(run.lastFrame / 10);
-    const frameOf = (/** @type {Mark} */ mark) => run.nearestFrame(mark.key);
-    /** @type {Record<string, () => void>} */
-    const actions = {
-      ' ': () => this.toggle(),
-      'ArrowLeft': () => player.seek(cursor.frame - stride),
-      'ArrowRight': () => player.seek(cursor.frame + stride),
-      'PageUp': () => player.seek(cursor.frame - page),
-      'PageDown': () => player.seek(cursor.frame + page),
-      'Home': () => player.seek(0),
-      'End': () => player.seek(run.lastFrame),
-      '[': () => player.showMark(run.header.marks.findLast((mark) => frameOf(mark) < cursor.frame)),
-      ']': () => player.showMark(run.header.marks.find((mark) => frameOf(mark) > cursor.frame)),
-      '+': () => charts.zoom(2),
-      '=': () => charts.zoom(2),
-      '-': () => charts.zoom(1 / 2),
-      'v': () => stage?.setMode(stage.view.mode + 1),
-    };
-    const action = actions[event.key] ?? actions[event.key.toLowerCase()];
-    const takesKey = event.key === ' ' ? 'input, select, button:focus-visible' : 'input:not([type=checkbox]), select';
-    const isTaken = event.target instanceof Element && event.target.matches(takesKey);
-    const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;  // Both at once are AltGr.
-    if (action && !isTaken && !isShortcut) {
-      event.preventDefault();
-      action();
+  /**
+   * What is done in the mark's span, each with the tick in which it starts. The pointer moves
+   * differently in each tick, so it is named only once.
+   * @param {Mark} mark
+   */
+  pressesIn({from, key}) {
+    const {run} = this.player;
+    /** @type {Map<string, string>} */
+    const presses = new Map();
+    for (let frame = lastAtMost(run.keys, from - 1) + 1; run.keys[frame] <= key; ++frame) {
+      for (const action of run.sides.flatMap((side) => side.input(frame).split('\n')).filter(Boolean)) {
+        const [verb, ...words] = action.split(' ');
+        for (const name of verb === 'hold' ? words.map((word) => `hold ${word}`) : [action.replace(/( [-\d.e]+)+$/, '')]) {
+          presses.set(name, presses.get(name) ?? `${run.keys[frame]} ${name}`);
+        }
+      }
     }
+    return presses.size > 0 ? [...presses.values()].map((text) => make('b', '', text)) : [' none'];
   }
 
   /** @param {Cursor} cursor */
   draw({frame}) {
     const {run} = this.player;
     this.button.textContent = this.playing ? 'Pause' : 'Play';
-    if (document.activeElement !== this.key) {
+    if (!this.isTyping && this.key.value !== String(run.keys[frame])) {
       this.key.value = String(run.keys[frame]);
     }
     this.clock.textContent = `${run.seconds[frame].toFixed(2)} s`;
+    const span = run.header.marks.find(({from, key}) => from < key && key === run.keys[frame]);
+    if (span) {
+      this.input.replaceChildren(`Input in ticks ${span.from} to ${span.key}:`, ...this.pressesIn(span));
+      return;
+    }
     const inputs = run.sides.map((side) => side.input(frame));
     const bothHaveInput = run.header.sides.every((side) => side.inputs.list.some(Boolean));
     const shown = bothHaveInput && inputs[0] !== inputs[1] ? inputs : [inputs.find(Boolean) ?? ''];

@@ -11,9 +11,15 @@ class Values {
     /** @type {{column: Column, tracks: (Track | undefined)[], line: HTMLElement, cells: HTMLElement[]}[]} */
     this.rows = [];
 
-    const labels = run.sides.map(({label}, side) => Object.assign(make('th', `side-${side}`, label), {title: label}));
+    const labels = run.sides.map(({label, shortLabel}, side) => (
+      Object.assign(make('th', `side-${side}`, shortLabel), {title: label})));
     find(element, 'thead', HTMLElement).append(make('tr', '', make('th', '', 'Column'), ...labels));
-    run.entities.forEach((entity) => this.entity.add(new Option(entity, entity)));
+    for (const entity of run.entities) {
+      const finding = run.findingOn(entity);
+      const option = new Option(finding ? `\u2260 ${entity}: ${finding}` : entity, entity);
+      option.classList.toggle('differs', finding !== '');
+      this.entity.add(option);
+    }
     this.entity.hidden = run.entities.length === 0;
     this.entity.onchange = () => player.pick(this.entity.value);
     this.filter.oninput = () => this.rebuild();
@@ -46,12 +52,28 @@ class Values {
     this.player.redraw();
   }
 
+  /**
+   * Why that run has no cells for the entity; empty if it has them, or there is nothing to say.
+   * @param {number} side
+   * @param {string} entity
+   * @param {number} frame
+   */
+  absence(side, entity, frame) {
+    const {run} = this.player;
+    if (run.lacks(side, entity, frame)) {
+      return 'missing';
+    }
+    return run.sides[side].skipsTicks && run.sides[side].latest[frame] !== frame ? 'no row' : '';
+  }
+
   /** @param {Cursor} cursor */
   draw(cursor) {
     const {run} = this.player;
     for (const {column, tracks, line, cells} of this.rows) {
       cells.forEach((cell, side) => {
-        cell.textContent = run.cellText(tracks[side], column, cursor.frame);
+        const absence = this.absence(side, tracks.find(Boolean)?.entity ?? '', cursor.frame);
+        cell.textContent = run.cellText(tracks[side], column, cursor.frame) || absence;
+        cell.className = absence && (absence === 'missing' ? 'missing' : 'unsaved');
       });
       const differs = tracks.some((track) => track && column.differs[run.rowAt(track, cursor.frame)] === 1);
       line.classList.toggle('differs', differs);

@@ -1,0 +1,326 @@
+#include "tools/check/review.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "base/value.hpp"
+#include "run/scenario/choices.hpp"
+#include "run/scenario/replay_writer.hpp"
+#include "table/column_set.hpp"
+#include "table/reading.hpp"
+
+namespace ticktape {
+namespace {
+
+/// What a group's title is made of.
+struct Heading {
+    std::string subject;
+    std::string predicate;
+    std::string entity{};  ///< Whose column the subject is.
+    bool is_column = false;
+};
+
+const Cause* find_cause(const Difference& difference, CauseKind kind) {
+    const auto found = std::ranges::find(difference.causes, kind, &Cause::kind);
+    return found == difference.causes.end() ? nullptr : &*found;
+}
+
+bool has_differing_hash(const Difference& difference) {
+    return std::ranges::any_of(difference.columns, [](const ColumnDifference& column) {
+        return column.name == skipped_hash_name || names_digest_of_model(column.name);
+    });
+}
+
+/// Whether no number is off by more than rounding, and nothing is missing.
+bool is_only_noise(const Difference& difference) {
+    const auto is_empty = [](const Surplus& lone) {
+        return lone.rows == 0 && lone.columns.empty();
+    };
+    const auto is_noise = [](const Cause& cause) {
+        return cause.kind == CauseKind::rounding_noise || cause.kind == CauseKind::zero_signs;
+    };
+    return !difference.causes.empty() && std::ranges::all_of(difference.causes, is_noise) &&
+           std::ranges::all_of(difference.only_in, is_empty) && difference.reservation.empty();
+}
+
+/// The divergence that comes after a time of mere noise; null if there is none such.
+const Cause* find_end_of_noise(const Difference& difference) {
+    const Cause* const divergence = find_cause(difference, CauseKind::divergence);
+    return divergence != nullptr && divergence->at ? divergence : nullptr;
+}
+
+Heading heading_of_change(const RowKey& row, const std::string& column) {
+    if (column == skipped_hash_name) {
+        return {"", "The ticks between the saved rows changed first"};
+    }
+    if (!column.empty()) {
+        return {column, "changed first", row.entity, true};
+    }
+    if (!row.entity.empty()) {
+        return {row.entity, "is on one side only"};
+    }
+    return {row.phase, row.phase.empty() ? "A row is on one side only" : "runs at another time"};
+}
+
+Heading heading_of(const Difference& difference) {
+    if (difference.first_differences.empty()) {
+        const bool has_same_columns =
+            difference.only_in[0].columns.empty() && difference.only_in[1].columns.empty();
+        return {"", has_same_columns ? "The length changed" : "Columns were added or removed"};
+    }
+    if (is_only_noise(difference)) {
+        return {"", has_differing_hash(difference) ? "Rounding noise, and a hash that differs"
+                                                   : "Only rounding noise"};
+    }
+    if (const Cause* const divergence = find_end_of_noise(difference)) {
+        return divergence->is_gradual ? Heading{"", "Rounding noise that keeps growing"}
+                                      : heading_of_change(*divergence->at, divergence->column);
+    }
+    const FirstDifference& first = difference.first_differences.front();
+    return heading_of_change(first.key, first.only_in ? "" : first.column);
+}
+
+Heading heading_of(const CheckResult& result) {
+    if (result.difference && (result.reason == Reason::differs || result.ok())) {
+        return heading_of(*result.difference);
+    }
+    switch (result.reason) {
+        case Reason::none: return {"", "The golden is new"};
+        case Reason::differs: return {"", "The two sides disagree"};
+        case Reason::expectation: return {result.violations.front().column, "is not as expected"};
+        case Reason::crashed: return {result.summary, "was the end of the run"};
+        case Reason::did_not_run: return {"", "Nothing could be run or compared"};
+        case Reason::no_golden: return {"", "One side has no trace"};
+        case Reason::unsteady: return {"", "Each run is different"};
+        case Reason::doubt: return {"", "There is a doubt"};
+    }
+    return {};
+}
+
+/// Things that are numbered, such as enemy7 and enemy12, are of one kind.
+std::string without_digits(std::string text) {
+    std::erase_if(text, is_digit);
+    return text;
+}
+
+/// Six digits, since a stored trace has the shortest digits of a run's numbers and not their bits.
+std::string shown(const Value& value) {
+    const double number = to_double(value);
+    if (!is_number(value)) {
+        return "none";
+    }
+    return number == std::floor(number) ? fmt::format("{}", number) : fmt::format("{:.6g}", number);
+}
+
+struct MeasureChange {
+    const CheckResult* result;
+    std::string before;
+    std::string after;
+    double share;  ///< Of the larger magnitude.
+};
+
+std::optional<MeasureChange> change_of(const Measure& measure, const CheckResult& result) {
+    const Measure* const before = find_named(result.measures_before, measure.name);
+    if (before == nullptr || shown(before->value) == shown(measure.value)) {
+        return std::nullopt;
+    }
+    const double was = to_double(before->value);
+    const double is = to_double(measure.value);
+    const double share = std::abs(is - was) / std::max(std::abs(is), std::abs(was));
+    return MeasureChange{&result, shown(before->value), shown(measure.value),
+                         std::isfinite(share) ? share : INFINITY};
+}
+
+/// A measure that changed in just one of many is a second cause, so each gets its count.
+std::vector<std::string> describe_measures(const Group& group) {
+    std::map<std::string, std::vector<MeasureChange>> changes;
+    for (const CheckResult* result : group.members) {
+        for (const Measure& measure : result->measures) {
+            if (std::optional<MeasureChange> change = change_of(measure, *result)) {
+                changes[measure.name].push_back(std::move(*change));
+            }
+        }
+    }
+    std::vector<std::string> lines;
+    for (const auto& [name, all] : changes) {
+        const MeasureChange& most = *std::ranges::max_element(all, {}, &MeasureChange::share);
+        lines.push_back(fmt::format(
+            "{} went from {} to {} in {}{}", printable(name), most.before, most.after,
+            without_controls(most.result->replay.generic_string()),
+            all.size() > 1 ? fmt::format(", and changed in {} more", all.size() - 1) : ""));
+    }
+    return lines;
+}
+
+/// The first few, with commas.
+std::string list_some(const std::set<std::string>& names, std::size_t most) {
+    std::vector<std::string> listed(names.begin(), names.end());
+    if (listed.size() > most) {
+        listed[most - 1] = fmt::format("and {} more", names.size() - most + 1);
+        listed.resize(most);
+    }
+    return without_controls(fmt::format("{}", fmt::join(listed, ", ")));
+}
+
+/// A round number with room to spare, since other input will have other noise.
+std::string tolerance_for(double error) {
+    constexpr std::int32_t least_decade = -30;
+    for (std::int32_t decade = least_decade;; ++decade) {
+        for (const double factor : {1, 2, 5}) {
+            if (factor * power_of_ten(decade) >= 2 * error) {
+                return fmt::format("{}e{}", factor, decade);
+            }
+        }
+    }
+}
+
+std::string propose_tolerance(std::span<const Difference* const> differences) {
+    std::map<std::string, double> errors;
+    double largest = 0;
+    for (const Difference* difference : differences) {
+        for (const ColumnDifference& column : difference->columns) {
+            const std::string& name = column.name;
+            const bool is_part = name.size() > 2 && name[name.size() - 2] == '.';
+            double& error = errors[is_part ? name.substr(0, name.size() - 2) : name];
+            error = std::max({error, column.largest.distance, difference->largest_tolerated});
+            largest = std::max(largest, error);
+        }
+    }
+    std::string text = fmt::format(
+        "All differences are rounding noise. They pass with --abs {}, or with this tolerance in "
+        "{}:\n  [tolerance]\n",
+        tolerance_for(largest), project_file_name);
+    for (const auto& [name, error] : errors) {
+        text +=
+            fmt::format("  {} = {}\n", toml_string(without_controls(name)), tolerance_for(error));
+    }
+    return text;
+}
+
+}  // namespace
+
+bool Review::is_good() const {
+    return std::ranges::all_of(results, &CheckResult::ok);
+}
+
+std::string cause_of(const CheckResult& result, UpAxis up) {
+    Heading heading = heading_of(result);
+    // Walking north and walking east have one cause, and jumping has another.
+    const char second_level_axis = up == UpAxis::z ? 'y' : 'z';
+    std::string subject = to_lower(heading.subject);
+    if (heading.is_column && subject.ends_with(second_level_axis)) {
+        subject.back() = 'x';
+    }
+    return fmt::format("{}\n{}\n{}",
+                       heading.is_column && subject.find('.') == std::string::npos
+                           ? subject
+                           : without_digits(subject),
+                       without_digits(heading.entity), heading.predicate);
+}
+
+Review review_of(std::span<const CheckResult> results, std::string tally, std::string_view noun,
+                 UpAxis up) {
+    Review review{results, std::move(tally), noun};
+    std::map<std::string, std::size_t> places;
+    for (const CheckResult& result : results) {
+        if (result.verdict != Verdict::passed) {
+            const auto [place, is_new] = places.try_emplace(cause_of(result, up), places.size());
+            if (is_new) {
+                review.groups.push_back({"", heading_of(result).predicate});
+            }
+            review.groups[place->second].members.push_back(&result);
+        }
+    }
+    for (Group& group : review.groups) {
+        constexpr std::size_t most_subjects = 3;
+        std::set<std::string> subjects;
+        for (const CheckResult* member : group.members) {
+            const Heading heading = heading_of(*member);
+            subjects.insert(heading.is_column ? column_of_entity(heading.subject, heading.entity)
+                                              : heading.subject);
+        }
+        group.subject = list_some(subjects, most_subjects);
+        group.measures = describe_measures(group);
+    }
+    std::ranges::stable_sort(review.groups, {},
+                             [](const Group& group) { return group.members.size(); });
+    return review;
+}
+
+std::string advise_on_noise(std::span<const CheckResult> results) {
+    std::vector<const Difference*> differences;
+    bool would_tolerance_do = true;
+    for (const CheckResult& result : results) {
+        if (result.ok()) {
+            continue;
+        }
+        if (result.reason != Reason::differs || !result.difference || !result.violations.empty()) {
+            return "";
+        }
+        const Difference& difference = *differences.emplace_back(&*result.difference);
+        if (!is_only_noise(difference) && find_end_of_noise(difference) == nullptr) {
+            return "";
+        }
+        would_tolerance_do &= is_only_noise(difference) && !has_differing_hash(difference);
+    }
+    if (differences.empty()) {
+        return "";
+    }
+    if (would_tolerance_do) {
+        return propose_tolerance(differences);
+    }
+    return "All differences start as rounding noise, but they grow or reach a hash, so no "
+           "tolerance would do.\nIf this is another platform, give it goldens of its own: check "
+           "--update --golden-set NAME.\n";
+}
+
+std::vector<std::string> describe_measures(const CheckResult& result) {
+    std::vector<std::string> lines;
+    for (const Measure& measure : result.measures) {
+        std::string& line = lines.emplace_back(describe(measure));
+        if (const std::optional<MeasureChange> change = change_of(measure, result)) {
+            line += ", was " + change->before;
+        } else if (find_named(result.measures_before, measure.name) != nullptr) {
+            line += ", as before";
+        }
+    }
+    return lines;
+}
+
+std::string title_of(const Group& group, const Review& review) {
+    return fmt::format("{}{}{}, in {}", group.subject, group.subject.empty() ? "" : " ",
+                       group.predicate, count_of(group.members.size(), review.noun));
+}
+
+std::string describe(const Review& review) {
+    constexpr std::size_t most_names = 4;
+    std::string text;
+    const bool has_several =
+        review.groups.size() > 1 || (!review.groups.empty() && review.groups[0].members.size() > 1);
+    const bool has_difference = std::ranges::any_of(
+        review.results, [](const CheckResult& result) { return result.difference.has_value(); });
+    for (const Group& group : review.groups) {
+        if (!has_several || !has_difference) {
+            break;
+        }
+        std::set<std::string> names;
+        for (const CheckResult* member : group.members) {
+            names.insert(member->replay.generic_string());
+        }
+        text += fmt::format("{}:\n  {}\n", title_of(group, review), list_some(names, most_names));
+        for (const std::string& line : group.measures) {
+            text += fmt::format("  {}\n", line);
+        }
+    }
+    text += review.advice;
+    return fmt::format("{0}{1}{0}{2}\n", text.empty() ? "" : "\n", text, review.tally);
+}
+
+}  // namespace ticktape
