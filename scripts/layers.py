@@ -31,8 +31,9 @@ ALLOWED: dict[str, list[str]] = {
     "view": ["base", "table", "scene", "verify"],
     "run": ["base", "input", "scene", "table", "sim", "verify", "circuit/circuit.hpp"],
     "playback": LIBRARY,
-    "tools": LIBRARY + ["playback"],
-    "cli": LIBRARY + ["playback", "tools"],
+    "review": LIBRARY + ["playback"],
+    "tools": LIBRARY + ["playback", "review"],
+    "cli": LIBRARY + ["playback", "review", "tools"],
 }
 
 # A system's own headers and macros, and what only some compilers have.

@@ -73,6 +73,7 @@ inline constexpr std::size_t log_depth = 32;  ///< Levels of JSON or of indentat
 inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
 inline constexpr std::size_t charted_bytes = 32 * mebibyte;  ///< Of the frames behind charts.
+inline constexpr std::size_t scouted_bytes = 12 * mebibyte;   ///< Of those that fill one report.
 
 // What the player page and the glTF export can show.
 inline constexpr std::size_t page_bytes = 9'900'000;

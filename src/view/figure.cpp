@@ -25,19 +25,16 @@ constexpr std::array line_colours = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
 constexpr std::string_view alarm_colour = "#d00000";
 
 /// Attributes that make `currentColor` the line's colour.
-std::string colour_of(const Line& line, std::string_view other_classes = "") {
-    if (!line.colour) {
-        return fmt::format(R"(class="{}")", trim(other_classes));
-    }
-    const std::size_t index = *line.colour % line_colours.size();
-    return fmt::format(R"(class="{}colour-{}" color="{}")", other_classes, index,
-                       line_colours[index]);
+std::string colour_of(const Line& line) {
+    const std::size_t index = line.colour.value_or(0) % line_colours.size();
+    return line.colour ? fmt::format(R"(data-colour="{}" color="{}")", index, line_colours[index])
+                       : "";
 }
 
-std::string stroke_of(const Line& line, std::string_view other_classes = "") {
+std::string stroke_of(const Line& line) {
     return fmt::format(
         R"({} fill="none" stroke="currentColor" stroke-width="{}" stroke-linejoin="round" stroke-linecap="round"{})",
-        colour_of(line, other_classes), line.is_only_dots ? "5" : "1.5",
+        colour_of(line), line.is_only_dots ? "5" : "1.5",
         line.is_only_dots ? R"( stroke-dasharray="0 12")"
                           : (line.dashed ? R"( stroke-dasharray="5 5")" : ""));
 }
@@ -276,8 +273,8 @@ void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
     }
     for (const Line* line : lines) {
         if (!line->is_only_dots) {
-            body_ += fmt::format("<path d=\"{}\" {}/>\n", path_of(line->samples, x, y, 1),
-                                 stroke_of(*line, "line "));
+            body_ += fmt::format("<path class=\"line\" d=\"{}\" {}/>\n",
+                                 path_of(line->samples, x, y, 1), stroke_of(*line));
         }
         constexpr std::size_t most_dots = 60;
         const bool has_dots =
@@ -288,9 +285,9 @@ void Figure::draw_lines(const Chart& chart, const Ruler& x, const Ruler& y) {
         }
         if (has_dots) {
             body_ += fmt::format(
-                "<path d=\"{}\" {} stroke=\"currentColor\" stroke-width=\"6\" "
+                "<path class=\"dots\" d=\"{}\" {} stroke=\"currentColor\" stroke-width=\"6\" "
                 "stroke-linecap=\"round\"/>\n",
-                dots, colour_of(*line, "dots "));
+                dots, colour_of(*line));
         }
     }
 }

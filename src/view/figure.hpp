@@ -84,9 +84,9 @@ struct Chart {
 
 enum class ValueScale : std::uint8_t { linear, logarithmic };
 
-/// A page can give the figure its own colours, through `color` and the classes `paper`, `halo` and
-/// `colour-N`. All text is escaped. A gap in a line is shown by a red bar at the top of a time
-/// chart.
+/// A page can give the figure its own colours, through `color`, `data-colour`, and the classes
+/// `paper` and `halo`. All text is escaped. A gap in a line is shown by a red bar at the top of a
+/// time chart.
 class Figure {
 public:
     void add_time_chart(const Chart& chart, ValueScale scale = ValueScale::linear);

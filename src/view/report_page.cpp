@@ -39,7 +39,7 @@ h1.bad { background: #c62828 }
 h2 { font-size: 1.1em; margin-top: 1.5em; overflow-wrap: anywhere }
 pre { background: var(--panel); padding: 1em; border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere }
 section { border-top: 1px solid var(--panel); margin-top: 2em }
-section > h2 > a { float: right; font-weight: normal; font-size: 0.8em }
+section > a { float: right; margin-top: 1.7em }
 .reason { white-space: pre-wrap; overflow-wrap: anywhere; border-left: 4px solid var(--bad); padding: 0.2em 0.8em; line-height: 1.5 }
 nav h2 { margin: 1em 0 0.3em }
 nav ul, nav p, nav details { margin: 0.3em 0; line-height: 1.5; overflow-wrap: anywhere }
@@ -48,8 +48,8 @@ summary { cursor: pointer }
 section > svg { max-width: 100%; height: auto; color: var(--text) }
 svg .paper { fill: var(--page) }
 svg .halo { stroke: var(--page); fill: var(--bad) }
-svg .colour-0 { color: var(--first) }
-svg .colour-1 { color: var(--second) }
+svg [data-colour="0"] { color: var(--first) }
+svg [data-colour="1"] { color: var(--second) }
 </style>
 )";
 
@@ -135,9 +135,9 @@ private:
     bool add_text(Draft& draft) {
         const ReportSection& section = *draft.section;
         const std::string above = fmt::format(
-            "<section id=\"{}\">\n<h2>{}{}</h2>\n{}", id_of(draft), escape_markup(section.heading),
+            "<section id=\"{}\">\n{}<h2>{}</h2>\n{}", id_of(draft),
             drafts_.size() > 1 ? "<a href=\"#\">To the list</a>" : "",
-            element("p class=\"reason\"", section.reason));
+            escape_markup(section.heading), element("p class=\"reason\"", section.reason));
         const std::string below = element("pre", section.detail);
         if (used_ + above.size() + below.size() > most_bytes / 2) {
             return false;

@@ -115,7 +115,7 @@ public:
                                {{.name = "",
                                  .samples = errors.samples(),
                                  .colour = {},
-                                 .is_only_dots = frames_.skips_ticks[0] || frames_.skips_ticks[1]}},
+                                 .is_only_dots = frames_.is_dotted[0] || frames_.is_dotted[1]}},
                                marks},
                               ValueScale::logarithmic);
     }
@@ -223,12 +223,11 @@ private:
                 name += (name.empty() ? "" : " in ") + frames_.labels[track.side];
                 colour += colour == 0 ? track.side : 1;
             }
-            chart.lines.push_back(
-                {.name = std::move(name),
-                 .samples = std::move(samples),
-                 .dashed = track.side == frames_.ghost,
-                 .colour = colour,
-                 .is_only_dots = frames_.labels.size() > 1 && frames_.skips_ticks[track.side]});
+            chart.lines.push_back({.name = std::move(name),
+                                   .samples = std::move(samples),
+                                   .dashed = track.side == frames_.ghost,
+                                   .colour = colour,
+                                   .is_only_dots = frames_.is_dotted[track.side]});
         }
         if (!chart.faint_lines.empty()) {
             chart.note =

@@ -57,11 +57,11 @@ TEST_CASE("plot draws chosen columns, paths over the scene, and two traces toget
     here.run(
         "ticktape plot a.csv '<b>.csv' -o both.svg; ticktape plot - --columns x -o - <a.csv "
         ">one.svg");
-    // Two paths, x and y of each, and the column that only the first has.
-    CHECK(query(here, "both.svg", "count(//*[@class=\"line\"])") == "7");
+    // The path, x and y of each, and the column that only the first has. The second skips a tick.
+    CHECK(query(here, "both.svg", "count(//*[@class=\"line\"])") == "4");
+    CHECK(query(here, "both.svg", "count(//*[@class=\"dots\"])") == "3");
     CHECK(query(here, "both.svg", "count(//*[@class=\"gap\"])") == "1");
-    CHECK(query(here, "both.svg", "count(//*[text()=\"<script>&\" or text()=\"x in <b>.csv\"])") ==
-          "2");
+    CHECK(query(here, "both.svg", "count(//*[text()=\"<script>&\" or text()=\"<b>.csv\"])") == "2");
     CHECK(query(here, "one.svg", "count(//*[@class=\"line\"])") == "1");
     CHECK_THAT(here.refusal("ticktape plot a.csv --columns q -o c.svg"), has("no column matches"));
     CHECK_THAT(here.refusal("ticktape plot a.csv --columns state -o c.svg"), has("has a number"));

@@ -9,9 +9,9 @@
 #include "cli/commands/command.hpp"
 #include "cli/commands/reviewing.hpp"
 #include "cli/output/json_reports.hpp"
+#include "review/ci_reports.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "tools/check/check_suite.hpp"
-#include "tools/check/ci_reports.hpp"
 #include "tools/check/record.hpp"
 
 namespace ticktape {

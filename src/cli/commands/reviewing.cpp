@@ -7,7 +7,7 @@
 #include "base/io/output_file.hpp"
 #include "base/platform/system.hpp"
 #include "base/text.hpp"
-#include "tools/check/ci_reports.hpp"
+#include "review/ci_reports.hpp"
 
 namespace ticktape {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cli/commands/command.hpp"
-#include "tools/check/review.hpp"
+#include "review/review.hpp"
 
 namespace ticktape {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "tools/check/review.hpp"
+#include "review/review.hpp"
 #include "tools/search/fuzz_scenario.hpp"
 #include "tools/sweep/sweep.hpp"
 #include "tools/synctest/synctest.hpp"

@@ -42,7 +42,8 @@ FileKind kind_of_content(InputFile file, std::string_view extension) {
     }
     // Reports may quote a file of any kind, and the GLB of a run looks like a level.
     const std::string_view head = file.peek(1);
-    if (head.starts_with('<') || (head.starts_with('{') && extension != ".gltf") ||
+    if (head.starts_with('<') || head.starts_with("## ticktape: ") ||
+        (head.starts_with('{') && extension != ".gltf") ||
         (head.starts_with("glTF") &&
          head.find(R"("generator":"ticktape")") != std::string_view::npos)) {
         return FileKind::other;

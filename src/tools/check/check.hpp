@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "playback/playback.hpp"
+#include "review/check_result.hpp"
 #include "run/criteria/checked_run.hpp"
-#include "tools/check/check_result.hpp"
-#include "tools/check/suite.hpp"
+#include "run/scenario/suite.hpp"
 #include "verify/diff/diff.hpp"
 
 namespace ticktape {

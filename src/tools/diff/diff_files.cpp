@@ -80,7 +80,7 @@ std::vector<Peer> open_peers(const DiffRequest& request) {
     return peers;
 }
 
-std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
+std::string diff_page(const DiffResult& result, std::span<const Peer> peers, Scout& scout,
                       const Scenario& background, const StageOptions& stage) {
     const Vote& vote = result.vote;
     const Difference& difference = vote.difference;
@@ -90,7 +90,10 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers,
     };
     std::array traces = {played(0), played(1)};
     show_input(*traces[0].file, vote.options.table, background);
-    ThinnedFrames frames = read_frames(traces, vote.options, options_for_report(&difference, {}));
+    const FrameOptions wanted = options_for_report(&difference, {});
+    ThinnedFrames frames = peers.size() > 2
+                               ? read_frames(traces, vote.options, wanted)
+                               : read_frames(traces, vote.options, wanted, scout, difference);
     const MakePlayer player = [&](std::size_t most_bytes) {
         return player_element(std::move(frames), stage, most_bytes);
     };
@@ -129,16 +132,20 @@ void note_hashed_ticks(Difference& difference) {
     }
 }
 
-/// Two traces that need no page are compared without a vote, so pipes need no copies.
+/// Two traces need no vote. `scout` is null unless they are to be read again, for a page.
 Vote compare_peers(std::span<Peer> peers, DiffOptions options, const Both<std::string>& names,
-                   bool has_page) {
+                   Scout* scout) {
     const std::vector<Warning> warnings = line_up_by_time(peers, options);
     Vote vote;
-    if (peers.size() > 2 || has_page) {
+    if (peers.size() > 2) {
         vote = hold_vote(peers, options);
     } else {
+        if (scout != nullptr) {
+            peers[0].source.keep();
+            peers[1].source.keep();
+        }
         options.shifts[1] = peers[1].shift;
-        vote.difference = diff_traces(peers[0].source, peers[1].source, options, names);
+        vote.difference = diff_traces(peers[0].source, peers[1].source, options, names, scout);
         vote.options = options;
     }
     Difference& difference = vote.difference;
@@ -174,9 +181,11 @@ DiffResult diff_files(const DiffRequest& request) {
     reserve_reports(files, {request.report, request.markdown});
 
     std::vector<Peer> peers = open_peers(request);
+    Scout scout(limits::scouted_bytes, options_for_report(nullptr, {}).most_entities);
     DiffResult result;
     try {
-        result.vote = compare_peers(peers, options, request.names, !request.report.empty());
+        result.vote =
+            compare_peers(peers, options, request.names, request.report.empty() ? nullptr : &scout);
     } catch (const NeedsFlags& refusal) {
         std::vector<TraceSource> sources;
         std::ranges::transform(peers, std::back_inserter(sources), &Peer::source);
@@ -189,7 +198,7 @@ DiffResult diff_files(const DiffRequest& request) {
                   describe(difference, request.most_listed) +
                   describe_input_at(difference, background);
     if (!request.report.empty()) {
-        write_file(request.report, diff_page(result, peers, background,
+        write_file(request.report, diff_page(result, peers, scout, background,
                                              stage_of(background, request.models, request.space)));
     }
     return result;

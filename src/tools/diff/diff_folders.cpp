@@ -19,7 +19,7 @@
 #include "run/scenario/holds_trace.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
-#include "tools/check/suite.hpp"
+#include "run/scenario/suite.hpp"
 
 namespace ticktape {
 namespace {
@@ -138,7 +138,7 @@ private:
             if (replay.empty()) {
                 throw;
             }
-            result.warnings.push_back({{}, error.what()});
+            Warn::into(result.warnings)(Location(), error.what());
             return load({}, result);
         }
     }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tools/check/check_result.hpp"
+#include "review/check_result.hpp"
 #include "tools/diff/diff_files.hpp"
 
 namespace ticktape {

@@ -22,8 +22,8 @@
 #include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "run/scenario/suite.hpp"
 #include "sim/model/model_columns.hpp"
-#include "tools/check/suite.hpp"
 
 namespace ticktape {
 namespace {

@@ -103,10 +103,11 @@ public:
             return;
         }
         const std::string where = describe_break(difference);
+        const bool skips_ticks = find_named(difference.columns, skipped_hash_name) != nullptr;
         if (*first_ > most_noise && break_->is_of_numbers()) {
-            causes.push_back(
-                {CauseKind::divergence,
-                 fmt::format("A real divergence, too large for rounding, from {}.", where)});
+            causes.push_back({CauseKind::divergence,
+                              fmt::format("A real divergence, too large for rounding, {} {}.",
+                                          skips_ticks ? "by" : "from", where)});
         } else if (starts_as_noise) {
             const bool is_gradual = !break_->lone && break_->roundings <= sudden * noise_roundings_;
             causes.push_back(

@@ -101,6 +101,9 @@ private:
         }
         Both<TickRows>& ticks = merger_.ticks();
         const Both<bool> present = merger_.present();
+        if (observer_ != nullptr && !observer_->wants(ticks[present[0] ? 0 : 1].moment())) {
+            return;
+        }
         const bool is_shared = present[0] && present[1];
         is_equal_in_bytes_ = is_shared;
         if (is_shared) {

@@ -15,6 +15,10 @@ public:
     /// Called first, and again if the comparison has to start over.
     virtual void start() = 0;
 
+    /// Asked before each tick. One that is not wanted is not compared either, so the result of the
+    /// comparison is then of no use.
+    virtual bool wants(const Moment& /*moment*/) { return true; }
+
     /// `is_missing` says that one trace lacks the row in a tick that both have, and that this
     /// counts as a difference. The row's columns may have grown since the last call.
     virtual void see(const RowPair& row, bool is_missing) = 0;

@@ -180,6 +180,13 @@ void FrameBuilder::add_column(std::size_t source, const std::string& name, Colum
     }
 }
 
+void FrameBuilder::go_to_frame(std::uint64_t number, Surprise surprise) {
+    if (now_.chosen && now_.chosen->number + 1 != number) {
+        now_.is_after_gap = {true, true};
+    }
+    now_.chosen = Frame{.number = number, .surprise = surprise};
+}
+
 void FrameBuilder::add_row(std::size_t side, const RowKey& key,
                            const std::function<std::string_view(std::size_t source)>& cell,
                            const RowVerdict& verdict) {
@@ -188,7 +195,7 @@ void FrameBuilder::add_row(std::size_t side, const RowKey& key,
     }
     Frame& frame = now_.frames.frames.back();
     if (const auto last = std::exchange(now_.last_keys[side], frame.key); last != frame.key) {
-        if (last) {
+        if (!std::exchange(now_.is_after_gap[side], false) && last) {
             now_.skips_over_steps[side] += frame.key - *last > 1 ? 1 : -1;
         }
         show_side(side, now_.time_source ? cell(*now_.time_source) : "");
@@ -221,6 +228,10 @@ void FrameBuilder::start_frame(const Moment& moment) {
         now_.earlier_seconds = frames.back().seconds;
         frame = {frames.back().number + 1, frames.back().key + 1, frames.back().seconds};
     }
+    if (now_.chosen) {
+        frame.number = now_.chosen->number;
+        frame.surprise = now_.chosen->surprise;
+    }
     now_.frames.has_word_keys = now_.frames.has_word_keys || !moment.position();
     frame.key = moment.position().value_or(frame.key);
     frames.push_back(std::move(frame));
@@ -231,10 +242,32 @@ void FrameBuilder::end_frame() {
     Frame& frame = now_.frames.frames.back();
     std::ranges::sort(frame.rows, &FrameRow::comes_before);
     now_.entities = std::exchange(now_.present, {});
+    if (now_.chosen) {
+        return;
+    }
+    rate_frames();
     now_.bytes += bytes_of(frame);
     if (now_.bytes > options_.most_bytes) {
         now_.frames.thinner.thin(now_.frames, options_.most_bytes / 2);
         now_.bytes = bytes_of(now_.frames);
+    }
+}
+
+/// The last frame settles how much the one before it stands out.
+void FrameBuilder::rate_frames() {
+    std::vector<Frame>& frames = now_.frames.frames;
+    SurpriseMeter& meter = now_.frames.thinner.meter;
+    std::vector<std::size_t> words;
+    for (const FrameRow& row : frames.back().rows) {
+        words.assign(row.cells.size(), 0);
+        for (const auto& [column, word] : row.words) {
+            words[column] = std::hash<std::string>()(word);
+        }
+        meter.see_row(row.side, row.entity, row.cells, words);
+    }
+    const Surprise surprise = meter.end_frame(frames.back().error);
+    if (frames.size() > 1) {
+        frames[frames.size() - 2].surprise = surprise;
     }
 }
 
@@ -333,8 +366,10 @@ ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
     if (difference) {
         settle_cells(difference->late_columns);
     }
-    for (std::size_t side = 0; side < 2; ++side) {
-        frames.skips_ticks[side] = key_name_ == tick_name && now_.skips_over_steps[side] > 0;
+    // Two thin traces of a long run are curves, unless a report is to show where they differ.
+    const auto skips = [&](std::size_t side) { return now_.skips_over_steps[side] > 0; };
+    if (difference && key_name_ == tick_name && (options_.ghost == 0 || skips(0) != skips(1))) {
+        frames.is_dotted = {skips(0), skips(1)};
     }
     if (frames.leaves_entities_out) {
         frames.notes.push_back(

@@ -49,6 +49,9 @@ public:
 
     void add_column(std::size_t source, const std::string& name, ColumnKind kind);
 
+    /// For frames that a `Scout` has chosen: call it before the rows of each. None is then dropped.
+    void go_to_frame(std::uint64_t number, Surprise surprise);
+
     /// Rows come in the order of their keys.
     void add_row(std::size_t side, const RowKey& key,
                  const std::function<std::string_view(std::size_t source)>& cell,
@@ -60,6 +63,7 @@ public:
 private:
     void start_frame(const Moment& moment);
     void end_frame();
+    void rate_frames();
     void show_side(std::size_t side, std::string_view time);
     bool admits(const RowKey& key);
     void put_cell(std::string_view text, std::size_t index, FrameRow& row);
@@ -88,7 +92,10 @@ private:
         Moment moment;                                ///< Of the last frame.
         std::array<std::optional<double>, 2> last_keys;
         std::array<std::int64_t, 2>
-            skips_over_steps{};                 ///< Keys that leap, less those that do not.
+            skips_over_steps{};  ///< Keys that leap, less those that do not.
+        std::array<bool, 2>
+            is_after_gap{};           ///< Whether frames were left out since a side's last row.
+        std::optional<Frame> chosen;  ///< The number and the surprise of the next frame.
         std::optional<double> earlier_seconds;  ///< Of the frame before the last.
         std::optional<double> marked_error;  ///< Of the first difference, which is the last mark.
         std::uint32_t marked_step = 0;

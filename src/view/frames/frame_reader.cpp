@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -15,11 +16,24 @@ namespace {
 /// Gives the builder each pair of rows as `diff` sees it.
 class PairedFrames final : public DiffObserver {
 public:
-    explicit PairedFrames(FrameBuilder& builder) : builder_(builder) {}
+    /// `scout` may be null.
+    PairedFrames(FrameBuilder& builder, const Scout* scout) : builder_(builder), scout_(scout) {}
 
     void start() override {
         builder_.start();
         known_matches_ = 0;
+        ticks_ = 0;
+    }
+
+    bool wants(const Moment& moment) override {
+        const std::uint64_t number = ticks_++;
+        const std::optional<Surprise> chosen =
+            scout_ != nullptr ? scout_->choose(number, moment.position().value_or(no_number))
+                              : std::nullopt;
+        if (chosen) {
+            builder_.go_to_frame(number, *chosen);
+        }
+        return chosen || scout_ == nullptr;
     }
 
     void see(const RowPair& row, bool is_missing) override {
@@ -65,7 +79,9 @@ private:
     }
 
     FrameBuilder& builder_;
+    const Scout* scout_;
     std::size_t known_matches_ = 0;
+    std::uint64_t ticks_ = 0;
 };
 
 void read_alone(const TraceSource& source, const DiffOptions& options, FrameBuilder& builder) {
@@ -106,9 +122,25 @@ ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions compa
         read_in_any_order({&source, 1}, [&] { read_alone(source, comparison, builder); });
         return builder.finish(std::nullopt);
     }
-    PairedFrames pairs(builder);
+    PairedFrames pairs(builder, nullptr);
     return builder.finish(
         diff_traces(builder.source(0), builder.source(1), comparison, {}, &pairs));
+}
+
+ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions comparison,
+                          const FrameOptions& options, Scout& scout, const Difference& difference) {
+    scout.finish(options.marks);
+    comparison.keys_suffice = true;
+    FrameBuilder builder(traces, comparison.table, options);
+    PairedFrames pairs(builder, &scout);
+    diff_traces(builder.source(0), builder.source(1), comparison, {}, &pairs);
+    // The ticks that were passed over may be those that show a column to be binary64.
+    Difference whole = difference;
+    std::ranges::copy_if(difference.columns, std::back_inserter(whole.late_columns),
+                         &ColumnDifference::binary64);
+    ThinnedFrames frames = builder.finish(std::move(whole));
+    frames.thinner.meter = scout.meter();
+    return frames;
 }
 
 std::vector<FrameMark> marks_of(const Difference& difference) {

@@ -13,6 +13,7 @@
 
 #include "table/files/trace_source.hpp"
 #include "verify/diff/difference.hpp"
+#include "view/frames/scout.hpp"
 #include "view/frames/thinner.hpp"
 
 namespace ticktape {
@@ -59,6 +60,10 @@ struct ThinnedFrames : Frames {
 /// frame. Throws Error, and what a run throws.
 ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions comparison,
                           const FrameOptions& options);
+
+/// The same for two files that `scout` has seen as they were compared, with that result.
+ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions comparison,
+                          const FrameOptions& options, Scout& scout, const Difference& difference);
 
 /// Where the traces first differ, and where a cause sets in later.
 std::vector<FrameMark> marks_of(const Difference& difference);

@@ -60,6 +60,12 @@ struct FrameGrid {
 /// Stands for an error that has no size, as between 0 and -0, or between two digests.
 inline constexpr double least_error = std::numeric_limits<float>::min();
 
+/// A frame's rarest deviation from its neighbours, as a `SurpriseMeter` finds it.
+struct Surprise {
+    std::size_t channel = 0;  ///< The column, and the kind of deviation.
+    double size = 0;
+};
+
 struct Frame {
     std::uint64_t number = 0;  ///< Among all frames, with those that have been dropped.
     double key = 0;            ///< The tick, as a rule.
@@ -67,8 +73,8 @@ struct Frame {
     std::vector<FrameRow> rows{};  ///< By side and then by entity.
     std::array<std::string, 2> inputs{};
     std::array<std::unique_ptr<FrameGrid>, 2> grids{};
-    double error = 0;    ///< The largest that `diff` found; infinite if it is not one of numbers.
-    float surprise = 0;  ///< How much it stands out from its neighbours.
+    double error = 0;  ///< The largest that `diff` found; infinite if it is not one of numbers.
+    Surprise surprise{};
 };
 
 /// A moment to point out.
@@ -83,9 +89,9 @@ struct FrameMark {
 };
 
 struct Frames {
-    std::vector<std::string> labels;    ///< Of the runs.
-    std::size_t ghost = 1;              ///< Which of two runs is drawn faintly.
-    std::array<bool, 2> skips_ticks{};  ///< Whether a run has rows for only some of its ticks.
+    std::vector<std::string> labels;  ///< Of the runs.
+    std::size_t ghost = 1;            ///< Which of two runs is drawn faintly.
+    std::array<bool, 2> is_dotted{};  ///< Whether a run skips ticks, and its rows are not joined.
     std::string key_name;
     std::vector<FrameColumn> columns;  ///< Of both runs.
     std::vector<Frame> frames;         ///< By rising key.

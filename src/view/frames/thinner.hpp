@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "view/frames/frames.hpp"
+#include "view/frames/surprise.hpp"
 
 namespace ticktape {
 
@@ -24,13 +24,12 @@ public:
     /// Whether a frame that is yet to come is sure to be kept for now.
     [[nodiscard]] bool is_regular(std::uint64_t number) const { return number % stride_ == 0; }
 
+    SurpriseMeter meter;  ///< It has rated the frames.
+
 private:
-    void rate_new_frames(Frames& frames);
     void keep_regular(const Frames& frames, std::size_t bytes, std::vector<bool>& is_kept);
 
     std::uint64_t stride_ = 1;
-    std::uint64_t next_to_rate_ = 1;  ///< A frame's number.
-    std::vector<double> sums_;        ///< Of each kind of deviation in each column, so far.
 };
 
 }  // namespace ticktape

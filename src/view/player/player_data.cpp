@@ -276,7 +276,7 @@ void add_frames_json(const Frames& frames, PackedArrays& arrays, Json& header) {
             [&](const Frame& frame) -> std::string_view { return frame.inputs[side]; });
         header["sides"].push_back({{"label", frames.labels[side]},
                                    {"isGhost", frames.labels.size() > 1 && side == frames.ghost},
-                                   {"skipsTicks", frames.skips_ticks[side]},
+                                   {"skipsTicks", frames.is_dotted[side]},
                                    {"inputs", arrays.add_texts(inputs)},
                                    {"grids", grids_json(frames, side, arrays)}});
     }

@@ -139,7 +139,7 @@ class Run {
         label,
         shortLabel: labels[side],
         isGhost,
-        skipsTicks: skipsTicks && header.sides.length > 1,
+        skipsTicks,
         input: arrays.texts(inputs),
         tracks: new Map(own.map((track) => [track.entity, track])),
         latest: this.latestFrames(own),
@@ -210,8 +210,9 @@ class Run {
       for (let row = track.first; row < track.end && this.frameOfRow[row] < first.frame; ++row) {
         const frame = this.frameOfRow[row];
         if (this.columns.some((column) => column.differs[row] === 1)) {
-          const other = 1 - track.side;
-          first = {frame, words: this.lacks(other, entity, frame) ? `missing in ${this.sides[other].shortLabel}` : 'differs'};
+          const other = this.sides[1 - track.side];
+          const isMissing = this.lacks(1 - track.side, entity, frame);
+          first = {frame, words: isMissing ? `missing in ${other.shortLabel}` : 'differs'};
         }
       }
     }

@@ -75,7 +75,8 @@ class Transport {
     for (let frame = lastAtMost(run.keys, from - 1) + 1; run.keys[frame] <= key; ++frame) {
       for (const action of run.sides.flatMap((side) => side.input(frame).split('\n')).filter(Boolean)) {
         const [verb, ...words] = action.split(' ');
-        for (const name of verb === 'hold' ? words.map((word) => `hold ${word}`) : [action.replace(/( [-\d.e]+)+$/, '')]) {
+        const withoutAmounts = action.replace(/( [-\d.e]+)+$/, '');
+        for (const name of verb === 'hold' ? words.map((word) => `hold ${word}`) : [withoutAmounts]) {
           presses.set(name, presses.get(name) ?? `${run.keys[frame]} ${name}`);
         }
       }

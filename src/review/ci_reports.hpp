@@ -2,7 +2,7 @@
 #pragma once
 
 #include "playback/playback.hpp"
-#include "tools/check/review.hpp"
+#include "review/review.hpp"
 
 namespace ticktape {
 

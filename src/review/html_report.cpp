@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "review/ci_reports.hpp"
 #include "run/loop/subject.hpp"
-#include "tools/check/ci_reports.hpp"
 #include "view/player/player.hpp"
 #include "view/report_page.hpp"
 #include "view/trace_charts.hpp"
@@ -134,7 +134,7 @@ std::string html_report(const Review& review, std::span<const ModelType> models,
     Report report{review.tally, review.is_good(), review.advice};
     for (const Group& group : review.groups) {
         ReportGroup& listed =
-            report.groups.emplace_back(ReportGroup{title_of(group, review), group.measures, {}});
+            report.groups.emplace_back(ReportGroup{title_of(group, review), group.notes, {}});
         for (const CheckResult* result : group.members) {
             listed.sections.push_back(section_of(*result, models, space));
         }

@@ -1,4 +1,4 @@
-#include "tools/check/check_result.hpp"
+#include "review/check_result.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "tools/check/suite.hpp"
+#include "run/scenario/suite.hpp"
 
 #include <algorithm>
 #include <map>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/check/check_result.hpp"
+#include "review/check_result.hpp"
 #include "view/stage/stage.hpp"
 
 namespace ticktape {
@@ -15,7 +15,8 @@ struct Group {
     std::string subject;    ///< Users' text, such as the column that changed first. May be empty.
     std::string predicate;  ///< Our own words, which follow the subject.
     std::vector<const CheckResult*> members{};
-    std::vector<std::string> measures{};  ///< A line for each measure that has changed.
+    std::vector<std::string>
+        notes{};  ///< Lines on the measures, and on what only a few members have.
 };
 
 struct Review {

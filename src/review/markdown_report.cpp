@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "tools/check/review.hpp"
+#include "review/review.hpp"
 
 namespace ticktape {
 namespace {
@@ -74,10 +74,10 @@ std::string section_of(const Group& group, const Review& review) {
     if (group.members.size() <= most_unfolded) {
         text += list + '\n';
     } else {
-        for (const std::string& line : group.measures) {
+        for (const std::string& line : group.notes) {
             text += fmt::format("- {}\n", code(line));
         }
-        text += group.measures.empty() ? "" : "\n";
+        text += group.notes.empty() ? "" : "\n";
         text += folded("The list", list);
     }
     if (const CheckResult& first = *group.members.front(); first.detail != first.brief) {

@@ -1,4 +1,4 @@
-#include "tools/check/ci_reports.hpp"
+#include "review/ci_reports.hpp"
 
 #include <algorithm>
 #include <cstddef>

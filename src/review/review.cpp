@@ -1,7 +1,8 @@
-#include "tools/check/review.hpp"
+#include "review/review.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/spell.hpp"
 #include "base/text.hpp"
 #include "base/value.hpp"
 #include "run/scenario/choices.hpp"
@@ -32,10 +34,12 @@ const Cause* find_cause(const Difference& difference, CauseKind kind) {
     return found == difference.causes.end() ? nullptr : &*found;
 }
 
+bool is_hash(const ColumnDifference& column) {
+    return column.name == skipped_hash_name || names_digest_of_model(column.name);
+}
+
 bool has_differing_hash(const Difference& difference) {
-    return std::ranges::any_of(difference.columns, [](const ColumnDifference& column) {
-        return column.name == skipped_hash_name || names_digest_of_model(column.name);
-    });
+    return std::ranges::any_of(difference.columns, is_hash);
 }
 
 /// Whether no number is off by more than rounding, and nothing is missing.
@@ -110,32 +114,48 @@ std::string without_digits(std::string text) {
     return text;
 }
 
-/// Six digits, since a stored trace has the shortest digits of a run's numbers and not their bits.
-std::string shown(const Value& value) {
-    const double number = to_double(value);
-    if (!is_number(value)) {
-        return "none";
+/// Walking north and walking east have one cause, and jumping has another. So the two level axes
+/// get one name, and so do the elements of a list.
+std::string kind_of_column(std::string_view column, UpAxis up) {
+    std::string kind = to_lower(column);
+    if (kind.ends_with(up == UpAxis::z ? 'y' : 'z')) {
+        kind.back() = 'x';
     }
-    return number == std::floor(number) ? fmt::format("{}", number) : fmt::format("{:.6g}", number);
+    return kind.find('.') == std::string::npos ? kind : without_digits(kind);
+}
+
+/// A stored trace has the shortest digits of a run's numbers and not their bits. What is worked out
+/// from it is right to about this share.
+constexpr double measure_precision = 1e-6;
+
+std::string shown(const Value& value) {
+    constexpr std::size_t longest_whole = 10;
+    const std::string text = is_number(value) ? spelled(value) : "none";
+    return text.size() <= longest_whole || text.find('.') == std::string::npos
+               ? text
+               : fmt::format("{:.6g}", to_double(value));
 }
 
 struct MeasureChange {
     const CheckResult* result;
     std::string before;
     std::string after;
-    double share;  ///< Of the larger magnitude.
+    double share;  ///< Of the larger magnitude; infinite between counts, or with no number.
 };
 
 std::optional<MeasureChange> change_of(const Measure& measure, const CheckResult& result) {
     const Measure* const before = find_named(result.measures_before, measure.name);
-    if (before == nullptr || shown(before->value) == shown(measure.value)) {
+    if (before == nullptr) {
         return std::nullopt;
     }
+    MeasureChange change{&result, shown(before->value), shown(measure.value), INFINITY};
     const double was = to_double(before->value);
     const double is = to_double(measure.value);
-    const double share = std::abs(is - was) / std::max(std::abs(is), std::abs(was));
-    return MeasureChange{&result, shown(before->value), shown(measure.value),
-                         std::isfinite(share) ? share : INFINITY};
+    if (std::isfinite(is - was) && (is != std::floor(is) || was != std::floor(was))) {
+        change.share = std::abs(is - was) / std::max(std::abs(is), std::abs(was));
+    }
+    const bool is_same = change.before == change.after || change.share < measure_precision;
+    return is_same ? std::nullopt : std::optional(std::move(change));
 }
 
 /// A measure that changed in just one of many is a second cause, so each gets its count.
@@ -167,6 +187,42 @@ std::string list_some(const std::set<std::string>& names, std::size_t most) {
         listed.resize(most);
     }
     return without_controls(fmt::format("{}", fmt::join(listed, ", ")));
+}
+
+/// A second cause may hide behind the first, in the few members in which further columns differ.
+std::vector<std::string> describe_odd_columns(const Group& group, UpAxis up) {
+    constexpr std::uint64_t most_noise_ulps = 1024;
+    constexpr std::size_t most_listed = 3;
+    using Names = std::set<std::string>;
+    std::map<std::string, std::pair<Names, Names>> kinds;  // Their columns, and their members.
+    for (const CheckResult* result : group.members) {
+        if (!result->difference) {
+            return {};
+        }
+        for (const ColumnDifference& column : result->difference->columns) {
+            if (!is_hash(column) &&
+                column.largest.ulps(column.binary64).value_or(UINT64_MAX) > most_noise_ulps) {
+                auto& [columns, members] = kinds[kind_of_column(column.name, up)];
+                columns.insert(column.name);
+                members.insert(result->replay.generic_string());
+            }
+        }
+    }
+    std::map<std::pair<std::size_t, Names>, Names> columns_by_members;
+    for (auto& [kind, found] : kinds) {
+        if (auto& [columns, members] = found; 3 * members.size() <= group.members.size()) {
+            columns_by_members[{members.size(), members}].merge(columns);
+        }
+    }
+    std::vector<std::string> lines;
+    for (const auto& [members, columns] : columns_by_members) {
+        if (lines.size() < most_listed) {
+            lines.push_back(fmt::format("{} changed too, but only in {}",
+                                        list_some(columns, most_listed + 1),
+                                        list_some(members.second, most_listed)));
+        }
+    }
+    return lines;
 }
 
 /// A round number with room to spare, since other input will have other noise.
@@ -211,18 +267,11 @@ bool Review::is_good() const {
 }
 
 std::string cause_of(const CheckResult& result, UpAxis up) {
-    Heading heading = heading_of(result);
-    // Walking north and walking east have one cause, and jumping has another.
-    const char second_level_axis = up == UpAxis::z ? 'y' : 'z';
-    std::string subject = to_lower(heading.subject);
-    if (heading.is_column && subject.ends_with(second_level_axis)) {
-        subject.back() = 'x';
-    }
-    return fmt::format("{}\n{}\n{}",
-                       heading.is_column && subject.find('.') == std::string::npos
-                           ? subject
-                           : without_digits(subject),
-                       without_digits(heading.entity), heading.predicate);
+    const Heading heading = heading_of(result);
+    return fmt::format(
+        "{}\n{}\n{}",
+        heading.is_column ? kind_of_column(heading.subject, up) : without_digits(heading.subject),
+        without_digits(heading.entity), heading.predicate);
 }
 
 Review review_of(std::span<const CheckResult> results, std::string tally, std::string_view noun,
@@ -247,7 +296,8 @@ Review review_of(std::span<const CheckResult> results, std::string tally, std::s
                                               : heading.subject);
         }
         group.subject = list_some(subjects, most_subjects);
-        group.measures = describe_measures(group);
+        group.notes = describe_odd_columns(group, up);
+        std::ranges::move(describe_measures(group), std::back_inserter(group.notes));
     }
     std::ranges::stable_sort(review.groups, {},
                              [](const Group& group) { return group.members.size(); });
@@ -315,7 +365,7 @@ std::string describe(const Review& review) {
             names.insert(member->replay.generic_string());
         }
         text += fmt::format("{}:\n  {}\n", title_of(group, review), list_some(names, most_names));
-        for (const std::string& line : group.measures) {
+        for (const std::string& line : group.notes) {
             text += fmt::format("  {}\n", line);
         }
     }
