@@ -1,10 +1,10 @@
 name: ticktape check
-description: Runs replays against their goldens and expectations, and uploads the report if one fails.
+description: Runs replays against their goldens and expectations, puts what changed into the job's summary, and uploads the report if one fails.
 
 inputs:
   paths:
-    description: Replays, or folders to search for them. One on each line.
-    default: replays
+    description: Replays, or folders to search for them. One on each line. By default those of ticktape.toml, or without that file `replays`.
+    default: ""
   arguments:
     description: More arguments for `ticktape check`, such as --shard=1/2. One on each line.
     default: ""

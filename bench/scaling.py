@@ -30,7 +30,6 @@ JOBS = [
     Job("`run`, an hour of `fps`", "run {}/hour.csv --model fps"),
     Job("`convert` it to a tape", "convert {}/hour.csv {}/out.tape"),
     Job("`diff` its trace, differing throughout", "diff {}/a.csv {}/b.csv", 1),
-    Job("The same with `--report`", "diff {}/a.csv {}/b.csv --report {}/out.html", 1),
     Job("`plot` its trace", "plot {}/a.csv -o {}/out.svg"),
     Job("`diff`, an hour of ticks whose first and last are swapped",
         "diff {}/swapped.csv {}/swapped.csv"),

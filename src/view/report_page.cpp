@@ -67,9 +67,9 @@ std::string whole_page(std::string_view title, std::string_view title_class, std
 
 std::string element(std::string_view start, std::string_view text) {
     std::string_view attributes = start;
-    return text.empty() ? ""
-                        : fmt::format("<{}>{}</{}>\n", start, escape_markup(trim(text)),
-                                      take_word(attributes));
+    return text.empty()
+               ? ""
+               : fmt::format("<{}>{}</{}>\n", start, escape_markup(text), take_word(attributes));
 }
 
 /// A section on its way into the page.

@@ -1,20 +1,31 @@
-// Headless Chromium, and ways to look at a page in it. CHROMIUM names another than that on the PATH.
+// A headless browser, and ways to look at a page in it. It is Chromium, unless BROWSER is `firefox`.
+// CHROMIUM names another than that on the PATH.
 
 import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
 import {after} from 'node:test';
 import {pathToFileURL} from 'node:url';
 
-import {chromium} from 'playwright-core';
+import playwright from 'playwright-core';
 
 import {pathOf} from './support.mjs';
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync('which', ['chromium'], {encoding: 'utf8'}).trim(),
+const onPath = (program) => execFileSync('which', [program], {encoding: 'utf8'}).trim();
+
+const launchChromium = () => playwright.chromium.launch({
+  executablePath: process.env.CHROMIUM ?? onPath('chromium'),
   // The resolver rule keeps the browser off the network. WebGL is drawn in software.
   args: ['--host-resolver-rules=MAP * ~NOTFOUND', '--disable-quic', '--use-angle=swiftshader',
     '--enable-unsafe-swiftshader'],
 });
+
+// Playwright's usual driver needs a patched Firefox. This one speaks WebDriver BiDi to a stock one.
+const launchFirefox = () => playwright._bidiFirefox.launch({
+  executablePath: onPath('firefox-esr'),
+  firefoxUserPrefs: {'network.dns.disabled': true, 'webgl.force-enabled': true},
+});
+
+const browser = await (process.env.BROWSER === 'firefox' ? launchFirefox() : launchChromium());
 after(() => browser.close());
 
 /** Waits until the player has drawn all that it was asked to. */

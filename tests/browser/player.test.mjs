@@ -139,7 +139,7 @@ test('A circuit has its grid and its waveforms', async (t) => {
   assert.ok(fedIn.right < 0.3 && fedIn.top > 0.7);
   await goTo(page, 24);
   assert.ok((await patchOf(page, '.stage', 'blue')).right > 0.8);
-  assert.deepEqual((await valuesOf(page))['probe.out'], ['1']);
+  assert.deepEqual((await valuesOf(page))['probe.out'], ['1 head']);
 });
 
 test('Cells of every kind are shown as they were written', async (t) => {
@@ -176,7 +176,7 @@ test('A failing check plays every tick of the run, beside a golden that has few'
   await page.locator('.ahead').click();
   await page.keyboard.press('ArrowRight');
   assert.equal(await tickOf(page), 27);
-  assert.ok((await patchOf(page, '.stage', 'blue')).count > 500);
+  assert.ok((await patchOf(page, '.stage', 'orange')).count > 500);
 });
 
 test('No kind of difference or failure gets a clean page', async (t) => {

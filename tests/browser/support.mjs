@@ -13,8 +13,12 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ticktape-'));
 process.on('exit', () => fs.rmSync(folder, {recursive: true}));
 
 export const pathOf = (name) => path.join(folder, name);
-export const write = (name, text) => fs.writeFileSync(pathOf(name), text);
 export const read = (name) => fs.readFileSync(pathOf(name));
+
+export function write(name, text) {
+  fs.mkdirSync(path.dirname(pathOf(name)), {recursive: true});
+  fs.writeFileSync(pathOf(name), text);
+}
 
 /** `words` is an array, or a line with blanks between them. Returns stdout. */
 export function ticktape(words, code = 0) {

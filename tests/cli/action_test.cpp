@@ -14,6 +14,9 @@ TEST_CASE("The GitHub action's step checks replays, and leaves a report of a fai
     CHECK_THAT(here.failure("export CHECK_ARGUMENTS='--set\nwalk_speed=1\n';" + step),
                has("1 failed"));
     CHECK_THAT(here.read("temp/ticktape-report/report.html"), has("class=\"player\""));
+    here.write("summary", "Of an earlier step.\n");
+    here.failure("export GITHUB_STEP_SUMMARY=summary CHECK_ARGUMENTS=--set=walk_speed=1;" + step);
+    CHECK_THAT(here.read("summary"), has("step.\n## ticktape: 0 passed, 1 failed"));
     CHECK_THAT(here.refusal("export CHECK_ARGUMENTS='$(touch ran)';" + step), has("$(touch ran)"));
 }
 
