@@ -27,7 +27,7 @@ packages_of() {
     kits) echo python3-pygame python3-pip python3-setuptools python3-wheel ;;
     node) echo nodejs npm ;;
     browser) echo chromium fonts-dejavu-core ;;
-    firefox) echo firefox-esr fonts-dejavu-core ;;
+    firefox) echo firefox-esr fonts-dejavu-core libegl1 libgl1 libgl1-mesa-dri xauth xvfb ;;
     blender) echo blender python3-numpy ;;
     lint) echo clang-16 clang-format-16 clang-tidy-22 python3 flake8 mypy shellcheck git ;;
     esac

@@ -1,4 +1,4 @@
-// A headless browser, and ways to look at a page in it. It is Chromium, unless BROWSER is `firefox`.
+// A browser, and ways to look at a page in it. It is headless Chromium, unless BROWSER is `firefox`.
 // CHROMIUM names another than that on the PATH.
 
 import assert from 'node:assert/strict';
@@ -22,6 +22,7 @@ const launchChromium = () => playwright.chromium.launch({
 // Playwright's usual driver needs a patched Firefox. This one speaks WebDriver BiDi to a stock one.
 const launchFirefox = () => playwright._bidiFirefox.launch({
   executablePath: onPath('firefox-esr'),
+  headless: false,  // Without a display it has no WebGL.
   firefoxUserPrefs: {'network.dns.disabled': true, 'webgl.force-enabled': true},
 });
 

@@ -44,7 +44,9 @@ test('The report of a million rows stays under 2 MB, and reads without scripts',
   assert.deepEqual((await valuesOf(page)).odd, ['0', '0.5']);
   assert.equal(await goTo(page, spikeTick - 100), spikeTick - 100);
 
-  const plain = await open(t, 'report.html', {javaScriptEnabled: false});
+  // Firefox's driver cannot turn scripts off.
+  write('plain.html', read('report.html').toString().replace(/<script>[^]*<\/script>/, ''));
+  const plain = await open(t, 'plain.html', {javaScriptEnabled: false});
   assert.match(await plain.title(), /^The traces differ/);
   assert.match(await plain.locator('pre').innerText(), /First difference at tick 700003/);
   assert.ok(await plain.locator('svg').isVisible());

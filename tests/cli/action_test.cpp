@@ -15,7 +15,9 @@ TEST_CASE("The GitHub action's step checks replays, and leaves a report of a fai
                has("1 failed"));
     CHECK_THAT(here.read("temp/ticktape-report/report.html"), has("class=\"player\""));
     here.write("summary", "Of an earlier step.\n");
-    here.failure("export GITHUB_STEP_SUMMARY=summary CHECK_ARGUMENTS=--set=walk_speed=1;" + step);
+    CHECK(
+        here.shell("export GITHUB_STEP_SUMMARY=summary CHECK_ARGUMENTS=--set=walk_speed=1;" + step)
+            .code == 1);
     CHECK_THAT(here.read("summary"), has("step.\n## ticktape: 0 passed, 1 failed"));
     CHECK_THAT(here.refusal("export CHECK_ARGUMENTS='$(touch ran)';" + step), has("$(touch ran)"));
 }

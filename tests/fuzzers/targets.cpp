@@ -7,6 +7,7 @@
 #include "input/formats/ltm_frame.hpp"
 #include "run/criteria/checked_run.hpp"
 #include "run/exec/program_process.hpp"
+#include "run/scenario/replay_file.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/variations.hpp"
 #include "scene/formats/scene_file.hpp"
@@ -69,6 +70,12 @@ void parse_replay(std::string_view bytes) {
     for (const Expectation& expectation : scenario.criteria.expectations) {
         validate(expectation);
     }
+}
+
+void parse_project(std::string_view bytes) {
+    InputFile file = text_file(bytes, "ticktape.toml");
+    const Project project = read_project(file);
+    scenario_of_flags(project.defaults);
 }
 
 /// The bytes are the content of the blocks, since no fuzzer would get past their checksums.
@@ -182,6 +189,7 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"obj", [](std::string_view bytes) { parse_mesh(bytes, "a.obj"); }},
     {"gltf", [](std::string_view bytes) { parse_mesh(bytes, "a.gltf"); }},
     {"toml", parse_replay},
+    {"project", parse_project},
     {"rules", judge_expressions},
     {"vary", [](std::string_view bytes) { read_varied(bytes); }},
     {"hello", [](std::string_view bytes) { read_greeting(text_file(bytes)); }},

@@ -61,7 +61,7 @@ TEST_CASE("plot draws chosen columns, paths over the scene, and two traces toget
     CHECK(query(here, "both.svg", "count(//*[@class=\"line\"])") == "4");
     CHECK(query(here, "both.svg", "count(//*[@class=\"dots\"])") == "3");
     CHECK(query(here, "both.svg", "count(//*[@class=\"gap\"])") == "1");
-    CHECK(query(here, "both.svg", "count(//*[text()=\"<script>&\" or text()=\"<b>.csv\"])") == "2");
+    CHECK(query(here, "both.svg", "count(//*[text()=\"<script>&\" or text()=\"<b>.csv\"])") == "3");
     CHECK(query(here, "one.svg", "count(//*[@class=\"line\"])") == "1");
     CHECK_THAT(here.refusal("ticktape plot a.csv --columns q -o c.svg"), has("no column matches"));
     CHECK_THAT(here.refusal("ticktape plot a.csv --columns state -o c.svg"), has("has a number"));

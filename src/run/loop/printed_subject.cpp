@@ -16,8 +16,9 @@ namespace {
 /// Throws Error where the trace does not have all that the run had.
 class StoredSubject final : public PrintedSubject {
 public:
-    StoredSubject(const std::filesystem::path& trace, TableOptions table, const Scenario& scenario)
-        : scenario_(scenario) {
+    StoredSubject(const std::filesystem::path& trace, TableOptions table, const Scenario& scenario,
+                  std::span<const std::string> lacking)
+        : scenario_(scenario), lacking_(lacking) {
         table.keeps_vectors = true;
         rows_.emplace(InputFile(trace), table);
         shows_start_ = rows_->next_tick() && rows_->tick().moment().tick == 0;
@@ -26,10 +27,12 @@ public:
 
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override {
         const std::string list = scenario_.plan.columns.list.value_or(SourcedText{}).text;
-        for (const std::string_view kept : split(list, ',')) {
-            if (selects(pattern, kept) && !selects(kept, pattern)) {
-                throw Error("the trace may have only a part of " + quote(pattern), "");
-            }
+        const auto is_a_part = [&](std::string_view name) {
+            return selects(pattern, name) && !selects(name, pattern);
+        };
+        if (std::ranges::any_of(split(list, ','), is_a_part) ||
+            std::ranges::any_of(lacking_, is_a_part)) {
+            throw Error("the trace may have only a part of " + quote(pattern), "");
         }
         return PrintedSubject::select(pattern);
     }
@@ -56,13 +59,14 @@ private:
     }
 
     const Scenario& scenario_;
+    std::span<const std::string> lacking_;
 };
 
 /// Of a scenario that has only the measures that are wanted. Nothing if the trace will not do.
 std::vector<Measure> measure_all(const std::filesystem::path& trace, const TableOptions& table,
-                                 ScenarioDraft scenario) {
+                                 ScenarioDraft scenario, std::span<const std::string> lacking) {
     try {
-        auto stored = std::make_unique<StoredSubject>(trace, table, scenario);
+        auto stored = std::make_unique<StoredSubject>(trace, table, scenario, lacking);
         for (const Definition& column : std::exchange(scenario.definitions.columns, {})) {
             if (!stored->has_own(column.name)) {
                 scenario.definitions.columns.obtain(column.name, column.where) = column;
@@ -129,12 +133,12 @@ std::vector<std::size_t> PrintedSubject::key_columns() const {
 }
 
 std::vector<Measure> measure_trace(const std::filesystem::path& trace, const TableOptions& table,
-                                   const Scenario& scenario) {
+                                   const Scenario& scenario, std::span<const std::string> lacking) {
     const auto& wanted = scenario.definitions.measures;
     if (wanted.empty() || scenario.plan.rows.from > 0) {
         return {};
     }
-    std::vector<Measure> measures = measure_all(trace, table, scenario);
+    std::vector<Measure> measures = measure_all(trace, table, scenario, lacking);
     if (!measures.empty() || wanted.size() == 1) {
         return measures;
     }
@@ -143,7 +147,7 @@ std::vector<Measure> measure_trace(const std::filesystem::path& trace, const Tab
         ScenarioDraft alone = scenario;
         alone.definitions.measures = {};
         alone.definitions.measures.obtain(measure.name, measure.where) = measure;
-        std::ranges::move(measure_all(trace, table, std::move(alone)),
+        std::ranges::move(measure_all(trace, table, std::move(alone), lacking),
                           std::back_inserter(measures));
     }
     return measures;

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,8 +52,9 @@ private:
 };
 
 /// What the scenario's measures come to in a stored trace of it. A measure is left out if the trace
-/// skips ticks or lacks a column that it needs. It runs nothing.
+/// skips ticks or lacks a column that it needs. `lacking` are columns that the run is known
+/// to have and the trace not, such as one part of a vector. It runs nothing.
 std::vector<Measure> measure_trace(const std::filesystem::path& trace, const TableOptions& table,
-                                   const Scenario& scenario);
+                                   const Scenario& scenario, std::span<const std::string> lacking);
 
 }  // namespace ticktape

@@ -167,7 +167,8 @@ private:
         const fs::path& golden = golden_.stored_path();
         std::shared_ptr<const ScratchFile> copy;
         if (result.difference) {
-            result.measures_before = measure_trace(golden, comparison_.table, scenario_);
+            result.measures_before = measure_trace(golden, comparison_.table, scenario_,
+                                                   result.difference->only_in[1].columns);
         }
         if (result.difference && options_.update && options_.keeps_evidence) {
             copy = std::make_shared<const ScratchFile>(".golden");

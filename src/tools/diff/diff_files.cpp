@@ -14,8 +14,10 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "run/scenario/file_kind.hpp"
+#include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "sim/model/state_hash.hpp"
 #include "table/files/flag_advice.hpp"
 #include "verify/diff/line_up.hpp"
 #include "view/player/player.hpp"
@@ -115,13 +117,17 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers, Sco
     return report_page(report);
 }
 
-/// Where the hash of skipped ticks differs, the difference may have begun in any of those.
-void note_hashed_ticks(Difference& difference) {
-    const ColumnDifference* const hash = find_named(difference.columns, skipped_hash_name);
+/// Where a golden's hash of the ticks so far differs, the difference may have begun in any tick
+/// since the row before.
+void note_hashed_ticks(Difference& difference, const std::filesystem::path& trace) {
+    const ColumnDifference* hash = find_named(difference.columns, skipped_hash_name);
+    if (hash == nullptr && has_golden_name(trace)) {
+        hash = find_named(difference.columns, chain_name);
+    }
     if (hash == nullptr || hash->first.moment != difference.first_differences.front().key.moment) {
         return;
     }
-    std::int64_t first = 0;
+    std::int64_t first = -1;
     for (const ContextRow& row : difference.context) {
         if (row.moment < hash->first.moment) {
             first = row.moment.tick.value_or(-1) + 1;
@@ -149,7 +155,6 @@ Vote compare_peers(std::span<Peer> peers, DiffOptions options, const Both<std::s
         vote.options = options;
     }
     Difference& difference = vote.difference;
-    note_hashed_ticks(difference);
     if (difference.cut) {
         throw Error(*difference.cut);
     }
@@ -192,7 +197,8 @@ DiffResult diff_files(const DiffRequest& request) {
         throw with_all_flags(refusal, sources, options.table,
                              !options.overlap && request.shifts.empty());
     }
-    const Difference& difference = result.vote.difference;
+    Difference& difference = result.vote.difference;
+    note_hashed_ticks(difference, request.traces.back());
     std::ranges::for_each(difference.warnings, request.warn);
     result.text = (peers.size() > 2 ? describe(result.vote) : "") +
                   describe(difference, request.most_listed) +

@@ -110,11 +110,13 @@ public:
         note_comparison(result, found);
         if (result.difference) {
             const TableOptions& table = found.vote.options.table;
-            result.measures = measure_trace(pair[1], table, *scenario);
+            result.measures =
+                measure_trace(pair[1], table, *scenario, result.difference->only_in[0].columns);
             // The old replay has the old input, and the measures are the new replay's.
             ScenarioDraft old = replays[0].empty() ? *scenario : *load(replays[0], result);
             old.definitions = scenario->definitions;
-            result.measures_before = measure_trace(pair[0], table, old);
+            result.measures_before =
+                measure_trace(pair[0], table, old, result.difference->only_in[1].columns);
             result.evidence = {scenario, found.vote.options, pair[0], pair[1]};
         }
     }
