@@ -73,11 +73,12 @@ inline constexpr std::size_t log_depth = 32;  ///< Levels of JSON or of indentat
 inline constexpr std::size_t compared_traces = 16;
 inline constexpr std::size_t charted_columns = 64;
 inline constexpr std::size_t charted_bytes = 32 * mebibyte;  ///< Of the frames behind charts.
-inline constexpr std::size_t scouted_bytes = 12 * mebibyte;   ///< Of those that fill one report.
+inline constexpr std::size_t scouted_bytes = 12 * mebibyte;  ///< Of those that fill one report.
 
 // What the player page and the glTF export can show.
 inline constexpr std::size_t page_bytes = 9'900'000;
 inline constexpr std::size_t played_bytes = 256 * mebibyte;  ///< The frames, in memory.
+inline constexpr std::size_t reported_entities = 400;
 inline constexpr std::size_t played_columns = 256;
 inline constexpr std::size_t played_word_bytes = 256;
 inline constexpr std::uint64_t played_cells = 2'000'000;  ///< The cells of a grid.

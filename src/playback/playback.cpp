@@ -1,7 +1,6 @@
 #include "playback/playback.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -137,14 +136,20 @@ std::vector<FrameMark> marks_of(std::span<const Violation> violations) {
     return marks;
 }
 
-FrameOptions options_for_report(const Difference* difference,
-                                std::span<const Violation> violations) {
-    FrameOptions options{
-        .most_bytes = limits::charted_bytes, .most_entities = 400, .marks = marks_of(violations)};
+FrameOptions options_for_report(const Difference* difference, std::span<const Violation> violations,
+                                const Scenario& background) {
+    FrameOptions options{.most_bytes = limits::charted_bytes,
+                         .most_entities = limits::reported_entities,
+                         .marks = marks_of(violations),
+                         .is_for_report = true};
     if (difference != nullptr) {
-        std::ranges::move(marks_of(*difference), std::back_inserter(options.marks));
-        options.featured = featured_entities(*difference);
-        options.ghost = 0;
+        options.keep(*difference);
+    }
+    for (FrameMark& mark : options.marks) {
+        if (mark.from && !background.input.is_piped()) {
+            const std::string text = describe_input_at(*difference, background);
+            mark.input = text.substr(text.find('\n') + 1);  // Without its heading.
+        }
     }
     std::ranges::stable_sort(options.marks, {}, &FrameMark::key);
     return options;

@@ -39,8 +39,8 @@ std::vector<FrameMark> marks_of(std::span<const Violation> violations);
 
 /// For the frames of a report, which has little room. `difference` may be null. Its first trace is
 /// the old one, and so the ghost.
-FrameOptions options_for_report(const Difference* difference,
-                                std::span<const Violation> violations);
+FrameOptions options_for_report(const Difference* difference, std::span<const Violation> violations,
+                                const Scenario& background);
 
 /// The scene, the ports and probes, and how the scenario's model looks if it has one.
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,

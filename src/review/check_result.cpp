@@ -69,4 +69,8 @@ CheckResult result_of(const std::filesystem::path& name,
     return result;
 }
 
+CheckResult result_of_doubt(const Warning& doubt) {
+    return result_of(doubt.where.source, [&](CheckResult& result) { result.warnings = {doubt}; });
+}
+
 }  // namespace ticktape

@@ -58,6 +58,10 @@ struct CheckResult {
     std::vector<Measure> measures;
     std::vector<Measure> measures_before;  ///< Those that the old side of a difference can tell.
     std::optional<Evidence> evidence;      ///< Only if a report is wanted.
+
+    /// Where a replay or a flag gives a tolerance that a column of the difference breaks.
+    std::vector<std::string> own_tolerances;
+
     double seconds = 0;
     bool has_crashed = false;  ///< Whether an outside program did wrong, whatever its trace says.
     bool is_left_without_golden = false;  ///< By an update, since it has expectations.
@@ -82,5 +86,8 @@ struct CheckResult {
 /// throws becomes the verdict, and so does a doubt among the warnings.
 CheckResult result_of(const std::filesystem::path& name,
                       const std::function<void(CheckResult&)>& check);
+
+/// The result for a doubt that is about no one replay.
+CheckResult result_of_doubt(const Warning& doubt);
 
 }  // namespace ticktape

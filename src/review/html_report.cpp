@@ -45,7 +45,7 @@ ThinnedFrames frames_of(const CheckResult& result, std::span<const ModelType> mo
     const Evidence& evidence = *result.evidence;
     const Scenario& scenario = *evidence.scenario;
     const Difference* const difference = result.difference ? &*result.difference : nullptr;
-    const FrameOptions wanted = options_for_report(difference, result.violations);
+    const FrameOptions wanted = options_for_report(difference, result.violations, scenario);
     DiffOptions comparison = evidence.comparison;
     const auto played = [&](const std::filesystem::path& trace, std::size_t side) {
         return played_file(InputFile(trace), difference->labels[side], comparison.table, scenario);

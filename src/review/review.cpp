@@ -101,7 +101,7 @@ Heading heading_of(const CheckResult& result) {
         case Reason::expectation: return {result.violations.front().column, "is not as expected"};
         case Reason::crashed: return {result.summary, "was the end of the run"};
         case Reason::did_not_run: return {"", "Nothing could be run or compared"};
-        case Reason::no_golden: return {"", "One side has no trace"};
+        case Reason::no_golden: return {"", "A trace is missing"};
         case Reason::unsteady: return {"", "Each run is different"};
         case Reason::doubt: return {"", "There is a doubt"};
     }
@@ -306,7 +306,9 @@ Review review_of(std::span<const CheckResult> results, std::string tally, std::s
 
 std::string advise_on_noise(std::span<const CheckResult> results) {
     std::vector<const Difference*> differences;
-    bool would_tolerance_do = true;
+    bool stays_small = true;
+    bool has_hash = false;
+    std::set<std::string> overriding;
     for (const CheckResult& result : results) {
         if (result.ok()) {
             continue;
@@ -318,17 +320,29 @@ std::string advise_on_noise(std::span<const CheckResult> results) {
         if (!is_only_noise(difference) && find_end_of_noise(difference) == nullptr) {
             return "";
         }
-        would_tolerance_do &= is_only_noise(difference) && !has_differing_hash(difference);
+        stays_small = stays_small && is_only_noise(difference);
+        has_hash = has_hash || has_differing_hash(difference);
+        overriding.insert(result.own_tolerances.begin(), result.own_tolerances.end());
     }
     if (differences.empty()) {
         return "";
     }
-    if (would_tolerance_do) {
-        return propose_tolerance(differences);
+    if (stays_small && !has_hash) {
+        return propose_tolerance(differences) +
+               (overriding.empty()
+                    ? ""
+                    : fmt::format("But it is overridden in {}, so change it there too.\n",
+                                  list_some(overriding, 3)));
     }
-    return "All differences start as rounding noise, but they grow or reach a hash, so no "
-           "tolerance would do.\nIf this is another platform, give it goldens of its own: check "
-           "--update --golden-set NAME.\n";
+    if (stays_small) {
+        return "The rows differ only by rounding noise, but no tolerance applies to a hash. Keep "
+               "every row and no "
+               "hash in [trace],\nor give another platform goldens of its own: check --update "
+               "--golden-set NAME.\n";
+    }
+    return "All differences start as rounding noise, but they grow, so no tolerance would do.\nIf "
+           "this is another platform, give it goldens of its own: check --update --golden-set "
+           "NAME.\n";
 }
 
 std::vector<std::string> describe_measures(const CheckResult& result) {
@@ -336,7 +350,8 @@ std::vector<std::string> describe_measures(const CheckResult& result) {
     for (const Measure& measure : result.measures) {
         std::string& line = lines.emplace_back(describe(measure));
         if (const std::optional<MeasureChange> change = change_of(measure, result)) {
-            line += ", was " + change->before;
+            line = fmt::format("{} = {}, was {}", printable(measure.name), change->after,
+                               change->before);
         } else if (find_named(result.measures_before, measure.name) != nullptr) {
             line += ", as before";
         }

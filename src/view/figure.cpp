@@ -5,6 +5,7 @@
 #include <functional>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
 #include "table/reading.hpp"
@@ -19,9 +20,10 @@ constexpr double plot_right = 930;
 constexpr double text_line = 18;
 constexpr double character_width = 7;
 
-/// Okabe and Ito's colours, which people with any colour vision can tell apart.
+/// From Okabe and Ito's and Paul Tol's colours, which people with any colour vision can tell apart.
+/// Those that look like the first two come last, since the first two may stand for old and new.
 constexpr std::array line_colours = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                     "#56b4e9", "#d55e00", "#777777", "#999933"};
+                                     "#999933", "#aa4499", "#777777", "#56b4e9"};
 constexpr std::string_view alarm_colour = "#d00000";
 
 /// Attributes that make `currentColor` the line's colour.
@@ -39,9 +41,25 @@ std::string stroke_of(const Line& line) {
                           : (line.dashed ? R"( stroke-dasharray="5 5")" : ""));
 }
 
+/// Long names tend to differ at their ends, so it is the middle that is left out.
+std::string shortened(std::string_view text) {
+    constexpr std::size_t start_length = 30;
+    constexpr std::size_t end_length = 50;
+    std::vector<std::string_view> characters;
+    while (!text.empty()) {
+        characters.push_back(take_character(text));
+    }
+    if (characters.size() > start_length + end_length) {
+        characters[start_length] = "...";
+        characters.erase(characters.begin() + start_length + 1,
+                         characters.end() - (end_length - 1));
+    }
+    return without_controls(fmt::format("{}", fmt::join(characters, "")));
+}
+
 std::string text_at(double x, double y, std::string_view text, std::string_view attributes = "") {
     return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
-                       escape_markup(printable(text)));
+                       escape_markup(shortened(text)));
 }
 
 std::string segment(Sample from, Sample to, std::string_view attributes) {
@@ -220,7 +238,7 @@ Span Figure::start_chart(const Chart& chart, double height) {
             continue;
         }
         const double width =
-            44 + character_width * static_cast<double>(printable(line.name).size());
+            44 + character_width * static_cast<double>(shortened(line.name).size());
         if (across + width > plot_right) {
             across = plot_left;
             height_ += text_line;

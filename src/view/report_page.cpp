@@ -39,13 +39,14 @@ h1.bad { background: #c62828 }
 h2 { font-size: 1.1em; margin-top: 1.5em; overflow-wrap: anywhere }
 pre { background: var(--panel); padding: 1em; border-radius: 6px; white-space: pre-wrap; overflow-wrap: anywhere }
 section { border-top: 1px solid var(--panel); margin-top: 2em }
-section > a { float: right; margin-top: 1.7em }
+section > a { float: right; margin: 1.7em 0 0 1em }
 .reason { white-space: pre-wrap; overflow-wrap: anywhere; border-left: 4px solid var(--bad); padding: 0.2em 0.8em; line-height: 1.5 }
 nav h2 { margin: 1em 0 0.3em }
 nav ul, nav p, nav details { margin: 0.3em 0; line-height: 1.5; overflow-wrap: anywhere }
 nav span { color: var(--faint) }
 summary { cursor: pointer }
-section > svg { max-width: 100%; height: auto; color: var(--text) }
+.figure { overflow-x: auto }
+.figure > svg { max-width: 100%; min-width: 720px; height: auto; color: var(--text) }
 svg .paper { fill: var(--page) }
 svg .halo { stroke: var(--page); fill: var(--bad) }
 svg [data-colour="0"] { color: var(--first) }
@@ -64,6 +65,8 @@ std::string whole_page(std::string_view title, std::string_view title_class, std
         has_player ? "; script-src " + player_script_source() : "", page_style,
         escape_markup(title), title_class, body, has_player ? player_code() : "");
 }
+
+constexpr std::string_view no_room = "<p>No room to play it.</p>\n";
 
 std::string element(std::string_view start, std::string_view text) {
     std::string_view attributes = start;
@@ -142,7 +145,8 @@ private:
         if (used_ + above.size() + below.size() > most_bytes / 2) {
             return false;
         }
-        used_ += above.size() + below.size() + std::string_view("</section>\n").size();
+        used_ +=
+            above.size() + below.size() + no_room.size() + std::string_view("</section>\n").size();
         draft.above_player = above;
         draft.below_player = below;
         return true;
@@ -198,13 +202,16 @@ private:
         for (Draft* draft : drafts) {
             const std::size_t left = most_bytes - std::min(used_, most_bytes);
             if (left < least_player_bytes) {
-                return;
+                draft->player = no_room;
+                continue;
             }
             const std::size_t room = std::max(left / shares * draft->shares, least_player_bytes);
             shares -= draft->shares;
             Pictures pictures = draft->section->draw();
             if (pictures.svg.size() <= room - room / 4) {
-                draft->svg = std::move(pictures.svg);
+                draft->svg = pictures.svg.empty()
+                                 ? ""
+                                 : "<div class=\"figure\">" + pictures.svg + "</div>\n";
             }
             draft->player = pictures.player ? pictures.player(room - draft->svg.size()) : "";
             used_ += draft->svg.size() + draft->player.size();

@@ -41,6 +41,10 @@ std::vector<Track> tracks_of(const Frames& frames) {
     Both<std::uint64_t> ticks{};
     for (const Frame& frame : frames.frames) {
         Both<bool> has_rows{};
+        if (frames.needs_all_rows) {
+            has_rows = {true, true};
+            ticks = {ticks[0] + 1, ticks[1] + 1};
+        }
         for (const FrameRow& row : frame.rows) {
             ticks[row.side] += std::exchange(has_rows[row.side], true) ? 0U : 1U;
             const auto [entry, is_new] = indexes.try_emplace({row.side, row.entity}, tracks.size());
@@ -95,7 +99,7 @@ public:
     /// Whether the trace that is no ghost has a number in that column.
     [[nodiscard]] bool has_number(std::size_t column) const {
         const auto is_number = [&](const Track::Step& step) {
-            return step.row->side != frames_.ghost && std::isfinite(step.row->cells[column]);
+            return step.row->side != frames_.ghost() && std::isfinite(step.row->cells[column]);
         };
         return std::ranges::any_of(tracks_, [&](const Track& track) {
             return std::ranges::any_of(track.steps, is_number);
@@ -105,7 +109,8 @@ public:
     void draw_errors(Figure& figure, const std::vector<Mark>& marks) const {
         ReducedLine errors;
         for (const Frame& frame : frames_.frames) {
-            if (!frame.rows.empty() && frame.rows.front().side != frame.rows.back().side) {
+            if (frames_.needs_all_rows ||
+                (!frame.rows.empty() && frame.rows.front().side != frame.rows.back().side)) {
                 errors.add({frame.key, frame.error > least_error ? frame.error : 0});
             }
         }
@@ -200,7 +205,7 @@ private:
         std::size_t faint = 0;
         for (const Track& track : tracks_) {
             const bool is_drawn =
-                track.is_featured || (track.side != frames_.ghost && ++faint <= most_faint);
+                track.is_featured || (track.side != frames_.ghost() && ++faint <= most_faint);
             std::vector<Sample> samples =
                 is_drawn ? samples_of(track, plotted) : std::vector<Sample>();
             if (samples.empty()) {
@@ -225,7 +230,7 @@ private:
             }
             chart.lines.push_back({.name = std::move(name),
                                    .samples = std::move(samples),
-                                   .dashed = track.side == frames_.ghost,
+                                   .dashed = track.side == frames_.ghost(),
                                    .colour = colour,
                                    .is_only_dots = frames_.is_dotted[track.side]});
         }

@@ -73,9 +73,10 @@ test('Old is first and blue in the table and in the charts, also in the dark', a
     const styles = (selector, name) => page.locator(selector).evaluateAll(
         (elements, property) => elements.map((element) => getComputedStyle(element)[property]), name);
     assert.deepEqual(await page.locator('#r2 thead th').allTextContents(), ['Column', 'golden', 'this run']);
-    assert.deepEqual((await page.locator('#r2 svg text').allTextContents()).filter((text) => /^(golden|this run)$/.test(text))
-        .slice(0, 2), ['golden', 'this run']);
-    assert.deepEqual((await styles('#r2 svg .line', 'stroke')).slice(-2), (await styles('#r2 thead th', 'color')).slice(1));
+    const texts = await page.locator('#r2 svg text').allTextContents();
+    assert.deepEqual(texts.filter((text) => /^(golden|this run)$/.test(text)).slice(0, 2), ['golden', 'this run']);
+    const [, ...sideColours] = await styles('#r2 thead th', 'color');
+    assert.deepEqual((await styles('#r2 svg .line', 'stroke')).slice(-2), sideColours);
     assert.deepEqual(await styles('#r2 svg .paper', 'fill'), await styles('body', 'backgroundColor'));
   }
 });
@@ -174,4 +175,44 @@ test('Keys turn the view, and zoomed charts have labels of their own', async (t)
   }
   await settled(page);
   assert.ok((await page.evaluate(() => globalThis.labels)).includes('503'));
+});
+
+test('A diff of goldens that skip ticks has the input of the whole span too', async (t) => {
+  write('later/jump.replay.toml', `params.jump_speed = 11\n${read('suite/jump.replay.toml')}`);
+  ticktape('check --update later');
+  ticktape('diff suite/jump.trace.csv later/jump.trace.csv --input later/jump.replay.toml --report thin.html', 1);
+  const page = await open(t, 'thin.html');
+  assert.equal(await page.locator('.input').textContent(), 'Input in ticks 1 to 10:5 hold space');
+});
+
+test('Ticks that only one trace has are missing, and no line crosses them', async (t) => {
+  const trace = (hasTick) => `tick,x,probe.out\n${lines(100, (tick) => (hasTick(tick) ? `${tick},${tick},3` : ''))}`;
+  write('whole.csv', trace(() => true));
+  write('holed.csv', trace((tick) => tick < 10 || (tick >= 60 && tick !== 80)));
+  ticktape('diff whole.csv holed.csv --report holed.html', 1);
+  const page = await open(t, 'holed.html');
+  assert.deepEqual(await valuesOf(page), {'x': ['10', 'missing'], 'probe.out': ['3 conductor', 'missing']});
+  assert.equal(await page.locator('tr.differs').count(), 2);
+  await page.getByLabel('x', {exact: true}).check();
+  const [blue, orange] = [await patchOf(page, 'figure:last-child .plot', 'blue'),
+    await patchOf(page, 'figure:last-child .plot', 'orange')];
+  assert.ok(orange.count < blue.count, `${orange.count} and ${blue.count}`);
+  await page.keyboard.press(']');
+  assert.equal(await tickOf(page), 80);
+});
+
+test('A report keeps the entities and columns that differ before those that agree', async (t) => {
+  const names = Array.from({length: 300}, (_, i) => `c${i}`);
+  const trace = (off) => `tick,entity,${names}\n${lines(1200, (i) => {
+    const [tick, entity] = [Math.floor(i / 600), i % 600];
+    const isOff = (column) => entity >= 550 && column === (tick === 0 ? 0 : 280);
+    return `${tick},${entity},${names.map((_, column) => (isOff(column) ? off : 0))}`;
+  })}`;
+  write('a.csv', trace(0));
+  write('b.csv', trace(1));
+  ticktape('diff a.csv b.csv --report crowd.html', 1);
+  const page = await open(t, 'crowd.html');
+  assert.equal(await page.locator('.entity option.differs').count(), 50);
+  await goTo(page, 1);
+  assert.deepEqual(await page.locator('tr.differs th').allTextContents(), ['c280']);
 });

@@ -89,6 +89,7 @@ TEST_CASE("A finding gets the project's broken rule, and none of its other defau
     CHECK_THAT(here.read("small.replay.toml"), has("x < 5") && !has("y < 9") && !has("step"));
     CHECK(here.shell("ticktape check small.replay.toml").code == 1);
     here.run("ticktape check small.replay.toml --set step=1");
+    CHECK(here.run("ticktape shrink small.replay.toml | grep -c '^always'") == "1\n");
     CHECK_THAT(here.refusal("ticktape shrink a.replay.toml -o ticktape.toml"),
                has("ticktape.toml"));
 }
@@ -104,6 +105,7 @@ TEST_CASE("A bad project file is refused with its line") {
     CHECK_THAT(refusal_of("exec = ['sh', 'game.sh']"),
                has("ticktape.toml:1:") && has("one string"));
     CHECK_THAT(refusal_of("exec = ''"), has("ticktape.toml:1: the value is empty"));
+    CHECK_THAT(refusal_of("[tolerance]\ntimeout = 1"), has("ticktape.toml:2:") && has("move it"));
     CHECK_THAT(refusal_of("paths = []"), has("ticktape.toml:1: the value is empty"));
     CHECK_THAT(refusal_of("timeout = 'soon'"), has("ticktape.toml:1:"));
     CHECK_THAT(refusal_of("exec = ./game"), has("ticktape.toml:1:") && has("TOML"));
@@ -153,6 +155,10 @@ while ticktape.next_run(120):
                has("agrees with live play") && has("2 passed"));
     CHECK_THAT(here.failure("sed -i 's/x += /x -= /' hop.py && ticktape check"),
                has("1 passed, 1 failed"));
+    here.write("ticktape.toml",
+               "exec = 'python3 hop.py'\ntrace.every = 4\ncolumns.twice = 'x * 2'\n");
+    CHECK_THAT(here.run("ticktape record thin.replay.toml && cat thin.trace.csv"),
+               has("\n4,-2,-4,"));
 }
 
 }  // namespace

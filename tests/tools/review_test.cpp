@@ -85,6 +85,33 @@ TEST_CASE("A measure has no old value where the golden cannot tell it") {
     CHECK_THAT(checked("every = 10"), has("apex = ") && !has(", was ") && !has("as before"));
 }
 
+TEST_CASE("A measure of the input has an old value only from the old replay") {
+    const Workspace here;
+    const std::string measure = "model = 'fps'\nticks = 20\nmeasures.pressed = 'total(held(w))'\n";
+    here.write("new/a.replay.toml", measure + "tape = '1-9 hold w'\n");
+    here.run("ticktape check --update new && cp -r new old");
+    here.write("new/a.replay.toml", measure + "tape = '1-4 hold w'\n");
+    CHECK_THAT(here.run("ticktape check --update new"), has("pressed = 4\n"));
+    CHECK_THAT(here.failure("ticktape diff old new"), has("pressed = 4, was 9"));
+}
+
+TEST_CASE("fuzz plays the controls that only the other build has") {
+    const Workspace here;
+    here.write("old.py", R"(import ticktape
+ticktape.offer_control("w")
+ticktape.offer_control("action.fire")
+while ticktape.next_run(60):
+    while ticktape.next_tick():
+        x = ticktape.held("w", False)
+        x += ticktape.held("action.fire", False)
+        ticktape.trace("x", int(x))
+)");
+    here.run("ticktape init python && grep -v fire old.py >new.py");
+    CHECK_THAT(
+        here.failure("ticktape fuzz --exec 'python3 new.py' --against-exec 'python3 old.py'"),
+        has("hold action.fire"));
+}
+
 TEST_CASE("diff of two folders pairs traces by path, and groups them") {
     const Workspace here;
     write_suite(here);
@@ -150,6 +177,8 @@ TEST_CASE("The tolerance that check proposes for noise passes that, and nothing 
     here.write("text", here.failure(noisy));
     here.run("sed -n '/^  .tolerance/,/^$/p' text >>ticktape.toml && " + noisy);
     CHECK(here.shell("ticktape check --exec 'sh game.sh 1.0001'").code == 1);
+    here.run("echo 'tolerance.z = 0' >>suite/walk1.replay.toml");
+    CHECK_THAT(here.failure(noisy), has("But it is overridden in suite/walk1.replay.toml"));
 }
 
 TEST_CASE("Where no tolerance would pass the noise, check proposes a set of goldens") {
@@ -247,6 +276,7 @@ TEST_CASE("With --bisect, only a commit that ran and failed is bad") {
     CHECK(outcome_of("./missing") == "125 did_not_run");
     CHECK(outcome_of("echo SCRIPT ERROR: Parse Error: x >&2; sh game.sh") == "125 did_not_run");
     CHECK(outcome_of("echo SCRIPT ERROR: Invalid call >&2; sh game.sh") == "1 crashed");
+    CHECK(outcome_of("sh game.sh; python3 -c \"exec(chr(40))\"") == "125 did_not_run");
     here.run("rm suite/jump.trace.csv");
     CHECK(outcome_of("sh game.sh") == "125 no_golden");
     CHECK(here.shell("ticktape check --bisect nowhere").code == 125);

@@ -139,5 +139,23 @@ TEST_CASE("Checksums, shifted ids and unnamed ids are named for what they are") 
                !has("--entity"));
 }
 
+TEST_CASE("A golden of chosen columns has their cells, wherever in the tick their row is") {
+    const Workspace here;
+    here.write("game.sh", R"sh(echo tick,tick_phase,id,x,v; for tick in 0 1 2 3 4; do
+        echo $tick,move,7,,1; echo $tick,hit,7,,2; echo $tick,,,$((tick == 3 ? $1 : 5)),; done)sh");
+    for (const std::string trace :
+         {"columns = ['x']", "columns = ['x']\nevery = 4", "columns = ['x', 'v']",
+          "columns = ['twice']", "columns = ['sum']"}) {
+        CAPTURE(trace);
+        here.write("a.replay.toml",
+                   "ticks = 4\nentity = 'id'\n[columns]\ntwice = 'x * 2'\n"
+                   "sum = 'x + v'\n[trace]\n" +
+                       trace);
+        here.run("ticktape check --update --exec 'sh game.sh 5'");
+        CHECK(here.shell("ticktape check --exec 'sh game.sh 5'").code == 0);
+        CHECK(here.shell("ticktape check --exec 'sh game.sh 6'").code == 1);
+    }
+}
+
 }  // namespace
 }  // namespace ticktape::testing

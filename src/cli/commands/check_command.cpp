@@ -75,11 +75,11 @@ ExitCode do_check(const Invocation& invocation) {
     Review review = review_of(suite.results, tally_of(suite.results, options.update), "replay",
                               options.space.up);
     review.advice = advise_on_noise(suite.results);
-    print(invocation.has("--json") ? to_json(review, suite.orphans, {}) : describe(review));
     if (!request.junit.empty()) {
         write_file(request.junit, junit_xml(suite.results));
     }
     write_reports(review, invocation);
+    print(invocation.has("--json") ? to_json(review, suite.orphans) : describe(review));
     return invocation.has("--bisect") ? exit_code_for_bisect(suite.results)
                                       : exit_code_of(suite.results);
 }

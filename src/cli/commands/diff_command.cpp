@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -46,7 +47,8 @@ ExitCode do_folders(const DiffRequest& request, const Invocation& invocation) {
     }
     invocation.refuse({"--input"},
                       "in folders, each golden's input is that of the replay beside it");
-    const std::vector<CheckResult> results = diff_folders(request);
+    std::vector<CheckResult> results = diff_folders(request);
+    std::ranges::transform(invocation.doubts(), std::back_inserter(results), result_of_doubt);
     Announcer announcer(invocation, {"same", "", "DOUBT", "DIFFERS", "ERROR"});
     for (const CheckResult& result : results) {
         if (result.verdict != Verdict::passed || !result.warnings.empty()) {
@@ -54,8 +56,8 @@ ExitCode do_folders(const DiffRequest& request, const Invocation& invocation) {
         }
     }
     const Review review = review_of(results, tally_of_pairs(results), "trace", request.space.up);
-    print(invocation.has("--json") ? to_json(review, {}, invocation.doubts()) : describe(review));
     write_reports(review, invocation);
+    print(invocation.has("--json") ? to_json(review, {}) : describe(review));
     return exit_code_of(results);
 }
 

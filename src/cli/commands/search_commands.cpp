@@ -69,8 +69,11 @@ FuzzRequest fuzz_request(const Invocation& invocation) {
                                                            : std::string(project_file_name)};
     request.varied = invocation.values("--vary");
     request.is_blind = invocation.has("--blind");
-    request.on_default_criteria = [](std::string_view expected) {
-        complain(fmt::format("there is no expectation, so this expects {}", expected));
+    request.on_default_criteria = [](std::string_view expected, const std::string& start) {
+        complain(start.empty()
+                     ? fmt::format("there is no expectation, so this expects {}", expected)
+                     : fmt::format("of a replay with no expectation, such as {}, this expects {}",
+                                   without_controls(start), expected));
     };
     request.on_finding = [json = invocation.has("--json"), seed = request.seed](
                              std::uint64_t run, const std::string& start) {

@@ -307,13 +307,12 @@ std::string to_json(const Vote& vote, std::span<const Warning> doubts) {
     return text_with_doubts(json_of_vote(vote), doubts);
 }
 
-std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans,
-                    std::span<const Warning> other_doubts) {
+std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans) {
     const std::string noun(review.noun);
     Json json;
-    json["ok"] = review.is_good() && other_doubts.empty();
+    json["ok"] = review.is_good();
     json[noun + 's'] = json["groups"] = json["orphans"] = Json::array();
-    std::vector<Warning> doubts(other_doubts.begin(), other_doubts.end());
+    std::vector<Warning> doubts;
     for (const CheckResult& result : review.results) {
         doubts.insert(doubts.end(), result.warnings.begin(), result.warnings.end());
         json[noun + 's'].push_back(json_of(result, noun));

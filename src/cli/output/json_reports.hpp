@@ -14,8 +14,7 @@
 namespace ticktape {
 
 std::string to_json(const Vote& vote, std::span<const Warning> doubts);
-std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans,
-                    std::span<const Warning> other_doubts);
+std::string to_json(const Review& review, std::span<const std::filesystem::path> orphans);
 std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
 std::string to_json(const SyncResult& result, std::span<const Warning> doubts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include <ticktape/error.hpp>
 
 #include "base/error.hpp"
@@ -188,8 +190,10 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
     // A port may print more than its model has.
     for (const Surplus& lone : difference.only_in) {
         if (!of_program && !lone.columns.empty()) {
-            const std::string summary =
-                "only one run has the column " + quote(lone.columns.front());
+            const std::string& side = difference.labels[&lone == difference.only_in.data() ? 0 : 1];
+            const std::string summary = fmt::format(
+                "only {} has the column {}", rival_->subject.is_other_build ? side : "one run",
+                quote(lone.columns.front()));
             return Failure{FailureKind::disagreement, subject.subject().tick(), lone.columns,
                            summary, summary + '\n'};
         }

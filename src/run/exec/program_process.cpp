@@ -1,6 +1,7 @@
 #include "run/exec/program_process.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
 #include <cstdint>
 #include <optional>
@@ -49,10 +50,16 @@ std::string without_numbers(std::string_view line) {
     return rest;
 }
 
-/// Godot goes on without a script that it cannot compile, so its trace has rows all the same.
-bool is_compile_error(std::string_view message) {
-    return matches_glob("*SCRIPT ERROR*Parse Error*", message) ||
-           matches_glob("*SCRIPT ERROR*Compile Error*", message);
+/// Godot goes on without a script or scene that it cannot load, and a script may import a module
+/// late. So the trace of such a game may have rows all the same.
+bool is_compile_error(std::string_view log) {
+    constexpr auto signs = std::to_array<std::string_view>(
+        {"Parse Error: ", "Compile Error: ", "SyntaxError: ", "IndentationError: ", "TabError: "});
+    const auto has = [log](std::string_view sign) {
+        return log.find(sign) != std::string_view::npos;
+    };
+    // To JavaScript, bad data is a SyntaxError too.
+    return std::ranges::any_of(signs, has) && !has("JSON");
 }
 
 /// Enough for a header and the first tick.
@@ -225,7 +232,8 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
             without_numbers(error->message + error->frame),
             fmt::format("{} logged an error, \"{}\".{}", call_.name(), error->message,
                         may_be_meant ? " If this is meant: --allow logged-error." : ""),
-            end_of_log(), is_compile_error(error->message) ? std::optional(false) : std::nullopt);
+            end_of_log(),
+            is_compile_error(error->message + end_of_log()) ? std::optional(false) : std::nullopt);
     }
     if (!ending_.trouble.empty()) {
         return ProgramFailure(ending_.trouble + '\n' + without_numbers(log_.last_words()),

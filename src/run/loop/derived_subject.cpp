@@ -184,7 +184,11 @@ std::vector<Column> DerivedSubject::trace_columns(const ColumnChoice& choice) {
     const std::vector<std::string_view> patterns = split(list, ',');
     const auto place_of = [&](const Column& column) {
         const auto is_its = [&](std::string_view pattern) { return selects(pattern, column.name); };
-        return column.names_entity ? -1 : std::ranges::find_if(patterns, is_its) - patterns.begin();
+        const std::string& given_phase = scenario_.plan.table.phase;
+        const bool names_row =
+            column.names_entity ||
+            equal_ignoring_case(column.name, given_phase.empty() ? phase_name : given_phase);
+        return names_row ? -1 : std::ranges::find_if(patterns, is_its) - patterns.begin();
     };
     const auto is_unwanted = [&](const Column& column) {
         return place_of(column) == std::ssize(patterns);

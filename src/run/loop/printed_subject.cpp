@@ -16,11 +16,11 @@ namespace {
 /// Throws Error where the trace does not have all that the run had.
 class StoredSubject final : public PrintedSubject {
 public:
-    StoredSubject(const std::filesystem::path& trace, TableOptions table, const Scenario& scenario,
-                  std::span<const std::string> lacking)
-        : scenario_(scenario), lacking_(lacking) {
+    StoredSubject(const StoredTrace& trace, const Scenario& scenario)
+        : trace_(trace), scenario_(scenario) {
+        TableOptions table = trace.table;
         table.keeps_vectors = true;
-        rows_.emplace(InputFile(trace), table);
+        rows_.emplace(InputFile(trace.path), table);
         shows_start_ = rows_->next_tick() && rows_->tick().moment().tick == 0;
         make_columns();
     }
@@ -31,10 +31,23 @@ public:
             return selects(pattern, name) && !selects(name, pattern);
         };
         if (std::ranges::any_of(split(list, ','), is_a_part) ||
-            std::ranges::any_of(lacking_, is_a_part)) {
+            std::ranges::any_of(trace_.lacking, is_a_part)) {
             throw Error("the trace may have only a part of " + quote(pattern), "");
         }
         return PrintedSubject::select(pattern);
+    }
+
+    [[nodiscard]] Column button_input(std::string_view name) override {
+        require_input();
+        return Subject::button_input(name);
+    }
+
+    [[nodiscard]] std::optional<Column> analogue_input(std::string_view name) override {
+        std::optional<Column> column = Subject::analogue_input(name);
+        if (column) {
+            require_input();
+        }
+        return column;
     }
 
     std::vector<Column> trace_columns(const ColumnChoice& /*choice*/) override { return {}; }
@@ -58,15 +71,20 @@ private:
                 RunClock(rate_of_run(scenario_), is_uneven(scenario_))};
     }
 
+    void require_input() const {
+        if (!trace_.has_same_input) {
+            throw Error("the input may have changed since the trace was written", "");
+        }
+    }
+
+    const StoredTrace& trace_;
     const Scenario& scenario_;
-    std::span<const std::string> lacking_;
 };
 
 /// Of a scenario that has only the measures that are wanted. Nothing if the trace will not do.
-std::vector<Measure> measure_all(const std::filesystem::path& trace, const TableOptions& table,
-                                 ScenarioDraft scenario, std::span<const std::string> lacking) {
+std::vector<Measure> measure_all(const StoredTrace& trace, ScenarioDraft scenario) {
     try {
-        auto stored = std::make_unique<StoredSubject>(trace, table, scenario, lacking);
+        auto stored = std::make_unique<StoredSubject>(trace, scenario);
         for (const Definition& column : std::exchange(scenario.definitions.columns, {})) {
             if (!stored->has_own(column.name)) {
                 scenario.definitions.columns.obtain(column.name, column.where) = column;
@@ -132,13 +150,12 @@ std::vector<std::size_t> PrintedSubject::key_columns() const {
     return keys;
 }
 
-std::vector<Measure> measure_trace(const std::filesystem::path& trace, const TableOptions& table,
-                                   const Scenario& scenario, std::span<const std::string> lacking) {
+std::vector<Measure> measure_trace(const StoredTrace& trace, const Scenario& scenario) {
     const auto& wanted = scenario.definitions.measures;
     if (wanted.empty() || scenario.plan.rows.from > 0) {
         return {};
     }
-    std::vector<Measure> measures = measure_all(trace, table, scenario, lacking);
+    std::vector<Measure> measures = measure_all(trace, scenario);
     if (!measures.empty() || wanted.size() == 1) {
         return measures;
     }
@@ -147,8 +164,7 @@ std::vector<Measure> measure_trace(const std::filesystem::path& trace, const Tab
         ScenarioDraft alone = scenario;
         alone.definitions.measures = {};
         alone.definitions.measures.obtain(measure.name, measure.where) = measure;
-        std::ranges::move(measure_all(trace, table, std::move(alone), lacking),
-                          std::back_inserter(measures));
+        std::ranges::move(measure_all(trace, std::move(alone)), std::back_inserter(measures));
     }
     return measures;
 }

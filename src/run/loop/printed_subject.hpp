@@ -51,10 +51,19 @@ private:
     std::uint64_t fed_ticks_ = 0;
 };
 
-/// What the scenario's measures come to in a stored trace of it. A measure is left out if the trace
-/// skips ticks or lacks a column that it needs. `lacking` are columns that the run is known
-/// to have and the trace not, such as one part of a vector. It runs nothing.
-std::vector<Measure> measure_trace(const std::filesystem::path& trace, const TableOptions& table,
-                                   const Scenario& scenario, std::span<const std::string> lacking);
+/// A trace of some earlier run of a scenario.
+struct StoredTrace {
+    std::filesystem::path path;
+    TableOptions table;
+
+    /// Columns that the run is known to have and the trace not, such as one part of a vector.
+    std::span<const std::string> lacking;
+
+    bool has_same_input = false;  ///< Whether the scenario's input is known to be the run's.
+};
+
+/// What the scenario's measures come to in the trace. A measure is left out if the trace skips
+/// ticks, or if it needs a column or input that is not there. It runs nothing.
+std::vector<Measure> measure_trace(const StoredTrace& trace, const Scenario& scenario);
 
 }  // namespace ticktape

@@ -59,7 +59,11 @@ bool Run::next_row() {
         next_row_ = 0;
     }
     --rows_left_;
-    entity_ = subject_.show_row(next_row_++);
+    if (has_all_rows_) {
+        entity_ = subject_.show_row(next_row_++);
+    } else {
+        subject_.show_whole_tick();
+    }
     return true;
 }
 

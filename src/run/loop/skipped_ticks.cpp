@@ -80,10 +80,15 @@ void SkippedTicks::see(std::uint64_t tick) {
 }
 
 void SkippedTicks::add_rows() {
-    const std::size_t rows = has_entities_ ? subject_.count_rows() : 1;
+    if (!has_entities_) {
+        subject_.show_whole_tick();
+        add("", hash_of_row());
+        return;
+    }
+    const std::size_t rows = subject_.count_rows();
     for (std::size_t row = 0; row < rows; ++row) {
         const std::string_view entity = subject_.show_row(row);
-        add(has_entities_ ? entity : "", hash_of_row());
+        add(entity, hash_of_row());
     }
 }
 

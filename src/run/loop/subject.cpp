@@ -44,6 +44,14 @@ std::optional<Column> Subject::analogue_input(std::string_view name) {
     return column_of_control(*this, read_control(name), name);
 }
 
+void Subject::show_whole_tick() {
+    for (std::size_t row = 0; !show_row(row).empty() || !phase().empty();) {
+        if (++row == count_rows()) {
+            return;  // The tick has no such row, and those columns are empty in every other.
+        }
+    }
+}
+
 SubjectTraits traits_of(const SubjectChoice& choice) {
     constexpr std::uint64_t model_start = 300;
     constexpr std::uint64_t program_start = 5000;

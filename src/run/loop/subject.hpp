@@ -33,8 +33,12 @@ public:
     Subject& operator=(const Subject&) = delete;
 
     [[nodiscard]] Column clock() final;
-    [[nodiscard]] Column button_input(std::string_view name) final;
-    [[nodiscard]] std::optional<Column> analogue_input(std::string_view name) final;
+    [[nodiscard]] Column button_input(std::string_view name) override;
+    [[nodiscard]] std::optional<Column> analogue_input(std::string_view name) override;
+
+    /// Makes the columns show what belongs to no entity and no phase. That row need not be the
+    /// first.
+    void show_whole_tick();
 
     /// The feed has used the input of the present tick.
     [[nodiscard]] virtual InputFeed& feed() = 0;

@@ -45,11 +45,10 @@ const ModelType& choose_model(const Scenario& scenario, std::span<const ModelTyp
     if (const ModelType* model = find_chosen_model(scenario, models)) {
         return *model;
     }
-    throw Error(
-        scenario.file, "no model is named",
-        fmt::format(
-            "pass --model with one of: {}; or --exec; or work in the folder of a ticktape.toml",
-            fmt::join(names_of(models), ", ")));
+    throw Error(scenario.file, "no model is named",
+                fmt::format("pass --model with one of: {}; or --exec, which a ticktape.toml in the "
+                            "current folder can give",
+                            fmt::join(names_of(models), ", ")));
 }
 
 const ModelType* find_chosen_model(const Scenario& scenario, std::span<const ModelType> models) {

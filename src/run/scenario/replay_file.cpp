@@ -298,6 +298,18 @@ std::vector<std::string> strings_of(const toml::node& node) {
     return strings;
 }
 
+/// A key below `[tolerance]` belongs to that table, where any name would pass for a column's.
+void require_not_misplaced(const OptionValue& value) {
+    std::string_view entry = value.text;
+    const std::string_view name = take_until(entry, '=');
+    if (value.option->replay_key == "tolerance" &&
+        std::ranges::count(project_keys, name) + std::ranges::count(keys_under(""), name) > 0) {
+        throw Error(
+            value.where, quote(name) + " stands in the table [tolerance]",
+            fmt::format("move it above the first table; for a column, write \"{}*\"", name));
+    }
+}
+
 void add_project_key(Project& project, std::string_view key, const toml::node& node) {
     const std::uint64_t line = node.source().begin.line;
     if (key == "timeout") {
@@ -338,6 +350,7 @@ Project read_project(InputFile& file) {
     Project project;
     const Replay replay = ReplayReader(name, {}, project_keys).read(root);
     for (const OptionValue& value : replay.values) {
+        require_not_misplaced(value);
         // The numbers of its tables must not be those of a replay's.
         const bool is_numbered = value.option->type == ValueType::table_list;
         project.defaults.push_back(

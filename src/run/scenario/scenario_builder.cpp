@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -77,6 +78,25 @@ void spare_chosen_model(ScenarioDraft& draft) {
     }
 }
 
+/// A finding has a copy of the project's expectation that it breaks, and one of the two is enough.
+void drop_repeated_expectations(ScenarioDraft& draft) {
+    std::map<std::string, std::set<std::string>> defaults;
+    std::map<std::string, std::set<std::string>> others;
+    for (const OptionValue& value : draft.values) {
+        if (std::string_view entry = value.text; value.option->type == ValueType::table_list) {
+            const std::string number(take_until(entry, '.'));
+            (value.is_default() ? defaults : others)[number].emplace(entry);
+        }
+    }
+    std::erase_if(draft.values, [&](const OptionValue& value) {
+        std::string_view entry = value.text;
+        const auto own = defaults.find(std::string(take_until(entry, '.')));
+        return value.option->type == ValueType::table_list && own != defaults.end() &&
+               std::ranges::any_of(others,
+                                   [&](const auto& other) { return other.second == own->second; });
+    });
+}
+
 }  // namespace
 
 void ScenarioBuilder::add_file(const std::filesystem::path& path, InputFile file) {
@@ -146,6 +166,7 @@ void ScenarioBuilder::forget_expectation(std::string_view name) {
 ScenarioDraft ScenarioBuilder::build() const {
     ScenarioDraft draft = draft_;
     spare_chosen_model(draft);
+    drop_repeated_expectations(draft);
     for (const OptionValue& value : draft.values) {
         stop_if_interrupted();
         blame(value.where, [&] { value.option->apply(draft, value); });

@@ -158,6 +158,15 @@ private:
         if (difference) {
             const std::string text =
                 describe(*difference) + describe_input_at(*difference, scenario_);
+            for (const ColumnTolerance& given : comparison_.column_tolerances) {
+                const auto is_its = [&](const ColumnDifference& column) {
+                    return selects(given.columns, column.name);
+                };
+                if (!is_in_project_file(given.where) &&
+                    std::ranges::any_of(difference->columns, is_its)) {
+                    result.own_tolerances.push_back(given.where.source);
+                }
+            }
             result.note_difference(std::move(*difference), text);
         }
     }
@@ -166,9 +175,10 @@ private:
     void look_back(CheckResult& result) const {
         const fs::path& golden = golden_.stored_path();
         std::shared_ptr<const ScratchFile> copy;
-        if (result.difference) {
-            result.measures_before = measure_trace(golden, comparison_.table, scenario_,
-                                                   result.difference->only_in[1].columns);
+        // The golden was not written with the flags' timing.
+        if (result.difference && !has_flag_of(scenario_, OptionGroup::recording)) {
+            result.measures_before = measure_trace(
+                {golden, comparison_.table, result.difference->only_in[1].columns}, scenario_);
         }
         if (result.difference && options_.update && options_.keeps_evidence) {
             copy = std::make_shared<const ScratchFile>(".golden");
@@ -377,10 +387,6 @@ FirstPlay check_replay(const SuiteEntry& entry, const CheckOptions& options) {
                 later.await();
                 return confirm(*check, first, was_reused);
             }};
-}
-
-CheckResult result_of_doubt(const Warning& doubt) {
-    return result_of(doubt.where.source, [&](CheckResult& result) { result.warnings = {doubt}; });
 }
 
 std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn) {

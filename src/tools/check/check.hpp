@@ -44,9 +44,6 @@ struct FirstPlay {
 /// the result.
 FirstPlay check_replay(const SuiteEntry& entry, const CheckOptions& options);
 
-/// The result for a doubt that is about no one replay.
-CheckResult result_of_doubt(const Warning& doubt);
-
 /// Ends the processes of `pool`. Returns a result only if that shows a fault.
 std::optional<CheckResult> check_last_runs(ProgramPool& pool, const Warn& warn);
 

@@ -129,7 +129,15 @@ RecordResult save(const RecordRequest& request, const Scenario& scenario, std::u
 RecordResult prove_and_save(const RecordRequest& request, const fs::path& tape,
                             const fs::path& live_trace) {
     try {
-        const Scenario scenario = load_scenario(tape, request.options.overrides);
+        // Live play has all of its ticks, and only what the game has traced.
+        std::vector<Override> overrides = request.options.overrides;
+        std::erase_if(overrides, [](const Override& given) {
+            const OptionGroup group = given.option->group;
+            return group == OptionGroup::rows || group == OptionGroup::derived ||
+                   group == OptionGroup::length ||
+                   (group == OptionGroup::columns && !given.is_flag());
+        });
+        const Scenario scenario = load_scenario(tape, overrides);
         const Session session = read_session(scenario.input.recording);
         const std::uint64_t last = session.digests.empty() ? 0 : session.digests.rbegin()->first;
         if (last == 0 || !exists(live_trace)) {

@@ -92,7 +92,7 @@ std::string diff_page(const DiffResult& result, std::span<const Peer> peers, Sco
     };
     std::array traces = {played(0), played(1)};
     show_input(*traces[0].file, vote.options.table, background);
-    const FrameOptions wanted = options_for_report(&difference, {});
+    const FrameOptions wanted = options_for_report(&difference, {}, background);
     ThinnedFrames frames = peers.size() > 2
                                ? read_frames(traces, vote.options, wanted)
                                : read_frames(traces, vote.options, wanted, scout, difference);
@@ -127,7 +127,7 @@ void note_hashed_ticks(Difference& difference, const std::filesystem::path& trac
     if (hash == nullptr || hash->first.moment != difference.first_differences.front().key.moment) {
         return;
     }
-    std::int64_t first = -1;
+    std::int64_t first = 0;
     for (const ContextRow& row : difference.context) {
         if (row.moment < hash->first.moment) {
             first = row.moment.tick.value_or(-1) + 1;
@@ -186,7 +186,7 @@ DiffResult diff_files(const DiffRequest& request) {
     reserve_reports(files, {request.report, request.markdown});
 
     std::vector<Peer> peers = open_peers(request);
-    Scout scout(limits::scouted_bytes, options_for_report(nullptr, {}).most_entities);
+    Scout scout(limits::scouted_bytes, limits::reported_entities);
     DiffResult result;
     try {
         result.vote =

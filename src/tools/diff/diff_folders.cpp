@@ -110,13 +110,14 @@ public:
         note_comparison(result, found);
         if (result.difference) {
             const TableOptions& table = found.vote.options.table;
+            const Both<Surplus>& lone = result.difference->only_in;
             result.measures =
-                measure_trace(pair[1], table, *scenario, result.difference->only_in[0].columns);
+                measure_trace({pair[1], table, lone[0].columns, !replays[1].empty()}, *scenario);
             // The old replay has the old input, and the measures are the new replay's.
             ScenarioDraft old = replays[0].empty() ? *scenario : *load(replays[0], result);
             old.definitions = scenario->definitions;
             result.measures_before =
-                measure_trace(pair[0], table, old, result.difference->only_in[1].columns);
+                measure_trace({pair[0], table, lone[1].columns, !replays[0].empty()}, old);
             result.evidence = {scenario, found.vote.options, pair[0], pair[1]};
         }
     }

@@ -100,8 +100,7 @@ public:
             comparison_.keys_suffice = true;
             const Difference difference =
                 diff_traces(*sides_[0].file, *sides_[1].file, comparison_);
-            wanted.marks = marks_of(difference);
-            wanted.featured = featured_entities(difference);
+            wanted.keep(difference);
         }
         wanted.marks_difference = is_page_ && !are_two_files;
         ThinnedFrames frames = read_frames(played_sides(), comparison_, wanted);

@@ -43,7 +43,7 @@ constexpr std::uint64_t usual_ticks = 600;
 
 /// A suite's replay expects things of its own input, which other input would break at once. Its
 /// length must not keep the search short either.
-void forget_own_demands(ScenarioBuilder& builder) {
+void forget_own_demands(ScenarioBuilder& builder, const Warn& warn) {
     const Scenario scenario = builder.build();
     if (scenario.plan.ticks < usual_ticks) {
         builder.forget_all_but_flags(OptionGroup::length);
@@ -51,8 +51,13 @@ void forget_own_demands(ScenarioBuilder& builder) {
     for (const Expectation& expectation : scenario.criteria.expectations) {
         const bool is_for_all =
             expectation.where.line == 0 || is_in_project_file(expectation.where);
-        if (!is_for_all && !expectation.after && needs_its_own_input(expectation, scenario)) {
+        // `from = 1` only spares the start.
+        Expectation plain = expectation;
+        plain.from = plain.from > 1 ? plain.from : std::nullopt;
+        if (!is_for_all && !plain.after && needs_its_own_input(plain, scenario)) {
             builder.forget_expectation(expectation.name);
+            warn(expectation.where,
+                 "this is about the replay's own input, so the search leaves it out");
         }
     }
 }
@@ -61,7 +66,7 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
                                  bool is_of_suite) {
     ScenarioBuilder builder = gather_search(search);
     if (is_of_suite) {
-        forget_own_demands(builder);
+        forget_own_demands(builder, search.warn);
     }
     const Scenario given = builder.build();
     require_deliverable(search, given);
@@ -78,7 +83,7 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
         summary += " and the model's invariants";
     }
     builder.add_flags(defaults);
-    request.on_default_criteria(summary);
+    request.on_default_criteria(summary, is_of_suite ? search.file.string() : "");
     return builder;
 }
 
@@ -171,6 +176,25 @@ std::vector<ListedControl> ask_game(const Variations& variations, const InputGen
     }
 }
 
+/// A control that only the other build has is a difference too, which playing it will show.
+void add_controls_of_other_build(std::vector<ListedControl>& listed, const Variations& variations,
+                                 const Clip& recorded) {
+    const Scenario& scenario = variations.scenarios().front();
+    if (!scenario.criteria.against.command) {
+        return;
+    }
+    RunPlan plan = scenario.plan;
+    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
+    plan.subject.command = scenario.criteria.against.command;
+    plan.subject.is_other_build = true;
+    for (const ListedControl& control :
+         greeted_controls(scenario, plan, {{{Input{}, 1}}, recorded.rate}, false)) {
+        if (std::ranges::count(listed, control.channel, &ListedControl::channel) == 0) {
+            listed.push_back(control);
+        }
+    }
+}
+
 InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
                              const Variations& variations, const FuzzedScenario& fuzzed,
                              const Clip& suite_input, ProgramPool& pool) {
@@ -185,7 +209,9 @@ InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
         }
     }
     if (model == nullptr) {
-        generator.learn(ask_game(variations, generator, fuzzed, pool));
+        std::vector<ListedControl> listed = ask_game(variations, generator, fuzzed, pool);
+        add_controls_of_other_build(listed, variations, fuzzed.recorded);
+        generator.learn(listed);
     }
     if (!generator.knows_anything()) {
         generator.learn(suite_input.takes.empty() ? recorded : suite_input);
@@ -290,9 +316,10 @@ public:
     FuzzReport search_from(const std::vector<SearchRequest>& starts) {
         suite_input_ = input_of(starts);
         FuzzRequest share = request_;
-        share.on_default_criteria = [this, is_told = false](std::string_view expected) mutable {
+        share.on_default_criteria = [this, is_told = false](std::string_view expected,
+                                                            const std::string& start) mutable {
             if (!std::exchange(is_told, true)) {
-                request_.on_default_criteria(expected);
+                request_.on_default_criteria(expected, start);
             }
         };
         const std::uint64_t runs = runs_of(request_);

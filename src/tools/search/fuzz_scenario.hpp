@@ -23,8 +23,9 @@ struct FuzzRequest {
     std::span<const std::string> varied;  ///< The values of `--vary`.
     bool is_blind = false;                ///< Whether not to steer by the rules.
 
-    /// Told what is expected, if the scenario itself expects nothing.
-    std::function<void(std::string_view expected)> on_default_criteria;
+    /// Told what is expected, if the scenario itself expects nothing. `start` is the first such
+    /// replay of a folder, or empty.
+    std::function<void(std::string_view expected, const std::string& start)> on_default_criteria;
     /// Told which run has failed, before it is shrunk. `start` is a folder's replay, or empty.
     std::function<void(std::uint64_t run, const std::string& start)> on_finding;
 };

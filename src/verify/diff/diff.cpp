@@ -101,10 +101,11 @@ private:
         }
         Both<TickRows>& ticks = merger_.ticks();
         const Both<bool> present = merger_.present();
-        if (observer_ != nullptr && !observer_->wants(ticks[present[0] ? 0 : 1].moment())) {
+        const bool is_shared = present[0] && present[1];
+        if (observer_ != nullptr &&
+            !observer_->wants(ticks[present[0] ? 0 : 1].moment(), !is_shared)) {
             return;
         }
-        const bool is_shared = present[0] && present[1];
         is_equal_in_bytes_ = is_shared;
         if (is_shared) {
             take_shared_tick(ticks);

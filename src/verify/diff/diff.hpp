@@ -15,9 +15,9 @@ public:
     /// Called first, and again if the comparison has to start over.
     virtual void start() = 0;
 
-    /// Asked before each tick. One that is not wanted is not compared either, so the result of the
-    /// comparison is then of no use.
-    virtual bool wants(const Moment& /*moment*/) { return true; }
+    /// Asked before each tick, with whether only one trace has it. One that is not wanted is not
+    /// compared either, so the result of the comparison is then of no use.
+    virtual bool wants(const Moment& /*moment*/, bool /*is_lone*/) { return true; }
 
     /// `is_missing` says that one trace lacks the row in a tick that both have, and that this
     /// counts as a difference. The row's columns may have grown since the last call.

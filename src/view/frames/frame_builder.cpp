@@ -137,7 +137,10 @@ void FrameBuilder::start() {
     now_ = {};
     now_.frames.key_name = key_name_;
     now_.frames.marks = options_.marks;
-    now_.frames.ghost = options_.ghost;
+    now_.frames.is_of_report = options_.is_for_report;
+    // A run is played with every tick, whatever its golden keeps.
+    now_.frames.needs_all_rows =
+        options_.is_for_report && traces_.size() > 1 && traces_.back().file;
     for (const PlayedTrace& trace : traces_) {
         now_.frames.labels.push_back(trace.label);
     }
@@ -158,7 +161,7 @@ void FrameBuilder::add_column(std::size_t source, const std::string& name, Colum
     const auto is_about_it = [&](const FrameMark& mark) {
         return std::ranges::count(mark.columns, name) > 0;
     };
-    if (columns.size() >= limits::played_columns &&
+    if (columns.size() >= limits::played_columns && !options_.kept_columns.contains(name) &&
         std::ranges::none_of(options_.marks, is_about_it)) {
         now_.has_more_columns = true;
         return;
@@ -283,7 +286,7 @@ void FrameBuilder::show_side(std::size_t side, std::string_view time) {
         shown.seconds = given.finite() ? given.value : frame.key / file.rate;
         shown.input = file.input ? file.input(frame.key) : "";
     }
-    if (now_.last_keys[1 - side] != frame.key || side != options_.ghost) {
+    if (now_.last_keys[1 - side] != frame.key || side != now_.frames.ghost()) {
         frame.seconds = std::max(now_.earlier_seconds.value_or(shown.seconds), shown.seconds);
     }
     frame.inputs[side] = std::move(shown.input);
@@ -298,7 +301,7 @@ bool FrameBuilder::admits(const RowKey& key) {
     }
     const auto is_wanted = [&] {
         return std::ranges::count(now_.frames.marks, entity, &FrameMark::entity) > 0 ||
-               std::ranges::count(options_.featured, key.track()) > 0;
+               options_.kept_entities.contains(entity);
     };
     if (now_.entities.size() >= options_.most_entities && !now_.entities.contains(entity) &&
         !is_wanted()) {
@@ -368,16 +371,18 @@ ThinnedFrames FrameBuilder::finish(std::optional<Difference> difference) {
     }
     // Two thin traces of a long run are curves, unless a report is to show where they differ.
     const auto skips = [&](std::size_t side) { return now_.skips_over_steps[side] > 0; };
-    if (difference && key_name_ == tick_name && (options_.ghost == 0 || skips(0) != skips(1))) {
+    if (difference && key_name_ == tick_name && (options_.is_for_report || skips(0) != skips(1))) {
         frames.is_dotted = {skips(0), skips(1)};
     }
+    find_probes();
     if (frames.leaves_entities_out) {
         frames.notes.push_back(
-            fmt::format("At most {} entities are shown at a time.", options_.most_entities));
+            fmt::format("At most {} entities are shown at a time, and as many more that differ.",
+                        options_.most_entities));
     }
     if (now_.has_more_columns) {
-        frames.notes.push_back(
-            fmt::format("Columns past the first {} are left out.", limits::played_columns));
+        frames.notes.push_back(fmt::format(
+            "Columns past the first {} are left out, unless they differ.", limits::played_columns));
     }
     if (options_.marks_difference && difference && !now_.marked_error) {
         mark_early_end();
@@ -407,6 +412,23 @@ void FrameBuilder::settle_cells(std::span<const ColumnDifference> late_columns) 
                 return !cell.is_settled && !is_late[cell.column];
             });
             frame.error = std::max(frame.error, row.differing.empty() ? 0 : least_error);
+        }
+    }
+}
+
+/// A file does not state its columns' kinds, so a probe is known by its name and its values.
+void FrameBuilder::find_probes() {
+    for (std::size_t i = 0; i < now_.frames.columns.size(); ++i) {
+        const auto has_only_states = [i](const Frame& frame) {
+            return std::ranges::all_of(frame.rows, [i](const FrameRow& row) {
+                const double cell = row.cells[i];
+                return std::isnan(cell) || cell == 0 || cell == 1 || cell == 2 || cell == 3;
+            });
+        };
+        FrameColumn& column = now_.frames.columns[i];
+        if (column.kind == ColumnKind::number && column.name.starts_with("probe.") &&
+            std::ranges::all_of(now_.frames.frames, has_only_states)) {
+            column.kind = ColumnKind::cell;
         }
     }
 }

@@ -47,6 +47,8 @@ public:
     /// Call it first, and again to start over.
     void start();
 
+    [[nodiscard]] bool needs_all_rows() const { return now_.frames.needs_all_rows; }
+
     void add_column(std::size_t source, const std::string& name, ColumnKind kind);
 
     /// For frames that a `Scout` has chosen: call it before the rows of each. None is then dropped.
@@ -69,6 +71,7 @@ private:
     void put_cell(std::string_view text, std::size_t index, FrameRow& row);
     void mark_difference(const RowKey& key, double error, const std::string& column);
     void settle_cells(std::span<const ColumnDifference> late_columns);
+    void find_probes();
     void mark_early_end();
     [[nodiscard]] std::string track_of(const RowKey& key) const;
     [[nodiscard]] bool wants_grid(std::uint64_t number, double tick) const;

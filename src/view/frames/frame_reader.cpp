@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/limits.hpp"
 #include "verify/diff/diff.hpp"
 #include "view/frames/frame_builder.hpp"
 
@@ -25,7 +26,8 @@ public:
         ticks_ = 0;
     }
 
-    bool wants(const Moment& moment) override {
+    bool wants(const Moment& moment, bool is_lone) override {
+        is_lone_tick_ = is_lone;
         const std::uint64_t number = ticks_++;
         const std::optional<Surprise> chosen =
             scout_ != nullptr ? scout_->choose(number, moment.position().value_or(no_number))
@@ -42,7 +44,8 @@ public:
                 builder_.add_column(known_matches_, match.names[match.side()], match.kind);
             }
         }
-        const RowVerdict verdict = verdict_of(row, is_missing);
+        const RowVerdict verdict =
+            verdict_of(row, is_missing || (builder_.needs_all_rows() && is_lone_tick_));
         for (std::size_t side = 0; side < 2; ++side) {
             if (row.is_in(side)) {
                 const auto cell = [&](std::size_t match) { return row.text_of_match(side, match); };
@@ -82,6 +85,7 @@ private:
     const Scout* scout_;
     std::size_t known_matches_ = 0;
     std::uint64_t ticks_ = 0;
+    bool is_lone_tick_ = false;
 };
 
 void read_alone(const TraceSource& source, const DiffOptions& options, FrameBuilder& builder) {
@@ -175,9 +179,13 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
             add("Divergence", *cause.at);
         }
     }
-    for (std::size_t side = 0; side < 2 && marks.empty(); ++side) {
-        if (difference.only_in[side].rows > 0) {
-            add("Only in " + difference.labels[side], difference.only_in[side].first);
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Surplus& lone = difference.only_in[side];
+        const auto is_there = [&](const FrameMark& mark) {
+            return mark.key == lone.first.moment.position();
+        };
+        if (lone.rows > 0 && std::ranges::none_of(marks, is_there)) {
+            add("Only in " + difference.labels[side], lone.first);
         }
     }
     if (marks.empty() && !difference.equal()) {
@@ -185,6 +193,20 @@ std::vector<FrameMark> marks_of(const Difference& difference) {
             {std::numeric_limits<float>::lowest(), "The traces differ: " + summarise(difference)});
     }
     return marks;
+}
+
+void FrameOptions::keep(const Difference& difference) {
+    std::ranges::move(marks_of(difference), std::back_inserter(marks));
+    for (const FirstDifference& first : difference.first_differences) {
+        if (kept_entities.size() < most_entities) {
+            kept_entities.insert(first.key.entity);
+        }
+    }
+    for (const ColumnDifference& column : difference.columns) {
+        if (kept_columns.size() < limits::played_columns) {
+            kept_columns.insert(column.name);
+        }
+    }
 }
 
 std::vector<std::string> featured_entities(const Difference& difference) {

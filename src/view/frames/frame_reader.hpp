@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,11 +45,15 @@ struct PlayedTrace {
 struct FrameOptions {
     std::size_t most_bytes = 0;  ///< In memory.
     std::size_t most_entities = 1000;
-    std::vector<std::string> columns{};   ///< Names or globs. By default all, up to a limit.
-    std::vector<FrameMark> marks{};       ///< Their entities and columns are never left out.
-    std::vector<std::string> featured{};  ///< More entities that are never left out.
+    std::vector<std::string> columns{};  ///< Names or globs. By default all, up to a limit.
+    std::vector<FrameMark> marks{};      ///< Their entities and columns are never left out.
+    std::set<std::string, std::less<>> kept_entities{};  ///< More that are never left out.
+    std::set<std::string, std::less<>> kept_columns{};
     bool marks_difference = false;  ///< Whether to add a mark where the traces first differ or end.
-    std::size_t ghost = 1;          ///< As in `Frames`.
+    bool is_for_report = false;
+
+    /// Adds the marks of a difference, and keeps its entities and columns as far as the limits go.
+    void keep(const Difference& difference);
 };
 
 struct ThinnedFrames : Frames {

@@ -86,11 +86,14 @@ struct FrameMark {
     std::uint32_t repeat = 0;            ///< Which of the entity's rows it is about, from 0.
     std::string phase{};
     std::optional<double> from{};  ///< The first tick, if it is only known to lie in a span.
+    std::string input{};           ///< Of that span, with a line for each change.
 };
 
 struct Frames {
     std::vector<std::string> labels;  ///< Of the runs.
-    std::size_t ghost = 1;            ///< Which of two runs is drawn faintly.
+    bool is_of_report =
+        false;  ///< If so, the first of two runs is the old one, and a lone run is new.
+    bool needs_all_rows = false;      ///< Whether it is a difference if only one run has a tick.
     std::array<bool, 2> is_dotted{};  ///< Whether a run skips ticks, and its rows are not joined.
     std::string key_name;
     std::vector<FrameColumn> columns;  ///< Of both runs.
@@ -99,6 +102,9 @@ struct Frames {
     std::vector<std::string> notes;  ///< Sentences on what was left out.
     bool leaves_entities_out = false;
     bool has_word_keys = false;  ///< Frames whose keys are no numbers just count on.
+
+    /// The run that is drawn faintly. With a single run, it is the one that is not there.
+    [[nodiscard]] std::size_t ghost() const { return is_of_report && labels.size() > 1 ? 0 : 1; }
 
     [[nodiscard]] bool is_thinned() const { return frames.back().number + 1 > frames.size(); }
 };

@@ -275,7 +275,7 @@ void add_frames_json(const Frames& frames, PackedArrays& arrays, Json& header) {
             frames.frames, inputs.begin(),
             [&](const Frame& frame) -> std::string_view { return frame.inputs[side]; });
         header["sides"].push_back({{"label", frames.labels[side]},
-                                   {"isGhost", frames.labels.size() > 1 && side == frames.ghost},
+                                   {"isGhost", side == frames.ghost()},
                                    {"skipsTicks", frames.is_dotted[side]},
                                    {"inputs", arrays.add_texts(inputs)},
                                    {"grids", grids_json(frames, side, arrays)}});
@@ -292,6 +292,8 @@ std::string player_data(const Frames& frames, const Stage& stage, std::span<cons
     std::ranges::transform(rows, frame_of_row.begin(), &TrackedRow::frame);
     Json header{{"keyName", frames.key_name},
                 {"notes", frames.notes},
+                {"isOfReport", frames.is_of_report},
+                {"needsAllRows", frames.needs_all_rows},
                 {"marks", Json::array()},
                 {"gridLabels", Json::array()},
                 {"tracks", tracks_json(rows)},
@@ -305,6 +307,7 @@ std::string player_data(const Frames& frames, const Stage& stage, std::span<cons
         header["marks"].push_back({{"key", mark.key},
                                    {"from", mark.from.value_or(mark.key)},
                                    {"label", mark.label},
+                                   {"input", mark.input},
                                    {"entity", mark.entity},
                                    {"columns", mark.columns}});
     }

@@ -62,7 +62,6 @@ class Keys {
     const stride = hasShift ? 10 : 1;
     const page = Math.ceil(run.lastFrame / 10);
     const dragPixels = 25;
-    const frameOf = (/** @type {Mark} */ mark) => run.nearestFrame(mark.key);
     return {
       ' ': () => transport.toggle(),
       'ArrowLeft': () => player.seek(cursor.frame - stride),
@@ -71,8 +70,8 @@ class Keys {
       'PageDown': () => player.seek(cursor.frame + page),
       'Home': () => player.seek(0),
       'End': () => player.seek(run.lastFrame),
-      '[': () => player.showMark(run.header.marks.findLast((mark) => frameOf(mark) < cursor.frame)),
-      ']': () => player.showMark(run.header.marks.find((mark) => frameOf(mark) > cursor.frame)),
+      '[': () => player.showNextFailure(-1),
+      ']': () => player.showNextFailure(1),
       '+': () => charts.zoom(2),
       '=': () => charts.zoom(2),
       '-': () => charts.zoom(1 / 2),

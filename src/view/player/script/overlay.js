@@ -176,8 +176,8 @@ class Overlay {
       const {pen, colours} = this.sheet;
       Object.assign(pen, {font: '600 12px system-ui, sans-serif', fillStyle: colours.text,
         strokeStyle: colours.sky, lineWidth: 3});
-      pen.strokeText(pose.track.entity, point[0] + 10, point[1] - 10);
-      pen.fillText(pose.track.entity, point[0] + 10, point[1] - 10);
+      pen.strokeText(this.run.nameOf(pose.track.entity), point[0] + 10, point[1] - 10);
+      pen.fillText(this.run.nameOf(pose.track.entity), point[0] + 10, point[1] - 10);
     }
   }
 

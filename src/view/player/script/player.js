@@ -17,9 +17,10 @@ class Player {
     element.append(find(document, 'template#player', HTMLTemplateElement).content.cloneNode(true));
     element.hidden = false;
     element.tabIndex = -1;
+    element.classList.toggle('only-new', run.header.isOfReport && run.sides.length === 1);
     const stage = find(element, '.stage', HTMLElement);
     const view = viewFor(run, stage, this.cursor);
-    stage.hidden = !view;
+    stage.hidden = find(element, '.of-view', HTMLElement).hidden = !view;
     /** @type {StagePanel | null} */
     this.stage = view && new StagePanel(this, stage, view);
     /** @type {Timeline} */
@@ -67,6 +68,11 @@ class Player {
     for (const side of this.run.sides.filter(({skipsTicks}) => skipsTicks)) {
       notes.push(`${side.label} has rows for only some ticks, and is drawn as dots.`);
     }
+    const hasPosition = (/** @type {number} */ side) => this.run.stage.actors.some(({position}) => position.every(
+        (column) => this.run.trackFor(side, this.cursor.entity, this.run.columns[column])));
+    if (this.run.sides.length > 1 && hasPosition(0) !== hasPosition(1)) {
+      notes.push(`${this.run.sides[Number(hasPosition(0))].label} has no whole position, so it is not in the view.`);
+    }
     if (!this.stage) {
       notes.push('There is no view, since no columns are named like a position. --path names them.');
     }
@@ -90,12 +96,27 @@ class Player {
     this.seek(this.run.nearestFrame(key));
   }
 
-  /** @param {Mark | undefined} mark */
+  /** @param {Mark} mark */
   showMark(mark) {
-    if (mark) {
-      this.seekKey(mark.key);
-      firstColumnsToChart(this.run, mark.entity, mark).forEach((column) => this.charts.columns.add(column));
-      this.pick(mark.entity || this.cursor.entity);
+    this.seekKey(mark.key);
+    firstColumnsToChart(this.run, mark.entity, mark).forEach((column) => this.charts.columns.add(column));
+    this.pick(mark.entity || this.cursor.entity);
+  }
+
+  /**
+   * Goes to the next mark, or to where the runs start to differ again if that is nearer.
+   * @param {number} direction 1 or -1.
+   */
+  showNextFailure(direction) {
+    const {run, cursor} = this;
+    const distanceTo = (/** @type {number} */ frame) => (frame - cursor.frame) * direction;
+    const marks = run.header.marks.filter(({key}) => distanceTo(run.nearestFrame(key)) > 0);
+    const mark = marks.at(direction > 0 ? 0 : -1);
+    const difference = run.nextDifference(cursor.frame, direction);
+    if (mark && (difference < 0 || distanceTo(run.nearestFrame(mark.key)) <= distanceTo(difference))) {
+      this.showMark(mark);
+    } else if (difference >= 0) {
+      this.seek(difference);
     }
   }
 

@@ -2,7 +2,7 @@
 // of one entity in one run, or those of its whole ticks.
 
 /** @typedef {{side: number, entity: string, first: number, end: number}} Track */
-/** @typedef {{key: number, from: number, label: string, entity: string, columns: string[]}} Mark */
+/** @typedef {{key: number, from: number, label: string, input: string, entity: string, columns: string[]}} Mark */
 /** @typedef {{entries: WordsPlace, bytes: BytesPlace}} GridsPlace */
 /**
  * @typedef {{name: string, isSignal: boolean, isCell: boolean, numbers: NumbersPlace, words: TextsPlace,
@@ -39,6 +39,8 @@
  * @typedef {object} RunHeader
  * @property {string} keyName
  * @property {string[]} notes
+ * @property {boolean} isOfReport
+ * @property {boolean} needsAllRows Whether it is a difference if only one run has a frame.
  * @property {Mark[]} marks
  * @property {{name: string, x: number, y: number}[]} gridLabels
  * @property {Track[]} tracks
@@ -92,25 +94,26 @@ function lastAtMost(sorted, value, first = 0, end = sorted.length) {
 const cellStates = ['empty', 'head', 'tail', 'conductor'];
 
 /**
- * Two long names without the start and the end that they share, so that a narrow place shows what differs.
+ * Long names without the start and the end that they share, so that a narrow place shows what differs.
  * @param {string[]} names
+ * @param {number} longestWhole
+ * @returns {Map<string, string>} Only those that are cut.
  */
-function withoutCommonEnds(names) {
-  const longestWhole = 16;
-  if (names.length !== 2 || names[0] === names[1] || names.every((name) => name.length <= longestWhole)) {
-    return names;
-  }
-  const [a, b] = names.map((name) => name.split(/(?=[/\\._ -])/));
-  const shortest = Math.min(a.length, b.length);
+function shortNames(names, longestWhole) {
+  const long = [...new Set(names)].filter((name) => name.length > longestWhole);
+  const all = long.map((name) => name.split(/(?=[/\\._ -])/));
+  const shortest = all.length < 2 ? 0 : Math.min(...all.map((parts) => parts.length));
+  const isShared = (/** @type {number} */ at) => all.every((parts) => parts.at(at) === all[0].at(at));
   let [start, end] = [0, 0];
-  while (start + 1 < shortest && a[start] === b[start]) {
+  while (start + 1 < shortest && isShared(start)) {
     ++start;
   }
-  while (start + end + 1 < shortest && a.at(-1 - end) === b.at(-1 - end)) {
+  while (start + end + 1 < shortest && isShared(-1 - end)) {
     ++end;
   }
   const dots = (/** @type {number} */ count) => (count > 0 ? '\u2026' : '');
-  return [a, b].map((parts) => dots(start) + parts.slice(start, parts.length - end).join('') + dots(end));
+  return new Map(all.map(
+      (parts, i) => [long[i], dots(start) + parts.slice(start, parts.length - end).join('') + dots(end)]));
 }
 
 class Run {
@@ -132,12 +135,12 @@ class Run {
     /** @type {Column[]} */
     this.columns = header.columns.map(({numbers, words, differs, ...rest}) => (
       {...rest, numbers: arrays.numbers(numbers), word: arrays.texts(words), differs: arrays.words(differs)}));
-    const labels = withoutCommonEnds(header.sides.map(({label}) => label));
+    const labels = shortNames(header.sides.map(({label}) => label), 16);
     this.sides = header.sides.map(({label, isGhost, skipsTicks, inputs}, side) => {
       const own = this.tracks.filter((track) => track.side === side);
       return {
         label,
-        shortLabel: labels[side],
+        shortLabel: labels.get(label) ?? label,
         isGhost,
         skipsTicks,
         input: arrays.texts(inputs),
@@ -147,10 +150,17 @@ class Run {
     });
     this.entities = [...new Set(this.tracks.map((track) => track.entity))].filter(Boolean)
         .sort(new Intl.Collator('en', {numeric: true}).compare);
+    this.shortEntities = shortNames(this.entities, 24);
+  }
+
+  /** @param {string} entity */
+  nameOf(entity) {
+    return this.shortEntities.get(entity) ?? entity;
   }
 
   /**
-   * For each frame, the last one up to it that has rows of these tracks. It is -1 outside their run.
+   * For each frame, the last one up to it that has rows of these tracks. It is -1 outside their run,
+   * and where it is a difference that they have none.
    * @param {Track[]} tracks
    */
   latestFrames(tracks) {
@@ -162,7 +172,7 @@ class Run {
         end = Math.max(end, frame);
       }
     }
-    for (let frame = 1; frame < end; ++frame) {
+    for (let frame = 1; frame < end && !this.header.needsAllRows; ++frame) {
       latest[frame] = Math.max(latest[frame], latest[frame - 1]);
     }
     return latest;
@@ -217,6 +227,20 @@ class Run {
       }
     }
     return first.words && `${first.words} at ${this.keys[first.frame]}`;
+  }
+
+  /**
+   * The nearest frame in that direction where the runs start to differ again; -1 if there is none.
+   * @param {number} frame
+   * @param {number} direction 1 or -1.
+   */
+  nextDifference(frame, direction) {
+    for (let next = frame + direction; next >= 0 && next <= this.lastFrame; next += direction) {
+      if (this.errors[next] > 0 && !(this.errors[next - 1] > 0)) {
+        return next;
+      }
+    }
+    return -1;
   }
 
   /** @param {number} key */

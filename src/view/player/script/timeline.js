@@ -81,12 +81,13 @@ class Timeline {
    */
   paintErrors({pen, width, height, colours}) {
     const decades = 8;
+    const narrowest = 3;  // Or a bar would look like a line of the ruling.
     const {errors, keys} = this.run;
     const bars = new Float64Array(width + 1);
     let largest = 0;
     errors.forEach((error, frame) => {
-      const first = Math.floor(shareOf(this.span, keys[frame]) * width);
-      const end = Math.max(first + 1, Math.floor(shareOf(this.span, keys[frame + 1] ?? 0) * width));
+      const first = Math.min(Math.floor(shareOf(this.span, keys[frame]) * width), width - narrowest);
+      const end = Math.max(first + narrowest, Math.floor(shareOf(this.span, keys[frame + 1] ?? 0) * width));
       for (let x = first; x < end && error > 0; ++x) {
         bars[x] = Math.max(bars[x], error);
       }

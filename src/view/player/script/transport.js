@@ -63,27 +63,6 @@ class Transport {
     player.redraw();
   }
 
-  /**
-   * What is done in the mark's span, each with the tick in which it starts. The pointer moves
-   * differently in each tick, so it is named only once.
-   * @param {Mark} mark
-   */
-  pressesIn({from, key}) {
-    const {run} = this.player;
-    /** @type {Map<string, string>} */
-    const presses = new Map();
-    for (let frame = lastAtMost(run.keys, from - 1) + 1; run.keys[frame] <= key; ++frame) {
-      for (const action of run.sides.flatMap((side) => side.input(frame).split('\n')).filter(Boolean)) {
-        const [verb, ...words] = action.split(' ');
-        const withoutAmounts = action.replace(/( [-\d.e]+)+$/, '');
-        for (const name of verb === 'hold' ? words.map((word) => `hold ${word}`) : [withoutAmounts]) {
-          presses.set(name, presses.get(name) ?? `${run.keys[frame]} ${name}`);
-        }
-      }
-    }
-    return presses.size > 0 ? [...presses.values()].map((text) => make('b', '', text)) : [' none'];
-  }
-
   /** @param {Cursor} cursor */
   draw({frame}) {
     const {run} = this.player;
@@ -92,9 +71,12 @@ class Transport {
       this.key.value = String(run.keys[frame]);
     }
     this.clock.textContent = `${run.seconds[frame].toFixed(2)} s`;
-    const span = run.header.marks.find(({from, key}) => from < key && key === run.keys[frame]);
+    const span = run.header.marks.find(({input, key}) => input && key === run.keys[frame]);
     if (span) {
-      this.input.replaceChildren(`Input in ticks ${span.from} to ${span.key}:`, ...this.pressesIn(span));
+      const changes = span.input.split('\n').map((line) => line.trim().replace(/ +/, ' '))
+          .filter((line) => line && !line.endsWith(' nothing'));
+      this.input.replaceChildren(`Input in ticks ${span.from} to ${span.key}:`,
+          ...changes.length > 0 ? changes.map((line) => make('b', '', line)) : [' none']);
       return;
     }
     const inputs = run.sides.map((side) => side.input(frame));

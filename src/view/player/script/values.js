@@ -16,7 +16,7 @@ class Values {
     find(element, 'thead', HTMLElement).append(make('tr', '', make('th', '', 'Column'), ...labels));
     for (const entity of run.entities) {
       const finding = run.findingOn(entity);
-      const option = new Option(finding ? `\u2260 ${entity}: ${finding}` : entity, entity);
+      const option = new Option(finding ? `\u2260 ${run.nameOf(entity)}: ${finding}` : run.nameOf(entity), entity);
       option.classList.toggle('differs', finding !== '');
       this.entity.add(option);
     }
@@ -57,13 +57,15 @@ class Values {
    * @param {number} side
    * @param {string} entity
    * @param {number} frame
+   * @param {boolean} hasColumn
    */
-  absence(side, entity, frame) {
+  absence(side, entity, frame, hasColumn) {
     const {run} = this.player;
-    if (run.lacks(side, entity, frame)) {
+    const hasFrame = run.sides[side].latest[frame] === frame;
+    if (run.lacks(side, entity, frame) || (run.header.needsAllRows && !(hasFrame && hasColumn))) {
       return 'missing';
     }
-    return run.sides[side].skipsTicks && run.sides[side].latest[frame] !== frame ? 'no row' : '';
+    return hasFrame || run.sides.length < 2 ? '' : 'no row';
   }
 
   /** @param {Cursor} cursor */
@@ -71,7 +73,9 @@ class Values {
     const {run} = this.player;
     for (const {column, tracks, line, cells} of this.rows) {
       cells.forEach((cell, side) => {
-        const absence = this.absence(side, tracks.find(Boolean)?.entity ?? '', cursor.frame);
+        const entity = tracks.find(Boolean)?.entity ?? '';
+        const hasColumn = tracks[side] !== undefined || !run.cellText(tracks[1 - side], column, cursor.frame);
+        const absence = this.absence(side, entity, cursor.frame, hasColumn);
         cell.textContent = run.cellText(tracks[side], column, cursor.frame) || absence;
         cell.className = absence && (absence === 'missing' ? 'missing' : 'unsaved');
       });
