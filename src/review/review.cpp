@@ -334,15 +334,16 @@ std::string advise_on_noise(std::span<const CheckResult> results) {
                     : fmt::format("But it is overridden in {}, so change it there too.\n",
                                   list_some(overriding, 3)));
     }
+    const std::string set_advice =
+        "If this is another platform, give it goldens of its own: check --update --golden-set "
+        "NAME.\n";
     if (stays_small) {
-        return "The rows differ only by rounding noise, but no tolerance applies to a hash. Keep "
-               "every row and no "
-               "hash in [trace],\nor give another platform goldens of its own: check --update "
-               "--golden-set NAME.\n";
+        return "The rows differ only by rounding noise, but no tolerance applies to a hash.\n"
+               "Keep every row and no hash in [trace] to get one.\n" +
+               set_advice;
     }
-    return "All differences start as rounding noise, but they grow, so no tolerance would do.\nIf "
-           "this is another platform, give it goldens of its own: check --update --golden-set "
-           "NAME.\n";
+    return "All differences start as rounding noise, but they grow, so no tolerance would do.\n" +
+           set_advice;
 }
 
 std::vector<std::string> describe_measures(const CheckResult& result) {

@@ -111,7 +111,7 @@ class Chart {
       }
     }
     finishPixel();
-    const lineWidth = this.run.isGhost(track) ? 2.5 : 1.25;
+    const lineWidth = this.run.isGhost(track) ? 4 : 1.5;
     Object.assign(pen, {strokeStyle: colours.sides[track.side], lineWidth: isDotted ? dotWidth : lineWidth});
     pen.stroke();
   }

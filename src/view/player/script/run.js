@@ -111,6 +111,12 @@ function shortNames(names, longestWhole) {
   while (start + end + 1 < shortest && isShared(-1 - end)) {
     ++end;
   }
+  // What fits of the shared start stays, for its meaning.
+  const fits = (/** @type {string[]} */ parts) => (
+    parts.slice(start - 1, parts.length - end).join('').length <= longestWhole);
+  while (start > 0 && all.every(fits)) {
+    --start;
+  }
   const dots = (/** @type {number} */ count) => (count > 0 ? '\u2026' : '');
   return new Map(all.map(
       (parts, i) => [long[i], dots(start) + parts.slice(start, parts.length - end).join('') + dots(end)]));
