@@ -96,11 +96,17 @@ Pictures draw(const CheckResult& result, std::span<const ModelType> models,
         return {};
     }
     const StageOptions stage = stage_of(scenario, models, space);
-    const MakePlayer player = [frames, stage](std::size_t most_bytes) {
-        return if_possible([&] { return player_element(std::move(*frames), stage, most_bytes); });
-    };
-    return {result.difference ? chart_difference(*frames, *result.difference, stage.scene) : "",
-            frames->has_word_keys ? nullptr : player};
+    Pictures pictures;
+    if (result.difference) {
+        pictures.svg = chart_difference(*frames, *result.difference, stage.scene);
+    }
+    if (!frames->has_word_keys) {
+        pictures.player = [frames, stage](std::size_t most_bytes) {
+            return if_possible(
+                [&] { return player_element(std::move(*frames), stage, most_bytes); });
+        };
+    }
+    return pictures;
 }
 
 ReportSection section_of(const CheckResult& result, std::span<const ModelType> models,

@@ -34,11 +34,11 @@ std::string colour_of(const Line& line) {
 }
 
 std::string stroke_of(const Line& line) {
+    const std::string_view dashes = line.dashed ? R"( stroke-dasharray="5 5")" : "";
     return fmt::format(
         R"({} fill="none" stroke="currentColor" stroke-width="{}" stroke-linejoin="round" stroke-linecap="round"{})",
         colour_of(line), line.is_only_dots ? "5" : "1.5",
-        line.is_only_dots ? R"( stroke-dasharray="0 12")"
-                          : (line.dashed ? R"( stroke-dasharray="5 5")" : ""));
+        line.is_only_dots ? R"( stroke-dasharray="0 12")" : dashes);
 }
 
 /// Long names tend to differ at their ends, so it is the middle that is left out.

@@ -97,6 +97,7 @@ public:
             }
         }
         std::vector<Draft*> by_rank;
+        by_rank.reserve(drafts_.size());
         for (Draft& draft : drafts_) {
             by_rank.push_back(&draft);
         }
@@ -207,7 +208,7 @@ private:
             }
             const std::size_t room = std::max(left / shares * draft->shares, least_player_bytes);
             shares -= draft->shares;
-            Pictures pictures = draft->section->draw();
+            const Pictures pictures = draft->section->draw();
             if (pictures.svg.size() <= room - room / 4) {
                 draft->svg = pictures.svg.empty()
                                  ? ""

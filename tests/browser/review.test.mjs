@@ -126,7 +126,8 @@ test('Entities that differ or are missing are marked, and names and numbers stay
   assert.deepEqual(await page.locator('.entity option').allTextContents(),
       ['ant', '≠ bat: missing in …-arena-level.new… at 10', '≠ hero: differs at 20']);
   assert.deepEqual((await valuesOf(page))['units.x'], ['10', 'missing']);
-  assert.deepEqual(await page.locator('thead th').allTextContents(), ['Column', '…-arena-level.old…', '…-arena-level.new…']);
+  assert.deepEqual(await page.locator('thead th').allTextContents(),
+      ['Column', '…-arena-level.old…', '…-arena-level.new…']);
   const heightOfRow = async () => (await page.locator('tbody tr').last().boundingBox()).height;
   const withShortNumbers = await heightOfRow();
   await page.locator('.entity').selectOption('hero');

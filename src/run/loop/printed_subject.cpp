@@ -27,8 +27,8 @@ public:
 
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override {
         const std::string list = scenario_.plan.columns.list.value_or(SourcedText{}).text;
-        const auto is_a_part = [&](std::string_view name) {
-            return selects(pattern, name) && !selects(name, pattern);
+        const auto is_a_part = [&](std::string_view listed) {
+            return selects(pattern, listed) && !selects(listed, pattern);
         };
         if (std::ranges::any_of(split(list, ','), is_a_part) ||
             std::ranges::any_of(trace_.lacking, is_a_part)) {

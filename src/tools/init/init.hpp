@@ -6,8 +6,8 @@
 
 namespace ticktape {
 
-/// An empty `kit` is told from the folder's files. No file is replaced. Returns what was done and
-/// what is left to do, in lines that end with LF. Throws Error.
-std::string init_project(std::string_view kit);
+/// If `name` is empty, the kit is told from the folder's files. No file is replaced. Returns what
+/// was done and what is left to do, in lines that end with LF. Throws Error.
+std::string init_project(std::string_view name);
 
 }  // namespace ticktape

@@ -306,7 +306,8 @@ Clip input_of(const std::vector<SearchRequest>& searches) {
 /// The searches from one start or many, which share their processes and their report.
 class Campaign {
 public:
-    Campaign(FuzzRequest request, const Warn& warn) : request_(std::move(request)), warn_(warn) {}
+    Campaign(FuzzRequest request, Warn warn)
+        : request_(std::move(request)), warn_(std::move(warn)) {}
 
     FuzzReport search_from(const SearchRequest& start) {
         search(start, request_);
