@@ -28,6 +28,7 @@ public:
     [[nodiscard]] std::vector<Column> select(std::string_view pattern) const override {
         const std::string list = scenario_.plan.columns.list.value_or(SourcedText{}).text;
         const auto is_a_part = [&](std::string_view listed) {
+            // NOLINTNEXTLINE(readability-suspicious-call-argument): each is tried as the pattern.
             return selects(pattern, listed) && !selects(listed, pattern);
         };
         if (std::ranges::any_of(split(list, ','), is_a_part) ||
