@@ -17,7 +17,8 @@ SEARCHES: list[list[str]] = [[], ["--blind"]]
 
 
 def highest_speed(ticktape: Path, seed: int, flags: list[str]) -> float:
-    report = json.loads(run([str(ticktape), "fuzz", "--model", "fps", "--seed", str(seed), "--json",
+    report = json.loads(run([str(ticktape), "fuzz", "--model", "fps", "--ticks", "600",
+                             "--seed", str(seed), "--json",
                              "--always", f"length(body.vel.x, body.vel.z) < {UNREACHABLE_SPEED}",
                              *flags]))
     return UNREACHABLE_SPEED - float(report["closest"][0]["margin"])

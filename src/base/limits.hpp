@@ -35,6 +35,9 @@ inline constexpr std::uint64_t animation_frames = 100'000;
 /// Changes of input that are held at once, to be fuzzed, shrunk or converted from a pipe.
 inline constexpr std::size_t changes_in_memory = 4'000'000;
 
+/// The places, routes and saved states that a search keeps.
+inline constexpr std::size_t archive_bytes = 1024 * mebibyte;
+
 inline constexpr float frame_seconds = 3600;  ///< The length of one uneven tick.
 
 /// The elements of one vector in a snapshot.

@@ -147,4 +147,6 @@ private:
     std::vector<std::vector<std::string>> rows_;
 };
 
+std::string base64_of(std::string_view bytes);
+
 }  // namespace ticktape

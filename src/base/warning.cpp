@@ -30,6 +30,11 @@ constexpr auto doubt_table = std::to_array<DoubtInfo>({
     {Doubt::loose_probe, "loose-probe", false, "A probe or port is on an empty cell"},
     {Doubt::untried_value, "untried-value", false,
      "`fuzz` never tried a value of `--vary`, or never judged an expectation with it"},
+    {Doubt::odd_start, "odd-start", false,
+     "A search starts with the body in the void or in a wall, and so sees little of the level"},
+    {Doubt::odd_goal, "odd-goal", false,
+     "A goal is true at the start, or is met by another entity than the player, or by a body that "
+     "walls do not stop"},
     {Doubt::wide_tolerance, "wide-tolerance", false,
      "A relative tolerance of 1 or more accepts any two numbers of one sign"},
     {Doubt::skipped_ticks, "skipped-ticks", false,

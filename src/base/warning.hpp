@@ -27,6 +27,8 @@ enum class Doubt : std::uint8_t {
     missing_column,
     loose_probe,
     untried_value,
+    odd_start,
+    odd_goal,
     wide_tolerance,
     skipped_ticks,
     orphan_golden,
@@ -64,6 +66,7 @@ struct Warning {
     std::string message;
     std::optional<Doubt> doubt{};  ///< Nothing if the warning is harmless.
     std::string control{};         ///< For unread input: the key, action or axis, if it is one.
+    bool is_of_start = false;      ///< Whether it is about where the player starts.
 
     /// The place and the message, and how to allow a doubt.
     [[nodiscard]] std::string text() const;

@@ -76,6 +76,7 @@ std::vector<Preset<Act::Params>> Act::presets() {
 Act::Act(const Params& params, const Context& context)
     : params_(params),
       dt_(context.dt),
+      warn_of_start_(context.warn_of_start),
       scene_(context.scene ? *context.scene : Scene()),
       walker_(scene_, params.max_slope) {
     require_ordered("min_pitch", params.min_pitch, "max_pitch", params.max_pitch);
@@ -100,6 +101,9 @@ void Act::start(State& state) const {
     state.position = params_.start_position;
     if (params_.collide) {
         Body body = body_of(state);
+        if (const std::string fault = walker_.fault_of_start(body); !fault.empty()) {
+            warn_of_start_(fault);
+        }
         walker_.place(body);
         state.position = body.position;
         state.grounded = body.grounded;

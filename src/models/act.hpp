@@ -146,6 +146,7 @@ private:
 
     Params params_;
     float dt_;
+    std::function<void(std::string_view)> warn_of_start_;
     Scene scene_;
     Walker walker_;
 };

@@ -45,7 +45,10 @@ std::vector<Preset<Fps::Params>> Fps::presets() {
 }
 
 Fps::Fps(const Params& params, const Context& context)
-    : params_(params), dt_(context.dt), scene_(context.scene) {
+    : params_(params),
+      dt_(context.dt),
+      scene_(context.scene),
+      warn_of_start_(context.warn_of_start) {
     require_ordered("crouch_height", params.crouch_height, "stand_height", params.stand_height);
     require_room_to_move("start.pos", params.start_position, params.body_radius / 32);
     if (context.scene) {
@@ -62,6 +65,9 @@ void Fps::start(State& state) const {
     bool on_floor = state.position.y() <= 0;
     if (walker_) {
         Body body = body_of(state);
+        if (const std::string fault = walker_->fault_of_start(body); !fault.empty()) {
+            warn_of_start_(fault);
+        }
         walker_->place(body);
         state.position = body.position;
         on_floor = body.grounded;

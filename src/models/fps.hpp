@@ -198,6 +198,7 @@ private:
     Params params_;
     float dt_;
     std::shared_ptr<const Scene> scene_;
+    std::function<void(std::string_view)> warn_of_start_;
     /// Without a scene there is no walker, and only the original's floor at y = 0.
     std::optional<Walker> walker_;
 };

@@ -27,13 +27,19 @@ constexpr std::int32_t jumping_patience = 75;
 /// The share of the escape distance that counts as getting further.
 constexpr float least_progress = 0.01F;
 
-/// In radii: how far the body is lifted to look for a clear way, so that its floor is not in it.
-constexpr double look_lift = 0.01;
+/// In radii: how far the body is lifted to look for a clear way. Its round foot rides over that
+/// much.
+constexpr double look_lift = 0.2;
 
-/// Whether a straight, level line leads far enough. A sweep or two settle nearly every tick.
+/// Whether a straight, level line leads far enough, above what the body can step onto. A sweep or
+/// two settle nearly every tick.
 bool has_clear_way(const WalkingModel& model) {
-    Capsule capsule = model.body().capsule();
-    capsule.base.y() += look_lift * capsule.radius;
+    const Body body = model.body();
+    Capsule capsule = body.capsule();
+    const math::Vec3d lift(
+        0, std::max(look_lift * capsule.radius, body.grounded ? body.step_height / 2.0 : 0), 0);
+    const std::optional<Hit> ceiling = model.scene.sweep(capsule, lift);
+    capsule.base += lift * (ceiling ? ceiling->fraction / 2 : 1);
     return std::ranges::any_of(headings, [&](const Heading& heading) {
         const math::Vec3d way = math::normalized(math::Vec3d(heading.right, 0, heading.ahead));
         return !model.scene.sweep(capsule, way * model.escape_distance);

@@ -46,4 +46,16 @@ FrameOptions options_for_report(const Difference* difference, std::span<const Vi
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,
                       const TraceSpace& space);
 
+/// What `make` returns, or else nothing. A run that cannot be shown must not cost the whole report.
+template <class Make>
+auto if_possible(Make make) -> decltype(make()) {
+    try {
+        return make();
+    } catch (const ProgramFailure&) {
+        return {};
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 }  // namespace ticktape

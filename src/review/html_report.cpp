@@ -69,18 +69,6 @@ ThinnedFrames frames_of(const CheckResult& result, std::span<const ModelType> mo
     return read_frames(traces, comparison, wanted);
 }
 
-/// What `make` returns, or else nothing. A run that cannot be shown must not cost the whole report.
-template <class Make>
-auto if_possible(Make make) -> decltype(make()) {
-    try {
-        return make();
-    } catch (const ProgramFailure&) {
-        return {};
-    } catch (const Error&) {
-        return {};
-    }
-}
-
 Pictures draw(const CheckResult& result, std::span<const ModelType> models,
               const TraceSpace& space) {
     const Scenario& scenario = *result.evidence->scenario;

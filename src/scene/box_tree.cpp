@@ -29,7 +29,7 @@ void BoxTree::build(std::uint32_t node, std::span<Node> leaves) {
     Bounds all = leaves.front().bounds;
     Bounds centres{centre(leaves.front()), centre(leaves.front())};
     for (const Node& leaf : leaves) {
-        all = {all.min.cwiseMin(leaf.bounds.min), all.max.cwiseMax(leaf.bounds.max)};
+        all = all.with(leaf.bounds);
         centres = {centres.min.cwiseMin(centre(leaf)), centres.max.cwiseMax(centre(leaf))};
     }
     Eigen::Index axis = 0;

@@ -13,6 +13,19 @@ namespace ticktape {
 struct Bounds {
     math::Vec3d min;
     math::Vec3d max;
+
+    [[nodiscard]] bool meets(const Bounds& other) const {
+        return min.x() <= other.max.x() && other.min.x() <= max.x() && min.z() <= other.max.z() &&
+               other.min.z() <= max.z() && min.y() <= other.max.y() && other.min.y() <= max.y();
+    }
+
+    [[nodiscard]] Bounds with(const Bounds& other) const {
+        return {min.cwiseMin(other.min), max.cwiseMax(other.max)};
+    }
+
+    [[nodiscard]] bool contains(const Bounds& other) const {
+        return (min.array() <= other.min.array()).all() && (other.max.array() <= max.array()).all();
+    }
 };
 
 class BoxTree {
@@ -59,6 +72,32 @@ public:
                 }
             }
         }
+    }
+
+    /// Calls `visit(item, its_bounds)` for every item that meets `region`, until that returns
+    /// false. Returns whether it got through.
+    template <class Visit>
+    [[nodiscard]] bool for_each_within(const Bounds& region, Visit visit) const {
+        std::array<std::uint32_t, 64> stack;
+        std::size_t size = 0;
+        if (!nodes_.empty() && nodes_[0].bounds.meets(region)) {
+            stack[size++] = 0;
+        }
+        while (size > 0) {
+            const Node& node = nodes_[stack[--size]];
+            if (node.children == 0) {
+                if (!visit(node.item, node.bounds)) {
+                    return false;
+                }
+                continue;
+            }
+            for (const std::uint32_t child : {node.children + 1, node.children}) {
+                if (nodes_[child].bounds.meets(region)) {
+                    stack[size++] = child;
+                }
+            }
+        }
+        return true;
     }
 
 private:

@@ -1,11 +1,4 @@
-// Each query looks for the piece with the least value of something: a distance, or a fraction of a
-// motion. Trees of bounding boxes rule out most pieces, by a score that no value inside the bounds
-// should undercut.
-//
-// The order in which a tree visits pieces depends on every solid in the scene, however far away, so
-// it must never show in a result. Two rules see to that. Pieces are numbered in sorted order, and
-// the lowest number wins a tie. And a piece ranks no better than its own score, since one whose
-// value is rounded to less would win if it came early, and be ruled out if it came late.
+// A scene keeps its solids as convex pieces in trees. ranking.hpp says how a query chooses one.
 
 #include <algorithm>
 #include <array>
@@ -17,14 +10,13 @@
 #include <ticktape/scene/scene.hpp>
 
 #include "scene/box_tree.hpp"
+#include "scene/ranking.hpp"
 #include "scene/scene_parts.hpp"
 #include "scene/shapes/shape.hpp"
+#include "scene/vicinity.hpp"
 
 namespace ticktape {
 namespace {
-
-/// Beyond any distance, fraction or height.
-constexpr double beyond = std::numeric_limits<double>::max();
 
 /// The pieces of each layer share a tree. An earlier layer wins a tie.
 enum Layer : std::uint8_t { plane_layer, terrain_layer, obstacle_layer, mesh_layer, layer_count };
@@ -35,30 +27,6 @@ Layers layers_of(Solids solids) {
     const bool ground = solids == Solids::ground || solids == Solids::all;
     const bool obstacles = solids == Solids::obstacles || solids == Solids::all;
     return {ground, ground, obstacles, solids != Solids::ground};
-}
-
-/// The piece that ranks first so far. It keeps that piece's answer in `result`.
-template <class Result>
-struct Best {
-    std::optional<Result>& result;
-    double rank;
-    std::uint64_t number = UINT64_MAX;
-
-    void offer(double new_rank, std::uint64_t new_number, const Result& new_result) {
-        if (new_rank < rank || (new_rank == rank && new_number < number)) {
-            result = new_result;
-            rank = new_rank;
-            number = new_number;
-        }
-    }
-};
-
-double value_of(const Contact& contact) {
-    return contact.distance;
-}
-
-double value_of(const Hit& hit) {
-    return hit.fraction;
 }
 
 /// One tree over the pieces of several shapes.
@@ -85,14 +53,19 @@ public:
     void search(Best<Result>& best, std::uint64_t first_number, const Score& score,
                 const Ask& ask) const {
         tree_.search(best.rank, score, [&](std::uint32_t item, double item_score) {
-            auto member = members_.rbegin();
-            while (member->first_item > item) {
-                ++member;
-            }
-            if (const std::optional<Result> answer =
-                    ask(*member->shape, item - member->first_item)) {
+            const Member& member = member_of(item);
+            if (const std::optional<Result> answer = ask(*member.shape, item - member.first_item)) {
                 best.offer(std::max(value_of(*answer), item_score), first_number + item, *answer);
             }
+        });
+    }
+
+    /// Gives `vicinity` the pieces that reach into `region`. False if it has no room for them.
+    bool gather(const Bounds& region, std::uint64_t first_number, Vicinity& vicinity) const {
+        return tree_.for_each_within(region, [&](std::uint32_t item, const Bounds& bounds) {
+            const Member& member = member_of(item);
+            return vicinity.add(
+                {bounds, member.shape, item - member.first_item, first_number + item});
         });
     }
 
@@ -102,72 +75,16 @@ private:
         std::uint32_t first_item;
     };
 
+    [[nodiscard]] const Member& member_of(std::uint32_t item) const {
+        auto member = members_.rbegin();
+        while (member->first_item > item) {
+            ++member;
+        }
+        return *member;
+    }
+
     std::vector<Member> members_;
     BoxTree tree_;
-};
-
-/// Scores bounds by a distance from the capsule that nothing inside them can undercut.
-auto distance_score(const Capsule& capsule) {
-    const Vec3d top = capsule.base + Vec3d(0, capsule.height, 0);
-    const double allowance = capsule.radius + touching_gap(capsule.base, {0, 0, 0});
-    return [=](const Bounds& bounds) {
-        const Vec3d gaps = (bounds.min - top).cwiseMax(capsule.base - bounds.max);
-        if (gaps.maxCoeff() <= 0) {
-            // The way out of a slanted piece can be longer than the way out of its bounds.
-            return -beyond;
-        }
-        return math::length(gaps.cwiseMax(0.0)) - allowance;
-    };
-}
-
-/// Scores bounds by a fraction of the motion before which the capsule cannot reach them.
-class EntryScore {
-public:
-    EntryScore(const Capsule& capsule, const Vec3d& motion)
-        : margin_(capsule.radius + 4 * touching_gap(capsule.base, motion)),
-          axis_{capsule.base, capsule.base + Vec3d(0, capsule.height, 0)},
-          path_{axis_.min + motion.cwiseMin(0.0), axis_.max + motion.cwiseMax(0.0)},
-          low_(axis_.min.array() - margin_),
-          high_(axis_.max.array() + margin_),
-          rate_(motion.cwiseInverse().cwiseMin(huge_rate).cwiseMax(-huge_rate)),
-          motion_(motion) {}
-
-    double operator()(const Bounds& bounds) const {
-        // When the box around the capsule gets there.
-        const Vec3d a = (bounds.min - high_).cwiseProduct(rate_);
-        const Vec3d b = (bounds.max - low_).cwiseProduct(rate_);
-        const double entry = std::max(0.0, a.cwiseMin(b).maxCoeff());
-        if (entry > std::min(1.0, a.cwiseMax(b).minCoeff())) {
-            return beyond;
-        }
-        // Many small triangles fit in the corners of that box, where the capsule is not.
-        const double reach = margin_ * margin_;
-        const double square = squared_gap(axis_, bounds);
-        if (square <= reach) {
-            return entry;
-        }
-        if (squared_gap(path_, bounds) > reach) {
-            return beyond;
-        }
-        return std::max(entry, (std::sqrt(square) - margin_) / math::length(motion_));
-    }
-
-private:
-    /// Stands in for an infinite rate, whose product with 0 would be NaN.
-    static constexpr double huge_rate = 1e200;
-
-    static double squared_gap(const Bounds& a, const Bounds& b) {
-        const Vec3d gaps = (a.min - b.max).cwiseMax(b.min - a.max).cwiseMax(0.0);
-        return math::dot(gaps, gaps);
-    }
-
-    double margin_;
-    Bounds axis_;
-    Bounds path_;  ///< The bounds of the axis over the whole motion.
-    Vec3d low_;
-    Vec3d high_;
-    Vec3d rate_;
-    Vec3d motion_;
 };
 
 }  // namespace
@@ -185,10 +102,12 @@ public:
             trees_[terrain_layer] = PieceTree{add(make_terrain(*height_field))};
         }
         trees_[obstacle_layer] = PieceTree{upright, round, add(make_rotated_boxes(rotated_boxes))};
-        trees_[mesh_layer] = PieceTree{add(make_triangles(triangles))};
+        trees_[mesh_layer] = PieceTree{add(make_triangles(triangles, is_reversed_))};
     }
 
     [[nodiscard]] const Shapes& shapes() const { return shapes_; }
+    [[nodiscard]] const BoxTree& triangle_tree() const { return trees_[mesh_layer].tree(); }
+    [[nodiscard]] bool is_reversed(std::size_t triangle) const { return is_reversed_[triangle]; }
     [[nodiscard]] std::span<const std::unique_ptr<Shape>> kinds() const { return kinds_; }
 
     [[nodiscard]] std::optional<Contact> nearest(const Capsule& capsule, double reach,
@@ -219,9 +138,20 @@ public:
                [&](const Shape& shape, std::uint32_t piece) {
                    const bool starts_inside =
                        is_ray && shape.nearest(piece, capsule.base, 0).distance <= 0;
-                   return starts_inside ? std::nullopt : shape.sweep(piece, capsule, motion);
+                   StartingGap unknown;
+                   return starts_inside ? std::nullopt
+                                        : shape.sweep(piece, {capsule, motion, best.rank}, unknown);
                });
         return hit;
+    }
+
+    bool gather(const Bounds& region, Vicinity& vicinity) const {
+        for (std::size_t layer = 0; layer < layer_count; ++layer) {
+            if (!trees_[layer].gather(region, first_number_of(layer), vicinity)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     [[nodiscard]] std::optional<double> ground_height(double x, double z) const {
@@ -247,6 +177,25 @@ public:
         return lowest;
     }
 
+    [[nodiscard]] std::optional<Bounds> bounds() const {
+        std::optional<Bounds> all;
+        if (const std::optional<HeightField>& field = shapes_.height_field) {
+            const auto [lowest, highest] = std::ranges::minmax(field->heights);
+            const std::size_t rows = field->heights.size() / field->columns;
+            const Vec3d first(field->x, lowest, field->z);
+            all = Bounds{
+                first,
+                first + Vec3d(double{field->spacing} * (field->columns - 1), highest - lowest,
+                              double{field->spacing} * static_cast<double>(rows - 1))};
+        }
+        for (const Layer layer : {obstacle_layer, mesh_layer}) {
+            if (const BoxTree& tree = trees_[layer].tree(); !tree.empty()) {
+                all = all.value_or(tree.bounds()).with(tree.bounds());
+            }
+        }
+        return all;
+    }
+
 private:
     const Shape* add(std::unique_ptr<Shape> kind) {
         return kinds_.emplace_back(std::move(kind)).get();
@@ -259,18 +208,23 @@ private:
         return terrain_height(*shapes_.height_field, point.x(), point.z()) - point.y();
     }
 
-    /// Searches the trees of the layers. Every piece's number is above 0, and rises with its layer.
+    /// Every piece's number is above 0, and rises with its layer.
+    static std::uint64_t first_number_of(std::size_t layer) {
+        return std::uint64_t{layer + 1} << 32;
+    }
+
     template <class Result, class Score, class Ask>
     void search(const Layers& layers, Best<Result>& best, const Score& score,
                 const Ask& ask) const {
         for (std::size_t layer = 0; layer < layer_count; ++layer) {
             if (layers[layer] && !trees_[layer].tree().empty()) {
-                trees_[layer].search(best, std::uint64_t{layer + 1} << 32, score, ask);
+                trees_[layer].search(best, first_number_of(layer), score, ask);
             }
         }
     }
 
     Shapes shapes_;
+    std::vector<bool> is_reversed_;  ///< For each triangle.
     std::vector<std::unique_ptr<Shape>> kinds_;
     std::array<PieceTree, layer_count> trees_;
 };
@@ -307,6 +261,34 @@ void SceneParts::draw(const Scene& scene, Drawing& drawing) {
     for (const std::unique_ptr<Shape>& kind : scene.index_->kinds()) {
         kind->draw(drawing);
     }
+}
+
+std::optional<Bounds> SceneParts::bounds(const Scene& scene) {
+    return scene.index_->bounds();
+}
+
+Vec3d SceneParts::front_of(const Scene& scene, std::size_t triangle) {
+    const auto& [a, b, c] = scene.shapes().triangles[triangle].corners;
+    const Vec3d normal =
+        math::normalized(math::cross((b - a).cast<double>(), (c - a).cast<double>()));
+    return scene.index_->is_reversed(triangle) ? -normal : normal;
+}
+
+bool SceneParts::is_from_behind(const Scene& scene, const Hit& hit) {
+    constexpr double parallel = 0.999;
+    const Vec3d margin = Vec3d::Constant(1e-3);
+    bool has_back = false;
+    const bool has_no_front = scene.index_->triangle_tree().for_each_within(
+        {hit.base - margin, hit.base + margin}, [&](std::uint32_t triangle, const Bounds&) {
+            const double facing = math::dot(front_of(scene, triangle), hit.normal);
+            has_back = has_back || facing < -parallel;
+            return facing < parallel;
+        });
+    return has_back && has_no_front;
+}
+
+bool SceneParts::gather(const Scene& scene, const Bounds& region, Vicinity& vicinity) {
+    return scene.index_->gather(region, vicinity);
 }
 
 void SceneParts::digest(const Scene& scene, std::function<void(std::uint64_t)> take) {

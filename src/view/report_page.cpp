@@ -60,7 +60,7 @@ std::string whole_page(std::string_view title, std::string_view title_class, std
         "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
         "<meta name=\"viewport\" content=\"width=device-width\">\n"
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
-        "'unsafe-inline'{0}\">\n"
+        "'unsafe-inline'; img-src data:{0}\">\n"
         "{1}<title>{2}</title>\n<h1 class=\"{3}\">{2}</h1>\n{4}{5}</html>\n",
         has_player ? "; script-src " + player_script_source() : "", page_style,
         escape_markup(title), title_class, body, has_player ? player_code() : "");
@@ -73,6 +73,10 @@ std::string element(std::string_view start, std::string_view text) {
     return text.empty()
                ? ""
                : fmt::format("<{}>{}</{}>\n", start, escape_markup(text), take_word(attributes));
+}
+
+std::string figure(const std::string& svg) {
+    return svg.empty() ? "" : "<div class=\"figure\">" + svg + "</div>\n";
 }
 
 /// A section on its way into the page.
@@ -104,11 +108,15 @@ public:
         std::ranges::stable_sort(by_rank, std::greater(), &Draft::shares);
         const std::string passed =
             report_.passed.empty() ? "" : "<h2>Passed</h2>\n" + element("pre", report_.passed);
+        std::string pictures;
+        for (const std::string& svg : report_.pictures) {
+            pictures += pictures.size() + svg.size() < most_bytes / 2 ? figure(svg) : "";
+        }
         used_ = passed.size() + player_code().size();
         const auto left_out =
             std::erase_if(by_rank, [this](Draft* draft) { return !add_text(*draft); });
 
-        std::string body = element("pre", report_.advice) + list_groups();
+        std::string body = element("pre", report_.advice) + pictures + list_groups();
         used_ += body.size();
         add_pictures(by_rank);
         for (const Draft* draft : by_order(by_rank)) {
@@ -142,7 +150,12 @@ private:
             "<section id=\"{}\">\n{}<h2>{}</h2>\n{}", id_of(draft),
             drafts_.size() > 1 ? "<a href=\"#\">To the list</a>" : "",
             escape_markup(section.heading), element("p class=\"reason\"", section.reason));
-        const std::string below = element("pre", section.detail);
+        std::string below = element("pre", section.detail);
+        if (const auto& [title, text] = section.folded;
+            !text.empty() && used_ + text.size() < most_bytes / 4) {
+            below +=
+                "<details>" + element("summary", title) + element("pre", text) + "</details>\n";
+        }
         if (used_ + above.size() + below.size() > most_bytes / 2) {
             return false;
         }
@@ -167,7 +180,7 @@ private:
                 nav += element("p", note);
             }
             const std::size_t room = most_bytes / 4 / report_.groups.size();
-            if (members.size() <= most_unfolded) {
+            if (members.size() <= most_unfolded || !group.are_alike) {
                 nav += list_links(members, room);
             } else {
                 nav += list_links(members.first(1), room) +
@@ -210,9 +223,7 @@ private:
             shares -= draft->shares;
             const Pictures pictures = draft->section->draw();
             if (pictures.svg.size() <= room - room / 4) {
-                draft->svg = pictures.svg.empty()
-                                 ? ""
-                                 : "<div class=\"figure\">" + pictures.svg + "</div>\n";
+                draft->svg = figure(pictures.svg);
             }
             draft->player = pictures.player ? pictures.player(room - draft->svg.size()) : "";
             used_ += draft->svg.size() + draft->player.size();
@@ -228,6 +239,10 @@ private:
 
 std::string report_page(const Report& report) {
     return ReportWriter(report).write();
+}
+
+std::string picture_page(std::string_view title, const std::string& svg) {
+    return whole_page(title, "plain", figure(svg), false);
 }
 
 std::string player_page(std::string_view title, const MakePlayer& player) {

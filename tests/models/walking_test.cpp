@@ -220,6 +220,59 @@ TEST_CASE("A body takes a step whose face is a bank") {
     }
 }
 
+TEST_CASE("A body gets past the side edge of a ramp, wherever it meets that") {
+    for (const float degrees : {12.0F, 25.0F, 40.0F}) {
+        Shapes ramp{{0}, {}, {}, {}};
+        ramp.rotated_boxes = {{{{0, -0.5F, -10}, {3, 0.5F, 2}}, {degrees, 0, 0}}};
+        for (Walkabout walker : all_walkers(0.3F)) {
+            for (std::int32_t aside = 0; aside <= 10; ++aside) {
+                CAPTURE(degrees, walker.is_act, walker.speed, aside);
+                walker.start.x() = -0.05F * static_cast<float>(aside);
+                CHECK(walker.through(ramp, 600).back().feet.z() < -10);
+            }
+        }
+    }
+}
+
+TEST_CASE("A body that slides along a wall steps up as soon as that becomes a kerb") {
+    const Shapes kerb{{0}, {}, {{{-5, 0, -90}, {900, 0.25F, -1}}, {{-5, 0, -90}, {6, 2, -1}}}, {}};
+    for (Walkabout walker : all_walkers(0.4F)) {
+        for (const float toward_wall : {0.03F, 0.17F, 0.5F}) {
+            CAPTURE(walker.is_act, walker.speed, toward_wall);
+            walker.start.z() = -0.5F;
+            walker.yaw = toward_wall - math::pi / 2;
+            const Path path = walker.through(kerb, 900);
+            const auto up =
+                std::ranges::find_if(path, [](const Pace& pace) { return pace.feet.y() > 0.24F; });
+            REQUIRE(up != path.end());
+            // At its own angle, it needs so far to cross its radius. `fps` first has to turn.
+            CHECK(up->feet.x() < 7 + 0.5F / toward_wall + walker.speed / 4);
+        }
+    }
+}
+
+TEST_CASE("A body that meets stairs from the side goes up or along them, and does not stop") {
+    Shapes stairs{{0}, {}, {}, {}};
+    for (const float step : {1.0F, 2.0F, 3.0F, 4.0F}) {
+        stairs.boxes.push_back({{step / 2, 0, -900}, {900, step / 4, -2}});
+    }
+    for (Walkabout walker : all_walkers(0.4F)) {
+        for (std::int32_t along = 0; along < 20; ++along) {
+            for (const float yaw : {-0.4F, 0.4F}) {
+                CAPTURE(walker.is_act, walker.speed, along, yaw);
+                walker.start = {0.1F * static_cast<float>(along), 0, -1.2F};
+                walker.yaw = yaw;
+                // Straight at the corner of a step that is too high, a body may come to rest.
+                const float aim = walker.start.x() - 0.8F * std::tan(yaw);
+                const bool is_at_corner = std::abs(std::remainder(aim, 0.5F)) < 0.07F;
+                const Path path = walker.through(stairs, 300);
+                CHECK((is_at_corner ||
+                       (path.back().feet - path[239].feet).norm() > 0.1F * walker.speed));
+            }
+        }
+    }
+}
+
 TEST_CASE("A step height lets a body climb no wall, and keeps it from no fall") {
     for (Walkabout walker : all_walkers(0.3F)) {
         for (const float yaw : {0.0F, 1.0F}) {

@@ -218,6 +218,105 @@ TEST_CASE("glTF needs no textures, and says what else it cannot read") {
     CHECK_THROWS_WITH(corners_in("{\n\"asset\": }"), has("line 2"));
 }
 
+TEST_CASE("A required glTF extension is refused only if it may change the geometry") {
+    const auto requiring = [](const std::string& name, std::string nodes, const char* more = "") {
+        return corners_in(
+            TinyGltf{.nodes = std::move(nodes),
+                     .more_members = R"(,"extensionsRequired":[")" + name + "\"]" + more}
+                .glb());
+    };
+    CHECK(requiring("KHR_node_visibility",
+                    R"({"mesh":0,"extensions":{"KHR_node_visibility":{"visible":false}}})") ==
+          square_corners);
+    CHECK(requiring("ACME_toon", R"({"mesh":0})",
+                    R"(,"materials":[{"extensions":{"ACME_toon":{}}}])") == square_corners);
+    CHECK_THROWS_WITH(requiring("ACME_bend", R"({"mesh":0,"extensions":{"ACME_bend":{}}})"),
+                      has("needs the extension 'ACME_bend'"));
+    CHECK_THROWS_WITH(
+        requiring("CESIUM_RTC", R"({"mesh":0})", R"(,"extensions":{"CESIUM_RTC":{}})"),
+        has("needs the extension 'CESIUM_RTC'"));
+}
+
+TEST_CASE("A glTF index is a whole number, however it is written") {
+    const auto with_indices = [](const char* index) {
+        return corners_in(
+            TinyGltf{.primitive = fmt::format(R"("mode":4.0,"indices":{})", index),
+                     .nodes = R"({"mesh":0e0,"extras":{"mesh":"Floor"}})",
+                     .more_bytes = little_endian({0, 2, 3}, 1),
+                     .more_accessors =
+                         R"(,{"bufferView":1.0,"componentType":5121,"count":3.0,"type":"SCALAR"})"}
+                .glb());
+    };
+    CHECK(with_indices("1.0") == "0 0 0,0 0 2,1 0 2;");
+    for (const char* wrong : {"1.5", "\"1\"", "-2", "4294967297"}) {
+        CHECK_THROWS_WITH(with_indices(wrong), has("its 'indices' is"));
+    }
+}
+
+TEST_CASE("A skinned glTF mesh is where its joints put it, and a morphed one has its weights") {
+    // The joints were bound at y = 1. They are now at 5 and at 9, so they lift by 4 and by 8.
+    const std::string unbinding = float_bytes({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1});
+    const TinyGltf skinned{
+        .primitive = R"("mode":4,"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2})",
+        .nodes = R"({"children":[1,2]},{"mesh":0,"skin":0,"translation":[100,100,100]},
+                    {"translation":[0,5,0],"children":[3]},{"translation":[0,4,0]})",
+        .more_bytes = little_endian({0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0}, 1) +
+                      float_bytes({1, 0, 0, 0, 0, 1, 0, 0, 0.5, 0.5, 0, 0, 1, 0, 0, 0}) +
+                      unbinding + unbinding,
+        .more_accessors = R"(,{"bufferView":1,"componentType":5121,"count":4,"type":"VEC4"},
+            {"bufferView":1,"byteOffset":16,"componentType":5126,"count":4,"type":"VEC4"},
+            {"bufferView":1,"byteOffset":80,"componentType":5126,"count":2,"type":"MAT4"})",
+        .more_members = R"(,"skins":[{"joints":[2,3],"inverseBindMatrices":3}])"};
+    CHECK(corners_in(skinned.glb()) == "0 4 0,1 6 2,1 8 0;");
+
+    // The one target is the vertices themselves, so a weight of 1 doubles them.
+    const TinyGltf morphed{.primitive = R"("mode":4,"targets":[{"POSITION":0}])",
+                           .nodes = R"({"mesh":0,"children":[1]},{"mesh":0,"weights":[1]})"};
+    CHECK(corners_in(morphed.glb()) == "0 0 0,1 0 0,1 0 2;0 0 0,2 0 0,2 0 4;");
+}
+
+TEST_CASE("A glTF buffer may have a plus in its name, and padding at its end") {
+    const Workspace here;
+    here.write("a.gltf", TinyGltf{}.json(R"("uri":"a+b.bin",)"));
+    here.write("a+b.bin", TinyGltf{}.buffer() + "pad");
+    CHECK(corners_in(InputFile(here.path("a.gltf"))) == square_corners);
+    here.write("a+b.bin", TinyGltf{}.buffer().substr(4));
+    CHECK_THROWS_WITH(corners_in(InputFile(here.path("a.gltf"))), has("damaged"));
+
+    // The square's 48 bytes, and 7 zeros where 4 are declared.
+    CHECK(corners_in(TinyGltf{}.json(
+              R"("uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAA)"
+              R"(AACAPwAAAAAAAABAAAAAAAAAAAAAAABAAAAAAAAAAA==",)")) == square_corners);
+}
+
+TEST_CASE("A scene's line leaves nodes, objects and materials out by name") {
+    const Workspace here;
+    here.write("a.obj",
+               "v 0 0 0\nv 1 0 0\nv 0 0 1\nv 0 1 0\nv 2 0 0\no Floor\nf 1 2 3\n"
+               "o Big tree\ng trunk plant\nf 1 2 4\ng leaves plant\nusemtl Leaf.001\nf 1 4 5\n");
+    here.write(
+        "a.glb",
+        TinyGltf{.primitive = R"("mode":4,"material":1}, {"attributes":{"POSITION":0},"mode":6)",
+                 .nodes = R"({"mesh":0,"children":[1]},{"name":"Props","children":[2]},
+                                             {"name":"Crate","mesh":0,"translation":[0,9,0]})",
+                 .more_members = R"(,"materials":[{},{"name":"Water"}])"}
+            .glb());
+    const auto corners_of = [&](std::string_view rest) {
+        here.write("scene.txt", fmt::format("mesh {}\n", rest));
+        return corners_in(InputFile(here.path("scene.txt")));
+    };
+    const std::string floor = "0 0 0,0 0 1,1 0 0;";
+    CHECK(corners_of(R"("a.obj" without "Big tree")") == floor);
+    CHECK(corners_of("a.obj WITHOUT trunk, leaf* # both") == floor);
+    CHECK(corners_of("a.obj without plant scale 2") == "0 0 0,0 0 2,2 0 0;");
+    CHECK(corners_of("a.glb without Props Water") == square_corners);
+    CHECK_THROWS_WITH(corners_of("a.glb without Watter"),
+                      has("scene.txt:1: the mesh has no node or material named 'Watter'") &&
+                          has("did you mean 'Water'?"));
+    CHECK_THROWS_WITH(corners_of("a.obj without"), has("nothing is named"));
+    CHECK_THROWS_WITH(corners_of("a.obj without *"), has("no triangles"));
+}
+
 TEST_CASE("A small glTF cannot expand to millions of triangles") {
     // Bytes that serve both as the indices of a strip and as the places of its instances.
     std::string bytes;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "scene/scene_parts.hpp"
+#include "scene/vicinity.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 
@@ -189,6 +190,40 @@ TEST_CASE("Every number of a rotated box or a triangle is in the scene's digest"
             number -= 0.25F;
         }
     }
+}
+
+TEST_CASE("The vicinity of a body answers as the whole scene does, in every bit") {
+    Random random(53);
+    std::int32_t hits = 0;
+    for (std::int32_t round = 0; round < 40; ++round) {
+        const Scene scene(round % 2 == 0 ? random_mesh_room(random, 8)
+                                         : random_shapes(random, 30, 8));
+        for (std::int32_t move = 0; move < 100; ++move) {
+            Capsule capsule{math::Vec3{random.real(-7, 7), random.real(0, 3), random.real(-7, 7)}
+                                .cast<double>(),
+                            0.4, 1};
+            Vicinity near(scene, capsule, {0, 0, 0}, {0, 0, 0});
+            for (std::int32_t query = 0; query < 12; ++query) {
+                const float most = query == 9 ? 20 : 0.7F;
+                const math::Vec3d motion =
+                    math::Vec3{random.real(-most, most), random.real(-most, 0),
+                               random.real(-most, most)}
+                        .cast<double>();
+                const std::optional<Contact> deepest = scene.nearest(capsule, -1e-7);
+                const std::optional<Contact> overlap = near.overlap(capsule, 1e-7);
+                REQUIRE(overlap.has_value() == deepest.has_value());
+                REQUIRE((!overlap || (overlap->distance == deepest->distance &&
+                                      overlap->normal == deepest->normal)));
+                const std::optional<Hit> slow = scene.sweep(capsule, motion);
+                const std::optional<Hit> quick = near.sweep(capsule, motion);
+                REQUIRE(quick.has_value() == slow.has_value());
+                REQUIRE((!quick || (quick->base == slow->base && quick->normal == slow->normal)));
+                hits += quick ? 1 : 0;
+                capsule.base = quick ? quick->base : math::Vec3d(capsule.base + motion);
+            }
+        }
+    }
+    CHECK(hits > 10'000);
 }
 
 }  // namespace

@@ -314,7 +314,7 @@ TEST_CASE("fuzz starts from each replay of a folder, with that replay's paramete
                "tape = '1-9 hold w'\n[[expect]]\ncolumn = 'body.pos.x'\ntick = 9\nequals = 0\n");
     here.write("suite/b.replay.toml", "ticks = 5\n");
     CHECK_THAT(here.run("ticktape fuzz suite --runs 60"),
-               has("60 runs of up to 600 ticks, from 2 replays"));
+               has("No failure in 60 runs") && has("from 2 replays"));
     here.write("suite/c.replay.toml", "tape = '1-9 hold w'\nparams.gravity = 9\n");
     CHECK_THAT(here.failure("ticktape fuzz suite --runs 60"),
                has("from suite/c.replay.toml") && has("gravity = 9"));

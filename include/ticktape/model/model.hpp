@@ -61,6 +61,9 @@ struct Context {
     EngineOptions engine;                ///< For `make_engine`, if the state has a grid.
     std::shared_ptr<const Scene> scene;  ///< Null if none was given.
 
+    /// Says what is wrong with where the player starts. It is a warning, and for a search a doubt.
+    std::function<void(std::string_view fault)> warn_of_start = [](std::string_view) {};
+
     /// Seconds that the tick with this input lasts, which may be 0.
     [[nodiscard]] float dt_of(const Input& input) const { return input.dt.value_or(dt); }
 };

@@ -1,6 +1,8 @@
 // A body that walks through a scene: it slides along walls, lands on things and falls off them.
 #pragma once
 
+#include <string>
+
 #include <ticktape/scene/scene.hpp>
 
 namespace ticktape {
@@ -30,6 +32,10 @@ public:
     /// Throws Error if the body is wedged.
     void place(Body& body) const;
 
+    /// A sentence for the user if a body that is yet to be placed is in a wall, has no floor below
+    /// it, or is shut in. It names the nearest floor. Otherwise it is empty. Throws as `place`.
+    [[nodiscard]] std::string fault_of_start(const Body& given) const;
+
     /// Moves a body for `dt` seconds. It never passes through a solid, at any speed.
     void move(Body& body, float dt) const;
 
@@ -37,6 +43,8 @@ public:
     [[nodiscard]] float headroom(const Body& body, float growth) const;
 
 private:
+    [[nodiscard]] std::string where_to_start(const Body& body) const;
+
     Scene scene_;
     double least_floor_normal_;  ///< The y of the steepest floor's normal.
     double steepest_gradient_;

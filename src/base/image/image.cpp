@@ -6,6 +6,10 @@
 
 namespace ticktape {
 
+std::string html_name(Colour colour) {
+    return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
+}
+
 void check_image_size(std::int64_t width, std::int64_t height) {
     if (width < 1 || height < 1) {
         throw Error("the image would have no pixels", "give it at least one cell");

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <ticktape/geometry.hpp>
@@ -29,6 +30,9 @@ struct Colour {
 
     bool operator==(const Colour&) const = default;
 };
+
+/// Such as "#ff8000".
+std::string html_name(Colour colour);
 
 /// Throws Error if an image of that size would be empty or too large to hold.
 void check_image_size(std::int64_t width, std::int64_t height);

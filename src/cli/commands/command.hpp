@@ -44,16 +44,17 @@ Command convert_command();
 Command plot_command();
 Command synctest_command();
 Command fuzz_command();
+Command reach_command();
 Command shrink_command();
 Command sweep_command();
 Command models_command();
 Command generate_command();
 
 inline std::vector<Command> all_commands() {
-    return {run_command(),      diff_command(),    check_command(),   init_command(),
-            record_command(),   bench_command(),   convert_command(), plot_command(),
-            synctest_command(), fuzz_command(),    shrink_command(),  sweep_command(),
-            models_command(),   generate_command()};
+    return {run_command(),      diff_command(),   check_command(),   init_command(),
+            record_command(),   bench_command(),  convert_command(), plot_command(),
+            synctest_command(), fuzz_command(),   reach_command(),   shrink_command(),
+            sweep_command(),    models_command(), generate_command()};
 }
 
 inline constexpr std::string_view program_summary =

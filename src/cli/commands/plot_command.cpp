@@ -8,6 +8,13 @@ namespace {
 ExitCode do_plot(const Invocation& invocation) {
     const PlotRequest request{invocation.values("FILE"), invocation.overrides(),
                               invocation.value("-o,--output")};
+    if (is_of_level(request)) {
+        invocation.refuse(
+            {"--key", "--path", "--up", "--left-handed", "--scale", "--crop", "--fps"},
+            "a level is drawn as it is");
+        plot_level(request);
+        return ExitCode::success;
+    }
     const PictureKind kind = picture_kind_of(request.out);
     const bool moves = kind == PictureKind::page || kind == PictureKind::gltf;
     if (!moves) {
@@ -37,7 +44,7 @@ ExitCode do_plot(const Invocation& invocation) {
 Command plot_command() {
     ArgumentList arguments({
         {"FILE", Arity::at_least_one, "",
-         "A trace, replay, recording or pattern; a second is laid over it"},
+         "A trace, replay, recording, pattern or level; a second is laid over it"},
         {"-o,--output", Arity::required, "FILE",
          "An .html page that plays it, .svg charts, a .glb animation, or a .png or .gif of a grid",
          ValueType::output_file},
@@ -49,9 +56,10 @@ Command plot_command() {
     arguments.with_own(space_flags())
         .with({OptionGroup::criteria, OptionGroup::measures, OptionGroup::rotations}, Use::refused)
         .with_other_groups();
-    return {"plot", "Draw or play a run, a trace or a grid",
+    return {"plot", "Draw or play a run, a trace, a level or a grid",
             "  ticktape plot walk.replay.toml walk.trace.csv -o walk.html\n"
             "  ticktape plot before.csv after.csv --columns body.pos -o both.svg\n"
+            "  ticktape plot castle.obj -o castle.svg\n"
             "  ticktape plot primes.mc --ticks 1e6 -o primes.png\n"
             "  ticktape plot replays/wireworld/xor.replay.toml --scale 12 -o xor.gif",
             arguments.done(), do_plot};

@@ -380,16 +380,38 @@ std::string to_json(const Sweep& sweep, std::span<const Warning> doubts) {
     return text_with_doubts(std::move(json), doubts);
 }
 
-std::string to_json(const FuzzReport& report, std::span<const Warning> doubts) {
-    Json json = {{"failed", report.replay.has_value()},
+std::string to_json(const FuzzReport& report, bool has_goal, std::span<const Warning> doubts) {
+    Json json = {{has_goal ? "reached" : "failed", report.replay.has_value()},
                  {"seed", report.seed},
                  {"runs", report.runs},
-                 {"controls", report.controls}};
+                 {"controls", report.controls},
+                 {"places", report.places},
+                 {"late_places", report.late_places}};
+    if (report.levels.size() == 1 && !report.levels.front().rules.position.empty()) {
+        for (const double times : {1, 2, 4}) {
+            const SeenLevel& level = report.levels.front();
+            json["coverage"].push_back(
+                {{"width", level.rules.cell * times}, {"cells", level.cells_from_above(times)}});
+        }
+    }
+    json["findings"] = Json::array();
+    for (const ListedFinding& finding : report.findings) {
+        Json& entry = json["findings"].emplace_back(Json{{"failure", finding.failure.summary}});
+        if (!finding.positions.empty()) {
+            const std::size_t parts = report.levels[finding.level].rules.position.size();
+            entry["position"] = std::span(finding.positions.front().data(), parts);
+        }
+        entry["replay"] = finding.replay;
+    }
     for (const Closeness& closest : report.closest) {
         json["closest"].push_back({{"rule", closest.text}, {"margin", closest.margin}});
     }
     if (report.replay) {
         add_replay(json, *report.replay);
+    }
+    if (has_goal) {
+        json.erase("failure");
+        json.erase("findings");
     }
     return text_with_doubts(std::move(json), doubts);
 }

@@ -19,7 +19,7 @@ std::string to_json(const ModelType& model);
 std::string to_json(std::span<const ModelType> models);
 std::string to_json(const SyncResult& result, std::span<const Warning> doubts);
 std::string to_json(const Sweep& sweep, std::span<const Warning> doubts);
-std::string to_json(const FuzzReport& report, std::span<const Warning> doubts);
+std::string to_json(const FuzzReport& report, bool has_goal, std::span<const Warning> doubts);
 std::string to_json(const SmallReplay& replay, std::span<const Warning> doubts);
 
 }  // namespace ticktape

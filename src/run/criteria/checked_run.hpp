@@ -28,6 +28,9 @@ public:
 
     [[nodiscard]] Subject& subject() const { return *subject_; }
 
+    /// Call it before the run goes on. `watcher` must outlive the run.
+    void watch(Watcher& watcher) { run_.watch(watcher); }
+
     /// Runs on, and returns what the run broke.
     std::vector<Violation> finish(Extent extent);
 

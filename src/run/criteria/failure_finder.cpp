@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <ticktape/error.hpp>
+#include <ticktape/scene/scene.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -17,7 +18,8 @@
 namespace ticktape {
 namespace {
 
-RunPlan playing(RunPlan plan, const Clip& clip) {
+RunPlan playing(RunPlan plan, const Clip& clip, const Checkpoint* start = nullptr) {
+    plan.start = start;
     plan.clip = &clip;
     return plan;
 }
@@ -33,7 +35,14 @@ RunPlan searching_plan(const Scenario& scenario) {
     return plan;
 }
 
-Failure failure_of(const Violation& violation) {
+Failure failure_of(const Violation& violation, std::span<const Expectation> expectations) {
+    const Expectation* const broken = find_named(expectations, violation.expectation);
+    if (broken != nullptr && broken->is_goal) {
+        const std::string summary =
+            fmt::format("reaches {} in tick {}", violation.column, violation.tick);
+        return {FailureKind::goal, violation.tick, {violation.expectation}, summary, "",
+                violation.entity};
+    }
     // The summary goes into another file, where this one's name and line would mislead.
     Violation unplaced = violation;
     unplaced.where = {};
@@ -103,9 +112,10 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
     }
 }
 
-Examination FailureFinder::examine(const Clip& clip, const Warn& warn) const {
+Examination FailureFinder::examine(const Clip& clip, const Warn& warn,
+                                   const Tracking& tracking) const {
     try {
-        return run_and_judge(clip, rival_ ? warn.once_each() : warn);
+        return run_and_judge(clip, rival_ ? warn.once_each() : warn, tracking);
     } catch (const ProgramFailure& crash) {
         return {Failure{FailureKind::program,
                         clip.length(),
@@ -141,9 +151,13 @@ FailureFinder FailureFinder::afresh() const {
     return fresh;
 }
 
-Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) const {
-    CheckedRun subject(scenario_, playing(plan_, clip), expectations_, models_, warn,
-                       {.closeness = keeps_closeness_, .spares_missing_columns = true});
+Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn,
+                                         const Tracking& tracking) const {
+    CheckedRun subject(scenario_, playing(plan_, clip, tracking.start), expectations_, models_,
+                       warn, {.closeness = keeps_closeness_, .spares_missing_columns = true});
+    if (tracking.watch) {
+        subject.watch(tracking.watch(subject.subject()));
+    }
     Examination result;
     if (rival_) {
         CheckedRun rival = start_rival(clip, warn);
@@ -158,8 +172,10 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn) con
             result.untested.push_back(violation);
             continue;
         }
-        if (!result.failure || violation.tick <= result.failure->tick) {
-            result.failure = failure_of(violation);
+        Failure failure = failure_of(violation, expectations_);
+        const bool wins_tie = failure.kind != FailureKind::goal;
+        if (!result.failure || failure.tick < result.failure->tick + (wins_tie ? 1 : 0)) {
+            result.failure = std::move(failure);
         }
         break;
     }
@@ -209,7 +225,13 @@ std::uint64_t FailureFinder::cost(std::uint64_t ticks) const {
     const std::uint64_t stepped =
         scenario_.circuit.has_grid() ? std::min(ticks, longest_leap) : ticks;
     const bool makes_rows = rival_ || !subject.can_pass_over_rows;
-    return subject.start_cost + stepped * (makes_rows ? tick_with_row : 1);
+    const bool collides = subject.shows_state && scenario_.scene;
+    constexpr std::size_t many_triangles = 1000;
+    constexpr std::uint64_t tick_among_many = 24;
+    if (collides && scenario_.scene.get()->shapes().triangles.size() > many_triangles) {
+        return subject.start_cost + stepped * tick_among_many;
+    }
+    return subject.start_cost + stepped * (makes_rows || collides ? tick_with_row : 1);
 }
 
 std::optional<std::string> FailureFinder::golden(const Clip& clip) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,7 +14,7 @@
 
 namespace ticktape {
 
-enum class FailureKind : std::uint8_t { expectation, unreached, disagreement, program };
+enum class FailureKind : std::uint8_t { expectation, unreached, disagreement, program, goal };
 
 struct Failure {
     FailureKind kind = FailureKind::expectation;
@@ -22,8 +23,9 @@ struct Failure {
     /// The expectation's number, the columns that differ first, or what the program did.
     std::vector<std::string> marks;
 
-    std::string summary;  ///< One line, without its end.
-    std::string detail;   ///< Lines that end with LF.
+    std::string summary;   ///< One line, without its end.
+    std::string detail;    ///< Lines that end with LF.
+    std::string entity{};  ///< The entity that has come to a goal, if it is about one.
 
     /// Whether the two are of one kind and have a mark in common.
     [[nodiscard]] bool is_like(const Failure& other) const;
@@ -41,6 +43,14 @@ struct Examination {
     std::optional<Failure> failure;   ///< The earliest failure of the run.
     std::vector<Violation> untested;  ///< The expectations that this input gave nothing to judge.
     std::vector<Closeness> closeness{};  ///< Only from a finder that keeps it.
+};
+
+/// What a search may add to an examination.
+struct Tracking {
+    const Checkpoint* start = nullptr;  ///< The clip goes on from there. Not with a rival.
+
+    /// Gives a watcher for the subject, which must outlive the examination.
+    std::function<Watcher&(Subject&)> watch{};
 };
 
 /// What a comparison with `--against-exec` calls its sides.
@@ -63,7 +73,8 @@ public:
     [[nodiscard]] bool has_rival() const { return rival_.has_value(); }
 
     /// Plays `clip` and judges the run. Many threads may call it at once. Throws Error.
-    [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning) const;
+    [[nodiscard]] Examination examine(const Clip& clip, const Warn& warn = ignore_warning,
+                                      const Tracking& tracking = {}) const;
 
     /// Whether some examination has had a process that had run before.
     [[nodiscard]] bool has_reused_process() const;
@@ -86,7 +97,8 @@ public:
     [[nodiscard]] std::optional<std::string> golden(const Clip& clip) const;
 
 private:
-    [[nodiscard]] Examination run_and_judge(const Clip& clip, const Warn& warn) const;
+    [[nodiscard]] Examination run_and_judge(const Clip& clip, const Warn& warn,
+                                            const Tracking& tracking) const;
     [[nodiscard]] CheckedRun start_rival(const Clip& clip, const Warn& warn) const;
     [[nodiscard]] std::optional<Failure> compare(CheckedRun& subject, CheckedRun& rival) const;
     [[nodiscard]] bool sets_program_against_model() const {

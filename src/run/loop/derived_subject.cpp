@@ -87,6 +87,7 @@ public:
     [[nodiscard]] InputFeed& feed() override { return inner_->feed(); }
     [[nodiscard]] std::uint64_t tick() const override { return inner_->tick(); }
     [[nodiscard]] const Grid* grid() const override { return inner_->grid(); }
+    std::optional<Checkpoint> checkpoint() override { return inner_->checkpoint(); }
     void finish() override { inner_->finish(); }
     [[nodiscard]] bool shows_start() const override { return inner_->shows_start(); }
     void require_start() override { inner_->require_start(); }

@@ -15,7 +15,6 @@
 #include "base/text.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
-#include "sim/snapshot/state_codec.hpp"
 
 namespace ticktape {
 namespace {
@@ -62,10 +61,15 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     const RecordingTraits input = recording ? recording->traits() : RecordingTraits{};
     const double rate = choose_rate(scenario, input.rate);
     setup_.emplace(scenario, plan.subject, model, rate, input.has_frame_times,
-                   for_this_run(plan.engine));
+                   for_this_run(plan.engine), hooks_.warn);
     simulation_ = setup_->create();
-    circuit_.lay_out(*simulation_);
-    blame(scenario.file, [&] { simulation_->start(); });
+    if (plan.start != nullptr) {
+        packer_.emplace(*simulation_).unpack(plan.start->state);
+        tick_ = plan.start->tick;
+    } else {
+        circuit_.lay_out(*simulation_);
+        blame(scenario.file, [&] { simulation_->start(); });
+    }
     digests_.emplace(*simulation_);
     if (scenario.resume.snapshot) {
         load_snapshot(scenario.resume);
@@ -82,9 +86,9 @@ ModelSubject::ModelSubject(const Scenario& scenario, const RunPlan& plan,
     }
     // A model that lists no controls may still have some, unless cells are what it takes.
     const bool lists_controls = !model.controls.empty() || find_grid(*simulation_) != nullptr;
-    feed_.emplace(std::move(recording),
-                  lists_controls ? std::optional<ModelInfo>(model) : std::nullopt,
-                  RunClock(rate, input.has_frame_times));
+    feed_.emplace(
+        std::move(recording), lists_controls ? std::optional<ModelInfo>(model) : std::nullopt,
+        plan.start != nullptr ? plan.start->clock : RunClock(rate, input.has_frame_times));
     if (resumed_) {
         blame(scenario.resume.snapshot.name(), [&] { skip_to_snapshot(scenario.resume.is_bare); });
     }
@@ -206,7 +210,6 @@ void ModelSubject::will_read(const Column& column) {
         throw Error("the snapshot's run did not keep `chain`",
                     "leave that column out, or save with it");
     }
-    assert(tick_ == 0);
     digests_->start_chain();
 }
 
@@ -227,6 +230,17 @@ void ModelSubject::report_progress() const {
     if (hooks_.on_progress) {
         hooks_.on_progress(tick_ + leapt_, planned_ticks_);
     }
+}
+
+std::optional<Checkpoint> ModelSubject::checkpoint() {
+    if (!packer_) {
+        packer_.emplace(*simulation_);
+    }
+    std::optional<std::string> state = digests_->chain() ? std::nullopt : packer_->pack();
+    if (!state) {
+        return std::nullopt;
+    }
+    return Checkpoint{tick_, feed_->clock(), std::move(*state)};
 }
 
 void ModelSubject::expect_snapshots() {

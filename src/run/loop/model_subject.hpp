@@ -12,6 +12,7 @@
 #include "run/loop/setup.hpp"
 #include "run/loop/subject.hpp"
 #include "sim/model/model_columns.hpp"
+#include "sim/snapshot/state_codec.hpp"
 
 namespace ticktape {
 
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] std::optional<GoalOutcome> outcome() const override {
         return circuit_.outcome(tick_);
     }
+
+    std::optional<Checkpoint> checkpoint() override;
 
     /// Call it before the first step of a run that will be saved.
     void expect_snapshots();
@@ -81,6 +84,7 @@ private:
     std::optional<StateDigests> digests_;
     std::optional<InputFeed> feed_;
     std::optional<ModelColumns> columns_;
+    std::optional<StatePacker> packer_;  ///< Made when it is first needed.
 
     std::uint64_t tick_ = 0;
     std::optional<std::uint64_t>

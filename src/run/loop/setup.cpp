@@ -7,6 +7,7 @@
 #include <ticktape/scene/scene.hpp>
 
 #include "base/spell.hpp"
+#include "base/text.hpp"
 #include "run/scenario/choices.hpp"
 #include "scene/scene_parts.hpp"
 #include "sim/model/state_hash.hpp"
@@ -25,7 +26,7 @@ Digest digest_of_scene(const Scene& scene) {
 }  // namespace
 
 Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelType& model,
-             double rate, bool is_uneven, EngineOptions engine)
+             double rate, bool is_uneven, EngineOptions engine, const Warn& warn)
     : model_(model),
       file_(scenario.file),
       rate_(rate),
@@ -42,6 +43,9 @@ Setup::Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelT
                     "step by `context.dt_of(input)`");
     }
     context_.scene = scenario.scene.get();
+    context_.warn_of_start = [warn, file = file_](std::string_view fault) {
+        warn({.where = file, .message = without_controls(fault), .is_of_start = true});
+    };
 }
 
 std::unique_ptr<Simulation> Setup::create() const {

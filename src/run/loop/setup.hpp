@@ -12,7 +12,7 @@ class Setup {
 public:
     /// `model` must outlive the set-up. Reads the scene. Throws Error.
     Setup(const Scenario& scenario, const SubjectChoice& choice, const ModelType& model,
-          double rate, bool is_uneven, EngineOptions engine);
+          double rate, bool is_uneven, EngineOptions engine, const Warn& warn = ignore_warning);
 
     /// A new model object, with a `State{}`. Throws Error.
     [[nodiscard]] std::unique_ptr<Simulation> create() const;

@@ -67,6 +67,9 @@ public:
     /// The grid of a model that has one, and otherwise null.
     [[nodiscard]] virtual const Grid* grid() const { return nullptr; }
 
+    /// The present tick, for another run to go on from. Nothing if the state cannot be had.
+    [[nodiscard]] virtual std::optional<Checkpoint> checkpoint() { return std::nullopt; }
+
     /// How the run's `until` came out; nothing if it has none.
     [[nodiscard]] virtual std::optional<GoalOutcome> outcome() const { return std::nullopt; }
 };

@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/line_pattern.hpp"
 #include "input/clip.hpp"
+#include "input/timing.hpp"
 #include "table/table_options.hpp"
 #include "table/watcher.hpp"
 
@@ -65,6 +66,13 @@ struct ColumnChoice {
     static ColumnChoice none() { return {SourcedText{"tick", {}}}; }
 };
 
+/// A model's run at one tick, held in memory.
+struct Checkpoint {
+    std::uint64_t tick = 0;
+    RunClock clock;
+    std::string state;  ///< From a `StatePacker`.
+};
+
 struct RunPlan {
     SubjectChoice subject;
     RowChoice rows;
@@ -72,6 +80,7 @@ struct RunPlan {
     TableOptions table;  ///< How a program's trace is read. Its `entity` is for a model too.
     std::optional<std::uint64_t> ticks;  ///< By default as many as the input has.
     const Clip* clip = nullptr;          ///< In place of the recording. It must outlive the run.
+    const Checkpoint* start = nullptr;   ///< Optional: `clip` goes on from there.
     EngineOptions engine;                ///< How a grid is computed.
     bool with_readouts = true;           ///< Whether the circuit's read-outs take part.
     ProgramPool* pool = nullptr;       ///< Optional: where a program may stay alive after the run.

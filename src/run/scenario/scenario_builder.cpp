@@ -27,7 +27,7 @@ namespace {
 
 constexpr std::string_view known_formats =
     "give a replay, a recording (per-tick CSV, tape, .rae, libTAS or evemu), a Wireworld pattern "
-    "or a snapshot";
+    "or a snapshot; a level goes after --scene";
 
 /// Whether a word is `KEY=VALUE`, and not a comparison.
 bool starts_entry(std::string_view word) {

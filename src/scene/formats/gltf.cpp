@@ -2,167 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstdint>
+#include <climits>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "base/io/stream.hpp"
-#include "base/limits.hpp"
-#include "scene/formats/gltf_document.hpp"
+#include "scene/formats/gltf_accessors.hpp"
 #include "scene/formats/mesh_file.hpp"
 
 namespace ticktape {
 namespace {
 
 using math::Vec3d;
-
-struct ComponentType {
-    int code;
-    std::size_t bytes;
-    bool is_signed;
-};
-
-constexpr auto component_types = std::to_array<ComponentType>({
-    {TINYGLTF_COMPONENT_TYPE_BYTE, 1, true},
-    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, 1, false},
-    {TINYGLTF_COMPONENT_TYPE_SHORT, 2, true},
-    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, 2, false},
-    {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, 4, false},
-    {TINYGLTF_COMPONENT_TYPE_FLOAT, 4, true},
-});
-
-/// Buffers are little-endian.
-double read_component(const unsigned char* bytes, const ComponentType& type, bool is_normalized) {
-    const auto bits = static_cast<std::uint32_t>(read_little_endian(std::span(bytes, type.bytes)));
-    if (type.code == TINYGLTF_COMPONENT_TYPE_FLOAT) {
-        return std::bit_cast<float>(bits);
-    }
-    const auto values = static_cast<double>(std::uint64_t{1} << (8 * type.bytes));
-    const double most = (type.is_signed ? values / 2 : values) - 1;
-    const double whole = bits > most ? bits - values : bits;
-    return is_normalized ? std::max(whole / most, -1.0) : whole;
-}
-
-Error expands_too_far(std::size_t most_triangles) {
-    return {fmt::format("it expands past the limit of {} triangles for a glTF of its size",
-                        most_triangles),
-            "use the level's collision mesh, or place its parts with `mesh` lines in a scene"};
-}
-
-/// Reads the numbers in the file's buffers.
-class GltfAccessors {
-public:
-    /// `document` must outlive the reader.
-    explicit GltfAccessors(const GltfDocument& document)
-        : model_(document.model),
-          most_triangles_(std::min(document.most_triangles, limits::scene_triangles)) {}
-
-    /// The elements of an accessor, `width` numbers each. Throws Error.
-    std::vector<double> read(int index, std::size_t width);
-
-private:
-    /// Where in a buffer view some elements are, and what they are like.
-    struct Layout {
-        int view;
-        std::size_t offset;  ///< Bytes.
-        std::size_t count;
-        std::size_t width;
-        int component_type;
-        bool is_normalized;
-    };
-
-    [[nodiscard]] std::vector<double> read_view(const Layout& layout) const;
-    void apply_sparse(const tinygltf::Accessor& accessor, Layout layout,
-                      std::vector<double>& numbers) const;
-
-    const tinygltf::Model& model_;
-    std::size_t most_triangles_;
-    std::size_t elements_read_ = 0;  ///< A small file can name one accessor very often.
-};
-
-std::vector<double> GltfAccessors::read(int index, std::size_t width) {
-    const tinygltf::Accessor& accessor = gltf_item(model_.accessors, index, "accessor");
-    const int components =
-        tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
-    if (std::cmp_not_equal(components, width)) {
-        throw damaged_gltf(fmt::format("accessor {} does not have {} components", index, width));
-    }
-    // A triangle has at most three vertices and three indices.
-    if (accessor.count > std::min(3 * most_triangles_, 6 * most_triangles_ - elements_read_)) {
-        throw expands_too_far(most_triangles_);
-    }
-    elements_read_ += accessor.count;
-    if (accessor.bufferView < 0 && !accessor.sparse.isSparse) {
-        throw Error(fmt::format("accessor {} has no data", index), "export it without compression");
-    }
-    const Layout layout{accessor.bufferView,    accessor.byteOffset, accessor.count, width,
-                        accessor.componentType, accessor.normalized};
-    std::vector<double> numbers =
-        accessor.bufferView < 0 ? std::vector<double>(accessor.count * width) : read_view(layout);
-    if (accessor.sparse.isSparse) {
-        apply_sparse(accessor, layout, numbers);
-    }
-    return numbers;
-}
-
-std::vector<double> GltfAccessors::read_view(const Layout& layout) const {
-    const tinygltf::BufferView& view = gltf_item(model_.bufferViews, layout.view, "buffer view");
-    const std::vector<unsigned char>& buffer =
-        gltf_item(model_.buffers, view.buffer, "buffer").data;
-    const auto type =
-        std::ranges::find(component_types, layout.component_type, &ComponentType::code);
-    if (type == component_types.end()) {
-        throw damaged_gltf(fmt::format("{} is no component type", layout.component_type));
-    }
-    const std::size_t size = layout.width * type->bytes;
-    const std::size_t stride = view.byteStride != 0 ? view.byteStride : size;
-    const std::size_t needed = layout.count == 0 ? 0 : (layout.count - 1) * stride + size;
-    const bool view_fits =
-        view.byteOffset <= buffer.size() && view.byteLength <= buffer.size() - view.byteOffset;
-    if (!view_fits || layout.offset > view.byteLength || needed > view.byteLength - layout.offset) {
-        throw damaged_gltf(fmt::format("buffer view {} is too short for its data", layout.view));
-    }
-    const unsigned char* const first = buffer.data() + view.byteOffset + layout.offset;
-    std::vector<double> numbers;
-    numbers.reserve(layout.count * layout.width);
-    for (std::size_t element = 0; element < layout.count; ++element) {
-        for (std::size_t offset = 0; offset < size; offset += type->bytes) {
-            numbers.push_back(
-                read_component(first + element * stride + offset, *type, layout.is_normalized));
-        }
-    }
-    return numbers;
-}
-
-/// A sparse accessor lists the elements that replace those of its view.
-void GltfAccessors::apply_sparse(const tinygltf::Accessor& accessor, Layout layout,
-                                 std::vector<double>& numbers) const {
-    const auto& sparse = accessor.sparse;
-    layout.count = static_cast<std::size_t>(sparse.count);
-    if (layout.count > accessor.count) {
-        throw damaged_gltf("a sparse accessor replaces more elements than it has");
-    }
-    layout.view = sparse.values.bufferView;
-    layout.offset = static_cast<std::size_t>(sparse.values.byteOffset);
-    const std::vector<double> values = read_view(layout);
-    const std::vector<double> places =
-        read_view({sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
-                   layout.count, 1, sparse.indices.componentType, false});
-    for (std::size_t i = 0; i < places.size(); ++i) {
-        const bool is_in_range = places[i] >= 0 && places[i] < static_cast<double>(accessor.count);
-        if (!is_in_range) {
-            throw damaged_gltf("a sparse accessor replaces an element that it does not have");
-        }
-        std::copy_n(&values[i * layout.width], layout.width,
-                    &numbers[static_cast<std::size_t>(places[i]) * layout.width]);
-    }
-}
 
 /// Element `index` of `numbers`, or `otherwise` if there are none at all.
 template <std::size_t width>
@@ -172,7 +28,7 @@ std::array<double, width> element_or(std::span<const double> numbers, std::size_
         return otherwise;
     }
     if (numbers.size() < (index + 1) * width) {
-        throw damaged_gltf("a node's transform has too few numbers");
+        throw damaged_gltf("a transform has too few numbers");
     }
     std::ranges::copy(numbers.subspan(index * width, width), otherwise.begin());
     return otherwise;
@@ -195,14 +51,17 @@ struct Poses {
     }
 };
 
-Transform transform_of_node(const tinygltf::Node& node) {
-    if (node.matrix.empty()) {
-        return Poses{node.translation, node.rotation, node.scale}.at(0);
-    }
-    const auto column = [&](std::size_t index) {
-        return Vec3d(element_or<4>(node.matrix, index, {}).data());
+/// Matrix `index` of some matrices of 4 by 4, each given column by column.
+Transform matrix_at(std::span<const double> numbers, std::size_t index) {
+    const auto column = [&](std::size_t number) {
+        return Vec3d(element_or<4>(numbers, 4 * index + number, {}).data());
     };
-    return {{column(0), column(1), column(2)}, column(3)};
+    return numbers.empty() ? Transform{} : Transform{{column(0), column(1), column(2)}, column(3)};
+}
+
+Transform transform_of_node(const tinygltf::Node& node) {
+    return node.matrix.empty() ? Poses{node.translation, node.rotation, node.scale}.at(0)
+                               : matrix_at(node.matrix, 0);
 }
 
 /// The places in a primitive's list of indices that make up its triangle `number`.
@@ -216,35 +75,63 @@ std::array<std::size_t, 3> places_of_triangle(int mode, std::size_t number) {
 
 class GltfReader {
 public:
-    explicit GltfReader(const GltfDocument& document)
-        : model_(document.model), most_triangles_(document.most_triangles), accessors_(document) {}
+    GltfReader(const GltfDocument& document, LeftOut& left_out)
+        : document_(document),
+          model_(document.model),
+          left_out_(left_out),
+          accessors_(document),
+          places_(model_.nodes.size()) {}
 
     std::vector<Triangle> read() {
-        std::vector<std::pair<int, Transform>> pending;
-        for (const int root : roots()) {
-            pending.emplace_back(root, Transform{});
+        for (const std::string& name : document_.material_names) {
+            is_material_solid_.push_back(!left_out_.has(name));
         }
-        std::vector<bool> is_placed(model_.nodes.size());
-        while (!pending.empty()) {
-            const auto [index, parent] = pending.back();
-            pending.pop_back();
-            const tinygltf::Node& node = gltf_item(model_.nodes, index, "node");
-            if (is_placed[static_cast<std::size_t>(index)]) {
-                throw damaged_gltf(fmt::format("node {} is in the scene twice", index));
-            }
-            is_placed[static_cast<std::size_t>(index)] = true;
-            const Transform transform = parent.after(transform_of_node(node));
-            if (node.mesh >= 0) {
-                place_instances(node, transform);
-            }
-            for (const int child : node.children) {
-                pending.emplace_back(child, transform);
+        for (const std::size_t index : place_nodes()) {
+            const tinygltf::Node& node = model_.nodes[index];
+            if (node.skin >= 0) {
+                // Its joints put a skinned mesh in its place, and its own node has no say.
+                place(triangles_of(node), {});
+            } else {
+                place_instances(node, *places_[index]);
             }
         }
         return std::move(triangles_);
     }
 
 private:
+    /// Fills in `places_`, and returns the nodes whose meshes are solid. A hidden node is solid
+    /// too, as an invisible wall is in a game.
+    std::vector<std::size_t> place_nodes() {
+        struct Pending {
+            int index;
+            Transform parent{};
+            bool is_left_out = false;
+        };
+        std::vector<Pending> pending;
+        for (const int root : roots()) {
+            pending.push_back({root});
+        }
+        std::vector<std::size_t> solid;
+        while (!pending.empty()) {
+            const Pending next = pending.back();
+            pending.pop_back();
+            const tinygltf::Node& node = gltf_item(model_.nodes, next.index, "node");
+            const auto index = static_cast<std::size_t>(next.index);
+            if (places_[index]) {
+                throw damaged_gltf(fmt::format("node {} is in the scene twice", index));
+            }
+            places_[index] = next.parent.after(transform_of_node(node));
+            const bool is_left_out = left_out_.has(node.name) || next.is_left_out;
+            if (node.mesh >= 0 && !is_left_out) {
+                solid.push_back(index);
+            }
+            for (const int child : node.children) {
+                pending.push_back({child, *places_[index], is_left_out});
+            }
+        }
+        return solid;
+    }
+
     /// The root nodes of the default scene, or else of the first. In a file without scenes, every
     /// node that has no parent is a root.
     [[nodiscard]] std::vector<int> roots() const {
@@ -264,7 +151,11 @@ private:
     }
 
     void place_instances(const tinygltf::Node& node, const Transform& transform) {
-        const std::vector<Triangle>& mesh = triangles_of_mesh(node.mesh);
+        const auto [entry, is_new] = meshes_.try_emplace({node.mesh, node.weights});
+        if (is_new) {
+            entry->second = triangles_of(node);
+        }
+        const std::vector<Triangle>& mesh = entry->second;
         const auto instancing = node.extensions.find("EXT_mesh_gpu_instancing");
         if (instancing == node.extensions.end()) {
             place(mesh, transform);
@@ -286,34 +177,121 @@ private:
     }
 
     void place(std::span<const Triangle> mesh, const Transform& transform) {
-        if (triangles_.size() + mesh.size() > most_triangles_) {
-            throw expands_too_far(most_triangles_);
+        if (triangles_.size() + mesh.size() > document_.most_triangles) {
+            throw expands_too_far(document_.most_triangles);
         }
         place_triangles(mesh, transform, triangles_);
     }
 
-    const std::vector<Triangle>& triangles_of_mesh(int index) {
-        const auto [entry, is_new] = meshes_.try_emplace(index);
+    /// Points and lines are not solid.
+    std::vector<Triangle> triangles_of(const tinygltf::Node& node) {
+        const tinygltf::Mesh& mesh = gltf_item(model_.meshes, node.mesh, "mesh");
+        std::vector<Triangle> triangles;
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            const auto material = static_cast<std::size_t>(primitive.material);
+            const bool is_solid =
+                material >= is_material_solid_.size() || is_material_solid_[material];
+            if (is_solid && primitive.mode >= TINYGLTF_MODE_TRIANGLES &&
+                primitive.attributes.contains("POSITION")) {
+                std::vector<double> positions =
+                    morphed(primitive, node.weights.empty() ? mesh.weights : node.weights);
+                if (node.skin >= 0) {
+                    positions = skinned(positions, primitive, joints_of(node.skin));
+                }
+                add_triangles(primitive, positions, triangles);
+            }
+        }
+        return triangles;
+    }
+
+    /// An attribute that has to have `width` numbers for each of so many vertices.
+    std::vector<double> read_attribute(const std::map<std::string, int>& attributes,
+                                       const std::string& name, std::size_t width,
+                                       std::size_t vertices) {
+        std::vector<double> numbers;
+        if (attributes.contains(name)) {
+            numbers = accessors_.read(attributes.at(name), width);
+        }
+        if (numbers.size() != width * vertices) {
+            throw damaged_gltf(fmt::format("a mesh does not have {} for each vertex", name));
+        }
+        return numbers;
+    }
+
+    /// The vertices, with the morph targets at their `weights`.
+    std::vector<double> morphed(const tinygltf::Primitive& primitive,
+                                std::span<const double> weights) {
+        const int accessor = primitive.attributes.at("POSITION");
+        if (gltf_item(model_.accessors, accessor, "accessor").bufferView < 0) {
+            for (const auto& extension : primitive.extensions) {
+                require_known_extension(extension.first);
+            }
+        }
+        std::vector<double> positions = accessors_.read(accessor, 3);
+        for (std::size_t i = 0; i < std::min(weights.size(), primitive.targets.size()); ++i) {
+            if (weights[i] != 0 && primitive.targets[i].contains("POSITION")) {
+                const std::vector<double> moves =
+                    read_attribute(primitive.targets[i], "POSITION", 3, positions.size() / 3);
+                for (std::size_t part = 0; part < positions.size(); ++part) {
+                    positions[part] += weights[i] * moves[part];
+                }
+            }
+        }
+        return positions;
+    }
+
+    /// Where each joint of a skin takes a vertex.
+    const std::vector<Transform>& joints_of(int index) {
+        const auto [entry, is_new] = skins_.try_emplace(index);
         if (is_new) {
-            for (const auto& primitive : gltf_item(model_.meshes, index, "mesh").primitives) {
-                add_primitive(primitive, entry->second);
+            const tinygltf::Skin& skin = gltf_item(model_.skins, index, "skin");
+            const std::vector<double> unbindings =
+                skin.inverseBindMatrices < 0 ? std::vector<double>()
+                                             : accessors_.read(skin.inverseBindMatrices, 16);
+            for (const int joint : skin.joints) {
+                const std::optional<Transform>& place = gltf_item(places_, joint, "node");
+                if (!place) {
+                    throw damaged_gltf(fmt::format("the joint {} is not in the scene", joint));
+                }
+                entry->second.push_back(place->after(matrix_at(unbindings, entry->second.size())));
             }
         }
         return entry->second;
     }
 
-    /// Points and lines are not solid.
-    void add_primitive(const tinygltf::Primitive& primitive, std::vector<Triangle>& triangles) {
-        const auto attribute = primitive.attributes.find("POSITION");
-        if (primitive.mode < TINYGLTF_MODE_TRIANGLES || attribute == primitive.attributes.end()) {
-            return;
-        }
-        if (gltf_item(model_.accessors, attribute->second, "accessor").bufferView < 0) {
-            for (const auto& extension : primitive.extensions) {
-                require_known_extension(extension.first);
+    /// Each vertex is the weighted mean of where its joints take it.
+    std::vector<double> skinned(std::span<const double> positions,
+                                const tinygltf::Primitive& primitive,
+                                const std::vector<Transform>& joints) {
+        const std::size_t vertices = positions.size() / 3;
+        std::vector<Vec3d> sums(vertices, Vec3d::Zero());
+        std::vector<double> totals(vertices);
+        for (int set = 0; primitive.attributes.contains(fmt::format("JOINTS_{}", set)); ++set) {
+            const std::vector<double> numbers =
+                read_attribute(primitive.attributes, fmt::format("JOINTS_{}", set), 4, vertices);
+            const std::vector<double> weights =
+                read_attribute(primitive.attributes, fmt::format("WEIGHTS_{}", set), 4, vertices);
+            for (std::size_t i = 0; i < weights.size(); ++i) {
+                if (weights[i] > 0) {
+                    const bool is_joint = numbers[i] >= 0 && numbers[i] < INT_MAX;
+                    const Transform& joint =
+                        gltf_item(joints, is_joint ? static_cast<int>(numbers[i]) : -1, "joint");
+                    sums[i / 4] += joint.point(Vec3d(&positions[i / 4 * 3])) * weights[i];
+                    totals[i / 4] += weights[i];
+                }
             }
         }
-        const std::vector<double> positions = accessors_.read(attribute->second, 3);
+        std::vector<double> posed(positions.begin(), positions.end());
+        for (std::size_t i = 0; i < vertices; ++i) {
+            if (totals[i] > 0) {
+                std::ranges::copy(Vec3d(sums[i] / totals[i]), &posed[3 * i]);
+            }
+        }
+        return posed;
+    }
+
+    void add_triangles(const tinygltf::Primitive& primitive, std::span<const double> positions,
+                       std::vector<Triangle>& triangles) {
         const std::size_t vertices = positions.size() / 3;
         std::vector<double> indices(primitive.indices < 0 ? vertices : 0);
         std::iota(indices.begin(), indices.end(), 0.0);
@@ -339,18 +317,24 @@ private:
         }
     }
 
+    const GltfDocument& document_;
     const tinygltf::Model& model_;
-    std::size_t most_triangles_;
+    LeftOut& left_out_;
     GltfAccessors accessors_;
-    std::map<int, std::vector<Triangle>> meshes_;  ///< Each mesh around its own origin.
+    std::vector<bool> is_material_solid_;
+    std::vector<std::optional<Transform>> places_;  ///< Of each node that is in the scene.
+    std::map<int, std::vector<Transform>> skins_;
+
+    /// Each mesh around its own origin, by its index and the weights of its morph targets.
+    std::map<std::pair<int, std::vector<double>>, std::vector<Triangle>> meshes_;
     std::vector<Triangle> triangles_;
 };
 
 }  // namespace
 
-Mesh read_gltf(InputFile& file) {
+Mesh read_gltf(InputFile& file, LeftOut& left_out) {
     GltfDocument document = load_gltf(file);
-    return {GltfReader(document).read(), std::move(document.buffer_files)};
+    return {GltfReader(document, left_out).read(), std::move(document.buffer_files)};
 }
 
 }  // namespace ticktape

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
+#include <cmath>
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <utility>
 
@@ -76,27 +79,99 @@ void require_shallow_json(std::string_view json) {
     }
 }
 
+/// The library takes an index that is written as 1.0, or as anything else but 1, for no index.
+void settle_indexes(nlohmann::json& json, std::string_view key, bool is_extension) {
+    constexpr auto keys = std::to_array<std::string_view>(
+        {"POSITION", "bufferView", "byteOffset", "byteStride", "children", "indices",
+         "inverseBindMatrices", "joints", "mesh", "mode", "nodes", "scene", "skin"});
+    if (json.is_object()) {
+        json.erase("extras");
+        for (const auto& member : json.items()) {
+            settle_indexes(member.value(), member.key(), is_extension || key == "extensions");
+        }
+    } else if (json.is_array()) {
+        for (nlohmann::json& element : json) {
+            settle_indexes(element, key, is_extension);
+        }
+    } else if (const double number = json.is_number() ? json.get<double>() : 0.5;
+               !std::signbit(number) && number <= INT_MAX && number == std::floor(number)) {
+        json = static_cast<unsigned>(number);
+    } else if (const bool means_none = json.is_null() || number == -1;
+               !means_none && !is_extension && std::ranges::count(keys, key) > 0) {
+        throw damaged_gltf(fmt::format("its {} is {}", quote(key), quote(json.dump())));
+    }
+}
+
+/// An unknown extension matters if the geometry mentions it, or if it is about how data is stored.
+void require_readable(const nlohmann::json& whole, std::string_view geometry) {
+    for (const nlohmann::json& required :
+         whole.value("extensionsRequired", nlohmann::json::array())) {
+        const auto name = required.get<std::string>();
+        const bool is_mentioned =
+            geometry.find(required.dump()) != std::string_view::npos ||
+            (whole.contains("extensions") && whole["extensions"].contains(name));
+        if (is_mentioned || matches_glob("*mesh*", name) || matches_glob("*accessor*", name)) {
+            require_known_extension(name);
+        }
+    }
+}
+
+/// The library reads a URI as a web form, in which a plus is a blank. It also wants a buffer to be
+/// exactly as long as it is said to be, though the format allows padding. So this notes the length
+/// of each buffer that is read from a file, to cut it to.
+std::deque<std::size_t> settle_buffers(nlohmann::json& buffers, std::string_view own_buffer) {
+    if (!own_buffer.empty() && !buffers.at(0).contains("uri")) {
+        buffers[0] = {{"uri", own_buffer_name}, {"byteLength", own_buffer.size()}};
+    }
+    std::deque<std::size_t> lengths;
+    for (nlohmann::json& buffer : buffers) {
+        const std::string uri = buffer.value("uri", "");
+        if (tinygltf::IsDataURI(uri)) {
+            const std::size_t digits = uri.find_last_not_of('=') - uri.find(',');
+            buffer["byteLength"] = digits * 3 / 4;
+        } else {
+            std::string escaped;
+            for (const char c : uri) {
+                escaped += c == '+' ? "%2B" : std::string(1, c);
+            }
+            buffer["uri"] = escaped;
+            lengths.push_back(buffer.value("byteLength", std::size_t{0}));
+        }
+    }
+    return lengths;
+}
+
+struct Geometry {
+    std::string json;
+    std::deque<std::size_t> file_lengths;
+    std::vector<std::string> material_names;
+};
+
 /// Keeps only the JSON that the triangles depend on, so that no fault in a material or an image can
 /// matter.
-std::string geometry_of(const GltfChunks& chunks) {
+Geometry geometry_of(const GltfChunks& chunks) {
     require_shallow_json(chunks.json);
     try {
         nlohmann::json whole = nlohmann::json::parse(chunks.json);
-        for (const nlohmann::json& name :
-             whole.value("extensionsRequired", nlohmann::json::array())) {
-            require_known_extension(name.get<std::string>());
-        }
-        if (!chunks.buffer.empty() && !whole.at("buffers").at(0).contains("uri")) {
-            whole["buffers"][0] = {{"uri", own_buffer_name}, {"byteLength", chunks.buffer.size()}};
-        }
-        nlohmann::json geometry;
+        nlohmann::json kept;
         for (const char* key : {"accessors", "asset", "bufferViews", "buffers", "meshes", "nodes",
-                                "scene", "scenes"}) {
+                                "scene", "scenes", "skins"}) {
             if (whole.contains(key)) {
-                geometry[key] = std::move(whole[key]);
+                kept[key] = std::move(whole[key]);
             }
         }
-        return geometry.dump();
+        settle_indexes(kept, "", false);
+        Geometry geometry;
+        if (kept.contains("buffers")) {
+            geometry.file_lengths = settle_buffers(kept["buffers"], chunks.buffer);
+        }
+        geometry.json = kept.dump();
+        require_readable(whole, geometry.json);
+        for (const nlohmann::json& material : whole["materials"]) {
+            const bool has_name = material.contains("name") && material["name"].is_string();
+            geometry.material_names.push_back(has_name ? material["name"].get<std::string>() : "");
+        }
+        return geometry;
     } catch (const nlohmann::json::exception& error) {
         throw damage_in_words(json_fault(error.what()));
     }
@@ -112,12 +187,15 @@ std::size_t expansion_of(std::uintmax_t stored_bytes) {
 struct BufferFiles {
     std::filesystem::path folder;
     std::string_view own_buffer;
+    std::deque<std::size_t> lengths;  ///< Of the buffers that are still to be read.
     std::vector<std::filesystem::path> paths{};
     std::size_t bytes = 0;
 
     /// Reads the bytes as they are, since a buffer may start like a gzip stream or a byte order
     /// mark.
     std::vector<unsigned char> read(const std::string& name) {
+        const std::size_t length = lengths.at(0);
+        lengths.pop_front();
         if (name == own_buffer_name) {
             const std::string_view once = std::exchange(own_buffer, {});
             return {once.begin(), once.end()};
@@ -138,6 +216,7 @@ struct BufferFiles {
         }
         StringSink content;
         copy_stream(*file_source(path), content);
+        content.text.resize(std::min(content.text.size(), length));
         return {content.text.begin(), content.text.end()};
     }
 };
@@ -168,6 +247,13 @@ void require_known_extension(std::string_view name) {
                                      "*_materials_*",
                                      "*_texture_*",
                                      "*_lights_*",
+                                     "*_audio*",
+                                     "KHR_node_*ability",
+                                     "KHR_node_visibility",
+                                     "KHR_animation_*",
+                                     "KHR_interactivity",
+                                     "KHR_xmp*",
+                                     "GODOT_single_root",
                                      "KHR_techniques_*"};
     if (std::ranges::none_of(harmless,
                              [&](const char* glob) { return matches_glob(glob, name); })) {
@@ -183,8 +269,8 @@ GltfDocument load_gltf(InputFile& file) {
     if (chunks.json.size() > expansion_of(stored)) {
         throw Error("its JSON is past the limit for a compressed file of this size", "unpack it");
     }
-    const std::string json = geometry_of(chunks);
-    BufferFiles files{folder_of_file(file), chunks.buffer};
+    auto [json, file_lengths, material_names] = geometry_of(chunks);
+    BufferFiles files{folder_of_file(file), chunks.buffer, std::move(file_lengths)};
     tinygltf::TinyGLTF loader;
     loader.SetFsCallbacks(callbacks_for(files));
     GltfDocument document;
@@ -197,6 +283,7 @@ GltfDocument load_gltf(InputFile& file) {
     if (!document.model.asset.version.starts_with('2')) {
         throw Error("it is glTF " + printable(document.model.asset.version), "export it as 2.0");
     }
+    document.material_names = std::move(material_names);
     document.buffer_files = std::move(files.paths);
     document.most_triangles = expansion_of(stored + files.bytes);
     return document;

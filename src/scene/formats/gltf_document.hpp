@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +37,7 @@ void require_known_extension(std::string_view name);
 
 struct GltfDocument {
     tinygltf::Model model;
+    std::vector<std::string> material_names;
     std::vector<std::filesystem::path> buffer_files;
     std::size_t most_triangles = 0;  ///< What a file of this size may expand to.
 };

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include <ticktape/scene/scene.hpp>
@@ -14,8 +17,23 @@ namespace ticktape {
 
 struct Mesh {
     std::vector<Triangle> triangles;
-    std::vector<std::filesystem::path>
-        other_files{};  ///< The files that the mesh's file refers to.
+    std::vector<std::filesystem::path> other_files{};  ///< Those that the mesh's file names.
+};
+
+/// The parts of a mesh that are not to be solid, by their names.
+class LeftOut {
+public:
+    explicit LeftOut(std::vector<std::string> patterns = {}) : patterns_(std::move(patterns)) {}
+
+    /// Whether the node, object, group or material of this name is left out.
+    bool has(std::string_view name);
+
+    /// Throws Error if a pattern has matched no name.
+    void require_all_found() const;
+
+private:
+    std::vector<std::string> patterns_;
+    std::set<std::string, std::less<>> names_;  ///< All that were asked about.
 };
 
 // Every function in this file throws Error on bad input.
@@ -24,10 +42,10 @@ struct Mesh {
 bool holds_mesh(InputFile& file);
 
 /// Reads a mesh in any format. The result has at least one triangle.
-Mesh read_mesh(InputFile file);
+Mesh read_mesh(InputFile file, LeftOut& left_out);
 
-Mesh read_obj(InputFile& file);
-Mesh read_gltf(InputFile& file);
+Mesh read_obj(InputFile& file, LeftOut& left_out);
+Mesh read_gltf(InputFile& file, LeftOut& left_out);
 
 /// The folder that the paths in `file` start from.
 std::filesystem::path folder_of_file(const InputFile& file);

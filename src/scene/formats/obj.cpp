@@ -1,4 +1,4 @@
-// Wavefront OBJ. Only vertices and faces count.
+// Wavefront OBJ. Only vertices and faces count, and the names of their parts.
 
 #include <algorithm>
 #include <array>
@@ -60,7 +60,7 @@ private:
 
 class ObjReader {
 public:
-    explicit ObjReader(InputFile& file) : statements_(file) {}
+    ObjReader(InputFile& file, LeftOut& left_out) : statements_(file), left_out_(left_out) {}
 
     Mesh read() {
         tinyobj::callback_t callbacks;
@@ -70,6 +70,15 @@ public:
         callbacks.index_cb = [](void* self, tinyobj::index_t* indices, int count) {
             static_cast<ObjReader*>(self)->add_face({indices, static_cast<std::size_t>(count)});
         };
+        callbacks.object_cb = [](void* self, const char*) {
+            static_cast<ObjReader*>(self)->begin_part(Part::object);
+        };
+        callbacks.group_cb = [](void* self, const char**, int) {
+            static_cast<ObjReader*>(self)->begin_part(Part::group);
+        };
+        callbacks.usemtl_cb = [](void* self, const char*, int) {
+            static_cast<ObjReader*>(self)->begin_part(Part::material);
+        };
         std::istream stream(&statements_);
         stream.exceptions(std::ios::badbit);
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
@@ -77,6 +86,18 @@ public:
     }
 
 private:
+    enum class Part : std::uint8_t { object, group, material };
+
+    /// A group's line may have several names, or one name with blanks in it.
+    void begin_part(Part part) {
+        const std::string_view name = trim(statements_.arguments());
+        bool is_left_out = left_out_.has(name);
+        for (const std::string_view word : words(part == Part::group ? name : "")) {
+            is_left_out = left_out_.has(word) || is_left_out;
+        }
+        is_left_out_[static_cast<std::size_t>(part)] = is_left_out;
+    }
+
     /// Parses the numbers again: the library uses the platform's `pow`, and takes a mistake for 0.
     void add_vertex() {
         if (vertices_.size() == limits::mesh_vertices) {
@@ -102,7 +123,9 @@ private:
             corners_.push_back(vertex(index.vertex_index, take_until(corner, '/')));
         }
         require_room_for_triangles(mesh_.triangles.size() + corners_.size() - 2);
-        add_polygon(corners_, mesh_.triangles);
+        if (std::ranges::count(is_left_out_, true) == 0) {
+            add_polygon(corners_, mesh_.triangles);
+        }
     }
 
     /// `number` is what the library made of `text`. A negative number counts back from the last
@@ -118,6 +141,8 @@ private:
     }
 
     ObjStatements statements_;
+    LeftOut& left_out_;
+    std::array<bool, 3> is_left_out_{};  ///< For the present part of each kind.
     std::vector<math::Vec3> vertices_;
     std::vector<math::Vec3> corners_;
     Mesh mesh_;
@@ -125,9 +150,9 @@ private:
 
 }  // namespace
 
-Mesh read_obj(InputFile& file) {
+Mesh read_obj(InputFile& file, LeftOut& left_out) {
     try {
-        return ObjReader(file).read();
+        return ObjReader(file, left_out).read();
     } catch (const Error& error) {
         throw error.at(file.location());
     }

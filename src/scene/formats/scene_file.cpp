@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <iterator>
 #include <map>
 
@@ -169,19 +170,57 @@ private:
         return false;
     }
 
-    /// Moves a file's name in quotes to `quoted_`, and leaves one quotation mark in its place.
+    /// Moves each name in quotes to `quoted_`, and leaves one quotation mark in its place.
     std::string without_quoted(std::string_view line) {
         quoted_.clear();
-        const std::size_t open = line.find_first_of("\"#");
-        if (open == std::string_view::npos || line[open] == '#') {
-            return std::string(line);
+        std::string rest;
+        for (std::size_t open = line.find_first_of("\"#");
+             open != std::string_view::npos && line[open] != '#';
+             open = line.find_first_of("\"#")) {
+            const std::size_t close = line.find('"', open + 1);
+            if (close == std::string_view::npos) {
+                throw Error(file_.location(), "a quotation mark is not closed", "add the second");
+            }
+            quoted_.emplace_back(line.substr(open + 1, close - open - 1));
+            rest += line.substr(0, open + 1);
+            line.remove_prefix(close + 1);
         }
-        const std::size_t close = line.find('"', open + 1);
-        if (close == std::string_view::npos) {
-            throw Error(file_.location(), "a quotation mark is not closed", "add the second");
+        return rest.append(line);
+    }
+
+    /// The name that a word stands for. The words of a line must be asked about in order.
+    std::string name_in(std::string_view word) {
+        if (word.find('"') == std::string_view::npos) {
+            return std::string(word);
         }
-        quoted_ = line.substr(open + 1, close - open - 1);
-        return std::string(line.substr(0, open)).append(line.substr(close));
+        if (word != "\"") {
+            throw Error("a name is only partly in quotes", "put all of it in one pair");
+        }
+        std::string name = std::move(quoted_.front());
+        quoted_.pop_front();
+        return name;
+    }
+
+    /// Takes `without NAME...` out of a mesh's line.
+    std::vector<std::string> take_left_out() {
+        const auto label = std::find_if(
+            words_.begin() + 2, words_.end(),
+            [](std::string_view word) { return equal_ignoring_case(word, "without"); });
+        if (label == words_.end()) {
+            return {};
+        }
+        const auto end = std::find_if(label + 1, words_.end(), [](std::string_view word) {
+            return find_named(placement_parts, word) != nullptr;
+        });
+        std::vector<std::string> names;
+        for (const std::string_view word : std::span(label + 1, end)) {
+            names.push_back(name_in(word));
+        }
+        if (names.empty()) {
+            throw Error("nothing is named after 'without'", "name a node or a material");
+        }
+        words_.erase(label, end);
+        return names;
     }
 
     void read_shape() {
@@ -241,17 +280,20 @@ private:
         if (words_.size() < 2) {
             throw Error("the mesh names no file", "write 'mesh FILE'");
         }
-        std::string name(words_[1] == "\"" ? quoted_ : words_[1]);
+        std::string name = name_in(words_[1]);
         std::ranges::replace(name, '\\', '/');
         const std::filesystem::path path = folder_of_file(file_) / name;
         if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
             throw Error("there is no file " + quote(path.string()),
                         "give its path from the scene's folder, in quotes if it has a blank");
         }
+        const std::vector<std::string> names = take_left_out();
         const Placement placement = read_placement(std::span(words_).subspan(2));
-        const auto [entry, is_new] = meshes_.try_emplace(path);
+        const auto [entry, is_new] = meshes_.try_emplace({path, names});
         if (is_new) {
-            entry->second = read_mesh(InputFile(path));
+            LeftOut left_out(names);
+            entry->second = read_mesh(InputFile(path), left_out);
+            left_out.require_all_found();
             other_files_.push_back(path);
             std::ranges::copy(entry->second.other_files, std::back_inserter(other_files_));
         }
@@ -302,9 +344,9 @@ private:
     InputFile file_;
     std::string line_;
     std::vector<std::string_view> words_;
-    std::string quoted_;
-    /// Each mesh is read once, however often it is placed.
-    std::map<std::filesystem::path, Mesh> meshes_;
+    std::deque<std::string> quoted_;
+    /// A mesh is read once for each list of parts that are left out, however often it is placed.
+    std::map<std::pair<std::filesystem::path, std::vector<std::string>>, Mesh> meshes_;
     std::vector<std::filesystem::path> other_files_;
     Shapes shapes_;
     std::uint64_t items_ = 0;
@@ -324,7 +366,8 @@ LoadedScene read_scene(InputFile file) {
     if (!holds_mesh(file)) {
         return SceneReader(std::move(file)).read();
     }
-    Mesh mesh = read_mesh(std::move(file));
+    LeftOut nothing;
+    Mesh mesh = read_mesh(std::move(file), nothing);
     Shapes shapes;
     shapes.triangles = std::move(mesh.triangles);
     return {std::make_shared<Scene>(std::move(shapes)), std::move(mesh.other_files)};

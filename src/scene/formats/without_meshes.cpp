@@ -4,13 +4,13 @@
 
 namespace ticktape {
 
-Mesh read_obj(InputFile& file) {
+Mesh read_obj(InputFile& file, LeftOut& /*left_out*/) {
     throw Error(file.whole(), "this build has no support for OBJ and glTF",
                 "build with -DTICKTAPE_MESHES=ON");
 }
 
-Mesh read_gltf(InputFile& file) {
-    return read_obj(file);
+Mesh read_gltf(InputFile& file, LeftOut& left_out) {
+    return read_obj(file, left_out);
 }
 
 }  // namespace ticktape

@@ -43,21 +43,29 @@ inline double touching_gap(const Vec3d& base, const Vec3d& motion) {
     return 1e-9 + 1e-14 * (base.cwiseAbs().maxCoeff() + motion.cwiseAbs().maxCoeff());
 }
 
+/// What a sweep is asked.
+struct Sweep {
+    const Capsule& capsule;
+    const Vec3d& motion;
+    double latest;  ///< A hit at a larger fraction than this may be left out.
+};
+
 /// Sweeps a capsule against one convex solid, given `measure(base)`, which returns a Nearest.
+/// `near` is what that gives at the start.
 ///
 /// The distance to a convex solid is a convex function along any line. So Newton's method, started
 /// from the left, never steps past the first contact, and a tangent that stays above zero proves a
 /// miss. A flat face takes one step. Nothing here depends on the length of the motion, which is why
 /// nothing can tunnel.
 template <class Measure>
-std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Measure measure) {
+std::optional<Hit> sweep_convex(const Sweep& sweep, Nearest near, Measure measure) {
+    const auto& [capsule, motion, latest] = sweep;
     constexpr std::int32_t most_steps = 64;
     const double touching_at_end = touching_gap(capsule.base, motion);
     Hit hit{0, capsule.base, {0, 0, 0}};
     for (std::int32_t step = 0; step < most_steps; ++step) {
         // Only the way so far adds rounding. By the whole of a huge motion, far solids would touch.
         const double touching = touching_gap(capsule.base, motion * hit.fraction);
-        const Nearest near = measure(hit.base);
         const double gap = near.distance - capsule.radius;
         if (step > 0 && gap <= touching) {
             // A point that has arrived has no direction to the surface, so it keeps the last one.
@@ -77,7 +85,11 @@ std::optional<Hit> sweep_convex(const Capsule& capsule, const Vec3d& motion, Mea
             return hit;
         }
         hit.fraction -= gap / slope;
+        if (hit.fraction > latest) {
+            return std::nullopt;
+        }
         hit.base = capsule.base + motion * hit.fraction;
+        near = measure(hit.base);
     }
     return hit;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -35,6 +37,29 @@ private:
     std::function<void(std::uint64_t)> take_;
 };
 
+/// How near one capsule was to one piece when it last set out. A body's queries mostly start from
+/// the same few places.
+struct StartingGap {
+    bool is_known = false;
+    Vec3d base;
+    Nearest near;
+
+    /// What `measure(from)` gives.
+    template <class Measure>
+    const Nearest& at(const Vec3d& from, const Measure& measure) {
+        // The bits are compared, since the sign of a zero can reach a trace.
+        const auto bits_of = [](const Vec3d& v) {
+            return std::bit_cast<std::array<std::uint64_t, 3>>(std::array{v.x(), v.y(), v.z()});
+        };
+        if (!is_known || bits_of(base) != bits_of(from)) {
+            is_known = true;
+            base = from;
+            near = measure(from);
+        }
+        return near;
+    }
+};
+
 /// All of a scene's solids of one kind, as numbered convex pieces.
 class Shape {
 public:
@@ -47,14 +72,20 @@ public:
     [[nodiscard]] virtual Nearest nearest(std::uint32_t piece, const Vec3d& base,
                                           double height) const = 0;
 
+    /// A quick bound: the capsule is no nearer to the piece than this.
+    [[nodiscard]] virtual double least_gap(std::uint32_t /*piece*/, const Capsule& capsule) const {
+        return -capsule.radius;
+    }
+
     virtual void digest(const DigestWords& words) const = 0;
     virtual void draw(Drawing& drawing) const = 0;
 
-    [[nodiscard]] virtual std::optional<Hit> sweep(std::uint32_t piece, const Capsule& capsule,
-                                                   const Vec3d& motion) const {
-        return sweep_convex(capsule, motion, [&](const Vec3d& base) {
-            return nearest(piece, base, capsule.height);
-        });
+    [[nodiscard]] virtual std::optional<Hit> sweep(std::uint32_t piece, const Sweep& sweep,
+                                                   StartingGap& start) const {
+        const auto measure = [&](const Vec3d& base) {
+            return nearest(piece, base, sweep.capsule.height);
+        };
+        return sweep_convex(sweep, start.at(sweep.capsule.base, measure), measure);
     }
 };
 
@@ -66,8 +97,10 @@ std::unique_ptr<Shape> make_spheres(std::vector<Sphere>& spheres);
 std::unique_ptr<Shape> make_boxes(std::vector<Box>& boxes);
 std::unique_ptr<Shape> make_rotated_boxes(std::vector<RotatedBox>& boxes);
 
-/// Drops the triangles that are repeated or have no area.
-std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles);
+/// Drops the triangles that are repeated or have no area. `is_reversed` gets, for each of the
+/// others, whether sorting its corners has turned it over.
+std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles,
+                                      std::vector<bool>& is_reversed);
 
 /// Throws Error if the field has no whole row or no spacing.
 std::unique_ptr<Shape> make_terrain(const HeightField& field);

@@ -42,6 +42,12 @@ std::array<float, 9> numbers_of_triangle(const Triangle& triangle) {
     return {a.x(), a.y(), a.z(), b.x(), b.y(), b.z(), c.x(), c.y(), c.z()};
 }
 
+/// With its corners sorted. The first must be the least already.
+Triangle in_order(const Triangle& triangle) {
+    const auto& [a, b, c] = triangle.corners;
+    return numbers_of_corner(c) < numbers_of_corner(b) ? Triangle{{a, c, b}} : triangle;
+}
+
 /// The point of an edge that is nearest to an upright line, moved down as `Nearest::point` is.
 Vec3d nearest_on_edge(const Vec3d& from, const Vec3d& to, const Vec3d& base, double height) {
     const Vec3d edge = to - from;
@@ -74,16 +80,38 @@ public:
         : Face(triangle.corners[0].cast<double>(), triangle.corners[1].cast<double>(),
                triangle.corners[2].cast<double>()) {}
 
+    /// `normal` is that of an earlier face of the triangle.
+    Face(const Triangle& triangle, Vec3d normal)
+        : a_(triangle.corners[0].cast<double>()),
+          b_(triangle.corners[1].cast<double>()),
+          c_(triangle.corners[2].cast<double>()),
+          normal_(std::move(normal)) {}
+
+    [[nodiscard]] const Vec3d& normal() const { return normal_; }
     [[nodiscard]] bool has_area() const { return normal_ != Vec3d::Zero(); }
 
-    /// Whether the capsule stays on one side of the plane all the way, or no more than touches it.
-    [[nodiscard]] bool is_passed_by(const Capsule& capsule, const Vec3d& motion) const {
+    /// The least gap between the capsule and the plane on its way. It is negative if the capsule
+    /// cuts the plane.
+    [[nodiscard]] double gap_to_plane(const Capsule& capsule, const Vec3d& motion) const {
         const double start = above(capsule.base);
         const double lean = normal_.y() * capsule.height;
         const double approach = dot(normal_, motion);
         const double least = start + std::min(0.0, lean) + std::min(0.0, approach);
         const double most = start + std::max(0.0, lean) + std::max(0.0, approach);
-        return least >= capsule.radius || most <= -capsule.radius;
+        return std::max(least, -most) - capsule.radius;
+    }
+
+    /// Whether no hit is possible, or only one that is glancing and shallow.
+    [[nodiscard]] bool is_passed_by(const Capsule& capsule, const Vec3d& motion) const {
+        const double depth = -gap_to_plane(capsule, motion);
+        if (depth <= 0) {
+            return true;
+        }
+        // At so small a depth, the normal of a hit is within a third of a glance of the plane's.
+        constexpr double third = glancing_share / 3;
+        const double approach = dot(normal_, motion);
+        return depth < std::min(skin / 2, capsule.radius * third * third / 2) &&
+               capsule.radius > skin && approach * approach < third * third * dot(motion, motion);
     }
 
     [[nodiscard]] Nearest nearest(const Vec3d& base, double height) const {
@@ -144,18 +172,29 @@ private:
 
 class Triangles final : public Shape {
 public:
-    explicit Triangles(std::vector<Triangle>& triangles) {
+    Triangles(std::vector<Triangle>& triangles, std::vector<bool>& is_reversed) {
         for (Triangle& triangle : triangles) {
             for (math::Vec3& corner : triangle.corners) {
                 corner = without_minus_zero(corner);
             }
-            std::ranges::sort(triangle.corners, {}, numbers_of_corner);
+            std::ranges::rotate(triangle.corners,
+                                std::ranges::min_element(triangle.corners, {}, numbers_of_corner));
         }
-        std::erase_if(triangles,
-                      [](const Triangle& triangle) { return !Face(triangle).has_area(); });
-        sort_by_numbers(triangles, numbers_of_triangle);
-        triangles.erase(std::ranges::unique(triangles, {}, numbers_of_triangle).begin(),
+        const auto numbers_in_order = [](const Triangle& triangle) {
+            return numbers_of_triangle(in_order(triangle));
+        };
+        std::erase_if(triangles, [](const Triangle& triangle) {
+            return !Face(in_order(triangle)).has_area();
+        });
+        sort_by_numbers(triangles, numbers_in_order);
+        triangles.erase(std::ranges::unique(triangles, {}, numbers_in_order).begin(),
                         triangles.end());
+        normals_.reserve(triangles.size());
+        for (Triangle& triangle : triangles) {
+            is_reversed.push_back(triangle.corners != in_order(triangle).corners);
+            triangle = in_order(triangle);
+            normals_.push_back(Face(triangle).normal());
+        }
         triangles_ = triangles;
     }
 
@@ -172,7 +211,11 @@ public:
 
     [[nodiscard]] Nearest nearest(std::uint32_t piece, const Vec3d& base,
                                   double height) const override {
-        return Face(triangles_[piece]).nearest(base, height);
+        return face_of(piece).nearest(base, height);
+    }
+
+    [[nodiscard]] double least_gap(std::uint32_t piece, const Capsule& capsule) const override {
+        return face_of(piece).gap_to_plane(capsule, {0, 0, 0});
     }
 
     void digest(const DigestWords& words) const override {
@@ -188,25 +231,35 @@ public:
 
     void draw(Drawing& drawing) const override { drawing.triangles(triangles_); }
 
-    [[nodiscard]] std::optional<Hit> sweep(std::uint32_t piece, const Capsule& capsule,
-                                           const Vec3d& motion) const override {
-        const Face face(triangles_[piece]);
+    [[nodiscard]] std::optional<Hit> sweep(std::uint32_t piece, const Sweep& sweep,
+                                           StartingGap& start) const override {
+        const Capsule& capsule = sweep.capsule;
+        const Vec3d& motion = sweep.motion;
+        const Face face = face_of(piece);
         if (face.is_passed_by(capsule, motion)) {
             return std::nullopt;
         }
         const auto measure = [&](const Vec3d& base) { return face.nearest(base, capsule.height); };
-        std::optional<Hit> hit = sweep_convex(capsule, motion, measure);
+        const Nearest& near = start.at(capsule.base, measure);
+        std::optional<Hit> hit = sweep_convex(sweep, near, measure);
         const bool is_glancing =
             hit && dot(hit->normal, motion) > -glancing_share * math::length(motion);
         if (is_glancing && capsule.radius > skin &&
-            !sweep_convex({capsule.base, capsule.radius - skin, capsule.height}, motion, measure)) {
+            !sweep_convex(
+                {{capsule.base, capsule.radius - skin, capsule.height}, motion, beyond_any_float},
+                near, measure)) {
             return std::nullopt;
         }
         return hit;
     }
 
 private:
+    [[nodiscard]] Face face_of(std::uint32_t piece) const {
+        return {triangles_[piece], normals_[piece]};
+    }
+
     std::span<const Triangle> triangles_;
+    std::vector<Vec3d> normals_;
 };
 
 std::int32_t count_rows(const HeightField& field) {
@@ -328,8 +381,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles) {
-    return std::make_unique<Triangles>(triangles);
+std::unique_ptr<Shape> make_triangles(std::vector<Triangle>& triangles,
+                                      std::vector<bool>& is_reversed) {
+    return std::make_unique<Triangles>(triangles, is_reversed);
 }
 
 std::unique_ptr<Shape> make_terrain(const HeightField& field) {

@@ -22,7 +22,7 @@ std::optional<Vec3d> find_landing(const Surroundings& around, const Walk& before
     const Capsule& capsule = walk.capsule;
     bool touches_bank = walk.met_bank && before.velocity.y() <= 0;
     if (walk.velocity.y() <= 0) {
-        const std::optional<Hit> hit = around.scene.sweep(capsule, {0, -landing_gap, 0});
+        const std::optional<Hit> hit = around.solids.sweep(capsule, {0, -landing_gap, 0});
         if (hit && around.is_floor(hit->normal)) {
             return hit->base;
         }
@@ -40,7 +40,7 @@ std::optional<Vec3d> find_landing(const Surroundings& around, const Walk& before
 }
 
 bool is_beside_bank(const Surroundings& around, const Capsule& capsule, const Vec3d& normal) {
-    const std::optional<Hit> hit = around.scene.sweep(capsule, level(normal) * -capsule.radius);
+    const std::optional<Hit> hit = around.solids.sweep(capsule, level(normal) * -capsule.radius);
     return hit && around.is_bank(hit->normal);
 }
 
@@ -53,11 +53,11 @@ std::optional<Vec3d> follow_ground(const Surroundings& around, const Walk& befor
     // The cap keeps a fast body from being pulled down a cliff.
     double drop =
         std::min(math::length(level(moved)) * around.steepest_gradient, capsule.radius) + resting;
-    std::optional<Hit> hit = around.scene.sweep(capsule, {0, -drop, 0});
+    std::optional<Hit> hit = around.solids.sweep(capsule, {0, -drop, 0});
     if (!hit && walk.met_wall && moved.y() > 0) {
         // A slope that ends at a wall turns the rest of the motion up that wall.
         drop += moved.y();
-        hit = around.scene.sweep(capsule, {0, -drop, 0});
+        hit = around.solids.sweep(capsule, {0, -drop, 0});
     }
     if (!hit) {
         return std::nullopt;
@@ -96,7 +96,7 @@ std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, dou
     Vec3d way = down;
     for (std::size_t count = 1; count <= most_contacts; ++count) {
         std::optional<Hit> hit =
-            around.scene.sweep(capsule, way * ((lowest - capsule.base.y()) / way.y()));
+            around.solids.sweep(capsule, way * ((lowest - capsule.base.y()) / way.y()));
         if (!hit) {
             return std::nullopt;
         }

@@ -30,7 +30,7 @@ public:
     void run() {
         Capsule& capsule = walk_.capsule;
         while (count_ < most_contacts && goal_ != capsule.base) {
-            const std::optional<Hit> hit = around_.scene.sweep(capsule, goal_ - capsule.base);
+            const std::optional<Hit> hit = around_.solids.sweep(capsule, goal_ - capsule.base);
             if (!hit) {
                 capsule.base = goal_;
                 return;

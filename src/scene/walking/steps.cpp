@@ -32,6 +32,10 @@ constexpr double shortest_tread = 0.4;
 constexpr double nearest_tread = 0.05;
 constexpr double middle_tread = 0.5;
 
+/// A body that heads onto a tread at more than this cosine needs none behind the edge, as at the
+/// side of a flight of stairs. With less, it would ride up the outside of a ramp's edge.
+constexpr double heading_cosine = 0.5;
+
 /// The share of a stride that a step has to gain. With less, rounding would pass for a step.
 constexpr double least_gain = 1e-3;
 
@@ -44,6 +48,17 @@ bool is_on_edge(const Surroundings& around, const Capsule& capsule) {
     return !find_support(around, capsule, resting_drop * capsule.radius);
 }
 
+/// Whether a step takes the body further than a slide. A body that slides along a wall has nearly
+/// all of its stride already, so there the step has to win back what the wall took.
+bool gains(const Walk& before, const Walk& slid, const Walk& stepped, const Vec3d& stride) {
+    const Vec3d gained = stepped.capsule.base - slid.capsule.base;
+    const Vec3d lost = level(before.capsule.base + stride - slid.capsule.base);
+    const double noise = 4 * rounding_at(before.capsule.base);
+    const bool wins_back =
+        dot(lost, lost) > noise * noise && dot(gained, lost) > dot(lost, lost) / 2;
+    return wins_back || dot(gained, stride) > least_gain * dot(stride, stride);
+}
+
 class Step {
 public:
     Step(const Surroundings& around, const Walk& start, double step_height)
@@ -52,25 +67,40 @@ public:
           radius_(start.capsule.radius),
           reach_(step_height + height_allowance * radius_) {}
 
-    std::optional<Walk> take(const Vec3d& stride) {
+    /// `slid` is where the stride leads without a step. Nothing if that is as good.
+    std::optional<Walk> take(const Vec3d& stride, const Walk& slid) {
         if (!find_limits()) {
             return std::nullopt;
         }
-        Walk walk = start_;
-        Capsule& capsule = walk.capsule;
-        const Vec3d lift(0, std::max(0.0, highest_ + radius_ - capsule.base.y()), 0);
-        const std::optional<Hit> ceiling = around_.scene.sweep(capsule, lift);
-        capsule.base = ceiling ? ceiling->base : Vec3d(capsule.base + lift);
+        Walk lifted = start_;
+        const Vec3d lift(0, std::max(0.0, highest_ + radius_ - lifted.capsule.base.y()), 0);
+        const std::optional<Hit> ceiling = around_.solids.sweep(lifted.capsule, lift);
+        lifted.capsule.base = ceiling ? ceiling->base : Vec3d(lifted.capsule.base + lift);
 
-        slide(around_, walk, capsule.base + stride, Slopes::none);
-
-        const std::optional<Hit> hit =
-            around_.scene.sweep(capsule, {0, std::min(0.0, lowest_ - capsule.base.y()), 0});
-        if (!hit || !is_footing(*hit)) {
-            return std::nullopt;
+        Vec3d way = stride;
+        for (const bool is_first_try : {true, false}) {
+            Walk walk = lifted;
+            Capsule& capsule = walk.capsule;
+            slide(around_, walk, capsule.base + way, Slopes::none);
+            if (slid.grounded && !gains(start_, slid, walk, stride)) {
+                break;
+            }
+            const std::optional<Hit> hit =
+                around_.solids.sweep(capsule, {0, std::min(0.0, lowest_ - capsule.base.y()), 0});
+            if (hit && is_footing(*hit, way)) {
+                capsule.base = hit->base;
+                return walk;
+            }
+            if (!hit || !is_first_try || !slid.grounded || !slid.met_crease) {
+                break;
+            }
+            // The lifted foot is round, and so has passed over something too high to stand on. The
+            // other side of the corner may still be a step.
+            const std::array wall = {math::normalized(level(hit->normal))};
+            way += deflection(way, wall);
+            lifted.velocity += deflection(lifted.velocity, wall);
         }
-        capsule.base = hit->base;
-        return walk;
+        return std::nullopt;
     }
 
 private:
@@ -80,8 +110,9 @@ private:
         const Capsule& capsule = start_.capsule;
         // If the body touches both a floor and the next step's edge, the floor counts.
         std::optional<Hit> under = find_support(around_, capsule, resting_drop * radius_);
+        is_in_slot_ = under ? !around_.is_floor(under->normal) : is_over_slot(around_, capsule);
         if (!under) {
-            under = around_.scene.sweep(capsule, {0, -resting_drop * radius_, 0});
+            under = around_.solids.sweep(capsule, {0, -resting_drop * radius_, 0});
         }
         if (!under) {
             return false;
@@ -89,7 +120,6 @@ private:
         const double height = contact_of(*under, radius_).y();
         highest_ = height + reach_;
         lowest_ = height - reach_;
-        is_in_slot_ = is_over_slot(around_, capsule);
         if (is_in_slot_) {
             // Take in any edge that the body could be resting on.
             highest_ = std::max(highest_, capsule.base.y());
@@ -98,7 +128,7 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool is_footing(const Hit& hit) const {
+    [[nodiscard]] bool is_footing(const Hit& hit, const Vec3d& stride) const {
         const Vec3d contact = contact_of(hit, radius_);
         if (contact.y() < lowest_ || contact.y() > highest_) {
             return false;
@@ -107,7 +137,9 @@ private:
             return true;
         }
         const Vec3d outward = math::normalized(level(hit.normal));
-        return has_tread(hit, -outward) && (is_in_slot_ || has_tread(hit, outward));
+        const bool heads_onto_it = dot(outward, stride) < -heading_cosine * math::length(stride);
+        return has_tread(hit, -outward) &&
+               (is_in_slot_ || heads_onto_it || has_tread(hit, outward));
     }
 
     /// Whether there is room and a floor within a step of the edge, in that direction from it.
@@ -121,11 +153,11 @@ private:
                                       reach_};
         const double furthest = std::max(radius_, reach_);
         const std::optional<Hit> wall =
-            around_.scene.ray(on_axis, above + direction * furthest - on_axis);
+            around_.solids.scene().ray(on_axis, above + direction * furthest - on_axis);
         const double room = wall ? dot(Vec3d(wall->base - above), direction) : 2 * furthest;
         const auto finds_floor = [&](double distance) {
-            const std::optional<Hit> floor =
-                around_.scene.ray(above + direction * distance, {0, contact.y() - reach_ - top, 0});
+            const std::optional<Hit> floor = around_.solids.scene().ray(
+                above + direction * distance, {0, contact.y() - reach_ - top, 0});
             return distance < room && floor && around_.is_floor(floor->normal);
         };
         return room >= shortest_tread * radius_ && std::ranges::any_of(distances, finds_floor);
@@ -140,10 +172,22 @@ private:
     bool is_in_slot_ = false;
 };
 
+/// A body on an edge that can go no higher goes on along that edge. Were it to slide back, it would
+/// only come up again.
+std::optional<Walk> stay_on_edge(const Surroundings& around, Walk slid, double stride) {
+    const double drop = stride + resting_drop * slid.capsule.radius;
+    const std::optional<Hit> edge = around.solids.sweep(slid.capsule, {0, -drop, 0});
+    if (!edge) {
+        return std::nullopt;
+    }
+    slid.capsule.base = edge->base;
+    return Walk{slid.capsule, level(slid.velocity), true};
+}
+
 }  // namespace
 
-std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, double seconds,
-                                    double step_height) {
+std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, const Walk& slid,
+                                    double seconds, double step_height) {
     const double radii = math::length(start.velocity) * seconds / start.capsule.radius;
     const auto strides =
         static_cast<int>(std::max(1.0, std::min(most_strides, std::ceil(radii / longest_stride))));
@@ -152,22 +196,20 @@ std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& star
     for (int done = 0; done < strides; ++done) {
         const Walk before{walk.capsule, walk.velocity, walk.grounded};
         const Vec3d stride = before.velocity * (seconds / strides);
-        walk = before;
-        slide(around, walk, walk.capsule.base + stride);
-        keep_footing(around, before, walk);
+        walk = slid;
+        if (strides > 1) {
+            walk = before;
+            slide(around, walk, walk.capsule.base + stride);
+            keep_footing(around, before, walk);
+        }
         if (!before.grounded || (walk.grounded && !walk.met_wall)) {
             continue;
         }
-        std::optional<Walk> stepped = Step(around, before, step_height).take(level(stride));
+        std::optional<Walk> stepped = Step(around, before, step_height).take(level(stride), walk);
         if (!stepped && !walk.grounded && walk.met_bank && is_on_edge(around, before.capsule)) {
-            // The body can go no higher. Were it to slide back, it would only come up again.
-            stepped = Walk{before.capsule, {0, 0, 0}, true};
+            stepped = stay_on_edge(around, walk, math::length(stride));
         }
-        if (!stepped) {
-            continue;
-        }
-        const double gain = dot(Vec3d(stepped->capsule.base - walk.capsule.base), stride);
-        if (!walk.grounded || gain > least_gain * dot(stride, stride)) {
+        if (stepped) {
             walk = *stepped;
             has_stepped = true;
         }

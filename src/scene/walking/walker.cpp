@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
 #include <ticktape/error.hpp>
 #include <ticktape/math/trig.hpp>
@@ -43,10 +42,10 @@ void end_walk(const Walk& walk, Body& body) {
 }
 
 /// Pushes the capsule out of every solid. If it is wedged, this leaves it and returns false.
-bool push_out(const Scene& scene, Capsule& capsule) {
+bool push_out(Vicinity& solids, Capsule& capsule) {
     Capsule pushed = capsule;
     for (std::int32_t attempt = 0; attempt < most_pushes; ++attempt) {
-        const std::optional<Contact> contact = scene.nearest(pushed, -walking::slack);
+        const std::optional<Contact> contact = solids.overlap(pushed, walking::slack);
         if (!contact) {
             capsule = pushed;
             return true;
@@ -71,8 +70,7 @@ bool may_step(const Surroundings& around, const Walk& start, const Walk& end, fl
 bool is_thrown_back(const Walk& start, const Walk& end) {
     const Vec3d moved = walking::level(end.capsule.base - start.capsule.base);
     // Rounding to binary32 can make a gain out of a move that is all sideways.
-    const double rounding =
-        std::numeric_limits<float>::epsilon() * end.capsule.base.cwiseAbs().maxCoeff();
+    const double rounding = walking::rounding_at(end.capsule.base);
     const double gain = math::dot(moved, math::normalized(start.velocity));
     return start.grounded && end.grounded && end.met_wall && math::length(moved) > 2 * rounding &&
            gain < (end.met_crease ? rounding : -rounding);
@@ -100,26 +98,32 @@ Walker::Walker(Scene scene, float max_slope)
 
 void Walker::place(Body& body) const {
     Walk walk = walk_of(body);
-    if (!push_out(scene_, walk.capsule)) {
-        throw Error("the body starts wedged among solids", "move it with the parameter start.pos");
+    Vicinity solids(scene_, walk.capsule, {0, 0, 0}, {0, 0, 0});
+    if (!push_out(solids, walk.capsule)) {
+        throw Error("the body starts wedged among solids", where_to_start(body));
     }
-    keep_footing({scene_, least_floor_normal_, steepest_gradient_}, Walk(walk), walk);
+    keep_footing({solids, least_floor_normal_, steepest_gradient_}, Walk(walk), walk);
     end_walk(walk, body);
 }
 
 void Walker::move(Body& body, float dt) const {
-    const Surroundings around{scene_, least_floor_normal_, steepest_gradient_};
     const Walk given = walk_of(body);
+    // A slide may turn the motion any way, and a step goes up and down.
+    const double stride = math::length(given.velocity) * dt;
+    const double rise = std::max(stride, double{body.step_height});
+    Vicinity solids(scene_, given.capsule, {-stride, -rise - body.radius, -stride},
+                    {stride, rise, stride});
+    const Surroundings around{solids, least_floor_normal_, steepest_gradient_};
     // In free space this is exactly the binary32 step of a body that collides with nothing.
     const Vec3d goal = (body.position + body.velocity * dt).cast<double>() + base_offset(body);
     Walk start = given;
-    push_out(scene_, start.capsule);
+    push_out(solids, start.capsule);
 
     Walk walk = start;
     slide(around, walk, goal + (start.capsule.base - given.capsule.base));
     keep_footing(around, given, walk);
     if (may_step(around, start, walk, body.step_height)) {
-        walk = walk_over_steps(around, start, dt, body.step_height).value_or(walk);
+        walk = walk_over_steps(around, start, walk, dt, body.step_height).value_or(walk);
     }
     if (is_thrown_back(start, walk)) {
         walk = {start.capsule, {0, 0, 0}, true};

@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 
-#include <ticktape/scene/scene.hpp>
+#include "scene/vicinity.hpp"
 
 namespace ticktape::walking {
 
@@ -40,9 +41,14 @@ inline Vec3d level(const Vec3d& v) {
     return {v.x(), 0, v.z()};
 }
 
-/// A scene, and which of its surfaces a body can stand on.
+/// How far rounding a position to binary32 can move it.
+inline double rounding_at(const Vec3d& position) {
+    return std::numeric_limits<float>::epsilon() * position.cwiseAbs().maxCoeff();
+}
+
+/// The solids near a body, and which of their surfaces it can stand on.
 struct Surroundings {
-    const Scene& scene;
+    Vicinity& solids;
     double least_floor_normal;  ///< The y of the steepest floor's normal.
     double steepest_gradient;
 
@@ -87,10 +93,10 @@ std::optional<Hit> find_support(const Surroundings& around, Capsule capsule, dou
 /// and finds whether it stands. `before` is how it set out.
 void keep_footing(const Surroundings& around, const Walk& before, Walk& walk);
 
-/// Moves a body that stands for `seconds`, over steps of up to `step_height`. Returns nothing if
-/// there was no step to take.
-std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, double seconds,
-                                    double step_height);
+/// Moves a body that stands for `seconds`, over steps of up to `step_height`. `slid` is where it
+/// gets without steps. Returns nothing if there was no step to take.
+std::optional<Walk> walk_over_steps(const Surroundings& around, const Walk& start, const Walk& slid,
+                                    double seconds, double step_height);
 
 /// Whether the capsule rests on an edge, and would slide from there into a slot or a V.
 bool is_over_slot(const Surroundings& around, const Capsule& capsule);

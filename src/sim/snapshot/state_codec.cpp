@@ -1,5 +1,7 @@
 #include "sim/snapshot/state_codec.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
@@ -200,6 +202,47 @@ void* own_address(const Leaf& leaf) {
     return leaf.address;
 }
 
+/// False if one of the leaves is a grid.
+bool pack_leaves(std::span<const Leaf> leaves, const Locate& locate, std::string& bytes) {
+    return std::ranges::all_of(leaves, [&](const Leaf& leaf) {
+        void* const address = locate(leaf);
+        if (leaf.kind != LeafKind::list) {
+            bytes.append(static_cast<const char*>(address), leaf.size);
+            return leaf.is_number();
+        }
+        const std::size_t size = leaf.list->size(address);
+        bytes.append(std::bit_cast<std::array<char, sizeof size>>(size).data(), sizeof size);
+        bool is_packed = true;
+        for (std::size_t i = 0; i < size && is_packed; ++i) {
+            is_packed = pack_leaves(
+                leaf.list->element_leaves,
+                [&](const Leaf& part) { return leaf.list->locate(address, i, part); }, bytes);
+        }
+        return is_packed;
+    });
+}
+
+void unpack_leaves(std::span<const Leaf> leaves, const Locate& locate, std::string_view& bytes) {
+    const auto take = [&bytes](void* to, std::size_t size) {
+        bytes.remove_prefix(bytes.copy(static_cast<char*>(to), size));
+    };
+    for (const Leaf& leaf : leaves) {
+        void* const address = locate(leaf);
+        if (leaf.is_number()) {
+            take(address, leaf.size);
+            continue;
+        }
+        std::size_t size = 0;
+        take(&size, sizeof size);
+        leaf.list->reset(address, size);
+        for (std::size_t i = 0; i < size; ++i) {
+            unpack_leaves(
+                leaf.list->element_leaves,
+                [&](const Leaf& part) { return leaf.list->locate(address, i, part); }, bytes);
+        }
+    }
+}
+
 }  // namespace
 
 void require_savable(const Simulation& simulation) {
@@ -239,6 +282,24 @@ void read_state(Simulation& simulation, std::uint64_t grid_memory, BlockReader& 
     }
     const std::string bytes = in.text();
     blame(in.name(), [&] { simulation.load_bytes(bytes); });
+}
+
+std::optional<std::string> StatePacker::pack() const {
+    if (simulation_.is_opaque()) {
+        return simulation_.can_save() ? std::optional(simulation_.save_bytes()) : std::nullopt;
+    }
+    std::string bytes;
+    const bool is_packed = pack_leaves(leaves_, own_address, bytes);
+    bytes.shrink_to_fit();
+    return is_packed ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+void StatePacker::unpack(std::string_view bytes) const {
+    if (simulation_.is_opaque()) {
+        simulation_.load_bytes(bytes);
+    } else {
+        unpack_leaves(leaves_, own_address, bytes);
+    }
 }
 
 }  // namespace ticktape

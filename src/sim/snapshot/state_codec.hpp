@@ -20,4 +20,22 @@ void read_state(std::span<const Leaf> state, std::uint64_t grid_memory, BlockRea
 void write_state(Simulation& simulation, BlockWriter& out);
 void read_state(Simulation& simulation, std::uint64_t grid_memory, BlockReader& in);
 
+/// Copies a simulation's state to and from a few bytes, which mean something only in this process.
+class StatePacker {
+public:
+    /// `simulation` must outlive the packer.
+    explicit StatePacker(Simulation& simulation)
+        : simulation_(simulation), leaves_(simulation.state()) {}
+
+    /// Nothing if the state has a grid, or cannot be saved.
+    [[nodiscard]] std::optional<std::string> pack() const;
+
+    /// In place of the simulation's `start`. Throws Error.
+    void unpack(std::string_view bytes) const;
+
+private:
+    Simulation& simulation_;
+    std::vector<Leaf> leaves_;
+};
+
 }  // namespace ticktape

@@ -24,6 +24,7 @@
 #include "run/scenario/scenario_input.hpp"
 #include "verify/diff/diff.hpp"
 #include "view/gltf/run_gltf.hpp"
+#include "view/level_picture.hpp"
 #include "view/player/player.hpp"
 #include "view/report_page.hpp"
 #include "view/trace_charts.hpp"
@@ -297,6 +298,48 @@ PictureKind picture_kind_of(const std::filesystem::path& path) {
     }
     throw Error({path.string()}, "the extension names no picture format",
                 "use .html, .svg or .glb for a run, and .png or .gif for a grid");
+}
+
+bool is_of_level(const PlotRequest& request) {
+    const std::string& path = request.files.front();
+    if (std::error_code ignored;
+        request.files.size() > 1 || !std::filesystem::is_regular_file(path, ignored)) {
+        return false;
+    }
+    InputFile file(path);
+    const std::string extension = format_extension(path);
+    // JSON Lines start as a glTF file does.
+    const bool may_be_log = trim(file.peek(1)).starts_with('{') && extension != ".gltf";
+    return !may_be_log && holds_scene(file) &&
+           (extension == ".gltf" || !holds_trace(file, {}, MixedCsv::trace));
+}
+
+void plot_level(const PlotRequest& request) {
+    const std::filesystem::path path = request.files.front();
+    const PictureKind kind = picture_kind_of(request.out);
+    if (kind != PictureKind::charts && kind != PictureKind::page) {
+        throw Error({request.out.string()}, "a level alone is not drawn in that format",
+                    "use .svg or .html");
+    }
+    for (const Override& given : request.overrides) {
+        if (given.is_flag()) {
+            throw Error(given.where(), "a level is drawn as it is, and nothing is run",
+                        "leave it out, or give a replay");
+        }
+    }
+    const LoadedScene level = read_scene(InputFile(path));
+    FilesInUse files;
+    files.add_input(path);
+    for (const std::filesystem::path& other : level.other_files) {
+        files.add_input(other);
+    }
+    files.require_unused(request.out);
+    require_replaceable(request.out, FileKind::other);
+    const std::string title = path.filename().string();
+    const bool is_page = kind == PictureKind::page;
+    const std::string svg =
+        level_picture({.title = is_page ? "" : title, .scene = level.scene.get()});
+    write_file(request.out, is_page ? picture_page(title, svg) : svg);
 }
 
 void plot_traces(const PlotRequest& request, const TracePlotOptions& options,

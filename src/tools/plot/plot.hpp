@@ -28,6 +28,12 @@ struct TracePlotOptions {
     TraceSpace space;
 };
 
+/// Whether the request is for a level alone. Throws Error.
+bool is_of_level(const PlotRequest& request);
+
+/// A level from above, as SVG or as a page. Throws Error.
+void plot_level(const PlotRequest& request);
+
 /// Charts, a page or glTF. Throws Error.
 void plot_traces(const PlotRequest& request, const TracePlotOptions& options,
                  std::span<const ModelType> models, const Warn& warn);

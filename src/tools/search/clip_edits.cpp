@@ -12,7 +12,8 @@ namespace {
 
 void append_range(Clip& to, const Clip& from, TickRange range) {
     std::uint64_t start = 0;
-    for (auto take = from.takes.begin(); take != from.takes.end() && start < range.end; ++take) {
+    for (auto take = from.takes.begin();
+         take != from.takes.end() && start < range.end && range.first < range.end; ++take) {
         const std::uint64_t end = start + take->ticks;
         if (end > range.first) {
             to.append(take->input, std::min(end, range.end) - std::max(start, range.first));
@@ -64,6 +65,11 @@ Clip splice(const Clip& clip, TickRange range, const Clip& part) {
     append_range(whole, part, {0, UINT64_MAX});
     append_range(whole, clip, {range.end, UINT64_MAX});
     return whole;
+}
+
+Clip joined(Clip first, const Clip& second) {
+    append_range(first, second, {0, UINT64_MAX});
+    return first;
 }
 
 Clip transformed(const Clip& clip, const std::function<void(Input&)>& change) {

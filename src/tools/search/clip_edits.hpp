@@ -29,6 +29,9 @@ Clip slice(const Clip& clip, TickRange range);
 /// `clip` with `part` in place of `range`.
 Clip splice(const Clip& clip, TickRange range, const Clip& part);
 
+/// `first` and then `second`.
+Clip joined(Clip first, const Clip& second);
+
 /// `clip` with `change` applied to the input of every tick.
 Clip transformed(const Clip& clip, const std::function<void(Input&)>& change);
 

@@ -2,44 +2,39 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <span>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <ticktape/error.hpp>
-#include <ticktape/scene/scene.hpp>
 
 #include "base/limits.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "run/exec/program_pool.hpp"
-#include "run/exec/program_subject.hpp"
-#include "run/loop/model_subject.hpp"
 #include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/scenario_input.hpp"
 #include "run/scenario/suite.hpp"
-#include "sim/model/model_columns.hpp"
+#include "tools/search/arrival.hpp"
+#include "tools/search/controls.hpp"
 
 namespace ticktape {
 namespace {
 
-bool has_invariant_that_can_break(const Scenario& scenario, const ModelType& model) {
-    Context context;
-    context.scene = scenario.scene.get();
-    const std::unique_ptr<Simulation> simulation = blame(scenario.file, [&] {
-        return model.create(choose_settings(scenario.plan.subject, model), context);
-    });
-    return std::ranges::any_of(simulation->computed_columns(), [&](const Column& column) {
-        return column.kind == ColumnKind::invariant && (!column.needs_scene || scenario.scene);
-    });
-}
-
 constexpr std::uint64_t usual_ticks = 600;
+
+/// `from = 1` only spares the start, and so is no range of ticks to speak of.
+Expectation sparing_only_start(Expectation expectation) {
+    expectation.from = expectation.from > 1 ? expectation.from : std::nullopt;
+    return expectation;
+}
 
 /// A suite's replay expects things of its own input, which other input would break at once. Its
 /// length must not keep the search short either.
@@ -51,9 +46,7 @@ void forget_own_demands(ScenarioBuilder& builder, const Warn& warn) {
     for (const Expectation& expectation : scenario.criteria.expectations) {
         const bool is_for_all =
             expectation.where.line == 0 || is_in_project_file(expectation.where);
-        // `from = 1` only spares the start.
-        Expectation plain = expectation;
-        plain.from = plain.from > 1 ? plain.from : std::nullopt;
+        const Expectation plain = sparing_only_start(expectation);
         if (!is_for_all && !plain.after && needs_its_own_input(plain, scenario)) {
             builder.forget_expectation(expectation.name);
             warn(expectation.where,
@@ -65,12 +58,15 @@ void forget_own_demands(ScenarioBuilder& builder, const Warn& warn) {
 ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest& request,
                                  bool is_of_suite) {
     ScenarioBuilder builder = gather_search(search);
-    if (is_of_suite) {
-        forget_own_demands(builder, search.warn);
+    if (is_of_suite || search.goal) {
+        forget_own_demands(builder, search.goal ? ignore_warning : search.warn);
     }
     const Scenario given = builder.build();
     require_deliverable(search, given);
     const ModelType* const model = model_of(given, search.models);
+    if (search.goal) {
+        return builder;
+    }
     if (FailureFinder(given, given.criteria.expectations, search.models, search.comparison)
             .has_criteria()) {
         return builder;
@@ -78,7 +74,7 @@ ScenarioBuilder scenario_to_fuzz(const SearchRequest& search, const FuzzRequest&
 
     std::vector<Override> defaults = {{&option_for_flag("expect"), "column=* finite=true"}};
     std::string summary = "finite values";
-    if (traits_of(given.plan.subject).shows_state && has_invariant_that_can_break(given, *model)) {
+    if (has_invariant("*", given, model)) {
         defaults.push_back({&option_for_flag("expect"), "invariant=*"});
         summary += " and the model's invariants";
     }
@@ -92,19 +88,39 @@ std::uint64_t runs_of(const FuzzRequest& request) {
     return request.runs.value_or(request.seconds ? forever : usual_runs);
 }
 
-FuzzPlan plan_to_fuzz(const Scenario& scenario, const FuzzRequest& request) {
-    const bool has_margins =
-        std::ranges::any_of(scenario.criteria.expectations, &Expectation::is_rule) ||
-        !scenario.definitions.measures.empty();
-    return {request.seed,    runs_of(request), request.seconds,
-            request.threads, has_margins,      has_margins && !request.is_blind};
+/// Whether the expectation means something else in a run of another length.
+bool is_about_whole_run(const Expectation& expectation, const Scenario& scenario) {
+    return expectation.at_last_tick || is_of_measure(expectation, scenario);
 }
 
-FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& search,
-                               ProgramPool& pool, const Warn& warn) {
+/// Whether a short run from the middle of a route can be judged by itself.
+bool can_judge_parts(const Scenario& scenario, const FailureFinder& finder) {
+    const auto needs_more = [&](const Expectation& expectation) {
+        return needs_its_own_input(sparing_only_start(expectation), scenario) ||
+               expectation.every > 1;
+    };
+    return !finder.has_rival() && std::ranges::none_of(scenario.criteria.expectations, needs_more);
+}
+
+/// The scenario's own, and the goal.
+std::vector<Expectation> expectations_of(const Scenario& scenario, const SearchRequest& search) {
+    std::vector<Expectation> all(scenario.criteria.expectations.begin(),
+                                 scenario.criteria.expectations.end());
+    if (search.goal) {
+        Expectation& goal = all.emplace_back();
+        goal.name = "goal";
+        goal.where = search.goal->where();
+        goal.always = search.goal;
+        goal.is_goal = true;
+    }
+    return all;
+}
+
+FuzzedScenario prepare_to_fuzz(const Scenario& scenario, std::span<const Expectation> expectations,
+                               const SearchRequest& search, ProgramPool& pool, const Warn& warn) {
     Clip recorded = read_clip(scenario, warn);
     const std::uint64_t ticks =
-        scenario.plan.ticks.value_or(std::max(usual_ticks, recorded.length()));
+        scenario.plan.ticks.value_or(std::max(search.kept + usual_ticks, recorded.length()));
     if (ticks == 0 || ticks > limits::changes_in_memory) {
         throw Error(scenario.file,
                     fmt::format("a run of {} ticks is outside the limit of 1 to {}", ticks,
@@ -115,163 +131,30 @@ FuzzedScenario prepare_to_fuzz(const Scenario& scenario, const SearchRequest& se
     if (!scenario.input.recording) {
         recorded.takes.clear();
     }
+    if (search.kept > recorded.length() || search.kept >= ticks) {
+        throw Error(
+            {"--keep"},
+            search.kept > recorded.length()
+                ? fmt::format("the recording has only {}", count_of(recorded.length(), "tick"))
+                : fmt::format("a run has {}, so none would be left to search",
+                              count_of(ticks, "tick")),
+            "keep fewer");
+    }
     // A finding ends where it fails, and after a change it may take longer to get there.
-    const std::uint64_t longest =
+    const std::uint64_t near_ticks =
         scenario.plan.ticks.value_or(std::max(ticks, recorded.length() / 4 * 5));
-    return {{scenario, scenario.criteria.expectations, search.models, search.comparison, &pool},
+    const bool has_set_length = scenario.plan.ticks || scenario.circuit.sets_length() ||
+                                std::ranges::any_of(expectations, [&](const Expectation& one) {
+                                    return is_about_whole_run(one, scenario);
+                                });
+    return {scenario,
+            {scenario, expectations, search.models, search.comparison, &pool},
             std::move(recorded),
+            search.kept,
             ticks,
-            longest,
+            near_ticks,
+            has_set_length ? ticks : limits::changes_in_memory,
             std::move(lengths)};
-}
-
-/// Plays `clip` for the game's greeting. If `checks_names`, it throws Error for a control that the
-/// game neither lists nor reads. Throws ProgramFailure.
-std::vector<ListedControl> greeted_controls(const Scenario& scenario, RunPlan plan,
-                                            const Clip& clip, bool checks_names) {
-    plan.clip = &clip;
-    plan.ticks.reset();
-    const ProgramSubject game(scenario, plan, {}, ignore_warning);
-    const Greeting greeting = game.greeting().value_or(Greeting{});
-    if (!checks_names || greeting.controls.empty() ||
-        scenario.allowed.contains(Doubt::unread_input)) {
-        return greeting.controls;
-    }
-    for (const Channel& channel : game.unread_controls()) {
-        if (!greeting.lists(channel) && !channel.is_motion()) {
-            throw Error({"--controls"}, "the game has no control " + quote(channel.control_name()),
-                        greeting.advice_on(channel));
-        }
-    }
-    return greeting.controls;
-}
-
-/// The controls that a game lists. If there is input to ask with, the process stays for the search.
-/// An idle run would be of no use there, since a process's first run is what shows leaks later.
-std::vector<ListedControl> ask_game(const Variations& variations, const InputGenerator& chosen,
-                                    const FuzzedScenario& fuzzed, ProgramPool& pool) {
-    const Scenario& scenario = variations.scenarios().front();
-    RunPlan plan = scenario.plan;
-    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
-    Random random(0);
-    Clip clip =
-        chosen.knows_anything() ? chosen.use_everything(fuzzed.ticks, random) : fuzzed.recorded;
-    clip.rate = fuzzed.recorded.rate;
-    const bool has_input = !clip.takes.empty();
-    try {
-        if (has_input) {
-            plan.pool = &pool;
-            return greeted_controls(scenario, plan, clip, chosen.knows_anything());
-        }
-    } catch (const ProgramFailure&) {
-        plan.pool = nullptr;  // The input may have been out of the ranges that are not known yet.
-    }
-    try {
-        return greeted_controls(scenario, plan, {{{Input{}, 1}}, clip.rate}, false);
-    } catch (const ProgramFailure&) {
-        if (!has_input) {
-            throw;
-        }
-        return {};  // The search meets this failure too, and makes a replay of it.
-    }
-}
-
-/// A control that only the other build has is a difference too, which playing it will show.
-void add_controls_of_other_build(std::vector<ListedControl>& listed, const Variations& variations,
-                                 const Clip& recorded) {
-    const Scenario& scenario = variations.scenarios().front();
-    if (!scenario.criteria.against.command) {
-        return;
-    }
-    RunPlan plan = scenario.plan;
-    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
-    plan.subject.command = scenario.criteria.against.command;
-    plan.subject.is_other_build = true;
-    for (const ListedControl& control :
-         greeted_controls(scenario, plan, {{{Input{}, 1}}, recorded.rate}, false)) {
-        if (std::ranges::count(listed, control.channel, &ListedControl::channel) == 0) {
-            listed.push_back(control);
-        }
-    }
-}
-
-InputGenerator generator_for(const FuzzRequest& request, const ModelType* model,
-                             const Variations& variations, const FuzzedScenario& fuzzed,
-                             const Clip& suite_input, ProgramPool& pool) {
-    const Clip& recorded = fuzzed.recorded;
-    InputGenerator generator;
-    for (const std::string& inputs : request.controls) {
-        blame(request.controls_place, [&] { generator.learn(inputs); });
-    }
-    if (!generator.knows_anything() && model != nullptr) {
-        for (const Control& control : model->controls) {
-            generator.learn(control.inputs);
-        }
-    }
-    if (model == nullptr) {
-        std::vector<ListedControl> listed = ask_game(variations, generator, fuzzed, pool);
-        add_controls_of_other_build(listed, variations, fuzzed.recorded);
-        generator.learn(listed);
-    }
-    if (!generator.knows_anything()) {
-        generator.learn(suite_input.takes.empty() ? recorded : suite_input);
-    }
-    if (!generator.knows_anything() && recorded.takes.empty()) {
-        throw Error("nothing says what can be pressed",
-                    "pass --controls, such as 'w a s d,space,mouse', or give a recording");
-    }
-    return generator;
-}
-
-bool lists_one_of(const ModelType& model, const std::vector<std::string>& played) {
-    return std::ranges::any_of(model.controls, [&](const Control& control) {
-        const std::vector<std::string_view> inputs = words(control.inputs);
-        return std::ranges::find_first_of(inputs, played, equal_ignoring_case) != inputs.end();
-    });
-}
-
-/// For a model that lists no controls: whether some runs go another way than one without input.
-bool reacts_to(const Scenario& scenario, std::span<const ModelType> models,
-               const InputGenerator& generator, std::uint64_t ticks) {
-    const auto chain_of = [&](const Clip& clip) {
-        RunPlan plan = scenario.plan;
-        plan.clip = &clip;
-        plan.ticks = ticks;
-        plan.rows.last_only = true;
-        plan.columns.list = {std::string(chain_name), {}};
-        ModelSubject model(scenario, plan, models, {ignore_warning});
-        Run run(model, plan);
-        run.next_row();
-        return run.columns()[1].read();
-    };
-    constexpr std::uint64_t tries = 50;
-    const Value idle = chain_of({});
-    for (std::uint64_t seed = 0; seed < tries; ++seed) {
-        if (Random random(seed); chain_of(generator.improvise(ticks, random)) != idle) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// A search that presses only what the model never reads could find nothing.
-void require_used_controls(const Scenario& scenario, std::span<const ModelType> models,
-                           const InputGenerator& generator, const Clip& recorded) {
-    constexpr std::uint64_t ticks_to_react = 600;
-    const ModelType* const model = model_of(scenario, models);
-    const bool has_edits = std::ranges::any_of(
-        recorded.takes, [](const Take& take) { return !take.input.edits.empty(); });
-    if (model == nullptr || has_edits || lists_one_of(*model, generator.controls())) {
-        return;
-    }
-    if (!traits_of(scenario.plan.subject).shows_state ||
-        (generator.knows_anything() && reacts_to(scenario, models, generator, ticks_to_react))) {
-        return;
-    }
-    throw Error(
-        fmt::format("the model {} uses none of the controls that would be played ({})", model->name,
-                    printable(fmt::format("{}", fmt::join(generator.controls(), " ")))),
-        fmt::format("pass --controls with some that `models {}` lists", model->name));
 }
 
 [[noreturn]] void refuse_untested(const Violation& untested) {
@@ -289,18 +172,26 @@ void require_used_controls(const Scenario& scenario, std::span<const ModelType> 
                 "expect something of a column that the runs fill in");
 }
 
-/// One tick with every control that the replays use, for a game that does not list its controls.
+/// Two ticks with every control that the replays use, and each axis at its least and its most. It
+/// is for a game that does not list its controls.
 Clip input_of(const std::vector<SearchRequest>& searches) {
-    Input used;
+    Input least;
+    Input most;
     for (const SearchRequest& search : searches) {
         const Scenario scenario = gather_search(search).build();
         if (scenario.input.recording) {
             for (const Take& take : read_clip(scenario, ignore_warning).takes) {
-                add_used_channels(used, take.input);
+                for (const Channel& channel : channels_of(take.input)) {
+                    const float value = channel.get(take.input);
+                    if (channel.kind() != Channel::Kind::edits) {
+                        channel.set(least, std::min(channel.get(least), value));
+                        channel.set(most, std::max(channel.get(most), value));
+                    }
+                }
             }
         }
     }
-    return {{{used, 1}}, {}};
+    return {{{least, 1}, {most, 1}}, {}};
 }
 
 /// The searches from one start or many, which share their processes and their report.
@@ -325,7 +216,8 @@ public:
         };
         const std::uint64_t runs = runs_of(request_);
         const Stopwatch stopwatch;
-        for (std::size_t left = starts.size(); left > 0 && !report_.replay; --left) {
+        for (std::size_t left = starts.size();
+             left > 0 && (!report_.replay || request_.keeps_going); --left) {
             share.seed = request_.seed + report_.starts * seed_stride;
             share.runs = std::max<std::uint64_t>((runs - std::min(runs, report_.runs)) / left, 1);
             if (request_.seconds) {
@@ -341,19 +233,23 @@ private:
     /// Keeps the starts of one seed apart from those of the next.
     static constexpr std::uint64_t seed_stride = std::uint64_t{1} << 32;
 
-    void search(const SearchRequest& search, const FuzzRequest& request) {
+    void search(const SearchRequest& start, const FuzzRequest& request) {
         const bool is_of_suite = report_.starts > 0;
-        const Variations variations(scenario_to_fuzz(search, request, is_of_suite), request.varied);
+        const Variations variations(scenario_to_fuzz(start, request, is_of_suite), request.varied);
         const Scenario& first = variations.scenarios().front();
-        const FuzzPlan plan = plan_to_fuzz(first, request);
+        const SearchRequest search = with_goal_on_ground(start, first);
+        const bool has_margins =
+            std::ranges::any_of(first.criteria.expectations, &Expectation::is_rule) ||
+            !first.definitions.measures.empty();
+        std::deque<std::vector<Expectation>> expectations;
         std::deque<FuzzedScenario> scenarios;
         for (const Scenario& scenario : variations.scenarios()) {
             FuzzedScenario& prepared = scenarios.emplace_back(prepare_to_fuzz(
-                scenario, search, pool_, scenarios.empty() ? warn_ : ignore_warning));
-            if (plan.has_margins) {
+                scenario, expectations.emplace_back(expectations_of(scenario, search)), search,
+                pool_, scenarios.empty() ? warn_ : ignore_warning));
+            if (has_margins && !search.goal) {
                 prepared.finder.keep_closeness();
             }
-            report_.ticks = std::max(report_.ticks, prepared.longest);
         }
         const InputGenerator generator =
             generator_for(request, model_of(first, search.models), variations, scenarios.front(),
@@ -365,29 +261,94 @@ private:
             }
         }
 
-        const FuzzResult result =
-            fuzz(variations, scenarios, generator, plan, warn_.allowing(first.allowed));
+        const FuzzPlan plan{.seed = request.seed,
+                            .runs = runs_of(request),
+                            .seconds = request.seconds,
+                            .threads = request.threads,
+                            .is_steered = !request.is_blind,
+                            .may_resume = can_judge_parts(first, scenarios.front().finder),
+                            .has_goal = search.goal.has_value(),
+                            .keeps_going = request.keeps_going,
+                            .effort = search.effort,
+                            .places = request_.places,
+                            .space = request.space,
+                            .models = search.models};
+        const Warn warn = warn_.allowing(first.allowed);
+        FuzzResult result = fuzz(variations, scenarios, generator, plan, warn);
+        const std::vector<std::size_t> levels = take_in_places(result, variations);
+        for (PlacedFinding& finding : result.findings) {
+            if (finding.failure.kind == FailureKind::goal) {
+                doubt_arrival(finding.failure, *search.goal, result.rules, warn);
+            }
+            const std::size_t level = levels[variations.scenario_of(finding.combination)];
+            list(std::move(finding), level, search, variations, report_.runs + result.found_in);
+        }
         report_.runs += result.runs;
-        if (!result.finding) {
-            take_in(result, first);
+        report_.unlisted += result.unlisted;
+        report_.cut = report_.cut ? report_.cut : result.cut;
+        if (result.findings.empty()) {
+            take_in(result, expectations.front());
             if (result.runs < variations.size()) {
                 warn_({"--vary"},
                       "there are more combinations than runs, so some were never tried");
             }
-            return;
         }
-        const Scenario scenario = variations.whole_scenario(result.combination);
-        require_reached(result.finding->failure, scenario);
-        request.on_finding(report_.runs, is_of_suite ? search.file.string() : "");
-        const FailureFinder finder(scenario, scenario.criteria.expectations, search.models,
-                                   search.comparison, &pool_);
-        report_.replay = make_small_replay(search, scenario, finder, *result.finding);
+    }
+
+    /// Returns the index of each scenario's level.
+    std::vector<std::size_t> take_in_places(const FuzzResult& result,
+                                            const Variations& variations) {
+        std::vector<std::size_t> levels;
+        for (const Scenario& scenario : variations.scenarios()) {
+            const auto known = std::ranges::find_if(report_.levels, [&](const SeenLevel& level) {
+                std::error_code ignored;
+                const std::filesystem::path& path = level.scenario->scene.file().path;
+                return level.rules.position == result.rules.position &&
+                       (path == scenario.scene.file().path ||
+                        equivalent(path, scenario.scene.file().path, ignored));
+            });
+            levels.push_back(static_cast<std::size_t>(known - report_.levels.begin()));
+            if (known == report_.levels.end()) {
+                report_.levels.push_back({std::make_shared<Scenario>(scenario), result.rules});
+                report_.levels.back().rules.given = {};
+            }
+        }
+        for (const SeenPlace& place : result.places) {
+            report_.levels[levels[place.scenario]].places.push_back(place);
+        }
+        report_.places += result.places.size();
+        report_.late_places += result.late_places;
+        report_.is_full = report_.is_full || result.is_full;
+        report_.ticks = std::max(report_.ticks, result.longest);
+        if (report_.told_apart_by.empty()) {
+            report_.told_apart_by = result.rules.text();
+        }
+        return levels;
+    }
+
+    /// The first finding of all is shrunk.
+    void list(PlacedFinding finding, std::size_t level, const SearchRequest& search,
+              const Variations& variations, std::uint64_t run) {
+        const auto scenario =
+            std::make_shared<Scenario>(variations.whole_scenario(finding.combination));
+        const std::string start = report_.starts > 0 ? search.file.string() : "";
+        require_reached(finding.failure, *scenario);
+        const std::vector<Expectation> expectations = expectations_of(*scenario, search);
+        const FailureFinder finder(*scenario, expectations, search.models, search.comparison,
+                                   &pool_);
+        if (!report_.replay) {
+            request_.on_finding(run, start);
+            report_.replay = make_small_replay(search, *scenario, finder, finding);
+        }
+        std::string replay = request_.keeps_going ? replay_of(finding, search, *scenario, finder)
+                                                  : report_.replay->text;
+        report_.findings.push_back({std::move(finding), scenario, start, std::move(replay), level});
     }
 
     /// An expectation that all starts share is tested if the runs from one of them test it.
-    void take_in(const FuzzResult& result, const Scenario& scenario) {
+    void take_in(const FuzzResult& result, std::span<const Expectation> expectations) {
         std::map<std::string, std::uint64_t> seen_at;
-        for (const Expectation& expectation : scenario.criteria.expectations) {
+        for (const Expectation& expectation : expectations) {
             const std::string place = located_message(expectation.where, "");
             const auto untested =
                 std::ranges::find(result.untested, expectation.name, &Violation::expectation);
@@ -412,6 +373,10 @@ private:
         report_.seed = request_.seed;
         if (report_.replay) {
             report_.closest.clear();
+            if (report_.replay->shrunk.failure.kind == FailureKind::goal &&
+                !report_.replay->shrunk.interrupt) {
+                pool_.finish(warn_);
+            }
             return std::move(report_);
         }
         pool_.finish(warn_);
@@ -435,10 +400,37 @@ private:
 
 }  // namespace
 
+std::uint64_t SeenLevel::cells_from_above(double times) const {
+    std::unordered_set<std::uint64_t> cells;
+    for (const SeenPlace& place : places) {
+        cells.insert(rules.cell_of(
+            rules.position.size() == 3 ? rules.from_above(place.position) : place.position, times));
+    }
+    return cells.size();
+}
+
+std::string ListedFinding::site_text(std::size_t parts) const {
+    if (positions.empty()) {
+        return "";
+    }
+    std::vector<std::string> numbers;
+    for (const float number : std::span(positions.front().data(), parts)) {
+        numbers.push_back(fmt::format("{:g}", std::round(double{number} * 10) / 10 + 0.0));
+    }
+    return fmt::format("at {}{}", fmt::join(numbers, ", "),
+                       positions.size() > 1 ? fmt::format(" and in {} nearby",
+                                                          count_of(positions.size() - 1, "cell"))
+                                            : "");
+}
+
 FuzzReport fuzz_scenario(const SearchRequest& search, const FuzzRequest& request) {
     Campaign campaign(request, search.warn);
     if (!is_directory(search.file)) {
         return campaign.search_from(search);
+    }
+    if (search.goal) {
+        throw Error({search.file.string()}, "this is a folder, and `reach` answers for one start",
+                    "run it once for each replay");
     }
     const std::array folder = {search.file.string()};
     const Warn of_names([&](const Warning& doubt) {

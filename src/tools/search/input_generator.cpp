@@ -1,6 +1,7 @@
 #include "tools/search/input_generator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <iterator>
 
@@ -146,6 +147,20 @@ void InputGenerator::learn(const Clip& clip) {
     }
 }
 
+void InputGenerator::learn_ranges(const Clip& clip) {
+    for (Habit& habit : habits_) {
+        if (habit.channel.kind() != Channel::Kind::axis || habit.is_listed) {
+            continue;
+        }
+        ControlRange range = habit.range.value_or(ControlRange{-1, 1});
+        for (const Take& take : clip.takes) {
+            const float value = habit.channel.get(take.input);
+            range = {std::min(range.least, value), std::max(range.most, value)};
+        }
+        habit.range = range;
+    }
+}
+
 void InputGenerator::learn(std::span<const ListedControl> listed) {
     const bool adds_all = !knows_anything();
     for (const ListedControl& control : listed) {
@@ -153,7 +168,10 @@ void InputGenerator::learn(std::span<const ListedControl> listed) {
             habits_.push_back({control.channel});
         }
         for (Habit& habit : habits_) {
-            habit.range = habit.channel == control.channel ? control.range : habit.range;
+            if (habit.channel == control.channel) {
+                habit.range = control.range;
+                habit.is_listed = control.range.has_value();
+            }
         }
     }
 }
@@ -203,6 +221,40 @@ Clip InputGenerator::use_everything(std::uint64_t ticks, Random& random) const {
         for (const Habit& habit : habits_) {
             add_gesture(habit, clip, {0, ticks}, random);
         }
+    }
+    return clip;
+}
+
+Clip InputGenerator::wander(std::uint64_t ticks, std::uint64_t style, Random& random) const {
+    constexpr std::uint64_t ticks_per_style = 128;
+    // In eighths: how often a style has a control in use.
+    constexpr auto likings = std::to_array<std::uint64_t>({0, 0, 0, 1, 2, 4, 7, 8});
+    Clip clip;
+    for (std::uint64_t done = 0; done < ticks;) {
+        Random taste(style + done / ticks_per_style);
+        const std::int64_t longest = taste.one_in(4) ? 8 : 35;
+        Input input;
+        for (const Habit& habit : habits_) {
+            const std::uint64_t liking = likings[taste.next() % likings.size()];
+            // A pointer that keeps moving only turns in circles, and a stick keeps to its side.
+            const bool is_motion = habit.channel.is_motion();
+            Random side(taste.next());
+            const bool turns_first = is_motion && done == 0 && random.one_in(2);
+            if (random.next() % (is_motion ? 16 : 8) >= liking && !turns_first) {
+                continue;
+            }
+            if (habit.while_holding) {
+                habit.while_holding->set(input, 1);
+            }
+            const Shape shape = habit.channel.is_button()
+                                    ? Shape{1}
+                                    : shape_for(habit.channel, habit.range,
+                                                is_motion || random.one_in(4) ? random : side);
+            habit.channel.set(input, is_motion ? pick(shape, random) : shape.back());
+        }
+        const auto hold = static_cast<std::uint64_t>(random.between(longest / 7, longest));
+        clip.append(input, std::min(hold, ticks - done));
+        done += hold;
     }
     return clip;
 }

@@ -23,6 +23,10 @@ public:
     /// Adds every control that `clip` uses.
     void learn(const Clip& clip);
 
+    /// An axis whose range is not known goes from -1 to 1, and as much further as it does in
+    /// `clip`.
+    void learn_ranges(const Clip& clip);
+
     /// Takes the ranges of the controls that a game lists. If no control is known yet, it adds
     /// all of those.
     void learn(std::span<const ListedControl> listed);
@@ -37,6 +41,10 @@ public:
     /// Input that is sure to use every control, several times.
     [[nodiscard]] Clip use_everything(std::uint64_t ticks, Random& random) const;
 
+    /// Input that gets somewhere: a few controls are held at a time, each choice for a while.
+    /// `style` says which controls are favoured at first.
+    [[nodiscard]] Clip wander(std::uint64_t ticks, std::uint64_t style, Random& random) const;
+
     /// `clip` with a few changes. Its length stays.
     [[nodiscard]] Clip vary(Clip clip, Random& random) const;
 
@@ -48,6 +56,7 @@ private:
         Channel channel;
         std::optional<Channel> while_holding{};
         std::optional<ControlRange> range{};
+        bool is_listed = false;  ///< Whether the game itself has given the range.
     };
 
     /// The gesture starts at a tick in `starts`.

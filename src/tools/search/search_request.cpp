@@ -9,13 +9,16 @@
 
 #include <ticktape/error.hpp>
 
+#include "base/error.hpp"
 #include "base/io/output_file.hpp"
 #include "base/spell.hpp"
 #include "base/text.hpp"
+#include "run/loop/subject.hpp"
 #include "run/scenario/choices.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_input.hpp"
+#include "sim/model/model_columns.hpp"
 
 namespace ticktape {
 namespace {
@@ -62,6 +65,8 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
         throw Error(scenario.resume.snapshot.where, "a replay cannot start from a snapshot",
                     "search from the start of the run");
     }
+    FilesInUse files = files_of(scenario);
+    files.add_input(request.file.empty() ? "" : golden_of(request.file));
     if (const std::filesystem::path& out = request.output; out != "-") {
         files_of(scenario).require_unused(out);
         require_replaceable(out, FileKind::replay);
@@ -72,14 +77,29 @@ void require_deliverable(const SearchRequest& request, const Scenario& scenario)
                         "write to another name");
         }
         if (reimplements_model(scenario, request.models) || scenario.criteria.against.command) {
-            FilesInUse files = files_of(scenario);
-            files.add_input(request.file.empty() ? "" : golden_of(request.file));
             files.require_unused(golden_of(out));
             require_replaceable_golden(out);
         }
+        files.add_output(out);
     }
+    reserve_reports(files, {request.report});
     doubt_unknown_model(scenario, request.models, request.warn);
     doubt_unplayed_input(scenario, request.warn);
+}
+
+bool has_invariant(std::string_view glob, const Scenario& scenario, const ModelType* model) {
+    if (!traits_of(scenario.plan.subject).shows_state) {
+        return false;
+    }
+    Context context;
+    context.scene = scenario.scene.get();
+    const std::unique_ptr<Simulation> simulation = blame(scenario.file, [&] {
+        return model->create(choose_settings(scenario.plan.subject, *model), context);
+    });
+    return std::ranges::any_of(simulation->computed_columns(), [&](const Column& column) {
+        return column.kind == ColumnKind::invariant && matches_glob(glob, column.name) &&
+               (!column.needs_scene || scenario.scene);
+    });
 }
 
 double read_effort(std::string_view text) {

@@ -1,4 +1,4 @@
-// What `fuzz` and `shrink` are asked to search, and where the small replay goes.
+// What `fuzz`, `reach` and `shrink` are asked to search, and where the small replay goes.
 #pragma once
 
 #include <filesystem>
@@ -22,6 +22,9 @@ struct SearchRequest {
     std::filesystem::path output = "-";
     double effort = 1;  ///< A factor on the work that shrinking may do.
     Warn warn;
+    std::uint64_t kept = 0;            ///< Every run starts with so many ticks of the recording.
+    std::optional<Expression> goal{};  ///< For `reach`.
+    std::filesystem::path report{};    ///< Empty for none.
 };
 
 /// The tolerances become the scenario's own, so that the replay that is written has them. Throws
@@ -30,6 +33,9 @@ ScenarioBuilder gather_search(const SearchRequest& request);
 
 /// Throws Error now if a finding could not be written down later.
 void require_deliverable(const SearchRequest& request, const Scenario& scenario);
+
+/// Whether the model has an invariant that matches `glob` and can break. Throws Error.
+bool has_invariant(std::string_view glob, const Scenario& scenario, const ModelType* model);
 
 /// Reads the value of `--effort`, a factor from 0 up. Throws Error.
 double read_effort(std::string_view text);

@@ -50,7 +50,7 @@ float with_size(float value, float size) {
 
 class Shrinker {
 public:
-    Shrinker(Finding finding, const FailureFinder& finder, double effort,
+    Shrinker(Finding finding, const FailureFinder& finder, double effort, std::uint64_t kept,
              std::function<void(const Finding&)> on_better)
         : finder_(finder),
           on_better_(std::move(on_better)),
@@ -58,7 +58,8 @@ public:
           best_{std::move(finding)},
           ordinary_dt_(ordinary_length(best_.clip)),
           budget_(effort * ticks_per_effort) {
-        best_.clip = slice(best_.clip, {0, original_.tick});
+        kept_ = slice(best_.clip, {0, std::min(kept, original_.tick)});
+        best_.clip = slice(best_.clip, {kept_.length(), original_.tick});
         channels_ = channels_in(best_.clip);
         for (const Channel& channel : channels_) {
             float& peak = peaks_.emplace_back();
@@ -77,6 +78,7 @@ public:
             defer_interrupt();
             best_.interrupt = interrupt;
         }
+        best_.clip = joined(kept_, best_.clip);
         return std::move(best_);
     }
 
@@ -127,20 +129,22 @@ private:
                 candidate, [&](Input& input) { input.dt = input.dt.value_or(*ordinary_dt_); });
         }
         // The replay needs a row, so that it can pass once its bug is mended.
-        const bool is_too_short = candidate.takes.empty() && finder_.traits().may_omit_start;
+        const bool is_too_short =
+            candidate.takes.empty() && kept_.takes.empty() && finder_.traits().may_omit_start;
         if (budget_ <= 0 || is_too_short || candidate == best_.clip) {
             return false;
         }
         ++best_.runs;
-        budget_ -= static_cast<double>(finder_.cost(candidate.length()));
-        std::optional<Failure> failure = finder_.examine(candidate).failure;
+        const Clip whole = joined(kept_, candidate);
+        budget_ -= static_cast<double>(finder_.cost(whole.length()));
+        std::optional<Failure> failure = finder_.examine(whole).failure;
         if (failure && failure->is_time_out()) {
             budget_ -= ticks_per_effort / time_outs_per_effort;
         }
         if (!failure || !failure->is_like(original_)) {
             return false;
         }
-        candidate = slice(candidate, {0, failure->tick});
+        candidate = slice(whole, {kept_.length(), std::max(kept_.length(), failure->tick)});
         const Complexity complexity = complexity_of(candidate);
         if (complexity >= complexity_) {
             return false;
@@ -148,7 +152,7 @@ private:
         complexity_ = complexity;
         best_.clip = std::move(candidate);
         best_.failure = std::move(*failure);
-        on_better_(best_);
+        on_better_({joined(kept_, best_.clip), best_.failure});
         return true;
     }
 
@@ -267,7 +271,8 @@ private:
     const FailureFinder& finder_;
     std::function<void(const Finding&)> on_better_;
     Failure original_;
-    Shrunk best_;
+    Clip kept_;
+    Shrunk best_;  ///< Until the end, its clip has only what follows `kept_`.
     Complexity complexity_;
     std::vector<Channel> channels_;
     std::vector<float> peaks_;          ///< Each channel's largest magnitude in the original.
@@ -277,9 +282,9 @@ private:
 
 }  // namespace
 
-Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort, std::uint64_t kept,
               const std::function<void(const Finding&)>& on_better) {
-    return Shrinker(std::move(finding), finder, effort, on_better).run();
+    return Shrinker(std::move(finding), finder, effort, kept, on_better).run();
 }
 
 }  // namespace ticktape

@@ -17,8 +17,9 @@ struct Shrunk : Finding {
 };
 
 /// `effort` scales the work allowed, which is counted in ticks, so the result is the same
-/// everywhere. `on_better` sees each improvement. Throws Error.
-Shrunk shrink(Finding finding, const FailureFinder& finder, double effort,
+/// everywhere. The first `kept` ticks stay as they are. `on_better` sees each improvement. Throws
+/// Error.
+Shrunk shrink(Finding finding, const FailureFinder& finder, double effort, std::uint64_t kept,
               const std::function<void(const Finding&)>& on_better);
 
 }  // namespace ticktape

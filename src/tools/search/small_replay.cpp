@@ -43,12 +43,6 @@ std::string flags_to_repeat(const Scenario& scenario, const DiffOptions& compari
     return flags;
 }
 
-bool is_of_measure(const Expectation& expectation, const Scenario& scenario) {
-    return std::ranges::any_of(split(expectation.columns, ','), [&](std::string_view name) {
-        return scenario.definitions.measures.find(name) != nullptr;
-    });
-}
-
 void warn_of_other_failures(const SmallReplay& small, const SearchRequest& request,
                             const Scenario& scenario) {
     const Failure& failure = small.shrunk.failure;
@@ -79,9 +73,19 @@ bool suits_finding(const Expectation& expectation, const Finding& finding,
            scenario.circuit.sets_length();
 }
 
+/// What a route's replay expects. `arrival` is that of its goal.
+Expectation arrival_of(const SearchRequest& request, const Failure& arrival) {
+    Expectation expectation;
+    expectation.where = request.goal->where();
+    expectation.always = request.goal;
+    expectation.at_last_tick = true;
+    expectation.entities = arrival.entity;
+    return expectation;
+}
+
 /// What the replay says, so that it passes `check` once its bug is mended.
-std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scenario,
-                                    const FailureFinder& finder) {
+std::vector<OptionValue> values_for(const Finding& finding, const SearchRequest& request,
+                                    const Scenario& scenario, const FailureFinder& finder) {
     std::vector<OptionValue> values;
     bool is_judged = finder.has_rival();
     for (const OptionValue& value : scenario.values) {
@@ -125,6 +129,14 @@ std::vector<OptionValue> values_for(const Finding& finding, const Scenario& scen
     }
     if (scenario.plan.subject.command && scenario.input.rate != scenario.input.replay_rate) {
         allow(Doubt::other_rate);
+    }
+    if (finding.failure.kind == FailureKind::goal) {
+        const Expectation arrival = arrival_of(request, finding.failure);
+        values.push_back({&option_for_key("expect"), "0.always=" + arrival.always->text(), {}});
+        values.push_back({&option_for_key("expect"), "0.tick=last", {}});
+        if (!arrival.entities.empty()) {
+            values.push_back({&option_for_key("expect"), "0.entity=" + arrival.entities, {}});
+        }
     }
     if (!is_judged && finding.failure.kind == FailureKind::program) {
         for (const char* entry : {"0.column=*", "0.finite=true", "0.tick=last"}) {
@@ -216,21 +228,24 @@ std::optional<Failure> failure_of_clip(const Clip& clip, const FailureFinder& fi
     return failure;
 }
 
+/// Plays a route to its end as `check` would, so that its doubts are raised too.
+void require_arrival(const Finding& route, const SearchRequest& request, const Scenario& scenario) {
+    const Expectation arrival = arrival_of(request, route.failure);
+    const FailureFinder finder(scenario, {&arrival, 1}, request.models, request.comparison);
+    const Examination found = finder.examine(route.clip, request.warn);
+    if (found.failure || !found.untested.empty()) {
+        throw Error(arrival.where,
+                    "a route gets there, but its replay would not pass: " +
+                        (found.failure ? found.failure->summary : describe(found.untested.front())),
+                    "give a goal that does not depend on the ticks after it");
+    }
+}
+
 class ReplayKeeper {
 public:
     ReplayKeeper(const SearchRequest& request, const Scenario& scenario,
                  const FailureFinder& finder)
         : request_(request), scenario_(scenario), finder_(finder) {}
-
-    [[nodiscard]] std::string text_of(const Finding& finding) const {
-        std::string comment = finding.failure.summary;
-        if (const std::string flags = flags_to_repeat(scenario_, request_.comparison);
-            !flags.empty()) {
-            comment += "\nIt fails with" + flags;
-        }
-        return replay_text(scenario_, values_for(finding, scenario_, finder_), finding.clip,
-                           comment, request_.output.parent_path());
-    }
 
     /// Returns where the rival's trace went, if one was written.
     std::filesystem::path save(const Finding& finding) {
@@ -239,7 +254,7 @@ public:
             golden = golden_of(request_.output);
             write_file(golden, *trace);
         }
-        write_file(request_.output, text_of(finding));
+        write_file(request_.output, replay_of(finding, request_, scenario_, finder_));
         since_saving_ = {};
         return golden;
     }
@@ -259,6 +274,16 @@ private:
 };
 
 }  // namespace
+
+std::string replay_of(const Finding& finding, const SearchRequest& request,
+                      const Scenario& scenario, const FailureFinder& finder) {
+    std::string comment = finding.failure.summary;
+    if (const std::string flags = flags_to_repeat(scenario, request.comparison); !flags.empty()) {
+        comment += (request.goal ? "\nIt gets there with" : "\nIt fails with") + flags;
+    }
+    return replay_text(scenario, values_for(finding, request, scenario, finder), finding.clip,
+                       comment, request.output.parent_path());
+}
 
 SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
                               const FailureFinder& finder, const Finding& finding) {
@@ -282,7 +307,7 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
     }
     SmallReplay small{{}, finding.clip.length(), {}, {}};
     try {
-        small.shrunk = shrink(finding, finder, effort, on_better);
+        small.shrunk = shrink(finding, finder, effort, request.kept, on_better);
         if (!small.shrunk.interrupt) {
             require_repeatable(small.shrunk, finder, scenario.file);
         }
@@ -293,7 +318,10 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
         }
         throw;
     }
-    small.text = keeper.text_of(small.shrunk);
+    if (request.goal && !small.shrunk.interrupt) {
+        require_arrival(small.shrunk, request, scenario);
+    }
+    small.text = replay_of(small.shrunk, request, scenario, finder);
     if (request.output != "-") {
         small.golden = keeper.save(small.shrunk);
     }
@@ -316,6 +344,12 @@ SmallReplay shrink_recording(const SearchRequest& request) {
     }
     require_reached(*failure, scenario);
     return make_small_replay(request, scenario, finder, {std::move(clip), std::move(*failure)});
+}
+
+bool is_of_measure(const Expectation& expectation, const Scenario& scenario) {
+    return std::ranges::any_of(split(expectation.columns, ','), [&](std::string_view name) {
+        return scenario.definitions.measures.find(name) != nullptr;
+    });
 }
 
 bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario) {

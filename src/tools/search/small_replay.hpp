@@ -22,8 +22,14 @@ struct SmallReplay {
 SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scenario,
                               const FailureFinder& finder, const Finding& finding);
 
+/// The replay of a finding as it is, as TOML. Throws Error.
+std::string replay_of(const Finding& finding, const SearchRequest& request,
+                      const Scenario& scenario, const FailureFinder& finder);
+
 /// What `shrink` does: makes a small replay of the request's own recording. Throws Error.
 SmallReplay shrink_recording(const SearchRequest& request);
+
+bool is_of_measure(const Expectation& expectation, const Scenario& scenario);
 
 /// Whether other input might not meet the expectation, or never put it to the test.
 bool needs_its_own_input(const Expectation& expectation, const Scenario& scenario);

@@ -49,6 +49,9 @@ struct Expectation {
     std::optional<Expression> eventually;
     std::optional<Deadline> deadline;
 
+    /// For a search: the rule is broken where `always` is true, and nowhere else.
+    bool is_goal = false;
+
     [[nodiscard]] bool is_rule() const { return always || after || eventually || deadline; }
 
     /// Whether it says at which tick to start.

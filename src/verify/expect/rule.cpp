@@ -52,7 +52,9 @@ CompiledRule compile_rule(const Expectation& expectation, RowCompiler& compiler,
     compiler.take_parts();
     compiler.take_footprint();
     const Expression& wanted = expectation.always ? *expectation.always : *expectation.eventually;
-    compiler.trust_words_in(whole_of(wanted));
+    if (!expectation.is_goal) {
+        compiler.trust_words_in(whole_of(wanted));
+    }
     CompiledRule rule{.text = wanted.text(),
                       .holds = compile_condition(wanted, compiler),
                       .waits_for_value = !expectation.has_start()};
@@ -62,7 +64,11 @@ CompiledRule compile_rule(const Expectation& expectation, RowCompiler& compiler,
     if (expectation.deadline && expectation.deadline->is_in_seconds) {
         rule.seconds = compiler.seconds();
     }
-    if (keeps_closeness && rule.after) {
+    if (expectation.is_goal) {
+        const Slot margin = compiler.margin(whole_of(wanted));
+        rule.margins.emplace_back(rule.text,
+                                  compiler.block().calculation().apply(Operation::negate, margin));
+    } else if (keeps_closeness && rule.after) {
         rule.margins.emplace_back("the deadline of " + rule.text, rule.holds.truth);
     } else if (keeps_closeness) {
         add_margins(whole_of(wanted), compiler, rule);
@@ -202,7 +208,7 @@ void Rule::judge(const RowBlock& block, std::size_t row) {
     for (std::size_t index = 0; index < rule_.margins.size(); ++index) {
         note_margin(index, block[rule_.margins[index].second][row], block.tick(row));
     }
-    if (block[rule_.holds.truth][row] != 1) {
+    if ((block[rule_.holds.truth][row] == 1) == expectation_.is_goal) {
         record_row(rule_.holds, block, row);
     }
 }

@@ -284,10 +284,10 @@ std::vector<Measure> Verifier::measures() const {
 
 std::vector<Closeness> Verifier::closeness() const {
     std::vector<Closeness> all;
-    if (!wanted_.closeness) {
-        return all;
-    }
     for (const RuleGroup& group : groups_) {
+        if (!wanted_.closeness && !group.pattern.expectation.is_goal) {
+            continue;
+        }
         for (const Rule* rule : group.rules) {
             all.insert(all.end(), rule->closeness().begin(), rule->closeness().end());
         }

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "view/player/player_assets.hpp"
 #include "view/player/player_data.hpp"
 #include "view/stage/stage_meshes.hpp"
@@ -18,23 +19,6 @@ constexpr std::size_t page_bytes_of_triangle = 48;
 
 /// The frames that are left compress worse, so thinning aims at this share of what would fit.
 constexpr double thinning_margin = 0.85;
-
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t first = 0; first < bytes.size(); first += 3) {
-        const std::string_view group = bytes.substr(first, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < group.size(); ++i) {
-            bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - 8 * i);
-        }
-        for (std::size_t i = 0; i < 4; ++i) {
-            text += i <= group.size() ? digits[(bits >> (18 - 6 * i)) % digits.size()] : '=';
-        }
-    }
-    return text;
-}
 
 /// The level gets up to half of the room.
 std::vector<Triangle> level_to_show(Frames& frames, const Stage& stage, const Scene* scene,
@@ -70,7 +54,7 @@ std::string player_element(ThinnedFrames frames, const StageOptions& options,
         // Users' text is only ever inside this data, where no parser of HTML sees it.
         std::string element =
             fmt::format("<div class=\"player\" hidden data-run=\"{}\"></div>\n",
-                        base64(player_data(frames, stage, level, options.grid_labels)));
+                        base64_of(player_data(frames, stage, level, options.grid_labels)));
         if (element.size() <= most_bytes) {
             return element;
         }
@@ -91,7 +75,7 @@ std::string player_code() {
 }
 
 std::string player_script_source() {
-    return fmt::format("'sha256-{}'", base64(player_assets::script_sha256));
+    return fmt::format("'sha256-{}'", base64_of(player_assets::script_sha256));
 }
 
 }  // namespace ticktape

@@ -187,6 +187,12 @@ std::optional<math::Vec3d> Stage::vector(const FrameRow& row, const Parts& parts
     return fits && !parts.empty() ? std::optional(axes.direction(given)) : std::nullopt;
 }
 
+Parts find_position(std::span<const FrameColumn> columns, std::span<const std::string> path) {
+    const std::vector<Actor> actors = find_actors(columns, path);
+    const auto body = std::ranges::min_element(actors, {}, &Actor::is_camera);
+    return body != actors.end() ? body->position : Parts();
+}
+
 Stage find_stage(const Frames& frames, const StageOptions& options) {
     Stage stage{find_actors(frames.columns, options.path), false, {}, options.appearance};
     stage.is_flat = !stage.actors.empty() && stage.actors.front().position.size() == 2;

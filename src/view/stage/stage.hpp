@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,10 @@ struct Stage {
     /// hold.
     [[nodiscard]] std::optional<math::Vec3d> vector(const FrameRow& row, const Parts& parts) const;
 };
+
+/// The columns of the first body's position, or else of a camera's; none if there is neither.
+/// Throws Error if the path's columns are not there.
+Parts find_position(std::span<const FrameColumn> columns, std::span<const std::string> path);
 
 /// Throws Error if the path's columns are not there.
 Stage find_stage(const Frames& frames, const StageOptions& options);

@@ -69,10 +69,6 @@ struct ColourUse {
     Point first;
 };
 
-std::string html_name(Colour colour) {
-    return fmt::format("#{:02x}{:02x}{:02x}", colour.red, colour.green, colour.blue);
-}
-
 /// Decodes one image, as often as it is called, and returns the bounds.
 using Decoder = std::function<Rect(const PixelVisitor&)>;
 
