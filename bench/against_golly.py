@@ -4,7 +4,6 @@
 Prints a Markdown table. Before timing a row it checks that both programs end with the same cells.
 """
 
-import argparse
 import sys
 import tempfile
 import zipfile
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from patterns import write_random_rle
-from timing import Cost, measure, measure_once, run
+from timing import Cost, measure, measure_once, read_arguments, run
 
 GOLLY = Path("/usr/share/golly")
 PATTERNS = GOLLY / "Patterns/WireWorld"
@@ -75,15 +74,12 @@ def compare(ticktape: str, work: Work, scratch: Path) -> list[Cost]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", default="build/release/ticktape")
-    parser.add_argument("--only", default="", help="run the rows whose title has this text")
-    arguments = parser.parse_args()
+    ticktape, only = read_arguments(__doc__)
     print("| Work | bgolly | ticktape | Times faster |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for work in all_work(Path(folder)):
-            if arguments.only in work.title:
-                theirs, ours = compare(arguments.ticktape, work, Path(folder))
+            if only in work.title:
+                theirs, ours = compare(ticktape, work, Path(folder))
                 print(f"| {work.title} | {theirs} | {ours} | {theirs.seconds / ours.seconds:.3g} |",
                       flush=True)
 

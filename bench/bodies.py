@@ -5,7 +5,6 @@ Jolt is its author's WebAssembly build, and only its ticks are timed. ticktape i
 process, with the loading of the level. Prints a Markdown table.
 """
 
-import argparse
 import itertools
 import json
 import math
@@ -17,7 +16,7 @@ import time
 from pathlib import Path
 
 from levels import castle
-from timing import run
+from timing import read_arguments, run
 
 TICKS_PER_HEADING = 40
 HEADINGS = 5400  # An hour.
@@ -27,7 +26,7 @@ STEP_HEIGHT = 0.4
 REPEATS = 5
 
 
-def race(ticktape: Path, level: Path, start: list[float], turns: list[int]) -> list[float]:
+def race(ticktape: str, level: Path, start: list[float], turns: list[int]) -> list[float]:
     """The median seconds of ticktape and of Jolt. Both hold `w`, and turn by so many pixels."""
     tape, plan = level.with_name("walk.tape"), level.with_name("plan.json")
     ticks = len(turns) * TICKS_PER_HEADING
@@ -40,7 +39,7 @@ def race(ticktape: Path, level: Path, start: list[float], turns: list[int]) -> l
     ours, theirs = [], []
     for _ in range(REPEATS):
         begin = time.perf_counter()
-        trace = run([str(ticktape), "run", str(tape), "--model", "fps", "--scene", str(level),
+        trace = run([ticktape, "run", str(tape), "--model", "fps", "--scene", str(level),
                      "--set", f"walk_speed={SPEED}", "--set", f"body.step_height={STEP_HEIGHT}",
                      "--set", "start.pos=" + ",".join(map(str, start)),
                      "--columns", "body.pos.y", "--from", str(ticks)])
@@ -54,11 +53,8 @@ def race(ticktape: Path, level: Path, start: list[float], turns: list[int]) -> l
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run if 'bodies' has this text")
-    arguments = parser.parse_args()
-    if arguments.only not in "bodies":
+    ticktape, only = read_arguments(__doc__)
+    if only not in "bodies":
         return
     chance = random.Random(1)
     widest_turn = round(2 / RADIANS_PER_PIXEL)
@@ -70,7 +66,7 @@ def main() -> None:
         level = Path(folder, "castle.obj")
         level.write_text(castle().obj())
         for name, turns in walks.items():
-            ours, theirs = race(arguments.ticktape, level, [25.5, 0, 25.5], turns)
+            ours, theirs = race(ticktape, level, [25.5, 0, 25.5], turns)
             print(f"| {name} | {ours * 1e6:.1f} µs | {theirs * 1e6:.1f} µs | {theirs / ours:.1f} |",
                   flush=True)
 

@@ -4,7 +4,6 @@
 Prints a Markdown table of whole processes.
 """
 
-import argparse
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from against_golly import LAST_ROW, PRIMES, ticktape_command
 from patterns import write_damaged, write_mirrored, write_random_rle
-from timing import measure, measure_once
+from timing import measure, measure_once, read_arguments
 
 FIXED_ENGINES = ("dense", "sparse", "leap", "stream")
 READ_OUT = Path(__file__).parent.parent / "examples/primes.toml"
@@ -75,14 +74,11 @@ def row_of(race: Race, scratch: Path) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", default="build/release/ticktape")
-    parser.add_argument("--only", default="", help="run the rows whose title has this text")
-    arguments = parser.parse_args()
+    ticktape, only = read_arguments(__doc__)
     print("| Work | `auto` | Against | Times its time |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        for race in all_races(arguments.ticktape, Path(folder)):
-            if arguments.only in race.title:
+        for race in all_races(ticktape, Path(folder)):
+            if only in race.title:
                 print(row_of(race, Path(folder)), flush=True)
 
 

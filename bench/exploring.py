@@ -4,7 +4,6 @@
 Prints a Markdown table. Every search uses two threads.
 """
 
-import argparse
 import json
 import shlex
 import statistics
@@ -16,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from levels import hills, maze
+from timing import read_arguments
 
 SEEDS = range(1, 11)
 HILLS_WIDTH = 1500
@@ -34,8 +34,8 @@ def search(command: list[str]) -> tuple[dict[str, Any], float]:
     return json.loads(done.stdout), time.perf_counter() - begin
 
 
-def walking_in(ticktape: Path, level: Path) -> list[str]:
-    return [str(ticktape), "fuzz", "--model", "fps", "--scene", str(level), "--set", "walk_speed=6"]
+def walking_in(ticktape: str, level: Path) -> list[str]:
+    return [ticktape, "fuzz", "--model", "fps", "--scene", str(level), "--set", "walk_speed=6"]
 
 
 def print_solving(name: str, runs: int, command: list[str]) -> None:
@@ -48,7 +48,7 @@ def print_solving(name: str, runs: int, command: list[str]) -> None:
           f"| {seconds:.1f} s |", flush=True)
 
 
-def print_covering(ticktape: Path, level: Path) -> None:
+def print_covering(ticktape: str, level: Path) -> None:
     """A cell counts if the body has stood in it. Those inside boxes count against the search."""
     level.write_text(hills(HILLS_WIDTH, HILLS_BOXES, 1))
     report, seconds = search([*walking_in(ticktape, level), "--seconds", str(HILLS_SECONDS)])
@@ -61,11 +61,8 @@ def print_covering(ticktape: Path, level: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run if 'exploring' has this text")
-    arguments = parser.parse_args()
-    if arguments.only not in "exploring":
+    ticktape, only = read_arguments(__doc__)
+    if only not in "exploring":
         return
     print("| Level | Budget | Solved | Median time |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -73,12 +70,12 @@ def main() -> None:
         for size, runs in ((10, 1000), (30, 5000)):
             level.write_text(maze(size, 1))
             print_solving(f"A maze of {size} by {size} with one pit", runs,
-                          walking_in(arguments.ticktape, level))
+                          walking_in(ticktape, level))
         game = shlex.join([sys.executable, str(Path(__file__).with_name("key_and_door.py"))])
         print_solving("A Python game with a maze, a key and a door", 2000,
-                      [str(arguments.ticktape), "reach", "--exec", game, "--goal", "is_out",
+                      [ticktape, "reach", "--exec", game, "--goal", "is_out",
                        "--controls", "up down left right"])
-        print_covering(arguments.ticktape, level)
+        print_covering(ticktape, level)
 
 
 if __name__ == "__main__":

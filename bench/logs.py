@@ -8,7 +8,6 @@ them. One body is nudged at 70%, and the bodies that are off grow fourfold with 
 that.
 """
 
-import argparse
 import json
 import random
 import sys
@@ -17,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from timing import measure, run
+from timing import measure, read_arguments, run
 
 LOG_BYTES = 200_000_000
 BODIES = 10_000
@@ -124,20 +123,17 @@ def print_other_layouts(ticktape: str, scratch: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run the layouts whose name has this text")
-    arguments = parser.parse_args()
+    ticktape, only = read_arguments(__doc__)
     print("| A line has | `diff` | As CSV | Times its time | Python | Times faster |")
     print("|---|---|---|---|---|---|")
     for title, layout in (("a tick", line_a_tick), ("a body", line_a_body)):
-        if arguments.only in layout.__name__:
+        if only in layout.__name__:
             with tempfile.TemporaryDirectory() as folder:
-                row = table_row(title, layout, str(arguments.ticktape.resolve()), Path(folder))
+                row = table_row(title, layout, ticktape, Path(folder))
                 print(row, flush=True)
-    if arguments.only in "other_layouts":
+    if only in "other_layouts":
         with tempfile.TemporaryDirectory() as folder:
-            print_other_layouts(str(arguments.ticktape.resolve()), Path(folder))
+            print_other_layouts(ticktape, Path(folder))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@
 Prints Markdown tables.
 """
 
-import argparse
 import os
 import shlex
 import shutil
@@ -12,7 +11,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import measure_once
+from timing import measure_once, read_arguments
 
 SOURCE = Path(__file__).resolve().parents[1]
 GODOT = f"addons/ticktape/launch {shlex.quote(str(SOURCE / 'build/tools/godot4'))}"
@@ -35,13 +34,9 @@ def count_starts(command: list[str]) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run if 'programs' has this text")
-    arguments = parser.parse_args()
-    if arguments.only not in "programs":
+    ticktape, only = read_arguments(__doc__)
+    if only not in "programs":
         return
-    ticktape = str(arguments.ticktape.resolve())
     subprocess.run([SOURCE / "scripts/get-godot4"], check=True)
     with tempfile.TemporaryDirectory() as folder:
         for part in ("examples/godot4", "kits/godot4"):

@@ -1,24 +1,19 @@
 #!/usr/bin/env python3
 """Times `diff --report` against the plain `diff`, and prints a Markdown table."""
 
-import argparse
 import tempfile
 from pathlib import Path
 
-from timing import measure, run
+from timing import measure, read_arguments, run
 from workflows import busy_tape
 
 HOUR_TICKS = 216_000
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run only if `report` has this text")
-    arguments = parser.parse_args()
-    if arguments.only not in "report":
+    ticktape, only = read_arguments(__doc__)
+    if only not in "report":
         return
-    ticktape = str(arguments.ticktape.resolve())
     print("| Two traces of `fps` | `diff` | With `--report` | Times the time |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         tape, old, new, page = (str(Path(folder, name))

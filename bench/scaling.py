@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Times each command on a job and on ten times that job, and prints a Markdown table."""
 
-import argparse
 import os
 import random
 import shlex
@@ -9,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import measure, run
+from timing import measure, read_arguments, run
 from workflows import busy_tape
 
 HOUR_TICKS = 216_000
@@ -76,12 +75,8 @@ def write_files(ticktape: str, size: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run the jobs whose arguments have this text")
-    arguments = parser.parse_args()
-    ticktape = str(arguments.ticktape.resolve())
-    jobs = [job for job in JOBS if arguments.only in job.arguments]
+    ticktape, only = read_arguments(__doc__)
+    jobs = [job for job in JOBS if only in job.arguments]
     if not jobs:
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -1,5 +1,6 @@
-"""Timing whole processes against each other."""
+"""What the benchmarks share: their arguments, and timing whole processes against each other."""
 
+import argparse
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,15 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.seconds:.3g} s, {self.mebibytes:.0f} MiB"
+
+
+def read_arguments(description: str | None) -> tuple[str, str]:
+    """The absolute path of ticktape, and the text that a benchmark's name must have to be run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
+    parser.add_argument("--only", default="", help="run only what has this text in its name")
+    arguments = parser.parse_args()
+    return str(arguments.ticktape.resolve()), arguments.only
 
 
 def run(command: list[str]) -> str:

@@ -4,7 +4,6 @@
 Prints a Markdown table. The traces are those of a first-person player who never rests.
 """
 
-import argparse
 import json
 import random
 import shlex
@@ -12,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from timing import Cost, measure, run
+from timing import Cost, measure, read_arguments, run
 
 TRACE_BYTES = 200_000_000
 DIFFERING_TICK = 700_000
@@ -96,15 +95,12 @@ BENCHMARKS: list[Callable[[str, Path], str]] = [diff_equal, diff_differing, chec
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ticktape", type=Path, default=Path("build/release/ticktape"))
-    parser.add_argument("--only", default="", help="run the benchmarks whose name has this text")
-    arguments = parser.parse_args()
+    ticktape, only = read_arguments(__doc__)
     print("| Work | Peer | ticktape | Times faster |\n|---|---|---|---|")
     for benchmark in BENCHMARKS:
-        if arguments.only in benchmark.__name__:
+        if only in benchmark.__name__:
             with tempfile.TemporaryDirectory() as folder:
-                print(benchmark(str(arguments.ticktape.resolve()), Path(folder)), flush=True)
+                print(benchmark(ticktape, Path(folder)), flush=True)
 
 
 if __name__ == "__main__":
