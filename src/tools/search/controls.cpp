@@ -15,6 +15,13 @@
 namespace ticktape {
 namespace {
 
+/// The plan with the first combination of the `--vary` values.
+RunPlan first_plan_of(const Variations& variations) {
+    RunPlan plan = variations.scenarios().front().plan;
+    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
+    return plan;
+}
+
 /// Plays `clip` for the game's greeting. If `checks_names`, it throws Error for a control that the
 /// game neither lists nor reads. Throws ProgramFailure.
 std::vector<ListedControl> greeted_controls(const Scenario& scenario, RunPlan plan,
@@ -41,8 +48,7 @@ std::vector<ListedControl> greeted_controls(const Scenario& scenario, RunPlan pl
 std::vector<ListedControl> ask_game(const Variations& variations, const InputGenerator& chosen,
                                     const FuzzedScenario& fuzzed, ProgramPool& pool) {
     const Scenario& scenario = variations.scenarios().front();
-    RunPlan plan = scenario.plan;
-    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
+    RunPlan plan = first_plan_of(variations);
     Random random(0);
     Clip clip =
         chosen.knows_anything() ? chosen.use_everything(fuzzed.ticks, random) : fuzzed.recorded;
@@ -73,8 +79,7 @@ void add_controls_of_other_build(std::vector<ListedControl>& listed, const Varia
     if (!scenario.criteria.against.command) {
         return;
     }
-    RunPlan plan = scenario.plan;
-    std::ranges::copy(variations.assignments_of(0), std::back_inserter(plan.subject.assignments));
+    RunPlan plan = first_plan_of(variations);
     plan.subject.command = scenario.criteria.against.command;
     plan.subject.is_other_build = true;
     for (const ListedControl& control :
