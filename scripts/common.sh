@@ -69,11 +69,14 @@ apt_in_turn() {
     return 1
 }
 
-# Installs what is missing from the named sets. TICKTAPE_NO_INSTALL=1 leaves that to the user.
+# TICKTAPE_NO_INSTALL=1 leaves installing to the user.
+may_install() {
+    [ -z "${TICKTAPE_NO_INSTALL:-}" ] && command -v apt-get >/dev/null
+}
+
+# Installs what is missing from the named sets.
 install_packages() {
-    if [ -n "${TICKTAPE_NO_INSTALL:-}" ] || ! command -v apt-get >/dev/null; then
-        return
-    fi
+    may_install || return 0
     missing=$(missing_packages "$@")
     if [ -z "$missing" ]; then
         return

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154
-# Building for other systems, and fetching what that takes. It follows common.sh.
+# Building for other systems or without shared libraries, and fetching what that takes. It follows common.sh.
 
 # private_apt FOLDER ARGUMENTS: apt-get with lists of its own in that folder, which leaves the system alone.
 # It takes none of the system's locks, so it need not wait as apt_in_turn does.
@@ -32,6 +32,18 @@ fetch_source() {
     private_apt "$sources" "$@" update
     private_apt "$sources" "$@" source --download-only "$package"
     dpkg-source -q -x "$sources/$package"_*.dsc "$sources/$package" >&2
+}
+
+# Leaves Highway in build/highway/installed, where the preset `standalone` looks for it. Debian has it only as
+# a shared library, which spends 4 ms on timing its clock whenever a program starts.
+build_static_highway() {
+    highway=$root/build/highway
+    [ ! -d "$highway/installed" ] || return 0
+    fetch_source highway &&
+        cmake -S "$root/build/sources/highway" -B "$highway" -DCMAKE_BUILD_TYPE=Release \
+            -DCMAKE_INSTALL_PREFIX="$highway/installed" -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF \
+            -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF >/dev/null &&
+        cmake --build "$highway" -j "$(cores)" --target install >/dev/null 2>&1
 }
 
 # build_pcre2 SYSTEM COMPILER ARCHIVER: leaves pcre2.h and libpcre2-8.a in build/pcre2-SYSTEM, for a system
