@@ -171,6 +171,10 @@ void Circuit::resume(std::uint64_t tick, const BitsRead& bits) {
     }
 }
 
+bool starts_as_pattern(InputFile& file) {
+    return has_pattern_header(file);
+}
+
 bool holds_pattern(InputFile& file) {
     return is_pattern(file);
 }

@@ -119,6 +119,9 @@ private:
     std::unique_ptr<Goal> goal_;                ///< Null if the description has no `until`.
 };
 
+/// Whether `file` starts with the header of a pattern, which is quick to see.
+bool starts_as_pattern(InputFile& file);
+
 /// Whether the content of `file`, or failing that its name, is a pattern's.
 bool holds_pattern(InputFile& file);
 

@@ -169,8 +169,12 @@ std::vector<std::string_view> InputFile::peek_lines() {
 
 void InputFile::skip(std::size_t count) {
     const std::string_view skipped = unread().substr(0, count);
-    skip(skipped.size(),
-         static_cast<std::uint64_t>(std::count(skipped.begin(), skipped.end(), line_end_)));
+    std::uint64_t lines = 0;
+    for (std::size_t end = skipped.find(line_end_); end != std::string_view::npos;
+         end = skipped.find(line_end_, end + 1)) {
+        ++lines;
+    }
+    skip(skipped.size(), lines);
 }
 
 void InputFile::skip(std::size_t count, std::uint64_t lines) {

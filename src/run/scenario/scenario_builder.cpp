@@ -108,7 +108,7 @@ void ScenarioBuilder::add_file(const std::filesystem::path& path, InputFile file
         Replay replay = read_replay(file, path.parent_path());
         std::ranges::move(replay.values, std::back_inserter(draft_.values));
         draft_.criteria.shapes_golden = replay.has_trace_table;
-    } else if (find_recording_format(file) != nullptr) {
+    } else if (!starts_as_pattern(file) && find_recording_format(file) != nullptr) {
         add_bare_file(option_for_key("input"), std::move(file));
     } else if (file.peek(1).empty()) {
         throw Error(file.whole(), "the file is empty", known_formats);

@@ -168,14 +168,17 @@ private:
     std::vector<Node> nodes_{1};  ///< Node 0 is empty, at any level.
 };
 
+bool is_macrocell_header(std::string_view line) {
+    return starts_with_ignoring_case(line, "[M2]");
+}
+
 bool is_macrocell(std::span<const std::string_view> lines) {
-    return std::any_of(lines.begin(), lines.end(),
-                       [](auto line) { return starts_with_ignoring_case(line, "[M2]"); });
+    return std::ranges::any_of(lines, is_macrocell_header);
 }
 
 Grid read_macrocell(InputFile& file, const PatternOptions& options) {
     std::optional<std::string_view> line = file.next_line();
-    while (line && !starts_with_ignoring_case(trim(*line), "[M2]")) {
+    while (line && !is_macrocell_header(trim(*line))) {
         line = file.next_line();
     }
     if (!line) {
@@ -313,6 +316,7 @@ void write_macrocell(const Grid& grid, const PatternOptions& /*options*/, Sink& 
 
 }  // namespace
 
-const PatternFormat macrocell_format = {".mc", is_macrocell, read_macrocell, write_macrocell, true};
+const PatternFormat macrocell_format = {".mc",           is_macrocell, read_macrocell,
+                                        write_macrocell, true,         is_macrocell_header};
 
 }  // namespace ticktape

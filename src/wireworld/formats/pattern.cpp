@@ -65,6 +65,21 @@ InputFile unzip_pattern(InputFile& zip) {
 
 }  // namespace
 
+bool has_pattern_header(InputFile& file) {
+    for (const std::string_view line : file.peek_lines()) {
+        const auto is_header = [&](const PatternFormat* format) {
+            return format->is_header != nullptr && format->is_header(line);
+        };
+        if (std::ranges::any_of(formats, is_header)) {
+            return true;
+        }
+        if (!line.empty() && !line.starts_with('#')) {
+            break;
+        }
+    }
+    return false;
+}
+
 bool is_pattern(InputFile& file) {
     return is_zip(file) || find_format(file) != nullptr;
 }

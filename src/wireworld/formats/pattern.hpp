@@ -32,6 +32,9 @@ struct PatternFormat {
     void (*write)(const Grid& grid, const PatternOptions& options, Sink& sink);
 
     bool keeps_everything = false;  ///< Whether a file holds the position, generation and bounds.
+
+    /// Whether `line` is the header that such a file starts with. Null for a format that has none.
+    bool (*is_header)(std::string_view line) = nullptr;
 };
 
 extern const PatternFormat gif_format;
@@ -40,6 +43,10 @@ extern const PatternFormat mcell_format;
 extern const PatternFormat png_format;
 extern const PatternFormat rle_format;
 extern const PatternFormat text_format;
+
+/// Whether `file` starts with a pattern's header, perhaps after comments. Then no other kind of
+/// file needs to be considered.
+bool has_pattern_header(InputFile& file);
 
 /// Whether the content of `file`, or failing that its name, is a pattern's.
 bool is_pattern(InputFile& file);

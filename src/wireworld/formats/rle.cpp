@@ -1,6 +1,8 @@
 // The two formats whose cells are in run-length code, as in `3C.A$2B!`: Golly's extended RLE, and
 // that of Mirek's Cellebration. Golly reads both, and places the cells as is done here.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,8 +40,9 @@ public:
     [[nodiscard]] Point cursor() const { return cursor_; }
 
 private:
+    void decode_short_runs(std::string_view& text);
+    void decode_symbol(char symbol);
     void add_run(Cell cell, std::int64_t count);
-    void add_long_run(Cell cell, std::int64_t count);
     void move_to(Point position);
     void flush();
 
@@ -50,17 +53,39 @@ private:
     std::int64_t count_ = 0;
 };
 
-constexpr std::uint8_t not_a_cell = 4;
+constexpr std::optional<Cell> cell_of_symbol(char symbol) {
+    switch (symbol) {
+        case '.':
+        case 'b': return Cell::empty;
+        case 'A':
+        case 'o': return Cell::head;
+        case 'B': return Cell::tail;
+        case 'C': return Cell::conductor;
+        default: return std::nullopt;
+    }
+}
 
-/// A table, because branches on the symbols of a busy pattern cannot be predicted.
-constexpr auto cell_of_symbol = [] {
-    std::array<std::uint8_t, 256> table{};
-    table.fill(not_a_cell);
-    table['.'] = table['b'] = 0;
-    table['A'] = table['o'] = 1;
-    table['B'] = 2;
-    table['C'] = 3;
-    return table;
+/// What a character does in a short run, which is a cell after at most one digit. It is given as
+/// masks, because branches on the characters of a busy pattern cannot be predicted.
+struct ShortRunPart {
+    std::uint64_t low = 0;  ///< All ones if it is a cell whose state has that bit.
+    std::uint64_t high = 0;
+    std::uint32_t is_cell = 0;           ///< All ones for a cell.
+    std::uint32_t next_length = 1;       ///< The length that it gives to a cell after it.
+    std::uint32_t refused = UINT32_MAX;  ///< It cannot follow a length with any of these bits.
+};
+
+constexpr auto short_run_parts = [] {
+    std::array<ShortRunPart, 256> parts{};
+    for (std::uint32_t code = 0; code < parts.size(); ++code) {
+        if (const std::optional<Cell> cell = cell_of_symbol(static_cast<char>(code))) {
+            const auto state = static_cast<std::uint64_t>(*cell);
+            parts[code] = {0 - state % 2, 0 - state / 2, UINT32_MAX, 1, 0};
+        } else if (code >= '2' && code <= '9') {
+            parts[code] = {.next_length = code - '0', .refused = ~1U};
+        }
+    }
+    return parts;
 }();
 
 [[noreturn]] void refuse_symbol(std::string_view symbol) {
@@ -72,36 +97,57 @@ constexpr auto cell_of_symbol = [] {
     throw Error("the pattern reaches too far out", "keep counts and coordinates below 2^60");
 }
 
-inline void RleDecoder::add_run(Cell cell, std::int64_t count) {
-    const std::uint32_t column = within_tile(cursor_.x);
-    if (column + count >= tile_size) {
-        add_long_run(cell, count);
-        return;
+void RleDecoder::decode(std::string_view& text) {
+    decode_short_runs(text);
+    while (!text.empty() && text.front() != '!' && text.front() != '#') {
+        decode_symbol(text.front());
+        text.remove_prefix(1);
+        decode_short_runs(text);
     }
-    pending_ = pending_ | CellRow::of(cell, ((std::uint64_t{1} << count) - 1) << column);
-    cursor_.x += count;
 }
 
-void RleDecoder::decode(std::string_view& text) {
-    for (; !text.empty(); text.remove_prefix(1)) {
-        const char symbol = text.front();
-        const std::uint8_t cell = cell_of_symbol[static_cast<std::uint8_t>(symbol)];
-        if (cell != not_a_cell) {
-            add_run(static_cast<Cell>(cell), std::max<std::int64_t>(count_, 1));
-            count_ = 0;
-        } else if (is_digit(symbol)) {
-            if (count_ > Point::limit / 10) {
-                refuse_extent();
-            }
-            count_ = 10 * count_ + (symbol - '0');
-        } else if (symbol == '$') {
-            move_to({left_, cursor_.y + std::max<std::int64_t>(count_, 1)});
-            count_ = 0;
-        } else if (symbol == '!' || symbol == '#') {
-            return;
-        } else if (!is_space(symbol)) {
-            refuse_symbol(text.substr(0, 1));
+/// Does what `decode_symbol` would, for as long as the runs are short and end in the cursor's tile.
+void RleDecoder::decode_short_runs(std::string_view& text) {
+    if (count_ != 0) {
+        return;
+    }
+    std::uint64_t start = std::uint64_t{1} << within_tile(cursor_.x);
+    std::uint32_t length = 1;
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    std::size_t used = 0;
+    for (; used < text.size(); ++used) {
+        const ShortRunPart& part = short_run_parts[static_cast<std::uint8_t>(text[used])];
+        const std::uint64_t end = start << (length & part.is_cell);
+        if (end == 0 || (length & part.refused) != 0) {
+            break;
         }
+        low |= (end - start) & part.low;
+        high |= (end - start) & part.high;
+        start = end;
+        length = part.next_length;
+    }
+    text.remove_prefix(used);
+    cursor_.x += std::countr_zero(start) - std::int64_t{within_tile(cursor_.x)};
+    count_ = length == 1 ? 0 : length;
+    pending_ = pending_ | CellRow{low | high, low & ~high, high & ~low};
+}
+
+void RleDecoder::decode_symbol(char symbol) {
+    const std::int64_t length = std::max<std::int64_t>(count_, 1);
+    if (const std::optional<Cell> cell = cell_of_symbol(symbol)) {
+        add_run(*cell, length);
+        count_ = 0;
+    } else if (is_digit(symbol)) {
+        if (count_ > Point::limit / 10) {
+            refuse_extent();
+        }
+        count_ = 10 * count_ + (symbol - '0');
+    } else if (symbol == '$') {
+        move_to({left_, cursor_.y + length});
+        count_ = 0;
+    } else if (!is_space(symbol)) {
+        refuse_symbol({&symbol, 1});
     }
 }
 
@@ -112,7 +158,7 @@ void RleDecoder::finish() {
     flush();
 }
 
-void RleDecoder::add_long_run(Cell cell, std::int64_t count) {
+void RleDecoder::add_run(Cell cell, std::int64_t count) {
     if (cell == Cell::empty) {
         move_to({cursor_.x + count, cursor_.y});
         return;
@@ -378,7 +424,7 @@ void write_rle(const Grid& grid, const PatternOptions& options, Sink& sink) {
 
 }  // namespace
 
-const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle, true};
+const PatternFormat rle_format = {".rle", is_rle, read_rle, write_rle, true, is_size_line};
 
 namespace {
 
@@ -386,9 +432,12 @@ namespace {
 constexpr std::string_view wireworld_table =
     "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
 
+bool is_mcell_header(std::string_view line) {
+    return starts_with_ignoring_case(line, "#MCell");
+}
+
 bool is_mcell(std::span<const std::string_view> lines) {
-    return std::any_of(lines.begin(), lines.end(),
-                       [](auto line) { return starts_with_ignoring_case(line, "#MCell"); });
+    return std::ranges::any_of(lines, is_mcell_header);
 }
 
 struct Board {
@@ -477,6 +526,6 @@ Grid read_mcell(InputFile& file, const PatternOptions& options) {
 
 }  // namespace
 
-const PatternFormat mcell_format = {".mcl", is_mcell, read_mcell, nullptr};
+const PatternFormat mcell_format = {".mcl", is_mcell, read_mcell, nullptr, false, is_mcell_header};
 
 }  // namespace ticktape

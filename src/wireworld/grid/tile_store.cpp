@@ -34,11 +34,14 @@ TileStore::TileStore(std::uint64_t memory_limit)
       is_awake_(1, 1) {}
 
 TileId TileStore::find(Point position) const {
-    if (last_found_ == 0 || positions_[last_found_] != position) {
-        const auto found = index_.find(position);
-        last_found_ = found == index_.end() ? 0 : found->second;
+    // Most work goes along rows, so the last tile or the one to its east is usually the one.
+    for (const TileId id : {last_found_, neighbours_[last_found_].east}) {
+        if (id != 0 && positions_[id] == position) {
+            return last_found_ = id;
+        }
     }
-    return last_found_;
+    const auto found = index_.find(position);
+    return last_found_ = found == index_.end() ? 0 : found->second;
 }
 
 TileId TileStore::obtain(Point position) {
