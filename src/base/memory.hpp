@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -76,8 +75,8 @@ public:
 
     /// Gives `table` room for `capacity` elements. Throws OverBudget unless the old and the new
     /// storage fit side by side.
-    template <class T>
-    void reserve(LargeVector<T>& table, std::size_t capacity) {
+    template <class T, class Allocator>
+    void reserve(std::vector<T, Allocator>& table, std::size_t capacity) {
         claim(capacity * sizeof(T));
         release(table.capacity() * sizeof(T));
         table.reserve(capacity);
@@ -86,7 +85,7 @@ public:
 private:
     Budget* whole_ = nullptr;
     std::uint64_t bytes_ = 0;
-    std::atomic<std::uint64_t> used_ = 0;  ///< The parts of a whole may be on different threads.
+    std::uint64_t used_ = 0;
 };
 
 }  // namespace ticktape

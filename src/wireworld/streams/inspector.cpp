@@ -1,5 +1,6 @@
 #include "wireworld/streams/inspector.hpp"
 
+#include <bit>
 #include <utility>
 
 namespace ticktape::streams {
@@ -33,10 +34,7 @@ void Tally<Kind>::follow(const Top& top) {
         }
         const Value* const values = values_of(top.region(member), top.entry(member));
         counted_[member] = {top.entry(member), values};
-        for (std::size_t i = 0; i < length_; ++i) {
-            const Value before = old.values != nullptr ? old.values[i] : 0;
-            total_[i] = Kind::add(total_[i], Kind::subtract(values[i], before));
-        }
+        add_each(total_.data(), values, old.values, total_);
     }
 }
 
@@ -59,9 +57,7 @@ auto Tally<Kind>::values_of(Region& region, EntryId entry) -> const Value* {
     const Value* const first = values_of(pair->child(0), entries[0]);
     const Value* const second = values_of(pair->child(1), entries[1]);
     Value* const values = add_row(key);
-    for (std::size_t i = 0; i < length_; ++i) {
-        values[i] = Kind::add(first[i], second[i]);
-    }
+    add_each(first, second, zeros.data(), {values, length_});
     return values;
 }
 

@@ -1,7 +1,7 @@
 // Looking into a resolved window: at single cells, and at sums over all of them.
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -19,13 +19,9 @@ namespace ticktape::streams {
 struct Counting {
     using Value = std::uint32_t;
 
-    static Value add(Value a, Value b) { return a + b; }
-    static Value subtract(Value a, Value b) { return a - b; }
     static void of_leaf(const LeafMap& /*map*/, std::uint32_t /*leaf*/, std::span<const Word> heads,
                         Value* values) {
-        for (const Word cells : heads) {
-            *values++ = static_cast<Value>(std::popcount(cells));
-        }
+        count_each(heads, values);
     }
 };
 
@@ -33,8 +29,6 @@ struct Counting {
 struct Digesting {
     using Value = Word;
 
-    static Value add(Value a, Value b) { return a ^ b; }
-    static Value subtract(Value a, Value b) { return a ^ b; }
     void of_leaf(const LeafMap& map, std::uint32_t leaf, std::span<const Word> heads,
                  Value* values);
 
@@ -71,9 +65,11 @@ public:
 private:
     static constexpr std::uint32_t rows_in_a_page = 256;
 
+    static constexpr std::array<Value, longest_window + 1> zeros{};
+
     struct Counted {
         EntryId entry = no_entry;
-        const Value* values = nullptr;
+        const Value* values = zeros.data();
     };
 
     const Value* values_of(Region& region, EntryId entry);

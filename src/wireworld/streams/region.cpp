@@ -5,8 +5,6 @@
 #include <iterator>
 #include <utility>
 
-#include <ticktape/math/exponential.hpp>
-
 namespace ticktape::streams {
 
 Region::Region(std::vector<ChannelId> pins, Commons& commons)
@@ -80,7 +78,11 @@ StreamId Channels::intern(ChannelId channel, const Word* pulses) {
 
 double Channels::weight(ChannelId channel) const {
     constexpr double of_silence = 0.01;
-    return math::log2(static_cast<float>(tables_[channel].size() + 1)) + of_silence;
+    // The bits of a positive float rise as its logarithm does, by 2^23 for each doubling.
+    const auto bits = [](std::uint32_t count) {
+        return std::bit_cast<std::uint32_t>(static_cast<float>(count));
+    };
+    return (bits(tables_[channel].size() + 1) - bits(1)) * 0x1p-23 + of_silence;
 }
 
 namespace {
@@ -106,31 +108,9 @@ struct Pulse {
     std::uint16_t bit;
 };
 
-/// For each cell, whether at least one, two or three of its neighbours are heads.
-struct HeadsNear {
-    Word one;
-    Word two;
-    Word three;
-
-    void add(Word cells) {
-        three |= two & cells;
-        two |= one & cells;
-        one |= cells;
-    }
-};
-
-/// Bit t says whether the cell `bit` is in `heads[t]`, of which there are at most 64.
-Word heads_over_time(std::span<const Word> heads, int bit) {
-    Word pulses = 0;
-    for (const Word cells : heads) {
-        pulses = std::rotr(pulses | (cells & (Word{1} << bit)), 1);
-    }
-    return std::rotl(pulses, static_cast<int>(heads.size()) - bit);
-}
-
 /// Writes to `out` what the cell `bit` sends along one edge, without the echoes of what has come
 /// `in` on it. Returns the next carry.
-Word send(const History& history, std::size_t window, int bit, const Word* in, Word carry,
+Word send(const History& history, std::size_t window, std::uint32_t bit, const Word* in, Word carry,
           Word* out) {
     for (std::size_t start = 0; start < window; start += word_bits, ++in, ++out) {
         const std::size_t count = std::min<std::size_t>(word_bits, window - start);
@@ -142,15 +122,6 @@ Word send(const History& history, std::size_t window, int bit, const Word* in, W
 }
 
 }  // namespace
-
-/// What comes from outside the leaf in each generation.
-struct Leaf::Stimuli {
-    struct Moment {
-        HeadsNear near;
-        Word fired;
-    };
-    std::array<Moment, longest_window> at;
-};
 
 Leaf::Leaf(std::uint32_t number, const LeafMap& map, Channels& channels, Commons& commons)
     : Region(map.leaves()[number].outputs, commons),
@@ -184,8 +155,8 @@ StateId Leaf::with_pulse(StateId state, std::uint32_t bit, std::uint32_t generat
     return intern_state(states_, new_state_.data());
 }
 
-void Leaf::gather_stimuli(const Word* key, Stimuli& stimuli) const {
-    std::fill_n(stimuli.at.begin(), channels_.window(), Stimuli::Moment{});
+void Leaf::gather_stimuli(const Word* key, std::span<Stimulus> stimuli) const {
+    std::ranges::fill(stimuli, Stimulus{});
     for (std::size_t pin = 0; pin < pins().size(); ++pin) {
         const Word* pulses =
             channels_.pulses(reverse_of(pins()[pin]), stream_in(key, slot_of(pin)));
@@ -193,37 +164,25 @@ void Leaf::gather_stimuli(const Word* key, Stimuli& stimuli) const {
             for (std::size_t word = 0; word < channels_.words(); ++word) {
                 for (Word rest = *pulses++; rest != 0; rest &= rest - 1) {
                     const auto t = static_cast<std::size_t>(std::countr_zero(rest));
-                    stimuli.at[word * word_bits + t].near.add(Word{1} << bit);
+                    stimuli[word * word_bits + t].near.add(Word{1} << bit);
                 }
             }
         }
     }
     for (Word list = states_.row(state_in(key))[pulses_word]; list != 0;) {
         const auto pulse = std::bit_cast<Pulse>(*pulses_.row(static_cast<std::uint32_t>(list - 1)));
-        stimuli.at[pulse.generation].fired |= Word{1} << pulse.bit;
+        stimuli[pulse.generation].fired |= Word{1} << pulse.bit;
         list = pulse.earlier;
     }
 }
 
 void Leaf::play(const Word* key, History& history) const {
-    Stimuli stimuli;
+    std::array<Stimulus, longest_window> room;
+    const std::span<Stimulus> stimuli = std::span(room).first(channels_.window());
     gather_stimuli(key, stimuli);
-    Word heads = states_.row(state_in(key))[heads_word];
-    Word tails = states_.row(state_in(key))[tails_word];
-    const std::uint32_t window = channels_.window();
-    history[0] = tails;
-    for (std::uint32_t t = 0; t < window; ++t) {
-        auto [near, fired] = stimuli.at[t];
-        heads |= fired;
-        history[t + 1] = heads;
-        for (Word rest = heads; rest != 0; rest &= rest - 1) {
-            near.add(shape_.neighbours[static_cast<std::size_t>(std::countr_zero(rest))]);
-        }
-        const Word next = near.one & ~near.three & ~heads & ~tails;
-        tails = heads;
-        heads = next;
-    }
-    history[window + 1] = heads;
+    history[0] = states_.row(state_in(key))[tails_word];
+    history[1] = states_.row(state_in(key))[heads_word];
+    play_leaf(shape_.neighbours.data(), stimuli, history.data());
 }
 
 void Leaf::compute(const Word* key, Word* result) {

@@ -19,6 +19,7 @@
 
 #include <hwy/cache_control.h>
 
+#include "wireworld/streams/leaf_kernels.hpp"
 #include "wireworld/streams/leaf_map.hpp"
 #include "wireworld/streams/row_table.hpp"
 
@@ -179,7 +180,7 @@ private:
 
     std::size_t width_;
     RowTable entries_;  ///< Each row is a key, its result, and its successors inverted.
-    LargeVector<std::uint32_t> guesses_;  ///< For each state: an entry plus one, and its votes.
+    std::vector<std::uint32_t> guesses_;  ///< For each state: an entry plus one, and its votes.
     std::uint64_t confirmations_ = 0;
     std::uint64_t misses_ = 0;
     std::uint64_t misses_at_review_ = 0;
@@ -215,7 +216,7 @@ public:
     /// The number of the stream with those pulses. Throws OverBudget or TooManyStreams.
     StreamId intern(ChannelId channel, const Word* pulses);
 
-    /// How hard the channel is to predict. It is above 0.
+    /// How hard the channel is to predict: about the bits in the number of a stream. It is above 0.
     [[nodiscard]] double weight(ChannelId channel) const;
 
 private:
@@ -252,10 +253,8 @@ public:
     void play(const Word* key, History& history) const;
 
 private:
-    struct Stimuli;
-
     void compute(const Word* key, Word* result) override;
-    void gather_stimuli(const Word* key, Stimuli& stimuli) const;
+    void gather_stimuli(const Word* key, std::span<Stimulus> stimuli) const;
 
     std::uint32_t number_;
     const LeafMap& map_;

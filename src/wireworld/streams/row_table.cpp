@@ -20,8 +20,8 @@ std::uint32_t RowTable::add(const Word* words) {
 }
 
 void RowTable::clear() {
-    rows_ = LargeVector<Word>();
-    index_ = LargeVector<std::uint32_t>();
+    rows_ = std::vector<Word>();
+    index_ = std::vector<std::uint32_t>();
     size_ = 0;
     wasted_bytes_ = 0;
     budget_.release(budget_.used());

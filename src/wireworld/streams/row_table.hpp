@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "base/memory.hpp"
 
@@ -92,12 +93,12 @@ private:
 
     std::size_t key_words_;
     std::size_t row_words_;
-    LargeVector<Word> rows_;
+    std::vector<Word> rows_;
 
     /// A hash table with open addressing, at most half full. A place has 0, or a row's number plus
     /// one in the bits of `mask_` and part of its hash in the others, so that few rows are read in
     /// vain.
-    LargeVector<std::uint32_t> index_;
+    std::vector<std::uint32_t> index_;
     std::uint32_t mask_ = 0;
     std::uint32_t size_ = 0;
     Budget budget_;
