@@ -4,28 +4,25 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <new>
 #include <vector>
 
 namespace ticktape {
 
-/// Aligns each block to a cache line.
+/// Returns a block that is aligned to a cache line. From 2 MiB on, it is in huge pages where the
+/// system has them, which spares a short run most of its page faults.
+void* allocate_large(std::size_t bytes);
+void free_large(void* block, std::size_t bytes) noexcept;
+
 template <class T>
 struct LargeAllocator {
     using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.
-
-    static constexpr std::align_val_t alignment{64};
 
     LargeAllocator() = default;
     template <class U>
     explicit LargeAllocator(const LargeAllocator<U>& /*other*/) {}
 
-    T* allocate(std::size_t count) {
-        return static_cast<T*>(::operator new(count * sizeof(T), alignment));
-    }
-    void deallocate(T* block, std::size_t /*count*/) noexcept {
-        ::operator delete(block, alignment);
-    }
+    T* allocate(std::size_t count) { return static_cast<T*>(allocate_large(count * sizeof(T))); }
+    void deallocate(T* block, std::size_t count) noexcept { free_large(block, count * sizeof(T)); }
 
     bool operator==(const LargeAllocator&) const = default;
 };

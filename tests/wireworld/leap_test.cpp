@@ -1,3 +1,6 @@
+#include <chrono>
+#include <thread>
+
 #include <fmt/format.h>
 
 #include <ticktape/wireworld/engine.hpp>
@@ -42,6 +45,42 @@ TEST_CASE("Leaps of any length agree with plain, under any memory cap and throug
             }
         }
     }
+}
+
+TEST_CASE("`auto` makes the same choices in a run that is held up") {
+    const auto stretches = [](std::chrono::milliseconds pause) {
+        Grid grid = pattern_file(golly_pattern("primes.mc"));
+        std::vector<std::pair<std::string_view, std::uint64_t>> seen;
+        EngineOptions options;
+        options.on_progress = [&](const Stretch& stretch) {
+            seen.emplace_back(stretch.engine, stretch.generations);
+            std::this_thread::sleep_for(pause);
+        };
+        make_engine(options)->advance(grid, 1'000'000);
+        return seen;
+    };
+    const auto unhindered = stretches(std::chrono::milliseconds(0));
+    CHECK(stretches(std::chrono::milliseconds(5)) == unhindered);
+    CHECK(unhindered.back().first == "stream");
+}
+
+TEST_CASE("`auto` gives up streaming a grid whose wires keep changing") {
+    Grid grid = pattern_file(golly_pattern("primes.mc"));
+    constexpr std::uint64_t generations = 200'000;
+    constexpr std::uint64_t between_edits = 50;
+    std::uint64_t streamed = 0;
+    EngineOptions options;
+    options.expected_generations = generations;
+    options.on_progress = [&](const Stretch& stretch) {
+        streamed += stretch.engine == "stream" ? 1U : 0U;
+    };
+    const std::unique_ptr<Engine> engine = make_engine(options);
+    for (std::uint64_t edit = 0; edit < generations / between_edits; ++edit) {
+        grid.set({-900, -900}, edit % 2 == 0 ? Cell::conductor : Cell::empty);
+        engine->advance(grid, between_edits);
+    }
+    CHECK(streamed > 0);
+    CHECK(streamed < 20);
 }
 
 TEST_CASE("Long leaps agree with dense, however they are cut up") {

@@ -36,6 +36,40 @@ TEST_CASE("RLE is read in all its spellings") {
     CHECK(torus.bounding_box() == Rect{-1, 0, 3, 1});
 }
 
+TEST_CASE("Runs of any length land on the right cells, wherever they start in a tile") {
+    Random random(7);
+    for (std::int32_t round = 0; round < 200; ++round) {
+        const std::int64_t left = random.between(-70, 70);
+        std::string text = fmt::format("#CXRLE Pos={},0\nx = 0, y = 0, rule = WireWorld\n", left);
+        Cells wanted;
+        Point cursor{left, 0};
+        for (std::int32_t run = 0; run < 100; ++run) {
+            const std::int64_t length = random.between(1, random.one_in(8) ? 140 : 10);
+            const auto state = static_cast<std::size_t>(random.between(0, 3));
+            text += length > 1 || random.one_in(8) ? std::to_string(length) : "";
+            text += random.one_in(16) ? "\n" : "";
+            text += std::string_view(".ABC")[state];
+            for (const std::int64_t end = cursor.x + length; cursor.x < end; ++cursor.x) {
+                if (state != 0) {
+                    wanted.push_back({cursor, static_cast<Cell>(state)});
+                }
+            }
+            if (random.one_in(30)) {
+                text += '$';
+                cursor = {left, cursor.y + 1};
+            }
+        }
+        CAPTURE(text);
+        REQUIRE(cells_of(pattern(text + "!")) == wanted);
+    }
+}
+
+TEST_CASE("A pattern's header tells its format, whatever the lines after it look like") {
+    const Workspace here;
+    here.write("wire", "#C A wire\nx = 3, y = 1, rule = WireWorld\nBAC!\n1-5 hold w\n");
+    CHECK(here.run("ticktape run wire --ticks 2 --columns heads") == "tick,heads\n0,1\n1,1\n2,0\n");
+}
+
 TEST_CASE("A pattern that is cut is refused, or doubted where that is not certain") {
     const auto doubts = [](std::string_view text, std::string dialect = "") {
         std::string warnings;

@@ -1,7 +1,7 @@
 // The `auto` engine: watches the run, and steps, leaps or streams as it turns out to pay.
 //
-// It works in turns of one method, tells a Chooser what each turn has cost, and asks it for the
-// next. The clock only steers: every engine gives the same cells.
+// It works in turns of one method, tells a Chooser how much work each turn was, and asks it for
+// the next.
 //
 // While it steps through a long run it also watches for the grid to repeat, and then passes over
 // whole cycles. That covers what leaping and streaming cannot, such as too little memory.
@@ -14,7 +14,6 @@
 #include "base/cycle_finder.hpp"
 #include "base/memory.hpp"
 #include "base/platform/resources.hpp"
-#include "base/stopwatch.hpp"
 #include "wireworld/engines/chooser.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/stream_engine.hpp"
@@ -26,17 +25,18 @@ namespace {
 /// The generations in a turn of stepping, and the fewest that are leapt. Many periods divide it.
 constexpr std::uint64_t lap = 240;
 
-/// Seconds to step a tile, until that has been measured.
-constexpr double first_tile_price = 20e-9;
+/// Streaming is not tried until the run has cost this share of its entry price. A grid whose
+/// wiring repeats may be leapt through by then.
+constexpr double stream_wait = 0.25;
 
-/// What a generation costs besides its tiles, in tiles.
-constexpr std::uint64_t overhead_tiles = 2;
+/// A soup soon settles and repeats, which the other methods notice for less.
+constexpr double stream_wait_in_soup = 8;
 
-// About what it costs to start leaping or streaming, in seconds.
-constexpr double leap_entry_per_tile = 5e-6;
-constexpr double leap_entry_per_tile_of_soup = 50e-6;  ///< No two squares of a soup are alike.
-constexpr double stream_entry_per_wire = 0.3e-6;
-constexpr double least_stream_entry = 0.004;
+/// No two squares of a soup are alike, so starting to leap costs this many times as much.
+constexpr Work leap_entry_factor_in_soup = 10;
+
+/// What streaming costs to start besides its wires, mostly for finding the length of a window.
+constexpr Work least_stream_entry = 2'000'000;
 
 /// Signals on a wire are at least three cells apart. A grid with a head on more than one wire cell
 /// in this many is fuller than any working circuit, and is called a soup.
@@ -48,20 +48,19 @@ public:
         : options_(options),
           budget_(std::make_shared<Budget>(options.memory)),
           stepping_(make_stepping_engine(options)),
-          leap_(make_leap_engine_over(stepping_, budget_, options)),
+          leap_(make_leap_engine_over(stepping_, budget_)),
           stream_(std::make_unique<StreamEngine>(stepping_, budget_)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        // Single steps are too quick to be worth any bookkeeping, so they add up to a turn.
-        const bool is_long = generations >= lap;
-        if (turn_generations_ >= lap || (is_long && turn_generations_ > 0) ||
-            (!is_long && method_ == Method::leap)) {
+        // The first turn steps. Single steps are too quick for bookkeeping, and add up to a turn.
+        const std::uint64_t least_turn = generations >= lap || method_ == Method::leap ? 1 : lap;
+        if (turn_generations_ >= least_turn) {
             start_turn(grid, generations);
         }
         Stretch stretch;
         switch (method_) {
             case Method::step: stretch = step(grid, generations); break;
-            case Method::leap: stretch = leap(grid, generations); break;
+            case Method::leap: stretch = leap_->compute(grid, generations); break;
             case Method::stream: stretch = stream_->compute(grid, generations); break;
         }
         turn_generations_ += stretch.generations;
@@ -71,45 +70,37 @@ public:
 
 private:
     void start_turn(Grid& grid, std::uint64_t generations) {
-        // Streams put off their work until a row asks for it, so all of the turn's time counts, and
-        // not just that in `compute`. Single steps compete with streams, so they are timed the same
-        // way.
-        const bool counts_all = method_ == Method::stream || unclocked_tile_steps_ > 0;
-        const double seconds = counts_all ? turn_stopwatch_.seconds() : turn_seconds_;
-        chooser_.record(turn_generations_, seconds);
-        if (unclocked_tile_steps_ > 0) {
-            note_tile_price(seconds / std::exchange(unclocked_tile_steps_, 0));
-        }
+        // Steps that a learner falls back on count double, since our own could have found a cycle.
+        const Work stepped = stepping_->take_work() * (method_ == Method::step ? 1 : 2);
+        const Work work = stepped + leap_->take_work() + stream_->take_work();
+        chooser_.record(std::exchange(turn_generations_, 0), static_cast<double>(work));
         if (!stream_->holds(grid)) {
-            look_at(tiles_of(grid));
+            look_at(tiles_of(grid), generations);
         }
-        prospects_.generations = static_cast<double>(generations_to_come(generations));
-        prospects_.leap_entry = Prospects::never;
-        if (generations >= lap) {
-            prospects_.leap_entry = leap_entry_;
+        Prospects prospects = prospects_;
+        prospects.generations = static_cast<double>(generations_to_come(generations));
+        if (generations < lap) {
+            prospects.leap_entry = Prospects::never;
         }
-        method_ = chooser_.choose(prospects_);
+        method_ = chooser_.choose(prospects);
         drop_idle_tables_if_short();
         release_dropped_tables();
-        turn_generations_ = 0;
-        turn_seconds_ = 0;
-        turn_stopwatch_ = {};
     }
 
-    void look_at(const TileStore& tiles) {
-        const std::uint64_t wires = tiles.count(Layer::wires);
-        const bool repeats = period_ && left_at_ == tiles.content_stamp();
-        prospects_.step_price =
-            tile_price_ * static_cast<double>(tiles.awake().size() + overhead_tiles);
-        prospects_.stream_entry =
-            least_stream_entry + stream_entry_per_wire * static_cast<double>(wires);
-        prospects_.is_soup = wires_per_head_in_soup * tiles.count(Layer::heads) > wires;
-        const double entry_per_tile =
-            prospects_.is_soup ? leap_entry_per_tile_of_soup : leap_entry_per_tile;
-        leap_entry_ = entry_per_tile * static_cast<double>(tiles.all().size());
-        if (repeats) {
-            prospects_.stream_entry = leap_entry_ = Prospects::never;
+    void look_at(const TileStore& tiles, std::uint64_t generations) {
+        prospects_ = {};
+        prospects_.step_price = static_cast<double>(stepping_price(options_, tiles, generations));
+        if (period_ && left_at_ == tiles.content_stamp()) {
+            return;
         }
+        const std::uint64_t wires = tiles.count(Layer::wires);
+        const bool is_soup = wires_per_head_in_soup * tiles.count(Layer::heads) > wires;
+        prospects_.leap_entry = static_cast<double>(tiles.all().size() * cost::tile_to_squares *
+                                                    (is_soup ? leap_entry_factor_in_soup : 1));
+        prospects_.stream_entry =
+            static_cast<double>(least_stream_entry + wires * cost::wire_mapping);
+        prospects_.stream_wait =
+            prospects_.stream_entry * (is_soup ? stream_wait_in_soup : stream_wait);
     }
 
     /// A run of unknown length is taken to be half done.
@@ -124,7 +115,7 @@ private:
             return;
         }
         if (method_ == Method::stream) {
-            leap_ = make_leap_engine_over(stepping_, budget_, options_);
+            leap_ = make_leap_engine_over(stepping_, budget_);
         } else if (method_ == Method::leap) {
             stream_ = std::make_unique<StreamEngine>(stepping_, budget_);
         }
@@ -138,15 +129,6 @@ private:
             release_free_pages();
             most_used_ = budget_->used();
         }
-    }
-
-    Stretch leap(Grid& grid, std::uint64_t generations) {
-        const Stopwatch stopwatch;
-        const Stretch stretch = leap_->compute(grid, generations);
-        // A leap that fell back on stepping is charged double, since our own steps could have found
-        // a cycle.
-        turn_seconds_ += (stretch.leap ? 1 : 2) * stopwatch.seconds();
-        return stretch;
     }
 
     Stretch step(Grid& grid, std::uint64_t generations) {
@@ -163,36 +145,17 @@ private:
             stretch = step_a_lap(grid);
         } else {
             stretch = compute_all(*stepping_, grid, generations);
-            unclocked_tile_steps_ += tile_steps(stretch);
         }
         left_at_ = generations > 1 || period_ ? tiles_of(grid).content_stamp() : Stamp::none;
         return stretch;
     }
 
     Stretch step_a_lap(Grid& grid) {
-        const Stopwatch stopwatch;
         const Stretch stretch = compute_all(*stepping_, grid, lap);
-        const double seconds = stopwatch.seconds();
-        note_tile_price(seconds / tile_steps(stretch));
-        turn_seconds_ += seconds;
         if (!period_) {
             period_ = cycle_finder_.observe(grid.digest(), generations_done_ + lap);
         }
         return stretch;
-    }
-
-    /// The price rises only slowly, since the first turn has costs that do not recur, and any turn
-    /// may be held up.
-    void note_tile_price(double measured) {
-        constexpr double fastest_rise = 1.5;
-        tile_price_ = std::min(measured, fastest_rise * tile_price_);
-        prospects_.step_price_is_low = tile_price_ < measured;
-    }
-
-    static double tile_steps(const Stretch& stretch) {
-        const std::uint64_t steps =
-            stretch.cell_updates / tile_cells + stretch.generations * overhead_tiles;
-        return static_cast<double>(steps);
     }
 
     EngineOptions options_;
@@ -204,15 +167,9 @@ private:
     std::uint64_t most_used_ = 0;  ///< The peak of the budget since pages were last released.
 
     Chooser chooser_;
-    Prospects prospects_;
-    double leap_entry_ = 0;
-    double tile_price_ = first_tile_price;  ///< Seconds to step one tile once.
-
+    Prospects prospects_;  ///< As of the last time that the grid had its own signals.
     Method method_ = Method::step;
     std::uint64_t turn_generations_ = 0;
-    double turn_seconds_ = 0;  ///< The part of the turn that was spent within `compute`.
-    double unclocked_tile_steps_ = 0;
-    Stopwatch turn_stopwatch_;
 
     /// The grid as stepping left it. `period_` holds only for that grid.
     Stamp left_at_ = Stamp::none;

@@ -1,5 +1,8 @@
 #include "wireworld/engines/engines.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <ticktape/error.hpp>
 
 #include "base/text.hpp"
@@ -63,6 +66,16 @@ namespace {
 /// `dense` does not notice tiles falling asleep. Looking costs about half a generation.
 constexpr std::uint64_t generations_between_looks = 256;
 
+/// The tiles that each thread of `dense` steps in a generation.
+std::size_t dense_load(const EngineOptions& options, const TileStore& tiles) {
+    return tiles.all().size() / dense_threads(options, tiles.all().size());
+}
+
+/// Checking whether a tile sleeps costs `sparse` nearly as much as stepping the tile.
+std::size_t sparse_load(const TileStore& tiles) {
+    return 7 * tiles.awake().size() / 4;
+}
+
 /// Chooses between `dense` and `sparse` by how much of the grid is awake. Both work on the grid in
 /// place, so a change of mind costs nothing.
 class SteppingEngine final : public StretchEngine {
@@ -78,25 +91,33 @@ public:
             tiles.review_awake();
             dense_generations_ = 0;
         }
-        // Checking whether a tile sleeps costs `sparse` nearly as much as stepping the tile, and
-        // `sparse` has only one thread.
-        const std::size_t all = tiles.all().size();
-        if (7 * tiles.awake().size() * dense_threads(options_, all) <= 4 * all) {
-            return sparse_->compute(grid, generations);
-        }
-        const Stretch stretch = dense_->compute(grid, generations);
-        dense_generations_ += stretch.generations;
+        const Work price = stepping_price(options_, tiles, generations);
+        const bool is_sparse = sparse_load(tiles) <= dense_load(options_, tiles);
+        const Stretch stretch = (is_sparse ? sparse_ : dense_)->compute(grid, generations);
+        dense_generations_ += is_sparse ? 0 : stretch.generations;
+        work_ += price * stretch.generations;
         return stretch;
     }
+
+    Work take_work() override { return std::exchange(work_, 0); }
 
 private:
     EngineOptions options_;
     std::unique_ptr<StretchEngine> dense_;
     std::unique_ptr<StretchEngine> sparse_;
     std::uint64_t dense_generations_ = 0;
+    Work work_ = 0;
 };
 
 }  // namespace
+
+Work stepping_price(const EngineOptions& options, const TileStore& tiles,
+                    std::uint64_t generations) {
+    const Work load = std::min(dense_load(options, tiles), sparse_load(tiles));
+    const Work price = cost::generation + load * cost::tile_step / words_in_a_vector();
+    // Single generations cannot stay in the cache, and each is counted for a row.
+    return generations == 1 ? price + price / 2 : price;
+}
 
 std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options) {
     return std::make_unique<SteppingEngine>(options);

@@ -6,8 +6,11 @@
 #include <ticktape/wireworld/engine.hpp>
 
 #include "base/memory.hpp"
+#include "wireworld/engines/work.hpp"
 
 namespace ticktape {
+
+class TileStore;
 
 /// An engine that works in stretches, between which a run can be watched or stopped.
 class StretchEngine : public Engine {
@@ -17,6 +20,9 @@ public:
     /// Takes the cells on by at least one of the `generations`, which are not 0. It leaves
     /// `grid.generation` alone.
     virtual Stretch compute(Grid& grid, std::uint64_t generations) = 0;
+
+    /// The work done since the last call. Only the engines that `auto` uses count it.
+    virtual Work take_work() { return 0; }
 
     std::function<void(const Stretch&)> on_progress;  ///< Called by `advance`, unless it is null.
 };
@@ -33,8 +39,11 @@ std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options
 
 /// A `leap` engine that leaves to `stepping` what it cannot do, and keeps within `budget`.
 std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
-                                                     std::shared_ptr<Budget> budget,
-                                                     const EngineOptions& options);
+                                                     std::shared_ptr<Budget> budget);
+
+/// What the stepping engine would count for a generation of `tiles`, when asked for `generations`.
+Work stepping_price(const EngineOptions& options, const TileStore& tiles,
+                    std::uint64_t generations);
 
 /// How many threads `dense` uses for that many tiles.
 std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles);

@@ -23,8 +23,6 @@
 #include <vector>
 
 #include "base/cycle_finder.hpp"
-#include "base/platform/resources.hpp"
-#include "base/stopwatch.hpp"
 #include "wireworld/engines/engines.hpp"
 #include "wireworld/engines/seams.hpp"
 #include "wireworld/grid/tile_store.hpp"
@@ -129,18 +127,14 @@ std::uint32_t choose_leaf_side(const TileStore& tiles, bool may_copy) {
 /// functions throw OverBudget. `time()` and `store` still work after that, and nothing else does.
 class Leaper {
 public:
-    /// Fewer generations than this are quicker to step than to refine a mosaic for.
-    static constexpr std::uint64_t shortest_leap = 256;
-
     Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures);
 
     /// Generations since the start, less the whole cycles that have been passed over.
     [[nodiscard]] std::uint64_t time() const { return time_; }
 
-    /// Strides on for as long as a stride ends by `target`, but for little more than `seconds`. If
-    /// the circuit is found to repeat, whole cycles are taken off `target`. Returns whether no
-    /// further stride fits before `target`.
-    bool approach(std::uint64_t& target, double seconds);
+    /// Takes one stride, and returns false if that would end after `target`. If the circuit is
+    /// found to repeat, whole cycles are taken off `target` first.
+    bool approach(std::uint64_t& target);
 
     /// Writes the circuit as it is at `time()`.
     void store(TileStore& tiles) const { mosaic_.store(tiles); }
@@ -168,8 +162,6 @@ constexpr std::uint32_t first_level = 2;
 
 constexpr std::uint64_t least_strides_between_reviews = 16;
 
-constexpr std::uint64_t look_ups_between_clock_checks = 4096;
-
 /// A miss costs about as much as this many look-ups.
 constexpr std::uint64_t look_ups_per_miss = 50;
 
@@ -181,38 +173,26 @@ Leaper::Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures)
     next_review_ = least_strides_between_reviews * mosaic_.side();
 }
 
-bool Leaper::approach(std::uint64_t& target, double seconds) {
-    const Stopwatch stopwatch;
-    for (std::uint64_t unclocked = 0;;) {
-        if (period_) {
-            target = time_ + (target - time_) % *period_;
-        }
-        if (target - time_ < mosaic_.side()) {
-            return true;
-        }
-        if (unclocked >= look_ups_between_clock_checks) {
-            if (stopwatch.seconds() > seconds) {
-                return false;
-            }
-            unclocked = 0;
-        }
-
-        const std::uint64_t misses_before = futures_.misses(mosaic_.level());
-        const std::size_t look_ups = mosaic_.stride(futures_);
-        time_ += mosaic_.side();
-        look_ups_ += look_ups;
-        const std::uint64_t misses = futures_.misses(mosaic_.level()) - misses_before;
-        misses_ += misses;
-        unclocked += look_ups + look_ups_per_miss * misses + 1;
-        if (!period_) {
-            period_ = cycle_finder_.observe(mosaic_.squares(), time_);
-        }
-        // Strides always start at multiples of their length, so that they meet the same phases of
-        // the circuit again.
-        if (time_ >= next_review_ && time_ % (2 * mosaic_.side()) == 0) {
-            review_level();
-        }
+bool Leaper::approach(std::uint64_t& target) {
+    if (period_) {
+        target = time_ + (target - time_) % *period_;
     }
+    if (target - time_ < mosaic_.side()) {
+        return false;
+    }
+    const std::uint64_t misses_before = futures_.misses(mosaic_.level());
+    look_ups_ += mosaic_.stride(futures_);
+    misses_ += futures_.misses(mosaic_.level()) - misses_before;
+    time_ += mosaic_.side();
+    if (!period_) {
+        period_ = cycle_finder_.observe(mosaic_.squares(), time_);
+    }
+    // Strides always start at multiples of their length, so that they meet the same phases of the
+    // circuit again.
+    if (time_ >= next_review_ && time_ % (2 * mosaic_.side()) == 0) {
+        review_level();
+    }
+    return true;
 }
 
 /// One level up there are an eighth as many look-ups, and about as many misses again. Above the
@@ -233,13 +213,14 @@ void Leaper::review_level() {
 
 std::uint64_t Leaper::store_near(TileStore& tiles, std::uint64_t target) {
     std::uint64_t rest = target - time_;
-    if (rest < shortest_leap) {
+    const std::uint64_t shortest_stride = mosaic_.side() >> (mosaic_.level() - first_level);
+    if (rest < shortest_stride) {
         mosaic_.store(tiles);
         return rest;
     }
     // The shorter strides go to a copy, so that the mosaic's own strides stay aligned.
     Mosaic copy = mosaic_;
-    while (rest >= shortest_leap) {
+    while (rest >= shortest_stride) {
         if (copy.side() > rest) {
             copy.refine();
         } else {
@@ -251,16 +232,19 @@ std::uint64_t Leaper::store_near(TileStore& tiles, std::uint64_t target) {
     return rest;
 }
 
+/// Fewer generations than this are quicker to step than to store a mosaic for.
+constexpr std::uint64_t shortest_leap = 256;
+
 /// What a mosaic of leaves needs while it is made, for each tile.
 constexpr std::uint64_t mosaic_bytes_per_tile = 2048;
 
 /// All that is known about squares. It stays true when the grid is edited.
 struct SquareCache {
-    SquareCache(Budget& whole, std::uint64_t grid_bytes, std::uint32_t leaf_side, bool spare_thread)
+    SquareCache(Budget& whole, std::uint64_t grid_bytes, std::uint32_t leaf_side, Work& work)
         : budget(&whole, grid_bytes),
           pool(leaf_side, budget),
-          memo(budget, spare_thread),
-          futures(pool, memo) {}
+          memo(budget),
+          futures(pool, memo, work) {}
 
     Budget budget;
     SquarePool pool;
@@ -271,27 +255,24 @@ struct SquareCache {
 
 class LeapEngine final : public StretchEngine {
 public:
-    LeapEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
-               const EngineOptions& options)
-        : budget_(std::move(budget)),
-          threads_(options.threads != 0 ? options.threads : available_cores()),
-          stepping_(std::move(stepping)) {}
+    LeapEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget)
+        : budget_(std::move(budget)), stepping_(std::move(stepping)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
         if (seams_.are_crossed(grid)) {
             return stepping_->compute(grid, generations);
         }
-        const Stopwatch stopwatch;
         try {
             prepare(tiles_of(grid));
             const std::uint64_t done = leap(grid, generations);
             left_at_ = tiles_of(grid).content_stamp();
-            seconds_ += stopwatch.seconds();
             return {.engine = "leap", .generations = done, .leap = true};
         } catch (const OverBudget&) {
             return start_afresh(grid, generations);
         }
     }
+
+    Work take_work() override { return work_ - std::exchange(work_taken_, work_); }
 
 private:
     void prepare(const TileStore& tiles) {
@@ -303,13 +284,14 @@ private:
             leaf_side_ = choose_leaf_side(tiles, copy_fits);
         }
         if (!cache_) {
-            cache_ = std::make_unique<SquareCache>(*budget_, tiles.memory_used(), *leaf_side_,
-                                                   threads_ > 1);
+            cache_ =
+                std::make_unique<SquareCache>(*budget_, tiles.memory_used(), *leaf_side_, work_);
         }
         if (!leaper_) {
             const std::size_t paid = std::exchange(cache_->tiles_paid_for, tiles.all().size());
             cache_->budget.release(paid * mosaic_bytes_per_tile);
             cache_->budget.claim(tiles.all().size() * mosaic_bytes_per_tile);
+            work_ += tiles.all().size() * cost::tile_to_squares;
             leaper_.emplace(tiles, cache_->pool, cache_->futures);
             grid_time_ = 0;
         }
@@ -317,25 +299,28 @@ private:
 
     /// The leaper stops at whole strides, so the grid may be a little ahead of it.
     std::uint64_t leap(Grid& grid, std::uint64_t generations) {
-        // Early stretches are short, so that `auto` soon sees whether leaping pays.
-        const double seconds = std::clamp(seconds_ / 4, 0.002, 0.1);
+        TileStore& tiles = tiles_of(grid);
+        const Work work_to_store = tiles.all().size() * cost::tile_from_squares;
+        // Each stretch ends by storing the cells, which must stay a small part of it.
+        const Work limit = work_ + std::max(stretch_limit(work_), 8 * work_to_store);
         std::uint64_t target = grid_time_ + generations;
-        for (;;) {
-            if (leaper_->approach(target, seconds)) {
-                const bool grid_is_nearest =
-                    grid_time_ >= leaper_->time() && generations < Leaper::shortest_leap;
-                compute_all(
-                    *stepping_, grid,
-                    grid_is_nearest ? generations : leaper_->store_near(tiles_of(grid), target));
-                grid_time_ = target;
-                return generations;
-            }
-            if (const std::uint64_t left = target - leaper_->time(); left < generations) {
-                leaper_->store(tiles_of(grid));
+        while (leaper_->approach(target)) {
+            const std::uint64_t left = target - leaper_->time();
+            if (work_ > limit && left < generations) {
+                leaper_->store(tiles);
+                work_ += work_to_store;
                 grid_time_ = leaper_->time();
                 return generations - left;
             }
         }
+        std::uint64_t to_step = generations;
+        if (grid_time_ < leaper_->time() || generations >= shortest_leap) {
+            to_step = leaper_->store_near(tiles, target);
+            work_ += work_to_store;
+        }
+        compute_all(*stepping_, grid, to_step);
+        grid_time_ = target;
+        return generations;
     }
 
     /// Keeps the progress made, if there is any, and otherwise steps, so that a run always moves
@@ -353,7 +338,6 @@ private:
     }
 
     std::shared_ptr<Budget> budget_;
-    std::uint32_t threads_;
     std::shared_ptr<StretchEngine> stepping_;
     Seams seams_;
     std::optional<std::uint32_t> leaf_side_;
@@ -362,20 +346,20 @@ private:
     std::uint64_t grid_time_ = 0;  ///< The grid's generation, on the leaper's clock.
     /// The grid as the last leap left it. Another stamp means an edit.
     Stamp left_at_ = Stamp::none;
-    double seconds_ = 0;
+    Work work_ = 0;
+    Work work_taken_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options) {
     return make_leap_engine_over(make_stepping_engine(options),
-                                 std::make_shared<Budget>(options.memory), options);
+                                 std::make_shared<Budget>(options.memory));
 }
 
 std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
-                                                     std::shared_ptr<Budget> budget,
-                                                     const EngineOptions& options) {
-    return std::make_unique<LeapEngine>(std::move(stepping), std::move(budget), options);
+                                                     std::shared_ptr<Budget> budget) {
+    return std::make_unique<LeapEngine>(std::move(stepping), std::move(budget));
 }
 
 }  // namespace ticktape

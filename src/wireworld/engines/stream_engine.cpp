@@ -77,10 +77,15 @@ Stretch StreamEngine::compute(Grid& grid, std::uint64_t generations) {
     return stepping_->compute(grid, std::min(generations, generations_without_room));
 }
 
+Work StreamEngine::take_work() {
+    return std::exchange(work_, 0) + (signals_ ? signals_->take_work() : 0);
+}
+
 /// Returns 0 if the grid's signals are now held, and otherwise how many generations to step first.
 std::uint64_t StreamEngine::take_up(Grid& grid) {
     const bool is_with_another_grid = signals_.use_count() > 1;
     if (!signals_ || is_with_another_grid || signals_->wiring() != tiles_of(grid).wiring_stamp()) {
+        work_ = take_work();
         signals_.reset();
         if (const auto wait = distance_to_multiple(grid.generation, generations_between_mappings)) {
             return wait;

@@ -16,6 +16,7 @@ public:
                  const streams::StreamTuning& tuning = {});
 
     Stretch compute(Grid& grid, std::uint64_t generations) override;
+    Work take_work() override;
 
     /// Whether the signals of `grid` are with this engine.
     [[nodiscard]] bool holds(const Grid& grid) const {
@@ -33,6 +34,7 @@ private:
     std::shared_ptr<Budget> budget_;
     streams::StreamTuning tuning_;
     std::shared_ptr<streams::StreamedSignals> signals_;
+    Work work_ = 0;  ///< What signals that are gone have done, until it is taken.
 };
 
 }  // namespace ticktape

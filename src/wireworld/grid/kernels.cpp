@@ -209,6 +209,10 @@ std::uint64_t digest_cells(const Tile* tiles, const std::uint64_t* keys,
     return digest;
 }
 
+std::size_t words_in_a_vector() {
+    return lanes;
+}
+
 std::string_view vector_target() {
     return hwy::TargetName(HWY_TARGET);
 }
@@ -224,6 +228,7 @@ HWY_EXPORT(step_tiles);
 HWY_EXPORT(find_woken);
 HWY_EXPORT(count_cells);
 HWY_EXPORT(digest_cells);
+HWY_EXPORT(words_in_a_vector);
 HWY_EXPORT(vector_target);
 
 void step_tiles(TileView view, std::span<const TileId> ids, std::uint32_t head_plane,
@@ -243,6 +248,10 @@ std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::u
 std::uint64_t digest_cells(const Tile* tiles, const std::uint64_t* keys,
                            std::span<const TileId> ids, std::uint32_t plane) {
     return HWY_DYNAMIC_DISPATCH(digest_cells)(tiles, keys, ids, plane);
+}
+
+std::size_t words_in_a_vector() {
+    return HWY_DYNAMIC_DISPATCH(words_in_a_vector)();
 }
 
 std::string_view vector_target() {

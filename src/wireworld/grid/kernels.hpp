@@ -38,6 +38,9 @@ std::uint64_t count_cells(const Tile* tiles, std::span<const TileId> ids, std::u
 std::uint64_t digest_cells(const Tile* tiles, const std::uint64_t* keys,
                            std::span<const TileId> ids, std::uint32_t plane);
 
+/// How many rows of a tile the kernels handle at once.
+std::size_t words_in_a_vector();
+
 /// The instruction set in use, by Highway's name for it, such as AVX2 or NEON.
 std::string_view vector_target();
 

@@ -1,7 +1,6 @@
 #include "wireworld/hashlife/futures.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include "wireworld/grid/kernels.hpp"
@@ -30,6 +29,7 @@ void sift(std::size_t count, Test test, OnFailure on_failure) {
 // but a batch at a time, with all the fetches of each stage started before any is waited for.
 void Futures::find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures) {
     constexpr std::size_t chunk = 9 * batch;
+    work_ += quads.size() * cost::square_look_up;
     for (std::size_t first = 0; first < quads.size(); first += chunk) {
         // Each pass leaves in `askers` the quads whose future is still unknown.
         std::array<std::uint32_t, chunk> askers;
@@ -90,6 +90,7 @@ void Futures::answer(std::span<const Quad> quads, std::span<const std::uint32_t>
         memo_.remember(missed[i], answers[i]);
     }
     misses_[level] += distinct;
+    work_ += distinct * (level == 0 ? cost::leaf_square_miss : cost::square_miss);
     for (std::size_t i = 0; i < askers.size(); ++i) {
         futures[askers[i]] = answers[answer_of[i]];
     }
@@ -113,20 +114,27 @@ void Futures::recurse(std::span<const Quad> quads, std::uint32_t level, std::spa
         results[i] = centre;
         // Where there are no wires there will be none, and without signals nothing changes.
         if (centre != Quad() && quads[i].has_signals()) {
-            std::size_t next = 9 * busy;
-            for (const Quad& part :
-                 {nw, north, ne, Quad::down(nw, sw), centre, Quad::down(ne, se), sw, south, se}) {
-                parts[next++] = part;
-            }
+            Quad* const nine = &parts[9 * busy];
+            nine[0] = nw;
+            nine[1] = north;
+            nine[2] = ne;
+            nine[3] = Quad::down(nw, sw);
+            nine[4] = centre;
+            nine[5] = Quad::down(ne, se);
+            nine[6] = sw;
+            nine[7] = south;
+            nine[8] = se;
             busy_results[busy++] = &results[i];
         }
     }
 
     std::array<Square, 9 * batch> found;
     find(std::span(parts).first(9 * busy), level - 1, found);
-    for (std::size_t i = 0; i < 4 * busy; ++i) {
-        const Square* const corner = &found[i / 4 * 9 + i % 4 / 2 * 3 + i % 2];
-        parts[i] = {corner[0], corner[1], corner[3], corner[4]};
+    for (std::size_t i = 0; i < busy; ++i) {
+        for (std::size_t quadrant = 0; quadrant < 4; ++quadrant) {
+            const Square* const corner = &found[9 * i + quadrant / 2 * 3 + quadrant % 2];
+            parts[4 * i + quadrant] = {corner[0], corner[1], corner[3], corner[4]};
+        }
     }
     find(std::span(parts).first(4 * busy), level - 1, found);
     for (std::size_t i = 0; i < busy; ++i) {
@@ -171,46 +179,31 @@ Square Futures::run_leaves(const Quad& quad) {
 }
 
 // Part of the budget is left for the squares, which cannot be forgotten one by one.
-Memo::Memo(Budget& budget, bool spare_thread)
-    : budget_(budget),
-      most_bytes_(budget.left() / 5 * 3),
-      launch_(spare_thread ? std::launch::async : std::launch::deferred) {
-    budget.claim(recent_size * sizeof(Entry) + bucket_count_ * sizeof(Bucket));
+Memo::Memo(Budget& budget) : budget_(budget), most_bytes_(budget.left() / 2) {
+    budget.claim(recent_size * sizeof(Entry) + first_buckets * sizeof(Bucket));
     recent_.resize(recent_size);
-    segments_.emplace_back(bucket_count_);
+    buckets_.resize(first_buckets);
 }
 
 void Memo::remember(const Quad& quad, Square future) {
     ++entries_;
-    if (entries_ % 256 == 0 && entries_ >= 2 * bucket_count_) {
+    if (entries_ % 256 == 0 && entries_ >= 3 * buckets_.size()) {
         grow();
     }
     bucket_of(quad).push(quad, future);
     recent_[recent_index(quad)] = {quad, future};
 }
 
-/// The system is slow to clear fresh pages, so a segment is ordered, and only waited for once the
-/// table is full. Where the budget has no room, the table stays as it is and forgets more.
+/// Where the budget has no room, the table stays as it is and forgets more.
 void Memo::grow() {
-    const std::size_t count = bucket_count_;
-    const std::uint64_t bytes = count * sizeof(Bucket);
-    if (ordered_.valid()) {
-        if (entries_ >= 3 * count ||
-            ordered_.wait_for(std::chrono::seconds(0)) != std::future_status::timeout) {
-            add_segment();
-        }
-    } else if (2 * bytes <= most_bytes_ && bytes <= budget_.left() && count <= UINT32_MAX / 2) {
-        budget_.claim(bytes);
-        ordered_ = std::async(launch_ | std::launch::deferred,
-                              [count] { return LargeVector<Bucket>(count); });
+    const std::uint64_t bytes = 2 * buckets_.size() * sizeof(Bucket);
+    if (bytes > std::min(most_bytes_, budget_.left()) || buckets_.size() > UINT32_MAX / 2) {
+        return;
     }
-}
-
-void Memo::add_segment() {
-    segments_.push_back(ordered_.get());
-    const std::size_t old_count = std::exchange(bucket_count_, 2 * bucket_count_);
-    for (std::size_t index = 0; index < old_count; ++index) {
-        const Bucket old = std::exchange(bucket(index), {});
+    budget_.claim(bytes);
+    budget_.release(bytes / 2);
+    const auto old_buckets = std::exchange(buckets_, LargeVector<Bucket>(2 * buckets_.size()));
+    for (const Bucket& old : old_buckets) {
         for (std::size_t i = old.quads.size(); i-- > 0;) {
             if (old.quads[i] != Quad()) {
                 bucket_of(old.quads[i]).push(old.quads[i], old.futures[i]);

@@ -1,11 +1,11 @@
 // What becomes of four squares: HashLife's recursion, and its memory.
 #pragma once
 
-#include <future>
 #include <vector>
 
 #include <hwy/cache_control.h>
 
+#include "wireworld/engines/work.hpp"
 #include "wireworld/grid/tile.hpp"
 #include "wireworld/hashlife/squares.hpp"
 
@@ -18,8 +18,8 @@ namespace ticktape {
 /// predicted, so neither has a branch.
 class Memo {
 public:
-    /// With a spare thread, new memory is made ready on it. Throws OverBudget.
-    Memo(Budget& budget, bool spare_thread);
+    /// Throws OverBudget.
+    explicit Memo(Budget& budget);
 
     /// Looks `quad` up in the small table. On a miss it returns false, and `future` is garbage.
     bool recall_recent(const Quad& quad, Square& future) const {
@@ -74,29 +74,20 @@ private:
     };
 
     static constexpr std::size_t recent_size = std::size_t{1} << 14;
-    static constexpr std::uint32_t first_segment_bits = 10;
+    static constexpr std::size_t first_buckets = 1024;
 
     static std::size_t recent_index(const Quad& quad) { return quad.hash() >> 50; }
 
-    /// The table doubles by gaining a segment as large as all the others, so it is never copied.
-    Bucket& bucket(std::size_t index) {
-        const auto segment = static_cast<std::size_t>(std::bit_width(index >> first_segment_bits));
-        return segments_[segment][index & (segments_[segment].size() - 1)];
-    }
     Bucket& bucket_of(const Quad& quad) {
-        return bucket((quad.hash() >> 32) & (bucket_count_ - 1));
+        return buckets_[(quad.hash() >> 32) * buckets_.size() >> 32];
     }
     void grow();
-    void add_segment();
 
     Budget& budget_;
     std::uint64_t most_bytes_;
     LargeVector<Entry> recent_;
-    std::vector<LargeVector<Bucket>> segments_;
-    std::size_t bucket_count_ = std::size_t{1} << first_segment_bits;
+    LargeVector<Bucket> buckets_;
     std::size_t entries_ = 0;
-    std::launch launch_;
-    std::future<LargeVector<Bucket>> ordered_;
 };
 
 /// No signal moves more than a cell a generation. So four squares of side s decide the square of
@@ -106,7 +97,8 @@ class Futures {
 public:
     static constexpr std::uint32_t top_level = 32;
 
-    Futures(SquarePool& pool, Memo& memo) : pool_(pool), memo_(memo) {}
+    /// All that is done is added to `work`.
+    Futures(SquarePool& pool, Memo& memo, Work& work) : pool_(pool), memo_(memo), work_(work) {}
 
     /// The future of each quad. At level 0 they are quads of leaves.
     void find(std::span<const Quad> quads, std::uint32_t level, std::span<Square> futures);
@@ -125,6 +117,7 @@ private:
 
     SquarePool& pool_;
     Memo& memo_;
+    Work& work_;
     std::array<std::uint64_t, top_level + 1> misses_{};
     std::array<Tile, 2> scratch_{};  ///< The empty tile, and one to run leaves in.
 };

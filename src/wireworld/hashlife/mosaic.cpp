@@ -79,8 +79,8 @@ Square load_leaf(const TileStore& tiles, Point corner, SquarePool& pool) {
         const std::uint32_t y = within_tile(corner.y + i);
         if (i == 0 || y == 0) {
             const Point tile = tile_of({corner.x, corner.y + i});
-            east = shift + side > tile_size ? tiles.find({tile.x + 1, tile.y}) : 0;
             west = tiles.find(tile);
+            east = shift + side > tile_size ? tiles.find({tile.x + 1, tile.y}) : 0;
         }
         const CellRow row =
             ((tiles.row(west, y) >> shift) | (tiles.row(east, y) << 1 << (tile_size - 1 - shift)))

@@ -60,7 +60,7 @@ Square SquarePool::add_leaf(std::span<const LeafRow> rows) {
     LeafRow any = 0;
     std::uint32_t signals = 0;
     for (const LeafRow row : rows) {
-        hash = (hash ^ (hash >> 31)) * 0x9e3779b97f4a7c15 + row;
+        hash = std::rotl(hash, 23) + row * 0x9e3779b97f4a7c15;
         any |= row;
         signals |= static_cast<std::uint32_t>(row ^ (row >> 32));
     }

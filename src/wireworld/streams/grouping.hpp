@@ -11,8 +11,7 @@
 
 namespace ticktape::streams {
 
-/// The usual values sit on a plateau: halving or doubling one changes little. No decision uses a
-/// clock, so the same run makes the same decisions.
+/// Halving or doubling one of the usual values changes a run's time by less than a third.
 struct GroupingRules {
     std::uint64_t shortest_epoch = 12;  ///< Windows between two regroupings.
     std::uint64_t longest_epoch = 8192;
@@ -22,7 +21,7 @@ struct GroupingRules {
 
     /// A new pair has everything to learn, so it is allowed these misses, and more for each window
     /// that the run has lasted.
-    double first_credit = 16;
+    double first_credit = 128;
     double credit_for_a_window = 0.01;
 
     /// Two members merge if that saves this many look-ups for each miss that they have had.

@@ -40,6 +40,7 @@ void Tally<Kind>::follow(const Top& top) {
 
 template <class Kind>
 auto Tally<Kind>::values_of(Region& region, EntryId entry) -> const Value* {
+    work_ += cost::tally_row;
     const Word key = Word{region.serial()} << 32 | entry;
     if (const std::uint32_t number = index_.find(&key); number != RowTable::no_row) {
         return row(number);
@@ -73,8 +74,8 @@ auto Tally<Kind>::add_row(Word key) -> Value* {
 template class Tally<Counting>;
 template class Tally<Digesting>;
 
-Inspector::Inspector(const Top& top, const LeafMap& map, std::uint32_t window, Budget& budget)
-    : top_(top), counts_(map, window, budget), digests_(map, window, budget) {}
+Inspector::Inspector(const Top& top, const LeafMap& map, std::uint32_t window, Commons& commons)
+    : top_(top), counts_(map, window, commons), digests_(map, window, commons) {}
 
 void Inspector::members_changed() {
     window_changed();

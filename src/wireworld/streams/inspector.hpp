@@ -46,9 +46,13 @@ class Tally {
 public:
     using Value = typename Kind::Value;
 
-    /// `map` and `budget` must outlive the tally.
-    Tally(const LeafMap& map, std::uint32_t window, Budget& budget)
-        : map_(map), length_(window + 1), budget_(&budget), index_(1, 1, budget_) {}
+    /// `map` and `commons` must outlive the tally.
+    Tally(const LeafMap& map, std::uint32_t window, Commons& commons)
+        : map_(map),
+          work_(commons.work),
+          length_(window + 1),
+          budget_(&commons.budget),
+          index_(1, 1, budget_) {}
 
     [[nodiscard]] std::uint64_t bytes() const { return budget_.used(); }
 
@@ -80,6 +84,7 @@ private:
 
     Kind kind_;
     const LeafMap& map_;
+    Work& work_;
     std::size_t length_;
     Budget budget_;
     RowTable index_;  ///< Finds a row of sums by its region and entry.
@@ -93,8 +98,8 @@ private:
 /// an eviction.
 class Inspector {
 public:
-    /// `top`, `map` and `budget` must outlive the inspector.
-    Inspector(const Top& top, const LeafMap& map, std::uint32_t window, Budget& budget);
+    /// `top`, `map` and `commons` must outlive the inspector.
+    Inspector(const Top& top, const LeafMap& map, std::uint32_t window, Commons& commons);
 
     [[nodiscard]] std::uint64_t bytes() const { return counts_.bytes() + digests_.bytes(); }
 

@@ -22,6 +22,7 @@ EntryId Region::learn(const Word* key) {
     }
     --commons_.misses_allowed;
     ++misses_;
+    add_work(cost::region_miss);
     for (std::size_t i = 0; i < width_; ++i) {
         new_entry_[i] = key[i];
         new_entry_[width_ + i] = 0;
@@ -129,11 +130,12 @@ Leaf::Leaf(std::uint32_t number, const LeafMap& map, Channels& channels, Commons
       map_(map),
       shape_(map.leaves()[number]),
       channels_(channels),
-      states_(first_carry_word + words_for(cut_edges(map, number)),
-              first_carry_word + words_for(cut_edges(map, number)), commons.budget),
+      cut_edges_(cut_edges(map, number)),
+      states_(first_carry_word + words_for(cut_edges_), first_carry_word + words_for(cut_edges_),
+              commons.budget),
       pulses_(1, 1, commons.budget),
-      new_state_(first_carry_word + words_for(cut_edges(map, number))),
-      new_stream_(cut_edges(map, number) * channels.words()) {}
+      new_state_(first_carry_word + words_for(cut_edges_)),
+      new_stream_(cut_edges_ * channels.words()) {}
 
 StateId Leaf::pack(std::span<const LeafSignals> signals) {
     std::ranges::fill(new_state_, 0);
@@ -183,6 +185,7 @@ void Leaf::play(const Word* key, History& history) const {
     history[0] = states_.row(state_in(key))[tails_word];
     history[1] = states_.row(state_in(key))[heads_word];
     play_leaf(shape_.neighbours.data(), stimuli, history.data());
+    add_work(stimuli.size() * cost::leaf_generation + cut_edges_ * cost::cut_edge);
 }
 
 void Leaf::compute(const Word* key, Word* result) {

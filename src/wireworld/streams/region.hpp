@@ -19,6 +19,7 @@
 
 #include <hwy/cache_control.h>
 
+#include "wireworld/engines/work.hpp"
 #include "wireworld/streams/leaf_kernels.hpp"
 #include "wireworld/streams/leaf_map.hpp"
 #include "wireworld/streams/row_table.hpp"
@@ -73,9 +74,11 @@ struct TooManyStreams {};
 
 /// What the regions of one circuit share.
 struct Commons {
-    Commons(Budget& whole, std::uint64_t first_bytes) : budget(&whole, first_bytes) {}
+    Commons(Budget& whole, std::uint64_t first_bytes, Work& all_work)
+        : budget(&whole, first_bytes), work(all_work) {}
 
     Budget budget;
+    Work& work;
     std::uint32_t regions_made = 0;
     std::uint64_t misses_allowed = 0;  ///< How many more misses this window may have.
 };
@@ -172,6 +175,8 @@ protected:
     /// Interns a row of `states`. Throws OverBudget.
     StateId intern_state(RowTable& states, const Word* words);
 
+    void add_work(Work work) const { commons_.work += work; }
+
 private:
     static constexpr std::uint32_t vote_bits = 4;
     static constexpr std::uint32_t most_votes = 8;
@@ -260,6 +265,7 @@ private:
     const LeafMap& map_;
     const LeafShape& shape_;
     Channels& channels_;
+    std::size_t cut_edges_;
 
     /// Each state is a row: the heads, the tails, a list of pulses, and a carry for each cut edge.
     RowTable states_;

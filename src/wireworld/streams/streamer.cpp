@@ -10,7 +10,6 @@
 
 #include <ticktape/wireworld/engine.hpp>
 
-#include "base/stopwatch.hpp"
 #include "wireworld/streams/leaf_map.hpp"
 #include "wireworld/streams/row_table.hpp"
 
@@ -47,10 +46,10 @@ void list_regions(Region& region, std::vector<Region*>& all) {
 }  // namespace
 
 Streamer::Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules& rules,
-                   Budget& budget)
+                   Budget& budget, Work& work)
     : map_(map),
       rules_(rules),
-      commons_(budget, bytes_besides_tables(map)),
+      commons_(budget, bytes_besides_tables(map), work),
       channels_(map, window, commons_.budget) {
     for (std::uint32_t number = 0; number < map.leaves().size(); ++number) {
         auto leaf = std::make_unique<Leaf>(number, map, channels_, commons_);
@@ -114,7 +113,8 @@ bool Streamer::resolve() {
     for (bool has_evicted = false; !is_spent_;) {
         const bool has_pairs = members_.size() < leaves_.size();
         commons_.misses_allowed = has_pairs ? most_misses_per_leaf * leaves_.size() : UINT64_MAX;
-        const Outcome outcome = attempt([this] { top_.resolve(); });
+        const Outcome outcome = attempt(
+            [this] { commons_.work += cost::window + top_.resolve() * cost::member_look_up; });
         if (outcome == Outcome::done) {
             is_resolved_ = true;
             break;
@@ -179,6 +179,7 @@ void Streamer::collect_states() {
 }
 
 void Streamer::seat_members() {
+    commons_.work += members_.size() * cost::member_seating;
     sort_by_flow(members_, channels_);
     top_ = Top(members_, channels_.size());
     cycle_finder_ = {};
@@ -186,7 +187,7 @@ void Streamer::seat_members() {
 }
 
 void Streamer::restart_inspector() {
-    inspector_.emplace(top_, map_, channels_.window(), commons_.budget);
+    inspector_.emplace(top_, map_, channels_.window(), commons_);
 }
 
 void Streamer::forget_period() {
@@ -283,9 +284,6 @@ constexpr std::uint64_t bytes_per_mapped_cell = 40;
 /// Starting the tallies costs about as much as writing the grid back this often.
 constexpr std::uint64_t write_backs_before_tallies = 16;
 
-/// A look at the clock costs as much as one of a window's look-ups.
-constexpr std::uint64_t most_windows_unclocked = 16;
-
 }  // namespace
 
 StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
@@ -304,15 +302,17 @@ StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
     window_ = tuning.window ? *tuning.window : choose_window_length(grid, *stepping_);
     map_.emplace(grid, tuning.most_cells_in_a_leaf);
     wiring_ = tiles.wiring_stamp();
+    work_ += cells * cost::wire_mapping;
     budget_.release(while_mapping - cells * bytes_per_mapped_cell);
 }
 
 bool StreamedSignals::load(const TileStore& tiles) {
     phase_ = 0;
     firings_.clear();
+    work_ += map_->leaves().size() * cost::leaf_transfer;
     try {
         if (!streamer_) {
-            streamer_ = std::make_unique<Streamer>(*map_, window_, rules_, budget_);
+            streamer_ = std::make_unique<Streamer>(*map_, window_, rules_, budget_, work_);
         }
         streamer_->pack(map_->read(tiles));
     } catch (const OverBudget&) {
@@ -323,32 +323,23 @@ bool StreamedSignals::load(const TileStore& tiles) {
 
 std::uint64_t StreamedSignals::advance(std::uint64_t generations) {
     std::uint64_t left = generations;
-    if (left >= window_ - phase_) {
-        // Early stretches are short, so that `auto` soon sees whether streaming pays.
-        const double seconds = std::clamp(seconds_ / 8, 0.002, 0.1);
-        const Stopwatch stopwatch;
-        std::uint64_t next_look_at_the_clock = 1;
-        for (std::uint64_t windows = 1; left >= window_ - phase_ && streamer_->next_window();
-             ++windows) {
-            left -= window_ - phase_;
-            phase_ = 0;
-            firings_.clear();
-            if (const std::optional<std::uint64_t> period = streamer_->period()) {
-                left %= *period * window_;
-            }
-            if (windows == next_look_at_the_clock) {
-                if (stopwatch.seconds() > seconds) {
-                    break;
-                }
-                next_look_at_the_clock += std::min(windows, most_windows_unclocked);
-            }
+    const Work limit = work_ + stretch_limit(work_);
+    while (left >= window_ - phase_ && work_ < limit && streamer_->next_window()) {
+        left -= window_ - phase_;
+        phase_ = 0;
+        firings_.clear();
+        if (const std::optional<std::uint64_t> period = streamer_->period()) {
+            left %= *period * window_;
         }
-        seconds_ += stopwatch.seconds();
     }
     if (left < window_ - phase_) {
         phase_ += static_cast<std::uint32_t>(std::exchange(left, 0));
     }
     return generations - left;
+}
+
+Work StreamedSignals::take_work() {
+    return stepping_->take_work() + work_ - std::exchange(work_taken_, work_);
 }
 
 std::optional<Cell> StreamedSignals::at(const TileStore& wires, Point position) {
@@ -411,6 +402,7 @@ void StreamedSignals::write_back(Grid& grid) {
     compute_all(*stepping_, grid, phase_ - stepped);
     written_ = tiles_of(grid).content_stamp();
     ++write_backs_;
+    work_ += map_->leaves().size() * cost::leaf_transfer;
     if (streamer_->is_spent()) {
         streamer_.reset();
     }

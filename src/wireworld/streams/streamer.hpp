@@ -21,8 +21,10 @@ namespace ticktape::streams {
 /// start of its window, and only `unpack` works.
 class Streamer {
 public:
-    /// `map` and `budget` must outlive the streamer. Throws OverBudget.
-    Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules& rules, Budget& budget);
+    /// All that is done is added to `work`. It must outlive the streamer, as must `map` and
+    /// `budget`. Throws OverBudget.
+    Streamer(const LeafMap& map, std::uint32_t window, const GroupingRules& rules, Budget& budget,
+             Work& work);
 
     [[nodiscard]] bool is_spent() const { return is_spent_; }
 
@@ -142,9 +144,12 @@ public:
     /// Starts a window with the signals of `tiles`. False if there is no memory for them.
     bool load(const TileStore& tiles);
 
-    /// Goes on by up to `generations`, for little more than a tenth of a second, and returns by how
-    /// many. The result is 0 only if there is no memory to go on.
+    /// Goes on by up to `generations`, for one stretch, and returns by how many. The result is 0
+    /// only if there is no memory to go on.
     std::uint64_t advance(std::uint64_t generations);
+
+    /// The work done since the last call, also for the grid's questions.
+    Work take_work();
 
     [[nodiscard]] const Streamer* streamer() const { return streamer_.get(); }
 
@@ -165,6 +170,8 @@ private:
 
     std::shared_ptr<Budget> whole_budget_;
     Budget budget_;
+    Work work_ = 0;
+    Work work_taken_ = 0;
     GroupingRules rules_;
     std::unique_ptr<StretchEngine> stepping_;
     std::uint32_t window_ = 0;
@@ -176,7 +183,6 @@ private:
     std::vector<Firing> firings_;         ///< The cells that were made heads in this window.
     Stamp written_ = Stamp::none;
     std::uint64_t write_backs_ = 0;
-    double seconds_ = 0;  ///< The time spent in `advance` so far.
 };
 
 }  // namespace ticktape::streams

@@ -67,13 +67,15 @@ void Top::sweep(Visit visit) {
 }
 
 /// The sweeps end, because an output in one generation depends only on inputs before it.
-void Top::resolve() {
+std::uint64_t Top::resolve() {
+    look_ups_ = 0;
     if (!std::exchange(has_swept_, true)) {
         sweep([this](std::uint32_t member) { visit_with_guess(member); });
     }
     while (std::ranges::any_of(due_, [](Word members) { return members != 0; })) {
         sweep([this](std::uint32_t member) { visit(member); });
     }
+    return look_ups_;
 }
 
 /// In the first sweep, the inputs from later members are still those of the last window. What has
@@ -129,6 +131,7 @@ void Top::publish(std::uint32_t member, EntryId entry) {
     Seat& seat = seats_[member];
     seat.entry = entry;
     ++seat.look_ups;
+    ++look_ups_;
     mark(visited_, member);
     const Word* const result = seat.region->result(entry);
     streams::set_state(&outputs_[seat.start], state_in(result));

@@ -59,8 +59,8 @@ public:
     void set_state(std::size_t member, StateId state);
 
     /// Finds what every member does in the present window. Throws what `Region::look_up` does, and
-    /// after that only `states` can be used.
-    void resolve();
+    /// after that only `states` can be used. Returns how many members it has looked up.
+    std::uint64_t resolve();
 
     /// The entry that `resolve` has found for a member.
     [[nodiscard]] EntryId entry(std::size_t member) const { return seats_[member].entry; }
@@ -111,6 +111,7 @@ private:
     Marks due_;      ///< The members to be visited in this sweep or the next.
     Marks visited_;  ///< The members that have been visited in this window.
     bool has_swept_ = false;
+    std::uint64_t look_ups_ = 0;  ///< In this call of `resolve`.
     std::vector<Activity> activity_;
 };
 
