@@ -162,7 +162,10 @@ std::string_view take_character(std::string_view& text) {
 }
 
 std::string quote(std::string_view text) {
-    return fmt::format("'{}'", printable(text));
+    // Pasted text often has one, and it looks just like a blank.
+    const bool has_no_break_space = text.find("\xc2\xa0") != std::string_view::npos;
+    return fmt::format("'{}'{}", printable(text),
+                       has_no_break_space ? " (with a no-break space)" : "");
 }
 
 std::string_view json_fault(std::string_view message) {

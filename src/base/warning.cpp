@@ -91,7 +91,7 @@ std::string Warning::text() const {
     if (!doubt) {
         return located;
     }
-    return fmt::format("{}{} If this is meant: --allow {}", located,
+    return fmt::format("{}{} If this is intended: --allow {}", located,
                        located.ends_with('?') ? "" : ".", info_of(*doubt).name);
 }
 

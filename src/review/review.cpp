@@ -342,7 +342,7 @@ std::string advise_on_noise(std::span<const CheckResult> results) {
                "Keep every row and no hash in [trace] to get one.\n" +
                set_advice;
     }
-    return "All differences start as rounding noise, but they grow, so no tolerance would do.\n" +
+    return "All differences start as rounding noise, but they grow, so no tolerance would help.\n" +
            set_advice;
 }
 

@@ -109,6 +109,7 @@ TEST_CASE("Slips of the keyboard get a suggestion and other names the list") {
     CHECK(suggest("gravtiy", known) == "did you mean 'gravity'?");
     CHECK(suggest("speed", known) == "use one of: gravity, fov");
     CHECK(quote("a\x1b[0m") == "'a\\x1b[0m'");
+    CHECK(quote("1\u00a02") == "'1\u00a02' (with a no-break space)");
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ TEST_CASE("An outside program gets the input, and gives the trace") {
     here.run(R"(printf '[[expect]]\ncolumn = "x"\nmax = 5\n' >>a.replay.toml)");
     CHECK_THAT(here.check("sh game.sh").out, has("tick 3, x: wanted at most 5, actual 6"));
     CHECK_THAT(here.check("sh game.sh | sed /^3,/d", "--every 5").out,
-               has("printed tick 4 where tick 3 was due"));
+               has("printed tick 4 instead of tick 3"));
 }
 
 TEST_CASE("A crash, a time-out, a short trace or garbage is a failure with the end of stderr") {
@@ -134,7 +134,7 @@ TEST_CASE("What a program leaves out is never taken as checked") {
 
     here.run("rm a.trace.csv");
     CHECK_THAT(here.check("sh game.sh | sed 2d", "--expect 'column=x tick=0 equals=9'").out,
-               has("printed tick 1 where tick 0 was due"));
+               has("printed tick 1 instead of tick 0"));
     CHECK_THAT(here.refusal("ticktape shrink a.replay.toml --exec ./typo"),
                has("cannot be started"));
     CHECK_THAT(here.refusal("ticktape run a.replay.toml --exec 'sh game.sh' -o game.sh"),

@@ -69,7 +69,7 @@ TEST_CASE("bench holds a run to each instruction set, and a baseline is for one 
     CHECK_THAT(here.refusal(bench + "--vectors AVX3_DL"), has("--vectors") && has(slowest));
     CHECK_THAT(
         here.refusal("ticktape bench \"$SOURCE/replays/fps/walk.replay.toml\" --vectors all"),
-        has("only bears on a grid"));
+        has("only applies to a grid"));
 }
 
 TEST_CASE("bench refuses bad usage") {

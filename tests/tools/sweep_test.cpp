@@ -56,6 +56,7 @@ TEST_CASE("A sweep that could say nothing is refused") {
                                          {"--vary gravity=0:1e7", "past the limit"},
                                          {"--vary gravty=1,2", "'gravity'"},
                                          {"--vary gravity=1 --vary Gravity=2", "twice"},
+                                         {"--vary gravity=1 --set Gravity=2", "does nothing"},
                                          {"--vary gravity=1 --spread yaw=1", "only one run"},
                                          {"--vary gravity=1,2 --spread jaw=1", "'yaw'"},
                                          {"--vary gravity=1,2 -o a.png", "no format"}}) {

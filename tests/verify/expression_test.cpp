@@ -44,7 +44,7 @@ TEST_CASE("The parser binds operators as the docs order them, and keeps each num
         CHECK(tree_of(Expression(text, {}).root()) == tree);
     }
     for (const auto& [text, message] : std::to_array<std::pair<const char*, const char*>>(
-             {{"", "ends where a value is due"},
+             {{"", "ends where a value should follow"},
               {"a && b", "write 'and'"},
               {"a < 'b", "the quote is not closed"},
               {"\xc3\xa9 < 1e999", "at character 5"},

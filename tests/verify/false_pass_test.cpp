@@ -66,6 +66,14 @@ TEST_CASE("A lost golden fails, whatever else is expected") {
     here.run("ticktape check a.replay.toml --expect 'column=body.pos.y max=9'");
 }
 
+TEST_CASE("A lost golden fails also beside an [against]") {
+    const Workspace here;
+    here.write("a.replay.toml",
+               "model = 'fps'\ntape = '1-3 hold w'\nagainst.params.gravity = 30\n");
+    here.run("ticktape check . && ticktape check --update a.replay.toml && ticktape check .");
+    CHECK_THAT(here.failure("rm a.trace.csv; ticktape check ."), has("There is no golden"));
+}
+
 TEST_CASE("A comparison that cannot fail is refused") {
     const Workspace here;
     here.write("same.replay.toml", "model = 'fps'\ntape = '9 end'\nagainst.preset = 'zig'\n");
@@ -78,7 +86,7 @@ TEST_CASE("A comparison that cannot fail is refused") {
              {"diff ticks.csv ticks.csv", "no column to compare"},
              {"check --update bare.replay.toml", "would check nothing"},
              {"check bare.replay.toml --expect 'column=body.grounded equals=1 within=60'",
-              "both would do"},
+              "both would pass"},
              {"fuzz --model fps --controls 'f1 f2'",
               "uses none of the controls that would be played (f1 f2)"},
          })) {
@@ -224,7 +232,7 @@ TEST_CASE("A program's warnings are doubts, of a rival and of made-up input too"
         [ -z "$TICKTAPE_PARAMS" ] || echo "ticktape: warning: set $TICKTAPE_PARAMS" >&2
         echo tick,a; seq -f %g,1 0 "$TICKTAPE_TICKS")");
     const std::string fuzz = "ticktape fuzz a.toml --exec 'sh g.sh' --controls action.go --runs 4";
-    CHECK_THAT(here.refusal(fuzz), has(": go. If this is meant: --allow game-warning"));
+    CHECK_THAT(here.refusal(fuzz), has(": go. If this is intended: --allow game-warning"));
     CHECK(here.shell(fuzz + " 2>&1 | grep -c ': go'").out == "1\n");
     here.run("ticktape check a.toml --exec 'sh g.sh' --update");
     CHECK_THAT(here.refusal("ticktape check a.toml --exec 'sh g.sh' --against-set a.b=1 >&2"),

@@ -60,9 +60,9 @@ TEST_CASE("A late joiner neither hides nor misdates a desync of the others") {
     here.run("sed 's/^10,100/10,99/' host >heals");
     here.write("late", squares(30, 40));
     here.write("gone", squares(0, 5));
-    CHECK_THAT(
-        here.failure("ticktape diff late host heals gone --overlap"),
-        has("No majority among: host, heals; they part at tick 10.\nFirst difference at tick 10"));
+    CHECK_THAT(here.failure("ticktape diff late host heals gone --overlap"),
+               has("No majority among: host, heals; they diverge at tick 10.\nFirst difference at "
+                   "tick 10"));
     // The joiner's ticks show which of the two is the odd one.
     CHECK_THAT(here.failure("ticktape diff stays late host --overlap"),
                has("Outvoted: stays, from tick 10.\nIn agreement: late, host.\nFirst difference at "
@@ -217,9 +217,9 @@ TEST_CASE("Peers that the others outvote are named, and a tie names nobody") {
     CHECK_THAT(here.failure("cat at20 | ticktape diff - good at10 also third"),
                has("Outvoted: at10, from tick 10.\nOutvoted: stdin, from tick 20.\n"
                    "In agreement: good, also, third.\nFirst difference at tick 10"));
-    CHECK_THAT(
-        here.failure("ticktape diff good at10 at20"),
-        has("Outvoted: at10, from tick 10.\nNo majority among: good, at20; they part at tick 20."));
+    CHECK_THAT(here.failure("ticktape diff good at10 at20"),
+               has("Outvoted: at10, from tick 10.\nNo majority among: good, at20; they diverge at "
+                   "tick 20."));
     CHECK_THAT(here.failure("ticktape diff good also at10 too --json"),
                has(R"("outliers": [])") && has(R"("equal": false)"));
 

@@ -67,11 +67,11 @@ TEST_CASE("A mistake in an expression names its place") {
               {"lenght(p) < 1", "'length'"},
               {"p < 1", "is a vector"},
               {"p + a == p", "'p' has 2 parts"},
-              {"a + 1", "a condition is due"},
+              {"a + 1", "a condition is needed"},
               {"1 < 2", "reads nothing"},
               {"highest(a) < 1", "whole run"},
               {"held(spcae)", "'space'"},
-              {"(a < 1", "ends where ')' is due"},
+              {"(a < 1", "ends where ')' should follow"},
               {std::string(200, '(') + "a", "limit of 100 levels"},
               {std::string(5000, 'a'), "limit of 4096 bytes"}})) {
         here.write("e", rule);
@@ -149,7 +149,7 @@ TEST_CASE("A deadline is kept to the tick, in ticks or seconds, and has to be pu
     CHECK_THAT(here.failure(rule("go", "1")),
                has("tick 2: wanted done within 1 tick of go in tick 1"));
     CHECK_THAT(here.failure(rule("go", "190ms")), has("tick 3") && has("only now"));
-    CHECK_THAT(here.failure(rule("go > 1", "2")), has("never put to the test"));
+    CHECK_THAT(here.failure(rule("go > 1", "2")), has("never tested"));
     here.write("t.csv", "tick,go,done\n0,0,0\n1,1,0\n2,1,0\n3,0,0\n");
     CHECK_THAT(here.failure(rule("go", "3")), has("ended before its deadline"));
     here.write("t.csv", "tick,go,done\n0,1,1\n1,1,0\n2,1,0\n3,0,0\n");
@@ -239,7 +239,8 @@ TEST_CASE("Ids are compared exactly, and a probe is no condition") {
         has("m = 22"));
     here.write("w.toml",
                "pattern = 'Ht..'\ndialect = 'rosetta'\nticks = 2\n[probes]\nout = [3, 0]\n");
-    CHECK_THAT(here.refusal("ticktape check w.toml --always probe.out"), has("a condition is due"));
+    CHECK_THAT(here.refusal("ticktape check w.toml --always probe.out"),
+               has("a condition is needed"));
     here.run(R"x(ticktape check w.toml --always 'probe.out == "conductor"')x");
 }
 

@@ -238,7 +238,7 @@ TEST_CASE("Only a model's binary32 has its bounds rounded") {
     CHECK(verdict(2.4F, "column=x;max=2.3999999") == "tick 0");
     CHECK(verdict(double{2.4F}, "column=x;max=2.4") == "tick 0");
     CHECK(verdict(std::int64_t{16777216}, "column=x;min=16777217") == "tick 0");
-    CHECK_THAT(verdict(2.4F, "always=x"), has("a condition is due"));
+    CHECK_THAT(verdict(2.4F, "always=x"), has("a condition is needed"));
 }
 
 TEST_CASE("An expectation starts at the first value, and after that an empty cell breaks it") {

@@ -124,7 +124,7 @@ Command bench_command() {
         {"--engine", Arity::optional, "LIST", "The engines to time, or all (default auto)",
          ValueType::engine_name},
         {"--vectors", Arity::optional, "LIST",
-         "Instruction sets to hold it to, such as avx2, or all"},
+         "Instruction sets to time it with, such as avx2, or all"},
         {"--repeats", Arity::optional, "N", "How often to run it (default 5)"},
         output_flag("-o,--output", "Also save the results, as .csv or .json"),
         input_flag("--baseline", "Saved results to compare with"),

@@ -63,7 +63,7 @@ inline constexpr std::string_view program_summary =
 inline std::vector<Argument> space_flags() {
     return {
         {"--path", Arity::optional, "X,Y[,Z]",
-         "The columns of a position, if their names do not tell"},
+         "The columns of a position, if their names do not show that"},
         {"--up", Arity::optional, "AXIS",
          "The way that is up: y (default), z, or -y as on a screen"},
         {"--left-handed", Arity::none, "",

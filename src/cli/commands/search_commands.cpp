@@ -38,7 +38,8 @@ void print_small_replay(const SmallReplay& replay, const SearchRequest& request)
     print_to_stderr(fmt::format(
         "Shrunk from {} to {} in {}{}.\n{}", replay.original_ticks,
         count_of(shrunk.clip.length(), "tick"), count_of(shrunk.runs, "run"),
-        shrunk.is_minimal ? "" : "; a higher --effort may do better", shrunk.failure.detail));
+        shrunk.is_minimal || shrunk.runs == 0 ? "" : "; a higher --effort may do better",
+        shrunk.failure.detail));
     if (!replay.golden.empty()) {
         print_to_stderr(
             fmt::format("The other side's trace is its golden, {}.\n", replay.golden.string()));

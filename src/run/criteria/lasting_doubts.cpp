@@ -10,6 +10,10 @@ bool may_be_of_one_run(std::optional<Doubt> doubt) {
            doubt == Doubt::unseen_name || doubt == Doubt::missing_column;
 }
 
+const std::string& gist_of(const Warning& warning) {
+    return warning.gist.empty() ? warning.message : warning.gist;
+}
+
 }  // namespace
 
 void LastingDoubts::add(std::span<const Warning> warnings, const std::set<std::string>* played) {
@@ -17,8 +21,8 @@ void LastingDoubts::add(std::span<const Warning> warnings, const std::set<std::s
         return played != nullptr && !warning.control.empty();
     };
     std::erase_if(lasting_, [&](const Warning& doubt) {
-        const bool was_due = !is_of_control(doubt) || played->contains(doubt.control);
-        return was_due && std::ranges::count(warnings, doubt.message, &Warning::message) == 0;
+        const bool could_recur = !is_of_control(doubt) || played->contains(doubt.control);
+        return could_recur && std::ranges::count(warnings, gist_of(doubt), gist_of) == 0;
     });
     for (const Warning& warning : warnings) {
         if (!may_be_of_one_run(warning.doubt)) {

@@ -231,7 +231,7 @@ std::optional<ProgramFailure> ProgramProcess::failure() const {
         return ProgramFailure(
             without_numbers(error->message + error->frame),
             fmt::format("{} logged an error, \"{}\".{}", call_.name(), error->message,
-                        may_be_meant ? " If this is meant: --allow logged-error." : ""),
+                        may_be_meant ? " If this is intended: --allow logged-error." : ""),
             end_of_log(),
             is_compile_error(error->message + end_of_log()) ? std::optional(false) : std::nullopt);
     }

@@ -401,7 +401,7 @@ ProgramFailure ProgramSubject::bad_output(const Error& error) {
 }
 
 ProgramFailure ProgramSubject::wrong_tick(std::uint64_t due) {
-    return run_->failure("wrong tick", fmt::format("printed tick {} where tick {} was due",
+    return run_->failure("wrong tick", fmt::format("printed tick {} instead of tick {}",
                                                    rows_->tick().moment().text(), due));
 }
 

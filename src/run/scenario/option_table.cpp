@@ -91,7 +91,7 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
      "A line of its log that matches fails the run",
      [](Draft d, Given g) { d.plan.subject.fail_on.emplace_back(g.text); }, &a_program},
     {"fresh", "", Group::program, Type::flag, "",
-     "Start it anew for each run, even if it could stay",
+     "Start a new process for each run, even if the program could take several",
      [](Draft d, Given /*given*/) { d.plan.subject.is_fresh = true; }, &a_program},
 
     {"rate", "rate", Group::recording, Type::text, "HZ",
@@ -219,7 +219,8 @@ constexpr auto all_options = std::to_array<ScenarioOption>({
     {"quaternion", "quaternion", Group::rotations, Type::list, "GLOB",
      "In these columns, q and -q are the same", add_quaternions},
 
-    {"allow", "allow", Group::doubts, Type::list, "NAME", "This doubt is meant, so do not raise it",
+    {"allow", "allow", Group::doubts, Type::list, "NAME",
+     "Do not raise this doubt, because its cause is intended",
      [](Draft d, Given g) { add_doubts(d.allowed, g.text); }},
 
     {"resume", "", Group::resume, Type::input_file, "FILE",

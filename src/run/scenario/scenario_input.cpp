@@ -123,10 +123,12 @@ void doubt_input_after(std::uint64_t last, std::string_view ending, std::string_
     while (const std::uint64_t ticks = recording->next(input)) {
         stop_if_interrupted();
         if (tick + ticks > last && !input.idle()) {
-            warn.allowing(scenario.allowed)
-                .doubt(Doubt::unread_input, scenario.input.recording.name(),
-                       fmt::format("{} at tick {}, but there is input in tick {}; {}", ending, last,
-                                   std::max(tick, last) + 1, remedy));
+            Warning doubt{scenario.input.recording.name(),
+                          fmt::format("{} at tick {}, but there is input in tick {}; {}", ending,
+                                      last, std::max(tick, last) + 1, remedy),
+                          Doubt::unread_input};
+            doubt.gist = ending;
+            warn.allowing(scenario.allowed)(doubt);
             return;
         }
         tick += ticks;

@@ -94,7 +94,8 @@ Varied read_varied(std::string_view text) {
     return varied;
 }
 
-Variations::Variations(ScenarioBuilder builder, std::span<const std::string> texts)
+Variations::Variations(ScenarioBuilder builder, std::span<const std::string> texts,
+                       const Warn& warn)
     : builder_(std::move(builder)) {
     std::uint64_t scenario_count = 1;
     for (const std::string& text : texts) {
@@ -127,6 +128,21 @@ Variations::Variations(ScenarioBuilder builder, std::span<const std::string> tex
     }
     if (find_named(varied_, "jitter_seed") != nullptr && !scenarios_.front().input.jitter) {
         throw Error(vary_flag(), "'jitter_seed' changes nothing without jitter", "pass --jitter");
+    }
+    doubt_overridden_flags(warn);
+}
+
+void Variations::doubt_overridden_flags(const Warn& warn) const {
+    const Scenario& first = scenarios_.front();
+    for (const SourcedText& assignment : first.plan.subject.assignments) {
+        std::string_view rest = assignment.text;
+        const Varied* const varied = find_named(varied_, trim(take_until(rest, '=')));
+        if (assignment.where.source == "--set" && varied != nullptr && varied->option == nullptr) {
+            warn.allowing(first.allowed)
+                .doubt(
+                    Doubt::unused_flag, assignment.where,
+                    fmt::format("it does nothing, since --vary sets {} too", quote(varied->name)));
+        }
     }
 }
 

@@ -32,7 +32,7 @@ Varied read_varied(std::string_view text);
 class Variations {
 public:
     /// With no `texts`, there is one combination. Throws Error.
-    Variations(ScenarioBuilder builder, std::span<const std::string> texts);
+    Variations(ScenarioBuilder builder, std::span<const std::string> texts, const Warn& warn);
 
     [[nodiscard]] std::span<const Varied> varied() const { return varied_; }
     [[nodiscard]] std::uint64_t size() const { return size_; }
@@ -62,6 +62,7 @@ public:
 
 private:
     void find_own_timing();
+    void doubt_overridden_flags(const Warn& warn) const;
     [[nodiscard]] ScenarioBuilder builder_for(std::span<const std::size_t> places) const;
 
     ScenarioBuilder builder_;

@@ -81,7 +81,7 @@ std::vector<Measurement> Bench::run(std::span<const ModelType> models, const Run
             measurements.push_back(measure(scenario_, plan, models, request_.repeats, hooks));
             measurements.back().is_held = true;
             if (measurements.back().vectors.empty()) {
-                throw Error({"--vectors"}, "it only bears on a grid, and this model has none",
+                throw Error({"--vectors"}, "it only applies to a grid, and this model has none",
                             "leave it out");
             }
         }

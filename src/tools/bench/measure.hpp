@@ -29,9 +29,9 @@ struct Measurement {
 
     [[nodiscard]] std::string held_to() const { return is_held ? vectors : ""; }
 
-    /// Such as `dense held to avx2`.
+    /// Such as `dense limited to avx2`.
     [[nodiscard]] std::string full_engine_name() const {
-        return is_held ? engine + " held to " + vectors : engine;
+        return is_held ? engine + " limited to " + vectors : engine;
     }
 
     [[nodiscard]] double median_seconds() const;

@@ -205,16 +205,15 @@ private:
         return where.line > 0 && !is_in_project_file(where);
     }
 
-    /// Whether the replay has expectations of its own, and does not say that it has a golden too.
+    /// Whether the replay has expectations or an `[against]` of its own, and does not say that it
+    /// has a golden too.
     [[nodiscard]] bool stands_without_golden() const {
-        return !criteria_.shapes_golden &&
-               std::ranges::any_of(criteria_.expectations, is_own, &Expectation::where);
-    }
-
-    [[nodiscard]] bool has_own_against() const {
         const Against& against = criteria_.against;
-        return (against.preset && is_own(against.preset->where)) ||
-               std::ranges::any_of(against.assignments, is_own, &SourcedText::where);
+        const bool judges_itself =
+            std::ranges::any_of(criteria_.expectations, is_own, &Expectation::where) ||
+            (against.preset && is_own(against.preset->where)) ||
+            std::ranges::any_of(against.assignments, is_own, &SourcedText::where);
+        return judges_itself && !criteria_.shapes_golden;
     }
 
     /// A flag may be meant for a whole suite, so it does not excuse a lost golden. But an
@@ -229,13 +228,13 @@ private:
         };
         // A set is whole: it has a golden for each replay that has a usual one.
         const bool has_usual_golden = exists(stored_golden_of(scenario_.path));
-        return has_usual_golden || (!has_own_against() && !stands_without_golden() &&
+        return has_usual_golden || (!stands_without_golden() &&
                                     std::ranges::none_of(criteria_.expectations, is_question));
     }
 
     /// Without this, the replay would go on passing if its golden were lost.
     void mark_replay(CheckResult& result) const {
-        if (stands_without_golden() && !has_own_against() && !options_.is_suite_in_doubt &&
+        if (stands_without_golden() && !options_.is_suite_in_doubt &&
             add_trace_table(scenario_.path)) {
             result.note(Verdict::updated, Reason::none,
                         "the replay now has a [trace], so that a lost golden is noticed");

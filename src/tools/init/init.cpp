@@ -107,7 +107,7 @@ const Kit& guess_kit() {
     });
     if (fitting.size() != 1) {
         throw Error(
-            "the files here do not tell which kit the game needs",
+            "the files here do not show which kit the game needs",
             fmt::format("name one: ticktape init {}",
                         fmt::join(fitting.empty() ? names_of(kits) : names_of(fitting), "|")));
     }

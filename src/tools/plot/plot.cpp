@@ -139,7 +139,7 @@ private:
 
     void open(const PlotRequest& request) {
         if (request.files.size() > 2) {
-            throw Error("more than two traces cannot be told apart", "give one or two");
+            throw Error("a picture can show at most two traces", "give one or two");
         }
         FilesInUse files = files_of(flags_);
         for (const std::string& path : request.files) {

@@ -235,7 +235,8 @@ private:
 
     void search(const SearchRequest& start, const FuzzRequest& request) {
         const bool is_of_suite = report_.starts > 0;
-        const Variations variations(scenario_to_fuzz(start, request, is_of_suite), request.varied);
+        const Variations variations(scenario_to_fuzz(start, request, is_of_suite), request.varied,
+                                    start.warn);
         const Scenario& first = variations.scenarios().front();
         const SearchRequest search = with_goal_on_ground(start, first);
         const bool has_margins =

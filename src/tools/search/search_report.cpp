@@ -144,8 +144,8 @@ std::string describe_extent(const FuzzReport& report, const SearchRequest& searc
         if (report.is_full) {
             growth = "and had no memory for more; coarser --places would take less";
         } else if (report.late_places > 0) {
-            growth = fmt::format("and was still finding new ones: {} in the last tenth of its runs",
-                                 report.late_places);
+            growth =
+                fmt::format("and was still finding new ones: {} near the end", report.late_places);
         }
         text = fmt::format("It saw {}, {}.\nPlaces are told apart by {}.\n",
                            count_of(report.places, "place"), growth, report.told_apart_by);

@@ -300,9 +300,8 @@ SmallReplay make_small_replay(const SearchRequest& request, const Scenario& scen
     };
     double effort = request.effort;
     if (is_lost_by_shrinking(finding, scenario, finder)) {
-        request.warn(
-            scenario.file,
-            "that expectation is broken without any input too, so the input is kept whole");
+        request.warn(scenario.file,
+                     "that expectation fails even with no input, so the input is not simplified");
         effort = 0;
     }
     SmallReplay small{{}, finding.clip.length(), {}, {}};

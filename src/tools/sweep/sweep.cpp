@@ -151,7 +151,7 @@ Variations variations_to_sweep(const SweepRequest& request) {
     builder.add_flags(request.overrides);
     builder.forget(OptionGroup::rows);
     builder.forget(OptionGroup::columns);
-    return {std::move(builder), request.varied};
+    return {std::move(builder), request.varied, request.warn};
 }
 
 /// All that the runs of one scenario have in common.
@@ -163,9 +163,12 @@ public:
         if (scenario.criteria.against.given()) {
             rivalry_.emplace(scenario, std::span<const Expectation>(), models, DiffOptions());
         }
+        // A program plays the recording itself if it can, so that it is checked as in `run`.
+        const bool is_worth_keeping = scenario.input.recording && !scenario.circuit.sets_length() &&
+                                      !scenario.plan.subject.command;
         if (scenario.input.is_piped() || rivalry_) {
             clip_ = read_clip(scenario, warn);
-        } else if (scenario.input.recording && !scenario.circuit.sets_length()) {
+        } else if (is_worth_keeping) {
             clip_ = read_short_clip(scenario, most_changes, warn);
         }
         plan_.clip = clip_ ? &*clip_ : nullptr;

@@ -132,11 +132,10 @@ public:
             causes.clear();
         }
         if (!id_.empty()) {
-            causes.push_back(
-                {CauseKind::unnamed_entities,
-                 fmt::format(
-                     "{0} goes by its place in a list. If {1} names the items, pass --entity {1}.",
-                     printable(column_), printable(id_))});
+            causes.push_back({CauseKind::unnamed_entities,
+                              fmt::format("{0} is matched by its place in a list. If {1} names the "
+                                          "items, pass --entity {1}.",
+                                          printable(column_), printable(id_))});
         }
     }
 

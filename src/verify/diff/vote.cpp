@@ -263,7 +263,7 @@ std::string describe(const Vote& vote) {
     }
     return text + fmt::format("No majority among: {}{}.\n", fmt::join(others, ", "),
                               vote.split_at
-                                  ? "; they part at " + vote.difference.when(*vote.split_at)
+                                  ? "; they diverge at " + vote.difference.when(*vote.split_at)
                                   : "");
 }
 

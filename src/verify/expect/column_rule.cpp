@@ -127,7 +127,7 @@ void require_breakable(const Expectation& wanted, const Column& column) {
     trial.set(cell, 1, Number{1});
     trial.run({.rows = 2});
     if (trial.at(holds, 0).nearest == 1 && trial.at(holds, 1).nearest == 1) {
-        throw Error(fmt::format("the column {} is 0 or 1, and both would do", quote(column.name)),
+        throw Error(fmt::format("the column {} is 0 or 1, and both would pass", quote(column.name)),
                     wanted.within ? "leave out 'within', which is a distance and no number of ticks"
                                   : "expect it to equal one of them");
     }

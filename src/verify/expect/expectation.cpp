@@ -95,7 +95,7 @@ std::string row_of(const Violation& violation) {
 
 std::string describe_rule(const Violation& violation) {
     if (violation.kind == ViolationKind::untested) {
-        return fmt::format("{}: the rule was never put to the test, since {}", violation.column,
+        return fmt::format("{}: the rule was never tested, since {}", violation.column,
                            violation.actual);
     }
     const std::string place = fmt::format("tick {}, {}", violation.tick, row_of(violation));

@@ -63,7 +63,8 @@ Operand Compiler::compile(const Phrase& phrase) {
 Operand Compiler::scalar(const Phrase& phrase) {
     Operand operand = compile(phrase);
     if (operand.slots.size() > 1) {
-        throw Error(phrase.place(), quote(phrase.text()) + " is a vector, and one number is due",
+        throw Error(phrase.place(),
+                    quote(phrase.text()) + " is a vector, but one number is needed here",
                     "take its length(), or name one of its parts");
     }
     return operand;
@@ -75,7 +76,8 @@ Slot Compiler::condition(const Phrase& phrase) {
         return operand.slots.front();
     }
     if (operand.type != Operand::Type::unknown) {
-        throw Error(phrase.place(), quote(phrase.text()) + " is a number, and a condition is due",
+        throw Error(phrase.place(),
+                    quote(phrase.text()) + " is a number, but a condition is needed here",
                     "compare it with something, as in x > 0 or probe.out == 'head'");
     }
     return apply(Operation::truth, operand.slots.front());
@@ -109,7 +111,7 @@ Operand Compiler::defined(const Phrase& phrase, const Definition& definition) {
     }
     if (open_definitions_.size() == limits::definition_depth) {
         throw Error(phrase.place(),
-                    fmt::format("names stand for each other past the limit of {} levels",
+                    fmt::format("derived columns are nested past the limit of {} levels",
                                 limits::definition_depth),
                     "write some of them out");
     }

@@ -249,11 +249,11 @@ private:
             }
         }
         if (rest.empty()) {
-            return {expression_.place(at_), fmt::format("it ends where {} is due", wanted),
+            return {expression_.place(at_), fmt::format("it ends where {} should follow", wanted),
                     "add it"};
         }
         return {expression_.place(at_),
-                fmt::format("{} is due, and not {}", wanted, quote(take_word(rest))), remedy};
+                fmt::format("expected {}, but found {}", wanted, quote(take_word(rest))), remedy};
     }
 
     const Expression& expression_;
