@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ticktape VERSION 0.2.0 DESCRIPTION "Deterministic, headless simulator and replay tool"
+project(ticktape VERSION 0.3.0 DESCRIPTION "Deterministic, headless simulator and replay tool"
         LANGUAGES CXX)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 

@@ -13,7 +13,7 @@ inputs:
     default: ""
   version:
     description: The release to download, from the repository of this action.
-    default: v0.2.0
+    default: v0.3.0
   artifact:
     description: The name of the uploaded report. Jobs of a matrix need different names.
     default: ticktape-report
