@@ -40,9 +40,13 @@ def bgolly_command(pattern: Path, generations: int) -> list[str]:
             "-M", "8000", "-m", str(generations), str(pattern)]
 
 
-def all_work(scratch: Path) -> list[Work]:
+def unzip_ant(scratch: Path) -> Path:
     with zipfile.ZipFile(PATTERNS / "Langtons-ant.zip") as archive:
-        ant = Path(archive.extract("Langtons-ant.mc", scratch))
+        return Path(archive.extract("Langtons-ant.mc", scratch))
+
+
+def all_work(scratch: Path) -> list[Work]:
+    ant = unzip_ant(scratch)
     noise = write_random_rle(scratch / "random.rle", 1024)
     return [
         *(Work(f"`primes.mc` to 10^{power}", PRIMES, 10**power, LAST_ROW, [])

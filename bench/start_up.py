@@ -1,22 +1,20 @@
 """How long the program takes to start and run one tick, against a program that does nothing."""
 
 import argparse
-import os
 import shutil
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from timing import spawn
+
 ROUNDS = 500
 
 
 def milliseconds_of(command: list[str]) -> float:
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(command[0], command, os.environ, file_actions=quiet), 0)
-    if status != 0:
-        raise SystemExit(f"{command[0]} failed")
+    spawn(command)
     return (time.perf_counter() - start) * 1000
 
 
@@ -33,7 +31,7 @@ def main() -> None:
     medians = [statistics.median(times) for times in zip(*rounds)]
     print("| Program | Milliseconds | Times `true` |\n|---|---|---|")
     for command, median in zip(commands, medians):
-        print(f"| {Path(command[0]).name} | {median:.2f} | {median / medians[0]:.1f} |")
+        print(f"| {command[0]} | {median:.2f} | {median / medians[0]:.1f} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the benchmarks share: their arguments, and timing whole processes against each other."""
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,16 @@ def read_arguments(description: str | None) -> tuple[str, str]:
 
 def run(command: list[str]) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def spawn(command: list[str]) -> float:
+    """Runs a program with the least overhead, and returns the seconds of processor time it took."""
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    process = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
+    _, status, usage = os.wait4(process, 0)
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return usage.ru_utime + usage.ru_stime
 
 
 def measure_once(command: list[str], scratch: Path, exit_code: int = 0) -> Cost:

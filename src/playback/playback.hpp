@@ -14,7 +14,7 @@ namespace ticktape {
 struct TraceSpace {
     UpAxis up = UpAxis::y;
     bool is_left_handed = false;
-    std::vector<std::string> path{};  ///< The columns of a position, if their names do not tell.
+    std::vector<std::string> path{};  ///< The columns of a position, if their names are unusual.
 };
 
 // What these take by reference must outlive what they return. All may throw Error.

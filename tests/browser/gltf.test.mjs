@@ -1,4 +1,4 @@
-// What `plot` writes as glTF: held to Khronos's validator, and to the trace.
+// What `plot` writes as glTF: checked by Khronos's validator, and against the trace.
 
 import assert from 'node:assert/strict';
 import test from 'node:test';

@@ -81,7 +81,7 @@ TEST_CASE("No change to a JSON line goes unseen") {
     }
 }
 
-TEST_CASE("Unsound JSON is refused with its line") {
+TEST_CASE("Invalid JSON is refused with its line") {
     const std::string start = "{\"tick\":0,\"x\":1}\n";
     for (const char* value :
          {"oops", "1.", "1.2.3", "-", "1e", R"("\q")", R"("\ud800")", "[1,]", "(1"}) {

@@ -116,7 +116,7 @@ TEST_CASE("A column is binary64 if the traces agree on a number that no binary32
                      {.tolerance = {.ulps = 4}})
                     .equal());
 
-    // The one telling number is among rows that are passed over in bulk.
+    // The one telling number is among rows that are skipped in bulk.
     const Workspace here;
     here.write("a", long_trace("600,0.30000000000000004,600") + "1000,0.1,0\n");
     here.write("b", long_trace("600,0.30000000000000004,600") + "1000,0.100000001,0\n");
@@ -181,7 +181,7 @@ Likely cause: A real divergence, too large for rounding, from tick 7, where y is
 )");
 }
 
-TEST_CASE("Rows that are equal in bytes are still held to the rules") {
+TEST_CASE("Rows that are equal in bytes are still checked by the rules") {
     CHECK(diff(long_trace(), long_trace()).shared_rows == 1000);
     for (const auto& [row, message] : Pairs{{"599,0.5,0", "a:602: tick 599 is repeated"},
                                             {"600,0.5", "a:602: the row has 2 cells"},
@@ -282,7 +282,7 @@ TEST_CASE("The diff command's exit codes follow cmp") {
     CHECK_THAT(here.refusal("ticktape diff a missing"), has("missing: cannot open"));
 }
 
-TEST_CASE("A tolerance passes over neither a digest nor a binary64's own steps") {
+TEST_CASE("A tolerance excuses neither a digest nor a binary64's own steps") {
     CHECK_FALSE(diff("tick,state_crc\n0,12345678\n", "tick,state_crc\n0,12345679\n",
                      {.tolerance = {.absolute = 2}})
                     .equal());

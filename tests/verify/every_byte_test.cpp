@@ -305,7 +305,7 @@ TEST_CASE("A golden keeps a program's other text") {
         here.run(fmt::format("{0} --allow other-lines && {0} --update && {0}", changed));
     }
 
-    // A golden without that column passes over words, but not over what looks like values.
+    // A golden without that column ignores words, but not what looks like values.
     here.write("a.trace.csv", "tick,x\n0,1\n1,1\n2,1\n");
     here.run("ticktape check a.replay.toml --exec 'sed s/9f3a// log'");
     CHECK_THAT(here.shell("ticktape check a.replay.toml --exec 'cat log'").out,

@@ -14,7 +14,7 @@ struct Stretch {
     std::uint64_t generations = 0;
     std::uint64_t cell_updates = 0;  ///< Cells that the rule was applied to. A leap counts none.
     std::uint32_t threads = 1;       ///< How many threads shared the work.
-    bool leap = false;               ///< Whether the generations in between were passed over.
+    bool leap = false;               ///< Whether the generations in between were skipped.
 };
 
 struct EngineOptions {

@@ -70,7 +70,7 @@ void CsvReader::settle_header() {
     cells_.clear();
 }
 
-/// A title is passed over, but another table's rows would go unread in silence.
+/// A title is skipped, but another table's rows would go unread in silence.
 void CsvReader::refuse_data_above_header() {
     const auto is_number = [](std::string_view cell) {
         return parse_finite<double>(cell).has_value();

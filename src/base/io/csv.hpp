@@ -28,7 +28,7 @@ public:
     /// Moves to the next row; false at the end. Throws Error if the row is ragged.
     bool next_row();
 
-    /// Shows `visit` each comment that `next_row` passes over.
+    /// Shows `visit` each comment that `next_row` skips.
     void watch_comments(std::function<void(std::string_view line)> visit) {
         visit_comment_ = std::move(visit);
     }

@@ -144,7 +144,7 @@ std::vector<Channel> ProgramSubject::unread_controls() const {
 }
 
 /// Once a replay has a golden, that says what is right, and the game may change on purpose. A run
-/// that is told to differ from the session is not held to it either.
+/// that is told to differ from the session is not compared with it either.
 void ProgramSubject::doubt_other_session() const {
     const InputDescription& input = scenario_.input;
     const bool has_golden =

@@ -50,7 +50,7 @@ struct Against {
     [[nodiscard]] bool given() const { return command || preset || !assignments.empty(); }
 };
 
-/// What a run is held to, besides its golden.
+/// What a run is checked against, besides its golden.
 struct Criteria {
     NamedItems<Expectation> expectations;     ///< In the order in which they were given.
     std::vector<ColumnTolerance> tolerances;  ///< For the golden, and for `against`.

@@ -52,7 +52,7 @@ ScenarioBuilder gather_search(const SearchRequest& request) {
         builder.add_key("tolerance", text, {"--tolerance"});
     }
 
-    // A reimplementation prints no digests, so it is held to the model's usual columns.
+    // A reimplementation prints no digests, so it is compared in the model's usual columns.
     const Scenario scenario = builder.build();
     if (reimplements_model(scenario, request.models) && replay_relies_on_digest(scenario)) {
         builder.forget(OptionGroup::columns);

@@ -138,7 +138,7 @@ ThinnedFrames read_frames(std::span<const PlayedTrace> traces, DiffOptions compa
     FrameBuilder builder(traces, comparison.table, options);
     PairedFrames pairs(builder, &scout);
     diff_traces(builder.source(0), builder.source(1), comparison, {}, &pairs);
-    // The ticks that were passed over may be those that show a column to be binary64.
+    // The ticks that were skipped may be those that show a column to be binary64.
     Difference whole = difference;
     std::ranges::copy_if(difference.columns, std::back_inserter(whole.late_columns),
                          &ColumnDifference::binary64);

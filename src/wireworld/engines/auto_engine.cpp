@@ -3,7 +3,7 @@
 // It works in turns of one method, tells a Chooser how much work each turn was, and asks it for
 // the next.
 //
-// While it steps through a long run it also watches for the grid to repeat, and then passes over
+// While it steps through a long run it also watches for the grid to repeat, and then skips
 // whole cycles. That covers what leaping and streaming cannot, such as too little memory.
 
 #include <algorithm>

@@ -129,7 +129,7 @@ class Leaper {
 public:
     Leaper(const TileStore& tiles, SquarePool& pool, Futures& futures);
 
-    /// Generations since the start, less the whole cycles that have been passed over.
+    /// Generations since the start, less the whole cycles that have been skipped.
     [[nodiscard]] std::uint64_t time() const { return time_; }
 
     /// Takes one stride, and returns false if that would end after `target`. If the circuit is
