@@ -67,8 +67,7 @@ struct Warning {
     std::optional<Doubt> doubt{};  ///< Nothing if the warning is harmless.
     std::string control{};         ///< For unread input: the key, action or axis, if it is one.
     bool is_of_start = false;      ///< Whether it is about where the player starts.
-    std::string
-        gist{};  ///< If `message` has details that differ between runs: the part that does not.
+    std::string gist{};  ///< What runs have in common, if `message` has details of one run.
 
     /// The place and the message, and how to allow a doubt.
     [[nodiscard]] std::string text() const;

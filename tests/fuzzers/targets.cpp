@@ -2,9 +2,11 @@
 
 #include <ticktape/scene/scene.hpp>
 
+#include "base/line_pattern.hpp"
 #include "circuit/attached_harness.hpp"
 #include "input/adaptors.hpp"
 #include "input/formats/ltm_frame.hpp"
+#include "input/formats/session.hpp"
 #include "run/criteria/checked_run.hpp"
 #include "run/exec/program_process.hpp"
 #include "run/scenario/replay_file.hpp"
@@ -15,6 +17,8 @@
 #include "sim/snapshot/state_codec.hpp"
 #include "support/crowd.hpp"
 #include "support/text_input.hpp"
+#include "tools/bench/baseline.hpp"
+#include "tools/search/places.hpp"
 #include "verify/diff/diff.hpp"
 #include "view/trace_charts.hpp"
 #include "wireworld/formats/pattern.hpp"
@@ -120,6 +124,19 @@ void judge_expressions(std::string_view bytes) {
         .finish(Extent::whole_run);
 }
 
+/// A form feed separates a kit's tape from the trace of its replay.
+void compare_session(std::string_view bytes) {
+    const std::string_view tape = take_until(bytes, '\f');
+    const Session session = read_session({{}, {"a.tape"}, [&] { return text_file(tape); }});
+    static_cast<void>(session.first_other_tick(text_file(bytes)));
+}
+
+/// The first line is a pattern of `--fail-on`, and the rest is searched.
+void search_line(std::string_view bytes) {
+    const LinePattern pattern{std::string(take_until(bytes, '\n'))};
+    static_cast<void>(pattern.search(bytes));
+}
+
 void parse_drawing(std::string_view bytes) {
     const std::string alphabet(take_until(bytes, '\n'));
     read_pattern(
@@ -127,7 +144,7 @@ void parse_drawing(std::string_view bytes) {
         {.memory_limit = fuzzed_grid_memory, .alphabet = alphabet, .warn = ignore_warning});
 }
 
-/// A form feed parts the two traces. Their length chooses among the options.
+/// A form feed separates the two traces. Their length chooses among the options.
 void compare_traces(std::string_view bytes, TableOptions table) {
     const std::string_view first = take_until(bytes, '\f');
     const std::string_view second = bytes.empty() ? first : bytes;
@@ -192,6 +209,10 @@ constexpr auto all_targets = std::to_array<FuzzTarget>({
     {"project", parse_project},
     {"rules", judge_expressions},
     {"vary", [](std::string_view bytes) { read_varied(bytes); }},
+    {"places", [](std::string_view bytes) { read_places(bytes); }},
+    {"regex", search_line},
+    {"session", compare_session},
+    {"baseline", [](std::string_view bytes) { read_baseline(text_file(bytes)); }},
     {"hello", [](std::string_view bytes) { read_greeting(text_file(bytes)); }},
     {"snapshot", parse_snapshot},
     // This also covers gzip, UTF-16 and CSV.
