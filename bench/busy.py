@@ -36,7 +36,8 @@ def busy_machine() -> Iterator[None]:
 def row_of(title: str, command: list[str], scratch: Path) -> str:
     # An engine that is far behind is not waited for.
     patience = 4 * measure_once(command, scratch).seconds + 0.1
-    engines = [name for name in FIXED_ENGINES if ends_within(patience, [*command, "--engine", name])]
+    engines = [name for name in FIXED_ENGINES
+               if ends_within(patience, [*command, "--engine", name])]
     times: dict[str, list[float]] = {name: [] for name in ["auto", *engines]}
     with busy_machine():
         for _ in range(RUNS):

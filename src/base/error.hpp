@@ -17,6 +17,11 @@ inline constexpr std::string_view project_file_name = "ticktape.toml";
     return where.source == project_file_name;
 }
 
+/// Whether a setting is a replay's own, and comes neither from a flag nor from the project file.
+[[nodiscard]] inline bool is_in_replay(const Location& where) {
+    return where.line > 0 && !is_in_project_file(where);
+}
+
 /// Text that can only be checked later, with its place for the message.
 struct SourcedText {
     std::string text;

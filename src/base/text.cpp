@@ -168,6 +168,14 @@ std::string quote(std::string_view text) {
                        has_no_break_space ? " (with a no-break space)" : "");
 }
 
+std::string list_some(std::vector<std::string> names, std::size_t most) {
+    if (names.size() > most) {
+        names[most - 1] = fmt::format("and {} more", names.size() - most + 1);
+        names.resize(most);
+    }
+    return without_controls(fmt::format("{}", fmt::join(names, ", ")));
+}
+
 std::string_view json_fault(std::string_view message) {
     take_until(message, ']');
     return trim(message.substr(0, message.find("; last read")));

@@ -94,6 +94,9 @@ std::string printable(std::string_view text);
 /// A user's text for a message: `printable`, and in single quotes.
 std::string quote(std::string_view text);
 
+/// The names with commas between. If there are more than `most`, the last item counts the rest.
+std::string list_some(std::vector<std::string> names, std::size_t most);
+
 /// What the JSON library says of a fault, without its error code and its quotation from the file,
 /// which may be no JSON at all, and private.
 std::string_view json_fault(std::string_view message);

@@ -84,7 +84,7 @@ void run_in_order(std::uint64_t count, std::uint32_t threads,
     run.rethrow();
 }
 
-WorkerPool::WorkerPool(std::uint32_t size) {
+WorkerPool::WorkerPool(std::uint32_t size) : turns_(size) {
     try {
         for (std::uint32_t member = 1; member < size; ++member) {
             helpers_.emplace_back([this, member] { serve(member); });
@@ -105,26 +105,36 @@ void WorkerPool::run(const std::function<void(std::uint32_t)>& job) {
         return;
     }
     job_ = &job;
-    helpers_busy_ = size() - 1;
-    ++rounds_started_;
+    calls_left_ = size() - 1;
+    const std::uint32_t round = ++rounds_started_;
     wake_sleepers();
     job(0);
-    for (std::uint32_t busy = helpers_busy_; busy != 0;) {
-        busy = await_change(helpers_busy_, busy);
+    for (std::uint32_t member = 1; member < size(); ++member) {
+        call_unless_taken(member, round);
+    }
+    for (std::uint32_t left = calls_left_; left != 0;) {
+        left = await_change(calls_left_, left);
     }
 }
 
 void WorkerPool::serve(std::uint32_t member) {
-    for (std::uint32_t round = await_change(rounds_started_, 0); job_ != nullptr;
+    for (std::uint32_t round = await_change(rounds_started_, 0); !is_dismissed_;
          round = await_change(rounds_started_, round)) {
+        call_unless_taken(member, round);
+    }
+}
+
+void WorkerPool::call_unless_taken(std::uint32_t member, std::uint32_t round) {
+    std::uint32_t last = round - 1;
+    if (turns_[member].round.compare_exchange_strong(last, round)) {
         (*job_)(member);
-        --helpers_busy_;
+        --calls_left_;
         wake_sleepers();
     }
 }
 
 void WorkerPool::dismiss() {
-    job_ = nullptr;
+    is_dismissed_ = true;
     ++rounds_started_;
     wake_sleepers();
     for (std::thread& helper : helpers_) {
@@ -133,19 +143,16 @@ void WorkerPool::dismiss() {
 }
 
 // Waking a sleeping thread takes longer than a round does, so a thread spins for a while first.
-// Yielding lets a pool outnumber the cores.
+// It does not yield meanwhile, since on a busy machine that gives up the core for milliseconds.
 std::uint32_t WorkerPool::await_change(const std::atomic<std::uint32_t>& word, std::uint32_t old) {
     using Clock = std::chrono::steady_clock;
-    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(300);
+    const Clock::time_point bedtime = Clock::now() + std::chrono::microseconds(100);
     for (std::uint32_t looks = 1; word.load(std::memory_order_acquire) == old; ++looks) {
-        if (looks % 1024 == 0) {
-            std::this_thread::yield();
-            if (Clock::now() > bedtime) {
-                std::unique_lock lock(mutex_);
-                ++sleepers_;
-                changed_.wait(lock, [&] { return word != old; });
-                --sleepers_;
-            }
+        if (looks % 1024 == 0 && Clock::now() > bedtime) {
+            std::unique_lock lock(mutex_);
+            ++sleepers_;
+            changed_.wait(lock, [&] { return word != old; });
+            --sleepers_;
         }
     }
     return word;

@@ -33,12 +33,19 @@ public:
         return static_cast<std::uint32_t>(helpers_.size()) + 1;
     }
 
-    /// Calls `job` once on each thread, with that thread's number, and waits for all of them.
-    /// `job` must not throw.
+    /// Calls `job` once with the number of each thread, and waits for all the calls. On a busy
+    /// machine a thread may be late, and then the caller makes its call too. So the calls must not
+    /// wait for each other. `job` must not throw.
     void run(const std::function<void(std::uint32_t member)>& job);
 
 private:
+    /// The last round in which a member's call has been taken.
+    struct alignas(64) Turn {
+        std::atomic<std::uint32_t> round{0};
+    };
+
     void serve(std::uint32_t member);
+    void call_unless_taken(std::uint32_t member, std::uint32_t round);
     void dismiss();
 
     /// Returns the value of `word` once it is not `old`.
@@ -47,9 +54,11 @@ private:
     /// Must be called after each change of a word that `await_change` may be waiting on.
     void wake_sleepers();
 
-    const std::function<void(std::uint32_t)>* job_ = nullptr;  ///< Null tells the helpers to end.
+    const std::function<void(std::uint32_t)>* job_ = nullptr;
+    std::vector<Turn> turns_;
+    std::atomic<bool> is_dismissed_{false};
     alignas(64) std::atomic<std::uint32_t> rounds_started_{0};
-    alignas(64) std::atomic<std::uint32_t> helpers_busy_{0};
+    alignas(64) std::atomic<std::uint32_t> calls_left_{0};
 
     // In place of std::atomic::wait, which loses wake-ups in gcc 12's library for Windows.
     alignas(64) std::atomic<std::uint32_t> sleepers_{0};

@@ -67,7 +67,7 @@ struct Warning {
     std::optional<Doubt> doubt{};  ///< Nothing if the warning is harmless.
     std::string control{};         ///< For unread input: the key, action or axis, if it is one.
     bool is_of_start = false;      ///< Whether it is about where the player starts.
-    std::string gist{};  ///< What runs have in common, if `message` has details of one run.
+    bool is_of_end = false;        ///< Whether it is about a run that ends before its input does.
 
     /// The place and the message, and how to allow a doubt.
     [[nodiscard]] std::string text() const;

@@ -178,4 +178,13 @@ StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> model
     return options;
 }
 
+StageOptions stage_for_report(const Scenario& scenario, std::span<const ModelType> models,
+                              const TraceSpace& space) {
+    try {
+        return stage_of(scenario, models, space);
+    } catch (const Error&) {
+        return {.up = space.up, .path = space.path};
+    }
+}
+
 }  // namespace ticktape

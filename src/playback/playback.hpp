@@ -46,6 +46,11 @@ FrameOptions options_for_report(const Difference* difference, std::span<const Vi
 StageOptions stage_of(const Scenario& scenario, std::span<const ModelType> models,
                       const TraceSpace& space);
 
+/// Like `stage_of`, but it leaves out a scene that cannot be read, such as one in a game's own
+/// format.
+StageOptions stage_for_report(const Scenario& scenario, std::span<const ModelType> models,
+                              const TraceSpace& space);
+
 /// What `make` returns, or else nothing. A run that cannot be shown must not cost the whole report.
 template <class Make>
 auto if_possible(Make make) -> decltype(make()) {

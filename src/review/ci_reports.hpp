@@ -1,4 +1,4 @@
-// Results of `check`, in the forms that CI services show.
+// Results of `check`, in the forms that CI services show or keep.
 #pragma once
 
 #include "playback/playback.hpp"

@@ -83,7 +83,7 @@ Pictures draw(const CheckResult& result, std::span<const ModelType> models,
     if (!frames) {
         return {};
     }
-    const StageOptions stage = stage_of(scenario, models, space);
+    const StageOptions stage = stage_for_report(scenario, models, space);
     Pictures pictures;
     if (result.difference) {
         pictures.svg = chart_difference(*frames, *result.difference, stage.scene);

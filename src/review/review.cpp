@@ -96,7 +96,7 @@ Heading heading_of(const CheckResult& result) {
         return heading_of(*result.difference);
     }
     switch (result.reason) {
-        case Reason::none: return {"", "The golden is new"};
+        case Reason::none: return {"", "The golden is new, or now covers more"};
         case Reason::differs: return {"", "The two sides disagree"};
         case Reason::expectation: return {result.violations.front().column, "is not as expected"};
         case Reason::crashed: return {result.summary, "was the end of the run"};
@@ -179,16 +179,6 @@ std::vector<std::string> describe_measures(const Group& group) {
     return lines;
 }
 
-/// The first few, with commas.
-std::string list_some(const std::set<std::string>& names, std::size_t most) {
-    std::vector<std::string> listed(names.begin(), names.end());
-    if (listed.size() > most) {
-        listed[most - 1] = fmt::format("and {} more", names.size() - most + 1);
-        listed.resize(most);
-    }
-    return without_controls(fmt::format("{}", fmt::join(listed, ", ")));
-}
-
 /// A second cause may hide behind the first, in the few members in which further columns differ.
 std::vector<std::string> describe_odd_columns(const Group& group, UpAxis up) {
     constexpr std::uint64_t most_noise_ulps = 1024;
@@ -217,9 +207,10 @@ std::vector<std::string> describe_odd_columns(const Group& group, UpAxis up) {
     std::vector<std::string> lines;
     for (const auto& [members, columns] : columns_by_members) {
         if (lines.size() < most_listed) {
-            lines.push_back(fmt::format("{} changed too, but only in {}",
-                                        list_some(columns, most_listed + 1),
-                                        list_some(members.second, most_listed)));
+            lines.push_back(fmt::format(
+                "{} changed too, but only in {}",
+                list_some({columns.begin(), columns.end()}, most_listed + 1),
+                list_some({members.second.begin(), members.second.end()}, most_listed)));
         }
     }
     return lines;
@@ -295,7 +286,7 @@ Review review_of(std::span<const CheckResult> results, std::string tally, std::s
             subjects.insert(heading.is_column ? column_of_entity(heading.subject, heading.entity)
                                               : heading.subject);
         }
-        group.subject = list_some(subjects, most_subjects);
+        group.subject = list_some({subjects.begin(), subjects.end()}, most_subjects);
         group.notes = describe_odd_columns(group, up);
         std::ranges::move(describe_measures(group), std::back_inserter(group.notes));
     }
@@ -332,7 +323,7 @@ std::string advise_on_noise(std::span<const CheckResult> results) {
                (overriding.empty()
                     ? ""
                     : fmt::format("But it is overridden in {}, so change it there too.\n",
-                                  list_some(overriding, 3)));
+                                  list_some({overriding.begin(), overriding.end()}, 3)));
     }
     const std::string set_advice =
         "If this is another platform, give it goldens of its own: check --update --golden-set "
@@ -380,7 +371,8 @@ std::string describe(const Review& review) {
         for (const CheckResult* member : group.members) {
             names.insert(member->replay.generic_string());
         }
-        text += fmt::format("{}:\n  {}\n", title_of(group, review), list_some(names, most_names));
+        text += fmt::format("{}:\n  {}\n", title_of(group, review),
+                            list_some({names.begin(), names.end()}, most_names));
         for (const std::string& line : group.notes) {
             text += fmt::format("  {}\n", line);
         }

@@ -64,13 +64,13 @@ TEST_CASE("A game that reads a new parameter, but keeps what it built, gets a ne
                has("m\n5\n6\n7\n"));
 }
 
-TEST_CASE("`sweep` doubts input that is left when the game ends every run") {
+TEST_CASE("`sweep` doubts input that is left when the game ends any run") {
     const Workspace here;
     here.write("game", serving_game("$seed", "$seed"));
     here.write("a.tape", "1-5 hold w\n");
     const std::string sweep = "ticktape sweep a.tape --exec 'sh game' --always 'x > 0' ";
-    CHECK_THAT(here.refusal(sweep + "--vary seed=2,3"), has("the game ends its run at tick"));
-    here.run(sweep + "--vary seed=2,5");
+    CHECK_THAT(here.refusal(sweep + "--vary seed=5,2"), has("the game ends its run at tick"));
+    here.run(sweep + "--vary seed=5,6");
 }
 
 TEST_CASE("`fuzz` goes on past runs that the game ends early, unless all end at once") {

@@ -138,6 +138,8 @@ TEST_CASE("A body that has fallen out of the level does not reach what is above 
     CHECK_THAT(here.failure(reach + " --goal 'body.pos.z < -12'"), has("No way found"));
     CHECK_THAT(here.failure(reach + " --goal 'body.pos.z < -12 and body.pos.y < 3'"),
                has("No way found"));
+    CHECK_THAT(here.failure(reach + " --goal 'body.pos.Z < -12 and body.pos.y < 3'"),
+               has("No way found"));
     here.run(reach + " --goal 'body.pos.z < -12 and not body.grounded'");
     here.run(reach + " --goal 'body.pos.y < -5'");
     CHECK_THAT(here.refusal(reach + " --goal 'body.pos.z < 1' -o out.replay.toml"),

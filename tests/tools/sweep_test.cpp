@@ -57,6 +57,7 @@ TEST_CASE("A sweep that could say nothing is refused") {
                                          {"--vary gravty=1,2", "'gravity'"},
                                          {"--vary gravity=1 --vary Gravity=2", "twice"},
                                          {"--vary gravity=1 --set Gravity=2", "does nothing"},
+                                         {"--vary preset=c,zig --preset c", "does nothing"},
                                          {"--vary gravity=1 --spread yaw=1", "only one run"},
                                          {"--vary gravity=1,2 --spread jaw=1", "'yaw'"},
                                          {"--vary gravity=1,2 -o a.png", "no format"}}) {

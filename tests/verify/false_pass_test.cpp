@@ -203,6 +203,23 @@ TEST_CASE("A relative tolerance that is meant as a percentage is in doubt") {
         has("a.replay.toml:3: a relative tolerance"));
 }
 
+TEST_CASE("Each command that compares two sides raises the doubts that `check` does") {
+    const Workspace here;
+    here.write("game", "echo tick=0 x=$1; echo $2 here; echo tick=1 x=$1\n");
+    const auto both = [&](std::string_view flags, const std::string& doubt) {
+        CAPTURE(flags);
+        const std::string common = fmt::format(" --ticks 1 --exec 'sh game 1 calm' {} >&2", flags);
+        CHECK_THAT(here.refusal("ticktape fuzz --controls w --runs 2" + common), has(doubt));
+        CHECK_THAT(here.refusal("ticktape sweep --vary a=1,2" + common), has(doubt));
+    };
+    here.run("ticktape sweep --ticks 1 --exec 'sh game 1 calm' --against-exec 'sh  game 1 calm'");
+    both("--against-exec 'sh game 1 stormy'", "--allow other-lines");
+    here.write("ticktape.toml", "tolerance.x = '2rel'\n");
+    both("--against-exec 'sh game 900 calm'", "--allow wide-tolerance");
+    CHECK_THAT(here.refusal("sh game 1 a >a.log; sh game 900 a >b.log; ticktape diff a.log b.log"),
+               has("--allow wide-tolerance"));
+}
+
 TEST_CASE("diff --overlap says where a log that ends early has cut the comparison short") {
     const Workspace here;
     here.write("long", "tick,a\n1,1\n2,1\n3,1\n");

@@ -138,7 +138,7 @@ TEST_CASE("Equal ticks are skipped up to the last three, also if they are large"
     for (const std::int32_t bodies : {1, 20, 5000}) {
         const std::string log = BodyLog{.ticks = 40, .bodies = bodies}.text();
         Both<TickReader> traces = {TickReader(text_file(log), {}), TickReader(text_file(log), {})};
-        const SkippedTicks skipped = skip_equal_ticks(traces, std::nullopt);
+        const EqualTicks skipped = skip_equal_ticks(traces, std::nullopt);
         // The last 64 bytes or less are not scanned, and may hold several small ticks.
         CHECK(skipped.ticks >= (bodies == 1 ? 33U : 37U));
         CHECK(skipped.rows == skipped.ticks * static_cast<std::uint64_t>(bodies));

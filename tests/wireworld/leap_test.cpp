@@ -83,6 +83,23 @@ TEST_CASE("`auto` gives up streaming a grid whose wires keep changing") {
     CHECK(streamed < 20);
 }
 
+TEST_CASE("`auto` soon leaves stepping on a torus, and streams in little memory") {
+    const auto stepped_of_a_million = [](Grid grid, std::uint64_t memory) {
+        std::uint64_t stepped = 0;
+        EngineOptions options{.memory = memory};
+        options.on_progress = [&](const Stretch& stretch) {
+            stepped += stretch.leap ? 0 : stretch.generations;
+        };
+        make_engine(options)->advance(grid, 1'000'000);
+        return stepped;
+    };
+    Grid torus(Topology{300, 300, true});
+    Random random(3);
+    scatter(torus, {-150, -150, 300, 300}, random);
+    CHECK(stepped_of_a_million(torus, EngineOptions::default_memory) < 20'000);
+    CHECK(stepped_of_a_million(pattern_file(golly_pattern("primes.mc")), 16 << 20) < 20'000);
+}
+
 TEST_CASE("Long leaps agree with dense, however they are cut up") {
     Random random(51);
     for (std::int32_t round = 0; round < 10; ++round) {

@@ -154,6 +154,8 @@ TEST_CASE("Bad patterns are refused with the line or the cause") {
     CHECK_THROWS_WITH(pattern("x = 3, y = 2\n3C$\n2D!"),
                       has("file:3: 'D' is not a Wireworld state"));
     CHECK_THROWS_WITH(pattern("x = 3, y = 2\n3C$12"), has("cut after a count"));
+    CHECK_THROWS_WITH(pattern("x = 5, y = 1\nBA1 2C!"), has("file:2: a blank follows a count"));
+    CHECK_THROWS_WITH(pattern("#MCell\n#L 3C$\n3C\n"), has("file:3: this line of cells"));
     CHECK_THROWS_WITH(pattern("99999999999999999999999C!"), has("too far out"));
     CHECK_THROWS_WITH(pattern("999999999999999C!"), has("too large to hold"));
 

@@ -35,7 +35,9 @@ struct Coverage {
 class StreamedTwin {
 public:
     StreamedTwin(const Grid& start, const streams::StreamTuning& tuning)
-        : streamed(start), plain(start), engine_(make_stepping_engine({}), budget_, tuning) {}
+        : streamed(start),
+          plain(start),
+          engine_(std::make_shared<SteppingEngine>(EngineOptions{}), budget_, tuning) {}
 
     /// No table can grow from now on, unless another is emptied.
     void use_up_memory() { budget_->claim(budget_->left()); }

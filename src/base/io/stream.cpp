@@ -1,6 +1,8 @@
 #include "base/io/stream.hpp"
 
 #include <cerrno>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 
 #include <ticktape/error.hpp>
@@ -105,6 +107,12 @@ std::unique_ptr<Source> file_source(const std::filesystem::path& path) {
         static_cast<void>(std::setvbuf(file.get(), nullptr, _IONBF, 0));
     }
     return std::make_unique<FileSource>(std::move(file));
+}
+
+std::string bytes_of_file(const std::filesystem::path& path) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(path, std::ios::binary).rdbuf();
+    return bytes.str();
 }
 
 std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest) {

@@ -64,6 +64,9 @@ std::unique_ptr<Source> text_source(std::string text);
 /// The bytes of a file; `-` is stdin. Throws Error.
 std::unique_ptr<Source> file_source(const std::filesystem::path& path);
 
+/// All of a small file, as it is on disk. Empty if it cannot be read.
+std::string bytes_of_file(const std::filesystem::path& path);
+
 /// The bytes of `first`, then of `rest`. This puts back what was read to identify a stream.
 std::unique_ptr<Source> prepend(std::string first, std::unique_ptr<Source> rest);
 

@@ -22,6 +22,15 @@ inline std::string environment_variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
+// What separates the folders of the PATH, and what the name of a program's file ends with.
+#ifdef _WIN32
+inline constexpr char path_separator = ';';
+inline constexpr const char* program_extension = ".exe";
+#else
+inline constexpr char path_separator = ':';
+inline constexpr const char* program_extension = "";
+#endif
+
 /// As fopen, for any path and the modes `rb`, `wb`, `wbx` and `ab`.
 std::FILE* open_c_stream(const std::filesystem::path& path, const char* mode);
 

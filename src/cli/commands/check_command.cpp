@@ -52,7 +52,6 @@ ExitCode do_check(const Invocation& invocation) {
         .models = invocation.models(),
         .overrides = {overrides.begin(), overrides.end()},
         .comparison = invocation.comparison(),
-        .space = space_of(invocation),
         .golden_set = invocation.read("--golden-set", read_golden_set).value_or(""),
         .update = invocation.has("--update")};
     const std::vector<std::string> paths = paths_to_check(invocation);
@@ -73,7 +72,7 @@ ExitCode do_check(const Invocation& invocation) {
         announcer.annotate(result);
     });
     Review review = review_of(suite.results, tally_of(suite.results, options.update), "replay",
-                              options.space.up);
+                              space_of(invocation).up);
     review.advice = advise_on_noise(suite.results);
     if (!request.junit.empty()) {
         write_file(request.junit, junit_xml(suite.results));

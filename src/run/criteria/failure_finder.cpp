@@ -105,6 +105,8 @@ FailureFinder::FailureFinder(const Scenario& scenario, std::span<const Expectati
     comparison_.stop_at_first = true;
     plan_.pool = pool;
     if (scenario.criteria.against.given() || reimplements_model(scenario, models)) {
+        plan_.columns.has_other_lines = scenario.criteria.against.command.has_value() &&
+                                        !scenario.allowed.contains(Doubt::other_lines);
         rival_ = plan_;
         rival_->subject = choose_rival(scenario, models);
     } else {
@@ -161,7 +163,7 @@ Examination FailureFinder::run_and_judge(const Clip& clip, const Warn& warn,
     Examination result;
     if (rival_) {
         CheckedRun rival = start_rival(clip, warn);
-        result.failure = compare(subject, rival);
+        result.failure = compare(subject, rival, warn);
     }
     for (const Violation& violation :
          subject.finish(result.failure ? Extent::no_further : Extent::first_violation)) {
@@ -187,7 +189,9 @@ CheckedRun FailureFinder::start_rival(const Clip& clip, const Warn& warn) const 
     return {scenario_, playing(*rival_, clip), {}, models_, warn};
 }
 
-std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival) const {
+std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& rival,
+                                              const Warn& warn) const {
+    doubt_wide_tolerances(scenario_, warn);
     const bool of_program = sets_program_against_model();
     Difference difference =
         rival_->subject.is_other_build
@@ -195,6 +199,11 @@ std::optional<Failure> FailureFinder::compare(CheckedRun& subject, CheckedRun& r
                           comparison_)
             : diff_traces({subject.table(), of_program ? "program" : "this"},
                           {rival.table(), of_program ? "model" : "against"}, comparison_);
+    for (const Warning& warning : difference.warnings) {
+        if (warning.doubt) {
+            warn.allowing(scenario_.allowed)(warning);
+        }
+    }
     if (const std::vector<std::string>& missing = difference.only_in[1].columns;
         of_program && !missing.empty()) {
         throw Error({"--exec"}, "the program prints no column " + quote(missing.front()),

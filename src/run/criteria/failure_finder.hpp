@@ -100,7 +100,8 @@ private:
     [[nodiscard]] Examination run_and_judge(const Clip& clip, const Warn& warn,
                                             const Tracking& tracking) const;
     [[nodiscard]] CheckedRun start_rival(const Clip& clip, const Warn& warn) const;
-    [[nodiscard]] std::optional<Failure> compare(CheckedRun& subject, CheckedRun& rival) const;
+    [[nodiscard]] std::optional<Failure> compare(CheckedRun& subject, CheckedRun& rival,
+                                                 const Warn& warn) const;
     [[nodiscard]] bool sets_program_against_model() const {
         return plan_.subject.command && rival_ && !rival_->subject.command;
     }

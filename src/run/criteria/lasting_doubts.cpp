@@ -5,13 +5,11 @@
 namespace ticktape {
 namespace {
 
-bool may_be_of_one_run(std::optional<Doubt> doubt) {
-    return doubt == Doubt::unread_input || doubt == Doubt::unread_parameter ||
-           doubt == Doubt::unseen_name || doubt == Doubt::missing_column;
-}
-
-const std::string& gist_of(const Warning& warning) {
-    return warning.gist.empty() ? warning.message : warning.gist;
+bool may_be_of_one_run(const Warning& warning) {
+    const std::optional<Doubt> doubt = warning.doubt;
+    return (doubt == Doubt::unread_input && !warning.is_of_end) ||
+           doubt == Doubt::unread_parameter || doubt == Doubt::unseen_name ||
+           doubt == Doubt::missing_column;
 }
 
 }  // namespace
@@ -22,10 +20,10 @@ void LastingDoubts::add(std::span<const Warning> warnings, const std::set<std::s
     };
     std::erase_if(lasting_, [&](const Warning& doubt) {
         const bool could_recur = !is_of_control(doubt) || played->contains(doubt.control);
-        return could_recur && std::ranges::count(warnings, gist_of(doubt), gist_of) == 0;
+        return could_recur && std::ranges::count(warnings, doubt.message, &Warning::message) == 0;
     });
     for (const Warning& warning : warnings) {
-        if (!may_be_of_one_run(warning.doubt)) {
+        if (!may_be_of_one_run(warning)) {
             // Later runs would say the same in other words.
             const bool is_new = warning.doubt && raised_.insert(*warning.doubt).second;
             if (is_new || runs_ == 0) {

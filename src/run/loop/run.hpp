@@ -13,8 +13,8 @@
 namespace ticktape {
 
 /// A subject as a table, whose first column is the tick. A tick has one row, unless some of the
-/// columns are of entities. Memory does not grow with its length. The
-/// functions throw what the subject's do.
+/// columns are of entities. Memory does not grow with its length. The functions throw what
+/// the subject's do.
 class Run final : public Table {
 public:
     /// `subject` must outlive the run.

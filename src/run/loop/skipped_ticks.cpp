@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint64_t hashed_ticks_of_grid = 10'000;
 
-/// The hash takes `0x1.8p+1` and `1e99999` for words, since stored goldens were hashed so.
+/// The hash takes `0x1.8p+1` and `1e99999` for words, since a double may not hold all they say.
 bool is_hashed_as_number(const Reading& cell) {
     return cell.kind != CellKind::text && cell.text.find_first_of("xX") == std::string_view::npos &&
            (cell.kind != CellKind::infinity || !cell.text.ends_with("99999"));

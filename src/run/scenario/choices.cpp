@@ -112,6 +112,12 @@ bool reimplements_model(const Scenario& scenario, std::span<const ModelType> mod
     return scenario.plan.subject.command && find_chosen_model(scenario, models) != nullptr;
 }
 
+void doubt_wide_tolerances(const Scenario& scenario, const Warn& warn) {
+    for (const ColumnTolerance& given : scenario.criteria.tolerances) {
+        doubt_if_boundless(given.tolerance, given.where, warn.allowing(scenario.allowed));
+    }
+}
+
 void doubt_unknown_model(const Scenario& scenario, std::span<const ModelType> models,
                          const Warn& warn) {
     const SubjectChoice& choice = scenario.plan.subject;

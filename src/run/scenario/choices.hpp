@@ -36,6 +36,9 @@ bool reimplements_model(const Scenario& scenario, std::span<const ModelType> mod
 void doubt_unknown_model(const Scenario& scenario, std::span<const ModelType> models,
                          const Warn& warn);
 
+/// Raises a doubt for each tolerance of the replay or the project that lets nearly anything pass.
+void doubt_wide_tolerances(const Scenario& scenario, const Warn& warn);
+
 /// Whether a name is `hash` or `chain`, which only a model has.
 bool names_digest_of_model(std::string_view pattern);
 

@@ -127,7 +127,7 @@ void doubt_input_after(std::uint64_t last, std::string_view ending, std::string_
                           fmt::format("{} at tick {}, but there is input in tick {}; {}", ending,
                                       last, std::max(tick, last) + 1, remedy),
                           Doubt::unread_input};
-            doubt.gist = ending;
+            doubt.is_of_end = true;
             warn.allowing(scenario.allowed)(doubt);
             return;
         }

@@ -41,7 +41,7 @@ void filter_suite(Suite& suite, std::span<const std::string> globs);
 /// `I/N`. Throws Error.
 Shard read_shard(std::string_view text);
 
-/// Deals the replays out in turn, and keeps one hand. The first has the orphans.
+/// Of N shards, each keeps every N-th replay. Only the first keeps the orphans.
 void take_shard(Suite& suite, Shard shard);
 
 }  // namespace ticktape

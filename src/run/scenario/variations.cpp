@@ -132,15 +132,21 @@ Variations::Variations(ScenarioBuilder builder, std::span<const std::string> tex
     doubt_overridden_flags(warn);
 }
 
+/// `--rate` does something beside a varied rate: it gives the rate of the recording.
 void Variations::doubt_overridden_flags(const Warn& warn) const {
     const Scenario& first = scenarios_.front();
-    for (const SourcedText& assignment : first.plan.subject.assignments) {
-        std::string_view rest = assignment.text;
-        const Varied* const varied = find_named(varied_, trim(take_until(rest, '=')));
-        if (assignment.where.source == "--set" && varied != nullptr && varied->option == nullptr) {
+    for (const OptionValue& value : first.values) {
+        const bool is_flag = value.where.line == 0 && value.where.source != vary_flag().source;
+        const bool is_parameter = value.option->replay_key == "params";
+        std::string_view text = value.text;
+        const Varied* const varied = find_named(
+            varied_, is_parameter ? trim(take_until(text, '=')) : value.option->replay_key);
+        const bool is_overridden = varied != nullptr && varied->name != "rate" &&
+                                   varied->option == (is_parameter ? nullptr : value.option);
+        if (is_flag && is_overridden) {
             warn.allowing(first.allowed)
                 .doubt(
-                    Doubt::unused_flag, assignment.where,
+                    Doubt::unused_flag, value.where,
                     fmt::format("it does nothing, since --vary sets {} too", quote(varied->name)));
         }
     }

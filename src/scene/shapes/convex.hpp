@@ -44,7 +44,7 @@ inline double touching_gap(const Vec3d& base, const Vec3d& motion) {
 }
 
 /// What a sweep is asked.
-struct Sweep {
+struct SweepQuery {
     const Capsule& capsule;
     const Vec3d& motion;
     double latest;  ///< A hit at a larger fraction than this may be left out.
@@ -58,7 +58,7 @@ struct Sweep {
 /// miss. A flat face takes one step. Nothing here depends on the length of the motion, which is why
 /// nothing can tunnel.
 template <class Measure>
-std::optional<Hit> sweep_convex(const Sweep& sweep, Nearest near, Measure measure) {
+std::optional<Hit> sweep_convex(const SweepQuery& sweep, Nearest near, Measure measure) {
     const auto& [capsule, motion, latest] = sweep;
     constexpr std::int32_t most_steps = 64;
     const double touching_at_end = touching_gap(capsule.base, motion);

@@ -80,7 +80,7 @@ public:
     virtual void digest(const DigestWords& words) const = 0;
     virtual void draw(Drawing& drawing) const = 0;
 
-    [[nodiscard]] virtual std::optional<Hit> sweep(std::uint32_t piece, const Sweep& sweep,
+    [[nodiscard]] virtual std::optional<Hit> sweep(std::uint32_t piece, const SweepQuery& sweep,
                                                    StartingGap& start) const {
         const auto measure = [&](const Vec3d& base) {
             return nearest(piece, base, sweep.capsule.height);

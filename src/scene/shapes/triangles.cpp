@@ -231,7 +231,7 @@ public:
 
     void draw(Drawing& drawing) const override { drawing.triangles(triangles_); }
 
-    [[nodiscard]] std::optional<Hit> sweep(std::uint32_t piece, const Sweep& sweep,
+    [[nodiscard]] std::optional<Hit> sweep(std::uint32_t piece, const SweepQuery& sweep,
                                            StartingGap& start) const override {
         const Capsule& capsule = sweep.capsule;
         const Vec3d& motion = sweep.motion;

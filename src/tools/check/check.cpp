@@ -145,7 +145,12 @@ private:
         CheckedRun run = start(plan, warn);
         Difference difference = diff_traces(InputFile(trace->path()), {run.table(), build_names[1]},
                                             comparison_, build_names);
-        std::ranges::for_each(difference.warnings, warn);
+        for (Warning warning : difference.warnings) {
+            if (warning.where.source == trace->path().string()) {
+                warning.where = {"--against-exec"};
+            }
+            warn(warning);
+        }
         if (!difference.equal()) {
             note_difference(std::move(difference), result);
             result.measures_before = other.verifier().measures();
@@ -200,19 +205,14 @@ private:
         }
     }
 
-    /// Whether it is the replay that says so, and neither a flag nor the project file.
-    static bool is_own(const Location& where) {
-        return where.line > 0 && !is_in_project_file(where);
-    }
-
     /// Whether the replay has expectations or an `[against]` of its own, and does not say that it
     /// has a golden too.
     [[nodiscard]] bool stands_without_golden() const {
         const Against& against = criteria_.against;
         const bool judges_itself =
-            std::ranges::any_of(criteria_.expectations, is_own, &Expectation::where) ||
-            (against.preset && is_own(against.preset->where)) ||
-            std::ranges::any_of(against.assignments, is_own, &SourcedText::where);
+            std::ranges::any_of(criteria_.expectations, is_in_replay, &Expectation::where) ||
+            (against.preset && is_in_replay(against.preset->where)) ||
+            std::ranges::any_of(against.assignments, is_in_replay, &SourcedText::where);
         return judges_itself && !criteria_.shapes_golden;
     }
 
@@ -246,9 +246,7 @@ private:
     }
 
     [[nodiscard]] CheckedRun start(const RunPlan& plan, const Warn& warn) const {
-        for (const ColumnTolerance& given : criteria_.tolerances) {
-            doubt_if_boundless(given.tolerance, given.where, warn);
-        }
+        doubt_wide_tolerances(scenario_, warn);
         doubt_unknown_model(scenario_, options_.models, warn);
         doubt_unplayed_input(scenario_, warn);
         return {scenario_, plan, criteria_.expectations, options_.models, warn, {.measures = true}};

@@ -16,15 +16,13 @@ struct CheckOptions {
     std::span<const ModelType> models;
     std::vector<Override> overrides;
     DiffOptions comparison;  ///< Its tolerances come after a replay's own.
-    TraceSpace space{};      ///< For the report.
     std::string golden_set{};
     bool update = false;
     bool keeps_evidence = false;
     bool is_suite_in_doubt = false;  ///< If so, no golden is written.
     bool is_alone = false;  ///< Whether the suite has just one replay, in all of its shards.
     std::shared_ptr<SceneCache> scenes = std::make_shared<SceneCache>();
-    ProgramPool* pool =
-        nullptr;  ///< Optional: where an outside program stays alive between replays.
+    ProgramPool* pool = nullptr;  ///< Optional: keeps an outside program alive between replays.
 };
 
 /// Reads a replay, with the flags of `options`. Throws Error.

@@ -1,8 +1,6 @@
 #include "tools/check/golden.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -189,9 +187,7 @@ void Golden::save_draft() const {
 }
 
 bool add_trace_table(const fs::path& replay) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(replay, std::ios::binary).rdbuf();
-    const std::string text = bytes.str();
+    const std::string text = bytes_of_file(replay);
     if (text.empty() || text.find('\0') != std::string::npos) {
         return false;
     }

@@ -13,6 +13,7 @@
 #include "base/io/output_file.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "run/scenario/choices.hpp"
 #include "run/scenario/file_kind.hpp"
 #include "run/scenario/replay_paths.hpp"
 #include "run/scenario/scenario_builder.hpp"
@@ -57,6 +58,7 @@ void require_sound_request(const DiffRequest& request) {
 
 DiffOptions options_with_flags(const DiffRequest& request) {
     const Scenario flags = scenario_of_flags(request.overrides);
+    doubt_wide_tolerances(flags, request.warn);
     DiffOptions options = request.options;
     const std::vector<ColumnTolerance>& defaults = flags.criteria.tolerances;
     options.column_tolerances.insert(options.column_tolerances.begin(), defaults.begin(),
@@ -204,8 +206,9 @@ DiffResult diff_files(const DiffRequest& request) {
                   describe(difference, request.most_listed) +
                   describe_input_at(difference, background);
     if (!request.report.empty()) {
-        write_file(request.report, diff_page(result, peers, scout, background,
-                                             stage_of(background, request.models, request.space)));
+        write_file(request.report,
+                   diff_page(result, peers, scout, background,
+                             stage_for_report(background, request.models, request.space)));
     }
     return result;
 }

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
 #include <set>
-#include <sstream>
 #include <vector>
 
 #include <fmt/format.h>
@@ -76,13 +74,6 @@ column = "*"
 finite = true
 )";
 
-/// Empty if there is no such file.
-std::string bytes_of_file(const fs::path& path) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    return bytes.str();
-}
-
 /// The first file here that matches, and is not a kit's; empty if there is none.
 std::string find_file(std::string_view glob) {
     std::set<std::string> names;
@@ -116,9 +107,10 @@ const Kit& guess_kit() {
 
 bool is_on_path(std::string_view program) {
     const std::string folders = environment_variable("PATH");
-    return std::ranges::any_of(split(folders, ':'), [&](std::string_view folder) {
+    const std::string file = std::string(program) + program_extension;
+    return std::ranges::any_of(split(folders, path_separator), [&](std::string_view folder) {
         std::error_code ignored;
-        return fs::is_regular_file(fs::path(folder) / program, ignored);
+        return fs::is_regular_file(fs::path(folder) / file, ignored);
     });
 }
 

@@ -12,7 +12,7 @@ namespace ticktape {
 namespace {
 
 bool has_name_ending(const Term& term, std::string_view end) {
-    return (term.kind == Term::Kind::name && term.text.ends_with(end)) ||
+    return (term.kind == Term::Kind::name && to_lower(term.text).ends_with(end)) ||
            std::ranges::any_of(term.arguments,
                                [&](const Term& part) { return has_name_ending(part, end); });
 }

@@ -44,10 +44,9 @@ void forget_own_demands(ScenarioBuilder& builder, const Warn& warn) {
         builder.forget_all_but_flags(OptionGroup::length);
     }
     for (const Expectation& expectation : scenario.criteria.expectations) {
-        const bool is_for_all =
-            expectation.where.line == 0 || is_in_project_file(expectation.where);
         const Expectation plain = sparing_only_start(expectation);
-        if (!is_for_all && !plain.after && needs_its_own_input(plain, scenario)) {
+        if (is_in_replay(expectation.where) && !plain.after &&
+            needs_its_own_input(plain, scenario)) {
             builder.forget_expectation(expectation.name);
             warn(expectation.where,
                  "this is about the replay's own input, so the search leaves it out");

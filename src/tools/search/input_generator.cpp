@@ -121,6 +121,16 @@ Clip idle_clip(std::uint64_t ticks) {
     return clip;
 }
 
+/// What follows the range comes sooner. The clip keeps its length.
+Clip without_range(const Clip& clip, TickRange range) {
+    return splice(splice(clip, {clip.length(), clip.length()}, idle_clip(range.size())), range, {});
+}
+
+/// What follows the range comes later. The clip keeps its length.
+Clip with_range_twice(const Clip& clip, TickRange range) {
+    return slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, clip.length()});
+}
+
 }  // namespace
 
 void InputGenerator::learn(std::string_view inputs) {
@@ -265,12 +275,8 @@ Clip InputGenerator::vary(Clip clip, Random& random) const {
         const TickRange range = random_range(length, random.one_in(2) ? 4 : 120, random);
         switch (random.between(0, habits_.empty() ? 2 : 5)) {
             case 0: clip = splice(clip, range, idle_clip(range.size())); break;
-            case 1:
-                clip = splice(splice(clip, {length, length}, idle_clip(range.size())), range, {});
-                break;
-            case 2:
-                clip = slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, length});
-                break;
+            case 1: clip = without_range(clip, range); break;
+            case 2: clip = with_range_twice(clip, range); break;
             default: add_gesture(pick(habits_, random), clip, {0, length}, random);
         }
     }
@@ -287,12 +293,8 @@ Clip InputGenerator::nudge(Clip clip, std::uint64_t tick, Random& random) const 
             std::min(end - std::min(end, random.next() % reach), length - 1);
         const TickRange range{first, std::min(length, first + 1 + random.next() % reach)};
         switch (random.between(0, habits_.empty() ? 2 : 7)) {
-            case 0:
-                clip = splice(splice(clip, {length, length}, idle_clip(range.size())), range, {});
-                break;
-            case 1:
-                clip = slice(splice(clip, {range.end, range.end}, slice(clip, range)), {0, length});
-                break;
+            case 0: clip = without_range(clip, range); break;
+            case 1: clip = with_range_twice(clip, range); break;
             case 2: {
                 const Input kept = slice(clip, range).takes.front().input;
                 clip = splice(clip, range, {{{kept, range.size()}}, {}});

@@ -129,11 +129,7 @@ std::string PlaceRules::text() const {
         names.push_back(fmt::format("{} in cells of {}", fmt::join(position, " "), cell));
     }
     names.insert(names.end(), traits.begin(), traits.end());
-    if (names.size() > most_names) {
-        names[most_names - 1] = fmt::format("and {} more", names.size() - most_names + 1);
-        names.resize(most_names);
-    }
-    return without_controls(fmt::format("{}", fmt::join(names, ", ")));
+    return list_some(std::move(names), most_names);
 }
 
 PlayerCells::PlayerCells(Subject& subject, std::vector<Column> columns, std::size_t position)

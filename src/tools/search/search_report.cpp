@@ -23,20 +23,10 @@ std::string site_of(const ListedFinding& finding, const FuzzReport& report) {
     return site + (site.empty() || start.empty() ? "" : ", ") + start;
 }
 
-/// A program's scene may be in a format of its own, and is then left out.
-StageOptions stage_if_readable(const Scenario& scenario, const SearchRequest& search,
-                               const TraceSpace& space) {
-    try {
-        return stage_of(scenario, search.models, space);
-    } catch (const Error&) {
-        return {.up = space.up, .path = space.path};
-    }
-}
-
 std::string picture_of(const FuzzReport& report, std::size_t index, const SearchRequest& search,
                        const TraceSpace& space) {
     const SeenLevel& level = report.levels[index];
-    const StageOptions stage = stage_if_readable(*level.scenario, search, space);
+    const StageOptions stage = stage_for_report(*level.scenario, search.models, space);
     const std::vector<std::string>& names = level.rules.position;
     LevelView view{.title = level.scenario->scene.file().path.filename().string(),
                    .scene = names.size() == 3 ? stage.scene : nullptr,
@@ -91,8 +81,8 @@ Pictures player_of(const ListedFinding& finding, const SearchRequest& search,
     const std::vector traces = {played_run(run, "this run")};
     auto frames =
         std::make_shared<ThinnedFrames>(read_frames(traces, {.table = plan.table}, wanted));
-    return {"",
-            [frames, stage = stage_if_readable(scenario, search, space)](std::size_t most_bytes) {
+    return {"", [frames,
+                 stage = stage_for_report(scenario, search.models, space)](std::size_t most_bytes) {
                 return if_possible(
                     [&] { return player_element(std::move(*frames), stage, most_bytes); });
             }};

@@ -216,7 +216,7 @@ private:
         }
         if (rivalry_ && row.failure.empty()) {
             if (const std::optional<Failure> failure =
-                    rivalry_->with_parameters(assignments).examine(*clip_).failure) {
+                    rivalry_->with_parameters(assignments).examine(*clip_, warn).failure) {
                 const bool is_build = scenario_.criteria.against.command.has_value();
                 row.failure =
                     fmt::format("it disagrees with {}: {}",

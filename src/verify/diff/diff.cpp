@@ -241,7 +241,7 @@ private:
     }
 
     void skip() {
-        const SkippedTicks skipped = skip_equal_ticks(
+        const EqualTicks skipped = skip_equal_ticks(
             traces_, options_.span ? std::optional(options_.span->last) : std::nullopt);
         if (skipped.ticks == 0) {
             equal_ticks_ = 1;  // It tries again after a few more.

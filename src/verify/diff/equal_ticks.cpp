@@ -31,7 +31,7 @@ public:
     /// Where a tick starts, and what comes before it.
     struct Place {
         std::size_t offset = 0;
-        SkippedTicks before;
+        EqualTicks before;
     };
 
     RowScan(const TickReader& trace, std::int64_t last_allowed)
@@ -125,7 +125,7 @@ private:
     std::size_t tick_column_;
     std::optional<std::uint32_t> entity_column_;
     std::int64_t last_allowed_;
-    SkippedTicks so_far_{.last = -1};
+    EqualTicks so_far_{.last = -1};
     std::array<Place, std::bit_ceil(context_ticks + 1)> starts_{};  ///< Of the latest ticks.
     std::vector<std::int64_t> ids_;                                 ///< Of the latest tick.
 };
@@ -265,7 +265,7 @@ bool can_skip_equal_ticks(const Both<TickReader>& traces, const Pairing& pairing
            std::ranges::all_of(pairing.pairs(), is_aligned);
 }
 
-SkippedTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last) {
+EqualTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last) {
     CsvReader& a = *traces[0].row_reader().csv();
     CsvReader& b = *traces[1].row_reader().csv();
     RowScan scan(traces[0],
@@ -282,7 +282,7 @@ SkippedTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Mome
         return {};
     }
     scan_files({&a.file(), &b.file()}, scan);
-    const SkippedTicks skipped = scan.skippable().before;
+    const EqualTicks skipped = scan.skippable().before;
     if (skipped.ticks > 0) {
         traces[0].resume_after({skipped.last});
         traces[1].resume_after({skipped.last});

@@ -7,7 +7,7 @@
 
 namespace ticktape {
 
-struct SkippedTicks {
+struct EqualTicks {
     std::uint64_t ticks = 0;
     std::uint64_t rows = 0;
     std::int64_t last = 0;  ///< The last of the ticks.
@@ -19,6 +19,6 @@ bool can_skip_equal_ticks(const Both<TickReader>& traces, const Pairing& pairing
 
 /// Takes from both traces the ticks that are equal, and that their readers would surely accept. It
 /// leaves the last few of them, as context for a difference that follows, and all after `last`.
-SkippedTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last);
+EqualTicks skip_equal_ticks(Both<TickReader>& traces, const std::optional<Moment>& last);
 
 }  // namespace ticktape

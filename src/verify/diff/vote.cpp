@@ -58,7 +58,7 @@ public:
             peer.source.keep();
             vote_.names.push_back(peer.source.name().source);
         }
-        options_.may_be_apart = peers.size() > 2;
+        options_.may_be_apart = true;
     }
 
     Vote hold() {
@@ -232,7 +232,7 @@ private:
 }  // namespace
 
 Vote hold_vote(std::span<Peer> peers, const DiffOptions& options) {
-    assert(peers.size() >= 2);
+    assert(peers.size() > 2);
     return Ballot(peers, options).hold();
 }
 

@@ -26,8 +26,8 @@ struct Vote {
     std::vector<std::size_t> tied;   ///< The peers that have a tick in which no majority agrees.
     std::optional<Moment> split_at;  ///< Where that tie is, unless it is in the columns.
 
-    /// The first outlier that is more than short against one of the majority, or else the two that
-    /// part first.
+    /// An outlier and one of the majority, where a desync comes before a trace that is only short.
+    /// Without a majority, the two that differ first.
     Both<std::size_t> shown{0, 1};
     DiffOptions options;  ///< How the two that are shown were compared.
     Difference difference;

@@ -47,7 +47,7 @@ public:
     explicit AutoEngine(const EngineOptions& options)
         : options_(options),
           budget_(std::make_shared<Budget>(options.memory)),
-          stepping_(make_stepping_engine(options)),
+          stepping_(std::make_shared<SteppingEngine>(options)),
           leap_(make_leap_engine_over(stepping_, budget_)),
           stream_(std::make_unique<StreamEngine>(stepping_, budget_)) {}
 
@@ -75,7 +75,7 @@ private:
         const Work work = stepped + leap_->take_work() + stream_->take_work();
         chooser_.record(std::exchange(turn_generations_, 0), static_cast<double>(work));
         if (!stream_->holds(grid)) {
-            look_at(tiles_of(grid), generations);
+            look_at(grid, generations);
         }
         Prospects prospects = prospects_;
         prospects.generations = static_cast<double>(generations_to_come(generations));
@@ -87,16 +87,19 @@ private:
         release_dropped_tables();
     }
 
-    void look_at(const TileStore& tiles, std::uint64_t generations) {
+    void look_at(Grid& grid, std::uint64_t generations) {
+        const TileStore& tiles = tiles_of(grid);
         prospects_ = {};
-        prospects_.step_price = static_cast<double>(stepping_price(options_, tiles, generations));
+        prospects_.step_price = static_cast<double>(stepping_->price(grid, generations));
         if (period_ && left_at_ == tiles.content_stamp()) {
             return;
         }
         const std::uint64_t wires = tiles.count(Layer::wires);
         const bool is_soup = wires_per_head_in_soup * tiles.count(Layer::heads) > wires;
-        prospects_.leap_entry = static_cast<double>(tiles.all().size() * cost::tile_to_squares *
-                                                    (is_soup ? leap_entry_factor_in_soup : 1));
+        if (!stepping_->has_crossed_seams(grid)) {
+            prospects_.leap_entry = static_cast<double>(tiles.all().size() * cost::tile_to_squares *
+                                                        (is_soup ? leap_entry_factor_in_soup : 1));
+        }
         prospects_.stream_entry =
             static_cast<double>(least_stream_entry + wires * cost::wire_mapping);
         prospects_.stream_wait =
@@ -111,7 +114,8 @@ private:
     }
 
     void drop_idle_tables_if_short() {
-        if (budget_->used() <= budget_->left()) {
+        const bool stream_lacks_room = method_ == Method::stream && stream_->lacks_room();
+        if (budget_->used() <= budget_->left() && !stream_lacks_room) {
             return;
         }
         if (method_ == Method::stream) {
@@ -160,7 +164,7 @@ private:
 
     EngineOptions options_;
     std::shared_ptr<Budget> budget_;
-    std::shared_ptr<StretchEngine> stepping_;
+    std::shared_ptr<SteppingEngine> stepping_;
     std::unique_ptr<StretchEngine> leap_;
     std::unique_ptr<StreamEngine> stream_;
     std::uint64_t generations_done_ = 0;

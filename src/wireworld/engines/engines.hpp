@@ -10,7 +10,7 @@
 
 namespace ticktape {
 
-class TileStore;
+class SteppingEngine;
 
 /// An engine that works in stretches, between which a run can be watched or stopped.
 class StretchEngine : public Engine {
@@ -34,16 +34,9 @@ std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options);
 std::unique_ptr<StretchEngine> make_stream_engine(const EngineOptions& options);
 std::unique_ptr<StretchEngine> make_auto_engine(const EngineOptions& options);
 
-/// `dense` or `sparse`, whichever suits the grid at the time. `--engine` has no name for it.
-std::unique_ptr<StretchEngine> make_stepping_engine(const EngineOptions& options);
-
 /// A `leap` engine that leaves to `stepping` what it cannot do, and keeps within `budget`.
-std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
+std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<SteppingEngine> stepping,
                                                      std::shared_ptr<Budget> budget);
-
-/// What the stepping engine would count for a generation of `tiles`, when asked for `generations`.
-Work stepping_price(const EngineOptions& options, const TileStore& tiles,
-                    std::uint64_t generations);
 
 /// How many threads `dense` uses for that many tiles.
 std::uint32_t dense_threads(const EngineOptions& options, std::size_t tiles);

@@ -24,7 +24,7 @@
 
 #include "base/cycle_finder.hpp"
 #include "wireworld/engines/engines.hpp"
-#include "wireworld/engines/seams.hpp"
+#include "wireworld/engines/stepping_engine.hpp"
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/hashlife/mosaic.hpp"
 
@@ -255,11 +255,11 @@ struct SquareCache {
 
 class LeapEngine final : public StretchEngine {
 public:
-    LeapEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget)
+    LeapEngine(std::shared_ptr<SteppingEngine> stepping, std::shared_ptr<Budget> budget)
         : budget_(std::move(budget)), stepping_(std::move(stepping)) {}
 
     Stretch compute(Grid& grid, std::uint64_t generations) override {
-        if (seams_.are_crossed(grid)) {
+        if (stepping_->has_crossed_seams(grid)) {
             return stepping_->compute(grid, generations);
         }
         try {
@@ -338,8 +338,7 @@ private:
     }
 
     std::shared_ptr<Budget> budget_;
-    std::shared_ptr<StretchEngine> stepping_;
-    Seams seams_;
+    std::shared_ptr<SteppingEngine> stepping_;
     std::optional<std::uint32_t> leaf_side_;
     std::unique_ptr<SquareCache> cache_;
     std::optional<Leaper> leaper_;
@@ -353,11 +352,11 @@ private:
 }  // namespace
 
 std::unique_ptr<StretchEngine> make_leap_engine(const EngineOptions& options) {
-    return make_leap_engine_over(make_stepping_engine(options),
+    return make_leap_engine_over(std::make_shared<SteppingEngine>(options),
                                  std::make_shared<Budget>(options.memory));
 }
 
-std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<StretchEngine> stepping,
+std::unique_ptr<StretchEngine> make_leap_engine_over(std::shared_ptr<SteppingEngine> stepping,
                                                      std::shared_ptr<Budget> budget) {
     return std::make_unique<LeapEngine>(std::move(stepping), std::move(budget));
 }

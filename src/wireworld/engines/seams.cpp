@@ -15,12 +15,12 @@ void set_ghost(TileStore& tiles, Point position, bool head) {
 
 }  // namespace
 
-bool Seams::are_crossed(Grid& grid) {
+std::size_t Seams::ghosts(Grid& grid) {
     if (stamp_ != tiles_of(grid).wiring_stamp()) {
         find_ghosts(grid);
         stamp_ = tiles_of(grid).wiring_stamp();
     }
-    return !ghosts_.empty();
+    return ghosts_.size();
 }
 
 void Seams::place_ghosts(Grid& grid) {

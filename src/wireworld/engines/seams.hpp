@@ -13,7 +13,10 @@ namespace ticktape {
 class Seams {
 public:
     /// Whether a wire meets another across an edge. If not, the grid behaves as a plane.
-    bool are_crossed(Grid& grid);
+    bool are_crossed(Grid& grid) { return ghosts(grid) > 0; }
+
+    /// How many cells have to be copied in each generation.
+    std::size_t ghosts(Grid& grid);
 
     /// Runs `generations` through `step_plane(count)`, in as few calls as the seams allow.
     template <class StepPlane>

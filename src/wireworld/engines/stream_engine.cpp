@@ -46,8 +46,6 @@
 #include <cassert>
 #include <utility>
 
-#include "wireworld/engines/seams.hpp"
-
 namespace ticktape {
 namespace {
 
@@ -63,18 +61,21 @@ std::uint64_t distance_to_multiple(std::uint64_t value, std::uint64_t step) {
 
 }  // namespace
 
-StreamEngine::StreamEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
+StreamEngine::StreamEngine(std::shared_ptr<SteppingEngine> stepping, std::shared_ptr<Budget> budget,
                            const streams::StreamTuning& tuning)
     : stepping_(std::move(stepping)), budget_(std::move(budget)), tuning_(tuning) {}
 
 Stretch StreamEngine::compute(Grid& grid, std::uint64_t generations) {
-    if (const std::uint64_t to_step = holds(grid) ? 0 : take_up(grid); to_step > 0) {
-        return stepping_->compute(grid, std::min(generations, to_step));
+    std::uint64_t to_step = holds(grid) ? 0 : take_up(grid);
+    if (to_step == 0) {
+        if (const std::uint64_t done = signals_->advance(generations); done > 0) {
+            lacks_room_ = false;
+            return {.engine = "stream", .generations = done, .leap = true};
+        }
+        to_step = generations_without_room;
     }
-    if (const std::uint64_t done = signals_->advance(generations); done > 0) {
-        return {.engine = "stream", .generations = done, .leap = true};
-    }
-    return stepping_->compute(grid, std::min(generations, generations_without_room));
+    lacks_room_ = to_step == generations_without_room;
+    return stepping_->compute(grid, std::min(generations, to_step));
 }
 
 Work StreamEngine::take_work() {
@@ -113,7 +114,7 @@ bool StreamEngine::map(Grid& grid) {
         return false;
     }
     // Stepping would add tiles at the seams, which changes the wiring. This adds them first.
-    Seams().are_crossed(grid);
+    stepping_->has_crossed_seams(grid);
     try {
         signals_ = std::make_shared<streams::StreamedSignals>(grid, tuning_, budget_);
         return true;
@@ -123,7 +124,7 @@ bool StreamEngine::map(Grid& grid) {
 }
 
 std::unique_ptr<StretchEngine> make_stream_engine(const EngineOptions& options) {
-    return std::make_unique<StreamEngine>(make_stepping_engine(options),
+    return std::make_unique<StreamEngine>(std::make_shared<SteppingEngine>(options),
                                           std::make_shared<Budget>(options.memory));
 }
 

@@ -12,7 +12,7 @@ namespace ticktape {
 class StreamEngine final : public StretchEngine {
 public:
     /// The engine leaves to `stepping` what streams cannot do.
-    StreamEngine(std::shared_ptr<StretchEngine> stepping, std::shared_ptr<Budget> budget,
+    StreamEngine(std::shared_ptr<SteppingEngine> stepping, std::shared_ptr<Budget> budget,
                  const streams::StreamTuning& tuning = {});
 
     Stretch compute(Grid& grid, std::uint64_t generations) override;
@@ -23,6 +23,9 @@ public:
         return signals_ && GridStorage::of(grid).held == signals_;
     }
 
+    /// Whether the last stretch was stepped for want of memory.
+    [[nodiscard]] bool lacks_room() const { return lacks_room_; }
+
     /// Null while the engine has mapped no wiring.
     [[nodiscard]] const streams::StreamedSignals* signals() const { return signals_.get(); }
 
@@ -30,10 +33,11 @@ private:
     std::uint64_t take_up(Grid& grid);
     bool map(Grid& grid);
 
-    std::shared_ptr<StretchEngine> stepping_;
+    std::shared_ptr<SteppingEngine> stepping_;
     std::shared_ptr<Budget> budget_;
     streams::StreamTuning tuning_;
     std::shared_ptr<streams::StreamedSignals> signals_;
+    bool lacks_room_ = false;
     Work work_ = 0;  ///< What signals that are gone have done, until it is taken.
 };
 

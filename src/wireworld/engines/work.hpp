@@ -16,6 +16,7 @@ namespace cost {
 /// Stepping a tile once, on a processor whose vectors have one word. Wider ones divide it.
 inline constexpr Work tile_step = 80;
 inline constexpr Work generation = 30;  ///< What stepping a generation costs besides its tiles.
+inline constexpr Work seam_cell = 15;   ///< Showing a cell to the other side of a torus.
 
 // Leaping.
 inline constexpr Work square_look_up = 3;

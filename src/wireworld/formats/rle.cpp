@@ -148,6 +148,8 @@ void RleDecoder::decode_symbol(char symbol) {
         count_ = 0;
     } else if (!is_space(symbol)) {
         refuse_symbol({&symbol, 1});
+    } else if (count_ != 0 && symbol != '\n' && symbol != '\r') {
+        throw Error("a blank follows a count, and Golly would drop that count", "remove the blank");
     }
 }
 
@@ -195,11 +197,15 @@ bool is_size_line(std::string_view line) {
     return equal_ignoring_case(x, "x") && parse_integer(width) && equal_ignoring_case(y, "y");
 }
 
-bool is_bare_body(std::string_view line) {
+/// Whether `line` is run-length code that has a wire.
+bool is_code(std::string_view line) {
     const std::string_view body = line.substr(0, line.find('!'));
     return body.find_first_not_of("0123456789.bABCo$ ") == std::string_view::npos &&
-           line.find_first_of("$!") != std::string_view::npos &&
            body.find_first_of("ABCo") != std::string_view::npos;
+}
+
+bool is_bare_body(std::string_view line) {
+    return is_code(line) && line.find_first_of("$!") != std::string_view::npos;
 }
 
 bool is_rle(std::span<const std::string_view> lines) {
@@ -489,8 +495,9 @@ Grid read_mcell(InputFile& file, const PatternOptions& options) {
         blame(file.location(), [&] {
             if (tag == "#l") {
                 board.check_rule();
+                rest = trim(rest);
                 decoder.decode(rest);
-            } else if (is_bare_body(*line)) {
+            } else if (is_code(*line)) {
                 throw Error("this line of cells does not start with #L", "put #L before it");
             } else {
                 board.read_line(tag, trim(rest), file.location());

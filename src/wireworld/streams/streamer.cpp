@@ -288,10 +288,7 @@ constexpr std::uint64_t write_backs_before_tallies = 16;
 
 StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
                                  std::shared_ptr<Budget> budget)
-    : whole_budget_(std::move(budget)),
-      budget_(whole_budget_.get()),
-      rules_(tuning.grouping),
-      stepping_(make_stepping_engine({.threads = 1})) {
+    : whole_budget_(std::move(budget)), budget_(whole_budget_.get()), rules_(tuning.grouping) {
     const TileStore& tiles = tiles_of(grid);
     const std::uint64_t cells = tiles.count(Layer::wires);
     if (cells > UINT32_MAX / 8) {
@@ -299,7 +296,7 @@ StreamedSignals::StreamedSignals(Grid& grid, const StreamTuning& tuning,
     }
     const std::uint64_t while_mapping = tiles.memory_used() + cells * bytes_to_map_a_cell;
     budget_.claim(tiles.memory_used() + while_mapping);
-    window_ = tuning.window ? *tuning.window : choose_window_length(grid, *stepping_);
+    window_ = tuning.window ? *tuning.window : choose_window_length(grid, stepping_);
     map_.emplace(grid, tuning.most_cells_in_a_leaf);
     wiring_ = tiles.wiring_stamp();
     work_ += cells * cost::wire_mapping;
@@ -339,7 +336,7 @@ std::uint64_t StreamedSignals::advance(std::uint64_t generations) {
 }
 
 Work StreamedSignals::take_work() {
-    return stepping_->take_work() + work_ - std::exchange(work_taken_, work_);
+    return stepping_.take_work() + work_ - std::exchange(work_taken_, work_);
 }
 
 std::optional<Cell> StreamedSignals::at(const TileStore& wires, Point position) {
@@ -396,10 +393,10 @@ void StreamedSignals::write_back(Grid& grid) {
     map_->write(streamer_->unpack(), tiles_of(grid));
     std::uint32_t stepped = 0;
     for (const auto& [position, phase] : firings_) {
-        compute_all(*stepping_, grid, phase - std::exchange(stepped, phase));
+        compute_all(stepping_, grid, phase - std::exchange(stepped, phase));
         grid.set(position, Cell::head);
     }
-    compute_all(*stepping_, grid, phase_ - stepped);
+    compute_all(stepping_, grid, phase_ - stepped);
     written_ = tiles_of(grid).content_stamp();
     ++write_backs_;
     work_ += map_->leaves().size() * cost::leaf_transfer;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/cycle_finder.hpp"
-#include "wireworld/engines/engines.hpp"
+#include "wireworld/engines/stepping_engine.hpp"
 #include "wireworld/grid/tile_store.hpp"
 #include "wireworld/streams/grouping.hpp"
 #include "wireworld/streams/inspector.hpp"
@@ -173,7 +173,7 @@ private:
     Work work_ = 0;
     Work work_taken_ = 0;
     GroupingRules rules_;
-    std::unique_ptr<StretchEngine> stepping_;
+    SteppingEngine stepping_{{.threads = 1}};
     std::uint32_t window_ = 0;
     std::optional<LeafMap> map_;
     Stamp wiring_ = Stamp::none;
