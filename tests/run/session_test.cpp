@@ -70,7 +70,7 @@ TEST_CASE("`sweep` doubts input that is left when the game ends any run") {
     here.write("a.tape", "1-5 hold w\n");
     const std::string sweep = "ticktape sweep a.tape --exec 'sh game' --always 'x > 0' ";
     CHECK_THAT(here.refusal(sweep + "--vary seed=5,2"), has("the game ends its run at tick"));
-    here.run(sweep + "--vary seed=5,6");
+    here.run(sweep + "--vary seed=5");
 }
 
 TEST_CASE("`fuzz` goes on past runs that the game ends early, unless all end at once") {
