@@ -27,7 +27,7 @@ constexpr std::uint64_t lap = 240;
 
 /// Streaming is not tried until the run has cost this share of its entry price. A grid whose
 /// wiring repeats may be leapt through by then.
-constexpr double stream_wait = 0.25;
+constexpr double stream_wait = 0.125;
 
 /// A soup soon settles and repeats, which the other methods notice for less.
 constexpr double stream_wait_in_soup = 8;

@@ -13,7 +13,7 @@ namespace ticktape::streams {
 
 /// Halving or doubling one of the usual values changes a run's time by less than a third.
 struct GroupingRules {
-    std::uint64_t shortest_epoch = 12;  ///< Windows between two regroupings.
+    std::uint64_t shortest_epoch = 16;  ///< Windows between two regroupings.
     std::uint64_t longest_epoch = 8192;
 
     /// A pair is split once it misses more often than once in this many look-ups, for long enough.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <iterator>
 #include <utility>
 
@@ -158,7 +159,12 @@ StateId Leaf::with_pulse(StateId state, std::uint32_t bit, std::uint32_t generat
 }
 
 void Leaf::gather_stimuli(const Word* key, std::span<Stimulus> stimuli) const {
-    std::ranges::fill(stimuli, Stimulus{});
+    // A leaf that misses has seldom been used of late, so its data is fetched all at once.
+    for (std::size_t pin = 0; pin < pins().size(); ++pin) {
+        hwy::Prefetch(map_.sources(pins()[pin]).data());
+        hwy::Prefetch(channels_.pulses(reverse_of(pins()[pin]), stream_in(key, slot_of(pin))));
+    }
+    std::memset(stimuli.data(), 0, stimuli.size_bytes());
     for (std::size_t pin = 0; pin < pins().size(); ++pin) {
         const Word* pulses =
             channels_.pulses(reverse_of(pins()[pin]), stream_in(key, slot_of(pin)));
