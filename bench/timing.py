@@ -39,7 +39,7 @@ def spawn(command: list[str]) -> float:
     _, status, usage = os.wait4(process, 0)
     if status != 0:
         sys.exit(f"{command[0]} failed")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def measure_once(command: list[str], scratch: Path, exit_code: int = 0) -> Cost:
