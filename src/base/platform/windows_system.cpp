@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <clocale>
 #include <csignal>
+#include <locale>
 #include <new>
 #include <string_view>
 
@@ -28,7 +29,7 @@ namespace ticktape {
 
 std::vector<std::string> arguments_in_utf8(std::span<const char* const> arguments) {
 #ifdef _MSC_VER
-    // Microsoft's std::filesystem takes text for UTF-8 only in such a locale. gcc's always does.
+    // Microsoft's std::filesystem takes text for UTF-8 only in such a locale.
     std::setlocale(LC_CTYPE, ".UTF-8");
 #endif
     std::vector<std::string> given(arguments.begin(), arguments.end());
@@ -110,5 +111,19 @@ void with_utf8_locale(const std::function<void()>& work) {
 }
 
 }  // namespace ticktape
+
+#ifdef TICKTAPE_PATH_CONVERSION
+// gcc 12 makes a path from text in the C locale, which msvcrt.dll cannot set to UTF-8. So the
+// linker sends the calls of `std::codecvt<wchar_t, char, std::mbstate_t>::do_in` here.
+extern "C" std::codecvt_base::result TICKTAPE_PATH_CONVERSION(
+    const void* /*facet*/, std::mbstate_t& /*state*/, const char* from, const char* from_end,
+    const char*& from_next, wchar_t* to, wchar_t* to_end, wchar_t*& to_next) {
+    const int written = MultiByteToWideChar(CP_UTF8, 0, from, static_cast<int>(from_end - from), to,
+                                            static_cast<int>(to_end - to));
+    from_next = written > 0 ? from_end : from;
+    to_next = to + written;
+    return from_next == from_end ? std::codecvt_base::ok : std::codecvt_base::error;
+}
+#endif
 
 #endif
