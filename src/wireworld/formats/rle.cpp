@@ -75,15 +75,22 @@ struct ShortRunPart {
     std::uint32_t refused = UINT32_MAX;  ///< It cannot follow a length with any of these bits.
 };
 
+constexpr ShortRunPart short_run_part(std::uint32_t code) {
+    if (const std::optional<Cell> cell = cell_of_symbol(static_cast<char>(code))) {
+        const auto state = static_cast<std::uint64_t>(*cell);
+        return {0 - state % 2, 0 - state / 2, UINT32_MAX, 1, 0};
+    }
+    if (code >= '2' && code <= '9') {
+        return {.next_length = code - '0', .refused = ~1U};
+    }
+    return {};
+}
+
+// Every element is assigned, because gcc 12 can lose the default values of those that are not.
 constexpr auto short_run_parts = [] {
     std::array<ShortRunPart, 256> parts{};
     for (std::uint32_t code = 0; code < parts.size(); ++code) {
-        if (const std::optional<Cell> cell = cell_of_symbol(static_cast<char>(code))) {
-            const auto state = static_cast<std::uint64_t>(*cell);
-            parts[code] = {0 - state % 2, 0 - state / 2, UINT32_MAX, 1, 0};
-        } else if (code >= '2' && code <= '9') {
-            parts[code] = {.next_length = code - '0', .refused = ~1U};
-        }
+        parts[code] = short_run_part(code);
     }
     return parts;
 }();
