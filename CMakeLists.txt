@@ -53,6 +53,12 @@ target_link_libraries(ticktape PUBLIC Eigen3::Eigen
                                PRIVATE ${linked_targets} "$<BUILD_INTERFACE:${header_targets}>")
 ticktape_own_target(ticktape)
 ticktape_compile_by_folder(ticktape 7)
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # It does not read a path as UTF-8, so src/base/platform/windows_system.cpp replaces its conversion.
+    set(conversion _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+    target_compile_definitions(ticktape PRIVATE TICKTAPE_PATH_CONVERSION=__wrap_${conversion})
+    target_link_options(ticktape INTERFACE LINKER:--wrap=${conversion})
+endif()
 
 set(player_folder ${PROJECT_SOURCE_DIR}/src/view/player)
 set(embedded_source ${PROJECT_BINARY_DIR}/embedded_files.cpp)
