@@ -119,7 +119,8 @@ public:
         std::string body = element("pre", report_.advice) + pictures + list_groups();
         used_ += body.size();
         add_pictures(by_rank);
-        for (const Draft* draft : by_order(by_rank)) {
+        std::ranges::sort(by_rank);  // back into the order of the report
+        for (const Draft* draft : by_rank) {
             body += draft->above_player + draft->player + draft->below_player + draft->svg +
                     "</section>\n";
         }
@@ -134,11 +135,6 @@ public:
     }
 
 private:
-    static std::vector<Draft*> by_order(std::vector<Draft*> drafts) {
-        std::ranges::sort(drafts);
-        return drafts;
-    }
-
     [[nodiscard]] std::string id_of(const Draft& draft) const {
         return fmt::format("r{}", &draft - drafts_.data() + 1);
     }

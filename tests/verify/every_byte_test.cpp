@@ -178,7 +178,7 @@ TEST_CASE("No changed byte of a log goes unseen, and its tick is named") {
                 CHECK(std::ranges::any_of(named, is_near));
             } catch (const Error& error) {
                 ++refusals;
-                CHECK_THAT(error.what(), Catch::Matches("b:([0-9]+:| no header) .*"));
+                CHECK_THAT(error.what(), Catch::Matchers::Matches("b:([0-9]+:| no header) .*"));
             }
         }
         CAPTURE(layout.text);

@@ -11,6 +11,7 @@
 
 #include "base/cell_text.hpp"
 #include "base/io/stream.hpp"
+#include "base/spell.hpp"
 #include "base/text.hpp"
 #include "input/clip.hpp"
 #include "input/formats/tape_line.hpp"
