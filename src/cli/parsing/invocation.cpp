@@ -4,6 +4,7 @@
 #include <array>
 #include <cassert>
 #include <iterator>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -168,20 +169,27 @@ bool Invocation::takes_default(const Override& given, std::span<const Argument> 
     return given.option->replay_key != "tolerance" || !has_general_tolerance;
 }
 
-/// Of a flag that takes one value, the last counts.
+/// The last value counts: of a flag that takes one, and for each key of a table such as `--set`.
 void Invocation::doubt_repeated_flag(const Argument& argument) const {
-    const std::span<const std::string> given = values(argument.name);
     const bool takes_one = argument.arity == Arity::optional || argument.arity == Arity::required;
-    const auto dropped = std::ranges::adjacent_find(given, std::not_equal_to());
-    if (!takes_one || dropped == given.end()) {
+    if (!takes_one && argument.type != ValueType::table) {
         return;
     }
-    if (argument.name.ends_with("-exec")) {
-        throw Error({argument.name}, "it is given twice, and only one program can be run",
-                    "give it once");
+    std::map<std::string_view, std::string_view> latest;
+    for (const std::string_view value : values(argument.name)) {
+        const std::string_view key = takes_one ? "" : trim(value.substr(0, value.find('=')));
+        const std::string_view dropped =
+            std::exchange(latest.try_emplace(key, value).first->second, value);
+        if (dropped == value) {
+            continue;
+        }
+        if (argument.name.ends_with("-exec")) {
+            throw Error({argument.name}, "it is given twice, and only one program can be run",
+                        "give it once");
+        }
+        warn().doubt(Doubt::unused_flag, {argument.name},
+                     fmt::format("{} is dropped for the later {}", quote(dropped), quote(value)));
     }
-    warn().doubt(Doubt::unused_flag, {argument.name},
-                 fmt::format("it takes one value, so {} is dropped", quote(*dropped)));
 }
 
 std::span<const std::string> Invocation::values(std::string_view name) const {
