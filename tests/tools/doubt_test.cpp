@@ -110,13 +110,14 @@ TEST_CASE("What is asked of a program and cannot be done is in doubt") {
 
 TEST_CASE("A key that one flag sets twice is in doubt") {
     const Workspace here;
-    here.write("a.tape", "1-3 hold up\n");
-    const std::string run = "ticktape run a.tape --model fps -o a.csv --remap up=w --set gravity=1";
-    here.run(run + " --set gravity=1 --set jump_speed=2");
-    CHECK_THAT(here.refusal(run + " --set jump_speed=2 --set 'gravity = 2'"),
+    here.write("a.toml", "model = 'fps'\ntape = '1-3 hold up'\n");
+    const std::string check =
+        "ticktape check a.toml --always 'body.pos.y < 100' --remap up=w --set gravity=1 >&2";
+    here.run(check + " --set gravity=1 --set jump_speed=2");
+    CHECK_THAT(here.refusal(check + " --set jump_speed=2 --set 'gravity = 2'"),
                has("'gravity=1' is dropped"));
-    CHECK_THAT(here.refusal(run + " --remap up=space"), has("'up=w' is dropped"));
-    here.run(run + " --set gravity=2 --allow unused-flag");
+    CHECK_THAT(here.refusal(check + " --remap up=space"), has("'up=w' is dropped"));
+    here.run(check + " --set gravity=2 --allow unused-flag");
 }
 
 TEST_CASE("What a kit cannot give to its game is in doubt") {
